@@ -1,0 +1,22 @@
+# Compiler settings for all of the project's code.
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(Threads REQUIRED)
+
+add_compile_definitions(_GNU_SOURCE)
+# Contraction is off so that two triangles evaluate their common edge alike.
+add_compile_options(-fno-math-errno -ffp-contract=off)
+
+set(TRACKMESH_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla
+    $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
+    $<$<BOOL:${TRACKMESH_WERROR}>:-Werror>)
+
+if(TRACKMESH_SANITIZE)
+  add_compile_options(-fsanitize=${TRACKMESH_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer -g)
+  add_link_options(-fsanitize=${TRACKMESH_SANITIZE})
+endif()

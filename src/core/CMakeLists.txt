@@ -1,0 +1,1 @@
+trackmesh_layer(core SOURCES version.c LIBRARIES m Threads::Threads)

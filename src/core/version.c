@@ -1,0 +1,6 @@
+/* The library's version. */
+#include <trackmesh/base.h>
+
+const char *trk_version(void) {
+    return TRK_VERSION;
+}
