@@ -1,0 +1,3 @@
+trackmesh_layer(bench
+  SOURCES benchmark.c results.c timing.c
+  LIBRARIES trackmesh_core)

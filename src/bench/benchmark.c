@@ -1,0 +1,46 @@
+/* The table of benchmarks, and running them. */
+#include "bench/benchmark.h"
+
+#include "base/array.h"
+#include "base/fail.h"
+
+const bench_benchmark bench_benchmarks[] = {
+    {"regen", "vertices", "from every knot changed to every vertex written", bench_regen},
+    {"edit", "vertices", "from one knot changed to its vertices written", bench_edit},
+    {"pick", "triangles", "the triangle under a point", bench_pick},
+};
+
+const size_t bench_benchmark_count = COUNT_OF(bench_benchmarks);
+
+const bench_benchmark *bench_find_benchmark(const char *name) {
+    for (size_t i = 0; i < bench_benchmark_count; i++)
+        if (strcmp(bench_benchmarks[i].name, name) == 0)
+            return &bench_benchmarks[i];
+    return NULL;
+}
+
+bool bench_execute(bench_run *run, const bench_benchmark *only, trk_error *error) {
+    for (size_t i = 0; i < bench_benchmark_count; i++) {
+        const bench_benchmark *benchmark = &bench_benchmarks[i];
+        if (only && benchmark != only)
+            continue;
+        run->benchmark = benchmark->name;
+        if (benchmark->function(run, error))
+            continue;
+        if (only || run->wrong_output || error->status != TRK_ERROR_SYSTEM)
+            return false;
+        bench_add_note(&run->results, benchmark->name, "Skipped: %s", error->message);
+    }
+    return !run->results.out_of_memory || fail_memory(error);
+}
+
+void bench_progress(const bench_run *run, const char *format, ...) {
+    if (!run->on_progress)
+        return;
+    char step[BENCH_TEXT_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(step, sizeof step, format, arguments);
+    va_end(arguments);
+    run->on_progress(run->benchmark, step);
+}

@@ -1,0 +1,61 @@
+/* The benchmarks, and what each is given. A new one is one file, a declaration here and a row in
+ * benchmark.c. */
+#ifndef BENCH_BENCHMARK_H
+#define BENCH_BENCHMARK_H
+
+#include <trackmesh/trackmesh.h>
+
+#include "bench/results.h"
+
+typedef struct bench_options {
+    size_t size; /* in the benchmark's own measure; 0 runs its usual sizes */
+    bool full;   /* sweep everything, however long it takes */
+
+    /* The user's track, which replaces the built-in scene. Both are NULL without one. */
+    const char *scene;
+    const trk_path_desc *track;
+
+    trk_mesh_desc mesh;   /* the shape options; zero where the user gave none */
+    const char *workload; /* this and the next two are as typed, or NULL */
+    const char *strategy;
+    const char *device;
+} bench_options;
+
+typedef struct bench_run {
+    bench_options options;
+    bench_results results;
+    const char *benchmark; /* the name of the one that is running */
+    bool wrong_output;     /* the error is a failed check, for which the program exits with 1 */
+    void (*on_progress)(const char *benchmark, const char *step); /* optional */
+} bench_run;
+
+/* Adds to run->results. Unless options.full is set, it ends within 15 s on two cores, set-up
+ * included. TRK_ERROR_SYSTEM, as with no OpenGL, skips a benchmark that was not asked for by name.
+ */
+typedef bool bench_function(bench_run *run, trk_error *error);
+
+typedef struct bench_benchmark {
+    const char *name;
+    const char *size_name; /* what its size counts */
+    const char *summary;
+    bench_function *function;
+} bench_benchmark;
+
+extern const bench_benchmark bench_benchmarks[];
+extern const size_t bench_benchmark_count;
+
+/* NULL if none has this name. */
+const bench_benchmark *bench_find_benchmark(const char *name);
+
+/* Runs one benchmark, or all of them if `only` is NULL. */
+bool bench_execute(bench_run *run, const bench_benchmark *only, trk_error *error);
+
+/* Names the step that is starting. */
+__attribute__((format(printf, 2, 3))) void bench_progress(const bench_run *run, const char *format,
+                                                          ...);
+
+bench_function bench_regen;
+bench_function bench_edit;
+bench_function bench_pick;
+
+#endif
