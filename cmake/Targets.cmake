@@ -7,6 +7,42 @@ function(trackmesh_configure target)
                                                ${PROJECT_SOURCE_DIR}/src/include)
 endfunction()
 
+# trackmesh_library(NAME SOURCES ... LIBRARIES ...) makes a library for users from one set of
+# objects, trackmesh_NAME_objects: the static trackmesh_NAME, also called trackmesh::NAME_static,
+# and the shared trackmesh::NAME.
+function(trackmesh_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  set(static trackmesh_${name})
+  set(shared trackmesh_${name}_shared)
+  set(objects trackmesh_${name}_objects)
+  string(REPLACE "-core" "" file_name trackmesh-${name})
+
+  add_library(${objects} OBJECT ${arg_SOURCES})
+  trackmesh_configure(${objects})
+  target_link_libraries(${objects} PRIVATE ${arg_LIBRARIES})
+
+  add_library(${static} STATIC $<TARGET_OBJECTS:${objects}>)
+  target_link_libraries(${static} PUBLIC ${arg_LIBRARIES})
+  set_target_properties(${static} PROPERTIES EXPORT_NAME ${name}_static)
+
+  add_library(${shared} SHARED $<TARGET_OBJECTS:${objects}>)
+  if(trackmesh_core IN_LIST arg_LIBRARIES)
+    list(REMOVE_ITEM arg_LIBRARIES trackmesh_core)
+    target_link_libraries(${shared} PUBLIC trackmesh_core_shared)
+  endif()
+  target_link_libraries(${shared} PRIVATE ${arg_LIBRARIES})
+  set_target_properties(${shared} PROPERTIES EXPORT_NAME ${name} VERSION ${PROJECT_VERSION}
+                                             SOVERSION ${PROJECT_VERSION_MAJOR})
+
+  foreach(target IN ITEMS ${static} ${shared})
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${file_name})
+    target_include_directories(${target} PUBLIC
+                               $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include>)
+  endforeach()
+  add_library(trackmesh::${name} ALIAS ${shared})
+  add_library(trackmesh::${name}_static ALIAS ${static})
+endfunction()
+
 # trackmesh_layer(NAME SOURCES ... LIBRARIES ...) makes the static library trackmesh_NAME.
 function(trackmesh_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")

@@ -1,1 +1,1 @@
-trackmesh_layer(core SOURCES version.c LIBRARIES m Threads::Threads)
+trackmesh_library(core SOURCES version.c LIBRARIES m Threads::Threads)
