@@ -1,0 +1,25 @@
+/* Opening the tracks that a command names. Notices and progress go to standard error. */
+#ifndef CLI_INPUT_H
+#define CLI_INPUT_H
+
+#include "cli/shape.h"
+
+/* Reads a track as the shape options say. To open several files in one geographic frame, pass the
+ * `origin` of the first that has one; else NULL. */
+trk_track *input_read_track(const char *file, const shape_options *shape, const trk_origin *origin,
+                            trk_error *error);
+
+/* Reads a racing line or a logged lap, to which the shape options do not apply. */
+trk_track *input_read_line(const char *file, const trk_origin *origin, trk_error *error);
+
+typedef struct meshed_track {
+    trk_track *track;
+    trk_mesh **meshes; /* one for each path */
+    size_t path_count;
+} meshed_track;
+
+/* Reads and meshes `file` by the shape options in `args`. On failure there is nothing to close. */
+bool input_open(const arguments *args, const char *file, meshed_track *opened, trk_error *error);
+void input_close(meshed_track *opened);
+
+#endif

@@ -1,0 +1,53 @@
+/* A command's arguments, and their values as numbers and choices.
+ *
+ * Each function that returns bool leaves its result as it was when the option is absent, so set the
+ * default first. It returns false only for a bad value. Of a repeated option, the last counts. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include <trackmesh/base.h>
+
+#include "cli/command.h"
+
+typedef struct given_option {
+    const char *name;
+    const char *value; /* "" for a flag */
+} given_option;
+
+struct arguments {
+    char *const *operands;
+    size_t operand_count;
+    given_option *options; /* in the order given */
+    size_t option_count;
+};
+
+/* argv[0] is skipped. Call arguments_free afterwards, whatever the result. */
+bool arguments_parse(const command *chosen, int argc, char **argv, arguments *args,
+                     trk_error *error);
+void arguments_free(arguments *args);
+
+/* NULL if the option is absent. */
+const char *option_text(const arguments *args, const char *name);
+
+static inline bool option_given(const arguments *args, const char *name) {
+    return option_text(args, name) != NULL;
+}
+
+bool option_number(const arguments *args, const char *name, double min, double max, double *value,
+                   trk_error *error);
+
+bool option_integer(const arguments *args, const char *name, uint64_t min, uint64_t max,
+                    uint64_t *value, trk_error *error);
+
+/* "X,Y" */
+bool option_pair(const arguments *args, const char *name, double pair[2], trk_error *error);
+
+/* "WxH", each from 1 to `max` */
+bool option_size(const arguments *args, const char *name, int max, int *width, int *height,
+                 trk_error *error);
+
+/* The index of the value among `choices`, which end with NULL. Letter case is ignored. */
+bool option_choice(const arguments *args, const char *name, const char *const *choices, int *index,
+                   trk_error *error);
+
+#endif

@@ -1,0 +1,31 @@
+/* What the program says on standard error, and its exit status. */
+#ifndef CLI_REPORT_H
+#define CLI_REPORT_H
+
+#include <trackmesh/io.h>
+
+enum {
+    STATUS_DONE = 0,
+    STATUS_FAULT = 1, /* a check found a fault */
+    STATUS_BAD_INPUT = 2,
+    STATUS_SYSTEM = 3
+};
+
+/* Prints the error, and returns the exit status that goes with it. */
+int report_error(const trk_error *error);
+
+/* Prints a line after the program's name. */
+__attribute__((format(printf, 1, 2))) void report_notice(const char *format, ...);
+
+typedef struct progress_meter {
+    const char *label;
+    double next_time; /* when to draw it next */
+    bool drawn;
+} progress_meter;
+
+/* A meter that appears, on a terminal only, once the work has taken a second. */
+trk_progress progress_start(progress_meter *meter, const char *label);
+void progress_update(progress_meter *meter, double share);
+void progress_finish(progress_meter *meter);
+
+#endif
