@@ -1,0 +1,29 @@
+/* The OpenGL driver behind the current context, whoever made that: its functions, what it can do,
+ * and its errors. */
+#ifndef GPU_DRIVER_H
+#define GPU_DRIVER_H
+
+#include <glad/gl.h>
+#include <trackmesh/base.h>
+
+typedef struct gpu_driver {
+    const char *renderer, *version; /* the driver's own text, valid as long as the context */
+    bool software;                  /* it draws on the CPU */
+    bool buffer_storage, compute, pinned_memory, debug_output;
+
+    char debug_error[TRK_MESSAGE_SIZE]; /* the first since gpu_driver_check, or empty */
+    GLuint emit_programs[2];            /* by trk_layout; built on first use, for all streams */
+} gpu_driver;
+
+/* Loads the functions of the current context, which must be OpenGL 3.3 or later. `load` is
+ * glfwGetProcAddress or the like. `driver` must not move until it is closed. */
+bool gpu_driver_open(gpu_driver *driver, GLADloadfunc load, trk_error *error);
+
+/* Call it while the context is still current. */
+void gpu_driver_close(gpu_driver *driver);
+
+/* Fails if OpenGL has reported an error since the last check, by glGetError or, in a debug context,
+ * by a message. `doing` completes "OpenGL failed while", as in "drawing the track". */
+bool gpu_driver_check(gpu_driver *driver, const char *doing, trk_error *error);
+
+#endif
