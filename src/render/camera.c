@@ -1,0 +1,185 @@
+/* Camera maths. Everything goes through camera_view, so that the three modes share it. */
+#include "render/camera.h"
+
+#include "base/vec3.h"
+
+static const double ORBIT_SLOPE = 0.36; /* tangent of half the vertical field of view */
+static const double RIDE_SLOPE = 0.65;
+static const double START_DISTANCE = 300;
+static const double START_YAW = 0.3;
+static const double START_PITCH = 0.62;
+static const double MIN_PITCH = 0.02;
+static const double MIN_DISTANCE = 1e-4;
+static const double MAX_DISTANCE = 100 * TRK_MAX_COORDINATE;
+static const double RADIANS_PER_UNIT = 0.006; /* of dragging */
+static const double FIT_SHARE = 0.9;          /* of the clear area that a fitted box fills */
+/* With no far plane, this makes a step of a 24-bit depth buffer 1/300 of a pixel at the target. */
+static const double NEAR_SHARE = 0.02;
+static const double MAX_REACH = 8;     /* in distances: pan and zoom ignore ground beyond this */
+static const double RIDE_HEIGHT = 0.3; /* in track widths */
+static const double RIDE_DIP = 0.12;   /* radians below the tangent */
+
+/* The size of what the panels leave, never zero. */
+static screen_point clear_size(const viewport *port) {
+    return (screen_point){greater(port->width - port->left - port->right, 1),
+                          greater(port->height - port->top - port->bottom, 1)};
+}
+
+camera camera_make(camera_mode mode, viewport port) {
+    return (camera){.mode = mode,
+                    .viewport = port,
+                    .distance = START_DISTANCE,
+                    .yaw = START_YAW,
+                    .pitch = START_PITCH,
+                    .ride = {.eye = {0, 0, 1}, .forward = {0, 1, 0}, .up = {0, 0, 1}, .height = 1}};
+}
+
+camera_view camera_resolve(const camera *cam) {
+    screen_point size = clear_size(&cam->viewport);
+    camera_view view = {
+        .centre = {cam->viewport.left + size.x / 2, cam->viewport.top + size.y / 2},
+        .spread = 2 * ORBIT_SLOPE / size.y,
+        .near = NEAR_SHARE * cam->distance,
+    };
+    double across = cos(cam->pitch);
+    switch (cam->mode) {
+    case CAMERA_ORBIT:
+        view.forward = (trk_vec3){-sin(cam->yaw) * across, cos(cam->yaw) * across, -sin(cam->pitch)};
+        view.right = (trk_vec3){cos(cam->yaw), sin(cam->yaw), 0};
+        view.eye = v3_add_scaled(cam->target, view.forward, -cam->distance);
+        break;
+    case CAMERA_TOP:
+        view.forward = (trk_vec3){0, 0, -1};
+        view.right = (trk_vec3){1, 0, 0};
+        view.eye = v3_add_scaled(cam->target, view.forward, -cam->distance);
+        view.orthographic = true;
+        view.spread *= cam->distance;
+        break;
+    case CAMERA_RIDE:
+        view.forward = cam->ride.forward;
+        view.right = v3_unit(v3_cross(cam->ride.forward, cam->ride.up));
+        view.eye = cam->ride.eye;
+        view.spread = 2 * RIDE_SLOPE / size.y;
+        view.near = cam->ride.height / 4;
+        break;
+    }
+    view.up = v3_cross(view.right, view.forward);
+    return view;
+}
+
+ray camera_ray(const camera *cam, screen_point cursor) {
+    camera_view view = camera_resolve(cam);
+    trk_vec3 aside = v3_add_scaled(v3_scale(view.right, (cursor.x - view.centre.x) * view.spread),
+                                   view.up, (view.centre.y - cursor.y) * view.spread);
+    if (view.orthographic)
+        return (ray){v3_add(view.eye, aside), view.forward};
+    return (ray){view.eye, v3_unit(v3_add(view.forward, aside))};
+}
+
+bool camera_point_on_plane(const camera *cam, screen_point cursor, double z, trk_vec3 *point) {
+    ray sight = camera_ray(cam, cursor);
+    if (sight.direction.z == 0)
+        return false;
+    double reach = (z - sight.origin.z) / sight.direction.z;
+    if (reach <= 0 && cam->mode != CAMERA_TOP)
+        return false;
+    *point = v3_add_scaled(sight.origin, sight.direction, reach);
+    point->z = z;
+    return true;
+}
+
+static double scale_at(const camera_view *view, trk_vec3 point) {
+    double depth = v3_dot(v3_sub(point, view->eye), view->forward);
+    return view->spread * (view->orthographic ? 1 : depth);
+}
+
+bool camera_project(const camera *cam, trk_vec3 point, screen_point *place) {
+    camera_view view = camera_resolve(cam);
+    double scale = scale_at(&view, point);
+    if (!(scale > 0))
+        return false;
+    trk_vec3 offset = v3_sub(point, view.eye);
+    *place = (screen_point){view.centre.x + v3_dot(offset, view.right) / scale,
+                            view.centre.y - v3_dot(offset, view.up) / scale};
+    return true;
+}
+
+double camera_scale_at(const camera *cam, trk_vec3 point) {
+    camera_view view = camera_resolve(cam);
+    return greater(scale_at(&view, point), view.orthographic ? 0 : view.spread * view.near);
+}
+
+void camera_fit(camera *cam, box bounds) {
+    camera fitted = *cam;
+    fitted.mode = cam->mode == CAMERA_TOP ? CAMERA_TOP : CAMERA_ORBIT;
+    camera_view view = camera_resolve(&fitted);
+    screen_point size = clear_size(&cam->viewport);
+    double slope_y = FIT_SHARE * ORBIT_SLOPE;
+    double slope_x = slope_y * size.x / size.y;
+    trk_vec3 half = v3_scale(v3_sub(bounds.max, bounds.min), 0.5);
+    double distance = 0;
+    for (int i = 0; i < 8; i++) {
+        trk_vec3 corner = {i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y,
+                           i & 4 ? half.z : -half.z};
+        double needed = greater(fabs(v3_dot(corner, view.right)) / slope_x,
+                                fabs(v3_dot(corner, view.up)) / slope_y);
+        double nearer = view.orthographic ? 0 : -v3_dot(corner, view.forward);
+        distance = greater(distance, needed + nearer);
+    }
+    cam->target = v3_add(bounds.min, half);
+    cam->distance = distance > 0 ? clamp(distance, MIN_DISTANCE, MAX_DISTANCE) : START_DISTANCE;
+}
+
+/* The point under the cursor at the target's height, unless that is sky or near the horizon. */
+static bool grab(const camera *cam, screen_point cursor, trk_vec3 *point) {
+    return camera_point_on_plane(cam, cursor, cam->target.z, point) &&
+           v3_distance(*point, cam->target) < MAX_REACH * cam->distance;
+}
+
+void camera_pan(camera *cam, screen_point from, screen_point to) {
+    if (cam->mode == CAMERA_RIDE)
+        return;
+    trk_vec3 start;
+    trk_vec3 end;
+    if (grab(cam, from, &start) && grab(cam, to, &end)) {
+        cam->target = v3_add(cam->target, v3_sub(start, end));
+        return;
+    }
+    camera_view view = camera_resolve(cam);
+    double scale = scale_at(&view, cam->target);
+    trk_vec3 ahead = {-view.right.y, view.right.x, 0};
+    cam->target = v3_add_scaled(cam->target, view.right, (from.x - to.x) * scale);
+    cam->target = v3_add_scaled(cam->target, ahead, (to.y - from.y) * scale);
+}
+
+void camera_orbit(camera *cam, screen_point from, screen_point to) {
+    if (cam->mode != CAMERA_ORBIT)
+        return;
+    cam->yaw -= (to.x - from.x) * RADIANS_PER_UNIT;
+    cam->pitch = clamp(cam->pitch + (to.y - from.y) * RADIANS_PER_UNIT, MIN_PITCH, PI / 2);
+}
+
+void camera_zoom(camera *cam, screen_point cursor, double factor) {
+    if (cam->mode == CAMERA_RIDE || !(factor > 0))
+        return;
+    double distance = clamp(cam->distance / factor, MIN_DISTANCE, MAX_DISTANCE);
+    trk_vec3 fixed;
+    if (grab(cam, cursor, &fixed))
+        cam->target = v3_lerp(fixed, cam->target, distance / cam->distance);
+    cam->distance = distance;
+}
+
+void camera_ride(camera *cam, const trk_mesh *mesh, trk_profile_kind profile, double s) {
+    trk_sample here = trk_mesh_sample(mesh, s);
+    if (isnan(here.s))
+        return;
+    double width = here.width_left + here.width_right;
+    double height = RIDE_HEIGHT * greater(trk_mesh_describe(mesh).typical_width, MIN_DISTANCE);
+    double roof = profile == TRK_PROFILE_TUBE ? width / 2 : 0;
+    cam->mode = CAMERA_RIDE;
+    cam->ride.height = height;
+    cam->ride.eye = v3_add_scaled(here.position, here.normal, roof + height);
+    cam->ride.forward =
+        v3_add_scaled(v3_scale(here.tangent, cos(RIDE_DIP)), here.normal, -sin(RIDE_DIP));
+    cam->ride.up = here.normal;
+}

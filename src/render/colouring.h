@@ -1,0 +1,40 @@
+/* Colouring by a value: the quantities of a track, and the colour map that legends share. */
+#ifndef RENDER_COLOURING_H
+#define RENDER_COLOURING_H
+
+#include <trackmesh/query.h>
+
+typedef enum quantity {
+    QUANTITY_NONE,
+    QUANTITY_CURVATURE,
+    QUANTITY_HEIGHT,
+    QUANTITY_BANK,
+    QUANTITY_WIDTH,
+    QUANTITY_COUNT
+} quantity;
+
+extern const char *const quantity_names[];  /* "curvature"; ends with NULL */
+extern const char *const quantity_labels[]; /* "curvature (1/m)" */
+
+/* In the unit of its label, so bank is in degrees. */
+double quantity_at(quantity kind, const trk_sample *sample);
+
+/* The values at the two ends of the colour map. They are equal if the value never changes. */
+typedef struct value_range {
+    double low, high;
+} value_range;
+
+/* sRGB, from 0 to 1. */
+typedef struct colour {
+    float r, g, b;
+} colour;
+
+extern const colour OFF_TRACK_COLOUR;
+
+enum { COLOUR_MAP_STOPS = 6 };
+extern const colour colour_map_stops[COLOUR_MAP_STOPS];
+
+/* `share` is clamped to 0..1. The map rises in lightness, and leaves red to the pick. */
+colour colour_map(double share);
+
+#endif
