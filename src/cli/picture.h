@@ -21,7 +21,7 @@
 typedef struct picture_options {
     int width, height;
     camera_mode view;
-    const char *strategy; /* a known name; this and the next two are NULL if not given */
+    const gpu_strategy *strategy; /* this and the next two are NULL if not given */
     const char *line;
     const char *channel;
     scene_look look;

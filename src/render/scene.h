@@ -5,6 +5,7 @@
 #ifndef RENDER_SCENE_H
 #define RENDER_SCENE_H
 
+#include "gpu/strategies.h"
 #include "render/camera.h"
 #include "render/lap.h"
 
@@ -32,15 +33,15 @@ typedef struct scene_stats {
 
 typedef struct scene scene;
 
-/* A scene of no meshes. `strategy` is an upload strategy's name, or NULL for the default. */
-scene *scene_create(const char *strategy, trk_error *error);
+/* A scene of no meshes. `driver` is borrowed. A NULL `strategy` is the default. */
+scene *scene_create(gpu_driver *driver, const gpu_strategy *strategy, trk_error *error);
 
 /* Accepts NULL. */
 void scene_destroy(scene *world);
 
-/* Errors: INPUT for an unknown name, SYSTEM if the driver lacks the strategy. The old one stays. */
-bool scene_set_strategy(scene *world, const char *strategy, trk_error *error);
-const char *scene_strategy(const scene *world);
+/* Errors: SYSTEM if the driver lacks the strategy; the old one then stays. */
+bool scene_set_strategy(scene *world, const gpu_strategy *strategy, trk_error *error);
+const gpu_strategy *scene_strategy(const scene *world);
 
 /* Shows `meshes`, one for each path of `track`, which is read only now, for its profiles and loops.
  * The meshes are borrowed: call this again whenever one is created or destroyed, before the next
