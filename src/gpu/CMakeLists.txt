@@ -11,5 +11,10 @@ add_custom_command(
   VERBATIM)
 
 trackmesh_layer(gpu
-  SOURCES driver.c headless.c shader.c shader_files.c
+  SOURCES buffers.c driver.c emit.c headless.c layout.c names.c ring.c runs.c shader.c
+          shader_files.c strategies.c stream.c
+          strategies/buffer_data.c strategies/compute.c strategies/map_append.c
+          strategies/map_invalidate.c strategies/map_ring.c strategies/orphan.c
+          strategies/persistent.c strategies/persistent_flush.c strategies/pinned.c
+          strategies/staging.c strategies/sub_data.c
   LIBRARIES trackmesh_core trackmesh_glad OpenGL::EGL)

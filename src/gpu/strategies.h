@@ -21,4 +21,7 @@ const char *gpu_strategy_name(const gpu_strategy *strategy);
 /* What it needs and the driver lacks, such as "GL_AMD_pinned_memory", or NULL if it can run. */
 const char *gpu_strategy_lacks(const gpu_strategy *strategy, const gpu_driver *driver);
 
+/* Errors: SYSTEM, saying what the driver lacks. */
+bool gpu_strategy_check(const gpu_strategy *strategy, const gpu_driver *driver, trk_error *error);
+
 #endif

@@ -10,19 +10,8 @@
 #ifndef GPU_STREAM_H
 #define GPU_STREAM_H
 
-#include <trackmesh/emit.h>
-
+#include "gpu/layout.h"
 #include "gpu/strategies.h"
-
-/* Attribute locations. Packed values arrive as the whole numbers that are stored, so the shader
- * normalises the normal, and scales u and v as trk_packed_vertex describes. */
-enum {
-    GPU_ATTRIBUTE_POSITION, /* vec3 */
-    GPU_ATTRIBUTE_NORMAL,   /* vec3 */
-    GPU_ATTRIBUTE_U,        /* float */
-    GPU_ATTRIBUTE_V,        /* float */
-    GPU_ATTRIBUTE_COUNT
-};
 
 typedef struct gpu_stream_desc {
     trk_mesh *mesh;               /* used only by gpu_stream_sync and gpu_stream_update */

@@ -1,0 +1,17 @@
+/* glBufferData with the data: the whole mesh, from a copy in our own memory. */
+#include "gpu/upload.h"
+
+static bool allocate(gpu_upload *upload, trk_error *error) {
+    return gpu_allocate_memory(upload, upload->region_bytes, error);
+}
+
+static bool send(gpu_upload *upload, trk_error *error) {
+    if (!gpu_emit_region(upload, upload->memory, false, error))
+        return false;
+    size_t size = gpu_used_bytes(upload);
+    upload->stats.bytes += size;
+    return gpu_specify(upload, GL_ARRAY_BUFFER, size, upload->memory, GL_STREAM_DRAW, error);
+}
+
+const gpu_strategy gpu_buffer_data = {
+    .name = "buffer-data", .fused = true, .allocate = allocate, .send = send};

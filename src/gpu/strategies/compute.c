@@ -1,0 +1,143 @@
+/* The changed chunks' sections are uploaded, and shaders/emit.comp expands them into vertices.
+ *
+ * A storage block may be as small as 16 MB, so one dispatch serves a batch of slots. Its job is a
+ * job_header, the profile's columns, a job_chunk for each work group, and then the sections. */
+#include <string.h>
+#include <trackmesh/sweep.h>
+
+#include "base/clock.h"
+#include "gpu/shader.h"
+#include "gpu/upload.h"
+
+enum { JOB_BINDING, VERTEX_BINDING };
+enum { WORD = sizeof(uint32_t), START_CAP = 1, END_CAP = 2 };
+
+typedef struct job_header {
+    uint32_t column_count;
+    uint32_t first_chunk; /* in words of the job; no columns come before it for a ribbon */
+    float lattice_step;
+} job_header;
+
+typedef struct job_chunk {
+    uint32_t first_vertex;  /* in words of the bound range of the vertex buffer */
+    uint32_t first_section; /* in words of the job */
+    uint32_t section_count;
+    uint32_t caps;
+    float v_scale; /* for the packed layout */
+} job_chunk;
+
+typedef struct batch {
+    size_t first, end; /* slots */
+    size_t chunk_count, section_count;
+    size_t range_start; /* the first slot's offset, aligned downwards */
+} batch;
+
+static size_t column_bytes(const trk_mesh *mesh) {
+    return trk_mesh_columns(mesh) ? trk_mesh_describe(mesh).column_count * sizeof(trk_column) : 0;
+}
+
+static size_t job_bytes(const trk_mesh *mesh, size_t chunk_count, size_t section_count) {
+    size_t floats = trk_mesh_columns(mesh) ? TRK_PROFILE_SECTION_FLOATS : TRK_RIBBON_SECTION_FLOATS;
+    return sizeof(job_header) + column_bytes(mesh) + chunk_count * sizeof(job_chunk) +
+           section_count * floats * sizeof(float);
+}
+
+static bool allocate(gpu_upload *upload, trk_error *error) {
+    GLuint *program = &upload->driver->emit_programs[upload->layout];
+    const char *defines = upload->layout == TRK_LAYOUT_PACKED ? "#define PACKED" : NULL;
+    if (!*program)
+        *program = gpu_program_build(
+            &(gpu_program_desc){.compute = "emit.comp", .defines = defines}, error);
+
+    trk_mesh_info info = trk_mesh_describe(upload->mesh);
+    size_t slots = gpu_batch_slots(upload);
+    size_t sections = slots * (info.slot_vertices / info.column_count);
+    return *program &&
+           gpu_specify(upload, GL_ARRAY_BUFFER, upload->region_bytes, NULL, GL_DYNAMIC_COPY,
+                       error) &&
+           gpu_create_appender(upload, job_bytes(upload->mesh, slots, sections), error);
+}
+
+/* Moves `slot` to the first stale one from there, and describes its chunk. */
+static bool find_stale(const gpu_upload *upload, size_t *slot, size_t end, trk_chunk *chunk) {
+    *slot = gpu_next_stale(trk_mesh_revisions(upload->mesh), upload->held, *slot, end);
+    return *slot < end && trk_mesh_chunk(upload->mesh, (uint32_t)*slot, chunk);
+}
+
+static bool next_batch(const gpu_upload *upload, batch *next) {
+    size_t slot_count = trk_mesh_describe(upload->mesh).slot_count;
+    size_t first = next->end;
+    trk_chunk chunk;
+    if (!find_stale(upload, &first, slot_count, &chunk))
+        return false;
+    size_t end = first + gpu_batch_slots(upload);
+    size_t offset = first * upload->slot_bytes;
+    *next = (batch){.first = first,
+                    .end = end < slot_count ? end : slot_count,
+                    .range_start = offset - offset % GPU_RANGE_ALIGNMENT};
+    for (size_t slot = first; find_stale(upload, &slot, next->end, &chunk); slot++) {
+        next->chunk_count++;
+        next->section_count += chunk.section_count;
+    }
+    return true;
+}
+
+static void write_job(gpu_upload *upload, const batch *work, char *job) {
+    const trk_mesh *mesh = upload->mesh;
+    trk_mesh_info info = trk_mesh_describe(mesh);
+    size_t first_chunk = sizeof(job_header) + column_bytes(mesh);
+    *(job_header *)job =
+        (job_header){info.column_count, (uint32_t)(first_chunk / WORD), (float)info.lattice_step};
+    if (trk_mesh_columns(mesh))
+        memcpy(job + sizeof(job_header), trk_mesh_columns(mesh), column_bytes(mesh));
+
+    job_chunk *entry = (job_chunk *)(job + first_chunk);
+    size_t word = job_bytes(mesh, work->chunk_count, 0) / WORD;
+    trk_chunk chunk;
+    for (size_t slot = work->first; find_stale(upload, &slot, work->end, &chunk); slot++) {
+        *entry++ = (job_chunk){
+            .first_vertex = (uint32_t)((slot * upload->slot_bytes - work->range_start) / WORD),
+            .first_section = (uint32_t)word,
+            .section_count = chunk.section_count,
+            .caps = (chunk.start_cap ? START_CAP : 0U) | (chunk.end_cap ? END_CAP : 0U),
+            .v_scale = chunk.length > 0 ? (float)(TRK_PACKED_V_SCALE / chunk.length) : 0};
+        word += trk_mesh_emit_sections(mesh, (uint32_t)slot, (float *)job + word);
+        upload->held[slot] = chunk.revision;
+    }
+}
+
+static bool dispatch(gpu_upload *upload, const batch *work, trk_error *error) {
+    size_t size = job_bytes(upload->mesh, work->chunk_count, work->section_count);
+    char *job = gpu_append(upload, GL_COPY_READ_BUFFER, size, error);
+    if (!job)
+        return false;
+    double start = clock_seconds();
+    write_job(upload, work, job);
+    upload->stats.generate_seconds += clock_seconds() - start;
+    upload->stats.bytes += size;
+    if (!gpu_unmap(GL_COPY_READ_BUFFER, error))
+        return false;
+
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, JOB_BINDING, upload->appender.buffer,
+                      (GLintptr)upload->appender.start, (GLsizeiptr)size);
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, VERTEX_BINDING, upload->buffer,
+                      (GLintptr)work->range_start,
+                      (GLsizeiptr)(work->end * upload->slot_bytes - work->range_start));
+    glDispatchCompute((GLuint)work->chunk_count, 1, 1);
+    return true;
+}
+
+static bool send(gpu_upload *upload, trk_error *error) {
+    glUseProgram(upload->driver->emit_programs[upload->layout]);
+    glBindBuffer(GL_COPY_READ_BUFFER, upload->appender.buffer);
+    /* The shader's writes must not overtake earlier draws or dispatches, nor later draws them. */
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+    for (batch work = {0}; next_batch(upload, &work);)
+        if (!dispatch(upload, &work, error))
+            return false;
+    glMemoryBarrier(GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT);
+    return true;
+}
+
+const gpu_strategy gpu_compute = {
+    .name = "compute", .need = GPU_NEEDS_COMPUTE, .allocate = allocate, .send = send};

@@ -1,0 +1,45 @@
+/* Mapping with invalidation: of the whole buffer if every chunk changed, else of each run. */
+#include "gpu/upload.h"
+
+static bool allocate(gpu_upload *upload, trk_error *error) {
+    return gpu_specify(upload, GL_ARRAY_BUFFER, upload->region_bytes, NULL, GL_DYNAMIC_DRAW, error);
+}
+
+static bool holds_any_chunk(const gpu_upload *upload) {
+    const uint64_t *revisions = trk_mesh_revisions(upload->mesh);
+    size_t slot_count = trk_mesh_describe(upload->mesh).slot_count;
+    for (size_t slot = 0; slot < slot_count; slot++)
+        if (revisions[slot] != 0 && revisions[slot] == upload->held[slot])
+            return true;
+    return false;
+}
+
+static bool send_all(gpu_upload *upload, trk_error *error) {
+    char *mapping = gpu_map(upload, GL_ARRAY_BUFFER, 0, gpu_used_bytes(upload),
+                            GL_MAP_INVALIDATE_BUFFER_BIT, error);
+    if (!mapping)
+        return false;
+    gpu_emit_all(upload, mapping);
+    return gpu_unmap(GL_ARRAY_BUFFER, error);
+}
+
+static bool send_run(gpu_upload *upload, const gpu_run *run, trk_error *error) {
+    char *mapping = gpu_map(upload, GL_ARRAY_BUFFER, run->first * upload->slot_bytes,
+                            run->extent * upload->vertex_bytes, GL_MAP_INVALIDATE_RANGE_BIT, error);
+    if (!mapping)
+        return false;
+    upload->stats.bytes += gpu_emit_run(upload, run, mapping, true);
+    return gpu_unmap(GL_ARRAY_BUFFER, error);
+}
+
+static bool send(gpu_upload *upload, trk_error *error) {
+    if (!holds_any_chunk(upload))
+        return send_all(upload, error);
+    for (gpu_run run = {0}; gpu_next_lacking(upload, &run);)
+        if (!send_run(upload, &run, error))
+            return false;
+    return true;
+}
+
+const gpu_strategy gpu_map_invalidate = {
+    .name = "map-invalidate", .allocate = allocate, .send = send};

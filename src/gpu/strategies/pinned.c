@@ -1,0 +1,32 @@
+/* AMD pinned memory: a ring in our own pages, from which the GPU fetches directly. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/fail.h"
+#include "gpu/upload.h"
+
+static bool allocate(gpu_upload *upload, trk_error *error) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t size = gpu_align(GPU_RING_REGIONS * upload->region_bytes, page);
+    upload->mapping = upload->memory = aligned_alloc(page, size);
+    if (!upload->memory)
+        return fail_memory(error);
+    upload->memory_is_shared = true;
+
+    const GLenum target = GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD;
+    glBindBuffer(target, upload->buffer);
+    bool pinned = gpu_specify(upload, target, size, upload->memory, GL_STREAM_DRAW, error);
+    glBindBuffer(target, 0);
+    return pinned;
+}
+
+static bool send(gpu_upload *upload, trk_error *error) {
+    return gpu_ring_advance(upload, error) && gpu_ring_write(upload, error);
+}
+
+const gpu_strategy gpu_pinned = {.name = "pinned",
+                                 .need = GPU_NEEDS_PINNED_MEMORY,
+                                 .ring = true,
+                                 .fused = true,
+                                 .allocate = allocate,
+                                 .send = send};

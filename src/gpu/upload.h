@@ -1,0 +1,156 @@
+/* What a strategy is, the storage that it works on, and the steps that strategies share. */
+#ifndef GPU_UPLOAD_H
+#define GPU_UPLOAD_H
+
+#include "gpu/runs.h"
+#include "gpu/stream.h"
+
+enum {
+    /* One being written, one queued and one being drawn. */
+    GPU_RING_REGIONS = 3,
+    /* How many of its largest appends a buffer takes between one orphaning and the next. */
+    GPU_APPENDS = 4,
+    /* The most that goes through scratch space at once: enough to keep the mesh's threads busy. */
+    GPU_BATCH_BYTES = 4 << 20,
+    /* The largest alignment that OpenGL may demand of a bound range. */
+    GPU_RANGE_ALIGNMENT = 256
+};
+
+/* A buffer that is filled from front to back, and then orphaned. */
+typedef struct gpu_appender {
+    GLuint buffer;
+    size_t size;
+    size_t start, end; /* the range mapped last */
+} gpu_appender;
+
+/* The stream makes and frees all of this but what `allocate` fills in, which it only frees. */
+typedef struct gpu_upload {
+    gpu_driver *driver;
+    trk_mesh *mesh;
+    trk_layout layout;
+    size_t vertex_bytes, slot_bytes;
+    bool update_pending; /* the next emit is to update the mesh as well */
+    gpu_upload_stats stats;
+
+    GLuint buffer;       /* what is drawn; bound to GL_ARRAY_BUFFER whenever a strategy is called */
+    size_t offset;       /* where slot 0 is in it */
+    size_t capacity;     /* the slots of one copy of the mesh */
+    size_t region_bytes; /* their size, aligned */
+
+    uint64_t *held;   /* the revision in each slot, region after region */
+    uint64_t *before; /* what the current region held before gpu_emit_region */
+    unsigned region;
+    bool drawn; /* false while the storage is first filled, when no command can be reading it */
+    GLsync fences[GPU_RING_REGIONS];
+
+    char *mapping;         /* of the whole buffer, if it stays mapped */
+    char *memory;          /* from malloc */
+    bool memory_is_shared; /* the GPU reads it, so it has to outlive the draws */
+    gpu_appender appender;
+} gpu_upload;
+
+typedef enum gpu_need {
+    GPU_NEEDS_NOTHING,
+    GPU_NEEDS_BUFFER_STORAGE,
+    GPU_NEEDS_PINNED_MEMORY,
+    GPU_NEEDS_COMPUTE
+} gpu_need;
+
+struct gpu_strategy {
+    const char *name;
+    gpu_need need;
+    bool ring;  /* it keeps GPU_RING_REGIONS copies of the mesh */
+    bool fused; /* `send` uses gpu_emit_region, so it can be called before the mesh is updated */
+    /* Gives `buffer` its data store. */
+    bool (*allocate)(gpu_upload *upload, trk_error *error);
+    /* Makes the slots from `offset` hold the mesh, and counts the bytes. After a failure, the
+     * stream starts again with new storage. */
+    bool (*send)(gpu_upload *upload, trk_error *error);
+};
+
+extern const gpu_strategy gpu_buffer_data, gpu_orphan, gpu_sub_data, gpu_map_invalidate,
+    gpu_map_append, gpu_map_ring, gpu_persistent, gpu_persistent_flush, gpu_staging, gpu_pinned,
+    gpu_compute;
+
+/* Not a strategy to use: a ring without fences, which shows whether a driver exposes that fault. */
+extern const gpu_strategy gpu_unfenced;
+
+/* emit.c: writing vertices, and timing it. */
+
+/* The revisions of the current region. */
+uint64_t *gpu_held(const gpu_upload *upload);
+
+/* The bytes from slot 0 to the end of the last slot in use. */
+size_t gpu_used_bytes(const gpu_upload *upload);
+
+/* The most slots in a batch. */
+size_t gpu_batch_slots(const gpu_upload *upload);
+
+/* Brings the current region, which is at `vertices`, up to date. */
+bool gpu_emit_region(gpu_upload *upload, void *vertices, bool mapped, trk_error *error);
+
+/* Visits the runs that gpu_emit_region wrote. `run` starts as zeros. */
+bool gpu_next_written(const gpu_upload *upload, gpu_run *run);
+
+/* Counts what gpu_emit_region wrote as sent. */
+void gpu_count_written(gpu_upload *upload);
+
+/* Visits the runs, of a batch at most, that the current region lacks. `run` starts as zeros. */
+bool gpu_next_lacking(const gpu_upload *upload, gpu_run *run);
+
+/* Writes a run at `vertices`, and notes that the current region holds it. Returns the bytes of its
+ * chunks. */
+size_t gpu_emit_run(gpu_upload *upload, const gpu_run *run, void *vertices, bool mapped);
+
+/* Writes every chunk into a mapping whose old contents are lost, and counts it as sent. */
+void gpu_emit_all(gpu_upload *upload, void *vertices);
+
+/* buffers.c: OpenGL's buffer calls, with their failures as errors. */
+
+/* glBufferData. With NULL it orphans the old data store. */
+bool gpu_specify(gpu_upload *upload, GLenum target, size_t size, const void *data, GLenum usage,
+                 trk_error *error);
+
+/* Maps for writing, with `flags` besides. */
+char *gpu_map(gpu_upload *upload, GLenum target, size_t offset, size_t size, GLbitfield flags,
+              trk_error *error);
+
+bool gpu_unmap(GLenum target, trk_error *error);
+
+/* Flushes what gpu_emit_region wrote. The region starts `offset` bytes into the mapped range. */
+void gpu_flush_written(const gpu_upload *upload, size_t offset);
+
+/* Gives the appender a buffer of its own, bound to GL_COPY_READ_BUFFER, with room for several
+ * appends of `largest` bytes. */
+bool gpu_create_appender(gpu_upload *upload, size_t largest, trk_error *error);
+
+/* Maps the appender's next `size` bytes. Its buffer is bound to `target`. */
+char *gpu_append(gpu_upload *upload, GLenum target, size_t size, trk_error *error);
+
+/* Gives `memory` zeroed space. */
+bool gpu_allocate_memory(gpu_upload *upload, size_t size, trk_error *error);
+
+static inline size_t gpu_align(size_t size, size_t alignment) {
+    return (size + alignment - 1) / alignment * alignment;
+}
+
+/* ring.c: regions and their fences. */
+
+/* Gives the buffer immutable storage for a ring, and maps it for good. */
+bool gpu_ring_map(gpu_upload *upload, GLbitfield storage_flags, GLbitfield map_flags,
+                  trk_error *error);
+
+/* Fences the commands so far, which are the last to read the current region. Then waits until the
+ * next region is free, and makes it the current one. */
+bool gpu_ring_advance(gpu_upload *upload, trk_error *error);
+
+/* Makes the next region the current one, with no synchronisation. */
+void gpu_ring_step(gpu_upload *upload);
+
+/* Brings the current region of `mapping` up to date, and counts it as sent. */
+bool gpu_ring_write(gpu_upload *upload, trk_error *error);
+
+/* Waits for all commands so far. Unlike glFinish, it gives up on a driver that hangs. */
+bool gpu_drain(trk_error *error);
+
+#endif
