@@ -104,4 +104,10 @@ TRK_API bool trk_mesh_chunk(const trk_mesh *mesh, uint32_t id, trk_chunk *chunk)
  * meshes are unrelated. The array is valid until the next update. */
 TRK_API const uint64_t *trk_mesh_revisions(const trk_mesh *mesh);
 
+/* Lists the chunks whose revision is above `since`, a revision of the mesh, in order along the path
+ * and in time that depends on their number alone. Writes at most `capacity` ids, and returns how
+ * many chunks there are. */
+TRK_API size_t trk_mesh_changes(const trk_mesh *mesh, uint64_t since, uint32_t *ids,
+                                size_t capacity);
+
 #endif
