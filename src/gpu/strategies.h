@@ -8,6 +8,9 @@ typedef struct gpu_strategy gpu_strategy;
 
 enum { GPU_STRATEGY_COUNT = 11 };
 
+/* Not in the list, and wrong on purpose: `map-ring` without its fences. */
+extern const gpu_strategy gpu_control;
+
 const gpu_strategy *gpu_strategy_at(size_t index);
 
 /* Needs no context. Errors: INPUT, with the names that exist. */

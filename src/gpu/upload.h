@@ -61,6 +61,7 @@ struct gpu_strategy {
     gpu_need need;
     bool ring;  /* it keeps GPU_RING_REGIONS copies of the mesh */
     bool fused; /* `send` uses gpu_emit_region, so it can be called before the mesh is updated */
+    bool approximate; /* it does its own arithmetic, so its vertices may differ a little */
     /* Gives `buffer` its data store. */
     bool (*allocate)(gpu_upload *upload, trk_error *error);
     /* Makes the slots from `offset` hold the mesh, and counts the bytes. After a failure, the
@@ -71,9 +72,6 @@ struct gpu_strategy {
 extern const gpu_strategy gpu_buffer_data, gpu_orphan, gpu_sub_data, gpu_map_invalidate,
     gpu_map_append, gpu_map_ring, gpu_persistent, gpu_persistent_flush, gpu_staging, gpu_pinned,
     gpu_compute;
-
-/* Not a strategy to use: a ring without fences, which shows whether a driver exposes that fault. */
-extern const gpu_strategy gpu_unfenced;
 
 /* emit.c: writing vertices, and timing it. */
 

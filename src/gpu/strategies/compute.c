@@ -139,5 +139,8 @@ static bool send(gpu_upload *upload, trk_error *error) {
     return true;
 }
 
-const gpu_strategy gpu_compute = {
-    .name = "compute", .need = GPU_NEEDS_COMPUTE, .allocate = allocate, .send = send};
+const gpu_strategy gpu_compute = {.name = "compute",
+                                  .need = GPU_NEEDS_COMPUTE,
+                                  .approximate = true,
+                                  .allocate = allocate,
+                                  .send = send};

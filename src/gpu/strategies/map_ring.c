@@ -29,5 +29,5 @@ static bool send_unfenced(gpu_upload *upload, trk_error *error) {
 const gpu_strategy gpu_map_ring = {
     .name = "map-ring", .ring = true, .fused = true, .allocate = allocate, .send = send};
 
-const gpu_strategy gpu_unfenced = {
-    .name = "unfenced", .ring = true, .fused = true, .allocate = allocate, .send = send_unfenced};
+const gpu_strategy gpu_control = {
+    .name = "control", .ring = true, .fused = true, .allocate = allocate, .send = send_unfenced};

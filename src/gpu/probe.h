@@ -1,0 +1,31 @@
+/* Drawing a stream through an index buffer with rasterisation off, and capturing what the vertex
+ * stage fetches. A probe takes over the context's state. */
+#ifndef GPU_PROBE_H
+#define GPU_PROBE_H
+
+#include "gpu/reference.h"
+#include "gpu/stream.h"
+
+typedef struct gpu_probe gpu_probe;
+
+gpu_probe *gpu_probe_create(gpu_driver *driver, trk_error *error);
+
+/* Accepts NULL. */
+void gpu_probe_destroy(gpu_probe *probe);
+
+/* Draws every chunk, in order along the path. The index data is replaced whenever a chunk's size
+ * has changed. Nothing here waits for the GPU. */
+bool gpu_probe_draw(gpu_probe *probe, const gpu_stream *stream, trk_error *error);
+
+/* Call it before drawing another mesh. */
+void gpu_probe_forget(gpu_probe *probe);
+
+/* Captures the draws that follow, up to as many fetches as the reference has. */
+bool gpu_probe_begin(gpu_probe *probe, const gpu_reference *reference, trk_error *error);
+
+/* Ends the capture and reads it back, which waits for the GPU. Returns the number of wrong fetches,
+ * and describes the first in `first`. If the capture itself failed, all are wrong. */
+size_t gpu_probe_end(gpu_probe *probe, const gpu_reference *reference, const gpu_strategy *strategy,
+                     trk_error *first);
+
+#endif
