@@ -67,3 +67,21 @@ function(trackmesh_test name)
   set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT 180
                                           ENVIRONMENT "${arg_ENVIRONMENT}")
 endfunction()
+
+# trackmesh_fuzzer(NAME SOURCES ... LIBRARIES ... [SEEDS ...]) makes the libFuzzer program fuzz_NAME
+# and a brief run of it, labelled fuzz. New inputs go to the build folder, never among the seeds.
+function(trackmesh_fuzzer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;SEEDS")
+  add_executable(fuzz_${name} ${arg_SOURCES})
+  trackmesh_configure(fuzz_${name})
+  target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(fuzz_${name} PRIVATE ${arg_LIBRARIES} m)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  set(corpus ${CMAKE_CURRENT_BINARY_DIR}/corpus/${name})
+  file(MAKE_DIRECTORY ${corpus})
+  add_test(NAME fuzz_${name}
+           COMMAND fuzz_${name} -seed=1 -max_total_time=${TRACKMESH_FUZZ_SECONDS} ${corpus}
+                   ${arg_SEEDS})
+  set_tests_properties(fuzz_${name} PROPERTIES LABELS fuzz)
+  add_dependencies(fuzzers fuzz_${name})
+endfunction()

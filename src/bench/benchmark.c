@@ -44,3 +44,7 @@ void bench_progress(const bench_run *run, const char *format, ...) {
     va_end(arguments);
     run->on_progress(run->benchmark, step);
 }
+
+bool bench_size_is_near(size_t size, size_t stated) {
+    return size >= stated - stated / 5 && size <= stated + stated / 4;
+}

@@ -54,6 +54,9 @@ bool bench_execute(bench_run *run, const bench_benchmark *only, trk_error *error
 __attribute__((format(printf, 2, 3))) void bench_progress(const bench_run *run, const char *format,
                                                           ...);
 
+/* Whether a target that is stated for the size `stated` applies at `size`. */
+bool bench_size_is_near(size_t size, size_t stated);
+
 bench_function bench_regen;
 bench_function bench_edit;
 bench_function bench_pick;

@@ -24,4 +24,7 @@ typedef struct bench_method {
 bool bench_measure(bench_run *run, bench_method *methods, size_t count, double seconds,
                    trk_error *error);
 
+/* The p50 of one of the measured methods, or NaN if there is none of that name and thread count. */
+double bench_median(const bench_method *methods, size_t count, const char *name, uint32_t threads);
+
 #endif

@@ -36,12 +36,16 @@ void bench_add_note(bench_results *results, const char *benchmark, const char *f
         results->out_of_memory = true;
         return;
     }
-    bench_note *note = &results->notes[results->note_count++];
+    bench_note *note = &results->notes[results->note_count];
     note->benchmark = benchmark;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(note->text, sizeof note->text, format, arguments);
     va_end(arguments);
+    for (const bench_note *other = results->notes; other < note; other++)
+        if (strcmp(other->benchmark, benchmark) == 0 && strcmp(other->text, note->text) == 0)
+            return;
+    results->note_count++;
 }
 
 static bool same_text(const char *a, const char *b) {

@@ -32,6 +32,7 @@ typedef struct bench_result {
     size_t size;
     uint32_t threads;
     const char *unit; /* a time for each piece of work, so less is better */
+    bool peer; /* a baseline or another library, not trackmesh's own work */
     bench_timing timing;
     bench_figure figures[BENCH_MAX_FIGURES];
 } bench_result;
@@ -72,7 +73,8 @@ __attribute__((format(printf, 6, 7))) void bench_add_ratio(bench_results *result
                                                            bench_bound bound, double target,
                                                            const char *name_format, ...);
 
-/* A sentence that is shown under the benchmark's table, such as a caveat or a recommendation. */
+/* A sentence that is shown under the benchmark's table, such as a caveat or a recommendation.
+ * One that is there already is not added again. */
 __attribute__((format(printf, 3, 4))) void
 bench_add_note(bench_results *results, const char *benchmark, const char *format, ...);
 

@@ -10,15 +10,15 @@ typedef struct bench_scene {
     trk_knot *knots;
     trk_path_desc path; /* its knots are those above */
     trk_mesh_desc mesh;
-    size_t size; /* the vertices asked for; the mesh's are within a span of it */
+    size_t size; /* the vertices asked for or, if it is not within 1% of that, what it has */
 } bench_scene;
 
 /* A closed, winding and hilly circuit with varying width and bank, which neither folds nor crosses
  * itself. Knots are about 20 m apart and the track is about 10 m wide, at any count from 8. */
 void bench_circuit(trk_knot *knots, size_t count);
 
-/* The user's track if the options have one, else the circuit, with fixed subdivisions that give a
- * ribbon about `vertices` vertices. The user's track takes its size from the subdivisions option
+/* The user's track if the options have one, else the circuit, with fixed subdivisions that give
+ * about `vertices` vertices. The user's track takes its size from the subdivisions option
  * if that is set, and has BENCH_SUBDIVISIONS if `vertices` is 0. */
 bool bench_scene_create(bench_scene *scene, const bench_options *options, size_t vertices,
                         trk_error *error);

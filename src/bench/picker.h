@@ -1,0 +1,41 @@
+/* The peers of the pick benchmark, and the copy of the surface that they are built from. */
+#ifndef BENCH_PICKER_H
+#define BENCH_PICKER_H
+
+#include <trackmesh/trackmesh.h>
+
+/* A ribbon as one strip, relative to the centre of its box so that floats hold it well. */
+typedef struct bench_surface {
+    trk_vec3 centre;
+    double radius;      /* of a ball round the box */
+    trk_vec3 *vertices; /* left and right by turns */
+    size_t vertex_count;
+    uint32_t (*triangles)[3]; /* without those that have no area in plan */
+    size_t triangle_count;
+} bench_surface;
+
+/* Free it even on failure. */
+bool bench_surface_create(bench_surface *surface, const trk_mesh *ribbon, trk_error *error);
+void bench_surface_free(bench_surface *surface);
+
+/* Besides these, an answer is the number of one of the surface's triangles. */
+#define PICKER_MISS UINT32_MAX
+#define PICKER_INSIDE (UINT32_MAX - 1)
+
+typedef struct bench_points {
+    double (*xy)[2];
+    size_t count;
+} bench_points;
+
+typedef struct bench_picker {
+    const char *name;
+    /* Indexes the surface, and readies the points, which are relative to its centre and outlive the
+     * index. TRK_ERROR_SYSTEM means that the library is not installed. */
+    void *(*create)(const bench_surface *surface, const bench_points *points, trk_error *error);
+    uint32_t (*pick)(void *index, size_t point);
+    void (*destroy)(void *index);
+} bench_picker;
+
+extern const bench_picker bench_scan, bench_embree, bench_geos;
+
+#endif

@@ -1,0 +1,174 @@
+/* Setting up, running and checking each way of regenerating a scene. */
+#include "bench/regen_methods.h"
+
+#include "base/array.h"
+#include "base/fail.h"
+#include "base/vec3.h"
+
+enum { MAX_SEARCH_STEPS = 6, CHECKED_GROUPS = 1000, POISON = 0xff /* NaN in every float */ };
+#define CLOSE_ENOUGH 0.05 /* how far the adaptive vertex count may be from the scene's */
+
+static bool run_memset(void *opaque, trk_error *error) {
+    regen_state *state = opaque;
+    (void)error;
+    state->filler = (unsigned char)(state->filler % 100 + 1);
+    memset(state->job.buffer->bytes, state->filler, state->written);
+    return true;
+}
+
+static bool check_memset(void *opaque, trk_error *error) {
+    const regen_state *state = opaque;
+    const unsigned char *bytes = state->job.buffer->bytes;
+    return (bytes[0] == state->filler && memcmp(bytes, bytes + 1, state->written - 1) == 0) ||
+           FAIL(error, TRK_ERROR_INPUT, "the buffer is not filled");
+}
+
+static bool run_textbook(void *opaque, trk_error *error) {
+    const regen_state *state = opaque;
+    (void)error;
+    textbook_ribbon(&state->textbook, state->job.buffer->bytes);
+    return true;
+}
+
+/* The two methods bank and corner differently, but must agree on the centre line. */
+static bool check_textbook(void *opaque, trk_error *error) {
+    const regen_state *state = opaque;
+    const textbook_track *track = &state->textbook;
+    const trk_vertex *vertices = state->job.buffer->bytes;
+    double width = trk_mesh_describe(state->job.mesh).typical_width;
+    for (size_t i = 0; i < track->group_count; i += track->group_count / CHECKED_GROUPS + 1) {
+        size_t node = i % (track->subdivisions + 1);
+        const trk_vertex *pair = vertices + i * textbook_group_vertices(track) + 2 * node;
+        const float *left = pair[0].position, *right = pair[1].position;
+        trk_vec3 sum = {left[0] + right[0], left[1] + right[1], left[2] + right[2]};
+        const trk_vec3 *points = track->groups[i].points;
+        double t = (double)node / track->subdivisions;
+        double miss = v3_distance(v3_add_scaled(points[0], sum, 0.5),
+                                  trk_mesh_sample_span(state->job.mesh, i, t).position);
+        if (!(miss <= 1e-3 * (width + v3_distance(points[0], points[3]))))
+            return FAIL(error, TRK_ERROR_INPUT, "span %zu is %g m from trackmesh's", i, miss);
+    }
+    return true;
+}
+
+/* The buffer is shared, so it may hold right vertices that another method wrote. */
+static bool check_fresh_output(void *opaque, trk_error *error) {
+    regen_state *state = opaque;
+    bench_job *job = &state->job;
+    trk_mesh_info info = trk_mesh_describe(job->mesh);
+    size_t used = info.slot_count * info.slot_vertices * bench_job_vertex_size(job);
+    memset(job->buffer->bytes, POISON, used < job->buffer->size ? used : job->buffer->size);
+    bench_step *run = state->variant.kind == REGEN_EMIT ? bench_job_emit : bench_job_regenerate;
+    return run(job, error) && bench_job_check_buffer(job, error);
+}
+
+/* Finds the error bound that gives about the scene's number of vertices. The count goes with the
+ * inverse square root of the bound, unless the track is straight. */
+static bool match_error_bound(const bench_scene *scene, trk_mesh_desc *desc, trk_error *error) {
+    trk_path *path = trk_path_create(&scene->path, error);
+    trk_mesh *mesh = path ? trk_mesh_create(path, desc, error) : NULL;
+    bool started = mesh != NULL;
+    for (int step = 0; mesh; step++) {
+        trk_mesh_info info = trk_mesh_describe(mesh);
+        trk_mesh_destroy(mesh);
+        desc->max_error = info.max_error;
+        double share = (double)info.vertex_count / (double)scene->size;
+        trk_mesh_desc next = *desc;
+        next.max_error = clamp(info.max_error * share * share, info.lattice_step, info.typical_width);
+        bool found = fabs(share - 1) <= CLOSE_ENOUGH || step == MAX_SEARCH_STEPS;
+        mesh = found ? NULL : trk_mesh_create(path, &next, NULL);
+    }
+    trk_path_destroy(path);
+    return started;
+}
+
+static bool create_job(regen_state *state, const bench_options *options, trk_error *error) {
+    const regen_variant *variant = &state->variant;
+    const bench_scene *scene = state->job.scene;
+    trk_path_desc path = scene->path;
+    trk_mesh_desc mesh = scene->mesh;
+    path.frame = variant->frame ? variant->frame : path.frame;
+    mesh.isa = variant->isa ? variant->isa : mesh.isa;
+    if (variant->kind == REGEN_TEXTBOOK) { /* its mesh serves only to sample the centre line */
+        mesh.subdivisions = 1;
+        mesh.profile = (trk_profile){0};
+    }
+    if (variant->adaptive) {
+        mesh.subdivisions = 0;
+        mesh.max_error = options->mesh.max_error;
+        if (mesh.max_error == 0 && !match_error_bound(scene, &mesh, error))
+            return false;
+    }
+    mesh.threads = variant->threads ? variant->threads : 1;
+    state->job.target.layout = variant->layout;
+    return bench_job_create(&state->job, &path, &mesh, error);
+}
+
+static bool create_textbook(bench_method *method, regen_state *state, trk_error *error) {
+    textbook_track *track = &state->textbook;
+    if (!textbook_from_path(track, state->job.path, state->job.scene->mesh.subdivisions))
+        return fail_memory(error);
+    state->written = track->group_count * textbook_group_vertices(track) * sizeof(trk_vertex);
+    /* As for trackmesh, the vertices that two groups repeat count once. */
+    method->work = 2.0 * (double)track->group_count * track->subdivisions;
+    method->run = run_textbook;
+    method->check = check_textbook;
+    return true;
+}
+
+static void describe_trackmesh(bench_method *method, regen_state *state) {
+    trk_mesh_info info = trk_mesh_describe(state->job.mesh);
+    method->work = (double)info.vertex_count;
+    method->result.peer = false;
+    method->result.figures[0] = (bench_figure){"vertices", method->work};
+    if (state->variant.adaptive)
+        method->result.figures[1] = (bench_figure){"max_error", info.max_error};
+}
+
+static bool run_trackmesh(void *opaque, trk_error *error) {
+    static bench_step *const steps[] = {[REGEN_FUSED] = bench_job_regenerate,
+                                        [REGEN_UPDATE] = bench_job_update,
+                                        [REGEN_EMIT] = bench_job_emit};
+    regen_state *state = opaque;
+    return steps[state->variant.kind](&state->job, error);
+}
+
+static bool check_trackmesh(void *opaque, trk_error *error) {
+    regen_state *state = opaque;
+    return state->variant.kind == REGEN_UPDATE ? bench_job_check_mesh(&state->job, error)
+                                               : check_fresh_output(state, error);
+}
+
+bool regen_method_create(bench_method *method, regen_state *state, const bench_options *options,
+                         trk_error *error) {
+    const regen_variant *variant = &state->variant;
+    size_t size = state->job.scene->size;
+    *method = (bench_method){.result = {.benchmark = "regen",
+                                        .method = variant->name,
+                                        .scene = options->scene,
+                                        .size = size,
+                                        .threads = variant->threads ? variant->threads : 1,
+                                        .unit = "ns/vertex",
+                                        .peer = true},
+                             .state = state,
+                             .run = run_trackmesh,
+                             .check = check_trackmesh};
+    if (variant->kind == REGEN_MEMSET) {
+        state->written = size * sizeof(trk_vertex);
+        method->work = (double)size;
+        method->run = run_memset;
+        method->check = check_memset;
+    } else if (!create_job(state, options, error)) {
+        return false;
+    } else if (variant->kind != REGEN_TEXTBOOK) {
+        describe_trackmesh(method, state);
+    } else if (!create_textbook(method, state, error)) {
+        return false;
+    }
+    return bench_buffer_reserve(state->job.buffer, state->written, error);
+}
+
+void regen_state_free(regen_state *state) {
+    bench_job_free(&state->job);
+    free(state->textbook.groups);
+}

@@ -1,0 +1,169 @@
+/* The textbook ribbon and containment test. The ribbon is built a group at a time, in floats and
+ * with no allocation, so that its second pass finds the vertices in cache. */
+#include "bench/textbook.h"
+
+#include <stdlib.h>
+
+#include "base/vec3.h"
+
+typedef struct float3 {
+    float x, y, z;
+} float3;
+
+/* A group's control points, relative to a point of the caller's choice. */
+typedef struct cubic {
+    float3 points[4];
+} cubic;
+
+static float3 add(float3 a, float3 b) {
+    return (float3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static float3 subtract(float3 a, float3 b) {
+    return (float3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static float3 scale(float3 a, float k) {
+    return (float3){a.x * k, a.y * k, a.z * k};
+}
+
+static float3 cross(float3 a, float3 b) {
+    return (float3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static float length(float3 a) {
+    return sqrtf(a.x * a.x + a.y * a.y + a.z * a.z);
+}
+
+static float3 normalise(float3 a) {
+    float size = length(a);
+    return size > 0 ? scale(a, 1 / size) : a;
+}
+
+static cubic relative_cubic(const textbook_group *group, trk_vec3 origin) {
+    cubic curve;
+    for (int i = 0; i < 4; i++) {
+        trk_vec3 point = v3_sub(group->points[i], origin);
+        curve.points[i] = (float3){(float)point.x, (float)point.y, (float)point.z};
+    }
+    return curve;
+}
+
+static inline float3 evaluate(const cubic *curve, float t) {
+    float r = 1 - t;
+    return add(add(scale(curve->points[0], r * r * r), scale(curve->points[1], 3 * r * r * t)),
+               add(scale(curve->points[2], 3 * r * t * t), scale(curve->points[3], t * t * t)));
+}
+
+/* The cross product of the up vector with the direction of travel. */
+static float3 left_of(float3 travel) {
+    return normalise((float3){-travel.y, travel.x, 0});
+}
+
+static trk_vertex make_vertex(float3 position, float u, float v) {
+    return (trk_vertex){.position = {position.x, position.y, position.z}, .u = u, .v = v};
+}
+
+/* `following` is the group that the last node looks ahead into, or NULL at an open end. */
+static void place_vertices(const textbook_group *group, const textbook_group *following,
+                           uint32_t subdivisions, trk_vertex *vertices) {
+    cubic curve = relative_cubic(group, group->points[0]);
+    float step = 1 / (float)subdivisions, distance = 0;
+    float3 node = curve.points[0], side_behind = {0};
+    for (uint32_t i = 0; i <= subdivisions; i++) {
+        float3 next = node;
+        if (i < subdivisions) {
+            next = evaluate(&curve, (float)(i + 1) * step);
+        } else if (following) {
+            cubic beyond = relative_cubic(following, group->points[0]);
+            next = evaluate(&beyond, step);
+        }
+        float3 travel = subtract(next, node);
+        float3 side_ahead = i < subdivisions || following ? left_of(travel) : side_behind;
+        float3 side = i == 0 ? side_ahead : scale(add(side_behind, side_ahead), 0.5F);
+        float t = (float)i * step;
+        float width = group->start_width + (group->end_width - group->start_width) * t;
+        float3 offset = scale(side, width / 2);
+        vertices[2 * i] = make_vertex(add(node, offset), 0, distance);
+        vertices[2 * i + 1] = make_vertex(subtract(node, offset), 1, distance);
+        distance += length(travel);
+        side_behind = side_ahead;
+        node = next;
+    }
+}
+
+static float3 load(const float values[3]) {
+    return (float3){values[0], values[1], values[2]};
+}
+
+static void store(float values[3], float3 a) {
+    values[0] = a.x;
+    values[1] = a.y;
+    values[2] = a.z;
+}
+
+static inline void add_face_normal(trk_vertex *a, trk_vertex *b, trk_vertex *c) {
+    float3 corner = load(a->position);
+    float3 normal =
+        normalise(cross(subtract(load(b->position), corner), subtract(load(c->position), corner)));
+    store(a->normal, add(load(a->normal), normal));
+    store(b->normal, add(load(b->normal), normal));
+    store(c->normal, add(load(c->normal), normal));
+}
+
+static void average_normals(trk_vertex *vertices, size_t count) {
+    for (size_t i = 0; i + 3 < count; i += 2) {
+        add_face_normal(&vertices[i], &vertices[i + 1], &vertices[i + 2]);
+        add_face_normal(&vertices[i + 1], &vertices[i + 3], &vertices[i + 2]);
+    }
+    for (size_t i = 0; i < count; i++)
+        store(vertices[i].normal, normalise(load(vertices[i].normal)));
+}
+
+size_t textbook_group_vertices(const textbook_track *track) {
+    return 2 * ((size_t)track->subdivisions + 1);
+}
+
+void textbook_ribbon(const textbook_track *track, trk_vertex *vertices) {
+    size_t stride = textbook_group_vertices(track);
+    const textbook_group *after_last = track->closed ? track->groups : NULL;
+    for (size_t i = 0; i < track->group_count; i++) {
+        const textbook_group *group = &track->groups[i];
+        place_vertices(group, i + 1 < track->group_count ? group + 1 : after_last,
+                       track->subdivisions, vertices + i * stride);
+        average_normals(vertices + i * stride, stride);
+    }
+}
+
+bool textbook_from_path(textbook_track *track, const trk_path *path, uint32_t subdivisions) {
+    trk_path_desc desc = trk_path_describe(path);
+    size_t count = desc.knot_count - !desc.closed;
+    *track = (textbook_track){malloc(count * sizeof *track->groups), count, desc.closed,
+                              subdivisions};
+    for (size_t i = 0; track->groups && i < count; i++) {
+        trk_knot from = trk_path_resolve_knot(path, i);
+        trk_knot to = trk_path_resolve_knot(path, (i + 1) % desc.knot_count);
+        track->groups[i] = (textbook_group){{from.position, v3_add(from.position, from.out),
+                                             v3_add(to.position, to.in), to.position},
+                                            (float)(from.width_left + from.width_right),
+                                            (float)(to.width_left + to.width_right)};
+    }
+    return track->groups != NULL;
+}
+
+static double edge_cross(const textbook_triangle *triangle, int from, int to, double x, double y) {
+    return (triangle->x[to] - triangle->x[from]) * (y - triangle->y[from]) -
+           (triangle->y[to] - triangle->y[from]) * (x - triangle->x[from]);
+}
+
+size_t textbook_scan(const textbook_triangle *triangles, size_t count, double x, double y) {
+    size_t found = count;
+    for (size_t i = 0; i < count; i++) {
+        double a = edge_cross(&triangles[i], 0, 1, x, y);
+        double b = edge_cross(&triangles[i], 1, 2, x, y);
+        double c = edge_cross(&triangles[i], 2, 0, x, y);
+        if ((a >= 0 && b >= 0 && c >= 0) || (a <= 0 && b <= 0 && c <= 0))
+            found = i;
+    }
+    return found;
+}
