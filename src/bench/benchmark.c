@@ -19,14 +19,28 @@ const bench_benchmark *bench_find_benchmark(const char *name) {
     return NULL;
 }
 
+static void note_noise(bench_run *run, size_t first) {
+    bench_results *results = &run->results;
+    size_t noisy = 0;
+    for (size_t i = first; i < results->result_count; i++)
+        noisy += bench_is_noisy(&results->results[i].timing);
+    if (noisy > 0)
+        bench_add_note(results, run->benchmark,
+                       "Warning: %zu of %zu timings are noisy, with a spread over %.0f%%.", noisy,
+                       results->result_count - first, 100 * BENCH_NOISY_SPREAD);
+}
+
 bool bench_execute(bench_run *run, const bench_benchmark *only, trk_error *error) {
     for (size_t i = 0; i < bench_benchmark_count; i++) {
         const bench_benchmark *benchmark = &bench_benchmarks[i];
         if (only && benchmark != only)
             continue;
         run->benchmark = benchmark->name;
-        if (benchmark->function(run, error))
+        size_t first = run->results.result_count;
+        if (benchmark->function(run, error)) {
+            note_noise(run, first);
             continue;
+        }
         if (only || run->wrong_output || error->status != TRK_ERROR_SYSTEM)
             return false;
         bench_add_note(&run->results, benchmark->name, "Skipped: %s", error->message);

@@ -4,8 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define NOISY_SPREAD 0.2
-
 static int ascending(const void *a, const void *b) {
     double first = *(const double *)a, second = *(const double *)b;
     return (first > second) - (first < second);
@@ -30,5 +28,5 @@ bench_timing bench_summarise(double *samples, size_t count) {
 }
 
 bool bench_is_noisy(const bench_timing *timing) {
-    return timing->spread > NOISY_SPREAD;
+    return timing->spread > BENCH_NOISY_SPREAD;
 }

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define BENCH_NOISY_SPREAD 0.2
+
 typedef struct bench_timing {
     double p50, p99, worst;
     double spread; /* the interquartile range, as a share of p50 */

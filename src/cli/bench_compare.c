@@ -1,0 +1,42 @@
+/* trackmesh bench compare: what changed between two stored runs. */
+#include "base/fail.h"
+#include "bench/compare.h"
+#include "bench/stored.h"
+#include "cli/bench.h"
+#include "cli/report.h"
+
+static int compare(const bench_results *old, const bench_results *now) {
+    const char *difference = bench_machine_difference(&old->machine, &now->machine);
+    if (difference)
+        report_notice("warning: the two machines differ in \"%s\", so their times may not compare",
+                      difference);
+    bench_comparison counts = bench_compare(stdout, old, now);
+    if (counts.shared == 0) {
+        report_notice("the two runs have no result in common; run both with the same arguments");
+        return STATUS_BAD_INPUT;
+    }
+    if (counts.changed_peers > 0)
+        report_notice("warning: peers changed too, so one run had a busier or slower machine");
+    printf("%zu compared: %zu slower, %zu faster, %zu of peers changed, %zu within the noise\n",
+           counts.shared, counts.slower, counts.faster, counts.changed_peers,
+           counts.shared - counts.slower - counts.faster - counts.changed_peers);
+    if (counts.only_old > 0 || counts.only_new > 0)
+        printf("not compared: %zu only in the old run, %zu only in the new\n", counts.only_old,
+               counts.only_new);
+    return counts.slower > 0 ? STATUS_FAULT : STATUS_DONE;
+}
+
+int run_bench_compare(const arguments *args) {
+    trk_error error;
+    if (args->operand_count != 3 || args->option_count > 0) {
+        set_error(&error, TRK_ERROR_INPUT, "bench compare takes OLD.json NEW.json, and no options");
+        return report_error(&error);
+    }
+    bench_stored old = {0}, now = {0};
+    bool read = bench_read_json(args->operands[1], &old, &error) &&
+                bench_read_json(args->operands[2], &now, &error);
+    int status = read ? compare(&old.results, &now.results) : report_error(&error);
+    bench_stored_free(&old);
+    bench_stored_free(&now);
+    return status;
+}
