@@ -7,9 +7,9 @@
 #include "bench/results.h"
 
 typedef struct bench_comparison {
-    size_t shared;          /* results that both runs have */
-    size_t slower, faster;  /* trackmesh's own, beyond the noise */
-    size_t changed_peers;   /* their code is fixed, so it is the machine that changed */
+    size_t shared;         /* results that both runs have */
+    size_t slower, faster; /* trackmesh's own, beyond the noise */
+    size_t changed_peers;  /* their code is fixed, so it is the machine that changed */
     size_t only_old, only_new;
 } bench_comparison;
 

@@ -70,7 +70,8 @@ static bool vet(pick_state state, size_t triangles, trk_error *error) {
  * outline that crosses itself is no polygon. */
 static bool enter_peer(contest *field, const bench_picker *picker, trk_error *error) {
     const pick_arena *arena = &field->arena;
-    pick_state state = {.arena = arena, .points = &arena->centred, .batch = BATCH, .picker = picker};
+    pick_state state = {
+        .arena = arena, .points = &arena->centred, .batch = BATCH, .picker = picker};
     if (picker == &bench_scan)
         state.batch = (size_t)clamp(SCAN_BATCH_TESTS / (double)field->size, 1, BATCH);
     trk_error cause;

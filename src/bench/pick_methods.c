@@ -12,7 +12,8 @@ enum { POINT_COUNT = 65536 };
 
 /* `reach` is how far across the points go, as a multiple of the track's width. */
 static trk_vec3 random_point(const trk_mesh *mesh, double reach, uint64_t *random) {
-    trk_sample at = trk_mesh_sample(mesh, random_between(random, 0, trk_mesh_describe(mesh).length));
+    trk_sample at =
+        trk_mesh_sample(mesh, random_between(random, 0, trk_mesh_describe(mesh).length));
     double d = random_between(random, -reach * at.width_right, reach * at.width_left);
     return v3_add_scaled(at.position, at.side, d);
 }

@@ -53,7 +53,8 @@ static bool build(geos *index, const bench_surface *surface, const bench_points 
         index->prepared = index->call.GEOSPrepare_r(index->context, index->polygon);
     for (; index->prepared && index->point_count < points->count; index->point_count++) {
         const double *xy = points->xy[index->point_count];
-        GEOSGeometry *point = index->call.GEOSGeom_createPointFromXY_r(index->context, xy[0], xy[1]);
+        GEOSGeometry *point =
+            index->call.GEOSGeom_createPointFromXY_r(index->context, xy[0], xy[1]);
         if (!point)
             return fail_memory(error);
         index->points[index->point_count] = point;

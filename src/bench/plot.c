@@ -66,11 +66,13 @@ static void draw_tick(FILE *stream, const axis *line, const axis *across, bool u
     const char *suffix = value >= 1e6 ? "M" : value >= 1e3 ? "k" : "";
     double shown = value >= 1e6 ? value / 1e6 : value >= 1e3 ? value / 1e3 : value;
     if (upright)
-        fprintf(stream, "<path class='grid' d='M%.1f %.1fH%.1f'/><text class='end' x='%.1f' y='%.1f'>",
+        fprintf(stream,
+                "<path class='grid' d='M%.1f %.1fH%.1f'/><text class='end' x='%.1f' y='%.1f'>",
                 across->from, at, across->to, across->from - 6, at + 4);
     else
-        fprintf(stream, "<path class='grid' d='M%.1f %.1fV%.1f'/><text class='mid' x='%.1f' y='%.1f'>",
-                at, across->from, across->to, at, across->from + 16);
+        fprintf(stream,
+                "<path class='grid' d='M%.1f %.1fV%.1f'/><text class='mid' x='%.1f' y='%.1f'>", at,
+                across->from, across->to, at, across->from + 16);
     fprintf(stream, "%g%s</text>\n", shown, suffix);
 }
 

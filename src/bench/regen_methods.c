@@ -74,7 +74,8 @@ static bool match_error_bound(const bench_scene *scene, trk_mesh_desc *desc, trk
         desc->max_error = info.max_error;
         double share = (double)info.vertex_count / (double)scene->size;
         trk_mesh_desc next = *desc;
-        next.max_error = clamp(info.max_error * share * share, info.lattice_step, info.typical_width);
+        next.max_error =
+            clamp(info.max_error * share * share, info.lattice_step, info.typical_width);
         bool found = fabs(share - 1) <= CLOSE_ENOUGH || step == MAX_SEARCH_STEPS;
         mesh = found ? NULL : trk_mesh_create(path, &next, NULL);
     }

@@ -32,7 +32,7 @@ typedef struct bench_result {
     size_t size;
     uint32_t threads;
     const char *unit; /* a time for each piece of work, so less is better */
-    bool peer; /* a baseline or another library, not trackmesh's own work */
+    bool peer;        /* a baseline or another library, not trackmesh's own work */
     bench_timing timing;
     bench_figure figures[BENCH_MAX_FIGURES];
 } bench_result;

@@ -138,8 +138,8 @@ void textbook_ribbon(const textbook_track *track, trk_vertex *vertices) {
 bool textbook_from_path(textbook_track *track, const trk_path *path, uint32_t subdivisions) {
     trk_path_desc desc = trk_path_describe(path);
     size_t count = desc.knot_count - !desc.closed;
-    *track = (textbook_track){malloc(count * sizeof *track->groups), count, desc.closed,
-                              subdivisions};
+    *track =
+        (textbook_track){malloc(count * sizeof *track->groups), count, desc.closed, subdivisions};
     for (size_t i = 0; track->groups && i < count; i++) {
         trk_knot from = trk_path_resolve_knot(path, i);
         trk_knot to = trk_path_resolve_knot(path, (i + 1) % desc.knot_count);

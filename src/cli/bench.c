@@ -66,11 +66,12 @@ static bool read_scene(const char *file, request *asked, bench_options *chosen, 
 
 /* These would be ignored, and the figures taken for something that they are not. */
 static bool refuse_file_options(const arguments *args, trk_error *error) {
-    static const char *const names[] = {"width", "curve", "closed", "open", "frame", "up", "columns"};
+    static const char *const names[] = {"width", "curve", "closed", "open",
+                                        "frame", "up",    "columns"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         if (option_given(args, names[i]))
-            return FAIL(error, TRK_ERROR_INPUT, "--%s needs a track file: the built-in scene is fixed",
-                        names[i]);
+            return FAIL(error, TRK_ERROR_INPUT,
+                        "--%s needs a track file: the built-in scene is fixed", names[i]);
     return true;
 }
 
@@ -89,7 +90,8 @@ static bool parse(const arguments *args, request *asked, bench_options *chosen, 
         chosen->mesh.profile = *asked->shape.profile;
     const char *page = option_text(args, "report");
     if (page && strcmp(page, "-") == 0)
-        return FAIL(error, TRK_ERROR_INPUT, "--report needs a file: standard output has the results");
+        return FAIL(error, TRK_ERROR_INPUT,
+                    "--report needs a file: standard output has the results");
 
     asked->only = args->operand_count > 0 ? bench_find_benchmark(args->operands[0]) : NULL;
     size_t file_count = args->operand_count - (asked->only != NULL);
