@@ -18,3 +18,11 @@ trackmesh_layer(gpu
           strategies/persistent.c strategies/persistent_flush.c strategies/pinned.c
           strategies/staging.c strategies/sub_data.c
   LIBRARIES trackmesh_core trackmesh_glad OpenGL::EGL)
+
+if(TRACKMESH_SANITIZE MATCHES "address|leak")
+  # Nothing refers to its symbols, so it cannot come from an archive.
+  add_library(trackmesh_mesa_leaks OBJECT mesa_leaks.c)
+  trackmesh_configure(trackmesh_mesa_leaks)
+  target_link_libraries(trackmesh_gpu INTERFACE $<TARGET_OBJECTS:trackmesh_mesa_leaks>)
+  add_dependencies(trackmesh_gpu trackmesh_mesa_leaks)
+endif()

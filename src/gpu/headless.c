@@ -3,6 +3,7 @@
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <stdlib.h>
 
 #include "base/fail.h"
 
@@ -69,6 +70,19 @@ static bool open_any(gpu_headless *headless, bool debug, trk_error *error) {
     }
     return open_platform(headless, EGL_PLATFORM_SURFACELESS_MESA, NULL, debug, error) ||
            (count && open_platform(headless, EGL_PLATFORM_DEVICE_EXT, devices[0], debug, error));
+}
+
+bool gpu_headless_choose(gpu_headless_desc *desc, const char *device, trk_error *error) {
+    if (!device)
+        return true;
+    char *end;
+    unsigned long number = strtoul(device, &end, 10);
+    if (end == device || *end || number >= MAX_DEVICES)
+        return FAIL(error, TRK_ERROR_INPUT, "--device: '%.64s' is not a number from 0 to %d", device,
+                    MAX_DEVICES - 1);
+    desc->choose_device = true;
+    desc->device = (unsigned)number;
+    return true;
 }
 
 bool gpu_headless_open(gpu_headless *headless, const gpu_headless_desc *desc, trk_error *error) {

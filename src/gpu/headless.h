@@ -15,6 +15,9 @@ typedef struct gpu_headless {
     void *display, *context;
 } gpu_headless;
 
+/* Chooses the device whose number a user typed; NULL chooses none. Errors: INPUT. */
+bool gpu_headless_choose(gpu_headless_desc *desc, const char *device, trk_error *error);
+
 /* Makes a core context current on this thread, and opens its driver. `desc` may be NULL.
  * `headless` must not move until it is closed. Errors: INPUT for a device that does not exist,
  * SYSTEM. */

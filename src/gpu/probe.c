@@ -50,7 +50,6 @@ gpu_probe *gpu_probe_create(gpu_driver *driver, trk_error *error) {
     glBindFramebuffer(GL_FRAMEBUFFER, probe->framebuffer);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
                               probe->renderbuffer);
-    glEnable(GL_RASTERIZER_DISCARD);
     if (probe->program && gpu_driver_check(driver, "setting up to draw", error))
         return probe;
     gpu_probe_destroy(probe);
@@ -133,6 +132,8 @@ bool gpu_probe_draw(gpu_probe *probe, const gpu_stream *stream, trk_error *error
         return true;
     gpu_stream_set_attributes(stream);
     glUseProgram(probe->program);
+    glBindFramebuffer(GL_FRAMEBUFFER, probe->framebuffer);
+    glEnable(GL_RASTERIZER_DISCARD);
     size_t room = probe->capture_room - probe->captured;
     size_t fetches = probe->index_count < room ? probe->index_count : room;
     if (fetches) {

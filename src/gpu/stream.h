@@ -58,4 +58,7 @@ void gpu_stream_set_attributes(const gpu_stream *stream);
 /* Of the last sync or update. */
 gpu_upload_stats gpu_stream_stats(const gpu_stream *stream);
 
+/* Waits for all commands so far. Unlike glFinish, it gives up on a driver that hangs. */
+bool gpu_drain(trk_error *error);
+
 #endif

@@ -148,7 +148,4 @@ void gpu_ring_step(gpu_upload *upload);
 /* Brings the current region of `mapping` up to date, and counts it as sent. */
 bool gpu_ring_write(gpu_upload *upload, trk_error *error);
 
-/* Waits for all commands so far. Unlike glFinish, it gives up on a driver that hangs. */
-bool gpu_drain(trk_error *error);
-
 #endif
