@@ -3,7 +3,8 @@ trackmesh_layer(bench
           compare.c page.c plot.c stored.c table.c
           edit.c job.c regen.c regen_methods.c textbook.c
           library.c pick.c pick_methods.c picker_scan.c surface.c
-  LIBRARIES trackmesh_core jansson ${CMAKE_DL_LIBS})
+          upload.c upload_notes.c upload_runner.c
+  LIBRARIES trackmesh_gpu trackmesh_core jansson ${CMAKE_DL_LIBS})
 
 # Only the peers' headers are needed here. Their libraries are loaded at run time, if they are there.
 function(add_peer name header source)

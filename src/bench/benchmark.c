@@ -8,6 +8,7 @@ const bench_benchmark bench_benchmarks[] = {
     {"regen", "vertices", "from every knot changed to every vertex written", bench_regen},
     {"edit", "vertices", "from one knot changed to its vertices written", bench_edit},
     {"pick", "triangles", "the triangle under a point", bench_pick},
+    {"upload", "vertices", "a frame of streaming, by each strategy", bench_upload},
 };
 
 const size_t bench_benchmark_count = COUNT_OF(bench_benchmarks);

@@ -60,5 +60,6 @@ bool bench_size_is_near(size_t size, size_t stated);
 bench_function bench_regen;
 bench_function bench_edit;
 bench_function bench_pick;
+bench_function bench_upload;
 
 #endif

@@ -58,11 +58,12 @@ static bool open_platform(gpu_headless *headless, EGLenum platform, void *device
 }
 
 /* Mesa's surfaceless platform falls back on software even where another vendor's GPU is present,
- * so the devices go first if there is a choice. */
+ * so the devices go first if there is a choice, unless Mesa has been told to use software. */
 static bool open_any(gpu_headless *headless, bool debug, trk_error *error) {
     EGLDeviceEXT devices[MAX_DEVICES];
     unsigned count = list_devices(devices);
-    for (unsigned i = 0; count > 1 && i < count; i++) {
+    bool look_for_hardware = count > 1 && !getenv("LIBGL_ALWAYS_SOFTWARE");
+    for (unsigned i = 0; look_for_hardware && i < count; i++) {
         if (open_platform(headless, EGL_PLATFORM_DEVICE_EXT, devices[i], debug, NULL) &&
             !headless->driver.software)
             return true;
@@ -78,8 +79,8 @@ bool gpu_headless_choose(gpu_headless_desc *desc, const char *device, trk_error 
     char *end;
     unsigned long number = strtoul(device, &end, 10);
     if (end == device || *end || number >= MAX_DEVICES)
-        return FAIL(error, TRK_ERROR_INPUT, "--device: '%.64s' is not a number from 0 to %d", device,
-                    MAX_DEVICES - 1);
+        return FAIL(error, TRK_ERROR_INPUT, "--device: '%.64s' is not a number from 0 to %d",
+                    device, MAX_DEVICES - 1);
     desc->choose_device = true;
     desc->device = (unsigned)number;
     return true;
