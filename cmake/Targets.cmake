@@ -68,6 +68,15 @@ function(trackmesh_test name)
                                           ENVIRONMENT "${arg_ENVIRONMENT}")
 endfunction()
 
+# trackmesh_shell_test(NAME SCRIPT) makes a ctest entry of a script that uses support/test.sh.
+function(trackmesh_shell_test name script)
+  add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  set(environment SOURCE_DIR=${PROJECT_SOURCE_DIR} BINARY_DIR=${PROJECT_BINARY_DIR}
+                  PROGRAM=${PROJECT_BINARY_DIR}/trackmesh)
+  set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT 180 ENVIRONMENT "${environment}")
+endfunction()
+
 # trackmesh_fuzzer(NAME SOURCES ... LIBRARIES ... [SEEDS ...]) makes the libFuzzer program fuzz_NAME
 # and a brief run of it, labelled fuzz. New inputs go to the build folder, never among the seeds.
 function(trackmesh_fuzzer name)
