@@ -1,0 +1,5 @@
+foreach(name IN ITEMS harness scene baselines output)
+  trackmesh_test(bench_${name} SOURCES test_${name}.c LIBRARIES trackmesh_bench)
+endforeach()
+
+trackmesh_shell_test(bench_command test_command.sh)

@@ -1,0 +1,110 @@
+/* The textbook methods do their whole job, and a peer's wrong answers are caught. */
+#include <string.h>
+
+#include "bench/library.h"
+#include "bench/pick_methods.h"
+#include "bench/textbook.h"
+#include "support/test.h"
+
+static textbook_group straight(trk_vec3 from, trk_vec3 to) {
+    return (textbook_group){
+        {from, v3_lerp(from, to, 1.0 / 3), v3_lerp(from, to, 2.0 / 3), to}, 2, 2};
+}
+
+static trk_vec3 widen(const float values[3]) {
+    return (trk_vec3){values[0], values[1], values[2]};
+}
+
+static void a_ramp_has_its_widths_normals_and_distances(void **state) {
+    (void)state;
+    textbook_group ramp = straight((trk_vec3){100, 0, 0}, (trk_vec3){108, 0, 6});
+    ramp.end_width = 4;
+    trk_vertex vertices[6];
+    textbook_ribbon(&(textbook_track){&ramp, 1, false, 2}, vertices);
+    for (int i = 0; i < 6; i++) {
+        int node = i / 2, sign = i % 2 ? -1 : 1;
+        assert_vec3_near(widen(vertices[i].position), 4 * node, sign * (1 + 0.5 * node), 3 * node,
+                         1e-5);
+        assert_vec3_near(widen(vertices[i].normal), -0.6, 0, 0.8, 1e-5);
+        assert_near(vertices[i].u, i % 2, 0);
+        assert_near(vertices[i].v, 5 * node, 1e-5);
+    }
+}
+
+static void the_last_node_looks_ahead_and_is_pinched_at_a_right_angle(void **state) {
+    (void)state;
+    textbook_group groups[] = {straight((trk_vec3){0, 0, 0}, (trk_vec3){10, 0, 0}),
+                               straight((trk_vec3){10, 0, 0}, (trk_vec3){10, 10, 0})};
+    trk_vertex vertices[8];
+    textbook_ribbon(&(textbook_track){groups, 2, false, 1}, vertices);
+    assert_vec3_near(widen(vertices[2].position), 9.5, 0.5, 0, 1e-5);
+    assert_vec3_near(widen(vertices[3].position), 10.5, -0.5, 0, 1e-5);
+}
+
+static void the_scan_finds_a_triangle_of_either_winding(void **state) {
+    (void)state;
+    const textbook_triangle triangles[] = {{{0, 1, 0}, {0, 0, 1}}, {{5, 5, 6}, {0, 1, 0}}};
+    assert_int_equal(textbook_scan(triangles, 2, 0.2, 0.2), 0);
+    assert_int_equal(textbook_scan(triangles, 2, 5.2, 0.2), 1);
+    assert_int_equal(textbook_scan(triangles, 2, 0.6, 0.6), 2);
+}
+
+static uint32_t never_hit(void *index, size_t point) {
+    (void)index, (void)point;
+    return PICKER_MISS;
+}
+
+static uint32_t always_hit(void *index, size_t point) {
+    (void)index, (void)point;
+    return PICKER_INSIDE;
+}
+
+static uint32_t name_the_first_triangle(void *index, size_t point) {
+    return bench_scan.pick(index, point) == PICKER_MISS ? PICKER_MISS : 0;
+}
+
+static bool passes_check(pick_state query, uint32_t (*pick)(void *, size_t)) {
+    query.picker = &(bench_picker){.pick = pick};
+    return pick_run_peer(&query, NULL) && pick_check_peer(&query, NULL);
+}
+
+static void half_of_the_points_hit_and_only_right_answers_pass(void **state) {
+    (void)state;
+    bench_scene scene;
+    pick_arena arena;
+    require(bench_scene_create(&scene, &(bench_options){0}, 1024, NULL));
+    require(pick_arena_create(&arena, &scene, NULL));
+    pick_state query = {.arena = &arena, .points = &arena.mixed, .batch = 1000};
+    query.index = bench_scan.create(&arena.surface, &arena.centred, NULL);
+    assert_true(passes_check(query, bench_scan.pick));
+    assert_false(passes_check(query, never_hit));
+    assert_false(passes_check(query, always_hit));
+    assert_false(passes_check(query, name_the_first_triangle));
+
+    assert_true(pick_run_trackmesh(&query, NULL));
+    assert_in_range(query.hits, 450, 550);
+    bench_scan.destroy(query.index);
+    pick_arena_free(&arena);
+    bench_scene_free(&scene);
+}
+
+static void a_missing_library_is_named(void **state) {
+    (void)state;
+    trk_error error;
+    void *function;
+    assert_false(
+        bench_load_library("libabsent.so", (const char *[]){"f", NULL}, &function, &error));
+    assert_int_equal(error.status, TRK_ERROR_SYSTEM);
+    assert_non_null(strstr(error.message, "libabsent.so"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_ramp_has_its_widths_normals_and_distances),
+        cmocka_unit_test(the_last_node_looks_ahead_and_is_pinched_at_a_right_angle),
+        cmocka_unit_test(the_scan_finds_a_triangle_of_either_winding),
+        cmocka_unit_test(half_of_the_points_hit_and_only_right_answers_pass),
+        cmocka_unit_test(a_missing_library_is_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,86 @@
+#!/usr/bin/env bash
+# trackmesh bench, as a user runs it.
+source "$(dirname "$0")/../support/test.sh"
+
+sample=$SOURCE_DIR/tests/compat/bench-v1.json
+
+expect_methods() {
+    local method
+    for method; do
+        expect_text out "\"method\": \"$method\""
+    done
+}
+
+test_regen_gives_json_that_compares_with_itself_and_a_page() {
+    expect_status 0 "$PROGRAM" bench regen --size 2048 --json --report page.html
+    expect_methods trackmesh textbook memset update emit packed adaptive transport 4-a-span
+    expect_text out '"size": 2048'
+    expect_text err 'regen: 2048 vertices'
+    expect_text page.html 'Latency at 2048 vertices'
+    mv out run.json
+    expect_status 0 "$PROGRAM" bench compare run.json run.json
+    expect_text out '0 slower, 0 faster'
+}
+
+test_edit_times_a_track_of_two_knots_in_a_table() {
+    printf 'x,y\n0,0\n100,0\n' >short.csv
+    expect_status 0 "$PROGRAM" bench edit short.csv
+    expect_text out 'edit of short.csv'
+    expect_text out 'rebuild / move-knot'
+    expect_text out 'append'
+}
+
+test_pick_leaves_out_a_peer_that_is_wrong_about_a_crossing() {
+    printf 'x,y\n0,0\n100,100\n100,0\n0,100\n' >eight.csv
+    expect_status 0 "$PROGRAM" bench pick eight.csv --closed --width 10 --size 800 --json
+    expect_methods trackmesh locate scan
+    if ! grep -q 'build with libembree-dev' err; then
+        expect_methods embree
+        expect_text err 'geos is left out: it differs from trackmesh'
+    fi
+}
+
+test_compare_reads_version_1_and_fails_on_a_regression_only() {
+    sed 's/"p50": 2.0/"p50": 3.0/' "$sample" >slow.json
+    expect_status 1 "$PROGRAM" bench compare "$sample" slow.json
+    expect_text out 'SLOWER   +50%  regen trackmesh, size 1000000, 1 thread: 2 -> 3 ns/vertex'
+    expect_text out '3 compared: 1 slower'
+    expect_status 0 "$PROGRAM" bench compare - "$sample" <slow.json
+    expect_text out '0 slower, 1 faster'
+}
+
+test_compare_warns_of_another_machine_in_a_file_saved_on_windows() {
+    sed '1s/^/\xef\xbb\xbf/; s/$/\r/; s/Sample CPU/Other CPU/' "$sample" >other.json
+    expect_status 0 "$PROGRAM" bench compare "$sample" other.json
+    expect_text err 'machines differ in "cpu"'
+}
+
+test_compare_names_what_is_wrong_with_a_file() {
+    local edit
+    while IFS='|' read -r edit message; do
+        sed "$edit" "$sample" >bad.json
+        expect_status 2 "$PROGRAM" bench compare "$sample" bad.json
+        expect_text err "$message"
+    done <<'END'
+s/"version": 1/"version": 2/|bad.json: version 2 needs a later trackmesh
+s/trackmesh-bench/trackmesh/|bad.json: this is not the output of bench --json
+s/"p50": 16.0/"p50": -1/|bad.json: results[1]
+s/"cores": 2/"cores": two/|bad.json:7:
+s/"size": /&1/|no result in common
+END
+    expect_status 2 "$PROGRAM" bench compare "$sample" absent.json
+    expect_text err 'absent.json: No such file'
+}
+
+test_bad_usage_is_refused_before_anything_runs() {
+    expect_status 2 "$PROGRAM" bench regn
+    expect_text err 'one of regen, edit, pick'
+    expect_status 2 "$PROGRAM" bench regen --size 0
+    expect_status 2 "$PROGRAM" bench regen --width 3
+    expect_text err '--width needs a track file'
+    expect_status 2 "$PROGRAM" bench regen --subdivisions 200000000
+    expect_text err 'limit'
+    expect_status 2 "$PROGRAM" bench compare "$sample"
+}
+
+run_all_tests
