@@ -44,7 +44,8 @@ camera_view camera_resolve(const camera *cam) {
     double across = cos(cam->pitch);
     switch (cam->mode) {
     case CAMERA_ORBIT:
-        view.forward = (trk_vec3){-sin(cam->yaw) * across, cos(cam->yaw) * across, -sin(cam->pitch)};
+        view.forward =
+            (trk_vec3){-sin(cam->yaw) * across, cos(cam->yaw) * across, -sin(cam->pitch)};
         view.right = (trk_vec3){cos(cam->yaw), sin(cam->yaw), 0};
         view.eye = v3_add_scaled(cam->target, view.forward, -cam->distance);
         break;
@@ -109,25 +110,63 @@ double camera_scale_at(const camera *cam, trk_vec3 point) {
     return greater(scale_at(&view, point), view.orthographic ? 0 : view.spread * view.near);
 }
 
-void camera_fit(camera *cam, box bounds) {
-    camera fitted = *cam;
-    fitted.mode = cam->mode == CAMERA_TOP ? CAMERA_TOP : CAMERA_ORBIT;
-    camera_view view = camera_resolve(&fitted);
+/* Along one axis of the screen: the eye's best place, and the greatest depth that it may have. */
+typedef struct stance {
+    double aside, depth;
+} stance;
+
+/* Slides the two sides of the view, which open at `slope`, inwards until each touches a point. */
+static stance close_in(const trk_vec3 *points, size_t count, double margin, trk_vec3 centre,
+                       trk_vec3 axis, trk_vec3 forward, double slope) {
+    double high = -INFINITY;
+    double low = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        trk_vec3 place = v3_sub(points[i], centre);
+        double room = slope * v3_dot(place, forward) - margin * hypot(1, slope);
+        high = greater(high, v3_dot(place, axis) - room);
+        low = lesser(low, v3_dot(place, axis) + room);
+    }
+    return (stance){(high + low) / 2, (low - high) / (2 * slope)};
+}
+
+static void fit_from_above(camera *cam, box bounds, double slope_x, double slope_y) {
+    trk_vec3 half = v3_scale(v3_sub(bounds.max, bounds.min), 0.5);
+    cam->target = v3_add(bounds.min, half);
+    cam->distance = greater(half.x / slope_x, half.y / slope_y);
+}
+
+void camera_fit_points(camera *cam, box bounds, const trk_vec3 *points, size_t count,
+                       double margin) {
     screen_point size = clear_size(&cam->viewport);
     double slope_y = FIT_SHARE * ORBIT_SLOPE;
     double slope_x = slope_y * size.x / size.y;
-    trk_vec3 half = v3_scale(v3_sub(bounds.max, bounds.min), 0.5);
-    double distance = 0;
-    for (int i = 0; i < 8; i++) {
-        trk_vec3 corner = {i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y,
-                           i & 4 ? half.z : -half.z};
-        double needed = greater(fabs(v3_dot(corner, view.right)) / slope_x,
-                                fabs(v3_dot(corner, view.up)) / slope_y);
-        double nearer = view.orthographic ? 0 : -v3_dot(corner, view.forward);
-        distance = greater(distance, needed + nearer);
+    fit_from_above(cam, bounds, slope_x, slope_y);
+    if (cam->mode != CAMERA_TOP && count) {
+        camera orbiting = *cam;
+        orbiting.mode = CAMERA_ORBIT;
+        camera_view view = camera_resolve(&orbiting);
+        trk_vec3 centre = cam->target;
+        stance x = close_in(points, count, margin, centre, view.right, view.forward, slope_x);
+        stance y = close_in(points, count, margin, centre, view.up, view.forward, slope_y);
+        /* The target stays at the centre's height, for panning, unless the view is too level. */
+        double back = -lesser(x.depth, y.depth);
+        double slide = clamp(-y.aside * view.up.z / view.forward.z, -back / 2, back / 2);
+        centre = v3_add_scaled(v3_add_scaled(centre, view.right, x.aside), view.up, y.aside);
+        cam->target = v3_add_scaled(centre, view.forward, slide);
+        cam->distance = back + slide;
     }
-    cam->target = v3_add(bounds.min, half);
-    cam->distance = distance > 0 ? clamp(distance, MIN_DISTANCE, MAX_DISTANCE) : START_DISTANCE;
+    cam->distance =
+        cam->distance > 0 ? clamp(cam->distance, MIN_DISTANCE, MAX_DISTANCE) : START_DISTANCE;
+}
+
+void camera_fit(camera *cam, box bounds) {
+    enum { CORNER_COUNT = 8 };
+    trk_vec3 corners[CORNER_COUNT];
+    for (int i = 0; i < CORNER_COUNT; i++)
+        corners[i] =
+            (trk_vec3){(i & 1 ? bounds.max : bounds.min).x, (i & 2 ? bounds.max : bounds.min).y,
+                       (i & 4 ? bounds.max : bounds.min).z};
+    camera_fit_points(cam, bounds, corners, CORNER_COUNT, 0);
 }
 
 /* The point under the cursor at the target's height, unless that is sky or near the horizon. */

@@ -60,6 +60,10 @@ camera camera_make(camera_mode mode, viewport port);
 /* Shows all of `bounds`, from the present direction. */
 void camera_fit(camera *cam, box bounds);
 
+/* The same for what lies within `margin` metres of any of `points`, which lie within `bounds`. */
+void camera_fit_points(camera *cam, box bounds, const trk_vec3 *points, size_t count,
+                       double margin);
+
 /* Moves what was under `from`, at the target's height, to `to`. */
 void camera_pan(camera *cam, screen_point from, screen_point to);
 

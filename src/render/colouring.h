@@ -24,6 +24,9 @@ typedef struct value_range {
     double low, high;
 } value_range;
 
+/* Where a value lies on the colour map: 0 at the low end, 1 at the high. */
+double range_share(value_range range, double value);
+
 /* sRGB, from 0 to 1. */
 typedef struct colour {
     float r, g, b;

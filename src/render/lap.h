@@ -15,8 +15,8 @@ typedef struct lap_point {
 } lap_point;
 
 typedef struct lap_channel {
-    const char *name;
-    const double *values; /* one for each point; NaN where there is none */
+    char *name;
+    double *values; /* one for each point; NaN where there is none */
     value_range range;
 } lap_channel;
 

@@ -17,6 +17,7 @@ typedef struct scene_look {
     bool tint_rebuilt; /* the chunks that the last scene_upload found changed */
     quantity colour_by;
     const trk_hit *highlight; /* optional: drawn red, and ringed when it is tiny */
+    const trk_vec3 *miss;     /* optional: a point to ring in black */
 } scene_look;
 
 typedef struct scene_stats {
@@ -58,6 +59,10 @@ bool scene_upload(scene *world, trk_error *error);
 /* Fills the bound framebuffer, of the camera's pixel size, which needs no depth buffer or samples
  * of its own. With a size of 0 it does nothing. */
 bool scene_draw(scene *world, const camera *cam, const scene_look *look, trk_error *error);
+
+/* camera_fit on the track itself and its shadow, which is closer than on their box. It takes about
+ * a thousand samples, and one more for each path. */
+void scene_fit(const scene *world, camera *cam);
 
 /* These are as of the last scene_set_track or scene_upload, and take constant time. */
 scene_stats scene_statistics(const scene *world);

@@ -1,0 +1,40 @@
+// What every drawing shader shares. A "place" is in metres from the eye, along the world's axes.
+// A "unit" is a window unit, which may be several pixels. Colours are sRGB throughout, so that
+// they match a legend's.
+
+// Laid out as frame_uniforms in src/render/frame.c.
+layout(std140) uniform Frame {
+    mat4 to_clip;
+    vec4 right, up, forward;
+    vec4 colour_stops[6];
+    vec2 half_size;   // of the window, in units
+    vec2 centre;      // where forward points, in device coordinates
+    vec2 grid_origin; // the eye's x and y, less a whole number of the largest cells
+    float grid_cell;  // the smallest, in metres
+    float ground;     // the z of its places
+    float spread;     // metres to a unit, where the clip w is 1
+    float near;       // 0 in an orthographic view
+    float depth_step; // the change in clip z that brings a place one unit nearer
+};
+
+const vec3 REBUILT = vec3(1.0, 0.72, 0.1);
+
+vec4 project(vec3 place) {
+    return to_clip * vec4(place, 1.0);
+}
+
+// Wins the depth test against a level surface up to `units` higher, without moving on screen.
+// Being measured on screen, it works alike at every scale.
+vec4 lift(vec4 clip, vec3 place, float units) {
+    const float MAX_SLANT = 30.0;
+    float slant = near > 0.0 ? clamp(clip.w / max(abs(place.z), 1e-20), 1.0, MAX_SLANT) : 1.0;
+    return vec4(clip.xy, clip.z - units * slant * depth_step, clip.w);
+}
+
+vec3 colour_map(float share) {
+    float along = clamp(share, 0.0, 1.0) * 5.0;
+    vec3 colour = colour_stops[0].rgb;
+    for (int i = 1; i < 6; i++)
+        colour = mix(colour, colour_stops[i].rgb, clamp(along - float(i - 1), 0.0, 1.0));
+    return colour;
+}

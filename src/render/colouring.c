@@ -1,0 +1,43 @@
+/* The quantities of a track, and the colour map. */
+#include "render/colouring.h"
+
+#include "base/vec3.h"
+
+const char *const quantity_names[] = {"none", "curvature", "height", "bank", "width", NULL};
+const char *const quantity_labels[] = {"", "curvature (1/m)", "height (m)", "bank (°)",
+                                       "width (m)"};
+
+const colour OFF_TRACK_COLOUR = {1.0F, 0.15F, 0.8F};
+
+const colour colour_map_stops[COLOUR_MAP_STOPS] = {
+    {0.29F, 0.20F, 0.70F}, {0.15F, 0.43F, 0.90F}, {0.06F, 0.66F, 0.80F},
+    {0.22F, 0.81F, 0.52F}, {0.68F, 0.88F, 0.22F}, {1.00F, 0.91F, 0.20F},
+};
+
+double quantity_at(quantity kind, const trk_sample *sample) {
+    switch (kind) {
+    case QUANTITY_CURVATURE:
+        return sample->curvature;
+    case QUANTITY_HEIGHT:
+        return sample->position.z;
+    case QUANTITY_BANK:
+        return sample->bank * (180 / PI);
+    case QUANTITY_WIDTH:
+        return sample->width_left + sample->width_right;
+    default:
+        return 0;
+    }
+}
+
+double range_share(value_range range, double value) {
+    return range.high > range.low ? (value - range.low) / (range.high - range.low) : 0.5;
+}
+
+colour colour_map(double share) {
+    double along = clamp(share, 0, 1) * (COLOUR_MAP_STOPS - 1);
+    int stop = (int)lesser(along, COLOUR_MAP_STOPS - 2);
+    float t = (float)(along - stop);
+    colour a = colour_map_stops[stop];
+    colour b = colour_map_stops[stop + 1];
+    return (colour){a.r + t * (b.r - a.r), a.g + t * (b.g - a.g), a.b + t * (b.b - a.b)};
+}

@@ -1,0 +1,108 @@
+/* Summarising chunks, and measuring the error of each level of detail. */
+#include "render/survey.h"
+
+#include <trackmesh/sweep.h>
+
+#include "base/array.h"
+#include "base/fail.h"
+#include "base/vec3.h"
+
+static void summarise(survey *map, const trk_chunk *chunk, chunk_summary *summary) {
+    *summary = (chunk_summary){
+        .revision = chunk->revision,
+        .changed_in = map->round,
+        .origin = chunk->origin,
+        .centre = v3_lerp(chunk->min, chunk->max, 0.5),
+        .radius = v3_distance(chunk->min, chunk->max) / 2,
+        .length = (float)chunk->length,
+        .steps = chunk->section_count - 1,
+        .start_cap = chunk->start_cap,
+        .end_cap = chunk->end_cap,
+    };
+    map->changed_count++;
+}
+
+bool survey_update(survey *map, trk_error *error) {
+    trk_mesh_info info = trk_mesh_describe(map->mesh);
+    size_t floats = (size_t)info.slot_vertices / info.column_count * TRK_PROFILE_SECTION_FLOATS;
+    if (!ARRAY_RESERVE(map->chunks, map->capacity, info.slot_count) ||
+        !ARRAY_RESERVE(map->sections, map->section_floats, floats))
+        return fail_memory(error);
+    map->round++;
+    map->changed_count = 0;
+    if (map->round > 1 && info.revision == map->info.revision)
+        return true;
+
+    box bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    for (uint32_t id = 0; id < info.slot_count; id++) {
+        chunk_summary *summary = &map->chunks[id];
+        trk_chunk chunk;
+        if (!trk_mesh_chunk(map->mesh, id, &chunk)) {
+            summary->revision = 0;
+            continue;
+        }
+        if (id >= map->info.slot_count || summary->revision != chunk.revision)
+            summarise(map, &chunk, summary);
+        summary->s = chunk.s;
+        bounds = (box){v3_min(bounds.min, chunk.min), v3_max(bounds.max, chunk.max)};
+    }
+    map->bounds = bounds;
+    map->info = info;
+    return true;
+}
+
+size_t survey_read_sections(survey *map, uint32_t id) {
+    return trk_mesh_emit_sections(map->mesh, id, map->sections) / (map->chunks[id].steps + 1);
+}
+
+static trk_vec3 point_at(const float *xyz) {
+    return (trk_vec3){xyz[0], xyz[1], xyz[2]};
+}
+
+/* The square of how far a section's edges are from where its two neighbours would put them. */
+static double stray_squared(const float *before, const float *middle, const float *after) {
+    double run = after[TRK_SECTION_V] - before[TRK_SECTION_V];
+    double t = run > 0 ? (middle[TRK_SECTION_V] - before[TRK_SECTION_V]) / run : 0;
+    double worst = 0;
+    for (int edge = TRK_SECTION_LEFT; edge <= TRK_SECTION_RIGHT; edge += 3) {
+        trk_vec3 off = v3_sub(point_at(middle + edge),
+                              v3_lerp(point_at(before + edge), point_at(after + edge), t));
+        worst = greater(worst, v3_dot(off, off));
+    }
+    return worst;
+}
+
+void survey_measure(survey *map, uint32_t id) {
+    chunk_summary *chunk = &map->chunks[id];
+    size_t floats = survey_read_sections(map, id);
+    const float *sections = map->sections;
+
+    double least = INFINITY;
+    double most = 0;
+    for (size_t i = 0; i <= chunk->steps; i++) {
+        trk_vec3 across = v3_sub(point_at(sections + i * floats + TRK_SECTION_LEFT),
+                                 point_at(sections + i * floats + TRK_SECTION_RIGHT));
+        least = lesser(least, v3_dot(across, across));
+        most = greater(most, v3_dot(across, across));
+    }
+    chunk->least_width = (float)sqrt(least);
+    chunk->most_width = (float)sqrt(most);
+
+    /* A level strays no more than the one before it, plus the worst of the sections it drops. */
+    chunk->errors[0] = 0;
+    for (size_t level = 1, half = 1; level < LEVEL_COUNT; level++, half *= 2) {
+        double worst = 0;
+        for (size_t i = half; i < chunk->steps; i += 2 * half) {
+            size_t after = i + half < chunk->steps ? i + half : chunk->steps;
+            worst = greater(worst, stray_squared(sections + (i - half) * floats,
+                                                 sections + i * floats, sections + after * floats));
+        }
+        chunk->errors[level] = chunk->errors[level - 1] + (float)sqrt(worst);
+    }
+    chunk->measured = true;
+}
+
+void survey_free(survey *map) {
+    free(map->chunks);
+    free(map->sections);
+}

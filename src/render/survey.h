@@ -1,0 +1,51 @@
+/* What drawing needs to know of each chunk of a mesh, kept up to date. It makes no GL call. */
+#ifndef RENDER_SURVEY_H
+#define RENDER_SURVEY_H
+
+#include "render/camera.h"
+
+/* Level n uses every 2^n-th section of a chunk, and its last. The two ends are always kept, so
+ * neighbours at different levels meet without a crack. */
+enum { LEVEL_COUNT = 9 };
+
+typedef struct chunk_summary {
+    uint64_t revision;   /* 0 for an unused slot */
+    uint64_t changed_in; /* the survey's round */
+    trk_vec3 origin;
+    trk_vec3 centre; /* of a sphere round the chunk */
+    double radius;
+    double s;
+    float length;
+    uint32_t steps; /* one fewer than its sections */
+    bool start_cap, end_cap;
+
+    bool measured; /* the rest is set, by survey_measure */
+    float least_width, most_width;
+    float errors[LEVEL_COUNT]; /* the furthest that each level's edges stray, in metres */
+} chunk_summary;
+
+/* Starts as zeros, with `mesh` set. */
+typedef struct survey {
+    const trk_mesh *mesh;
+    trk_mesh_info info;
+    chunk_summary *chunks; /* info.slot_count of them */
+    size_t capacity;
+    box bounds;           /* if there are chunks */
+    uint64_t round;       /* counts updates */
+    size_t changed_count; /* chunks, in this round */
+    float *sections;      /* room for one chunk's */
+    size_t section_floats;
+} survey;
+
+/* Takes constant time if the mesh has not changed. */
+bool survey_update(survey *map, trk_error *error);
+
+/* Reads a chunk's sections into map->sections, and returns the floats in each. */
+size_t survey_read_sections(survey *map, uint32_t id);
+
+/* Sets a chunk's widths and errors. Only chunks that come into view pay for this. */
+void survey_measure(survey *map, uint32_t id);
+
+void survey_free(survey *map);
+
+#endif
