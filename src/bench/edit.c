@@ -1,6 +1,5 @@
 /* The edit benchmark: changing one knot of tracks of different sizes, beside changing them all. */
 #include "base/array.h"
-#include "base/fail.h"
 #include "base/random.h"
 #include "bench/harness.h"
 #include "bench/job.h"
@@ -77,12 +76,9 @@ static bool create_editor(editor *state, const bench_options *options, size_t si
         return false;
     state->scene.path.closed = false; /* so that it can be appended to */
     bench_job *job = &state->job;
-    *job = (bench_job){.scene = &state->scene, .buffer = &state->buffer};
+    *job = (bench_job){.scene = &state->scene, .buffer = &state->buffer, .incremental = true};
     if (!bench_job_create(job, &state->scene.path, &state->scene.mesh, error))
         return false;
-    job->target.revisions = calloc(job->target.slot_count, sizeof *job->target.revisions);
-    if (!job->target.revisions)
-        return fail_memory(error);
     size_t half = state->scene.path.knot_count / 2;
     state->tail = half < EDITS ? half : EDITS;
     state->reach = NUDGE * trk_mesh_describe(job->mesh).typical_width;

@@ -41,6 +41,11 @@ bool bench_job_create(bench_job *job, const trk_path_desc *path, const trk_mesh_
     }
     /* Edits split chunks. Pages that are never written cost nothing. */
     job->target.slot_count = 2 * info.slot_count + SPARE_SLOTS;
+    if (job->incremental) {
+        job->target.revisions = calloc(job->target.slot_count, sizeof *job->target.revisions);
+        if (!job->target.revisions)
+            return fail_memory(error);
+    }
     size_t slot_size = info.slot_vertices * bench_job_vertex_size(job);
     return bench_buffer_reserve(job->buffer, job->target.slot_count * slot_size, error);
 }

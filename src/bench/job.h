@@ -18,14 +18,15 @@ typedef struct bench_job {
     trk_path *path;
     trk_mesh *mesh;
     bench_buffer *buffer;
+    bool incremental;  /* it has the buffer to itself, and emits only the chunks that changed */
     trk_target target; /* without its vertices, as the buffer may move */
 } bench_job;
 
 /* Makes the buffer at least `size` bytes, and forgets what it held. Free `bytes` afterwards. */
 bool bench_buffer_reserve(bench_buffer *buffer, size_t size, trk_error *error);
 
-/* `job` names its scene, its buffer and its target's layout. `path` and `mesh` are the scene's, or
- * variants of them. Free the job even on failure. */
+/* `job` comes with its scene, buffer, `incremental` and layout. `path` and `mesh` are the scene's,
+ * or variants of them. Free the job even on failure. */
 bool bench_job_create(bench_job *job, const trk_path_desc *path, const trk_mesh_desc *mesh,
                       trk_error *error);
 

@@ -8,18 +8,26 @@
 enum { MAX_SEARCH_STEPS = 6, CHECKED_GROUPS = 1000, POISON = 0xff /* NaN in every float */ };
 #define CLOSE_ENOUGH 0.05 /* how far the adaptive vertex count may be from the scene's */
 
+static uint32_t thread_count(const regen_variant *variant) {
+    return variant->threads ? variant->threads : 1;
+}
+
+static size_t memset_size(const regen_state *state) {
+    return state->job.scene->size * sizeof(trk_vertex);
+}
+
 static bool run_memset(void *opaque, trk_error *error) {
     regen_state *state = opaque;
     (void)error;
     state->filler = (unsigned char)(state->filler % 100 + 1);
-    memset(state->job.buffer->bytes, state->filler, state->written);
+    memset(state->job.buffer->bytes, state->filler, memset_size(state));
     return true;
 }
 
 static bool check_memset(void *opaque, trk_error *error) {
     const regen_state *state = opaque;
     const unsigned char *bytes = state->job.buffer->bytes;
-    return (bytes[0] == state->filler && memcmp(bytes, bytes + 1, state->written - 1) == 0) ||
+    return (bytes[0] == state->filler && memcmp(bytes, bytes + 1, memset_size(state) - 1) == 0) ||
            FAIL(error, TRK_ERROR_INPUT, "the buffer is not filled");
 }
 
@@ -100,30 +108,9 @@ static bool create_job(regen_state *state, const bench_options *options, trk_err
         if (mesh.max_error == 0 && !match_error_bound(scene, &mesh, error))
             return false;
     }
-    mesh.threads = variant->threads ? variant->threads : 1;
+    mesh.threads = thread_count(variant);
     state->job.target.layout = variant->layout;
     return bench_job_create(&state->job, &path, &mesh, error);
-}
-
-static bool create_textbook(bench_method *method, regen_state *state, trk_error *error) {
-    textbook_track *track = &state->textbook;
-    if (!textbook_from_path(track, state->job.path, state->job.scene->mesh.subdivisions))
-        return fail_memory(error);
-    state->written = track->group_count * textbook_group_vertices(track) * sizeof(trk_vertex);
-    /* As for trackmesh, the vertices that two groups repeat count once. */
-    method->work = 2.0 * (double)track->group_count * track->subdivisions;
-    method->run = run_textbook;
-    method->check = check_textbook;
-    return true;
-}
-
-static void describe_trackmesh(bench_method *method, regen_state *state) {
-    trk_mesh_info info = trk_mesh_describe(state->job.mesh);
-    method->work = (double)info.vertex_count;
-    method->result.peer = false;
-    method->result.figures[0] = (bench_figure){"vertices", method->work};
-    if (state->variant.adaptive)
-        method->result.figures[1] = (bench_figure){"max_error", info.max_error};
 }
 
 static bool run_trackmesh(void *opaque, trk_error *error) {
@@ -140,33 +127,57 @@ static bool check_trackmesh(void *opaque, trk_error *error) {
                                                : check_fresh_output(state, error);
 }
 
+static bool create_trackmesh(bench_method *method, regen_state *state, const bench_options *options,
+                             trk_error *error) {
+    if (!create_job(state, options, error))
+        return false;
+    trk_mesh_info info = trk_mesh_describe(state->job.mesh);
+    method->work = (double)info.vertex_count;
+    method->run = run_trackmesh;
+    method->check = check_trackmesh;
+    method->result.figures[0] = (bench_figure){"vertices", method->work};
+    if (state->variant.adaptive)
+        method->result.figures[1] = (bench_figure){"max_error", info.max_error};
+    return true;
+}
+
+static bool create_textbook(bench_method *method, regen_state *state, const bench_options *options,
+                            trk_error *error) {
+    textbook_track *track = &state->textbook;
+    if (!create_job(state, options, error))
+        return false;
+    if (!textbook_from_path(track, state->job.path, state->job.scene->mesh.subdivisions))
+        return fail_memory(error);
+    /* As for trackmesh, the vertices that two groups repeat count once. */
+    method->work = 2.0 * (double)track->group_count * track->subdivisions;
+    method->run = run_textbook;
+    method->check = check_textbook;
+    size_t size = track->group_count * textbook_group_vertices(track) * sizeof(trk_vertex);
+    return bench_buffer_reserve(state->job.buffer, size, error);
+}
+
+static bool create_memset(bench_method *method, regen_state *state, trk_error *error) {
+    method->work = (double)state->job.scene->size;
+    method->run = run_memset;
+    method->check = check_memset;
+    return bench_buffer_reserve(state->job.buffer, memset_size(state), error);
+}
+
 bool regen_method_create(bench_method *method, regen_state *state, const bench_options *options,
                          trk_error *error) {
-    const regen_variant *variant = &state->variant;
-    size_t size = state->job.scene->size;
+    regen_kind kind = state->variant.kind;
     *method = (bench_method){.result = {.benchmark = "regen",
-                                        .method = variant->name,
+                                        .method = state->variant.name,
                                         .scene = options->scene,
-                                        .size = size,
-                                        .threads = variant->threads ? variant->threads : 1,
+                                        .size = state->job.scene->size,
+                                        .threads = thread_count(&state->variant),
                                         .unit = "ns/vertex",
-                                        .peer = true},
-                             .state = state,
-                             .run = run_trackmesh,
-                             .check = check_trackmesh};
-    if (variant->kind == REGEN_MEMSET) {
-        state->written = size * sizeof(trk_vertex);
-        method->work = (double)size;
-        method->run = run_memset;
-        method->check = check_memset;
-    } else if (!create_job(state, options, error)) {
-        return false;
-    } else if (variant->kind != REGEN_TEXTBOOK) {
-        describe_trackmesh(method, state);
-    } else if (!create_textbook(method, state, error)) {
-        return false;
-    }
-    return bench_buffer_reserve(state->job.buffer, state->written, error);
+                                        .peer = kind == REGEN_TEXTBOOK || kind == REGEN_MEMSET},
+                             .state = state};
+    if (kind == REGEN_MEMSET)
+        return create_memset(method, state, error);
+    return kind == REGEN_TEXTBOOK ? create_textbook(method, state, options, error)
+                                  : create_trackmesh(method, state, options, error);
 }
 
 void regen_state_free(regen_state *state) {

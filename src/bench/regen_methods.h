@@ -30,7 +30,6 @@ typedef struct regen_state {
     regen_variant variant;
     bench_job job;
     textbook_track textbook;
-    size_t written;       /* bytes, by a peer */
     unsigned char filler; /* the byte that memset last wrote */
 } regen_state;
 
