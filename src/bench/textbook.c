@@ -60,8 +60,21 @@ static float3 left_of(float3 travel) {
     return normalise((float3){-travel.y, travel.x, 0});
 }
 
-static trk_vertex make_vertex(float3 position, float u, float v) {
-    return (trk_vertex){.position = {position.x, position.y, position.z}, .u = u, .v = v};
+static float3 load(const float values[3]) {
+    return (float3){values[0], values[1], values[2]};
+}
+
+static void store(float values[3], float3 a) {
+    values[0] = a.x;
+    values[1] = a.y;
+    values[2] = a.z;
+}
+
+/* Field by field: gcc builds a compound literal on the stack, and stalls on copying it. */
+static void set_vertex(trk_vertex *vertex, float3 position, float u, float v) {
+    store(vertex->position, position);
+    vertex->u = u;
+    vertex->v = v;
 }
 
 /* `following` is the group that the last node looks ahead into, or NULL at an open end. */
@@ -84,40 +97,35 @@ static void place_vertices(const textbook_group *group, const textbook_group *fo
         float t = (float)i * step;
         float width = group->start_width + (group->end_width - group->start_width) * t;
         float3 offset = scale(side, width / 2);
-        vertices[2 * i] = make_vertex(add(node, offset), 0, distance);
-        vertices[2 * i + 1] = make_vertex(subtract(node, offset), 1, distance);
+        set_vertex(&vertices[2 * i], add(node, offset), 0, distance);
+        set_vertex(&vertices[2 * i + 1], subtract(node, offset), 1, distance);
         distance += length(travel);
         side_behind = side_ahead;
         node = next;
     }
 }
 
-static float3 load(const float values[3]) {
-    return (float3){values[0], values[1], values[2]};
-}
-
-static void store(float values[3], float3 a) {
-    values[0] = a.x;
-    values[1] = a.y;
-    values[2] = a.z;
-}
-
-static inline void add_face_normal(trk_vertex *a, trk_vertex *b, trk_vertex *c) {
+static inline float3 face_normal(const trk_vertex *a, const trk_vertex *b, const trk_vertex *c) {
     float3 corner = load(a->position);
-    float3 normal =
-        normalise(cross(subtract(load(b->position), corner), subtract(load(c->position), corner)));
-    store(a->normal, add(load(a->normal), normal));
-    store(b->normal, add(load(b->normal), normal));
-    store(c->normal, add(load(c->normal), normal));
+    return normalise(
+        cross(subtract(load(b->position), corner), subtract(load(c->position), corner)));
 }
 
+/* Vertex i is in the three triangles that end, pass and start at it. Their sums are carried along
+ * in registers. */
 static void average_normals(trk_vertex *vertices, size_t count) {
+    float3 left_sum = {0}, right_sum = {0};
     for (size_t i = 0; i + 3 < count; i += 2) {
-        add_face_normal(&vertices[i], &vertices[i + 1], &vertices[i + 2]);
-        add_face_normal(&vertices[i + 1], &vertices[i + 3], &vertices[i + 2]);
+        float3 first = face_normal(&vertices[i], &vertices[i + 1], &vertices[i + 2]);
+        float3 second = face_normal(&vertices[i + 1], &vertices[i + 3], &vertices[i + 2]);
+        float3 both = add(first, second);
+        store(vertices[i].normal, normalise(add(left_sum, first)));
+        store(vertices[i + 1].normal, normalise(add(right_sum, both)));
+        left_sum = both;
+        right_sum = second;
     }
-    for (size_t i = 0; i < count; i++)
-        store(vertices[i].normal, normalise(load(vertices[i].normal)));
+    store(vertices[count - 2].normal, normalise(left_sum));
+    store(vertices[count - 1].normal, normalise(right_sum));
 }
 
 size_t textbook_group_vertices(const textbook_track *track) {
