@@ -26,5 +26,9 @@ typedef struct command {
 } command;
 
 extern const command info_command;
+extern const command export_command;
+extern const command pick_command;
+extern const command place_command;
+extern const command check_command;
 
 #endif

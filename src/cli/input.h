@@ -4,6 +4,9 @@
 
 #include "cli/shape.h"
 
+/* What messages call the file. */
+const char *input_name(const char *file);
+
 /* Reads a track as the shape options say. To open several files in one geographic frame, pass the
  * `origin` of the first that has one; else NULL. */
 trk_track *input_read_track(const char *file, const shape_options *shape, const trk_origin *origin,

@@ -21,6 +21,9 @@ struct arguments {
     size_t option_count;
 };
 
+/* The options of every command. */
+extern const command_option common_option_table[];
+
 /* argv[0] is skipped. Call arguments_free afterwards, whatever the result. */
 bool arguments_parse(const command *chosen, int argc, char **argv, arguments *args,
                      trk_error *error);

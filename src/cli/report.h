@@ -2,6 +2,7 @@
 #ifndef CLI_REPORT_H
 #define CLI_REPORT_H
 
+#include <pthread.h>
 #include <trackmesh/io.h>
 
 enum {
@@ -19,11 +20,14 @@ __attribute__((format(printf, 1, 2))) void report_notice(const char *format, ...
 
 typedef struct progress_meter {
     const char *label;
-    double next_time; /* when to draw it next */
-    bool drawn;
+    _Atomic int percent; /* -1 if unknown */
+    bool running, drawn;
+    pthread_t thread;
+    int stop[2]; /* a pipe, which is closed to wake the thread */
 } progress_meter;
 
-/* A meter that appears, on a terminal only, once the work has taken a second. */
+/* A meter that appears, on a terminal only, once the work has taken a second. A thread draws it,
+ * so it also shows during calls that report nothing. Every start needs its finish. */
 trk_progress progress_start(progress_meter *meter, const char *label);
 void progress_update(progress_meter *meter, double share);
 void progress_finish(progress_meter *meter);

@@ -6,10 +6,12 @@
 #include <stdio.h>
 #include <trackmesh/mesh.h>
 
-#define TRK_MAX_FILE_BYTES 4000000000 /* of a CSV or GPX file */
-#define TRK_MAX_LINE_BYTES 1000000    /* of a line of CSV, or a tag of GPX */
+#define TRK_MAX_FILE_BYTES 4000000000
+#define TRK_MAX_LINE_BYTES 1000000 /* of a line of CSV, a value of JSON, or a tag of GPX */
 #define TRK_MAX_PATHS 100000
 #define TRK_MAX_COLUMNS 1024 /* of a CSV file; also the most channels of a path */
+#define TRK_MAX_VALUES 500000000 /* in all the channels of a path that is read */
+#define TRK_MAX_PROBLEMS 100000 /* that one check of a track lists */
 
 /* ---- Tracks ---------------------------------------------------------------------------------- */
 
@@ -27,7 +29,7 @@ typedef struct trk_channel {
     const double *values; /* NaN where there is none */
 } trk_channel;
 
-/* What a track keeps beside the knots of each path. Texts are UTF-8. */
+/* What a track keeps beside the knots of each path. Texts are UTF-8; stray bytes become '?'. */
 typedef struct trk_path_details {
     const char *name; /* NULL is taken as "" */
     trk_profile profile;
@@ -65,7 +67,7 @@ TRK_API trk_path_details trk_track_details(const trk_track *track, size_t index)
 
 /* Creates a path at `index`, which may be path_count. `details` may be NULL. Both may describe a
  * path of this track, so to change what is fixed at creation, insert a copy and remove the
- * original. Errors: those of trk_path_create; INPUT for a bad index, text, profile or channel. */
+ * original. Errors: those of trk_path_create; INPUT for a bad index, profile or channel. */
 TRK_API bool trk_track_insert_path(trk_track *track, size_t index, const trk_path_desc *desc,
                                    const trk_path_details *details, trk_error *error);
 
@@ -177,7 +179,7 @@ typedef struct trk_write_desc {
     const char *format; /* "track.json", "csv", "obj" or "glb"; NULL goes by the file's name */
     trk_mesh_desc mesh; /* for all but .track.json; each path's own profile is used */
     bool z_up;          /* OBJ and GLB keep the track's axes, and are not turned to Y up */
-    double step;        /* the most metres between rows of CSV; 0 suits the track */
+    double step;        /* metres between the rows of CSV; 0 suits the track */
     trk_progress progress;
     uint64_t reserved[8];
 } trk_write_desc;
@@ -229,7 +231,7 @@ typedef struct trk_report {
 } trk_report;
 
 /* Finds folds, crossings, kinks and jumps. `meshes` holds an up-to-date mesh for each of the
- * track's paths. Errors: MEMORY. */
+ * track's paths. Errors: LIMIT, MEMORY. */
 TRK_API trk_report *trk_check_track(const trk_track *track, trk_mesh *const *meshes,
                                     trk_error *error);
 

@@ -1,0 +1,44 @@
+/* --help, from the commands' own tables. */
+#include "cli/help.h"
+
+#include <string.h>
+
+#include "cli/shape.h"
+
+enum { HELP_COLUMN = 26 };
+
+static void print_options(const command_option *options) {
+    for (; options && options->name; options++) {
+        int width = printf("  %s--%s%s%s", strcmp(options->name, "output") == 0 ? "-o, " : "",
+                           options->name, options->value ? " " : "",
+                           options->value ? options->value : "");
+        if (width + 2 > HELP_COLUMN) {
+            putchar('\n');
+            width = 0;
+        }
+        printf("%*s%s\n", HELP_COLUMN - width, "", options->help);
+    }
+}
+
+void help_print_command(const command *chosen) {
+    printf("Usage: trackmesh %s %s\n\n%s\n\nOptions:\n", chosen->name, chosen->usage,
+           chosen->summary);
+    print_options(chosen->options);
+    print_options(common_option_table);
+    if (chosen->reads_tracks) {
+        puts("\nShape options, which override the file:");
+        print_options(shape_option_table);
+    }
+    printf("\nExample:\n  trackmesh %s\n", chosen->example);
+}
+
+void help_print_overview(const command *const *commands, size_t count) {
+    puts("Usage: trackmesh [COMMAND] [FILE...] [OPTIONS]\n\n"
+         "Turns Bézier curves and track files into triangle meshes. It reads .track.json, CSV,\n"
+         "GPX and GeoJSON; - is standard input. Without a command, it opens the viewer.\n\n"
+         "Commands:");
+    for (size_t i = 0; i < count; i++)
+        printf("  %-8s %s\n", commands[i]->name, commands[i]->summary);
+    puts("\n'trackmesh COMMAND --help' lists a command's options.\n\n"
+         "Example:\n  trackmesh examples/circuit.track.json --profile road");
+}

@@ -1,0 +1,24 @@
+/* The points that `pick` and `place` are asked about: one from --at, or a stream from --points. */
+#ifndef CLI_POINTS_H
+#define CLI_POINTS_H
+
+#include "cli/input.h"
+
+typedef struct point_task {
+    void (*print_header)(void);
+    void (*print_row)(void *context, const double point[2]);
+    void *context;
+    bool track_coordinates;   /* the points are s and d, not x and y */
+    const trk_origin *origin; /* of the track, for points in latitude and longitude */
+} point_task;
+
+/* Checks --at and --points before the track is read. */
+bool points_check_options(const arguments *args, trk_error *error);
+
+/* Answers every point as soon as its row has arrived, in constant memory. */
+bool points_answer(const arguments *args, const point_task *task, trk_error *error);
+
+/* Prints a length for CSV, to the micrometre and without needless zeros, and then `end`. */
+void points_print_length(double value, char end);
+
+#endif

@@ -1,0 +1,90 @@
+/* The shape options. */
+#include "cli/shape.h"
+
+#include <string.h>
+
+#include "base/fail.h"
+
+#define MIN_LENGTH 1e-9 /* of a width or an error bound */
+
+const command_option shape_option_table[] = {
+    {"width", "M", "the full width (default: the file's, or one that suits the track)"},
+    {"curve", "spline|polyline", "how knots without handles are joined (default: spline)"},
+    {"closed", NULL, "make every path a loop"},
+    {"open", NULL, "make no path a loop"},
+    {"subdivisions", "N", "cut every span into N steps"},
+    {"max-error", "M", "keep the mesh within M of the true surface (default: width / 1000)"},
+    {"frame", "auto|fixed|transport", "which way is sideways (default: auto)"},
+    {"profile", "NAME|FILE", "ribbon (default), road, tube, rails, or a profile file"},
+    {"up", "z|y", "the input's up axis (default: the format's own)"},
+    {"columns", "NAMES", "names for the columns of CSV, such as time,lat,lon; - skips one"},
+    {"threads", "N", "how many threads mesh (default: one for each core)"},
+    {"isa", "baseline|avx2|avx512", "the instruction set (default: the best supported)"},
+    {0},
+};
+
+const char *const isa_names[] = {"best", "baseline", "avx2", "avx512", NULL};
+
+static bool check_not_both(const arguments *args, const char *one, const char *other,
+                           trk_error *error) {
+    return !option_given(args, one) || !option_given(args, other) ||
+           FAIL(error, TRK_ERROR_INPUT, "give --%s or --%s, not both", one, other);
+}
+
+static bool parse_read_options(const arguments *args, shape_options *shape, trk_error *error) {
+    static const char *const curves[] = {"spline", "polyline", NULL};
+    static const char *const frames[] = {"auto", "fixed", "transport", NULL};
+    static const char *const axes[] = {"z", "y", NULL};
+    trk_read_desc *read = &shape->read;
+    int curve = -1;
+    int frame = -1;
+    int up = -1;
+    if (!option_number(args, "width", MIN_LENGTH, TRK_MAX_COORDINATE, &read->width, error) ||
+        !option_choice(args, "curve", curves, &curve, error) ||
+        !option_choice(args, "frame", frames, &frame, error) ||
+        !option_choice(args, "up", axes, &up, error) ||
+        !check_not_both(args, "closed", "open", error))
+        return false;
+    if (curve >= 0) {
+        shape->curve = (trk_curve)curve;
+        read->curve = &shape->curve;
+    }
+    if (frame >= 0) {
+        shape->frame = (trk_frame)frame;
+        read->frame = &shape->frame;
+    }
+    read->up = (trk_up_axis)(TRK_UP_Z + up);
+    read->closure = option_given(args, "closed") ? TRK_CLOSURE_CLOSED
+                    : option_given(args, "open") ? TRK_CLOSURE_OPEN
+                                                 : TRK_CLOSURE_AUTO;
+    read->columns = option_text(args, "columns");
+    const char *profile = option_text(args, "profile");
+    read->profile = shape->profile = profile ? trk_profile_read(profile, error) : NULL;
+    return !profile || shape->profile;
+}
+
+static bool parse_mesh_options(const arguments *args, trk_mesh_desc *mesh, trk_error *error) {
+    uint64_t subdivisions = 0;
+    uint64_t threads = 0;
+    int isa = TRK_ISA_BEST;
+    if (!option_integer(args, "subdivisions", 1, TRK_MAX_VERTICES / 2, &subdivisions, error) ||
+        !option_number(args, "max-error", MIN_LENGTH, TRK_MAX_COORDINATE, &mesh->max_error, error) ||
+        !check_not_both(args, "subdivisions", "max-error", error) ||
+        !option_integer(args, "threads", 1, TRK_MAX_THREADS, &threads, error) ||
+        !option_choice(args, "isa", isa_names, &isa, error))
+        return false;
+    mesh->subdivisions = (uint32_t)subdivisions;
+    mesh->threads = (uint32_t)threads;
+    mesh->isa = (trk_isa)isa;
+    return trk_isa_supported(mesh->isa) ||
+           FAIL(error, TRK_ERROR_INPUT, "--isa %s: this processor cannot run it", isa_names[isa]);
+}
+
+bool shape_parse(const arguments *args, shape_options *shape, trk_error *error) {
+    *shape = (shape_options){0};
+    return parse_mesh_options(args, &shape->mesh, error) && parse_read_options(args, shape, error);
+}
+
+void shape_free(shape_options *shape) {
+    trk_profile_destroy(shape->profile);
+}

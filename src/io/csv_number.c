@@ -1,0 +1,74 @@
+/* Numbers as spreadsheets write them, with either decimal mark. */
+#include "io/csv_number.h"
+
+#include <stdlib.h>
+
+#include "io/text.h"
+
+enum { MAX_NUMBER = 64, GROUP_DIGITS = 3 };
+#define DIGITS "0123456789"
+#define UNICODE_MINUS "\xe2\x88\x92"
+
+/* Whether `mark` stands between thousands, as in -1,234,567 or 1,234.5. */
+static bool is_grouped(const char *text, char mark) {
+    text += *text == '-' || *text == '+';
+    size_t lead = strspn(text, DIGITS);
+    if (lead == 0 || lead > GROUP_DIGITS || *text == '0' || text[lead] != mark)
+        return false;
+    for (text += lead; *text == mark; text += 1 + GROUP_DIGITS)
+        if (strspn(text + 1, DIGITS) != GROUP_DIGITS)
+            return false;
+    return strchr(text, mark) == NULL;
+}
+
+static bool parse_with_marks(const char *text, char decimal_mark, char group_mark, double *value) {
+    char plain[MAX_NUMBER];
+    size_t length = 0;
+    for (; *text && length + 1 < sizeof plain; text++)
+        if (*text != group_mark)
+            plain[length++] = (char)(*text == decimal_mark ? '.' : *text);
+    plain[length] = '\0';
+    return *text == '\0' && trk_parse_number(plain, value);
+}
+
+static char other_mark(char mark) {
+    return mark == '.' ? ',' : '.';
+}
+
+static number_result read_marked(const char *text, number_style *style, double *value) {
+    const char *first = strpbrk(text, ".,");
+    if (!first)
+        return trk_parse_number(text, value) ? NUMBER_READ : NUMBER_INVALID;
+    bool might_group = is_grouped(text, *first);
+    bool groups = might_group && (strpbrk(first + 1, ".,") || *first == style->group_mark);
+    char decimal_mark = (char)(groups ? other_mark(*first) : *first);
+    if (!parse_with_marks(text, decimal_mark, (char)(groups ? *first : '\0'), value))
+        return NUMBER_INVALID;
+    /* Where commas separate the fields, a comma in quotes is as likely to mark thousands. */
+    bool unsure = might_group && !groups && *first == ',' && style->separator == ',';
+    if (style->decimal_mark ? decimal_mark != style->decimal_mark : unsure)
+        return NUMBER_AMBIGUOUS;
+    style->decimal_mark = decimal_mark;
+    if (groups)
+        style->group_mark = *first;
+    return NUMBER_READ;
+}
+
+number_result trk_csv_number(const char *text, number_style *style, double *value) {
+    if (style->decimal_mark == '.' && trk_parse_number(text, value))
+        return NUMBER_READ;
+    if (!starts_with(text, UNICODE_MINUS))
+        return read_marked(text, style, value);
+    number_result result = read_marked(text + strlen(UNICODE_MINUS), style, value);
+    if (result == NUMBER_READ)
+        *value = -*value;
+    return result;
+}
+
+bool trk_looks_numeric(const char *text) {
+    double value;
+    char *rest;
+    strtod(text, &rest);
+    return (rest > text && *rest == '\0') ||
+           trk_csv_number(text, &(number_style){0}, &value) != NUMBER_INVALID;
+}
