@@ -46,7 +46,8 @@ static bool parse_options(const arguments *args, checker *check, trk_error *erro
     check->has_line = option_given(args, "line");
     if (!check->has_line && option_given(args, "vehicle-width"))
         return FAIL(error, TRK_ERROR_INPUT, "--vehicle-width needs a --line");
-    return option_number(args, "vehicle-width", 0, TRK_MAX_COORDINATE, &check->vehicle_width, error);
+    return option_number(args, "vehicle-width", 0, TRK_MAX_COORDINATE, &check->vehicle_width,
+                         error);
 }
 
 static bool check_line_path(checker *check, const trk_path *path, trk_error *error) {
@@ -89,11 +90,11 @@ static json_t *problems_json(const trk_problem *problems, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const trk_problem *p = &problems[i];
         list = json_output_append(
-            list, json_pack("{ss sI sf sf sf s[fff] ss}", "kind", kind_names[p->kind], "path",
-                            (json_int_t)p->path, "s", p->s, "s_end", p->s_end, "amount",
-                            p->kind == TRK_PROBLEM_KINK ? p->amount * 180 / M_PI : p->amount,
-                            "position", p->position.x, p->position.y, p->position.z, "message",
-                            p->message));
+            list,
+            json_pack("{ss sI sf sf sf s[fff] ss}", "kind", kind_names[p->kind], "path",
+                      (json_int_t)p->path, "s", p->s, "s_end", p->s_end, "amount",
+                      p->kind == TRK_PROBLEM_KINK ? p->amount * 180 / M_PI : p->amount, "position",
+                      p->position.x, p->position.y, p->position.z, "message", p->message));
     }
     return list;
 }
@@ -102,11 +103,11 @@ static int print_json(const checker *check) {
     json_t *problems = problems_json(check->track->problems, check->track->problem_count);
     if (!check->has_line)
         return json_output_print(json_pack("{so}", "problems", problems));
-    return json_output_print(json_pack(
-        "{so s{sI sI sf so}}", "problems", problems, "line", "points",
-        (json_int_t)check->line.point_count, "outside", (json_int_t)check->line.outside_count,
-        "min_margin", check->line.min_margin, "stretches",
-        problems_json(check->stretches, check->stretch_count)));
+    return json_output_print(json_pack("{so s{sI sI sf so}}", "problems", problems, "line",
+                                       "points", (json_int_t)check->line.point_count, "outside",
+                                       (json_int_t)check->line.outside_count, "min_margin",
+                                       check->line.min_margin, "stretches",
+                                       problems_json(check->stretches, check->stretch_count)));
 }
 
 static void print_problems(const checker *check, const trk_problem *problems, size_t count) {

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/fail.h"
+
 typedef struct arguments arguments;
 
 typedef struct command_option {

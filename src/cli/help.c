@@ -9,9 +9,9 @@ enum { HELP_COLUMN = 26 };
 
 static void print_options(const command_option *options) {
     for (; options && options->name; options++) {
-        int width = printf("  %s--%s%s%s", strcmp(options->name, "output") == 0 ? "-o, " : "",
-                           options->name, options->value ? " " : "",
-                           options->value ? options->value : "");
+        int width =
+            printf("  %s--%s%s%s", strcmp(options->name, "output") == 0 ? "-o, " : "",
+                   options->name, options->value ? " " : "", options->value ? options->value : "");
         if (width + 2 > HELP_COLUMN) {
             putchar('\n');
             width = 0;

@@ -58,13 +58,13 @@ static int print_json(const meshed_track *opened) {
                                  : json_null();
     trk_vec3 min = sum.measures.min;
     trk_vec3 max = sum.measures.max;
-    return json_output_print(json_pack(
-        "{sf sf sf sI sI s{s[fff] s[fff]} so so so ss si}", "length", sum.mesh.length,
-        "plan_length", sum.measures.plan_length, "area", sum.measures.area, "vertices",
-        (json_int_t)sum.mesh.vertex_count, "triangles", (json_int_t)sum.mesh.triangle_count,
-        "bounds", "min", min.x, min.y, min.z, "max", max.x, max.y, max.z, "paths", paths, "origin",
-        origin, "notices", notices, "isa", isa_names[sum.mesh.isa], "threads",
-        (int)sum.mesh.threads));
+    return json_output_print(
+        json_pack("{sf sf sf sI sI s{s[fff] s[fff]} so so so ss si}", "length", sum.mesh.length,
+                  "plan_length", sum.measures.plan_length, "area", sum.measures.area, "vertices",
+                  (json_int_t)sum.mesh.vertex_count, "triangles",
+                  (json_int_t)sum.mesh.triangle_count, "bounds", "min", min.x, min.y, min.z, "max",
+                  max.x, max.y, max.z, "paths", paths, "origin", origin, "notices", notices, "isa",
+                  isa_names[sum.mesh.isa], "threads", (int)sum.mesh.threads));
 }
 
 /* Control characters from a file must not reach the terminal. */

@@ -19,11 +19,13 @@ static trk_track *read_file(const char *file, trk_read_desc desc, trk_error *err
     return track;
 }
 
-/* A notice that points to a shape option, after its semicolon, is left out if those do not apply. */
+/* A notice that points to a shape option, after its semicolon, is left out if those do not apply.
+ */
 static trk_track *tell_notices(const char *file, trk_track *track, bool shaped) {
     trk_track_info info = track ? trk_track_describe(track) : (trk_track_info){0};
     for (size_t i = 0; i < info.notice_count; i++)
-        if (shaped || !(strstr(info.notices[i], "; --width") || strstr(info.notices[i], "; --open")))
+        if (shaped ||
+            !(strstr(info.notices[i], "; --width") || strstr(info.notices[i], "; --open")))
             report_notice("%s: %s", input_name(file), info.notices[i]);
     return track;
 }
@@ -36,7 +38,8 @@ trk_track *input_read_track(const char *file, const shape_options *shape, const 
 }
 
 trk_track *input_read_line(const char *file, const trk_origin *origin, trk_error *error) {
-    trk_track *line = tell_notices(file, read_file(file, (trk_read_desc){.origin = origin}, error), false);
+    trk_track *line =
+        tell_notices(file, read_file(file, (trk_read_desc){.origin = origin}, error), false);
     if (line && !origin && trk_track_describe(line).origin)
         report_notice("%s: the track has no place on the Earth, so the line starts at (0, 0)",
                       input_name(file));
@@ -57,8 +60,8 @@ static bool create_meshes(meshed_track *opened, trk_mesh_desc desc, trk_error *e
             return false;
         vertex_count += trk_mesh_describe(opened->meshes[index]).vertex_count;
         if (vertex_count > TRK_MAX_VERTICES)
-            return FAIL(error, TRK_ERROR_LIMIT, "the paths together are over the limit of %d vertices",
-                        TRK_MAX_VERTICES);
+            return FAIL(error, TRK_ERROR_LIMIT,
+                        "the paths together are over the limit of %d vertices", TRK_MAX_VERTICES);
     }
     return true;
 }

@@ -39,7 +39,11 @@ static bool fail_option(const command *chosen, int code, const char *word, trk_e
     if (optopt >= FIRST_CODE)
         return FAIL(error, TRK_ERROR_INPUT, "%s: this option takes no value", word);
     return FAIL(error, TRK_ERROR_INPUT, "%s has no option %s; see 'trackmesh %s --help'",
-                chosen->name, code == 'o' ? "-o" : optopt ? letter : word, chosen->name);
+                chosen->name,
+                code == 'o' ? "-o"
+                : optopt    ? letter
+                            : word,
+                chosen->name);
 }
 
 bool arguments_parse(const command *chosen, int argc, char **argv, arguments *args,
@@ -81,7 +85,8 @@ const char *option_text(const arguments *args, const char *name) {
 static const char *scan_number(const char *text, char end, double *value) {
     char *rest;
     *value = strtod(text, &rest);
-    return rest > text && rest[strspn(rest, " ")] == end && isfinite(*value) ? strchr(rest, end) + 1 : NULL;
+    return rest > text && rest[strspn(rest, " ")] == end && isfinite(*value) ? strchr(rest, end) + 1
+                                                                             : NULL;
 }
 
 bool option_number(const arguments *args, const char *name, double min, double max, double *value,

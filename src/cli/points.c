@@ -18,12 +18,14 @@ bool points_check_options(const arguments *args, trk_error *error) {
     if (option_given(args, "at") == (file != NULL))
         return FAIL(error, TRK_ERROR_INPUT, "give either --at or --points");
     if (file && strcmp(file, "-") == 0 && strcmp(args->operands[0], "-") == 0)
-        return FAIL(error, TRK_ERROR_INPUT, "the track and the points cannot both be standard input");
+        return FAIL(error, TRK_ERROR_INPUT,
+                    "the track and the points cannot both be standard input");
     return option_pair(args, "at", (double[2]){0}, error);
 }
 
 static bool fail_reading(const char *file, trk_error *error) {
-    return FAIL(error, TRK_ERROR_INPUT, "%s: cannot read it: %s", input_name(file), strerror(errno));
+    return FAIL(error, TRK_ERROR_INPUT, "%s: cannot read it: %s", input_name(file),
+                strerror(errno));
 }
 
 static bool answer_rows(trk_rows *rows, const point_task *task, trk_error *error) {

@@ -26,7 +26,8 @@ void report_notice(const char *format, ...) {
 
 static void *draw_meter(void *context) {
     progress_meter *meter = context;
-    for (int wait = QUIET_MILLISECONDS; poll(&(struct pollfd){meter->stop[0], POLLIN, 0}, 1, wait) == 0;
+    for (int wait = QUIET_MILLISECONDS;
+         poll(&(struct pollfd){meter->stop[0], POLLIN, 0}, 1, wait) == 0;
          wait = REDRAW_MILLISECONDS) {
         int percent = meter->percent;
         if (percent < 0)

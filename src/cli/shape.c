@@ -68,7 +68,8 @@ static bool parse_mesh_options(const arguments *args, trk_mesh_desc *mesh, trk_e
     uint64_t threads = 0;
     int isa = TRK_ISA_BEST;
     if (!option_integer(args, "subdivisions", 1, TRK_MAX_VERTICES / 2, &subdivisions, error) ||
-        !option_number(args, "max-error", MIN_LENGTH, TRK_MAX_COORDINATE, &mesh->max_error, error) ||
+        !option_number(args, "max-error", MIN_LENGTH, TRK_MAX_COORDINATE, &mesh->max_error,
+                       error) ||
         !check_not_both(args, "subdivisions", "max-error", error) ||
         !option_integer(args, "threads", 1, TRK_MAX_THREADS, &threads, error) ||
         !option_choice(args, "isa", isa_names, &isa, error))

@@ -26,7 +26,8 @@ static bool add_station(const walk *along, const trk_sample *at, bool starts_pat
     station_list *list = along->stations;
     if (!ARRAY_RESERVE(list->items, list->capacity, list->count + 1))
         return fail_memory(along->found->error);
-    list->items[list->count++] = (station){at->position, at->s, (uint32_t)along->path, starts_path, false};
+    list->items[list->count++] =
+        (station){at->position, at->s, (uint32_t)along->path, starts_path, false};
     return true;
 }
 
@@ -106,7 +107,8 @@ static bool judge_knot(walk *along, const span_ends *before, const span_ends *af
                         .s_end = arriving.s,
                         .amount = corner > KINK_ANGLE ? corner : reversal,
                         .position = arriving.position};
-    snprintf(kink.message, sizeof kink.message, "the direction changes by %.0f degrees at one point",
+    snprintf(kink.message, sizeof kink.message,
+             "the direction changes by %.0f degrees at one point",
              kink.amount / RADIANS_PER_DEGREE);
     return trk_findings_add(along->found, &kink);
 }

@@ -4,11 +4,12 @@
 #include "io/check.h"
 #include "io/text.h"
 
-enum { REACH = 4 };     /* neighbouring steps on each side */
+enum { REACH = 4 };      /* neighbouring steps on each side */
 enum { MIN_AROUND = 4 }; /* with fewer, nothing is usual */
-#define JUMP_RATIO 5.0  /* to the neighbours' median */
-#define EVEN_SPREAD 1.5 /* the neighbours of a long step, but for one at each extreme, are within it */
-#define MIN_SLOPE 0.5   /* the least change of height, width or edge height, per usual step */
+#define JUMP_RATIO 5.0   /* to the neighbours' median */
+#define EVEN_SPREAD                                                                                \
+    1.5 /* the neighbours of a long step, but for one at each extreme, are within it */
+#define MIN_SLOPE 0.5 /* the least change of height, width or edge height, per usual step */
 
 typedef enum quantity { STEP, HEIGHT, WIDTH, TILT, QUANTITY_COUNT } quantity;
 

@@ -181,12 +181,11 @@ static void span_edges(trk_vec3 left, trk_vec3 right, trk_knot *knot) {
 bool trk_columns_knot(const csv_columns *table, const double *values, projection *map,
                       trk_knot *knot, trk_error *error) {
     double right = values[ROLE_WIDTH_RIGHT];
-    *knot = (trk_knot){
-        .position = vector_at(table, &values[ROLE_X]),
-        .width_left = or_else(values[ROLE_WIDTH_LEFT], values[ROLE_WIDTH] / 2),
-        .width_right =
-            or_else(table->quirks & SIGNED_RIGHT ? fabs(right) : right, values[ROLE_WIDTH] / 2),
-        .bank = values[ROLE_BANK]};
+    *knot = (trk_knot){.position = vector_at(table, &values[ROLE_X]),
+                       .width_left = or_else(values[ROLE_WIDTH_LEFT], values[ROLE_WIDTH] / 2),
+                       .width_right = or_else(table->quirks & SIGNED_RIGHT ? fabs(right) : right,
+                                              values[ROLE_WIDTH] / 2),
+                       .bank = values[ROLE_BANK]};
     if (table->quirks & PLAN_WIDTHS) {
         double foreshortening = fabs(cos(or_else(knot->bank, 0)));
         knot->width_left /= foreshortening;

@@ -143,7 +143,8 @@ bool trk_fields_split(csv_fields *fields, const csv_record *record, char separat
     fields->text_size = fields->split_count = fields->count = 0;
     fields->separator = separator;
     csv_set_delim(&fields->parser, (unsigned char)separator);
-    size_t parsed = csv_parse(&fields->parser, record->text, record->length, on_field, NULL, fields);
+    size_t parsed =
+        csv_parse(&fields->parser, record->text, record->length, on_field, NULL, fields);
     csv_fini(&fields->parser, on_field, NULL, fields);
     return parsed == record->length || fail_memory(error);
 }

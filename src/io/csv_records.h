@@ -9,7 +9,7 @@
 typedef struct csv_record {
     char *text; /* without its line end; valid until the next feed */
     size_t length;
-    size_t line; /* where it starts */
+    size_t line;  /* where it starts */
     bool comment; /* its mark is removed */
 } csv_record;
 

@@ -81,7 +81,8 @@ bool trk_draft_add_place(reading *from, trk_origin place, double elevation) {
     trk_knot knot = {.position.z = elevation, .width_left = NAN, .width_right = NAN};
     from->geographic = true;
     last_draft(from)->frame = TRK_FRAME_FIXED; /* noisy elevations are not loops */
-    return trk_geo_place(&from->map, place, &knot.position, from->error) && trk_check_knot(&knot, from->error) && trk_draft_add(from, &knot);
+    return trk_geo_place(&from->map, place, &knot.position, from->error) &&
+           trk_check_knot(&knot, from->error) && trk_draft_add(from, &knot);
 }
 
 bool trk_draft_set(reading *from, const char *channel, size_t knot, double value) {

@@ -6,8 +6,8 @@
 #include "io/text.h"
 
 enum { LOOP_MIN_POINTS = 20 };
-#define LOOP_MAX_GAP 1.5       /* in median steps */
-#define REPEAT_TOLERANCE 1e-6  /* in mean steps; generated circles end a rounding error off */
+#define LOOP_MAX_GAP 1.5        /* in median steps */
+#define REPEAT_TOLERANCE 1e-6   /* in mean steps; generated circles end a rounding error off */
 #define WIDTH_PER_ROOT_SIZE 0.2 /* gives a 2.5 km circuit 10 m, and a 100 m model of it 2 m */
 #define MAX_WIDTH_PER_SIZE 0.1
 #define MAX_SCALE_ERROR 0.001
@@ -181,9 +181,8 @@ static bool add_path(reading *from, draft *path, tally *told) {
 }
 
 static bool tell_count(const reading *from, size_t count, const char *thing, const char *rest) {
-    return count == 0 ||
-           trk_track_notice(from->track, from->error, "%zu %s%s %s", count, thing, plural(count),
-                            rest);
+    return count == 0 || trk_track_notice(from->track, from->error, "%zu %s%s %s", count, thing,
+                                          plural(count), rest);
 }
 
 static bool tell_scale(const reading *from, const tally *told) {
@@ -204,7 +203,8 @@ static bool tell(const reading *from, const tally *told) {
         return false;
     return tell_count(from, told->guessed_loops, "path",
                       "taken as a loop, as the ends meet; --open keeps them apart") &&
-           tell_count(from, told->short_paths, "path", "of fewer than two distinct points skipped") &&
+           tell_count(from, told->short_paths, "path",
+                      "of fewer than two distinct points skipped") &&
            tell_count(from, told->filled, "missing value",
                       "of height, width or bank filled in from the points on either side") &&
            tell_count(from, from->unread_times, "time",

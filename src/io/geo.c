@@ -58,7 +58,8 @@ bool trk_geo_place(projection *map, trk_origin place, trk_vec3 *point, trk_error
                     place.latitude_deg, place.longitude_deg);
     trk_geo_project(map, place, point);
     return hypot(point->x, point->y) <= TRK_MAX_COORDINATE ||
-           FAIL(error, TRK_ERROR_LIMIT, "the place is on the far side of the Earth from the origin");
+           FAIL(error, TRK_ERROR_LIMIT,
+                "the place is on the far side of the Earth from the origin");
 }
 
 trk_origin trk_geo_unproject(const projection *map, trk_vec3 point) {

@@ -28,7 +28,8 @@ static bool check_value_size(feeder *feed, const char *bytes, size_t size) {
         feed->value_size = bytes[i] == ',' && !feed->in_text ? 0 : feed->value_size + 1;
     }
     return feed->value_size <= TRK_MAX_LINE_BYTES ||
-           FAIL(feed->error, TRK_ERROR_LIMIT, "a value is over the limit of %d bytes", TRK_MAX_LINE_BYTES);
+           FAIL(feed->error, TRK_ERROR_LIMIT, "a value is over the limit of %d bytes",
+                TRK_MAX_LINE_BYTES);
 }
 
 static size_t feed_parser(void *buffer, size_t room, void *context) {
@@ -64,7 +65,8 @@ json_t *trk_json_load(source *input, trk_error *error) {
         set_error(error, TRK_ERROR_LIMIT, "line %d: brackets are nested over the limit of %d",
                   fault.line, JSON_PARSER_MAX_DEPTH);
     else
-        set_error(error, TRK_ERROR_INPUT, "line %d, column %d: not valid JSON: %s", fault.line, fault.column, trk_excerpt(fault.text).text);
+        set_error(error, TRK_ERROR_INPUT, "line %d, column %d: not valid JSON: %s", fault.line,
+                  fault.column, trk_excerpt(fault.text).text);
     return NULL;
 }
 

@@ -153,8 +153,9 @@ trk_profile *trk_profile_read(const char *name_or_file, trk_error *error) {
     }
     locale_t locale = trk_locale_enter();
     source input;
-    trk_profile *profile =
-        trk_source_open(&input, name_or_file, error) ? trk_profile_from_source(&input, error) : NULL;
+    trk_profile *profile = trk_source_open(&input, name_or_file, error)
+                               ? trk_profile_from_source(&input, error)
+                               : NULL;
     if (!profile)
         trk_add_place(error, "%s", input.name);
     trk_source_close(&input);

@@ -59,10 +59,11 @@ static bool read_drafts(reading *from) {
     while (!format->opens(opening))
         format++;
     if (format->needs_utf8 && memchr(input->bytes, '\0', input->size))
-        return FAIL(from->error, TRK_ERROR_INPUT, "%s",
-                    is_utf16_mark(input->bytes[0])
-                        ? "the text is UTF-16; save it as UTF-8"
-                        : "it is not UTF-8 text; trackmesh reads .track.json, CSV, GPX and GeoJSON");
+        return FAIL(
+            from->error, TRK_ERROR_INPUT, "%s",
+            is_utf16_mark(input->bytes[0])
+                ? "the text is UTF-16; save it as UTF-8"
+                : "it is not UTF-8 text; trackmesh reads .track.json, CSV, GPX and GeoJSON");
     return format->read(from);
 }
 

@@ -21,7 +21,8 @@ static bool start_path(csv_reader *reader) {
     from->geographic = table->position == POSITION_GEO;
     path->frame = from->geographic ? TRK_FRAME_FIXED : TRK_FRAME_AUTO;
     for (size_t c = 0; c < table->channel_count; c++) {
-        if (reader->path_channel == SIZE_MAX && strcasecmp(table->channel_names[c], PATH_COLUMN) == 0)
+        if (reader->path_channel == SIZE_MAX &&
+            strcasecmp(table->channel_names[c], PATH_COLUMN) == 0)
             reader->path_channel = c;
         if (!trk_channels_add(&path->channels, table->channel_names[c], NULL, 0))
             return fail_memory(from->error);
@@ -60,9 +61,9 @@ static bool add_rows(csv_reader *reader) {
 static bool tell_layout(const reading *from, const csv_layout *layout) {
     /* Under names that the user gives, one line of text is the file's own header. */
     size_t titles = layout->title_count - (layout->names_given && layout->title_count > 0);
-    if (titles > 0 && !trk_track_notice(from->track, from->error,
-                                        "%zu line%s of text above the rows skipped", titles,
-                                        plural(titles)))
+    if (titles > 0 &&
+        !trk_track_notice(from->track, from->error, "%zu line%s of text above the rows skipped",
+                          titles, plural(titles)))
         return false;
     return !layout->assumed_names ||
            trk_track_notice(from->track, from->error,

@@ -88,10 +88,12 @@ static bool read_object(reading *from, const json_t *object, feature about, size
         return FAIL(from->error, TRK_ERROR_INPUT, "a GeoJSON object needs a \"type\"");
     for (const struct geometry *g = geometries; g < geometries + COUNT_OF(geometries); g++)
         if (strcasecmp(type, g->type) == 0)
-            return read_lines(from, json_object_get(object, "coordinates"), g->depth, g->ring, about);
+            return read_lines(from, json_object_get(object, "coordinates"), g->depth, g->ring,
+                              about);
     for (const struct collection *c = collections; c < collections + COUNT_OF(collections); c++)
         if (strcasecmp(type, c->type) == 0)
-            return read_collection(from, json_object_get(object, c->key), c->key, about, point_count);
+            return read_collection(from, json_object_get(object, c->key), c->key, about,
+                                   point_count);
     if (strcasecmp(type, "Feature") == 0) {
         const json_t *geometry = trk_json_get(object, "geometry");
         about = read_properties(json_object_get(object, "properties"));
@@ -110,6 +112,7 @@ bool trk_read_geojson(reading *from, json_t *root) {
     if (from->draft_count == 0)
         return FAIL(from->error, TRK_ERROR_INPUT, "it holds no line or polygon%s",
                     point_count ? ", only points" : "");
-    return point_count == 0 || trk_track_notice(from->track, from->error, "%zu point feature%s skipped",
-                                                point_count, plural(point_count));
+    return point_count == 0 ||
+           trk_track_notice(from->track, from->error, "%zu point feature%s skipped", point_count,
+                            plural(point_count));
 }

@@ -32,14 +32,14 @@ static const struct rule {
     element child;
     const char *name;
 } grammar[] = {
-    {DOCUMENT, GPX, "gpx"},      {GPX, WAYPOINT, "wpt"},
-    {GPX, TRACK, "trk"},         {GPX, ROUTE, "rte"},
-    {TRACK, NAME, "name"},       {TRACK, SEGMENT, "trkseg"},
-    {SEGMENT, POINT, "trkpt"},   {ROUTE, NAME, "name"},
-    {ROUTE, POINT, "rtept"},     {POINT, ELEVATION, "ele"},
-    {POINT, TIME, "time"},       {POINT, VALUE, "speed"},
-    {POINT, VALUE, "course"},    {POINT, EXTENSIONS, "extensions"},
-    {EXTENSIONS, VALUE, NULL},   {VALUE, VALUE, NULL},
+    {DOCUMENT, GPX, "gpx"},    {GPX, WAYPOINT, "wpt"},
+    {GPX, TRACK, "trk"},       {GPX, ROUTE, "rte"},
+    {TRACK, NAME, "name"},     {TRACK, SEGMENT, "trkseg"},
+    {SEGMENT, POINT, "trkpt"}, {ROUTE, NAME, "name"},
+    {ROUTE, POINT, "rtept"},   {POINT, ELEVATION, "ele"},
+    {POINT, TIME, "time"},     {POINT, VALUE, "speed"},
+    {POINT, VALUE, "course"},  {POINT, EXTENSIONS, "extensions"},
+    {EXTENSIONS, VALUE, NULL}, {VALUE, VALUE, NULL},
 };
 
 typedef struct gpx_reader {

@@ -61,8 +61,8 @@ static bool create_meshes(writing *to) {
             return false;
         vertex_count += trk_mesh_describe(to->meshes[i]).vertex_count;
         if (vertex_count > TRK_MAX_VERTICES)
-            return FAIL(to->error, TRK_ERROR_LIMIT, "the paths together are over the limit of %d vertices",
-                        TRK_MAX_VERTICES);
+            return FAIL(to->error, TRK_ERROR_LIMIT,
+                        "the paths together are over the limit of %d vertices", TRK_MAX_VERTICES);
     }
     return vertex_count > 0 || FAIL(to->error, TRK_ERROR_INPUT,
                                     "there is nothing to export: no path has two distinct points");

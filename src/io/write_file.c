@@ -84,9 +84,9 @@ static bool replace(job *task, const char *target, const struct stat *old) {
         fchmod(descriptor, old->st_mode & MODE_BITS);
     FILE *stream = fdopen(descriptor, "wb");
     bool done = stream ? fill(task, stream) : fail_memory(task->error);
-    if (done && (fsync(descriptor) != 0 ||
-                 (!task->temporary[0] && take_name(task, descriptor) < 0) ||
-                 rename(task->temporary, target) != 0))
+    if (done &&
+        (fsync(descriptor) != 0 || (!task->temporary[0] && take_name(task, descriptor) < 0) ||
+         rename(task->temporary, target) != 0))
         done = fail_writing(task);
     if (stream)
         fclose(stream);

@@ -23,7 +23,8 @@ enum {
     TARGET_INDICES = 34963
 };
 
-#define FAR_DISTANCE 1000.0 /* nearer than this, or than its own size, a path keeps zero as origin */
+#define FAR_DISTANCE                                                                               \
+    1000.0 /* nearer than this, or than its own size, a path keeps zero as origin */
 #define ROAD_GREY 0.2
 #define ROAD_ROUGHNESS 0.9
 
@@ -59,10 +60,10 @@ static json_t *next_view(document *doc, size_t size, int target) {
 }
 
 static json_t *accessor(int view, size_t offset, int component, size_t count, const char *type) {
-    return view < 0 ? NULL
-                    : json_pack("{si si si sI ss}", "bufferView", view, "byteOffset", (int)offset,
-                                "componentType", component, "count", (json_int_t)count, "type",
-                                type);
+    return view < 0
+               ? NULL
+               : json_pack("{si si si sI ss}", "bufferView", view, "byteOffset", (int)offset,
+                           "componentType", component, "count", (json_int_t)count, "type", type);
 }
 
 static json_t *with_bounds(json_t *positions, const surface *welded) {
@@ -86,8 +87,9 @@ static json_t *add_primitive(document *doc, const surface *welded) {
                            next_view(doc, welded->index_count * sizeof(uint32_t), TARGET_INDICES));
     int position = append(root, "accessors",
                           with_bounds(accessor(vertices, 0, TYPE_FLOAT, count, "VEC3"), welded));
-    int normal = append(root, "accessors",
-                        accessor(vertices, offsetof(trk_vertex, normal), TYPE_FLOAT, count, "VEC3"));
+    int normal =
+        append(root, "accessors",
+               accessor(vertices, offsetof(trk_vertex, normal), TYPE_FLOAT, count, "VEC3"));
     int uv = append(root, "accessors",
                     accessor(vertices, offsetof(trk_vertex, u), TYPE_FLOAT, count, "VEC2"));
     int indices = append(root, "accessors",
@@ -135,10 +137,10 @@ static json_t *empty_root(void) {
         json_pack("{ss sb s{s[ffff] sf sf}}", "name", "track", "doubleSided", true,
                   "pbrMetallicRoughness", "baseColorFactor", ROAD_GREY, ROAD_GREY, ROAD_GREY, 1.0,
                   "metallicFactor", 0.0, "roughnessFactor", ROAD_ROUGHNESS);
-    json_t *root = json_pack("{s{ss ss} si s[{s[]}] s[] s[] s[O] s[] s[] s[]}", "asset", "version",
-                             "2.0", "generator", "trackmesh", "scene", 0, "scenes", "nodes",
-                             "nodes", "meshes", "materials", material, "accessors", "bufferViews",
-                             "buffers");
+    json_t *root =
+        json_pack("{s{ss ss} si s[{s[]}] s[] s[] s[O] s[] s[] s[]}", "asset", "version", "2.0",
+                  "generator", "trackmesh", "scene", 0, "scenes", "nodes", "nodes", "meshes",
+                  "materials", material, "accessors", "bufferViews", "buffers");
     json_decref(material);
     return root;
 }

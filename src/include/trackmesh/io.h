@@ -9,9 +9,9 @@
 #define TRK_MAX_FILE_BYTES 4000000000
 #define TRK_MAX_LINE_BYTES 1000000 /* of a line of CSV, a value of JSON, or a tag of GPX */
 #define TRK_MAX_PATHS 100000
-#define TRK_MAX_COLUMNS 1024 /* of a CSV file; also the most channels of a path */
+#define TRK_MAX_COLUMNS 1024     /* of a CSV file; also the most channels of a path */
 #define TRK_MAX_VALUES 500000000 /* in all the channels of a path that is read */
-#define TRK_MAX_PROBLEMS 100000 /* that one check of a track lists */
+#define TRK_MAX_PROBLEMS 100000  /* that one check of a track lists */
 
 /* ---- Tracks ---------------------------------------------------------------------------------- */
 
