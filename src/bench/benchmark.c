@@ -9,6 +9,7 @@ const bench_benchmark bench_benchmarks[] = {
     {"edit", "vertices", "from one knot changed to its vertices written", bench_edit},
     {"pick", "triangles", "the triangle under a point", bench_pick},
     {"upload", "vertices", "a frame of streaming, by each strategy", bench_upload},
+    {"frame", "vertices", "a whole frame, with the whole track in view", bench_frame},
 };
 
 const size_t bench_benchmark_count = COUNT_OF(bench_benchmarks);

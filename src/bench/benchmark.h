@@ -61,5 +61,6 @@ bench_function bench_regen;
 bench_function bench_edit;
 bench_function bench_pick;
 bench_function bench_upload;
+bench_function bench_frame;
 
 #endif
