@@ -1,0 +1,26 @@
+/* Choosing a file: a folder's list, and a box for a name or a whole path. */
+#ifndef VIEWER_BROWSER_H
+#define VIEWER_BROWSER_H
+
+#include <limits.h>
+#include <stdbool.h>
+
+typedef struct browser {
+    char folder[PATH_MAX]; /* absolute */
+    char name[PATH_MAX];
+    struct dirent **entries;
+    int entry_count; /* negative if the folder cannot be read */
+    bool wants_focus;
+} browser;
+
+/* Lists the folder of the file `beside` or, if that is NULL, the last folder or the current one. */
+void browser_open(browser *b, const char *beside, const char *name);
+void browser_close(browser *b);
+
+/* Returns true when a name is entered or, with `click_chooses`, a file is clicked. */
+bool browser_show(browser *b, bool click_chooses);
+
+/* The path of the chosen file. If that is a folder, goes into it and returns false. */
+bool browser_choice(browser *b, char path[PATH_MAX]);
+
+#endif

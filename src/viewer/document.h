@@ -1,0 +1,59 @@
+/* The track being edited and the files behind it: opening, saving, exporting, and noticing when
+ * another program rewrites one. It makes no GL call. A call that fails loses nothing. */
+#ifndef VIEWER_DOCUMENT_H
+#define VIEWER_DOCUMENT_H
+
+#include <sys/stat.h>
+
+#include "viewer/editor.h"
+
+#define TRACK_SUFFIX ".track.json"
+
+typedef struct source {
+    char *file;
+    struct stat read; /* as it was when last read or written; zero if it was missing */
+    struct stat seen; /* at the last poll */
+} source;
+
+typedef struct document {
+    editor editor;
+    /* The files that were opened and then, once it has been saved, the file that it went to. Those
+     * from `first_shown` on hold what is shown. */
+    source *sources;
+    size_t source_count, first_shown;
+    const trk_read_desc *options; /* borrowed, for reloading; may be NULL */
+} document;
+
+/* Opens several files as one track, or none as an empty one. `doc` is zeroed, or holds a document,
+ * which this one replaces. */
+bool document_open(document *doc, char *const *files, size_t count, const trk_read_desc *options,
+                   const trk_mesh_desc *meshing, trk_error *error);
+
+/* The same for a track from elsewhere, which it takes. `file` is where that came from, or NULL. */
+bool document_adopt(document *doc, trk_track *track, char *file, const trk_mesh_desc *meshing,
+                    trk_error *error);
+void document_close(document *doc);
+
+/* The first file that is shown, or NULL. */
+const char *document_file(const document *doc);
+
+/* The file that saving may write without asking for a name, or NULL. */
+const char *document_own_file(const document *doc);
+
+/* Fails for a file that was imported, under any of its names. */
+bool document_may_write(const document *doc, const char *file, trk_error *error);
+
+bool document_save(document *doc, const char *file, trk_error *error);
+bool document_export(document *doc, const char *file, trk_error *error);
+
+/* Returns true once for each rewrite, when two polls in a row find the file the same, so that one
+ * which is half written is left alone. */
+bool document_poll(document *doc);
+
+/* Reads the files again. The history starts anew. */
+bool document_reload(document *doc, trk_error *error);
+
+bool has_suffix(const char *file, const char *suffix);
+bool is_same_file(const char *a, const char *b);
+
+#endif
