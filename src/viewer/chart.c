@@ -89,13 +89,8 @@ static double x_of(const series *values, ui_rect plot, double s) {
     return plot.x + plot.width * clamp(s / values->length, 0, 1);
 }
 
-/* From 0 at the least value to 1 at the greatest; a half if they are equal. */
-static double share_of(value_range range, double value) {
-    return range.high > range.low ? (value - range.low) / (range.high - range.low) : 0.5;
-}
-
 static double y_of(const series *values, ui_rect plot, double value) {
-    return plot.y + INSET + (plot.height - 2 * INSET) * (1 - share_of(values->range, value));
+    return plot.y + INSET + (plot.height - 2 * INSET) * (1 - range_share(values->range, value));
 }
 
 /* The least of 1, 2 and 5 times a power of ten that is at least `size`. */
@@ -134,7 +129,7 @@ static void paint_columns(const series *values, ui_rect plot, value_range colour
                           (to_ui_colour(OFF_TRACK_COLOUR) & ~0xffU) | 2 * FILL_ALPHA, 0);
         if (range.low > range.high)
             continue;
-        ui_colour ink = to_ui_colour(colour_map(share_of(colours, (range.low + range.high) / 2)));
+        ui_colour ink = to_ui_colour(colour_map(range_share(colours, (range.low + range.high) / 2)));
         double top = y_of(values, plot, range.high) - 1;
         double low = y_of(values, plot, range.low) + 1;
         ui_paint_rect((ui_rect){x, low, width, plot.y + plot.height - low},

@@ -95,12 +95,27 @@ static bool take_rows(live *feed, editor *ed, trk_error *error) {
     return feed->row_count == before || model_update(&ed->model, 0, error);
 }
 
+/* Its size would not do: a file that is started again may be longer by the time that we look. */
 static bool was_rewritten(const live *feed) {
     struct stat named;
     struct stat opened;
-    return !is_standard_input(feed) && stat(feed->file, &named) == 0 && S_ISREG(named.st_mode) &&
-           fstat(feed->descriptor, &opened) == 0 &&
-           (named.st_ino != opened.st_ino || named.st_size < feed->offset);
+    if (is_standard_input(feed) || stat(feed->file, &named) != 0 || !S_ISREG(named.st_mode) ||
+        fstat(feed->descriptor, &opened) != 0)
+        return false;
+    char tail[LIVE_TAIL_BYTES];
+    ssize_t size = (ssize_t)feed->tail_size;
+    return named.st_ino != opened.st_ino ||
+           pread(feed->descriptor, tail, feed->tail_size, feed->offset - size) != size ||
+           memcmp(tail, feed->tail, feed->tail_size) != 0;
+}
+
+static void note_tail(live *feed, const char *block, size_t size) {
+    size_t added = size < LIVE_TAIL_BYTES ? size : LIVE_TAIL_BYTES;
+    size_t kept = feed->tail_size < LIVE_TAIL_BYTES - added ? feed->tail_size : LIVE_TAIL_BYTES - added;
+    memmove(feed->tail, feed->tail + feed->tail_size - kept, kept);
+    memcpy(feed->tail + kept, block + size - added, added);
+    feed->tail_size = kept + added;
+    feed->offset += (off_t)size;
 }
 
 /* Sets `behind` if there was something to read. */
@@ -115,7 +130,7 @@ static bool read_block(live *feed, editor *ed, trk_error *error) {
                FAIL(error, TRK_ERROR_SYSTEM, "%s: %s", feed->file, strerror(errno));
     if (size == 0 && !is_standard_input(feed))
         return true; /* a file may grow, and a named pipe may get another writer */
-    feed->offset += size;
+    note_tail(feed, block, (size_t)size);
     feed->behind = true;
     if (!trk_rows_feed(feed->rows, block, (size_t)size, error) || !take_rows(feed, ed, error))
         return false;

@@ -6,11 +6,15 @@
 
 #include "viewer/editor.h"
 
+enum { LIVE_TAIL_BYTES = 64 };
+
 typedef struct live {
     const char *file;      /* borrowed; "-" is standard input */
     trk_read_desc options; /* its pointers are borrowed */
     int descriptor;
     off_t offset;
+    char tail[LIVE_TAIL_BYTES]; /* what lies just before `offset` */
+    size_t tail_size;
     trk_rows *rows; /* NULL unless it is following */
     size_t row_count, bad_row_count;
     trk_error last_bad_row;
@@ -24,7 +28,7 @@ void live_stop(live *feed);
 
 /* Appends the rows that have arrived to the editor's only path, which the first row creates. It
  * never waits, and leaves what it cannot read in a few milliseconds for the next call. A file that
- * is cut short or replaced starts a new track. It stops at the end of standard input, and on
+ * is rewritten or replaced starts a new track. It stops at the end of standard input, and on
  * failure. */
 bool live_poll(live *feed, editor *ed, trk_error *error);
 

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <imgui.h>
 #include <imgui_internal.h>
+#include <initializer_list>
 #include <unistd.h>
 
 namespace {

@@ -105,10 +105,10 @@ static void idle_step(viewer *v, const event *last) {
     step(v, &(event){.cursor = last->cursor, .inside = last->inside, .modifiers = last->modifiers});
 }
 
-/* Returns whether there were any. */
+/* Returns whether there were any. Those after one that changes the view wait for its frame. */
 static bool take_events(viewer *v) {
     bool any = false;
-    for (event input; !v->quitting && window_next(&v->win, &input); any = true) {
+    for (event input; !v->quitting && !v->fit_due && window_next(&v->win, &input); any = true) {
         step(v, &input);
         for (int i = 0; i < SETTLING_STEPS && input.kind != EVENT_MOVE; i++)
             idle_step(v, &input);
@@ -143,10 +143,9 @@ static void aim_camera(viewer *v) {
             camera_ride(&v->cam, m->meshes[place.path],
                         trk_track_details(m->track, place.path).profile.kind, place.s);
     }
-    if (v->cam.mode != CAMERA_RIDE && v->fit_due) {
-        camera_fit(&v->cam, scene_bounds(v->world));
-        v->fit_due = false;
-    }
+    if (v->cam.mode != CAMERA_RIDE && v->fit_due)
+        scene_fit(v->world, &v->cam);
+    v->fit_due = false;
 }
 
 /* The triangle under the cursor or, failing that, at the mark. */
@@ -170,6 +169,8 @@ static bool draw_frame(viewer *v, double start, trk_error *error) {
     track_pick pick = highlighted(v);
     scene_look look = v->look;
     look.highlight = pick.location.hit ? &pick.hit : NULL;
+    trk_vec3 missed = {pick.location.x, pick.location.y, scene_ground(v->world)};
+    look.miss = v->desc.mark && !pick.location.hit ? &missed : NULL;
     if (!scene_draw(v->world, &v->cam, &look, error))
         return false;
     if (look.colour_by)
