@@ -129,7 +129,8 @@ static void paint_columns(const series *values, ui_rect plot, value_range colour
                           (to_ui_colour(OFF_TRACK_COLOUR) & ~0xffU) | 2 * FILL_ALPHA, 0);
         if (range.low > range.high)
             continue;
-        ui_colour ink = to_ui_colour(colour_map(range_share(colours, (range.low + range.high) / 2)));
+        ui_colour ink =
+            to_ui_colour(colour_map(range_share(colours, (range.low + range.high) / 2)));
         double top = y_of(values, plot, range.high) - 1;
         double low = y_of(values, plot, range.low) + 1;
         ui_paint_rect((ui_rect){x, low, width, plot.y + plot.height - low},

@@ -111,7 +111,8 @@ static bool was_rewritten(const live *feed) {
 
 static void note_tail(live *feed, const char *block, size_t size) {
     size_t added = size < LIVE_TAIL_BYTES ? size : LIVE_TAIL_BYTES;
-    size_t kept = feed->tail_size < LIVE_TAIL_BYTES - added ? feed->tail_size : LIVE_TAIL_BYTES - added;
+    size_t kept =
+        feed->tail_size < LIVE_TAIL_BYTES - added ? feed->tail_size : LIVE_TAIL_BYTES - added;
     memmove(feed->tail, feed->tail + feed->tail_size - kept, kept);
     memcpy(feed->tail + kept, block + size - added, added);
     feed->tail_size = kept + added;
