@@ -27,6 +27,7 @@ typedef struct command {
     int (*run)(const arguments *args); /* returns an exit status of report.h */
 } command;
 
+extern const command view_command;
 extern const command info_command;
 extern const command export_command;
 extern const command pick_command;

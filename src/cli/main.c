@@ -11,7 +11,7 @@
 
 /* The first runs when none is named. */
 static const command *const commands[] = {
-    &info_command, &export_command, &pick_command, &place_command, &check_command,
+    &view_command, &info_command, &export_command, &pick_command, &place_command, &check_command,
 };
 
 static const command *find_command(const char *name) {
