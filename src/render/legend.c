@@ -43,7 +43,7 @@ static void blend(const painter *brush, int x, int y, colour ink, double opacity
     if (x < 0 || y < 0 || x >= brush->picture->width || y >= brush->picture->height)
         return;
     uint8_t *pixel = image_pixel(brush->picture, x, y);
-    const float channels[IMAGE_CHANNELS] = {ink.r, ink.g, ink.b};
+    const double channels[IMAGE_CHANNELS] = {ink.r, ink.g, ink.b};
     for (int i = 0; i < IMAGE_CHANNELS; i++)
         pixel[i] = (uint8_t)lround(pixel[i] + opacity * (UINT8_MAX * channels[i] - pixel[i]));
 }
