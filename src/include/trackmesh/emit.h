@@ -37,6 +37,9 @@ typedef struct trk_target {
     /* Optional: the revision that each slot holds, from `first_slot` on, and 0 at first. Only the
      * chunks that differ are written, and their entries are brought up to date. */
     uint64_t *revisions;
+    /* Optional: a revision of the mesh that the buffer holds in full. Only later chunks are looked
+     * at, so a small edit costs the same on any track. */
+    uint64_t since;
     trk_layout layout;
     bool mapped; /* GPU memory: write past the cache however small the job is */
     uint64_t reserved[4];

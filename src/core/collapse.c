@@ -1,0 +1,70 @@
+/* The last word on folds. Each triangle has one corner that the triangles before it lack, and
+ * moving that onto its neighbour along the edge always takes away a triangle that is turned over.
+ */
+#include "core/mesh.h"
+
+#define SLIVER_STEPS                                                                               \
+    2 /* rounding can turn over a triangle this low, such as a bevel's flat ones                   \
+       */
+
+struct ribbon {
+    const struct chunk *chunk;
+    int edge; /* the left of its two */
+    float *left, *right;
+    double step;
+};
+
+static bool is_turned(trk_vec3 a, trk_vec3 b, trk_vec3 c, trk_vec3 normal, trk_vec3 along,
+                      double step) {
+    trk_vec3 ab = v3_sub(b, a), ac = v3_sub(c, a);
+    double area = v3_dot(v3_cross(ab, ac), normal);
+    if (area >= 0)
+        return false;
+    double sliver = SLIVER_STEPS * SLIVER_STEPS * step * step;
+    return v3_dot(along, along) <= 4 * sliver ||
+           area * area > sliver * greater(v3_dot(ab, ab), v3_dot(ac, ac));
+}
+
+/* The first triangle of a quad has a step of the left edge, and the second one of the right. */
+static void fix_triangle(const struct ribbon *ribbon, uint32_t quad, bool second, bool forwards) {
+    float *edge = second ? ribbon->right : ribbon->left;
+    trk_vec3 from = planes_get(edge, quad), to = planes_get(edge, quad + 1);
+    trk_vec3 normal = planes_get(ribbon->chunk->planes + PLANE_NORMAL, quad + second);
+    trk_vec3 middle = second ? to : planes_get(ribbon->right, quad);
+    if (is_turned(from, middle, planes_get(ribbon->left, quad + 1), normal, v3_sub(to, from),
+                  ribbon->step))
+        planes_set(edge, quad + forwards, forwards ? from : to);
+}
+
+static bool has_moved(const struct ribbon *ribbon, uint32_t section) {
+    const float *swept = ribbon->chunk->planes + PLANE_EDGES + ribbon->edge * VECTOR_FLOATS;
+    bool moved = false;
+    for (uint32_t plane = 0; plane < 6; plane++)
+        moved |=
+            ribbon->left[plane * PLANE_FLOATS + section] != swept[plane * PLANE_FLOATS + section];
+    return moved;
+}
+
+/* Only quads that are flagged or have moved are judged, as no others are in an unflagged chunk. */
+static void collapse_ribbon(const struct ribbon *ribbon, bool forwards) {
+    const struct chunk *chunk = ribbon->chunk;
+    bool behind_moved = has_moved(ribbon, forwards ? 0 : chunk->quad_count);
+    for (uint32_t i = 0; i < chunk->quad_count; i++) {
+        uint32_t quad = forwards ? i : chunk->quad_count - 1 - i;
+        if (!behind_moved && !has_moved(ribbon, quad + forwards) &&
+            !quad_bit(chunk->backward[ribbon->edge], quad) &&
+            !quad_bit(chunk->backward[ribbon->edge + 1], quad))
+            continue;
+        fix_triangle(ribbon, quad, !forwards, forwards);
+        fix_triangle(ribbon, quad, forwards, forwards);
+        behind_moved = has_moved(ribbon, quad + forwards);
+    }
+}
+
+void trk_collapse(const trk_mesh *mesh, const struct chunk *chunk, float *edges, bool forwards) {
+    for (int edge = 0; edge < mesh->profile.edge_count; edge += 2) {
+        float *left = edges + edge * VECTOR_FLOATS;
+        collapse_ribbon(&(struct ribbon){chunk, edge, left, left + VECTOR_FLOATS, mesh->scale.step},
+                        forwards);
+    }
+}

@@ -1,0 +1,358 @@
+/* Gives spans their axes and rolls.
+ *
+ * At some joints the side vector is known: it is pinned, or level. They cut a path into stretches.
+ * A stretch is level throughout, or else its frame is transported from one end, and whatever twist
+ * is left over at the other is spread along it. */
+#include "core/update.h"
+
+/* Sines of the slope. */
+#define NEAR_VERTICAL 0.984807753 /* 80°: a stretch that gets here is transported... */
+#define STEEP 0.866025404         /* 60°: ...from a knot below this, so that it sets out gently */
+
+#define PARALLEL 1e-6
+
+enum { SLOPE_SAMPLES = 32 };
+
+static const trk_vec3 world_up = {0, 0, 1};
+
+/* Where two live spans meet. One of them is NO_SPAN at an open end. */
+struct joint {
+    size_t before, after;
+};
+
+struct framer {
+    struct update *update;
+    size_t first_pin, last_pin; /* every joint from the one knot to the other is transported */
+    double sense;               /* -1 while the track is upside down */
+};
+
+static struct span *span_at(const struct framer *framer, size_t index) {
+    return update_span(framer->update, index);
+}
+
+static struct joint joint_after(const struct framer *framer, size_t span) {
+    return (struct joint){span, update_live_span(framer->update, span, true)};
+}
+
+static struct joint joint_before(const struct framer *framer, size_t span) {
+    return (struct joint){update_live_span(framer->update, span, false), span};
+}
+
+/* Returns NULL if the joint is not pinned. */
+static const trk_vec3 *pin_at(const struct framer *framer, struct joint joint) {
+    const trk_path *path = framer->update->path;
+    if (!path->pin_count)
+        return NULL;
+    if (joint.after != NO_SPAN && path->knots[joint.after].flags & TRK_KNOT_UP)
+        return &path->knots[joint.after].up;
+    if (joint.before == NO_SPAN)
+        return NULL;
+    const trk_knot *knot = &path->knots[path_next_knot(path, joint.before)];
+    return knot->flags & TRK_KNOT_UP ? &knot->up : NULL;
+}
+
+static void tangents_at(const struct framer *framer, struct joint joint, trk_vec3 *in,
+                        trk_vec3 *out) {
+    bool starts = joint.before == NO_SPAN, ends = joint.after == NO_SPAN;
+    *in = trk_span_tangent(span_at(framer, starts ? joint.after : joint.before), !starts);
+    *out = ends ? *in : trk_span_tangent(span_at(framer, joint.after), 0);
+}
+
+static bool is_between_pins(const struct framer *framer, size_t span) {
+    return span >= framer->first_pin && span < framer->last_pin;
+}
+
+static bool may_be_steep(const struct framer *framer, size_t span) {
+    return span == NO_SPAN || span_at(framer, span)->flags & SPAN_STEEP;
+}
+
+/* Whether a joint takes its side from the spans round it. */
+static bool is_free(const struct framer *framer, struct joint joint) {
+    trk_frame frame = framer->update->path->frame;
+    if (frame == TRK_FRAME_FIXED || pin_at(framer, joint))
+        return false;
+    if (frame == TRK_FRAME_TRANSPORT || is_between_pins(framer, joint.after))
+        return true;
+    if (!may_be_steep(framer, joint.before) || !may_be_steep(framer, joint.after))
+        return false;
+    trk_vec3 in, out;
+    tangents_at(framer, joint, &in, &out);
+    return lesser(fabs(in.z), fabs(out.z)) > STEEP;
+}
+
+/* Whether the direction passes near the vertical on the straight way from a to b. */
+static bool passes_vertical(trk_vec3 a, trk_vec3 b) {
+    trk_vec3 change = {b.x - a.x, b.y - a.y, 0};
+    double share = clamp(-v3_dot(a, change) / v3_dot(change, change), 0, 1);
+    trk_vec3 nearest = v3_lerp(a, b, share);
+    return fabs(nearest.z) > NEAR_VERTICAL * v3_length(nearest);
+}
+
+static bool is_near_vertical(const struct span *span) {
+    for (int i = 0; i < SLOPE_SAMPLES && span->flags & SPAN_STEEP; i++)
+        if (passes_vertical(span_velocity(span, (double)i / SLOPE_SAMPLES),
+                            span_velocity(span, (i + 1.0) / SLOPE_SAMPLES)))
+            return true;
+    return false;
+}
+
+/* Turns a side vector as little as a corner needs. A reversal keeps the normal. */
+static trk_vec3 carry(trk_vec3 side, trk_vec3 from, trk_vec3 to) {
+    double cosine = v3_dot(from, to);
+    if (1 + cosine < PARALLEL * PARALLEL)
+        return v3_scale(side, -1);
+    return v3_add_scaled(side, v3_add(from, to), -v3_dot(side, to) / (1 + cosine));
+}
+
+/* The side, the right way up, of one of the two spans at a joint that is not free. */
+static trk_vec3 known_side(const struct framer *framer, struct joint joint, bool leaving) {
+    trk_vec3 in, out;
+    tangents_at(framer, joint, &in, &out);
+    trk_vec3 own = leaving ? out : in, flatter = fabs(in.z) < fabs(out.z) ? in : out;
+    const trk_vec3 *pin = pin_at(framer, joint);
+    if (pin)
+        return trk_frame_from_axis(v3_unit(*pin), own).side;
+    if (fabs(own.z) <= STEEP)
+        return trk_frame_from_axis(world_up, own).side;
+    return carry(trk_frame_from_axis(world_up, flatter).side, flatter, own);
+}
+
+/* The normal of the plane that the span most nearly lies in. About it, the side hardly twists. */
+static void choose_axis(struct span *span) {
+    trk_vec3 hodograph[3], axis = {0};
+    span_hodograph(span, hodograph);
+    for (int i = 0; i < 3; i++) {
+        trk_vec3 normal = v3_cross(hodograph[i], hodograph[(i + 1) % 3]);
+        axis = v3_add_scaled(axis, normal, v3_dot(axis, normal) < 0 ? -1 : 1);
+    }
+    double length = v3_length(axis);
+    axis = length > PARALLEL * span->reach * span->reach
+               ? v3_scale(axis, 1 / length)
+               : trk_frame_from_axis(world_up, trk_span_tangent(span, 0)).normal;
+    span->axis[0] = (float)axis.x;
+    span->axis[1] = (float)axis.y;
+    span->axis[2] = (float)axis.z;
+}
+
+/* How far unit(axis × tangent) rolls along the span, against a rotation-minimising frame. */
+static double twist_of_axis(const struct span *span) {
+    trk_vec3 axis = span_axis(span);
+    double twist = 0, panel = 1.0 / span->panels;
+    for (int i = 0; i < span->panels; i++) {
+        double rates[GAUSS_POINTS];
+        for (int k = 0; k < GAUSS_POINTS; k++) {
+            double t = (i + gauss_nodes[k]) * panel;
+            trk_vec3 velocity = span_velocity(span, t), across = v3_cross(axis, velocity);
+            rates[k] = gauss_weights[k] * v3_dot(axis, velocity) *
+                       v3_dot(span_acceleration(span, t), across) /
+                       (v3_length(velocity) * v3_dot(across, across));
+        }
+        twist += (rates[0] + rates[1]) + (rates[2] + rates[3]);
+    }
+    return isfinite(twist) ? clamp(twist * panel, -PI, PI) : 0;
+}
+
+/* The roll that turns unit(axis × tangent) into `side`. Neither need be a unit vector. */
+static double roll_to(const struct span *span, trk_vec3 tangent, trk_vec3 side) {
+    trk_vec3 across = v3_cross(span_axis(span), tangent);
+    if (v3_dot(across, across) < PARALLEL)
+        across = trk_frame_from_axis(span_axis(span), tangent).side;
+    return atan2(v3_dot(side, v3_cross(tangent, across)), v3_dot(side, across));
+}
+
+static trk_vec3 unrolled_side(const struct span *span, trk_vec3 tangent) {
+    trk_vec3 across = v3_cross(span_axis(span), tangent);
+    return v3_dot(across, across) < PARALLEL ? trk_frame_from_axis(span_axis(span), tangent).side
+                                             : across;
+}
+
+struct stretch {
+    struct joint start, end;
+    size_t count; /* live spans */
+    double length;
+    bool transported;
+};
+
+/* A stretch ends at `stop` in any case. */
+static struct stretch stretch_from(const struct framer *framer, struct joint start, size_t stop) {
+    struct stretch stretch = {.start = start, .end = start};
+    stretch.transported =
+        framer->update->path->frame == TRK_FRAME_TRANSPORT || pin_at(framer, start);
+    bool automatic = framer->update->path->frame == TRK_FRAME_AUTO;
+    do {
+        const struct span *span = span_at(framer, stretch.end.after);
+        if (!stretch.transported && automatic) {
+            trk_vec3 in = {0}, out = {0};
+            if (stretch.count)
+                tangents_at(framer, stretch.end, &in, &out);
+            stretch.transported = is_near_vertical(span) || passes_vertical(in, out);
+        }
+        stretch.count++;
+        stretch.length += span->length;
+        stretch.end = joint_after(framer, stretch.end.after);
+    } while (stretch.end.after != NO_SPAN && stretch.end.after != stop &&
+             is_free(framer, stretch.end));
+    stretch.transported |= pin_at(framer, stretch.end) != NULL;
+    return stretch;
+}
+
+/* Adds `start` to the roll of a stretch, and `spread` more from its start to its end. */
+static void add_roll(const struct framer *framer, const struct stretch *stretch, double start,
+                     double spread) {
+    size_t index = stretch->start.after;
+    for (size_t i = 0; i < stretch->count; i++) {
+        struct span *span = span_at(framer, index);
+        double change = spread * span->length / stretch->length;
+        span->roll.start += start;
+        span->roll.change += change;
+        start += change;
+        index = update_live_span(framer->update, index, true);
+    }
+}
+
+/* Returns the roll that the transported frame has at the stretch's end. */
+static double transport(const struct framer *framer, const struct stretch *stretch, trk_vec3 side) {
+    size_t index = stretch->start.after;
+    trk_vec3 tangent = trk_span_tangent(span_at(framer, index), 0);
+    double roll = 0;
+    for (size_t i = 0; i < stretch->count; i++) {
+        struct span *span = span_at(framer, index);
+        if (!(span->flags & SPAN_SMOOTH)) {
+            trk_vec3 leaving = trk_span_tangent(span, 0);
+            side = carry(side, tangent, leaving);
+            tangent = leaving;
+        }
+        choose_axis(span);
+        roll += roll_to(span, tangent, side);
+        roll -= fabs(roll) > PI ? copysign(2 * PI, roll) : 0;
+        double twist = twist_of_axis(span);
+        span->roll.start += roll;
+        span->roll.change -= twist;
+        roll -= twist;
+        tangent = trk_span_tangent(span, 1);
+        side = unrolled_side(span, tangent);
+        index = update_live_span(framer->update, index, true);
+    }
+    return roll;
+}
+
+/* With `upright`, a level end is the right way up whatever that takes. */
+static void transport_stretch(struct framer *framer, const struct stretch *stretch, bool upright) {
+    trk_frame frame = framer->update->path->frame;
+    trk_vec3 side = known_side(framer, stretch->start, true);
+    double roll = transport(framer, stretch,
+                            v3_scale(side, pin_at(framer, stretch->start) ? 1 : framer->sense));
+    if (stretch->end.after == NO_SPAN && is_free(framer, stretch->end))
+        return;
+
+    const struct span *last = span_at(framer, stretch->end.before);
+    side = known_side(framer, stretch->end, false);
+    double leftover = remainder(roll_to(last, trk_span_tangent(last, 1), side) - roll, 2 * PI);
+    bool free_start = stretch->start.before == NO_SPAN && is_free(framer, stretch->start);
+    bool flips = frame == TRK_FRAME_AUTO && !free_start && !pin_at(framer, stretch->end) &&
+                 fabs(leftover) > PI / 2;
+    framer->update->forced |= flips && upright;
+    framer->sense = flips && !upright ? -1 : 1;
+    if (framer->sense < 0)
+        leftover -= copysign(PI, leftover);
+    add_roll(framer, stretch, free_start ? leftover : 0, free_start ? 0 : leftover);
+}
+
+static void level_stretch(const struct framer *framer, const struct stretch *stretch) {
+    size_t index = stretch->start.after;
+    for (size_t i = 0; i < stretch->count && framer->sense < 0; i++) {
+        span_at(framer, index)->axis[2] = -1;
+        index = update_live_span(framer->update, index, true);
+    }
+}
+
+/* Frames the spans from `start` up to `stop`: all the way round a loop, if that is where it starts.
+ * A loop's last transported stretch then has to end the right way up. */
+static void frame_spans(struct framer *framer, struct joint start, size_t stop) {
+    size_t last_transported = NO_SPAN;
+    struct joint joint = start;
+    while (start.after == stop && framer->update->path->frame == TRK_FRAME_AUTO) {
+        struct stretch stretch = stretch_from(framer, joint, stop);
+        last_transported = stretch.transported ? joint.after : last_transported;
+        joint = stretch.end;
+        if (joint.after == stop)
+            break;
+    }
+    joint = start;
+    do {
+        struct stretch stretch = stretch_from(framer, joint, stop);
+        if (stretch.transported)
+            transport_stretch(framer, &stretch, joint.after == last_transported);
+        else
+            level_stretch(framer, &stretch);
+        framer->update->framed |= stretch.transported;
+        joint = stretch.end;
+    } while (joint.after != NO_SPAN && joint.after != stop);
+}
+
+/* A loop is framed from its first pin, else its first level joint, else its first joint. */
+static struct joint loop_start(const struct framer *framer, struct joint first) {
+    for (int pinned = framer->update->path->pin_count > 0; pinned >= 0; pinned--) {
+        struct joint joint = first;
+        do {
+            if (pinned ? pin_at(framer, joint) != NULL : !is_free(framer, joint))
+                return joint;
+            joint = joint_after(framer, joint.after);
+        } while (joint.after != first.after);
+    }
+    return first;
+}
+
+static void find_pins(struct framer *framer, const struct stage *stage) {
+    const trk_path *path = framer->update->path;
+    if (!path->pin_count || path->frame != TRK_FRAME_AUTO)
+        return;
+    size_t end = stage->first + stage->count;
+    for (size_t i = stage->first; i <= end && i < path->knot_count; i++) {
+        if (path->knots[i].flags & TRK_KNOT_UP) {
+            framer->first_pin = framer->first_pin < i ? framer->first_pin : i;
+            framer->last_pin = i;
+        }
+    }
+    if (path->closed && path->pin_count > 1) {
+        framer->first_pin = 0;
+        framer->last_pin = path->knot_count;
+    }
+}
+
+/* Whether a level span beside a stage is upside down. */
+static double sense_beside(const struct framer *framer, struct joint joint, size_t span) {
+    return span == NO_SPAN || pin_at(framer, joint) || span_at(framer, span)->axis[2] > 0 ? 1 : -1;
+}
+
+bool trk_update_frame(struct update *update, const struct stage *stage) {
+    struct framer framer = {.update = update, .first_pin = NO_SPAN, .sense = 1};
+    size_t first = stage->first, end = first + stage->count;
+    while (first < end && !span_at(&framer, first)->steps)
+        first++;
+    while (first < end && !span_at(&framer, end - 1)->steps)
+        end--;
+    if (first == end)
+        return update->whole;
+    find_pins(&framer, stage);
+    struct joint start = joint_before(&framer, first), finish = joint_after(&framer, end - 1);
+    if (update->whole) {
+        if (update->path->closed)
+            start = loop_start(&framer, start);
+        frame_spans(&framer, start, update->path->closed ? start.after : NO_SPAN);
+        return true;
+    }
+
+    bool automatic = update->path->frame == TRK_FRAME_AUTO;
+    if (start.before != NO_SPAN && is_free(&framer, start))
+        return false;
+    if (finish.after != NO_SPAN && (is_free(&framer, finish) || finish.after == first))
+        return false;
+    if (automatic && update->path->closed && !update->path->pin_count &&
+        (start.before > first || finish.after < end) && update->framed)
+        return false; /* which way up a loop starts is settled at its seam */
+    framer.sense = automatic ? sense_beside(&framer, start, start.before) : 1;
+    frame_spans(&framer, start, finish.after);
+    return !automatic || finish.after == NO_SPAN ||
+           framer.sense == sense_beside(&framer, finish, finish.after);
+}

@@ -1,0 +1,171 @@
+/* The emit stage: planes become vertices, written strictly forwards. For a ribbon a lane is a
+ * section, and for any other profile it is a column. */
+#ifndef CORE_KERNEL_EMIT_H
+#define CORE_KERNEL_EMIT_H
+
+#include "core/kernel/kernel.h"
+#include "core/kernel/wide3.h"
+
+#define UNROLLED _Pragma("GCC unroll 16")
+
+enum { STREAM_ALIGNMENT = 32 };
+
+struct output {
+    char *to;
+    bool packed, stream;
+    float v_scale; /* for the packed layout */
+};
+
+/* LANES vertices, transposed: rows k hold vertices k, 4 + k and so on. */
+struct vertices {
+    wide heads[4], tails[4]; /* the first four words, and the rest */
+    wide_int packed_tails;
+};
+
+INLINE wide_int quantise(wide value, int32_t mask) {
+    return __builtin_convertvector(wide_round(value), wide_int) & mask;
+}
+
+INLINE struct vertices transpose_vertices(struct output out, wide3 position, wide3 normal, wide u,
+                                          wide v) {
+    struct vertices vertices = {0};
+    if (out.packed) {
+        wide3 n = w3_scale(normal, wide_all(TRK_PACKED_NORMAL_SCALE));
+        wide_int word = quantise(n.x, 1023) | quantise(n.y, 1023) << 10 | quantise(n.z, 1023) << 20;
+        wide_transpose(position.x, position.y, position.z, (wide)word, vertices.heads);
+        v = wide_min(v * out.v_scale, wide_all(TRK_PACKED_V_SCALE));
+        vertices.packed_tails = quantise(u * TRK_PACKED_U_SCALE, 65535) | quantise(v, 65535) << 16;
+    } else {
+        wide_transpose(position.x, position.y, position.z, normal.x, vertices.heads);
+        wide_transpose(normal.y, normal.z, u, v, vertices.tails);
+    }
+    return vertices;
+}
+
+INLINE void put_vertex(struct output *out, const struct vertices *vertices, int lane) {
+    if (out->packed) {
+        four head = wide_four(vertices->heads[lane % 4], lane / 4);
+        int32_t tail = vertices->packed_tails[lane];
+        memcpy(out->to, &head, sizeof head);
+        memcpy(out->to + sizeof head, &tail, sizeof tail);
+        out->to += sizeof(trk_packed_vertex);
+    } else {
+        store_fours((float *)out->to, vertices->heads[lane % 4], vertices->tails[lane % 4],
+                    lane / 4, out->stream);
+        out->to += sizeof(trk_vertex);
+    }
+}
+
+INLINE void put_ribbon_sections(struct output *out, const struct source *source, uint32_t first,
+                                uint32_t count) {
+    wide3 normal = w3_load(source->planes + PLANE_NORMAL + first);
+    wide v = wide_load(source->planes + PLANE_V + first);
+    struct vertices left =
+        transpose_vertices(*out, w3_load(source->edges + first), normal, wide_all(0), v);
+    struct vertices right = transpose_vertices(*out, w3_load(source->edges + VECTOR_FLOATS + first),
+                                               normal, wide_all(1), v);
+    UNROLLED
+    for (int lane = 0; lane < LANES; lane++) {
+        if ((uint32_t)lane < count) {
+            put_vertex(out, &left, lane);
+            put_vertex(out, &right, lane);
+        }
+    }
+}
+
+INLINE void emit_ribbon(struct source source, struct output out) {
+    uint32_t i = 0;
+    for (; i + LANES <= source.section_count; i += LANES)
+        put_ribbon_sections(&out, &source, i, LANES);
+    if (i < source.section_count)
+        put_ribbon_sections(&out, &source, i, source.section_count - i);
+}
+
+INLINE wide3 in_all_lanes(const float *planes) {
+    return (wide3){wide_all(planes[0]), wide_all(planes[PLANE_FLOATS]),
+                   wide_all(planes[2 * PLANE_FLOATS])};
+}
+
+INLINE wide w3_length(wide3 a) {
+    return wide_sqrt(w3_dot(a, a));
+}
+
+/* One section of a profile, as <trackmesh/sweep.h> defines it. `cap` is 0, or the sign of a cap's
+ * normal along the path. */
+INLINE void put_row(struct output *out, const struct source *source, const struct profile *profile,
+                    uint32_t section, float cap) {
+    const float *planes = source->planes + section, *edges = source->edges + section;
+    wide3 left = in_all_lanes(edges), right = in_all_lanes(edges + VECTOR_FLOATS);
+    wide3 past_left = w3_sub(in_all_lanes(edges + EDGE_OUTER_LEFT * VECTOR_FLOATS), left);
+    wide3 past_right = w3_sub(in_all_lanes(edges + EDGE_OUTER_RIGHT * VECTOR_FLOATS), right);
+    wide3 centre = in_all_lanes(planes + PLANE_CENTRE), side = in_all_lanes(planes + PLANE_SIDE);
+    wide3 up = in_all_lanes(planes + PLANE_NORMAL), across = w3_sub(left, right);
+    wide3 unit_side = w3_unit(side);
+    wide width = w3_length(across), step = wide_all(source->step), steps = 1 / step;
+    wide to_left = w3_length(w3_sub(left, centre)), to_right = w3_length(w3_sub(right, centre));
+
+    for (uint32_t first = 0; first < profile->column_count; first += LANES) {
+#define COLUMNS(field) wide_load(profile->lanes.field + first)
+        wide3 anchor = w3_scale(centre, COLUMNS(anchor[TRK_ANCHOR_CENTRE]));
+        anchor = w3_add_scaled(anchor, left, COLUMNS(anchor[TRK_ANCHOR_LEFT]));
+        anchor = w3_add_scaled(anchor, right, COLUMNS(anchor[TRK_ANCHOR_RIGHT]));
+        wide3 offset = w3_scale(across, COLUMNS(across_share));
+        offset = w3_add_scaled(offset, past_left, COLUMNS(outer_left_share));
+        offset = w3_add_scaled(offset, past_right, COLUMNS(outer_right_share));
+        offset = w3_add_scaled(offset, side, COLUMNS(across));
+        offset = w3_add_scaled(offset, up, COLUMNS(up) + COLUMNS(up_share) * width);
+        wide3 position = w3_add_scaled(anchor, w3_round(w3_scale(offset, steps)), step);
+
+        wide n[2];
+        for (int k = 0; k < 2; k++)
+            n[k] = COLUMNS(normal[k]) + to_left * COLUMNS(normal_per_left[k]) +
+                   to_right * COLUMNS(normal_per_right[k]);
+        wide3 normal = w3_unit(cap != 0 ? w3_scale(w3_cross(side, up), wide_all(cap))
+                                        : w3_add_scaled(w3_scale(unit_side, n[0]), up, n[1]));
+        struct vertices vertices =
+            transpose_vertices(*out, position, normal, COLUMNS(u), wide_all(planes[PLANE_V]));
+#undef COLUMNS
+        UNROLLED
+        for (int lane = 0; lane < LANES; lane++)
+            if (first + (uint32_t)lane < profile->column_count)
+                put_vertex(out, &vertices, lane);
+    }
+}
+
+INLINE void emit_profile(struct source source, const struct profile *profile, struct output out) {
+    /* Caps go through the same instructions as their sections, so that they meet them exactly. */
+    uint32_t count = source.section_count, row_count = count + source.start_cap + source.end_cap;
+    for (uint32_t row = 0; row < row_count; row++) {
+        bool start = row == count && source.start_cap;
+        put_row(&out, &source, profile,
+                row < count ? row
+                : start     ? 0
+                            : count - 1,
+                row < count ? 0.0f
+                : start     ? -1.0f
+                            : 1.0f);
+    }
+}
+
+static void emit_chunk(const struct source *source, const struct profile *profile,
+                       trk_layout layout, void *vertices, bool stream) {
+    bool packed = layout == TRK_LAYOUT_PACKED;
+    float v_scale = packed && source->length > 0 ? TRK_PACKED_V_SCALE / source->length : 0;
+    stream = stream && (uintptr_t)vertices % STREAM_ALIGNMENT == 0;
+    /* Constant options give each common case a loop of its own. */
+    if (!profile->ribbon)
+        emit_profile(*source, profile, (struct output){vertices, packed, stream, v_scale});
+    else if (packed)
+        emit_ribbon(*source, (struct output){vertices, true, false, v_scale});
+    else if (stream)
+        emit_ribbon(*source, (struct output){vertices, false, true, 0});
+    else
+        emit_ribbon(*source, (struct output){vertices, false, false, 0});
+}
+
+static void stream_floats(float *to, const float *from, size_t count) {
+    for (size_t i = 0; i < count; i += LANES)
+        wide_stream(to + i, wide_load(from + i));
+}
+
+#endif

@@ -1,0 +1,74 @@
+/* The vectorised kernels. One source, the headers in this folder, is compiled once for each
+ * instruction set. */
+#ifndef CORE_KERNEL_KERNEL_H
+#define CORE_KERNEL_KERNEL_H
+
+#include <trackmesh/emit.h>
+
+#include "core/profile.h"
+#include "core/span.h"
+#include "core/tree.h"
+
+/* Where sections are written. */
+struct sheet {
+    float *planes;   /* laid out as a chunk's */
+    float *tangents; /* three planes, needed only until the folds are flagged */
+    trk_vec3 origin;
+    double step; /* of the lattice */
+    const struct profile *profile;
+};
+
+/* Evenly spaced sections of one span. A section's position depends only on the span, `t` and `dt`,
+ * and the first one's not even on `dt`, so two chunks agree exactly on the one that they share. */
+struct run {
+    const struct span *span;
+    double t, dt;
+    uint32_t first, count; /* sections of the sheet */
+    float v, parameter;    /* of the first */
+};
+
+enum { PROBE_STEPS = 15 };
+
+/* How far a part of a span is from flat, when it is cut into PROBE_STEPS steps. */
+struct probe {
+    float bend, mean_bend;   /* metres from an edge to its chord over two steps */
+    float twist, mean_twist; /* metres from a quad's diagonal to its centre */
+    float turn;              /* the most that the tangent or the side vector moves in one step */
+};
+
+/* A point in plan, and the triangles that may be within `tolerance` of it. */
+struct search {
+    double x, y, tolerance;
+    void (*visit)(struct search *search, const struct chunk *chunk, uint32_t triangle);
+};
+
+/* What the emit stage reads of a chunk. */
+struct source {
+    const float *planes, *edges;
+    uint32_t section_count;
+    float length, step;
+    bool start_cap, end_cap;
+};
+
+struct kernel {
+    trk_isa isa;
+    void (*sweep)(const struct sheet *sheet, const struct run *runs, size_t count);
+    struct probe (*probe)(const struct span *span, double t, double length);
+
+    /* These two need every plane of the edges padded by pad_edges. */
+    void (*flag_folds)(struct chunk *chunk, const struct sheet *sheet);
+    void (*bound)(struct chunk *chunk, const float *edges);
+
+    /* With `stream`, stores pass the cache by; call `fence` before another thread reads them. */
+    void (*emit)(const struct source *source, const struct profile *profile, trk_layout layout,
+                 void *vertices, bool stream);
+    void (*stream)(float *to, const float *from, size_t count);
+    void (*fence)(void);
+
+    void (*search)(const trk_mesh *mesh, struct search *search);
+};
+
+/* Returns NULL if the instruction set is not supported. */
+const struct kernel *trk_kernel_for(trk_isa isa);
+
+#endif

@@ -1,0 +1,233 @@
+/* A vector of LANES floats, with the few operations that the compiler's vector extensions lack.
+ * This is the only file that knows an instruction set. */
+#ifndef CORE_KERNEL_WIDE_H
+#define CORE_KERNEL_WIDE_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "core/chunk.h"
+
+#define INLINE static inline __attribute__((always_inline))
+
+typedef float wide __attribute__((vector_size(4 * LANES)));
+typedef int32_t wide_int __attribute__((vector_size(4 * LANES)));
+typedef float four __attribute__((vector_size(16)));
+
+/* EACH_FOUR(f) lists f(0), f(4) and so on: the indices of a shuffle, four lanes at a time. */
+#if LANES == 4
+#define EACH_FOUR(f) f(0)
+#elif LANES == 8
+#define EACH_FOUR(f) f(0), f(4)
+#else
+#define EACH_FOUR(f) f(0), f(4), f(8), f(12)
+#endif
+
+#define SHUFFLE(a, b, f) __builtin_shufflevector(a, b, EACH_FOUR(f))
+#define COUNTING(i) (i), (i) + 1, (i) + 2, (i) + 3
+
+INLINE wide wide_all(float value) {
+    return value - (wide){0};
+}
+
+/* wide_bits takes the sign of each lane. wide_rsqrt_estimate is good to 11 bits or more. */
+#if defined(__AVX512DQ__) && LANES == 16
+#include <immintrin.h>
+#define wide_min _mm512_min_ps
+#define wide_max _mm512_max_ps
+#define wide_sqrt _mm512_sqrt_ps
+#define wide_rsqrt_estimate _mm512_rsqrt14_ps
+#define wide_round(a) _mm512_cvtepi32_ps(_mm512_cvtps_epi32(a))
+#define wide_bits(mask) ((uint32_t)_mm512_movepi32_mask((__m512i)(mask)))
+#define wide_stream _mm512_stream_ps
+#elif defined(__AVX2__) && LANES == 8
+#include <immintrin.h>
+#define wide_min _mm256_min_ps
+#define wide_max _mm256_max_ps
+#define wide_sqrt _mm256_sqrt_ps
+#define wide_rsqrt_estimate _mm256_rsqrt_ps
+#define wide_round(a) _mm256_round_ps(a, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC)
+#define wide_bits(mask) ((uint32_t)_mm256_movemask_ps((wide)(mask)))
+#define wide_stream _mm256_stream_ps
+#elif defined(__SSE2__) && LANES == 4
+#include <emmintrin.h>
+#define wide_min _mm_min_ps
+#define wide_max _mm_max_ps
+#define wide_sqrt _mm_sqrt_ps
+#define wide_rsqrt_estimate _mm_rsqrt_ps
+#define wide_round(a) _mm_cvtepi32_ps(_mm_cvtps_epi32(a))
+#define wide_bits(mask) ((uint32_t)_mm_movemask_ps((wide)(mask)))
+#define wide_stream _mm_stream_ps
+#elif defined(__aarch64__) && LANES == 4
+#include <arm_neon.h>
+#define wide_min vminnmq_f32
+#define wide_max vmaxnmq_f32
+#define wide_sqrt vsqrtq_f32
+#define wide_rsqrt_estimate(a) (1 / vsqrtq_f32(a))
+#define wide_round vrndnq_f32
+#define wide_bits(mask) ((uint32_t)vaddvq_s32((mask) & (wide_int){1, 2, 4, 8}))
+#else
+#define LANE_BY_LANE(name, parameters, value)                                                      \
+    INLINE wide name parameters {                                                                  \
+        for (int i = 0; i < LANES; i++)                                                            \
+            a[i] = (value);                                                                        \
+        return a;                                                                                  \
+    }
+LANE_BY_LANE(wide_min, (wide a, wide b), a[i] < b[i] ? a[i] : b[i])
+LANE_BY_LANE(wide_max, (wide a, wide b), a[i] > b[i] ? a[i] : b[i])
+LANE_BY_LANE(wide_sqrt, (wide a), sqrtf(a[i]))
+LANE_BY_LANE(wide_rsqrt_estimate, (wide a), 1 / sqrtf(a[i]))
+LANE_BY_LANE(wide_round, (wide a), rintf(a[i]))
+
+INLINE uint32_t wide_bits(wide_int mask) {
+    uint32_t bits = 0;
+    for (int i = 0; i < LANES; i++)
+        bits |= (uint32_t)(mask[i] < 0) << i;
+    return bits;
+}
+#endif
+
+INLINE wide wide_load(const float *from) {
+    wide value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+INLINE void wide_store(void *to, wide value) {
+    memcpy(to, &value, sizeof value);
+}
+
+/* A streaming store passes the cache by, and needs `to` aligned to the vector's size. */
+#ifdef wide_stream
+static inline void stream_fence(void) {
+    _mm_sfence();
+}
+#else
+#define wide_stream wide_store
+static inline void stream_fence(void) {
+}
+#endif
+
+INLINE wide wide_lane_numbers(void) {
+    return (wide){EACH_FOUR(COUNTING)};
+}
+
+INLINE wide wide_abs(wide a) {
+    return (wide)((wide_int)a & INT32_MAX);
+}
+
+INLINE wide wide_keep(wide_int mask, wide a) {
+    return (wide)(mask & (wide_int)a);
+}
+
+/* One Newton step brings the estimate to about 22 bits. */
+INLINE wide wide_rsqrt(wide a) {
+    wide estimate = wide_rsqrt_estimate(a);
+    return estimate * (1.5f - 0.5f * a * estimate * estimate);
+}
+
+/* Taylor series on a half turn about zero, with errors below 1e-7. */
+INLINE void wide_sincos(wide angle, wide *sine, wide *cosine) {
+    wide half_turns = wide_round(angle * 0.318309886f);
+    wide x = angle - half_turns * 3.14159265f, xx = x * x;
+    wide s = xx * (-1.0f / 39916800) + 1.0f / 362880, c = xx * (1.0f / 479001600) - 1.0f / 3628800;
+    s = ((s * xx - 1.0f / 5040) * xx + 1.0f / 120) * xx - 1.0f / 6;
+    c = (((c * xx + 1.0f / 40320) * xx - 1.0f / 720) * xx + 1.0f / 24) * xx - 0.5f;
+    wide_int sign = -(__builtin_convertvector(half_turns, wide_int) & 1) & INT32_MIN;
+    *sine = (wide)((wide_int)(s * xx * x + x) ^ sign);
+    *cosine = (wide)((wide_int)(c * xx + 1) ^ sign);
+}
+
+#define UP_ONE(i) LANES, (i), (i) + 1, (i) + 2
+#define UP_TWO(i) LANES, LANES, (i), (i) + 1
+#define FOUR_OF(i) (i), (i), (i), (i)
+#define LAST_OF_ALL(i) FOUR_OF(LANES - 1)
+#define LAST_OF_ODD_FOUR(i) FOUR_OF((i)&4 ? (i)-1 : LANES)
+#define LAST_OF_LOW_EIGHT(i) FOUR_OF((i)&8 ? 7 : LANES)
+
+/* Each lane becomes the sum of itself and those before it. */
+INLINE wide wide_running_sum(wide a) {
+    a += SHUFFLE(a, (wide){0}, UP_ONE);
+    a += SHUFFLE(a, (wide){0}, UP_TWO);
+    if (LANES > 4)
+        a += SHUFFLE(a, (wide){0}, LAST_OF_ODD_FOUR);
+    if (LANES > 8)
+        a += SHUFFLE(a, (wide){0}, LAST_OF_LOW_EIGHT);
+    return a;
+}
+
+INLINE wide wide_all_last(wide a) {
+    return SHUFFLE(a, a, LAST_OF_ALL);
+}
+
+#define ZIP_LOW(i) (i), LANES + (i), (i) + 1, LANES + (i) + 1
+#define ZIP_HIGH(i) ZIP_LOW((i) + 2)
+#define PAIR_LOW(i) (i), (i) + 1, LANES + (i), LANES + (i) + 1
+#define PAIR_HIGH(i) PAIR_LOW((i) + 2)
+
+/* Within each four lanes, rows[k] becomes lane k of a, b, c and d. */
+INLINE void wide_transpose(wide a, wide b, wide c, wide d, wide rows[4]) {
+    wide ab_low = SHUFFLE(a, b, ZIP_LOW), ab_high = SHUFFLE(a, b, ZIP_HIGH);
+    wide cd_low = SHUFFLE(c, d, ZIP_LOW), cd_high = SHUFFLE(c, d, ZIP_HIGH);
+    rows[0] = SHUFFLE(ab_low, cd_low, PAIR_LOW);
+    rows[1] = SHUFFLE(ab_low, cd_low, PAIR_HIGH);
+    rows[2] = SHUFFLE(ab_high, cd_high, PAIR_LOW);
+    rows[3] = SHUFFLE(ab_high, cd_high, PAIR_HIGH);
+}
+
+/* Lanes 4 * group to 4 * group + 3. */
+INLINE four wide_four(wide a, int group) {
+    switch (group) {
+    case 0:
+        return __builtin_shufflevector(a, a, COUNTING(0));
+    case 1:
+        return __builtin_shufflevector(a, a, COUNTING(4 % LANES));
+    case 2:
+        return __builtin_shufflevector(a, a, COUNTING(8 % LANES));
+    default:
+        return __builtin_shufflevector(a, a, COUNTING(12 % LANES));
+    }
+}
+
+/* Stores four lanes of a, then the same of b. To stream, `to` must be aligned to 32 bytes. */
+INLINE void store_fours(float *to, wide a, wide b, int group, bool stream) {
+#if defined(__AVX2__) && LANES >= 8
+#if LANES == 8
+    __m256 both =
+        group ? _mm256_permute2f128_ps(a, b, 0x31) : _mm256_insertf128_ps(a, wide_four(b, 0), 1);
+#else
+    __m256 both = _mm256_set_m128(wide_four(b, group), wide_four(a, group));
+#endif
+    if (stream)
+        _mm256_stream_ps(to, both);
+    else
+        _mm256_storeu_ps(to, both);
+#else
+    four halves[2] = {wide_four(a, group), wide_four(b, group)};
+    for (int i = 0; i < 2; i++) {
+        if (LANES == 4 && stream)
+            wide_stream(to + 4 * i, i ? b : a);
+        else
+            memcpy(to + 4 * i, &halves[i], sizeof(four));
+    }
+#endif
+}
+
+#define SWAP_FOURS(i) COUNTING(((i) ^ 4) % LANES)
+#define SWAP_EIGHTS(i) COUNTING(((i) ^ 8) % LANES)
+
+/* The least lane of each of a, b, c and d. */
+INLINE four wide_least(wide a, wide b, wide c, wide d) {
+    wide rows[4];
+    wide_transpose(a, b, c, d, rows);
+    wide least = wide_min(wide_min(rows[0], rows[1]), wide_min(rows[2], rows[3]));
+    if (LANES > 8)
+        least = wide_min(least, SHUFFLE(least, least, SWAP_EIGHTS));
+    if (LANES > 4)
+        least = wide_min(least, SHUFFLE(least, least, SWAP_FOURS));
+    return wide_four(least, 0);
+}
+
+#endif

@@ -1,0 +1,61 @@
+/* LANES three-dimensional vectors at a time. */
+#ifndef CORE_KERNEL_WIDE3_H
+#define CORE_KERNEL_WIDE3_H
+
+#include "core/kernel/wide.h"
+
+typedef struct wide3 {
+    wide x, y, z;
+} wide3;
+
+INLINE wide3 w3_all(const float value[3]) {
+    return (wide3){wide_all(value[0]), wide_all(value[1]), wide_all(value[2])};
+}
+
+INLINE wide3 w3_load(const float *planes) {
+    return (wide3){wide_load(planes), wide_load(planes + PLANE_FLOATS),
+                   wide_load(planes + 2 * PLANE_FLOATS)};
+}
+
+INLINE void w3_store(float *planes, wide3 a) {
+    wide_store(planes, a.x);
+    wide_store(planes + PLANE_FLOATS, a.y);
+    wide_store(planes + 2 * PLANE_FLOATS, a.z);
+}
+
+INLINE wide3 w3_sub(wide3 a, wide3 b) {
+    return (wide3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+INLINE wide3 w3_scale(wide3 a, wide k) {
+    return (wide3){a.x * k, a.y * k, a.z * k};
+}
+
+/* a + k * b */
+INLINE wide3 w3_add_scaled(wide3 a, wide3 b, wide k) {
+    return (wide3){a.x + b.x * k, a.y + b.y * k, a.z + b.z * k};
+}
+
+INLINE wide w3_dot(wide3 a, wide3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+INLINE wide3 w3_cross(wide3 a, wide3 b) {
+    return (wide3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+INLINE wide3 w3_unit(wide3 a) {
+    return w3_scale(a, wide_rsqrt(w3_dot(a, a)));
+}
+
+INLINE wide3 w3_round(wide3 a) {
+    return (wide3){wide_round(a.x), wide_round(a.y), wide_round(a.z)};
+}
+
+INLINE void w3_set_lane(wide3 *a, int lane, trk_vec3 value) {
+    a->x[lane] = (float)value.x;
+    a->y[lane] = (float)value.y;
+    a->z[lane] = (float)value.z;
+}
+
+#endif

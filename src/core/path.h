@@ -1,0 +1,26 @@
+/* The inside of a path. */
+#ifndef CORE_PATH_H
+#define CORE_PATH_H
+
+#include <trackmesh/path.h>
+
+#include "core/edits.h"
+
+struct trk_path {
+    trk_knot *knots;
+    size_t knot_count, knot_capacity;
+    size_t pin_count; /* knots with an up vector */
+    bool closed;
+    trk_curve curve;
+    trk_frame frame;
+    struct edits *followers;
+};
+
+static inline size_t path_next_knot(const trk_path *path, size_t index) {
+    return index + 1 < path->knot_count ? index + 1 : 0;
+}
+
+void trk_path_follow(trk_path *path, struct edits *edits);
+void trk_path_unfollow(struct edits *edits);
+
+#endif

@@ -1,0 +1,167 @@
+/* Solves centre(s) + d · side(s) = point on the true curve. */
+#include "core/station.h"
+
+#define SETTLED 1e-5 /* a last step this short, as a share of the span, is taken on trust */
+#define UPRIGHT 1e-6 /* a side vector this short in plan gives no direction */
+
+enum { QUICK_TRIES = 5, STRIDES_PER_PANEL = 8, BISECTIONS = 44 };
+
+/* The side vector, not of unit length, and with the sine and cosine of the roll given. */
+static inline trk_vec3 long_side(const struct span *span, trk_vec3 velocity, double sine,
+                                 double cosine) {
+    trk_vec3 across = v3_cross(span_axis(span), velocity);
+    if (sine == 0)
+        return v3_scale(across, cosine);
+    return v3_add_scaled(v3_scale(across, cosine * v3_length(velocity)), v3_cross(velocity, across),
+                         sine);
+}
+
+/* Newton's method for the first step, with the side vector taken to turn as the velocity does, and
+ * the secant method after that. */
+bool trk_solve_quickly(const struct span *span, double base, double t, trk_location *location) {
+    double last_ahead = 0, step = 0;
+    for (int i = 0; i < QUICK_TRIES && t >= 0 && t <= 1; i++) {
+        trk_vec3 centre = span_position(span, t), velocity = span_velocity(span, t);
+        double roll = ramp_at(span->roll, t);
+        trk_vec3 side =
+            long_side(span, velocity, roll == 0 ? 0 : sin(roll), roll == 0 ? 1 : cos(roll));
+        trk_vec3 gap = {location->x - centre.x, location->y - centre.y, 0};
+        double plan = side.x * side.x + side.y * side.y, length = v3_length(side);
+        double ahead = v3_cross(gap, side).z / length, d = v3_dot(gap, side) * length / plan;
+        double forwards = v3_cross(velocity, side).z / length;
+        double opening = 1 - d * v3_dot(span_acceleration(span, t), side) /
+                                 (length * v3_dot(velocity, velocity));
+        if (!(opening > 0 && plan > UPRIGHT * length * length))
+            return false;
+        step = i ? step * ahead / (last_ahead - ahead) : ahead / (forwards * opening);
+        if (ahead == 0 || fabs(step) < (i ? SETTLED : SETTLED * SETTLED)) {
+            step = ahead == 0 ? 0 : step;
+            t = clamp(t + step, 0, 1);
+            location->s = base + span_distance(span, t);
+            location->d =
+                d - step * v3_dot((trk_vec3){velocity.x, velocity.y, 0}, side) * length / plan;
+            set_surface(location, span, t, centre.z + step * velocity.z, side.z / length);
+            return true;
+        }
+        last_ahead = ahead;
+        t += step;
+    }
+    return false;
+}
+
+struct solver {
+    const trk_mesh *mesh;
+    trk_vec3 point;
+    bool in_plan;
+};
+
+/* The point as seen from a station. */
+struct view {
+    trk_vec3 centre, side;
+    double ahead, d;
+};
+
+static struct view view_from(const struct solver *solver, struct station station) {
+    const struct span *span = &solver->mesh->spans[station.span];
+    struct frame frame = trk_span_frame(span, station.t);
+    struct view view = {.centre = span_position(span, station.t), .side = frame.side};
+    trk_vec3 gap = v3_sub(solver->point, view.centre), side = frame.side;
+    double plan = hypot(side.x, side.y);
+    if (solver->in_plan)
+        gap.z = 0;
+    if (solver->in_plan && plan > UPRIGHT) {
+        view.ahead = v3_cross(gap, side).z / copysign(plan, frame.normal.z);
+        view.d = v3_dot(gap, side) / (plan * plan);
+    } else {
+        view.ahead = v3_dot(gap, frame.tangent);
+        view.d = v3_dot(gap, solver->in_plan ? frame.normal : side);
+    }
+    return view;
+}
+
+static trk_location location_at(const struct solver *solver, struct station station,
+                                struct view view) {
+    const trk_mesh *mesh = solver->mesh;
+    trk_location location = {.x = solver->point.x,
+                             .y = solver->point.y,
+                             .s = trk_station_distance(mesh, station),
+                             .d = view.d};
+    set_surface(&location, &mesh->spans[station.span], station.t, view.centre.z, view.side.z);
+    /* Past an open end, or where the track turns back in plan, the point is not beside it. */
+    if (fabs(view.ahead) > mesh->scale.step)
+        location.margin = lesser(location.margin, -fabs(view.ahead));
+    return location;
+}
+
+/* Outside a corner no side vector points at the point. d is then what agrees with the edge: along
+ * a mitre, or round the knot of a bevel. */
+static trk_location location_at_corner(const struct solver *solver, struct station before,
+                                       struct station after) {
+    struct view a = view_from(solver, before), b = view_from(solver, after);
+    if (solver->mesh->spans[after.span].flags & SPAN_MITRE)
+        b.d = fabs(a.d) > fabs(b.d) ? a.d : b.d;
+    else
+        b.d = copysign(hypot(b.d, b.ahead), a.d + b.d);
+    b.ahead = 0;
+    return location_at(solver, after, b);
+}
+
+/* The point is ahead of `low` and behind `high`. */
+static trk_location bisect(const struct solver *solver, size_t span, double low, double high) {
+    for (int i = 0; i < BISECTIONS; i++) {
+        double middle = (low + high) / 2;
+        *(view_from(solver, (struct station){span, middle}).ahead > 0 ? &low : &high) = middle;
+    }
+    struct station station = {span, (low + high) / 2};
+    return location_at(solver, station, view_from(solver, station));
+}
+
+static trk_location settle(const struct solver *solver, size_t span, double a, double b) {
+    const trk_mesh *mesh = solver->mesh;
+    trk_location location = {.x = solver->point.x, .y = solver->point.y};
+    double base = trk_station_distance(mesh, (struct station){span, 0});
+    double low = lesser(a, b), high = greater(a, b);
+    if (solver->in_plan && trk_solve_quickly(&mesh->spans[span], base, (a + b) / 2, &location) &&
+        location.s >= base + span_distance(&mesh->spans[span], low) &&
+        location.s <= base + span_distance(&mesh->spans[span], high))
+        return location;
+    return bisect(solver, span, low, high);
+}
+
+/* Strides towards the point until it is no longer ahead. */
+static trk_location walk(const struct solver *solver, struct station station, double limit) {
+    const trk_mesh *mesh = solver->mesh;
+    struct view view = view_from(solver, station);
+    bool forwards = view.ahead > 0;
+    limit = lesser(limit, mesh->tree.totals.length);
+    for (double gone = 0; view.ahead != 0 && gone <= limit;) {
+        const struct span *span = &mesh->spans[station.span];
+        struct station next = station;
+        bool within = station.t != (double)forwards;
+        if (within) {
+            double stride = 1.0 / (STRIDES_PER_PANEL * span->panels);
+            next.t = clamp(station.t + (forwards ? stride : -stride), 0, 1);
+            gone += span->length * fabs(next.t - station.t);
+        } else {
+            next = (struct station){mesh_live_span(mesh, station.span, forwards), !forwards};
+            if (next.span == NO_SPAN)
+                break;
+        }
+        view = view_from(solver, next);
+        if (view.ahead != 0 && (view.ahead > 0) != forwards)
+            return within     ? settle(solver, station.span, station.t, next.t)
+                   : forwards ? location_at_corner(solver, station, next)
+                              : location_at_corner(solver, next, station);
+        station = next;
+    }
+    return location_at(solver, station, view);
+}
+
+trk_location trk_solve_in_plan(const trk_mesh *mesh, struct station station, double x, double y,
+                               double limit) {
+    return walk(&(struct solver){mesh, {x, y, 0}, true}, station, limit);
+}
+
+trk_location trk_solve_in_space(const trk_mesh *mesh, struct station station, trk_vec3 point) {
+    return walk(&(struct solver){mesh, point, false}, station, INFINITY);
+}

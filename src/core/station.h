@@ -1,0 +1,41 @@
+/* Places on the centre line. */
+#ifndef CORE_STATION_H
+#define CORE_STATION_H
+
+#include <trackmesh/query.h>
+
+#include "core/mesh.h"
+
+struct station {
+    size_t span; /* a live one */
+    double t;
+};
+
+/* All of these need a mesh that is not empty, and finite arguments. */
+
+/* s wraps on a closed path, and is clamped to an open one. */
+struct station trk_station_at(const trk_mesh *mesh, double s);
+
+double trk_station_distance(const trk_mesh *mesh, struct station station);
+
+/* Follows the centre line from `station` to where its side vector points at (x, y) in plan, or for
+ * at most `limit` metres. The result is a miss with every other field set. */
+trk_location trk_solve_in_plan(const trk_mesh *mesh, struct station station, double x, double y,
+                               double limit);
+
+/* The same in 3D, for a point on the surface. */
+trk_location trk_solve_in_space(const trk_mesh *mesh, struct station station, trk_vec3 point);
+
+/* The common case alone: the answer is on the same span, and near. Returns false if not. `base` is
+ * the distance to the span's start. */
+bool trk_solve_quickly(const struct span *span, double base, double t, trk_location *location);
+
+/* Sets z and the margin from d. */
+static inline void set_surface(trk_location *location, const struct span *span, double t,
+                               double centre_z, double side_z) {
+    double left = ramp_at(span->left, t), right = ramp_at(span->right, t);
+    location->z = centre_z + clamp(location->d, -right, left) * side_z;
+    location->margin = lesser(left - location->d, right + location->d);
+}
+
+#endif

@@ -1,0 +1,193 @@
+/* Finds a trim for each fold: each run of steps over which an edge goes backwards. */
+#include "core/crossing.h"
+#include "core/mesh.h"
+
+/* In lattice steps. */
+#define LEAST_FOLD 4 /* a shorter one may be only rounding, and is left to be collapsed */
+#define SLACK 2
+
+enum { FIRST_WINDOW = 4 }; /* steps */
+
+/* A section, as seen from the chunk where the fold starts. */
+struct cursor {
+    const struct chunk *chunk;
+    uint32_t section;
+    int32_t offset; /* the sections from that chunk's start to this chunk's */
+    double s;       /* and the distance */
+};
+
+struct fold {
+    const trk_mesh *mesh;
+    int edge;
+    struct cursor ends[2];
+    trk_vec3 start;
+    double width, reach;
+};
+
+/* Leaves the cursor where it has a step to take within its chunk. Returns false at an open end. */
+static bool make_way(const trk_mesh *mesh, struct cursor *cursor, bool forwards) {
+    const struct chunk *chunk = cursor->chunk;
+    if (cursor->section != (forwards ? chunk->quad_count : 0))
+        return true;
+    const struct chunk *next = chunk_beside(mesh, chunk, forwards);
+    if (next && forwards)
+        *cursor = (struct cursor){next, 0, cursor->offset + (int32_t)chunk->quad_count,
+                                  cursor->s + chunk->length};
+    else if (next)
+        *cursor =
+            (struct cursor){next, next->quad_count, cursor->offset - (int32_t)next->quad_count,
+                            cursor->s - next->length};
+    return next != NULL;
+}
+
+static struct cursor moved(const trk_mesh *mesh, struct cursor cursor, uint32_t steps,
+                           bool forwards) {
+    while (steps && make_way(mesh, &cursor, forwards)) {
+        uint32_t room = forwards ? cursor.chunk->quad_count - cursor.section : cursor.section;
+        uint32_t taken = steps < room ? steps : room;
+        cursor.section += forwards ? taken : -taken;
+        steps -= taken;
+    }
+    return cursor;
+}
+
+static int32_t number_at(struct cursor cursor) {
+    return cursor.offset + (int32_t)cursor.section;
+}
+
+static double distance_at(struct cursor cursor) {
+    return cursor.s + cursor.chunk->planes[PLANE_V + cursor.section];
+}
+
+static trk_vec3 point_at(struct cursor cursor, int edge) {
+    const float *planes = cursor.chunk->planes + PLANE_EDGES + edge * VECTOR_FLOATS;
+    return v3_add(cursor.chunk->origin, planes_get(planes, cursor.section));
+}
+
+/* Lists up to `window` steps of the edge beyond one end of the fold. Returns whether there are more
+ * within reach. */
+static bool gather(const struct fold *fold, bool forwards, uint32_t window, struct branch *branch) {
+    struct cursor cursor = fold->ends[forwards];
+    double from = distance_at(cursor), gone = 0;
+    trk_vec3 first = v3_sub(point_at(cursor, fold->edge), fold->start);
+    branch->points[0][0] = (float)first.x;
+    branch->points[0][1] = (float)first.y;
+    branch->steps = 0;
+    branch->last_share = 1;
+    while (branch->steps < window) {
+        if (!make_way(fold->mesh, &cursor, forwards))
+            return false;
+        const struct chunk *chunk = cursor.chunk;
+        const float *x = chunk->planes + PLANE_EDGES + fold->edge * VECTOR_FLOATS;
+        trk_vec3 shift = v3_sub(chunk->origin, fold->start);
+        uint32_t stop = forwards ? chunk->quad_count : 0, steps = branch->steps;
+        while (cursor.section != stop && steps < window) {
+            cursor.section += forwards ? 1 : -1U;
+            steps++;
+            branch->points[steps][0] = (float)(shift.x + x[cursor.section]);
+            branch->points[steps][1] = (float)(shift.y + x[PLANE_FLOATS + cursor.section]);
+            double before = gone;
+            gone = fabs(distance_at(cursor) - from);
+            if (gone >= fold->reach) {
+                branch->steps = steps;
+                branch->last_share = (fold->reach - before) / (gone - before);
+                return false;
+            }
+        }
+        branch->steps = steps;
+    }
+    return window < MAX_BRANCH_STEPS;
+}
+
+/* Looks in a window that doubles until it is twice the size of what it finds. The cost so follows
+ * the size of the fold, and one fold inside another does not hide it. */
+static bool find_crossing(const struct fold *fold, struct crossing *crossing) {
+    struct branch branches[2];
+    double normal_z =
+        fold->ends[0].chunk->planes[PLANE_NORMAL + 2 * PLANE_FLOATS + fold->ends[0].section];
+    double turn = fold->edge % 2 == EDGE_LEFT ? normal_z : -normal_z;
+    uint32_t window =
+        FIRST_WINDOW + (uint32_t)(number_at(fold->ends[1]) - number_at(fold->ends[0]));
+    for (;; window *= 2) {
+        window = window < MAX_BRANCH_STEPS ? window : MAX_BRANCH_STEPS;
+        bool more[2] = {gather(fold, false, window, &branches[0]),
+                        gather(fold, true, window, &branches[1])};
+        bool found = trk_find_crossing(branches, turn, SLACK * fold->mesh->scale.step, crossing);
+        bool settled = true;
+        for (int i = 0; i < 2; i++)
+            settled &= !more[i] || (found && 2 * crossing->steps[i] < window);
+        if (settled)
+            return found;
+    }
+}
+
+static bool find_trim(const struct fold *fold, struct trim *trim) {
+    const trk_mesh *mesh = fold->mesh;
+    struct crossing crossing;
+    if (!find_crossing(fold, &crossing))
+        return false;
+    trk_vec3 points[2];
+    int32_t numbers[2];
+    for (int i = 0; i < 2; i++) {
+        struct cursor near = moved(mesh, fold->ends[i], crossing.steps[i], i);
+        points[i] = v3_lerp(point_at(near, fold->edge),
+                            point_at(moved(mesh, near, 1, i), fold->edge), crossing.shares[i]);
+        numbers[i] = number_at(near);
+    }
+    if (fabs(points[0].z - points[1].z) > fold->width)
+        return false; /* one branch passes over the other */
+    trk_vec3 point = v3_sub(on_lattice(v3_lerp(points[0], points[1], 0.5), mesh->scale.step),
+                            fold->ends[0].chunk->origin);
+    *trim = (struct trim){
+        numbers[0], numbers[1], {(float)point.x, (float)point.y, (float)point.z}, fold->edge};
+    return true;
+}
+
+/* Finds the end and the reach of a fold whose start is set. Returns whether to try to trim it. */
+static bool measure_fold(struct fold *fold) {
+    const trk_mesh *mesh = fold->mesh;
+    struct cursor start = fold->ends[0], end = start;
+    int left = fold->edge - fold->edge % 2;
+    fold->start = point_at(start, fold->edge);
+    fold->width = v3_distance(point_at(start, left), point_at(start, left + 1));
+    fold->reach =
+        TRIM_WIDTHS * lesser(fold->width, mesh->scale.widest + 2 * mesh->profile.overhang);
+    double length = 0;
+    while (make_way(mesh, &end, true) && quad_bit(end.chunk->backward[fold->edge], end.section)) {
+        end.section++;
+        length = distance_at(end) - distance_at(start);
+        if (length > fold->reach)
+            return false;
+    }
+    fold->ends[1] = end;
+    /* From the far side of a small loop, every other fold looks like a crossing of this one's. */
+    if (mesh->closed)
+        fold->reach = lesser(fold->reach, (mesh->tree.totals.length - length) / 4.001);
+    return fold->reach > 0 &&
+           v3_distance(point_at(end, fold->edge), fold->start) > LEAST_FOLD * mesh->scale.step;
+}
+
+void trk_find_trims(trk_mesh *mesh, struct chunk *chunk) {
+    struct repair *repair = trk_repairs_open(&mesh->repairs, chunk);
+    if (!repair)
+        return;
+    repair->trim_count = 0;
+    const struct chunk *before = chunk_beside(mesh, chunk, false);
+    for (int edge = 0; edge < mesh->profile.edge_count; edge++) {
+        uint64_t carried = before && quad_bit(before->backward[edge], before->quad_count - 1);
+        for (uint32_t word = 0; word < QUAD_WORDS; word++) {
+            uint64_t bits = chunk->backward[edge][word], starts = bits & ~(bits << 1 | carried);
+            carried = bits >> 63;
+            for (; starts && repair->trim_count < MAX_TRIMS; starts &= starts - 1) {
+                uint32_t quad = 64 * word + (uint32_t)__builtin_ctzll(starts);
+                struct fold fold = {.mesh = mesh, .edge = edge, .ends = {{chunk, quad, 0, 0}}};
+                if (measure_fold(&fold) && find_trim(&fold, &repair->trims[repair->trim_count]))
+                    repair->trim_count++;
+            }
+        }
+    }
+}
+
+double trk_repair_reach(const trk_mesh *mesh) {
+    return 2 * TRIM_WIDTHS * (mesh->scale.widest + 2 * mesh->profile.overhang);
+}
