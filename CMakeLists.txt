@@ -23,6 +23,7 @@ if(TRACKMESH_IO OR TRACKMESH_APP)
   list(APPEND layers io)
 endif()
 if(TRACKMESH_APP)
+  enable_language(CXX) # for Dear ImGui
   list(APPEND layers gpu render viewer bench cli)
 endif()
 

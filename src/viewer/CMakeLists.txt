@@ -1,4 +1,3 @@
-enable_language(CXX)
 include(${PROJECT_SOURCE_DIR}/third_party/glfw.cmake)
 include(${PROJECT_SOURCE_DIR}/third_party/imgui.cmake)
 
