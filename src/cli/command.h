@@ -28,6 +28,7 @@ typedef struct command {
 } command;
 
 extern const command view_command;
+extern const command render_command;
 extern const command info_command;
 extern const command export_command;
 extern const command pick_command;
