@@ -34,5 +34,6 @@ extern const command export_command;
 extern const command pick_command;
 extern const command place_command;
 extern const command check_command;
+extern const command bench_command;
 
 #endif
