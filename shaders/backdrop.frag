@@ -10,8 +10,8 @@ out vec4 colour;
 
 const vec3 ZENITH = vec3(0.33, 0.56, 0.88);
 const vec3 HAZE = vec3(0.88, 0.92, 0.95);
-const vec3 GROUND = vec3(0.72, 0.79, 0.70);
-const vec3 GRID = vec3(0.47, 0.57, 0.49);
+const vec3 GROUND = vec3(0.68, 0.78, 0.64);
+const vec3 GRID = vec3(0.42, 0.54, 0.42);
 
 // A level of the grid grows stronger with its cells' size on screen, so zooming never pops.
 float grid_level(vec2 cells, vec2 pixels_per_cell) {
@@ -28,10 +28,11 @@ vec3 backdrop() {
     float grid = max(grid_level(cells, pixels), max(grid_level(0.1 * cells, 10.0 * pixels),
                                                     grid_level(0.01 * cells, 100.0 * pixels)));
 
-    float steepness = abs(sight.z);
-    vec3 land = mix(HAZE, mix(GROUND, GRID, grid), 1.15 * steepness / (steepness + 0.15));
-    vec3 sky = mix(HAZE, ZENITH, 1.35 * steepness / (steepness + 0.35));
-    return sight.z < 0.0 ? land : sky;
+    float rise = sight.z + dip;
+    float away = abs(rise); // from the horizon
+    vec3 land = mix(HAZE, mix(GROUND, GRID, grid), 1.07 * away / (away + 0.07));
+    vec3 sky = mix(HAZE, ZENITH, 1.15 * away / (away + 0.16));
+    return rise < 0.0 ? land : sky;
 }
 
 void main() {

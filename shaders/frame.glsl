@@ -12,6 +12,7 @@ layout(std140) uniform Frame {
     vec2 grid_origin; // the eye's x and y, less a whole number of the largest cells
     float grid_cell;  // the smallest, in metres
     float ground;     // the z of its places
+    float dip;        // the sine of the horizon's angle below the level
     float spread;     // metres to a unit, where the clip w is 1
     float near;       // 0 in an orthographic view
     float depth_step; // the change in clip z that brings a place one unit nearer

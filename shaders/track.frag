@@ -33,7 +33,7 @@ const vec3 SECTION_LINE = vec3(0.45, 0.9, 1.0);
 const float ROAD_KERB = 0.1;     // outside the edge
 const float PAINTED_KERB = 0.05; // inside it, on a ribbon
 const float EDGE_LINE = 0.018;
-const float CENTRE_LINE = 0.016;
+const float CENTRE_LINE = 0.022;
 const float CHEQUER = 1.0 / 12.0;
 
 const float STRIPES_PER_CYCLE = 3.0;

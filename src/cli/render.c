@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "base/fail.h"
+#include "base/vec3.h"
 #include "cli/input.h"
 #include "cli/picture.h"
 #include "cli/report.h"
@@ -17,6 +18,8 @@
 typedef struct job {
     const char *output;
     picture_options picture;
+    bool angled;
+    double angle[2]; /* degrees: the heading and the pitch */
     shape_options shape;
     trk_origin first_origin;
     const trk_origin *origin; /* the one above, or NULL */
@@ -89,6 +92,10 @@ static bool draw_scene(job *work, scene *world, viewport port, trk_error *error)
     if (work->line || look.colour_by)
         port.bottom = legend_height(picture->width, picture->height);
     camera cam = camera_make(picture->view, port);
+    if (work->angled) {
+        cam.yaw = -work->angle[0] * (PI / 180);
+        cam.pitch = work->angle[1] * (PI / 180);
+    }
     scene_fit(world, &cam);
     bool drawn = scene_draw(world, &cam, &look, error);
     work->colour_range = scene_statistics(world).colour_range;
@@ -137,13 +144,23 @@ static bool check_output(const char *file, trk_error *error) {
     return true;
 }
 
+static bool parse_angle(job *work, const arguments *args, trk_error *error) {
+    work->angled = option_given(args, "angle");
+    if (!option_pair(args, "angle", work->angle, error))
+        return false;
+    if (work->angled && work->picture.view == CAMERA_TOP)
+        return FAIL(error, TRK_ERROR_INPUT, "--angle turns the orbit view, not the top view");
+    return (work->angle[1] >= 0 && work->angle[1] <= 90) ||
+           FAIL(error, TRK_ERROR_INPUT, "--angle needs a pitch from 0 to 90 degrees");
+}
+
 static int run_render(const arguments *args) {
     job work = {.output = option_text(args, "output")};
     trk_error error;
     bool done = shape_parse(args, &work.shape, &error) &&
-                picture_parse(args, &work.picture, &error) && check_output(work.output, &error) &&
-                read_tracks(&work, args, &error) && read_line(&work, &error) &&
-                draw(&work, &error) && add_legends(&work, &error) &&
+                picture_parse(args, &work.picture, &error) && parse_angle(&work, args, &error) &&
+                check_output(work.output, &error) && read_tracks(&work, args, &error) &&
+                read_line(&work, &error) && draw(&work, &error) && add_legends(&work, &error) &&
                 image_write_png(&work.result, work.output, &error);
     free(work.result.pixels);
     lap_destroy(work.line);
@@ -155,6 +172,7 @@ static int run_render(const arguments *args) {
 static const command_option options[] = {
     {"output", "OUT.png", "the file to write; - is standard output"},
     PICTURE_OPTIONS,
+    {"angle", "H,P", "look H degrees clockwise from Y, and P degrees down"},
     {0},
 };
 

@@ -3,11 +3,11 @@
 
 #include "base/vec3.h"
 
-static const double ORBIT_SLOPE = 0.36; /* tangent of half the vertical field of view */
+static const double ORBIT_SLOPE = 0.46; /* tangent of half the vertical field of view */
 static const double RIDE_SLOPE = 0.65;
 static const double START_DISTANCE = 300;
 static const double START_YAW = 0.3;
-static const double START_PITCH = 0.62;
+static const double START_PITCH = 0.48;
 static const double MIN_PITCH = 0.02;
 static const double MIN_DISTANCE = 1e-4;
 static const double MAX_DISTANCE = 100 * TRK_MAX_COORDINATE;
@@ -18,6 +18,8 @@ static const double NEAR_SHARE = 0.02;
 static const double MAX_REACH = 8;     /* in distances: pan and zoom ignore ground beyond this */
 static const double RIDE_HEIGHT = 0.3; /* in track widths */
 static const double RIDE_DIP = 0.12;   /* radians below the tangent */
+
+enum { CENTRING_ROUNDS = 12 };
 
 /* The size of what the panels leave, never zero. */
 static screen_point clear_size(const viewport *port) {
@@ -110,29 +112,59 @@ double camera_scale_at(const camera *cam, trk_vec3 point) {
     return greater(scale_at(&view, point), view.orthographic ? 0 : view.spread * view.near);
 }
 
-/* Along one axis of the screen: the eye's best place, and the greatest depth that it may have. */
+/* What is to be fitted, as seen along one axis of the screen. */
+typedef struct subject {
+    const trk_vec3 *points;
+    size_t count;
+    double margin;
+    trk_vec3 centre, forward, axis;
+} subject;
+
+/* The eye's place, from the subject's centre. */
 typedef struct stance {
-    double aside, depth;
+    double aside, back;
 } stance;
 
-/* Slides the two sides of the view, which open at `slope`, inwards until each touches a point. */
-static stance close_in(const trk_vec3 *points, size_t count, double margin, trk_vec3 centre,
-                       trk_vec3 axis, trk_vec3 forward, double slope) {
+/* Slides the two sides of a view, which open at `slope`, inwards until each touches a point. */
+static stance close_in(const subject *seen, double slope) {
     double high = -INFINITY;
     double low = INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        trk_vec3 place = v3_sub(points[i], centre);
-        double room = slope * v3_dot(place, forward) - margin * hypot(1, slope);
-        high = greater(high, v3_dot(place, axis) - room);
-        low = lesser(low, v3_dot(place, axis) + room);
+    double margin = seen->margin * hypot(1, slope);
+    for (size_t i = 0; i < seen->count; i++) {
+        trk_vec3 place = v3_sub(seen->points[i], seen->centre);
+        double room = slope * v3_dot(place, seen->forward) - margin;
+        high = greater(high, v3_dot(place, seen->axis) - room);
+        low = lesser(low, v3_dot(place, seen->axis) + room);
     }
-    return (stance){(high + low) / 2, (low - high) / (2 * slope)};
+    return (stance){(high + low) / 2, (high - low) / (2 * slope)};
 }
 
-static void fit_from_above(camera *cam, box bounds, double slope_x, double slope_y) {
-    trk_vec3 half = v3_scale(v3_sub(bounds.max, bounds.min), 0.5);
-    cam->target = v3_add(bounds.min, half);
-    cam->distance = greater(half.x / slope_x, half.y / slope_y);
+/* Centres the subject on screen from `back`, by finding the narrowest view that holds it. */
+static double centre_from(const subject *seen, double back, double slope) {
+    double too_narrow = 0;
+    for (int i = 0; i < CENTRING_ROUNDS; i++) {
+        double middle = (too_narrow + slope) / 2;
+        *(close_in(seen, middle).back > back ? &too_narrow : &slope) = middle;
+    }
+    return close_in(seen, slope).aside;
+}
+
+static void fit_in_perspective(camera *cam, subject across, double slope_x, double slope_y) {
+    camera orbiting = *cam;
+    orbiting.mode = CAMERA_ORBIT;
+    camera_view view = camera_resolve(&orbiting);
+    across.forward = view.forward;
+    across.axis = view.right;
+    subject upwards = across;
+    upwards.axis = view.up;
+    double back = greater(close_in(&across, slope_x).back, close_in(&upwards, slope_y).back);
+    double x = centre_from(&across, back, slope_x);
+    double y = centre_from(&upwards, back, slope_y);
+    /* The target stays at the centre's height, for panning, unless the view is too level. */
+    double slide = clamp(-y * view.up.z / view.forward.z, -back / 2, back / 2);
+    trk_vec3 centre = v3_add_scaled(v3_add_scaled(across.centre, view.right, x), view.up, y);
+    cam->target = v3_add_scaled(centre, view.forward, slide);
+    cam->distance = back + slide;
 }
 
 void camera_fit_points(camera *cam, box bounds, const trk_vec3 *points, size_t count,
@@ -140,21 +172,12 @@ void camera_fit_points(camera *cam, box bounds, const trk_vec3 *points, size_t c
     screen_point size = clear_size(&cam->viewport);
     double slope_y = FIT_SHARE * ORBIT_SLOPE;
     double slope_x = slope_y * size.x / size.y;
-    fit_from_above(cam, bounds, slope_x, slope_y);
-    if (cam->mode != CAMERA_TOP && count) {
-        camera orbiting = *cam;
-        orbiting.mode = CAMERA_ORBIT;
-        camera_view view = camera_resolve(&orbiting);
-        trk_vec3 centre = cam->target;
-        stance x = close_in(points, count, margin, centre, view.right, view.forward, slope_x);
-        stance y = close_in(points, count, margin, centre, view.up, view.forward, slope_y);
-        /* The target stays at the centre's height, for panning, unless the view is too level. */
-        double back = -lesser(x.depth, y.depth);
-        double slide = clamp(-y.aside * view.up.z / view.forward.z, -back / 2, back / 2);
-        centre = v3_add_scaled(v3_add_scaled(centre, view.right, x.aside), view.up, y.aside);
-        cam->target = v3_add_scaled(centre, view.forward, slide);
-        cam->distance = back + slide;
-    }
+    trk_vec3 half = v3_scale(v3_sub(bounds.max, bounds.min), 0.5);
+    cam->target = v3_add(bounds.min, half);
+    cam->distance = greater(half.x / slope_x, half.y / slope_y);
+    if (cam->mode != CAMERA_TOP && count)
+        fit_in_perspective(cam, (subject){points, count, margin, .centre = cam->target}, slope_x,
+                           slope_y);
     cam->distance =
         cam->distance > 0 ? clamp(cam->distance, MIN_DISTANCE, MAX_DISTANCE) : START_DISTANCE;
 }

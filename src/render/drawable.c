@@ -18,7 +18,7 @@ static const float SHADOW_INK[] = {0.05F, 0.12F, 0.16F, 0.2F};
 static const float WIREFRAME_INK[] = {1.0F, 0.82F, 0.3F, 1};
 static const float NORMAL_INK[] = {0.05F, 0.65F, 0.35F, 1};
 static const float profile_inks[][4] = {
-    [TRK_PROFILE_RIBBON] = {0.21F, 0.22F, 0.25F, 1}, [TRK_PROFILE_ROAD] = {0.21F, 0.22F, 0.25F, 1},
+    [TRK_PROFILE_RIBBON] = {0.24F, 0.25F, 0.28F, 1}, [TRK_PROFILE_ROAD] = {0.24F, 0.25F, 0.28F, 1},
     [TRK_PROFILE_TUBE] = {0.1F, 0.55F, 0.68F, 1},    [TRK_PROFILE_RAILS] = {0.1F, 0.3F, 0.75F, 1},
     [TRK_PROFILE_CUSTOM] = {0.36F, 0.43F, 0.54F, 1},
 };

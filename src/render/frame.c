@@ -18,13 +18,16 @@ static const double LEAST_CELL_UNITS = 4;  /* smaller cells of the grid are invi
 static const double GRID_PERIOD = 100;     /* the largest cell, in smallest ones */
 static const double DEPTH_ROOM_UNITS = 64; /* above and below an orthographic scene, for lifts */
 
+static const double HORIZON_REACH = 1.8; /* times as far as the track's furthest corner */
+static const double MAX_DIP = 0.17;
+
 /* The Frame block of frame.glsl, in std140. */
 typedef struct frame_uniforms {
     mat4 to_clip;
     vec4 right, up, forward;
     vec4 colour_stops[COLOUR_MAP_STOPS];
     vec2 half_size, centre, grid_origin;
-    float grid_cell, ground, spread, near, depth_step;
+    float grid_cell, ground, dip, spread, near, depth_step;
 } frame_uniforms;
 
 static const gpu_program_desc program_table[PROGRAM_COUNT] = {
@@ -122,6 +125,13 @@ static void set_projection(frame_uniforms *block, const viewport *port, const ca
     glm_mat4_mul(projection, rotation, block->to_clip);
 }
 
+/* The ground ends well beyond the track, as on a small planet, which brings the sky into view. */
+static double horizon_dip(const camera *cam, trk_vec3 eye, box bounds, double ground) {
+    double furthest = v3_length(v3_max(v3_sub(eye, bounds.min), v3_sub(bounds.max, eye)));
+    double reach = HORIZON_REACH * greater(furthest, cam->distance);
+    return clamp((eye.z - ground) / reach, 0, MAX_DIP);
+}
+
 static void send_uniforms(frame *canvas, const camera *cam, box bounds, double ground) {
     const viewport *port = &cam->viewport;
     camera_view view = camera_resolve(cam);
@@ -135,6 +145,7 @@ static void send_uniforms(frame *canvas, const camera *cam, box bounds, double g
                         (float)fmod(view.eye.y, GRID_PERIOD * cell)},
         .grid_cell = (float)cell,
         .ground = (float)(ground - view.eye.z),
+        .dip = (float)horizon_dip(cam, view.eye, bounds, ground),
         .spread = (float)view.spread,
     };
     set_axis(block.right, view.right);
