@@ -71,7 +71,8 @@ static bool check_fresh_output(void *opaque, trk_error *error) {
 }
 
 /* Finds the error bound that gives about the scene's number of vertices. The count goes with the
- * inverse square root of the bound, unless the track is straight. */
+ * inverse of the bound where the track twists, and with that of its root where it bends; a step by
+ * a power between the two converges for both. */
 static bool match_error_bound(const bench_scene *scene, trk_mesh_desc *desc, trk_error *error) {
     trk_path *path = trk_path_create(&scene->path, error);
     trk_mesh *mesh = path ? trk_mesh_create(path, desc, error) : NULL;
@@ -83,7 +84,7 @@ static bool match_error_bound(const bench_scene *scene, trk_mesh_desc *desc, trk
         double share = (double)info.vertex_count / (double)scene->size;
         trk_mesh_desc next = *desc;
         next.max_error =
-            clamp(info.max_error * share * share, info.lattice_step, info.typical_width);
+            clamp(info.max_error * pow(share, 4.0 / 3), info.lattice_step, info.typical_width);
         bool found = fabs(share - 1) <= CLOSE_ENOUGH || step == MAX_SEARCH_STEPS;
         mesh = found ? NULL : trk_mesh_create(path, &next, NULL);
     }
