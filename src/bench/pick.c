@@ -66,7 +66,7 @@ static bool vet(pick_state state, size_t triangles, trk_error *error) {
     return pick_run_peer(&state, error) && pick_check_peer(&state, error);
 }
 
-/* A peer that is not installed is left out, as is one that is wrong about a user's track: an
+/* A library that is not installed is left out, as is one that is wrong about a user's track: an
  * outline that crosses itself is no polygon. */
 static bool enter_peer(contest *field, const bench_picker *picker, trk_error *error) {
     const pick_arena *arena = &field->arena;
@@ -82,7 +82,7 @@ static bool enter_peer(contest *field, const bench_picker *picker, trk_error *er
     }
     if (state.index) {
         picker->destroy(state.index);
-        field->run->wrong_output = arena->is_circuit;
+        field->run->wrong_output = arena->is_circuit || picker == &bench_scan;
     }
     if (field->run->wrong_output || cause.status == TRK_ERROR_MEMORY)
         return FAIL(error, cause.status, "pick, %s: %s", picker->name, cause.message);

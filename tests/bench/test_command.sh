@@ -78,7 +78,7 @@ test_bad_usage_is_refused_before_anything_runs() {
     expect_status 2 "$PROGRAM" bench regen --size 0
     expect_status 2 "$PROGRAM" bench regen --width 3
     expect_text err '--width needs a track file'
-    expect_status 2 "$PROGRAM" bench regen --subdivisions 200000000
+    expect_status 2 "$PROGRAM" bench regen --subdivisions 100000000
     expect_text err 'limit'
     expect_status 2 "$PROGRAM" bench compare "$sample"
 }

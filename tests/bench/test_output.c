@@ -62,8 +62,8 @@ static void the_table_lines_up_and_says_which_targets_are_met(void **state) {
         strstr(text, "  method      size  threads    p50   p99  spread  samples  gb_per_s\n"
                      "  trackmesh   1000        1   2.50     5      5%        9\n"
                      "  trackmesh   1000        2   1.25  2.50      5%        9      25.6\n"));
-    assert_non_null(strstr(text, "gain         7  at least 6: met\n"));
-    assert_non_null(strstr(text, "cost      2.50  at most 1.7: MISSED\n"));
+    assert_non_null(strstr(text, "gain        7  at least 6: met\n"));
+    assert_non_null(strstr(text, "cost     2.50  at most 1.7: MISSED\n"));
     assert_non_null(strstr(text, "pick: Skipped: a < b\n"));
     assert_null(strstr(text, "absent"));
     free(text);
