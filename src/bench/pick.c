@@ -40,6 +40,10 @@ typedef struct contest {
     bench_method methods[MAX_METHODS];
 } contest;
 
+static const char *describe_workload(const contest *field) {
+    return field->workload ? " of a long track" : "";
+}
+
 static void enter(contest *field, const char *name, pick_state state, bench_step *run,
                   bench_step *check) {
     field->states[field->count] = state;
@@ -120,7 +124,7 @@ static bool set_up(contest *field, size_t size, trk_error *error) {
     field->size = scene.size; /* a ribbon has as many triangles as vertices */
     field->arena.is_circuit = !options.track;
     bench_scene_free(&scene);
-    bench_progress(field->run, "%zu triangles", field->size);
+    bench_progress(field->run, "%zu triangles%s", field->size, describe_workload(field));
     return done && choose_methods(field, error);
 }
 
@@ -130,8 +134,8 @@ static void add_ratio(contest *field, const char *over, const char *under, bench
     double value = bench_median(field->methods, field->count, over, 1) /
                    bench_median(field->methods, field->count, under, 1);
     bench_add_ratio(&field->run->results, "pick", value, target > 0 ? bound : BENCH_NO_TARGET,
-                    target, "%zu triangles%s: %s / %s", field->size,
-                    field->workload ? " of a long track" : "", over, under);
+                    target, "%zu triangles%s: %s / %s", field->size, describe_workload(field), over,
+                    under);
 }
 
 static void add_ratios(contest *field) {

@@ -21,6 +21,7 @@ static const char *const colours[] = {"#0072b2", "#e69f00", "#009e73", "#d55e00"
 typedef struct axis {
     double low, high;
     double from, to; /* where those are drawn */
+    bool counts;     /* so it has ticks at whole numbers only */
 } axis;
 
 void html_text(FILE *stream, const char *text) {
@@ -84,7 +85,8 @@ static void draw_axis(FILE *stream, const axis *line, const axis *across, bool u
     for (int power = (int)floor(log10(line->low)); pow(10, power) <= line->high; power++) {
         for (size_t i = 0; i < step_count; i++) {
             double value = steps[i] * pow(10, power);
-            if (value >= line->low && value <= line->high)
+            if (value >= line->low && value <= line->high &&
+                (!line->counts || value == floor(value)))
                 draw_tick(stream, line, across, upright, value);
         }
     }
@@ -119,7 +121,8 @@ static void draw_line(FILE *stream, const plot_series *series, const axis *x, co
 }
 
 void plot_lines(FILE *stream, const plot *chart) {
-    axis x = {INFINITY, 0, LEFT, WIDTH - RIGHT}, y = {INFINITY, 0, LINES_HEIGHT - BOTTOM, TOP};
+    axis x = {.low = INFINITY, .from = LEFT, .to = WIDTH - RIGHT, .counts = true};
+    axis y = {.low = INFINITY, .from = LINES_HEIGHT - BOTTOM, .to = TOP};
     const plot_series *drawn[PLOT_MAX_SERIES];
     size_t count = 0;
     for (const plot_series *series = chart->series; series < chart->series + chart->series_count;
@@ -167,7 +170,8 @@ static void draw_bar(FILE *stream, const plot_series *series, const axis *x, dou
 
 void plot_bars(FILE *stream, const plot *chart) {
     double bottom = TOP + BAR_PITCH * (double)chart->series_count;
-    axis x = {INFINITY, 0, BAR_LEFT, WIDTH - BAR_RIGHT}, y = {.from = bottom, .to = TOP};
+    axis x = {.low = INFINITY, .from = BAR_LEFT, .to = WIDTH - BAR_RIGHT};
+    axis y = {.from = bottom, .to = TOP};
     for (size_t i = 0; i < chart->series_count; i++) {
         include(&x, chart->series[i].points[0].x / PADDING);
         include(&x, chart->series[i].points[0].y);
