@@ -51,8 +51,10 @@ static bool check_textbook(void *opaque, trk_error *error) {
         trk_vec3 sum = {left[0] + right[0], left[1] + right[1], left[2] + right[2]};
         const trk_vec3 *points = track->groups[i].points;
         double t = (double)node / track->subdivisions;
-        double miss = v3_distance(v3_add_scaled(points[0], sum, 0.5),
-                                  trk_mesh_sample_span(state->job.mesh, i, t).position);
+        trk_sample ours = trk_mesh_sample_span(state->job.mesh, i, t);
+        if (ours.span != i) /* trackmesh leaves out a span between repeated points */
+            continue;
+        double miss = v3_distance(v3_add_scaled(points[0], sum, 0.5), ours.position);
         if (!(miss <= 1e-3 * (width + v3_distance(points[0], points[3]))))
             return FAIL(error, TRK_ERROR_INPUT, "span %zu is %g m from trackmesh's", i, miss);
     }

@@ -11,8 +11,9 @@ expect_methods() {
     done
 }
 
-test_regen_gives_json_that_compares_with_itself_and_a_page() {
-    expect_status 0 "$PROGRAM" bench regen --size 2048 --json --report page.html
+test_regen_of_a_repeated_point_gives_json_that_compares_with_itself_and_a_page() {
+    printf 'x,y\n0,0\n50,0\n50,0\n90,40\n90,90\n' >repeat.csv
+    expect_status 0 "$PROGRAM" bench regen repeat.csv --size 2048 --json --report page.html
     expect_methods trackmesh textbook memset update emit packed adaptive transport 4-a-span
     expect_text out '"size": 2048'
     expect_text err 'regen: 2048 vertices'
