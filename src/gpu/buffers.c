@@ -29,8 +29,8 @@ bool gpu_unmap(GLenum target, trk_error *error) {
                 "OpenGL failed while unmapping a vertex buffer: its contents were lost");
 }
 
-void gpu_flush_written(const gpu_upload *upload, size_t offset) {
-    for (gpu_run run = {0}; gpu_next_written(upload, &run);)
+void gpu_flush_changes(const gpu_upload *upload, size_t offset) {
+    for (gpu_run run = {0}; gpu_next_batched_run(upload, &run);)
         glFlushMappedBufferRange(GL_ARRAY_BUFFER,
                                  (GLintptr)(offset + run.first * upload->slot_bytes),
                                  (GLsizeiptr)(run.extent * upload->vertex_bytes));

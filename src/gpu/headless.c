@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/fail.h"
+#include "gpu/chatter.h"
 
 enum { MAX_DEVICES = 64 };
 
@@ -73,6 +74,16 @@ static bool open_any(gpu_headless *headless, bool debug, trk_error *error) {
            (count && open_platform(headless, EGL_PLATFORM_DEVICE_EXT, devices[0], debug, error));
 }
 
+static bool open_chosen(gpu_headless *headless, const gpu_headless_desc *desc, trk_error *error) {
+    EGLDeviceEXT devices[MAX_DEVICES];
+    unsigned count = list_devices(devices);
+    if (desc->device >= count)
+        return FAIL(error, TRK_ERROR_INPUT, "there is no device %u: EGL has %u, counted from 0",
+                    desc->device, count);
+    return open_platform(headless, EGL_PLATFORM_DEVICE_EXT, devices[desc->device], desc->debug,
+                         error);
+}
+
 bool gpu_headless_choose(gpu_headless_desc *desc, const char *device, trk_error *error) {
     if (!device)
         return true;
@@ -88,16 +99,11 @@ bool gpu_headless_choose(gpu_headless_desc *desc, const char *device, trk_error 
 
 bool gpu_headless_open(gpu_headless *headless, const gpu_headless_desc *desc, trk_error *error) {
     *headless = (gpu_headless){0};
-    if (!desc || !desc->choose_device)
-        return open_any(headless, desc && desc->debug, error);
-
-    EGLDeviceEXT devices[MAX_DEVICES];
-    unsigned count = list_devices(devices);
-    if (desc->device >= count)
-        return FAIL(error, TRK_ERROR_INPUT, "there is no device %u: EGL has %u, counted from 0",
-                    desc->device, count);
-    return open_platform(headless, EGL_PLATFORM_DEVICE_EXT, devices[desc->device], desc->debug,
-                         error);
+    int saved = gpu_divert_stdout();
+    bool opened = desc && desc->choose_device ? open_chosen(headless, desc, error)
+                                              : open_any(headless, desc && desc->debug, error);
+    gpu_restore_stdout(saved);
+    return opened;
 }
 
 void gpu_headless_close(gpu_headless *headless) {

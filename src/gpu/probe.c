@@ -16,7 +16,7 @@ struct gpu_probe {
     gpu_driver *driver;
     GLuint program, vertex_array, index_buffer, capture_buffer, query;
     GLuint framebuffer, renderbuffer; /* a draw needs one, even with rasterisation off */
-    size_t captured, capture_room;    /* in fetches */
+    size_t captured, capture_room, capture_capacity; /* in fetches */
 
     /* The arguments of the draw, and the shapes that the index buffer was made for. */
     GLsizei *counts;
@@ -152,10 +152,14 @@ bool gpu_probe_draw(gpu_probe *probe, const gpu_stream *stream, trk_error *error
 
 bool gpu_probe_begin(gpu_probe *probe, const gpu_reference *reference, trk_error *error) {
     glBindBuffer(GL_TRANSFORM_FEEDBACK_BUFFER, probe->capture_buffer);
-    glBufferData(GL_TRANSFORM_FEEDBACK_BUFFER, (GLsizeiptr)(reference->count * sizeof(gpu_fetch)),
-                 NULL, GL_STREAM_READ);
-    if (!gpu_driver_check(probe->driver, "allocating a buffer to capture into", error))
-        return false;
+    if (reference->count > probe->capture_capacity) {
+        probe->capture_capacity = 0;
+        glBufferData(GL_TRANSFORM_FEEDBACK_BUFFER,
+                     (GLsizeiptr)(reference->count * sizeof(gpu_fetch)), NULL, GL_STREAM_READ);
+        if (!gpu_driver_check(probe->driver, "allocating a buffer to capture into", error))
+            return false;
+        probe->capture_capacity = reference->count;
+    }
     probe->captured = 0;
     probe->capture_room = reference->count;
     glBeginQuery(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, probe->query);

@@ -1,4 +1,4 @@
-/* A ring of regions, each a whole copy of the mesh with revisions of its own.
+/* A ring of regions, each a whole copy of the mesh at a revision of its own.
  *
  * It turns only when the mesh changes, and the region that it turns to then catches up on every
  * edit that it missed. So a still frame writes nothing, and none draws an old region. */
@@ -62,7 +62,7 @@ bool gpu_ring_advance(gpu_upload *upload, trk_error *error) {
 bool gpu_ring_write(gpu_upload *upload, trk_error *error) {
     if (!gpu_emit_region(upload, upload->mapping + upload->offset, true, error))
         return false;
-    gpu_count_written(upload);
+    gpu_count_changes(upload);
     return true;
 }
 

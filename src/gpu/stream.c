@@ -10,21 +10,11 @@
 struct gpu_stream {
     const gpu_strategy *strategy;
     gpu_upload upload;
-    uint64_t revision; /* of the mesh, as it was last sent */
 };
-
-static gpu_upload without_storage(gpu_driver *driver, trk_mesh *mesh, trk_layout layout) {
-    size_t bytes = gpu_vertex_bytes(layout);
-    return (gpu_upload){.driver = driver,
-                        .mesh = mesh,
-                        .layout = layout,
-                        .vertex_bytes = bytes,
-                        .slot_bytes = bytes * trk_mesh_describe(mesh).slot_vertices};
-}
 
 /* Deleting a buffer unmaps it, and OpenGL keeps its data for the commands that are still queued. */
 static void release_storage(gpu_upload *upload) {
-    if (!upload->held)
+    if (upload->capacity == 0)
         return;
     for (size_t i = 0; i < GPU_RING_REGIONS; i++)
         glDeleteSync(upload->fences[i]);
@@ -32,7 +22,7 @@ static void release_storage(gpu_upload *upload) {
     /* If the GPU has hung, a leak is safer than freeing what it may yet read. */
     if (!upload->memory_is_shared || gpu_drain(NULL))
         free(upload->memory);
-    free(upload->held);
+    free(upload->changes.slots);
     *upload = (gpu_upload){.driver = upload->driver,
                            .mesh = upload->mesh,
                            .layout = upload->layout,
@@ -46,16 +36,21 @@ static size_t capacity_for(size_t slot_count, bool growing) {
     return slot_count + slot_count / (growing ? 2 : 8) + 2;
 }
 
+static bool send(gpu_stream *stream, trk_error *error) {
+    if (!stream->strategy->fused)
+        gpu_take_changes(&stream->upload);
+    glBindBuffer(GL_ARRAY_BUFFER, stream->upload.buffer);
+    return stream->strategy->send(&stream->upload, error);
+}
+
 /* Fills every region now, so that the first edits cost no more than later ones. */
 static bool replace_storage(gpu_stream *stream, size_t slot_count, trk_error *error) {
     gpu_upload *upload = &stream->upload;
     size_t capacity = capacity_for(slot_count, upload->capacity > 0);
-    size_t regions = stream->strategy->ring ? GPU_RING_REGIONS : 1;
     release_storage(upload);
-    upload->held = calloc((regions + 1) * capacity, sizeof *upload->held);
-    if (!upload->held)
+    upload->changes.slots = malloc(capacity * sizeof *upload->changes.slots);
+    if (!upload->changes.slots)
         return fail_memory(error);
-    upload->before = upload->held + regions * capacity;
     upload->capacity = capacity;
     upload->region_bytes = gpu_align(capacity * upload->slot_bytes, GPU_RANGE_ALIGNMENT);
 
@@ -63,28 +58,20 @@ static bool replace_storage(gpu_stream *stream, size_t slot_count, trk_error *er
     glBindBuffer(GL_ARRAY_BUFFER, upload->buffer);
     if (!stream->strategy->allocate(upload, error))
         return false;
-    for (size_t i = 0; i < regions; i++)
-        if (!stream->strategy->send(upload, error))
+    for (int i = 0; i < (stream->strategy->ring ? GPU_RING_REGIONS : 1); i++)
+        if (!send(stream, error))
             return false;
     upload->drawn = true;
     return true;
 }
 
-static bool send(gpu_stream *stream, trk_error *error) {
-    glBindBuffer(GL_ARRAY_BUFFER, stream->upload.buffer);
-    if (!stream->strategy->send(&stream->upload, error))
-        return false;
-    stream->revision = trk_mesh_describe(stream->upload.mesh).revision;
-    return true;
-}
-
 static bool send_changes(gpu_stream *stream, trk_error *error) {
-    trk_mesh_info info = trk_mesh_describe(stream->upload.mesh);
-    if (info.slot_count > stream->upload.capacity) {
-        stream->revision = info.revision;
+    const gpu_upload *upload = &stream->upload;
+    trk_mesh_info info = trk_mesh_describe(upload->mesh);
+    if (info.slot_count > upload->capacity)
         return replace_storage(stream, info.slot_count, error);
-    }
-    return info.slot_count == 0 || info.revision == stream->revision || send(stream, error);
+    return info.slot_count == 0 || info.revision == upload->revisions[upload->region] ||
+           send(stream, error);
 }
 
 static bool update_mesh(gpu_stream *stream, trk_error *error) {
@@ -135,8 +122,14 @@ bool gpu_stream_configure(gpu_stream *stream, const gpu_stream_desc *desc, trk_e
     if (!gpu_strategy_check(strategy, driver, error))
         return false;
     release_storage(&stream->upload);
-    *stream = (gpu_stream){.strategy = strategy,
-                           .upload = without_storage(driver, desc->mesh, desc->layout)};
+    size_t bytes = gpu_vertex_bytes(desc->layout);
+    stream->strategy = strategy;
+    stream->upload =
+        (gpu_upload){.driver = driver,
+                     .mesh = desc->mesh,
+                     .layout = desc->layout,
+                     .vertex_bytes = bytes,
+                     .slot_bytes = bytes * trk_mesh_describe(desc->mesh).slot_vertices};
     return true;
 }
 

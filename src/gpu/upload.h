@@ -2,7 +2,7 @@
 #ifndef GPU_UPLOAD_H
 #define GPU_UPLOAD_H
 
-#include "gpu/runs.h"
+#include "gpu/changes.h"
 #include "gpu/stream.h"
 
 enum {
@@ -37,11 +37,11 @@ typedef struct gpu_upload {
     size_t capacity;     /* the slots of one copy of the mesh */
     size_t region_bytes; /* their size, aligned */
 
-    uint64_t *held;   /* the revision in each slot, region after region */
-    uint64_t *before; /* what the current region held before gpu_emit_region */
-    unsigned region;
-    bool drawn; /* false while the storage is first filled, when no command can be reading it */
+    unsigned region;                      /* the current one; always 0 without a ring */
+    uint64_t revisions[GPU_RING_REGIONS]; /* of the mesh, as each region holds it */
     GLsync fences[GPU_RING_REGIONS];
+    bool drawn; /* false while the storage is first filled, when no command can be reading it */
+    gpu_changes changes; /* what this upload writes into the current region */
 
     char *mapping;         /* of the whole buffer, if it stays mapped */
     char *memory;          /* from malloc */
@@ -59,8 +59,10 @@ typedef enum gpu_need {
 struct gpu_strategy {
     const char *name;
     gpu_need need;
-    bool ring;  /* it keeps GPU_RING_REGIONS copies of the mesh */
-    bool fused; /* `send` uses gpu_emit_region, so it can be called before the mesh is updated */
+    bool ring; /* it keeps GPU_RING_REGIONS copies of the mesh */
+    /* `send` uses gpu_emit_region, which can update the mesh and then lists the changes. For other
+     * strategies the stream does both first. */
+    bool fused;
     bool approximate; /* it does its own arithmetic, so its vertices may differ a little */
     /* Gives `buffer` its data store. */
     bool (*allocate)(gpu_upload *upload, trk_error *error);
@@ -75,33 +77,29 @@ extern const gpu_strategy gpu_buffer_data, gpu_orphan, gpu_sub_data, gpu_map_inv
 
 /* emit.c: writing vertices, and timing it. */
 
-/* The revisions of the current region. */
-uint64_t *gpu_held(const gpu_upload *upload);
-
 /* The bytes from slot 0 to the end of the last slot in use. */
 size_t gpu_used_bytes(const gpu_upload *upload);
 
 /* The most slots in a batch. */
 size_t gpu_batch_slots(const gpu_upload *upload);
 
-/* Brings the current region, which is at `vertices`, up to date. */
-bool gpu_emit_region(gpu_upload *upload, void *vertices, bool mapped, trk_error *error);
+/* Lists what the current region lacks as the changes, and takes it to be up to date. */
+void gpu_take_changes(gpu_upload *upload);
 
-/* Visits the runs that gpu_emit_region wrote. `run` starts as zeros. */
-bool gpu_next_written(const gpu_upload *upload, gpu_run *run);
+/* Visits the changes in runs of a batch at most. `run` starts as zeros. */
+bool gpu_next_batched_run(const gpu_upload *upload, gpu_run *run);
 
-/* Counts what gpu_emit_region wrote as sent. */
-void gpu_count_written(gpu_upload *upload);
-
-/* Visits the runs, of a batch at most, that the current region lacks. `run` starts as zeros. */
-bool gpu_next_lacking(const gpu_upload *upload, gpu_run *run);
-
-/* Writes a run at `vertices`, and notes that the current region holds it. Returns the bytes of its
- * chunks. */
+/* Writes a run at `vertices`. Returns the bytes of its chunks. */
 size_t gpu_emit_run(gpu_upload *upload, const gpu_run *run, void *vertices, bool mapped);
 
 /* Writes every chunk into a mapping whose old contents are lost, and counts it as sent. */
 void gpu_emit_all(gpu_upload *upload, void *vertices);
+
+/* Brings the current region, which is at `vertices`, up to date. */
+bool gpu_emit_region(gpu_upload *upload, void *vertices, bool mapped, trk_error *error);
+
+/* Counts the changed chunks as sent. */
+void gpu_count_changes(gpu_upload *upload);
 
 /* buffers.c: OpenGL's buffer calls, with their failures as errors. */
 
@@ -115,8 +113,8 @@ char *gpu_map(gpu_upload *upload, GLenum target, size_t offset, size_t size, GLb
 
 bool gpu_unmap(GLenum target, trk_error *error);
 
-/* Flushes what gpu_emit_region wrote. The region starts `offset` bytes into the mapped range. */
-void gpu_flush_written(const gpu_upload *upload, size_t offset);
+/* Flushes the changes. The region starts `offset` bytes into the mapped range. */
+void gpu_flush_changes(const gpu_upload *upload, size_t offset);
 
 /* Gives the appender a buffer of its own, bound to GL_COPY_READ_BUFFER, with room for several
  * appends of `largest` bytes. */

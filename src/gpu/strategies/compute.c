@@ -27,9 +27,9 @@ typedef struct job_chunk {
 } job_chunk;
 
 typedef struct batch {
-    size_t first, end; /* slots */
-    size_t chunk_count, section_count;
-    size_t range_start; /* the first slot's offset, aligned downwards */
+    size_t first, end; /* among the changes */
+    size_t section_count;
+    size_t range_start, range_end; /* of the vertex buffer, in bytes */
 } batch;
 
 static size_t column_bytes(const trk_mesh *mesh) {
@@ -58,31 +58,28 @@ static bool allocate(gpu_upload *upload, trk_error *error) {
            gpu_create_appender(upload, job_bytes(upload->mesh, slots, sections), error);
 }
 
-/* Moves `slot` to the first stale one from there, and describes its chunk. */
-static bool find_stale(const gpu_upload *upload, size_t *slot, size_t end, trk_chunk *chunk) {
-    *slot = gpu_next_stale(trk_mesh_revisions(upload->mesh), upload->held, *slot, end);
-    return *slot < end && trk_mesh_chunk(upload->mesh, (uint32_t)*slot, chunk);
+static trk_chunk changed_chunk(const gpu_upload *upload, size_t index) {
+    trk_chunk chunk;
+    trk_mesh_chunk(upload->mesh, upload->changes.slots[index], &chunk);
+    return chunk;
 }
 
-static bool next_batch(const gpu_upload *upload, batch *next) {
-    size_t slot_count = trk_mesh_describe(upload->mesh).slot_count;
-    size_t first = next->end;
-    trk_chunk chunk;
-    if (!find_stale(upload, &first, slot_count, &chunk))
+static bool next_batch(const gpu_upload *upload, batch *work) {
+    const gpu_changes *changes = &upload->changes;
+    if (work->end == changes->count)
         return false;
-    size_t end = first + gpu_batch_slots(upload);
-    size_t offset = first * upload->slot_bytes;
-    *next = (batch){.first = first,
-                    .end = end < slot_count ? end : slot_count,
-                    .range_start = offset - offset % GPU_RANGE_ALIGNMENT};
-    for (size_t slot = first; find_stale(upload, &slot, next->end, &chunk); slot++) {
-        next->chunk_count++;
-        next->section_count += chunk.section_count;
+    size_t offset = changes->slots[work->end] * upload->slot_bytes;
+    size_t slot_limit = changes->slots[work->end] + gpu_batch_slots(upload);
+    *work = (batch){
+        .first = work->end, .end = work->end, .range_start = offset - offset % GPU_RANGE_ALIGNMENT};
+    for (; work->end < changes->count && changes->slots[work->end] < slot_limit; work->end++) {
+        work->section_count += changed_chunk(upload, work->end).section_count;
+        work->range_end = (changes->slots[work->end] + 1) * upload->slot_bytes;
     }
     return true;
 }
 
-static void write_job(gpu_upload *upload, const batch *work, char *job) {
+static void write_job(const gpu_upload *upload, const batch *work, char *job) {
     const trk_mesh *mesh = upload->mesh;
     trk_mesh_info info = trk_mesh_describe(mesh);
     size_t first_chunk = sizeof(job_header) + column_bytes(mesh);
@@ -92,22 +89,22 @@ static void write_job(gpu_upload *upload, const batch *work, char *job) {
         memcpy(job + sizeof(job_header), trk_mesh_columns(mesh), column_bytes(mesh));
 
     job_chunk *entry = (job_chunk *)(job + first_chunk);
-    size_t word = job_bytes(mesh, work->chunk_count, 0) / WORD;
-    trk_chunk chunk;
-    for (size_t slot = work->first; find_stale(upload, &slot, work->end, &chunk); slot++) {
+    size_t word = job_bytes(mesh, work->end - work->first, 0) / WORD;
+    for (size_t i = work->first; i < work->end; i++) {
+        uint32_t slot = upload->changes.slots[i];
+        trk_chunk chunk = changed_chunk(upload, i);
         *entry++ = (job_chunk){
             .first_vertex = (uint32_t)((slot * upload->slot_bytes - work->range_start) / WORD),
             .first_section = (uint32_t)word,
             .section_count = chunk.section_count,
             .caps = (chunk.start_cap ? START_CAP : 0U) | (chunk.end_cap ? END_CAP : 0U),
             .v_scale = chunk.length > 0 ? (float)(TRK_PACKED_V_SCALE / chunk.length) : 0};
-        word += trk_mesh_emit_sections(mesh, (uint32_t)slot, (float *)job + word);
-        upload->held[slot] = chunk.revision;
+        word += trk_mesh_emit_sections(mesh, slot, (float *)job + word);
     }
 }
 
 static bool dispatch(gpu_upload *upload, const batch *work, trk_error *error) {
-    size_t size = job_bytes(upload->mesh, work->chunk_count, work->section_count);
+    size_t size = job_bytes(upload->mesh, work->end - work->first, work->section_count);
     char *job = gpu_append(upload, GL_COPY_READ_BUFFER, size, error);
     if (!job)
         return false;
@@ -122,8 +119,8 @@ static bool dispatch(gpu_upload *upload, const batch *work, trk_error *error) {
                       (GLintptr)upload->appender.start, (GLsizeiptr)size);
     glBindBufferRange(GL_SHADER_STORAGE_BUFFER, VERTEX_BINDING, upload->buffer,
                       (GLintptr)work->range_start,
-                      (GLsizeiptr)(work->end * upload->slot_bytes - work->range_start));
-    glDispatchCompute((GLuint)work->chunk_count, 1, 1);
+                      (GLsizeiptr)(work->range_end - work->range_start));
+    glDispatchCompute((GLuint)(work->end - work->first), 1, 1);
     return true;
 }
 

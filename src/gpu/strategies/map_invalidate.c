@@ -5,15 +5,6 @@ static bool allocate(gpu_upload *upload, trk_error *error) {
     return gpu_specify(upload, GL_ARRAY_BUFFER, upload->region_bytes, NULL, GL_DYNAMIC_DRAW, error);
 }
 
-static bool holds_any_chunk(const gpu_upload *upload) {
-    const uint64_t *revisions = trk_mesh_revisions(upload->mesh);
-    size_t slot_count = trk_mesh_describe(upload->mesh).slot_count;
-    for (size_t slot = 0; slot < slot_count; slot++)
-        if (revisions[slot] != 0 && revisions[slot] == upload->held[slot])
-            return true;
-    return false;
-}
-
 static bool send_all(gpu_upload *upload, trk_error *error) {
     char *mapping = gpu_map(upload, GL_ARRAY_BUFFER, 0, gpu_used_bytes(upload),
                             GL_MAP_INVALIDATE_BUFFER_BIT, error);
@@ -33,9 +24,9 @@ static bool send_run(gpu_upload *upload, const gpu_run *run, trk_error *error) {
 }
 
 static bool send(gpu_upload *upload, trk_error *error) {
-    if (!holds_any_chunk(upload))
+    if (upload->changes.count == trk_mesh_describe(upload->mesh).chunk_count)
         return send_all(upload, error);
-    for (gpu_run run = {0}; gpu_next_lacking(upload, &run);)
+    for (gpu_run run = {0}; gpu_next_batched_run(upload, &run);)
         if (!send_run(upload, &run, error))
             return false;
     return true;

@@ -12,8 +12,8 @@ static bool write_region(gpu_upload *upload, trk_error *error) {
                             GL_MAP_UNSYNCHRONIZED_BIT | GL_MAP_FLUSH_EXPLICIT_BIT, error);
     if (!mapping || !gpu_emit_region(upload, mapping, true, error))
         return false;
-    gpu_count_written(upload);
-    gpu_flush_written(upload, 0);
+    gpu_count_changes(upload);
+    gpu_flush_changes(upload, 0);
     return gpu_unmap(GL_ARRAY_BUFFER, error);
 }
 

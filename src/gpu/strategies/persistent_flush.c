@@ -8,7 +8,7 @@ static bool allocate(gpu_upload *upload, trk_error *error) {
 static bool send(gpu_upload *upload, trk_error *error) {
     if (!gpu_ring_advance(upload, error) || !gpu_ring_write(upload, error))
         return false;
-    gpu_flush_written(upload, upload->offset);
+    gpu_flush_changes(upload, upload->offset);
     return true;
 }
 

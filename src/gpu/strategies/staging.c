@@ -9,7 +9,7 @@ static bool allocate(gpu_upload *upload, trk_error *error) {
 
 static bool send(gpu_upload *upload, trk_error *error) {
     glBindBuffer(GL_COPY_READ_BUFFER, upload->appender.buffer);
-    for (gpu_run run = {0}; gpu_next_lacking(upload, &run);) {
+    for (gpu_run run = {0}; gpu_next_batched_run(upload, &run);) {
         size_t size = run.extent * upload->vertex_bytes;
         char *mapping = gpu_append(upload, GL_COPY_READ_BUFFER, size, error);
         if (!mapping)

@@ -8,7 +8,7 @@ static bool allocate(gpu_upload *upload, trk_error *error) {
 
 static bool send(gpu_upload *upload, trk_error *error) {
     (void)error;
-    for (gpu_run run = {0}; gpu_next_lacking(upload, &run);) {
+    for (gpu_run run = {0}; gpu_next_batched_run(upload, &run);) {
         size_t size = run.extent * upload->vertex_bytes;
         gpu_emit_run(upload, &run, upload->memory, false);
         glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)(run.first * upload->slot_bytes),
