@@ -159,7 +159,7 @@ static void paint_cursor(const series *values, ui_rect plot, double s, ui_colour
 
 static void show_plot(viewer *v, replay_place marker) {
     const series *values = &v->chart.values;
-    ui_canvas canvas = ui_add_canvas("plot", 0);
+    ui_canvas canvas = ui_add_canvas("plot", 1, 0);
     ui_rect plot = {canvas.place.x + AXIS_WIDTH, canvas.place.y, canvas.place.width - AXIS_WIDTH,
                     canvas.place.height - AXIS_HEIGHT};
     if (plot.width < 1 || plot.height < 1)

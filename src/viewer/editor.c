@@ -100,7 +100,7 @@ bool editor_add_knot(editor *ed, trk_vec3 position, trk_error *error) {
     return insert_and_select(ed, ed->path, at_start ? 0 : anchor + 1, &knot, error);
 }
 
-/* The knot at t between two resolved ones, by de Casteljau's construction. */
+/* The knot at t between two pinned ones, by de Casteljau's construction. */
 static trk_knot split_span(const trk_knot *from, const trk_knot *to, double t) {
     trk_vec3 leaving = v3_add(from->position, from->out);
     trk_vec3 arriving = v3_add(to->position, to->in);
@@ -117,36 +117,59 @@ static trk_knot split_span(const trk_knot *from, const trk_knot *to, double t) {
                       .flags = TRK_KNOT_IN | TRK_KNOT_OUT};
 }
 
-/* The furthest knot from `index`, in steps of `step`, that repeats its position. */
-static size_t end_of_repeats(const trk_path_desc *path, size_t index, size_t step) {
-    for (size_t i = 1; i < path->knot_count; i++) {
-        size_t next = (index + step) % path->knot_count;
-        bool wraps = step == 1 ? next < index : next > index;
-        if ((wraps && !path->closed) ||
-            v3_distance(path->knots[next].position, path->knots[index].position) > 0)
-            break;
-        index = next;
-    }
+/* The knot before or after `index`, or NO_KNOT at an open end. */
+static size_t neighbour(const trk_path_desc *path, size_t index, bool after) {
+    size_t last = path->knot_count - 1;
+    if (index != (after ? last : 0))
+        return after ? index + 1 : index - 1;
+    return !path->closed ? NO_KNOT : after ? 0 : last;
+}
+
+static bool is_repeated(const trk_path_desc *path, size_t index, bool after) {
+    size_t other = neighbour(path, index, after);
+    return other != NO_KNOT &&
+           v3_distance(path->knots[other].position, path->knots[index].position) == 0;
+}
+
+static size_t end_of_repeats(const trk_path_desc *path, size_t index, bool after) {
+    for (size_t i = 1; i < path->knot_count && is_repeated(path, index, after); i++)
+        index = neighbour(path, index, after);
     return index;
 }
 
-/* Automatic handles follow the neighbouring knots, so those beside a new knot are written down as
- * they are, with the two that reach into its span shortened. Where a point is repeated, the handle
- * on the far side belongs to the outermost repeat. */
+/* A knot with the handles that shape the track written down. An automatic one that faces an open
+ * end or a repeat shapes nothing, and would if it were written down. */
+static trk_knot pin(const editor *ed, size_t path, size_t index) {
+    trk_path_desc desc = model_path(&ed->model, path);
+    trk_knot knot = resolve(ed, path, index);
+    if (neighbour(&desc, index, false) != NO_KNOT && !is_repeated(&desc, index, false))
+        knot.flags |= TRK_KNOT_IN;
+    if (neighbour(&desc, index, true) != NO_KNOT && !is_repeated(&desc, index, true))
+        knot.flags |= TRK_KNOT_OUT;
+    knot.in = v3_scale(knot.in, (knot.flags & TRK_KNOT_IN) != 0);
+    knot.out = v3_scale(knot.out, (knot.flags & TRK_KNOT_OUT) != 0);
+    return knot;
+}
+
+/* Automatic handles follow the neighbouring knots, so those beside a new knot are pinned, with the
+ * two that reach into its span shortened. Where a point is repeated, the handle on the far side
+ * belongs to the outermost repeat. */
 static bool pin_neighbours(editor *ed, size_t path, size_t span, double t, trk_error *error) {
     trk_path_desc desc = model_path(&ed->model, path);
-    size_t next = (span + 1) % desc.knot_count;
-    size_t indices[] = {end_of_repeats(&desc, span, desc.knot_count - 1), span, next,
-                        end_of_repeats(&desc, next, 1)};
+    size_t next = neighbour(&desc, span, true);
+    size_t indices[] = {end_of_repeats(&desc, span, false), span, next,
+                        end_of_repeats(&desc, next, true)};
     trk_knot pinned[COUNT_OF(indices)];
     for (size_t i = 0; i < COUNT_OF(indices); i++) {
-        pinned[i] = resolve(ed, path, indices[i]);
-        if (desc.closed || indices[i] > 0)
-            pinned[i].flags |= TRK_KNOT_IN;
-        if (desc.closed || indices[i] + 1 < desc.knot_count)
+        pinned[i] = pin(ed, path, indices[i]);
+        if (indices[i] == span) {
+            pinned[i].out = v3_scale(pinned[i].out, t);
             pinned[i].flags |= TRK_KNOT_OUT;
-        pinned[i].out = v3_scale(pinned[i].out, indices[i] == span ? t : 1);
-        pinned[i].in = v3_scale(pinned[i].in, indices[i] == next ? 1 - t : 1);
+        }
+        if (indices[i] == next) {
+            pinned[i].in = v3_scale(pinned[i].in, 1 - t);
+            pinned[i].flags |= TRK_KNOT_IN;
+        }
     }
     for (size_t i = 0; i < COUNT_OF(indices); i++)
         if (!replace_knot(ed, path, indices[i], &pinned[i], error))
@@ -160,12 +183,14 @@ bool editor_insert_knot(editor *ed, size_t path, double s, trk_error *error) {
         return FAIL(error, TRK_ERROR_INPUT, "there is no track there to insert a knot into");
     trk_path_desc desc = model_path(&ed->model, path);
     double t = clamp(place.t, MIN_SPLIT, 1 - MIN_SPLIT);
-    trk_knot from = resolve(ed, path, place.span);
-    trk_knot to = resolve(ed, path, (place.span + 1) % desc.knot_count);
+    size_t next = neighbour(&desc, place.span, true);
+    trk_knot from = pin(ed, path, place.span);
+    trk_knot to = pin(ed, path, next);
     trk_knot knot = split_span(&from, &to, t);
 
-    bool straight = desc.curve == TRK_CURVE_POLYLINE &&
-                    !((from.flags | to.flags) & (TRK_KNOT_IN | TRK_KNOT_OUT));
+    bool straight =
+        desc.curve == TRK_CURVE_POLYLINE &&
+        !((desc.knots[place.span].flags | desc.knots[next].flags) & (TRK_KNOT_IN | TRK_KNOT_OUT));
     if (straight)
         knot.flags = 0;
     if ((straight || pin_neighbours(ed, path, place.span, t, error)) &&

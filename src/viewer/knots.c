@@ -5,7 +5,7 @@
 enum { MAX_VISITED = 4000 };      /* knots in one frame, whatever the track's size */
 static const double REACH = 9;    /* from which a knot can be grabbed */
 static const double MIN_GAP = 16; /* knots that are closer on screen would hide the track */
-static const double KNOT_RADIUS = 4;
+static const double KNOT_RADIUS = 3;
 static const ui_colour OUTLINE = 0x10141aff;
 
 bool project(const viewer *v, trk_vec3 point, ui_point *place) {
@@ -115,10 +115,10 @@ static void paint_selection(viewer *v) {
         if (project_handle(v, part, &place)) {
             ui_paint_line(centre, place, OUTLINE, 3.5);
             ui_paint_line(centre, place, UI_WARNING, 1.5);
-            paint_dot(place, KNOT_RADIUS, UI_WARNING);
+            paint_dot(place, KNOT_RADIUS + 1, UI_WARNING);
         }
     }
-    paint_dot(centre, KNOT_RADIUS + 2, UI_ACCENT);
+    paint_dot(centre, KNOT_RADIUS + 3, UI_ACCENT);
 }
 
 void paint_knots(viewer *v) {

@@ -4,20 +4,19 @@
 #include "base/vec3.h"
 #include "viewer/ui.h"
 
-static const double GRAPH_HEIGHT = 36, INSET = 4;
-static const ui_colour BAR = 0x2f6fc0b0;
+static const double GRAPH_HEIGHT = 42, INSET = 4, GAP = 6;
+static const ui_colour BAR = 0x2f6fc080;
 
 static const struct {
     const char *label, *unit;
 } kinds[METER_COUNT] = {{"Regeneration", "ms"}, {"Upload", "ms"}, {"Sent", "kB"}, {"Frame", "ms"}};
 
-void meters_record(meters *m, double update_seconds, const scene_stats *stats,
-                   double frame_seconds) {
+void meters_record(meters *m, double update_seconds, const scene_stats *stats) {
     m->latest = (m->latest + 1) % METER_FRAMES;
     m->values[METER_REGENERATION][m->latest] = update_seconds * 1e3;
     m->values[METER_UPLOAD][m->latest] = stats->upload_seconds * 1e3;
     m->values[METER_BYTES][m->latest] = (double)stats->bytes_sent / 1e3;
-    m->values[METER_FRAME][m->latest] = frame_seconds * 1e3;
+    m->values[METER_FRAME][m->latest] = m->frame_seconds * 1e3;
 }
 
 void meters_summarise(const meters *m, char *text, size_t size) {
@@ -26,9 +25,9 @@ void meters_summarise(const meters *m, char *text, size_t size) {
              m->values[METER_FRAME][m->latest]);
 }
 
-static void show_graph(const meters *m, size_t kind) {
+static void show_graph(const meters *m, size_t kind, double share) {
     const double *values = m->values[kind];
-    ui_rect place = ui_add_canvas(kinds[kind].label, GRAPH_HEIGHT).place;
+    ui_rect place = ui_add_canvas(kinds[kind].label, share, GRAPH_HEIGHT).place;
     double peak = 0;
     for (size_t i = 0; i < METER_FRAMES; i++)
         peak = greater(peak, values[i]);
@@ -46,11 +45,14 @@ static void show_graph(const meters *m, size_t kind) {
             BAR, 0);
     }
     snprintf(text, sizeof text, "%.2f %s", values[m->latest], kinds[kind].unit);
-    ui_paint_text((ui_point){place.x + INSET, place.y + INSET}, 0, UI_TEXT, kinds[kind].label);
-    ui_paint_text((ui_point){place.x + place.width - INSET, place.y + INSET}, 1, UI_TEXT, text);
+    ui_paint_text((ui_point){place.x + INSET, place.y + INSET}, 0, UI_DIM, kinds[kind].label);
+    ui_paint_text((ui_point){place.x + INSET, place.y + place.height / 2}, 0, UI_TEXT, text);
 }
 
 void meters_show(const meters *m) {
-    for (size_t kind = 0; kind < METER_COUNT; kind++)
-        show_graph(m, kind);
+    for (size_t kind = 0; kind < METER_COUNT; kind += 2) {
+        show_graph(m, kind, 0.5);
+        ui_beside(GAP);
+        show_graph(m, kind + 1, 1);
+    }
 }

@@ -3,7 +3,7 @@
 
 #include "base/vec3.h"
 
-enum { SAMPLES_PER_COLUMN = 4 };
+enum { SAMPLES_PER_COLUMN = 2 };
 
 static void clear(series *chart, double length) {
     chart->length = length;

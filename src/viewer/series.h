@@ -4,7 +4,7 @@
 
 #include "render/lap.h"
 
-enum { SERIES_COLUMNS = 512 };
+enum { SERIES_COLUMNS = 1024 };
 
 typedef struct series_column {
     value_range range; /* low is above high if nothing falls here */

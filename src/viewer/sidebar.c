@@ -6,8 +6,8 @@
 static const double MAX_SUBDIVISIONS = 128;
 static const double MAX_SLIDER_SECTIONS = 8e6; /* so that a slip on a huge track does not hang */
 static const double FINEST_ERROR = 1e-5, COARSEST_ERROR = 0.1; /* in widths */
-static const double DEGREES = 180 / PI;
-static const double GAP = 6;
+static const double DEGREES = 180 / PI, MILLIMETRES = 1000;
+static const double GAP = 6, PERFORMANCE_HEIGHT = 176;
 
 /* Offers the first `offered` names. Returns whether `index` has changed. */
 static bool choose(const char *label, const char *const *names, size_t offered, int *index) {
@@ -113,12 +113,12 @@ static void show_mesh_options(viewer *v) {
         options.subdivisions = (uint32_t)lround(steps);
     ui_tooltip("Steps in every span; at the far left, as many as the error bound needs");
 
-    double bound = first.max_error;
+    double bound = first.max_error * MILLIMETRES;
+    double width = first.typical_width * MILLIMETRES;
     ui_begin_disabled(m->options.subdivisions > 0);
-    if (first.typical_width > 0 &&
-        ui_slider("Max error", &bound, FINEST_ERROR * first.typical_width,
-                  COARSEST_ERROR * first.typical_width, true, bound > 0 ? "%.6f m" : ""))
-        options.max_error = bound;
+    if (width > 0 && ui_slider("Max error", &bound, FINEST_ERROR * width, COARSEST_ERROR * width,
+                               true, bound > 0 ? "%.2f mm" : ""))
+        options.max_error = bound / MILLIMETRES;
     ui_end_disabled();
 
     trk_error error;
@@ -214,17 +214,24 @@ static void show_strategy_menu(viewer *v) {
     ui_end_menu();
 }
 
-static void show_performance(viewer *v) {
+static void show_performance(viewer *v, ui_rect place) {
     scene_stats stats = scene_statistics(v->world);
+    ui_begin_panel("performance", place, true);
     show_strategy_menu(v);
     meters_show(&v->performance);
-    ui_text(UI_DIM, "%zu chunks: %zu rebuilt, %zu drawn", stats.chunk_count, stats.chunks_rebuilt,
+    ui_text(UI_DIM, "%zu of %zu chunks rebuilt, %zu drawn", stats.chunks_rebuilt, stats.chunk_count,
             stats.chunks_drawn);
-    ui_text(UI_DIM, "%s%s", v->win.driver.software ? "In software: " : "", v->win.driver.renderer);
+    ui_text(UI_DIM, "Drawn %s", v->win.driver.software ? "in software, with no GPU" : "by the GPU");
+    ui_tooltip(v->win.driver.renderer);
+    ui_end_panel();
 }
 
 void show_sidebar(viewer *v, ui_rect place) {
     const editor *ed = &v->doc.editor;
+    /* The graphs keep their place, so that they can be watched while a knot is dragged. */
+    double graphs = lesser(PERFORMANCE_HEIGHT, place.height / 3);
+    place.height -= graphs;
+    show_performance(v, (ui_rect){place.x, place.y + place.height, place.width, graphs});
     ui_begin_panel("sidebar", place, true);
     show_figures(v);
     if (ed->knot != NO_KNOT && may_edit(v)) {
@@ -237,8 +244,7 @@ void show_sidebar(viewer *v, ui_rect place) {
         show_shape(v);
     if (ui_section("Display", true))
         show_display(v);
-    if (ui_section("Performance", true))
-        show_performance(v);
+
     trk_track_info info = trk_track_describe(ed->model.track);
     if (info.notice_count > 0 && ui_section("Guessed or skipped", false))
         for (size_t i = 0; i < info.notice_count; i++)

@@ -15,7 +15,7 @@
 namespace {
 
 constexpr float FONT_SIZE = 15;
-constexpr float LABEL_WIDTH = 104;
+constexpr float LABEL_WIDTH = 108;
 constexpr float ROUNDING = 5;
 constexpr ui_colour CONTROL = 0x2b323dff, HOVERED = 0x3a4452ff, LIT = 0x2f6fc0ff;
 
@@ -68,6 +68,7 @@ void make_font(ImGuiIO &io, float scale) {
     static const ImWchar characters[] = {0x20, 0x17f, 0x370, 0x4ff, 0x2010, 0x2026, 0};
     ImFontAtlas &fonts = *io.Fonts;
     ImFontConfig font;
+    font.RasterizerMultiply = 1.2F; /* light text on dark looks thinner than it is */
     font.SizePixels = std::round(FONT_SIZE * scale);
     io.FontGlobalScale = 1 / scale;
     fonts.Clear();
@@ -360,10 +361,10 @@ bool ui_text_box(const char *label, char *text, size_t size, bool focus) {
     return entered;
 }
 
-ui_canvas ui_add_canvas(const char *id, double height) {
+ui_canvas ui_add_canvas(const char *id, double share, double height) {
     ImVec2 corner = ImGui::GetCursorScreenPos();
     ImVec2 room = ImGui::GetContentRegionAvail();
-    ImVec2 size = vec(std::fmax(room.x, 1), std::fmax(height > 0 ? height : room.y, 1));
+    ImVec2 size = vec(std::fmax(room.x * share, 1), std::fmax(height > 0 ? height : room.y, 1));
     ImGui::InvisibleButton(id, size);
     ImVec2 cursor = ImGui::GetMousePos();
     return {{corner.x, corner.y, size.x, size.y},

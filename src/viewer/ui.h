@@ -95,8 +95,8 @@ typedef struct ui_canvas {
     bool hovered, held;
 } ui_canvas;
 
-/* Room to paint in, across the panel. A height of 0 takes what is left. */
-ui_canvas ui_add_canvas(const char *id, double height);
+/* Room to paint in, across a `share` of the width that is left. A height of 0 takes all. */
+ui_canvas ui_add_canvas(const char *id, double share, double height);
 
 /* ---- Painting: in the current panel or, outside any, between the scene and the panels. ---- */
 

@@ -163,7 +163,7 @@ static bool draw_frame(viewer *v, double start, trk_error *error) {
         if (!upload(v, error))
             return false;
         aim_camera(v);
-        idle_step(v, &v->win.state); /* the overlay and the hover follow the camera */
+        idle_step(v, &v->win.state); /* the hover follows the camera */
     } while (m->meshes_replaced);
 
     track_pick pick = highlighted(v);
@@ -173,14 +173,13 @@ static bool draw_frame(viewer *v, double start, trk_error *error) {
     look.miss = v->desc.mark && !pick.location.hit ? &missed : NULL;
     if (!scene_draw(v->world, &v->cam, &look, error))
         return false;
-    if (look.colour_by)
-        idle_step(v, &v->win.state); /* only now is the legend's range known */
+    scene_stats stats = scene_statistics(v->world);
+    meters_record(&v->performance, m->update_seconds, &stats);
+    m->update_seconds = 0;
+    idle_step(v, &v->win.state); /* the panels and legends follow the scene */
     ui_draw_frame();
     window_show_frame(&v->win);
-
-    scene_stats stats = scene_statistics(v->world);
-    meters_record(&v->performance, m->update_seconds, &stats, clock_seconds() - start);
-    m->update_seconds = 0;
+    v->performance.frame_seconds = clock_seconds() - start;
     update_title(v);
     return gpu_driver_check(&v->win.driver, "drawing the window", error);
 }
