@@ -5,7 +5,7 @@
 static const double AXIS_WIDTH = 58, AXIS_HEIGHT = 18, INSET = 6;
 static const double TICK_SPACING = 110; /* at least */
 static const double MENU_WIDTH = 190, SPEED_WIDTH = 70, GAP = 6;
-static const ui_colour FILL_ALPHA = 0x48;
+static const ui_colour FILL_ALPHA = 0x58;
 
 void viewer_show_channel(viewer *v, size_t channel) {
     v->study.channel = channel;
@@ -126,7 +126,7 @@ static void paint_columns(const series *values, ui_rect plot, value_range colour
         double x = plot.x + (double)i * width;
         if (values->columns[i].outside)
             ui_paint_rect((ui_rect){x, plot.y, width, plot.height},
-                          (to_ui_colour(OFF_TRACK_COLOUR) & ~0xffU) | 2 * FILL_ALPHA, 0);
+                          (to_ui_colour(OFF_TRACK_COLOUR) & ~0xffU) | FILL_ALPHA, 0);
         if (range.low > range.high)
             continue;
         ui_colour ink =

@@ -3,7 +3,7 @@
 #include "base/vec3.h"
 #include "viewer/state.h"
 
-static const double TOOL_BAR_HEIGHT = 39, STATUS_BAR_HEIGHT = 31;
+static const double TOOL_BAR_HEIGHT = 39, SECOND_ROW_HEIGHT = 28, STATUS_BAR_HEIGHT = 31;
 static const double SIDEBAR_WIDTH = 290, CHART_HEIGHT = 170;
 static const double BANNER_WIDTH = 560, BANNER_MARGIN = 12;
 static const double BUTTON_GAP = 2, GROUP_GAP = 12;
@@ -32,7 +32,7 @@ static void show_tool_bar(viewer *v, ui_rect place) {
     };
     ui_begin_panel("tools", place, false);
     for (size_t i = 0; i < COUNT_OF(buttons); i++) {
-        if (i > 0)
+        if (i > 0 && !(place.width < ROOMY_WIDTH && buttons[i].id == ACTION_ORBIT))
             ui_beside(buttons[i].starts_group ? GROUP_GAP : BUTTON_GAP);
         show_action_button(v, buttons[i].id, buttons[i].lit);
     }
@@ -115,16 +115,17 @@ static void frame_scene(viewer *v, ui_rect whole, ui_rect area) {
 
 void show_panels(viewer *v) {
     ui_rect whole = window_area(&v->win);
-    double middle = greater(whole.height - TOOL_BAR_HEIGHT - STATUS_BAR_HEIGHT, 0);
+    double top = TOOL_BAR_HEIGHT + (whole.width < ROOMY_WIDTH ? SECOND_ROW_HEIGHT : 0);
+    double middle = greater(whole.height - top - STATUS_BAR_HEIGHT, 0);
     double side = v->sidebar_shown ? lesser(SIDEBAR_WIDTH, whole.width / 2) : 0;
     double chart = v->chart.shown ? lesser(CHART_HEIGHT, middle / 2) : 0;
-    ui_rect area = {0, TOOL_BAR_HEIGHT, whole.width - side, middle - chart};
+    ui_rect area = {0, top, whole.width - side, middle - chart};
     frame_scene(v, whole, area);
 
     v->chart.hovered_s = NAN;
     if (chart > 0)
         show_chart(v, (ui_rect){0, area.y + area.height, area.width, chart});
-    show_tool_bar(v, (ui_rect){0, 0, whole.width, TOOL_BAR_HEIGHT});
+    show_tool_bar(v, (ui_rect){0, 0, whole.width, top});
     if (side > 0)
         show_sidebar(v, (ui_rect){area.width, area.y, side, middle});
     if (v->message.text[0])

@@ -15,6 +15,9 @@
 #include "viewer/viewer.h"
 #include "viewer/window.h"
 
+/* A narrower window has two rows of buttons, and starts without the side panel. */
+enum { ROOMY_WIDTH = 900 };
+
 typedef struct lap_study {
     char *file;
     trk_track *track; /* as read */

@@ -21,7 +21,7 @@ typedef uint32_t ui_colour; /* 0xRRGGBBAA */
 #define UI_DIM 0x98a3b1ffU
 #define UI_ACCENT 0x4da3ffffU
 #define UI_WARNING 0xffc24dffU
-#define UI_MARKER 0x00b8d4ffU
+#define UI_MARKER 0xff7a1affU
 #define UI_PANEL 0x1b1f26ffU
 #define UI_CARD 0x1b1f26e0U
 #define UI_WELL 0x12151affU

@@ -7,8 +7,7 @@
 #include "render/demo.h"
 #include "viewer/state.h"
 
-enum { SETTLING_STEPS = 3 };           /* ImGui takes this many to size a window and focus a box */
-static const double ROOMY_WIDTH = 900; /* a narrower window starts without the side panel */
+enum { SETTLING_STEPS = 3 }; /* ImGui takes this many to size a window and focus a box */
 
 static bool open_track(viewer *v, trk_error *error) {
     const viewer_desc *desc = &v->desc;

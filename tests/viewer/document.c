@@ -1,0 +1,133 @@
+/* Opening, saving and reloading without losing work. */
+#include "viewer/document.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "viewer/scratch.h"
+
+static const char STRAIGHT[] = "x,y,width\n0,0,4\n100,0,4\n";
+
+static document open_text(char *file, const char *text) {
+    document doc = {0};
+    write_text(file, text);
+    require(document_open(&doc, &file, 1, NULL, &(trk_mesh_desc){0}, NULL));
+    return doc;
+}
+
+static void extend(document *doc) {
+    assert_true(editor_add_knot(&doc->editor, (trk_vec3){150, 0, 0}, NULL));
+}
+
+static double length_of(const document *doc) {
+    return model_length(&doc->editor.model, 0);
+}
+
+static void an_imported_file_is_never_overwritten(void **state) {
+    (void)state;
+    document doc = open_text("a.csv", STRAIGHT);
+    write_text("copy.csv", STRAIGHT);
+    assert_int_equal(symlink("a.csv", "link.track.json"), 0);
+    assert_null(document_own_file(&doc));
+    extend(&doc);
+    trk_error error;
+    assert_false(document_export(&doc, "./a.csv", &error));
+    assert_non_null(strstr(error.message, "never overwritten"));
+    assert_false(document_save(&doc, "link.track.json", NULL));
+    assert_true(document_save(&doc, "a.track.json", NULL));
+    assert_string_equal(document_own_file(&doc), "a.track.json");
+    assert_false(document_export(&doc, "a.csv", NULL));
+    assert_true(files_match("a.csv", "copy.csv"));
+    document_close(&doc);
+}
+
+static void a_failed_save_keeps_everything(void **state) {
+    (void)state;
+    document doc = open_text("a.csv", STRAIGHT);
+    extend(&doc);
+    trk_error error;
+    assert_false(document_save(&doc, "missing/a.track.json", &error));
+    assert_int_equal(error.status, TRK_ERROR_SYSTEM);
+    assert_false(history_is_saved(&doc.editor.history));
+    assert_string_equal(document_file(&doc), "a.csv");
+    assert_near(length_of(&doc), 150, 1e-3);
+    document_close(&doc);
+}
+
+static void a_failed_open_keeps_the_track(void **state) {
+    (void)state;
+    document doc = open_text("a.csv", STRAIGHT);
+    char *files[] = {"a.csv", "missing.csv"};
+    assert_false(document_open(&doc, files, 2, NULL, &(trk_mesh_desc){0}, NULL));
+    assert_near(length_of(&doc), 100, 1e-3);
+    document_close(&doc);
+}
+
+static void several_files_share_one_frame_and_none_is_saved_over(void **state) {
+    (void)state;
+    document doc = open_text("plain.csv", STRAIGHT);
+    assert_true(document_save(&doc, "plain.track.json", NULL));
+    write_text("west.csv", "lat,lon\n0,0\n0,0.001\n");
+    write_text("east.csv", "lat,lon\n0,0.01\n0,0.011\n");
+    char *files[] = {"plain.track.json", "west.csv", "east.csv"};
+    require(document_open(&doc, files, 3, NULL, &(trk_mesh_desc){0}, NULL));
+    const model *m = &doc.editor.model;
+    assert_int_equal(m->path_count, 3);
+    /* A degree of the equator is 111,319.5 m. */
+    assert_near(model_path(m, 2).knots->position.x - model_path(m, 1).knots->position.x, 1113.2,
+                0.1);
+    assert_non_null(trk_track_describe(m->track).origin);
+    assert_null(document_own_file(&doc));
+    document_close(&doc);
+}
+
+static void a_rewrite_is_reported_once_when_it_has_settled(void **state) {
+    (void)state;
+    document doc = open_text("a.csv", STRAIGHT);
+    assert_false(document_poll(&doc));
+    write_text("a.csv", "x,y,width\n0,0,4\n");
+    assert_false(document_poll(&doc));
+    append_text("a.csv", "2000,0,4\n");
+    assert_false(document_poll(&doc));
+    assert_true(document_poll(&doc));
+    assert_false(document_poll(&doc));
+    assert_true(document_reload(&doc, NULL));
+    assert_near(length_of(&doc), 2000, 1e-2);
+    document_close(&doc);
+}
+
+static void saving_is_not_taken_for_a_rewrite(void **state) {
+    (void)state;
+    document doc = open_text("a.csv", STRAIGHT);
+    for (int i = 0; i < 2; i++) {
+        assert_true(document_save(&doc, "a.track.json", NULL));
+        write_text("a.csv", "no longer shown");
+        assert_false(document_poll(&doc));
+        assert_false(document_poll(&doc));
+    }
+    document_close(&doc);
+}
+
+static void a_broken_rewrite_keeps_the_last_good_track(void **state) {
+    (void)state;
+    document doc = open_text("a.csv", STRAIGHT);
+    write_text("a.csv", "x,y\n0,0\n3,abc\n");
+    trk_error error;
+    assert_false(document_reload(&doc, &error));
+    assert_non_null(strstr(error.message, "a.csv"));
+    assert_near(length_of(&doc), 100, 1e-3);
+    document_close(&doc);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(an_imported_file_is_never_overwritten),
+        scratch_test(a_failed_save_keeps_everything),
+        scratch_test(a_failed_open_keeps_the_track),
+        scratch_test(several_files_share_one_frame_and_none_is_saved_over),
+        scratch_test(a_rewrite_is_reported_once_when_it_has_settled),
+        scratch_test(saving_is_not_taken_for_a_rewrite),
+        scratch_test(a_broken_rewrite_keeps_the_last_good_track),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
