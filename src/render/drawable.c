@@ -1,9 +1,6 @@
 /* Drawing a mesh with one call a pass, however many chunks are in view. */
 #include "render/drawable.h"
 
-#include <stdlib.h>
-
-#include "base/fail.h"
 #include "base/vec3.h"
 
 static const double CYCLE_WIDTHS = 1.2; /* from one dash of the centre line to the next */
@@ -27,7 +24,7 @@ bool drawable_open(drawable *shape, gpu_driver *driver, const gpu_stream_desc *d
                    trk_error *error) {
     shape->map.mesh = desc->mesh;
     glGenVertexArrays(1, &shape->vertex_array);
-    glGenBuffers(1, &shape->indices);
+    glGenBuffers(LIST_COUNT, shape->indices);
     glGenBuffers(1, &shape->rows);
     glGenTextures(1, &shape->row_texture);
     shape->stream = gpu_stream_create(driver, desc, error);
@@ -40,61 +37,13 @@ void drawable_close(drawable *shape) {
     batch_free(&shape->draws);
     values_free(&shape->values);
     glDeleteVertexArrays(1, &shape->vertex_array);
-    glDeleteBuffers(1, &shape->indices);
+    glDeleteBuffers(LIST_COUNT, shape->indices);
     glDeleteBuffers(1, &shape->rows);
     glDeleteTextures(1, &shape->row_texture);
 }
 
-static bool send_patterns(drawable *shape) {
-    uint16_t *indices = pattern_build(shape->map.mesh, &shape->patterns);
-    if (!indices)
-        return false;
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, shape->indices);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER,
-                 (GLsizeiptr)(shape->patterns.index_count * sizeof *indices), indices,
-                 GL_STATIC_DRAW);
-    free(indices);
-    return true;
-}
-
-static bool send_caps(drawable *shape, uint32_t id) {
-    const trk_mesh *mesh = shape->map.mesh;
-    trk_chunk chunk;
-    uint16_t *indices = malloc(shape->map.info.slot_indices * sizeof *indices);
-    if (!indices)
-        return false;
-    trk_mesh_chunk(mesh, id, &chunk);
-    size_t first = trk_mesh_emit_indices(mesh, id, 1, indices) - chunk.cap_index_count;
-    size_t end = !chunk.start_cap;
-    shape->patterns.cap_counts[end] = chunk.cap_index_count;
-    size_t place = shape->patterns.caps + end * shape->patterns.cap_room;
-    glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, (GLintptr)(place * sizeof *indices),
-                    (GLsizeiptr)(chunk.cap_index_count * sizeof *indices), indices + first);
-    free(indices);
-    return true;
-}
-
-static bool send_indices(drawable *shape) {
-    const survey *map = &shape->map;
-    bool first_time = !shape->patterns.index_count;
-    glBindVertexArray(shape->vertex_array);
-    if (first_time && !send_patterns(shape))
-        return false;
-    if (!shape->patterns.cap_room || !(first_time || map->changed_count))
-        return true;
-    for (uint32_t id = 0; id < map->info.slot_count; id++) {
-        const chunk_summary *chunk = &map->chunks[id];
-        if (chunk->revision && (chunk->start_cap || chunk->end_cap) &&
-            (first_time || chunk->changed_in == map->round) && !send_caps(shape, id))
-            return false;
-    }
-    return true;
-}
-
 bool drawable_upload(drawable *shape, trk_error *error) {
-    if (!gpu_stream_sync(shape->stream, error) || !survey_update(&shape->map, error))
-        return false;
-    return !shape->map.info.chunk_count || send_indices(shape) || fail_memory(error);
+    return gpu_stream_sync(shape->stream, error) && survey_update(&shape->map, error);
 }
 
 /* A loop holds a whole number of cycles, so that its markings have no seam. */
@@ -106,19 +55,16 @@ static double cycle_length(const drawable *shape) {
 
 bool drawable_prepare(drawable *shape, const draw_context *context, trk_error *error) {
     batch *draws = &shape->draws;
-    if (!shape->map.info.chunk_count || !shape->patterns.index_count) {
-        batch_free(draws);
-        return true;
-    }
     const scene_look *look = context->look;
     batch_desc desc = {
         .cam = context->cam,
         .ground = context->ground,
         .cycle_length = cycle_length(shape),
         .fine = look->wireframe || look->normals || look->sections || look->colour_by,
+        .points = look->normals,
         .tint_rebuilt = look->tint_rebuilt,
     };
-    if (!batch_fill(draws, &shape->map, &shape->patterns, &desc, error))
+    if (!batch_fill(draws, &shape->map, &desc, error))
         return false;
     if (!draws->chunk_count)
         return true;
@@ -130,6 +76,12 @@ bool drawable_prepare(drawable *shape, const draw_context *context, trk_error *e
     glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, shape->rows);
     glBindVertexArray(shape->vertex_array);
     gpu_stream_set_attributes(shape->stream);
+    for (int kind = 0; kind < LIST_COUNT; kind++) {
+        const index_list *list = &draws->lists[kind];
+        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, shape->indices[kind]);
+        glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(list->count * sizeof *list->indices),
+                     list->indices, GL_STREAM_DRAW);
+    }
     return true;
 }
 
@@ -180,22 +132,21 @@ void drawable_draw(const drawable *shape, const draw_context *context, pass kind
         [PASS_SPINE] = PROGRAM_SPINE,     [PASS_SURFACE] = PROGRAM_SURFACE,
         [PASS_WIREFRAME] = PROGRAM_PLAIN, [PASS_NORMALS] = PROGRAM_NORMALS,
     };
-    const batch *draws = &shape->draws;
-    bool spine = programs[kind] == PROGRAM_SPINE;
-    const draw_list *list = spine ? &draws->spine : &draws->surface;
-    if (!list->length)
+    static const GLenum primitives[] = {[LIST_SURFACE] = GL_TRIANGLES,
+                                        [LIST_SPINE] = GL_LINES_ADJACENCY,
+                                        [LIST_POINTS] = GL_POINTS};
+    program_kind program = programs[kind];
+    list_kind list = program == PROGRAM_SPINE     ? LIST_SPINE
+                     : program == PROGRAM_NORMALS ? LIST_POINTS
+                                                  : LIST_SURFACE;
+    size_t count = shape->draws.lists[list].count;
+    if (!count)
         return;
-    frame_use(context->canvas, programs[kind]);
+    frame_use(context->canvas, program);
     bind_geometry(shape, context);
     set_style(shape, context, kind);
-    if (kind == PASS_NORMALS) {
-        glMultiDrawArrays(GL_POINTS, draws->full_firsts, draws->full_counts,
-                          (GLsizei)draws->full_length);
-        return;
-    }
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, shape->indices[list]);
     glPolygonMode(GL_FRONT_AND_BACK, kind == PASS_WIREFRAME ? GL_LINE : GL_FILL);
-    glMultiDrawElementsBaseVertex(spine ? GL_LINES_ADJACENCY : GL_TRIANGLES, list->counts,
-                                  GL_UNSIGNED_SHORT, (const void *const *)list->offsets,
-                                  (GLsizei)list->length, list->base_vertices);
+    glDrawElements(primitives[list], (GLsizei)count, GL_UNSIGNED_INT, NULL);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }

@@ -13,10 +13,9 @@ typedef struct drawable {
     bool closed;
     gpu_stream *stream;
     survey map;
-    pattern_set patterns; /* built with the first chunk */
     batch draws;
     value_table values;
-    GLuint vertex_array, indices, rows, row_texture;
+    GLuint vertex_array, indices[LIST_COUNT], rows, row_texture;
     double start; /* the length of the paths before it */
 } drawable;
 

@@ -167,7 +167,7 @@ static bool prepare_drawables(scene *world, draw_context *context, trk_error *er
         if (!drawable_prepare(shape, context, error))
             return false;
         world->stats.chunks_drawn += shape->draws.chunk_count;
-        world->stats.triangles_drawn += shape->draws.surface.index_count / 3;
+        world->stats.triangles_drawn += shape->draws.lists[LIST_SURFACE].count / 3;
     }
     context->colour_range = world->stats.colour_range = values_range(&tally, kind);
     return true;

@@ -44,6 +44,7 @@ bool survey_update(survey *map, trk_error *error) {
         if (id >= map->info.slot_count || summary->revision != chunk.revision)
             summarise(map, &chunk, summary);
         summary->s = chunk.s;
+        summary->next = chunk.next;
         bounds = (box){v3_min(bounds.min, chunk.min), v3_max(bounds.max, chunk.max)};
     }
     map->bounds = bounds;
@@ -55,16 +56,15 @@ size_t survey_read_sections(survey *map, uint32_t id) {
     return trk_mesh_emit_sections(map->mesh, id, map->sections) / (map->chunks[id].steps + 1);
 }
 
-static trk_vec3 point_at(const float *xyz) {
-    return (trk_vec3){xyz[0], xyz[1], xyz[2]};
-}
+static const size_t edge_offsets[EDGE_COUNT] = {TRK_SECTION_LEFT, TRK_SECTION_RIGHT};
 
 /* The square of how far a section's edges are from where its two neighbours would put them. */
 static double stray_squared(const float *before, const float *middle, const float *after) {
     double run = after[TRK_SECTION_V] - before[TRK_SECTION_V];
     double t = run > 0 ? (middle[TRK_SECTION_V] - before[TRK_SECTION_V]) / run : 0;
     double worst = 0;
-    for (int edge = TRK_SECTION_LEFT; edge <= TRK_SECTION_RIGHT; edge += 3) {
+    for (size_t i = 0; i < EDGE_COUNT; i++) {
+        size_t edge = edge_offsets[i];
         trk_vec3 off = v3_sub(point_at(middle + edge),
                               v3_lerp(point_at(before + edge), point_at(after + edge), t));
         worst = greater(worst, v3_dot(off, off));
@@ -87,6 +87,13 @@ void survey_measure(survey *map, uint32_t id) {
     }
     chunk->least_width = (float)sqrt(least);
     chunk->most_width = (float)sqrt(most);
+
+    for (size_t i = 0; i < EDGE_COUNT; i++) {
+        memcpy(chunk->starts[i], sections + edge_offsets[i], sizeof chunk->starts[i]);
+        memcpy(chunk->ends[i], sections + chunk->steps * floats + edge_offsets[i],
+               sizeof chunk->ends[i]);
+        chunk->chords[i] = (float)v3_distance(point_at(chunk->starts[i]), point_at(chunk->ends[i]));
+    }
 
     /* A level strays no more than the one before it, plus the worst of the sections it drops. */
     chunk->errors[0] = 0;

@@ -8,6 +8,8 @@
  * neighbours at different levels meet without a crack. */
 enum { LEVEL_COUNT = 9 };
 
+enum { EDGE_COUNT = 2 }; /* left and right */
+
 typedef struct chunk_summary {
     uint64_t revision;   /* 0 for an unused slot */
     uint64_t changed_in; /* the survey's round */
@@ -16,11 +18,14 @@ typedef struct chunk_summary {
     double radius;
     double s;
     float length;
+    uint32_t next;
     uint32_t steps; /* one fewer than its sections */
     bool start_cap, end_cap;
 
     bool measured; /* the rest is set, by survey_measure */
     float least_width, most_width;
+    float starts[EDGE_COUNT][3], ends[EDGE_COUNT][3]; /* of its edges, from the origin */
+    float chords[EDGE_COUNT];                         /* the distances between those */
     float errors[LEVEL_COUNT]; /* the furthest that each level's edges stray, in metres */
 } chunk_summary;
 
@@ -43,8 +48,12 @@ bool survey_update(survey *map, trk_error *error);
 /* Reads a chunk's sections into map->sections, and returns the floats in each. */
 size_t survey_read_sections(survey *map, uint32_t id);
 
-/* Sets a chunk's widths and errors. Only chunks that come into view pay for this. */
+/* Sets a chunk's widths, edges and errors. Only chunks that come into view pay for this. */
 void survey_measure(survey *map, uint32_t id);
+
+static inline trk_vec3 point_at(const float xyz[3]) {
+    return (trk_vec3){xyz[0], xyz[1], xyz[2]};
+}
 
 void survey_free(survey *map);
 

@@ -1,0 +1,86 @@
+#!/usr/bin/env bash
+# `trackmesh render` and `trackmesh bench frame`, as a user runs them. ImageMagick reads the PNGs.
+# shellcheck source=tests/support/test.sh
+source "$SOURCE_DIR/tests/support/test.sh"
+unset DISPLAY WAYLAND_DISPLAY
+
+# An L, 100 m along X and then 50 m along Y.
+write_track() {
+    printf 'x,y,width\n0,0,10\n100,0,10\n100,50,10\n' >track.csv
+}
+
+render_track() {
+    expect_status 0 "$PROGRAM" render track.csv --curve polyline --view top --size 440x300 "$@"
+}
+
+# expect_pixel FILE X,Y CONDITION: on r, g and b, from 0 to 1.
+expect_pixel() {
+    [[ $(convert "$1" -crop "1x1+${2/,/+}" -format "%[fx:$3]" info:) == 1 ]]
+}
+
+# count_pixels FILE COLOUR
+count_pixels() {
+    convert "$1" -fuzz 4% -fill black +opaque "$2" -fill white -opaque "$2" \
+        -format '%[fx:round(mean*w*h)]' info:
+}
+
+test_the_demo_is_drawn_with_no_file_and_no_display() {
+    expect_status 0 "$PROGRAM" render --size 321x200 -o -
+    [[ $(identify -format '%m %wx%h' out) == 'PNG 321x200' ]]
+    (($(identify -format %k out) > 500))
+}
+
+# The box is 105 m by 55 m, and fills nine tenths of the width: 3.77 pixels to a metre.
+test_the_top_view_is_upright_and_the_marked_triangle_is_red() {
+    write_track
+    render_track --subdivisions 5 --mark 50,2 -o top.png
+    expect_pixel top.png 210,227 'r>0.9&&g<0.1&&b<0.1'
+    expect_pixel top.png 407,80 'r<0.35'
+    expect_pixel top.png 60,80 'r>0.5&&g>r'
+    render_track --mark 50,30 -o miss.png
+    expect_text err 'off the track'
+    (($(count_pixels miss.png red) == 0))
+}
+
+test_a_line_gets_a_legend_and_an_unknown_channel_lists_the_known() {
+    write_track
+    printf 'x,y,speed\n5,0,1\n50,0,2\n90,0,3\n' >line.csv
+    render_track --line line.csv --channel SPEED -o line.png
+    expect_pixel line.png 14,274 'b>0.6&&g<0.35'
+    expect_pixel line.png 130,274 'r>0.9&&g>0.8&&b<0.35'
+    expect_status 2 "$PROGRAM" render track.csv --line line.csv --channel rpm -o line.png
+    expect_text err 'speed, margin'
+}
+
+test_a_picture_too_large_is_refused_before_anything_is_read() {
+    expect_status 2 "$PROGRAM" render missing.csv --size 100000x100000 -o huge.png
+    expect_text err 8192
+    [[ ! -e huge.png ]]
+}
+
+test_bad_options_name_the_remedy_and_overwrite_nothing() {
+    write_track
+    expect_status 2 "$PROGRAM" render track.csv
+    expect_text err '-o OUT.png'
+    expect_status 2 "$PROGRAM" render -o track.csv
+    expect_text track.csv 'x,y,width'
+    expect_status 2 "$PROGRAM" render --strategy teleport -o out.png
+    expect_text err sub-data
+    expect_status 2 "$PROGRAM" render --show wireframe,wire -o out.png
+    expect_text err "'wire'"
+}
+
+test_a_full_disk_or_a_missing_folder_is_a_system_error() {
+    expect_status 3 "$PROGRAM" render --size 200x200 -o /dev/full
+    expect_text err 'No space left'
+    expect_status 3 "$PROGRAM" render --size 20x20 -o missing/out.png
+}
+
+test_the_frame_benchmark_reports_its_three_methods() {
+    expect_status 0 "$PROGRAM" bench frame --size 2000 --json
+    for text in '"static"' '"edit"' '"animate"' '"ms/frame"'; do
+        expect_text out "$text"
+    done
+}
+
+run_all_tests

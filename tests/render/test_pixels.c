@@ -1,0 +1,397 @@
+/* The pixels of headless frames. */
+#include "gpu/headless.h"
+#include "render/offscreen.h"
+#include "render/pick.h"
+#include "render/scene.h"
+#include "render/tracks.h"
+
+typedef struct studio {
+    gpu_headless context;
+    offscreen target;
+    scene *world;
+    sample_track sample;
+    camera cam;
+    scene_look look;
+    image picture;
+} studio;
+
+static int open_studio(void **state) {
+    static studio room;
+    *state = &room;
+    trk_error error;
+    if (gpu_headless_open(&room.context, &(gpu_headless_desc){.debug = true}, &error) &&
+        offscreen_open(&room.target, &room.context.driver, WINDOW_WIDTH, WINDOW_HEIGHT, &error))
+        room.world = scene_create(&room.context.driver, NULL, &error);
+    if (!room.world)
+        print_error("%s\n", error.message);
+    return !room.world;
+}
+
+static int close_studio(void **state) {
+    studio *room = *state;
+    if (room->world) {
+        scene_destroy(room->world);
+        offscreen_close(&room->target);
+    }
+    gpu_headless_close(&room->context);
+    free(room->picture.pixels);
+    return 0;
+}
+
+static int clear_studio(void **state) {
+    studio *room = *state;
+    require(scene_set_track(room->world, NULL, NULL, NULL));
+    require(scene_set_lap(room->world, NULL, 0, NULL));
+    free_sample(&room->sample);
+    room->sample = (sample_track){0};
+    room->look = (scene_look){0};
+    return 0;
+}
+
+static void redraw(studio *room) {
+    trk_error error;
+    free(room->picture.pixels);
+    room->picture.pixels = NULL;
+    if (!scene_upload(room->world, &error) ||
+        !scene_draw(room->world, &room->cam, &room->look, &error) ||
+        !offscreen_read(&room->target, &room->picture, &error))
+        fail_msg("%s", error.message);
+    require(room->picture.pixels);
+}
+
+static void show(studio *room, camera cam) {
+    require(scene_set_track(room->world, room->sample.track, room->sample.meshes, NULL));
+    room->cam = cam;
+    redraw(room);
+}
+
+typedef struct rgb {
+    int r, g, b;
+} rgb;
+
+static rgb pixel(const studio *room, double x, double y) {
+    require(x >= 0 && y >= 0 && x < WINDOW_WIDTH && y < WINDOW_HEIGHT);
+    const uint8_t *at = image_pixel(&room->picture, (int)x, (int)y);
+    return (rgb){at[0], at[1], at[2]};
+}
+
+static rgb seen_at(const studio *room, double x, double y, double z) {
+    screen_point place = on_screen(&room->cam, v3_add(room->sample.shift, (trk_vec3){x, y, z}));
+    return pixel(room, place.x, place.y);
+}
+
+static bool is_asphalt(rgb c) {
+    return c.r < 90 && c.g < 90 && c.b < 100;
+}
+
+static bool is_white(rgb c) {
+    return c.r > 215 && c.g > 215 && c.b > 215;
+}
+
+static bool is_red(rgb c) {
+    return c.r > 200 && c.g < 60 && c.b < 60;
+}
+
+static bool is_blue(rgb c) {
+    return c.b > c.r + 50 && c.b > c.g + 20;
+}
+
+static bool is_amber(rgb c) {
+    return c.r > c.b + 40 && c.g > c.b + 20;
+}
+
+static bool is_green(rgb c) {
+    return c.g > c.r + 80 && c.g > c.b + 40;
+}
+
+static bool is_ground(rgb c) {
+    return c.g > 130 && c.g > c.r && c.g < c.r + 40 && !is_white(c);
+}
+
+static bool is_close(rgb seen, colour wanted) {
+    return fabs(seen.r - 255.0 * wanted.r) + fabs(seen.g - 255.0 * wanted.g) +
+               fabs(seen.b - 255.0 * wanted.b) <
+           30;
+}
+
+static int count_pixels(const studio *room, bool (*test)(rgb)) {
+    int count = 0;
+    for (int y = 0; y < WINDOW_HEIGHT; y++)
+        for (int x = 0; x < WINDOW_WIDTH; x++)
+            count += test(pixel(room, x, y));
+    return count;
+}
+
+/* Along X through the origin, 40 long and 10 wide. */
+static void add_road(studio *room, double z) {
+    add_straight(&room->sample, (trk_vec3){-20, 0, z}, (trk_vec3){20, 0, z}, 10);
+}
+
+static camera over_road(camera_mode mode) {
+    return camera_at(mode, (trk_vec3){0, 0, 0}, 45);
+}
+
+static void a_road_has_asphalt_lines_kerbs_and_a_start_line_but_no_red(void **state) {
+    studio *room = *state;
+    add_road(room, 0);
+    show(room, camera_at(CAMERA_TOP, (trk_vec3){-12, 0, 0}, 20));
+    assert_true(is_asphalt(seen_at(room, -10, 2, 0)));
+    assert_true(is_ground(seen_at(room, -10.5, 6.5, 0)));
+    assert_true(is_white(seen_at(room, -10, 4.23, 0)));
+    assert_true(is_white(seen_at(room, -10, -4.23, 0)));
+    assert_true(is_white(seen_at(room, -11, 0, 0)));
+    assert_true(is_asphalt(seen_at(room, -6, 0, 0)));
+    assert_true(is_blue(seen_at(room, -15, 4.75, 0)));
+    assert_true(is_white(seen_at(room, -13, 4.75, 0)));
+    assert_true(is_white(seen_at(room, -19.6, 2.1, 0)) != is_white(seen_at(room, -18.7, 2.1, 0)));
+    assert_int_equal(count_pixels(room, is_red), 0);
+}
+
+static void a_slanting_edge_is_smooth(void **state) {
+    studio *room = *state;
+    room->sample.profile = TRK_PROFILE_TUBE;
+    add_straight(&room->sample, (trk_vec3){-30, -3, 0}, (trk_vec3){30, 3, 0}, 10);
+    show(room, over_road(CAMERA_TOP));
+    int blended = 0;
+    for (int x = 0; x < WINDOW_WIDTH; x++) {
+        int y = 0;
+        while (is_ground(pixel(room, x, y)))
+            y++;
+        blended += pixel(room, x, y).r > pixel(room, x, y + 2).r + 25;
+    }
+    assert_true(blended > WINDOW_WIDTH / 4);
+}
+
+static void the_red_triangle_is_under_the_cursor_on_a_raised_track(void **state) {
+    studio *room = *state;
+    room->sample.subdivisions = 8;
+    add_road(room, 6);
+    show(room, over_road(CAMERA_ORBIT));
+    for (int i = 0; i < 6; i++) {
+        screen_point cursor = on_screen(&room->cam, (trk_vec3){-12.5 + 5 * i, i % 2 ? 3 : -3, 6});
+        track_pick pick = pick_under_cursor(room->sample.meshes, 1, &room->cam, cursor, 0);
+        require(pick.location.hit);
+        room->look.highlight = &pick.hit;
+        redraw(room);
+        assert_true(is_red(pixel(room, cursor.x, cursor.y)));
+        assert_true(count_pixels(room, is_red) < count_pixels(room, is_asphalt) / 5);
+    }
+}
+
+static void height_shows_as_a_shadow_and_the_underside_and_sky_have_their_colours(void **state) {
+    studio *room = *state;
+    add_road(room, 10);
+    show(room, camera_at(CAMERA_ORBIT, (trk_vec3){0, 0, 3}, 60));
+    assert_true(seen_at(room, 3.5, -2.5, 0).g < seen_at(room, 3.5, -8.5, 0).g - 20);
+    assert_true(is_asphalt(seen_at(room, 3, 2, 10)));
+    room->cam.pitch = 0.02;
+    room->cam.distance = 25;
+    redraw(room);
+    assert_true(is_amber(seen_at(room, 3, 2, 10)));
+    assert_true(is_blue(pixel(room, WINDOW_WIDTH - 1, 60)) || is_blue(pixel(room, 0, 0)));
+}
+
+static void a_thin_track_is_unbroken_from_far_away(void **state) {
+    studio *room = *state;
+    add_circle(&room->sample, 50000, 1);
+    for (int mode = CAMERA_ORBIT; mode <= CAMERA_TOP; mode++) {
+        show(room, camera_at((camera_mode)mode, (trk_vec3){0, 0, 0}, 200000));
+        for (int i = 0; i < 360; i++)
+            assert_true(seen_at(room, 50000 * cos(i), 50000 * sin(i), 0).g < 140);
+    }
+}
+
+static void the_picture_far_from_the_origin_is_the_same(void **state) {
+    studio *room = *state;
+    uint8_t(*at_origin)[IMAGE_CHANNELS] = NULL;
+    for (int far = 0; far < 2; far++) {
+        clear_studio(state);
+        room->sample = (sample_track){.subdivisions = 40, .shift = v3_scale(UTM, far)};
+        add_circle(&room->sample, 10, 2);
+        trk_vec3 target = v3_add(room->sample.shift, (trk_vec3){10.013, 0.377, 0});
+        show(room, camera_at(CAMERA_ORBIT, target, 2));
+        if (!far) {
+            at_origin = (void *)room->picture.pixels;
+            room->picture.pixels = NULL;
+        }
+    }
+    require(room->picture.pixels);
+    int different = 0;
+    for (int i = 0; i < WINDOW_WIDTH * WINDOW_HEIGHT; i++)
+        different += abs(at_origin[i][1] - room->picture.pixels[i * IMAGE_CHANNELS + 1]) > 20;
+    free(at_origin);
+    assert_true(count_pixels(room, is_asphalt) > 10000);
+    assert_in_range(different, 0, 40);
+}
+
+static void no_ground_shows_through_the_joins_between_chunks(void **state) {
+    studio *room = *state;
+    room->sample = (sample_track){.subdivisions = 20000, .shift = UTM};
+    add_straight(&room->sample, (trk_vec3){-20, -1, 0}, (trk_vec3){20, 1, 0}, 100);
+    for (int i = 0; i < 4; i++) {
+        camera cam = camera_at(CAMERA_ORBIT, v3_add(UTM, (trk_vec3){10.0 + i / 7.0, 25, 0}), 5);
+        cam.pitch = 1.2;
+        cam.yaw = i;
+        show(room, cam);
+        assert_true(scene_statistics(room->world).chunks_drawn > 5);
+        rgb first = pixel(room, 0, 0);
+        for (int y = 0; y < WINDOW_HEIGHT; y++)
+            for (int x = 0; x < WINDOW_WIDTH; x++)
+                assert_true(is_asphalt(first) && abs(pixel(room, x, y).g - first.g) < 16);
+    }
+}
+
+static void at_a_level_crossing_the_later_pass_wins_at_every_scale(void **state) {
+    studio *room = *state;
+    for (int power = -2; power <= 4; power += 2) {
+        double k = pow(10, power);
+        clear_studio(state);
+        add_straight(&room->sample, (trk_vec3){-40 * k, 0, 0}, (trk_vec3){40 * k, 0, 0}, 6 * k);
+        add_straight(&room->sample, (trk_vec3){0, -40 * k, 0}, (trk_vec3){0, 40 * k, 0}, 20 * k);
+        for (int view = 0; view < 3; view++) {
+            camera cam = camera_at(view ? CAMERA_ORBIT : CAMERA_TOP, (trk_vec3){0}, 30 * k);
+            cam.pitch = view == 1 ? 0.25 : 1.3;
+            show(room, cam);
+            for (int x = 20; x < 70; x++)
+                for (int y = -30; y <= 30; y += 2)
+                    assert_true(is_asphalt(seen_at(room, x * k / 10, y * k / 10, 0)));
+        }
+    }
+}
+
+static void an_edit_moves_the_track_and_tints_only_what_was_rebuilt(void **state) {
+    studio *room = *state;
+    room->sample.subdivisions = 100;
+    add_circle(&room->sample, 100, 20);
+    room->look.tint_rebuilt = true;
+    show(room, camera_at(CAMERA_TOP, (trk_vec3){0, 0, 0}, 400));
+    trk_knot moved = knot_at((trk_vec3){0, 103, 0}, 50);
+    require(trk_track_splice(room->sample.track, 0, 16, 1, &moved, 1, NULL, NULL));
+    require(trk_mesh_update(room->sample.meshes[0], NULL));
+    assert_true(is_ground(seen_at(room, 0.5, 118, 0)));
+    redraw(room);
+    assert_true(is_amber(seen_at(room, 0.5, 118, 0)));
+    assert_true(is_asphalt(seen_at(room, 0, -104, 0)));
+    redraw(room);
+    assert_true(is_asphalt(seen_at(room, 0.5, 118, 0)));
+    assert_int_equal(scene_statistics(room->world).chunks_rebuilt, 0);
+}
+
+static void colouring_by_height_matches_the_colour_map(void **state) {
+    studio *room = *state;
+    add_straight(&room->sample, (trk_vec3){-20, 0, 2}, (trk_vec3){20, 0, 3}, 10);
+    room->look.colour_by = QUANTITY_HEIGHT;
+    show(room, over_road(CAMERA_TOP));
+    assert_near(scene_statistics(room->world).colour_range.low, 2, 1e-4);
+    assert_near(scene_statistics(room->world).colour_range.high, 3, 1e-4);
+    for (int x = -15; x < 20; x += 5)
+        assert_true(is_close(seen_at(room, x, 2, 0), colour_map((x + 20) / 40.0)));
+}
+
+static void a_lap_is_coloured_by_its_channel_and_marked_off_the_track(void **state) {
+    studio *room = *state;
+    add_road(room, 3);
+    const char csv[] = "x,y,speed\n-15,2,0\n-5,2,0\n0,7,5\n5,2,10\n15,2,10\n";
+    trk_track *source = trk_track_read_memory(csv, strlen(csv), "lap.csv", NULL, NULL);
+    require(source);
+    lap *line = lap_create(source, room->sample.meshes, 1, NULL);
+    require(line && scene_set_lap(room->world, line, line->default_channel, NULL));
+    lap_destroy(line);
+    trk_track_destroy(source);
+    for (int mode = CAMERA_ORBIT; mode <= CAMERA_TOP; mode++) {
+        show(room, over_road((camera_mode)mode));
+        assert_true(is_close(seen_at(room, -10, 2, 3), colour_map(0)));
+        assert_true(is_close(seen_at(room, 10, 2, 3), colour_map(1)));
+        screen_point out = on_screen(&room->cam, (trk_vec3){0, 7, 3});
+        assert_true(is_close(pixel(room, out.x + 3, out.y - 3), OFF_TRACK_COLOUR));
+    }
+}
+
+static void wireframe_normals_and_sections_each_add_their_lines(void **state) {
+    studio *room = *state;
+    room->sample.subdivisions = 4;
+    add_road(room, 0);
+    show(room, over_road(CAMERA_ORBIT));
+    assert_true(is_asphalt(seen_at(room, 10, 2, 0)));
+    assert_int_equal(count_pixels(room, is_amber) + count_pixels(room, is_green), 0);
+    room->look = (scene_look){.sections = true};
+    redraw(room);
+    assert_false(is_asphalt(seen_at(room, 10, 2, 0)));
+    assert_true(is_asphalt(seen_at(room, 5, 2, 0)));
+    room->look = (scene_look){.wireframe = true};
+    redraw(room);
+    assert_true(count_pixels(room, is_amber) > 200);
+    room->look = (scene_look){.normals = true};
+    redraw(room);
+    assert_true(count_pixels(room, is_green) > 30);
+}
+
+static void an_open_tube_is_capped(void **state) {
+    studio *room = *state;
+    room->sample = (sample_track){.profile = TRK_PROFILE_TUBE, .subdivisions = 600};
+    add_road(room, 0);
+    for (int end = -1; end <= 1; end += 2) {
+        camera cam = over_road(CAMERA_ORBIT);
+        cam.yaw = end * PI / 2;
+        cam.pitch = 0.02;
+        show(room, cam);
+        assert_true(seen_at(room, end * 20, 1, 1).r < 60);
+        assert_int_equal(count_pixels(room, is_amber), 0);
+    }
+}
+
+static void every_strategy_gives_the_same_picture(void **state) {
+    studio *room = *state;
+    add_circle(&room->sample, 20, 6);
+    show(room, camera_at(CAMERA_ORBIT, (trk_vec3){0, 0, 0}, 70));
+    int asphalt = count_pixels(room, is_asphalt);
+    assert_true(asphalt > 1000);
+    for (size_t i = 0; i < GPU_STRATEGY_COUNT; i++) {
+        bool supported = !gpu_strategy_lacks(gpu_strategy_at(i), &room->context.driver);
+        assert_int_equal(scene_set_strategy(room->world, gpu_strategy_at(i), NULL), supported);
+        redraw(room);
+        assert_int_equal(count_pixels(room, is_asphalt), asphalt);
+    }
+    require(scene_set_strategy(room->world, NULL, NULL));
+}
+
+static void an_empty_path_and_an_empty_framebuffer_draw_without_error(void **state) {
+    studio *room = *state;
+    add_path(&room->sample, NULL, 0, 4);
+    room->look.colour_by = QUANTITY_BANK;
+    show(room, over_road(CAMERA_TOP));
+    scene_fit(room->world, &room->cam);
+    redraw(room);
+    assert_int_equal(count_pixels(room, is_ground), WINDOW_WIDTH * WINDOW_HEIGHT);
+    room->cam.viewport = (viewport){0};
+    assert_true(scene_draw(room->world, &room->cam, &room->look, NULL));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(a_road_has_asphalt_lines_kerbs_and_a_start_line_but_no_red,
+                                  clear_studio),
+        cmocka_unit_test_teardown(a_slanting_edge_is_smooth, clear_studio),
+        cmocka_unit_test_teardown(the_red_triangle_is_under_the_cursor_on_a_raised_track,
+                                  clear_studio),
+        cmocka_unit_test_teardown(
+            height_shows_as_a_shadow_and_the_underside_and_sky_have_their_colours, clear_studio),
+        cmocka_unit_test_teardown(a_thin_track_is_unbroken_from_far_away, clear_studio),
+        cmocka_unit_test_teardown(the_picture_far_from_the_origin_is_the_same, clear_studio),
+        cmocka_unit_test_teardown(no_ground_shows_through_the_joins_between_chunks, clear_studio),
+        cmocka_unit_test_teardown(at_a_level_crossing_the_later_pass_wins_at_every_scale,
+                                  clear_studio),
+        cmocka_unit_test_teardown(an_edit_moves_the_track_and_tints_only_what_was_rebuilt,
+                                  clear_studio),
+        cmocka_unit_test_teardown(colouring_by_height_matches_the_colour_map, clear_studio),
+        cmocka_unit_test_teardown(a_lap_is_coloured_by_its_channel_and_marked_off_the_track,
+                                  clear_studio),
+        cmocka_unit_test_teardown(wireframe_normals_and_sections_each_add_their_lines,
+                                  clear_studio),
+        cmocka_unit_test_teardown(an_open_tube_is_capped, clear_studio),
+        cmocka_unit_test_teardown(every_strategy_gives_the_same_picture, clear_studio),
+        cmocka_unit_test_teardown(an_empty_path_and_an_empty_framebuffer_draw_without_error,
+                                  clear_studio),
+    };
+    return cmocka_run_group_tests(tests, open_studio, close_studio);
+}
