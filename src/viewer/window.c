@@ -6,6 +6,7 @@
 
 #include "base/array.h"
 #include "base/fail.h"
+#include "gpu/chatter.h"
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 800 };
 
@@ -137,7 +138,7 @@ static bool fail_glfw(trk_error *error, const char *what) {
                 what, cause ? cause : "no reason given");
 }
 
-bool window_open(window *w, int width, int height, trk_error *error) {
+static bool create(window *w, int width, int height, trk_error *error) {
     if (!glfwInit())
         return fail_glfw(error, "there is no display");
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
@@ -154,6 +155,13 @@ bool window_open(window *w, int width, int height, trk_error *error) {
     glfwMakeContextCurrent(w->handle);
     glfwSwapInterval(1);
     return gpu_driver_open(&w->driver, glfwGetProcAddress, error);
+}
+
+bool window_open(window *w, int width, int height, trk_error *error) {
+    int saved = gpu_divert_stdout();
+    bool created = create(w, width, height, error);
+    gpu_restore_stdout(saved);
+    return created;
 }
 
 void window_close(window *w) {

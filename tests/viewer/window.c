@@ -224,7 +224,7 @@ static void the_panel_names_each_strategy_that_is_switched_to(void **state) {
     uint64_t first = fingerprint(name);
     xdotool("key u");
     WAIT_FOR(fingerprint(name) != first);
-    xdotool("key --repeat %d --delay 0 u", STRATEGIES - 1);
+    xdotool("key --repeat %d u", STRATEGIES - 1);
     WAIT_FOR(fingerprint(name) == first);
     quit();
 }
