@@ -6,9 +6,9 @@ root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 jobs=$(nproc)
 
 build_packages=(gcc g++ libc6-dev cmake ninja-build make pkg-config python3-glad
-    libglfw3-dev libegl-dev libgl-dev libcglm-dev libimgui-dev libpng-dev
+    libglfw3-dev libegl-dev libopengl-dev libcglm-dev libimgui-dev libpng-dev libfreetype-dev
     libjansson-dev libcsv-dev libexpat1-dev
-    libegl-mesa0 libglx-mesa0 libgl1-mesa-dri fonts-dejavu-core)
+    libegl-mesa0 libgl1 libgl1-mesa-dri fonts-dejavu-core)
 # shellcheck disable=SC2034 # the scripts that source this file use it
 test_packages=("${build_packages[@]}" libcmocka-dev libembree-dev libgeos-dev libx11-dev
     mesa-vulkan-drivers xvfb xauth xdotool git dpkg-dev file)
