@@ -151,7 +151,7 @@ static run view_chunk(filler *job, uint32_t id) {
         .first = id,
         .last = id,
         .level = level,
-        .surface = chunk->most_width + job->draws->step.overhang > SURFACE_ABOVE_UNITS * seen.least,
+        .surface = chunk->most_width + 2 * job->map->overhang > SURFACE_ABOVE_UNITS * seen.least,
         .spine = chunk->least_width < SPINE_BELOW_UNITS * seen.most,
         .rebuilt = job->desc->tint_rebuilt && chunk->changed_in == job->map->round,
         .pixel = pixel,

@@ -15,7 +15,7 @@ static const colour NO_VALUE = {0.75F, 0.75F, 0.75F};
 static const double POST_SPACING = 2;
 static const double POST_WIDTH = 0.06;
 static const double POST_LEAST_HEIGHT = 0.25;
-static const double POST_GAP = 0.08; /* under the surface, which a post must not pierce */
+static const double POST_GAP = 0.04; /* at least, under the surface that a post must not pierce */
 static const double TRACE_WIDTH = 0.05;
 static const double TRACE_LIFT = 0.02; /* its chords dip under a crest */
 
@@ -29,16 +29,16 @@ static const double TINY_TRIANGLE_UNITS = 12;
 static const double POST_LEAST_UPRIGHT = 0.2; /* the z of the surface's normal */
 enum { RING_SIDES = 24 };
 
-void overlay_drop_lines(pen *tool, const trk_mesh *mesh, double spacing, double ground) {
-    trk_mesh_info info = trk_mesh_describe(mesh);
-    double width = info.typical_width;
+void overlay_drop_lines(pen *tool, const survey *map, double spacing, double ground) {
+    double width = map->info.typical_width;
     /* Doubling keeps posts in their places while a track is edited or grows. */
     double step = POST_SPACING * width;
     step *= exp2(ceil(log2(greater(spacing / step, 1))));
-    size_t count = step > 0 ? (size_t)ceil(info.length / step - 0.5) : 0;
+    size_t count = step > 0 ? (size_t)ceil(map->info.length / step - 0.5) : 0;
     for (size_t i = 0; i < count; i++) {
-        trk_sample here = trk_mesh_sample(mesh, ((double)i + 0.5) * step);
-        trk_vec3 top = v3_add_scaled(here.position, here.normal, -POST_GAP * width);
+        trk_sample here = trk_mesh_sample(map->mesh, ((double)i + 0.5) * step);
+        trk_vec3 top =
+            v3_add_scaled(here.position, here.normal, -greater(POST_GAP * width, map->depth));
         if (here.normal.z < POST_LEAST_UPRIGHT || top.z - ground < POST_LEAST_HEIGHT * width)
             continue;
         /* Posts that are too thin to be things fade to mere guides. */

@@ -4,9 +4,10 @@
 
 #include "render/lap.h"
 #include "render/pen.h"
+#include "render/survey.h"
 
 /* Posts from a raised path down to the ground, at least `spacing` metres apart. */
-void overlay_drop_lines(pen *tool, const trk_mesh *mesh, double spacing, double ground);
+void overlay_drop_lines(pen *tool, const survey *map, double spacing, double ground);
 
 typedef struct trace_point {
     trk_vec3 position;

@@ -7,14 +7,12 @@
 
 #include "base/vec3.h"
 
-/* Writes the spine's step, and returns the profile's overhang. */
-static double find_outermost(const trk_mesh *mesh, uint16_t step[SPINE_INDICES]) {
+static void find_outermost(const trk_mesh *mesh, uint16_t step[SPINE_INDICES]) {
     static const double anchor_shares[] = {[TRK_ANCHOR_LEFT] = 0.5, [TRK_ANCHOR_RIGHT] = -0.5};
     trk_mesh_info info = trk_mesh_describe(mesh);
     const trk_column *columns = trk_mesh_columns(mesh);
     double leftmost = -INFINITY;
     double rightmost = INFINITY;
-    double overhang = 0;
     step[0] = 0;
     step[1] = 1;
     for (uint16_t i = 0; columns && i < info.column_count; i++) {
@@ -29,11 +27,9 @@ static double find_outermost(const trk_mesh *mesh, uint16_t step[SPINE_INDICES])
             rightmost = across;
             step[1] = i;
         }
-        overhang = greater(overhang, 2 * hypotf(column->across, column->up));
     }
     step[2] = (uint16_t)(step[0] + info.column_count);
     step[3] = (uint16_t)(step[1] + info.column_count);
-    return overhang;
 }
 
 bool pattern_create(pattern *step, const trk_mesh *mesh) {
@@ -45,6 +41,6 @@ bool pattern_create(pattern *step, const trk_mesh *mesh) {
     trk_mesh_chunk(mesh, info.first_chunk, &first);
     trk_mesh_emit_indices(mesh, info.first_chunk, 1, step->surface);
     step->surface_count = (first.index_count - first.cap_index_count) / (first.section_count - 1);
-    step->overhang = find_outermost(mesh, step->spine);
+    find_outermost(mesh, step->spine);
     return true;
 }

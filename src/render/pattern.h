@@ -11,7 +11,6 @@ typedef struct pattern {
     uint16_t *surface; /* triangles; for the owner to free */
     size_t surface_count;
     uint16_t spine[SPINE_INDICES]; /* a line with adjacency: each section's outermost columns */
-    double overhang; /* metres by which the profile may be wider or higher than the track */
 } pattern;
 
 /* The mesh must not be empty. Returns false if memory runs out. */

@@ -13,6 +13,7 @@
  * the track's size above it, as with heights above sea level. */
 static const double MAX_GROUND_GAP = 0.05;
 static const double FLAT_WIDTHS = 0.01; /* a track that rises less than this hides its shadow */
+static const double ROOM_REACHES = 2;   /* for normals, and for tubes that are wider than most */
 static const double MAX_POSTS = 400;
 static const double FIT_MAX_STEP = 0.05; /* of the track's size; past it, its box fits better */
 
@@ -28,10 +29,16 @@ struct scene {
     trace line;
     box bounds;
     double ground;
-    double length; /* of all paths */
-    double width;  /* the greatest of their typical widths */
+    double length;   /* of all paths */
+    double width;    /* the greatest of their typical widths */
+    double overhang; /* and of their profiles' overhangs */
     scene_stats stats;
 };
+
+static box grown(box bounds, double margin) {
+    trk_vec3 all = {margin, margin, margin};
+    return (box){v3_sub(bounds.min, all), v3_add(bounds.max, all)};
+}
 
 static void remove_drawables(scene *world) {
     for (size_t i = 0; i < world->drawable_count; i++)
@@ -43,7 +50,7 @@ static void remove_drawables(scene *world) {
 
 static void take_stock(scene *world) {
     box bounds = {0};
-    world->length = world->width = 0;
+    world->length = world->width = world->overhang = 0;
     world->stats.chunk_count = 0;
     for (size_t i = 0; i < world->drawable_count; i++) {
         const survey *map = &world->drawables[i].map;
@@ -51,10 +58,11 @@ static void take_stock(scene *world) {
             continue;
         if (!world->stats.chunk_count)
             bounds = map->bounds;
-        bounds = (box){v3_min(bounds.min, map->bounds.min), v3_max(bounds.max, map->bounds.max)};
+        bounds = box_union(bounds, map->bounds);
         world->drawables[i].start = world->length;
         world->length += map->info.length;
         world->width = greater(world->width, map->info.typical_width);
+        world->overhang = greater(world->overhang, map->overhang);
         world->stats.chunk_count += map->info.chunk_count;
     }
     double gap = greater(MAX_GROUND_GAP * v3_distance(bounds.min, bounds.max), 4 * world->width);
@@ -201,7 +209,7 @@ static void draw_layer(scene *world, const draw_context *context) {
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     for (size_t i = 0; show_height && i < world->drawable_count; i++)
-        overlay_drop_lines(tool, world->drawables[i].map.mesh, world->length / MAX_POSTS,
+        overlay_drop_lines(tool, &world->drawables[i].map, world->length / MAX_POSTS,
                            world->ground);
     overlay_trace(tool, &world->line, world->width);
     glDepthMask(GL_TRUE);
@@ -220,11 +228,10 @@ bool scene_draw(scene *world, const camera *cam, const scene_look *look, trk_err
         return true;
     draw_context context = {&world->canvas, cam, look, .ground = world->ground,
                             .length = world->length};
-    box depths = world->bounds;
-    depths.min.z = world->ground - world->width; /* room for normals */
-    depths.max.z += world->width;
+    box room = grown(world->bounds, ROOM_REACHES * (world->width + world->overhang));
+    room.min.z = lesser(room.min.z, world->ground);
     if (!prepare_drawables(world, &context, error) ||
-        !frame_begin(&world->canvas, cam, depths, world->ground, error))
+        !frame_begin(&world->canvas, cam, room, world->ground, error))
         return false;
     pen_begin(&world->tool, cam);
     draw_layer(world, &context);
@@ -235,13 +242,14 @@ bool scene_draw(scene *world, const camera *cam, const scene_look *look, trk_err
 }
 
 void scene_fit(const scene *world, camera *cam) {
+    box bounds = grown(world->bounds, world->overhang);
     /* Every place on a centre line is within half a step of a sample, and so is its shadow. */
     double step = world->length / FIT_SAMPLES;
     size_t most = 2 * (FIT_SAMPLES + 2 * world->drawable_count);
     bool sparse = step > FIT_MAX_STEP * v3_distance(world->bounds.min, world->bounds.max);
     trk_vec3 *points = step > 0 && !sparse ? malloc(most * sizeof *points) : NULL;
     if (!points) {
-        camera_fit(cam, world->bounds);
+        camera_fit(cam, bounds);
         return;
     }
     size_t count = 0;
@@ -259,7 +267,7 @@ void scene_fit(const scene *world, camera *cam) {
             reach = greater(reach, greater(here.width_left, here.width_right));
         }
     }
-    camera_fit_points(cam, world->bounds, points, count, reach + step / 2);
+    camera_fit_points(cam, bounds, points, count, reach + world->overhang + step / 2);
     free(points);
 }
 

@@ -66,7 +66,7 @@ void scene_fit(const scene *world, camera *cam);
 
 /* These are as of the last scene_set_track or scene_upload, and take constant time. */
 scene_stats scene_statistics(const scene *world);
-box scene_bounds(const scene *world);    /* zero if there is nothing to draw */
+box scene_bounds(const scene *world);    /* of the driving surfaces; zero if there are none */
 double scene_ground(const scene *world); /* the grid's height: 0, unless the track is far from it */
 
 #endif

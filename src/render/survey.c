@@ -7,7 +7,36 @@
 #include "base/fail.h"
 #include "base/vec3.h"
 
-static void summarise(survey *map, const trk_chunk *chunk, chunk_summary *summary) {
+static const size_t edge_offsets[EDGE_COUNT] = {TRK_SECTION_LEFT, TRK_SECTION_RIGHT};
+
+#define EMPTY_BOX ((box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+
+/* A chunk's own box allows for the most that any profile could reach, which may be many widths. */
+static box surface_box(survey *map, uint32_t id) {
+    const chunk_summary *chunk = &map->chunks[id];
+    size_t floats = survey_read_sections(map, id);
+    box edges = EMPTY_BOX;
+    for (size_t i = 0; i <= chunk->steps; i++) {
+        for (size_t edge = 0; edge < EDGE_COUNT; edge++) {
+            trk_vec3 point = point_at(map->sections + i * floats + edge_offsets[edge]);
+            edges = box_union(edges, (box){point, point});
+        }
+    }
+    return (box){v3_add(chunk->origin, edges.min), v3_add(chunk->origin, edges.max)};
+}
+
+static void measure_profile(survey *map) {
+    const trk_column *columns = trk_mesh_columns(map->mesh);
+    map->overhang = map->depth = 0;
+    for (size_t i = 0; columns && i < map->info.column_count; i++) {
+        double up = columns[i].up + columns[i].up_share * map->info.typical_width;
+        map->overhang = greater(map->overhang, hypot(columns[i].across, up));
+        map->depth = greater(map->depth, -up);
+    }
+}
+
+static void summarise(survey *map, uint32_t id, const trk_chunk *chunk) {
+    chunk_summary *summary = &map->chunks[id];
     *summary = (chunk_summary){
         .revision = chunk->revision,
         .changed_in = map->round,
@@ -19,6 +48,8 @@ static void summarise(survey *map, const trk_chunk *chunk, chunk_summary *summar
         .start_cap = chunk->start_cap,
         .end_cap = chunk->end_cap,
     };
+    summary->surface =
+        trk_mesh_columns(map->mesh) ? surface_box(map, id) : (box){chunk->min, chunk->max};
     map->changed_count++;
 }
 
@@ -33,7 +64,7 @@ bool survey_update(survey *map, trk_error *error) {
     if (map->round > 1 && info.revision == map->info.revision)
         return true;
 
-    box bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    box bounds = EMPTY_BOX;
     for (uint32_t id = 0; id < info.slot_count; id++) {
         chunk_summary *summary = &map->chunks[id];
         trk_chunk chunk;
@@ -42,21 +73,20 @@ bool survey_update(survey *map, trk_error *error) {
             continue;
         }
         if (id >= map->info.slot_count || summary->revision != chunk.revision)
-            summarise(map, &chunk, summary);
+            summarise(map, id, &chunk);
         summary->s = chunk.s;
         summary->next = chunk.next;
-        bounds = (box){v3_min(bounds.min, chunk.min), v3_max(bounds.max, chunk.max)};
+        bounds = box_union(bounds, summary->surface);
     }
     map->bounds = bounds;
     map->info = info;
+    measure_profile(map);
     return true;
 }
 
 size_t survey_read_sections(survey *map, uint32_t id) {
     return trk_mesh_emit_sections(map->mesh, id, map->sections) / (map->chunks[id].steps + 1);
 }
-
-static const size_t edge_offsets[EDGE_COUNT] = {TRK_SECTION_LEFT, TRK_SECTION_RIGHT};
 
 /* The square of how far a section's edges are from where its two neighbours would put them. */
 static double stray_squared(const float *before, const float *middle, const float *after) {

@@ -2,6 +2,7 @@
 #ifndef RENDER_SURVEY_H
 #define RENDER_SURVEY_H
 
+#include "base/vec3.h"
 #include "render/camera.h"
 
 /* Level n uses every 2^n-th section of a chunk, and its last. The two ends are always kept, so
@@ -14,7 +15,8 @@ typedef struct chunk_summary {
     uint64_t revision;   /* 0 for an unused slot */
     uint64_t changed_in; /* the survey's round */
     trk_vec3 origin;
-    trk_vec3 centre; /* of a sphere round the chunk */
+    box surface;     /* round the driving surface */
+    trk_vec3 centre; /* of a sphere round every vertex */
     double radius;
     double s;
     float length;
@@ -35,7 +37,9 @@ typedef struct survey {
     trk_mesh_info info;
     chunk_summary *chunks; /* info.slot_count of them */
     size_t capacity;
-    box bounds;           /* if there are chunks */
+    box bounds;           /* of the driving surface, if there are chunks */
+    double overhang;      /* metres by which the profile may reach past that */
+    double depth;         /* of the profile, under the driving surface */
     uint64_t round;       /* counts updates */
     size_t changed_count; /* chunks, in this round */
     float *sections;      /* room for one chunk's */
@@ -53,6 +57,10 @@ void survey_measure(survey *map, uint32_t id);
 
 static inline trk_vec3 point_at(const float xyz[3]) {
     return (trk_vec3){xyz[0], xyz[1], xyz[2]};
+}
+
+static inline box box_union(box a, box b) {
+    return (box){v3_min(a.min, b.min), v3_max(a.max, b.max)};
 }
 
 void survey_free(survey *map);

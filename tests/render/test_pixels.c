@@ -340,6 +340,15 @@ static void an_open_tube_is_capped(void **state) {
     }
 }
 
+static void a_flat_track_lies_on_the_ground_whatever_its_profile(void **state) {
+    studio *room = *state;
+    room->sample.profile = TRK_PROFILE_ROAD;
+    add_circle(&room->sample, 20, 6);
+    show(room, over_road(CAMERA_TOP));
+    assert_near(scene_ground(room->world), 0, 0);
+    assert_vec3_near(scene_bounds(room->world).max, 23, 23, 0, 0.01);
+}
+
 static void every_strategy_gives_the_same_picture(void **state) {
     studio *room = *state;
     add_circle(&room->sample, 20, 6);
@@ -389,6 +398,8 @@ int main(void) {
         cmocka_unit_test_teardown(wireframe_normals_and_sections_each_add_their_lines,
                                   clear_studio),
         cmocka_unit_test_teardown(an_open_tube_is_capped, clear_studio),
+        cmocka_unit_test_teardown(a_flat_track_lies_on_the_ground_whatever_its_profile,
+                                  clear_studio),
         cmocka_unit_test_teardown(every_strategy_gives_the_same_picture, clear_studio),
         cmocka_unit_test_teardown(an_empty_path_and_an_empty_framebuffer_draw_without_error,
                                   clear_studio),
