@@ -37,6 +37,7 @@ const float CENTRE_LINE = 0.022;
 const float CHEQUER = 1.0 / 12.0;
 
 const float STRIPES_PER_CYCLE = 3.0;
+const float LEAST_CENTRE_PIXELS = 0.6;
 
 // How much of a pixel `blur` wide, at x, lies between low and high.
 float band(float x, float blur, float low, float high) {
@@ -71,15 +72,18 @@ vec3 marked_road(vec3 asphalt) {
     float inward = 0.5 - abs(u - 0.5);
     float kerb_end = profile == ROAD ? 0.0 : PAINTED_KERB;
     // On a track a few pixels wide, markings would only wash it out.
-    float strength = 1.0 - smoothstep(0.06, 0.3, blur);
+    float strength = 1.0 - smoothstep(0.15, 0.35, blur);
 
     float line_start = kerb_end + EDGE_LINE;
+    float centre_half = 0.5 * max(CENTRE_LINE, LEAST_CENTRE_PIXELS * blur);
     float lines = band(inward, blur, line_start, line_start + EDGE_LINE) +
-                  band(u - 0.5, blur, -0.5 * CENTRE_LINE, 0.5 * CENTRE_LINE) *
+                  band(u - 0.5, blur, -centre_half, centre_half) *
                       stripes(cycle + 0.5, cycle_blur, 0.45);
     vec3 base = mix(asphalt, WHITE, lines * strength);
 
     float stripe = stripes(cycle * STRIPES_PER_CYCLE, cycle_blur * STRIPES_PER_CYCLE, 0.5);
+    // Stripes on a kerb under a pixel wide would make the edge look ragged.
+    stripe = mix(stripe, 0.75, smoothstep(0.04, 0.12, blur));
     base = add_start_line(base);
     return mix(base, mix(WHITE, KERB, stripe), band(inward, blur, -1e3, kerb_end) * strength);
 }

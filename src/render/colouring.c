@@ -29,6 +29,16 @@ double quantity_at(quantity kind, const trk_sample *sample) {
     }
 }
 
+value_range range_tidied(value_range range) {
+    const double relative_noise = 1e-11; /* times in seconds since 1970 must keep their range */
+    const double absolute_noise = 1e-6;
+    if (!(range.low <= range.high))
+        return (value_range){0, 0};
+    if (range.high - range.low <= absolute_noise + relative_noise * fabs(range.high))
+        range.low = range.high;
+    return range;
+}
+
 double range_share(value_range range, double value) {
     return range.high > range.low ? (value - range.low) / (range.high - range.low) : 0.5;
 }

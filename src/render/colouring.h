@@ -24,6 +24,9 @@ typedef struct value_range {
     double low, high;
 } value_range;
 
+/* Closes a range that is only rounding error, and makes one that is inside out zero. */
+value_range range_tidied(value_range range);
+
 /* Where a value lies on the colour map: 0 at the low end, 1 at the high. */
 double range_share(value_range range, double value);
 

@@ -6,18 +6,35 @@
 static const double CYCLE_WIDTHS = 1.2; /* from one dash of the centre line to the next */
 static const double ORDER_LIFT = 0.4;   /* window units, from the first path's start to the end */
 static const double WIREFRAME_LIFT = 1.5;
-static const float SPINE_UNITS = 2.2F;
-static const float NORMAL_UNITS = 1.2F;
 
 enum { ROW_UNIT, VALUE_UNIT }; /* texture units */
 
+typedef struct pass_style {
+    program_kind program;
+    list_kind list;
+    const float *ink; /* NULL for the profile's own, or the colouring */
+    float stroke_units;
+} pass_style;
+
 static const float SHADOW_INK[] = {0.05F, 0.12F, 0.16F, 0.2F};
-static const float WIREFRAME_INK[] = {1.0F, 0.82F, 0.3F, 1};
-static const float NORMAL_INK[] = {0.05F, 0.65F, 0.35F, 1};
-static const float profile_inks[][4] = {
-    [TRK_PROFILE_RIBBON] = {0.24F, 0.25F, 0.28F, 1}, [TRK_PROFILE_ROAD] = {0.24F, 0.25F, 0.28F, 1},
-    [TRK_PROFILE_TUBE] = {0.1F, 0.55F, 0.68F, 1},    [TRK_PROFILE_RAILS] = {0.1F, 0.3F, 0.75F, 1},
-    [TRK_PROFILE_CUSTOM] = {0.36F, 0.43F, 0.54F, 1},
+static const float ASPHALT_INK[] = {0.24F, 0.25F, 0.28F, 1};
+
+static const pass_style pass_styles[] = {
+    [PASS_SHADOW] = {PROGRAM_PLAIN, LIST_SURFACE, SHADOW_INK, 0},
+    [PASS_SPINE_SHADOW] = {PROGRAM_SPINE, LIST_SPINE, SHADOW_INK, 2.2F},
+    [PASS_SPINE_CASING] = {PROGRAM_SPINE, LIST_SPINE, ASPHALT_INK, 4.2F},
+    [PASS_SPINE] = {PROGRAM_SPINE, LIST_SPINE, NULL, 2.2F},
+    [PASS_SURFACE] = {PROGRAM_SURFACE, LIST_SURFACE, NULL, 0},
+    [PASS_WIREFRAME] = {PROGRAM_PLAIN, LIST_SURFACE, (const float[]){1, 0.82F, 0.3F, 1}, 0},
+    [PASS_NORMALS] = {PROGRAM_NORMALS, LIST_POINTS, (const float[]){0.05F, 0.65F, 0.35F, 1}, 1.2F},
+};
+
+static const float *const profile_inks[] = {
+    [TRK_PROFILE_RIBBON] = ASPHALT_INK,
+    [TRK_PROFILE_ROAD] = ASPHALT_INK,
+    [TRK_PROFILE_TUBE] = (const float[]){0.1F, 0.55F, 0.68F, 1},
+    [TRK_PROFILE_RAILS] = (const float[]){0.1F, 0.3F, 0.75F, 1},
+    [TRK_PROFILE_CUSTOM] = (const float[]){0.36F, 0.43F, 0.54F, 1},
 };
 
 bool drawable_open(drawable *shape, gpu_driver *driver, const gpu_stream_desc *desc,
@@ -107,13 +124,10 @@ static void bind_geometry(const drawable *shape, const draw_context *context) {
 
 static void set_style(const drawable *shape, const draw_context *context, pass kind) {
     const frame *canvas = context->canvas;
-    bool shadow = kind == PASS_SHADOW || kind == PASS_SPINE_SHADOW;
-    bool body = kind == PASS_SPINE || kind == PASS_SURFACE;
-    const float *marking = kind == PASS_WIREFRAME ? WIREFRAME_INK : NORMAL_INK;
-    const float *ink = shadow ? SHADOW_INK : body ? profile_inks[shape->profile] : marking;
-    glUniform4fv(frame_uniform(canvas, "ink"), 1, ink);
-    glUniform1i(frame_uniform(canvas, "flattened"), shadow);
-    glUniform1i(frame_uniform(canvas, "coloured"), body && context->look->colour_by);
+    const float *ink = pass_styles[kind].ink;
+    glUniform4fv(frame_uniform(canvas, "ink"), 1, ink ? ink : profile_inks[shape->profile]);
+    glUniform1i(frame_uniform(canvas, "flattened"), ink == SHADOW_INK);
+    glUniform1i(frame_uniform(canvas, "coloured"), !ink && context->look->colour_by);
     glUniform1i(frame_uniform(canvas, "show_sections"), context->look->sections);
 
     double at_zero = range_share(context->colour_range, 0);
@@ -122,27 +136,18 @@ static void set_style(const drawable *shape, const draw_context *context, pass k
     double per_metre = ORDER_LIFT / context->length;
     double lift = shape->start * per_metre + (kind == PASS_WIREFRAME ? WIREFRAME_LIFT : 0);
     glUniform2f(frame_uniform(canvas, "lift_along"), (float)lift, (float)per_metre);
-    glUniform2f(frame_uniform(canvas, "stroke_width"),
-                kind == PASS_NORMALS ? NORMAL_UNITS : SPINE_UNITS, 0);
+    glUniform2f(frame_uniform(canvas, "stroke_width"), pass_styles[kind].stroke_units, 0);
 }
 
 void drawable_draw(const drawable *shape, const draw_context *context, pass kind) {
-    static const program_kind programs[] = {
-        [PASS_SHADOW] = PROGRAM_PLAIN,    [PASS_SPINE_SHADOW] = PROGRAM_SPINE,
-        [PASS_SPINE] = PROGRAM_SPINE,     [PASS_SURFACE] = PROGRAM_SURFACE,
-        [PASS_WIREFRAME] = PROGRAM_PLAIN, [PASS_NORMALS] = PROGRAM_NORMALS,
-    };
     static const GLenum primitives[] = {[LIST_SURFACE] = GL_TRIANGLES,
                                         [LIST_SPINE] = GL_LINES_ADJACENCY,
                                         [LIST_POINTS] = GL_POINTS};
-    program_kind program = programs[kind];
-    list_kind list = program == PROGRAM_SPINE     ? LIST_SPINE
-                     : program == PROGRAM_NORMALS ? LIST_POINTS
-                                                  : LIST_SURFACE;
+    list_kind list = pass_styles[kind].list;
     size_t count = shape->draws.lists[list].count;
     if (!count)
         return;
-    frame_use(context->canvas, program);
+    frame_use(context->canvas, pass_styles[kind].program);
     bind_geometry(shape, context);
     set_style(shape, context, kind);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, shape->indices[list]);

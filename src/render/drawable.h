@@ -23,6 +23,7 @@ typedef struct drawable {
 typedef enum pass {
     PASS_SHADOW,
     PASS_SPINE_SHADOW,
+    PASS_SPINE_CASING, /* a dark edge, without which a light colouring is lost on the ground */
     PASS_SPINE,
     PASS_SURFACE,
     PASS_WIREFRAME,

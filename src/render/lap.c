@@ -100,7 +100,7 @@ static value_range range_of(const double *values, size_t count) {
     value_range range = {INFINITY, -INFINITY};
     for (size_t i = 0; i < count; i++)
         range = (value_range){lesser(values[i], range.low), greater(values[i], range.high)};
-    return range.low <= range.high ? range : (value_range){0, 0};
+    return range_tidied(range);
 }
 
 static bool finish_channels(lap *line) {

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/fail.h"
 #include "base/vec3.h"
 
@@ -15,14 +16,11 @@ static const colour NO_VALUE = {0.75F, 0.75F, 0.75F};
 static const double POST_SPACING = 2;
 static const double POST_WIDTH = 0.06;
 static const double POST_LEAST_HEIGHT = 0.25;
-static const double POST_GAP = 0.04; /* at least, under the surface that a post must not pierce */
-static const double TRACE_WIDTH = 0.05;
+static const double POST_GAP = 0.04;   /* at least, under the surface that a post must not pierce */
 static const double TRACE_LIFT = 0.02; /* its chords dip under a crest */
 
 /* In window units. */
-static const double TRACE_UNITS = 2.5;
 static const double TRACE_STEP_UNITS = 2; /* nearer points are passed over */
-static const double OFF_TRACK_UNITS = 9;
 static const double RING_UNITS = 9;
 static const double TINY_TRIANGLE_UNITS = 12;
 
@@ -79,8 +77,9 @@ static double idle_radius(const camera_view *view, double reach, trk_vec3 point)
     return greater(TRACE_STEP_UNITS * scale, outside / 2);
 }
 
-/* Lists the line, or its stretches off the track, with no more strokes than can be seen. */
-static void list_trace(pen *tool, const trace *line, bool off_track) {
+/* Lists the line, or its stretches off the track, with no more strokes than can be seen.
+ * A NULL `ink` is each point's own. */
+static void list_trace(pen *tool, const trace *line, bool off_track, const colour *ink) {
     camera_view view = camera_resolve(tool->cam);
     double reach = hypot(tool->cam->viewport.width, tool->cam->viewport.height);
     const trace_point *last = NULL;
@@ -98,8 +97,8 @@ static void list_trace(pen *tool, const trace *line, bool off_track) {
             continue;
         if (!starts || ends) {
             const trace_point *from = starts ? point : last;
-            pen_add(tool, from->position, off_track ? OFF_TRACK_COLOUR : from->ink, 1);
-            pen_add(tool, point->position, off_track ? OFF_TRACK_COLOUR : point->ink, 1);
+            pen_add(tool, from->position, ink ? *ink : from->ink, 1);
+            pen_add(tool, point->position, ink ? *ink : point->ink, 1);
         }
         last = point;
         radius = idle_radius(&view, reach, point->position);
@@ -107,12 +106,19 @@ static void list_trace(pen *tool, const trace *line, bool off_track) {
 }
 
 void overlay_trace(pen *tool, const trace *line, double width) {
-    list_trace(tool, line, true);
-    pen_stroke(tool, (pen_style){OFF_TRACK_UNITS, 3 * TRACE_WIDTH * width, OFF_TRACK_UNITS,
-                                 TRACE_LIFT * width, .square = true});
-    list_trace(tool, line, false);
-    pen_stroke(tool, (pen_style){TRACE_UNITS, TRACE_WIDTH * width, TRACE_UNITS, TRACE_LIFT * width,
-                                 .square = false});
+    static const struct {
+        const colour *ink;
+        double units, widths;
+    } layers[] = {{&OFF_TRACK_COLOUR, 10, 0.15}, {&DARK, 4.2, 0.065}, {NULL, 2.5, 0.05}};
+    for (size_t i = 0; i < COUNT_OF(layers); i++) {
+        bool off_track = layers[i].ink == &OFF_TRACK_COLOUR;
+        list_trace(tool, line, off_track, layers[i].ink);
+        pen_stroke(tool, (pen_style){.units = layers[i].units,
+                                     .metres = layers[i].widths * width,
+                                     .lift_units = layers[i].units,
+                                     .lift_metres = TRACE_LIFT * width,
+                                     .square = off_track});
+    }
 }
 
 static void draw_ring(pen *tool, trk_vec3 centre, colour ink) {

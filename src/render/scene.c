@@ -181,7 +181,7 @@ static bool prepare_drawables(scene *world, draw_context *context, trk_error *er
     return true;
 }
 
-static void draw_drawables(const scene *world, const draw_context *context, pass kind) {
+static void draw_pass(const scene *world, const draw_context *context, pass kind) {
     for (size_t i = 0; i < world->drawable_count; i++)
         drawable_draw(&world->drawables[i], context, kind);
 }
@@ -194,18 +194,20 @@ static void draw_layer(scene *world, const draw_context *context) {
 
     /* Unblended, so that shadows are no darker where they overlap. */
     if (show_height && tool->eye.z > world->ground) {
-        draw_drawables(world, context, PASS_SHADOW);
-        draw_drawables(world, context, PASS_SPINE_SHADOW);
+        draw_pass(world, context, PASS_SHADOW);
+        draw_pass(world, context, PASS_SPINE_SHADOW);
     }
-    draw_drawables(world, context, PASS_SPINE);
+    if (look->colour_by)
+        draw_pass(world, context, PASS_SPINE_CASING);
+    draw_pass(world, context, PASS_SPINE);
 
     glEnable(GL_DEPTH_TEST);
-    draw_drawables(world, context, PASS_SURFACE);
+    draw_pass(world, context, PASS_SURFACE);
     glDepthMask(GL_FALSE);
     if (look->wireframe)
-        draw_drawables(world, context, PASS_WIREFRAME);
+        draw_pass(world, context, PASS_WIREFRAME);
     if (look->normals)
-        draw_drawables(world, context, PASS_NORMALS);
+        draw_pass(world, context, PASS_NORMALS);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     for (size_t i = 0; show_height && i < world->drawable_count; i++)

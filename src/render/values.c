@@ -10,7 +10,6 @@
 /* One hairpin would leave the rest of a circuit in one colour, so curvature's range ends this many
  * standard deviations above its mean. */
 static const double CURVATURE_DEVIATIONS = 3;
-static const double CONSTANT_WITHIN = 1e-6; /* a narrower range, relatively, is rounding */
 
 static size_t slot_sections(const survey *map) {
     return map->info.slot_vertices / map->info.column_count;
@@ -88,16 +87,12 @@ bool values_update(value_table *table, survey *map, quantity kind, value_tally *
 
 value_range values_range(const value_tally *tally, quantity kind) {
     value_range range = tally->extremes;
-    if (!(tally->length > 0))
-        return (value_range){0, 0};
-    if (kind == QUANTITY_CURVATURE) {
+    if (kind == QUANTITY_CURVATURE && tally->length > 0) {
         double mean = tally->sum / tally->length;
         double deviation = sqrt(greater(tally->square_sum / tally->length - mean * mean, 0));
         range = (value_range){0, lesser(mean + CURVATURE_DEVIATIONS * deviation, range.high)};
     }
-    if (range.high - range.low <= CONSTANT_WITHIN * fabs(range.high))
-        range.low = range.high;
-    return range;
+    return range_tidied(range);
 }
 
 void values_free(value_table *table) {
