@@ -7,6 +7,8 @@
     2 /* rounding can turn over a triangle this low, such as a bevel's flat ones                   \
        */
 
+#define HELD_STEPS 8 /* a corner that moves further than this was not just rounded */
+
 struct ribbon {
     const struct chunk *chunk;
     int edge; /* the left of its two */
@@ -25,15 +27,37 @@ static bool is_turned(trk_vec3 a, trk_vec3 b, trk_vec3 c, trk_vec3 normal, trk_v
            area * area > sliver * greater(v3_dot(ab, ab), v3_dot(ac, ac));
 }
 
-/* The first triangle of a quad has a step of the left edge, and the second one of the right. */
-static void fix_triangle(const struct ribbon *ribbon, uint32_t quad, bool second, bool forwards) {
+/* The first triangle of a quad has a step of the left edge, and the second one of the right.
+ * Returns whether that step was collapsed. */
+static bool fix_triangle(const struct ribbon *ribbon, uint32_t quad, bool second, bool forwards) {
     float *edge = second ? ribbon->right : ribbon->left;
     trk_vec3 from = planes_get(edge, quad), to = planes_get(edge, quad + 1);
     trk_vec3 normal = planes_get(ribbon->chunk->planes + PLANE_NORMAL, quad + second);
     trk_vec3 middle = second ? to : planes_get(ribbon->right, quad);
-    if (is_turned(from, middle, planes_get(ribbon->left, quad + 1), normal, v3_sub(to, from),
-                  ribbon->step))
-        planes_set(edge, quad + forwards, forwards ? from : to);
+    if (!is_turned(from, middle, planes_get(ribbon->left, quad + 1), normal, v3_sub(to, from),
+                   ribbon->step))
+        return false;
+    planes_set(edge, quad + forwards, forwards ? from : to);
+    return true;
+}
+
+/* Where the track turns right back, holding both edges would swallow all that follows. The section
+ * is pinched to a point instead, from which the track can leave in any direction. */
+static void fix_quad(const struct ribbon *ribbon, uint32_t quad, bool forwards) {
+    uint32_t section = quad + forwards;
+    trk_vec3 left = planes_get(ribbon->left, section), right = planes_get(ribbon->right, section);
+    bool held = fix_triangle(ribbon, quad, !forwards, forwards);
+    if (!fix_triangle(ribbon, quad, forwards, forwards) || !held)
+        return;
+    trk_vec3 new_left = planes_get(ribbon->left, section);
+    trk_vec3 new_right = planes_get(ribbon->right, section);
+    if (lesser(v3_distance(left, new_left), v3_distance(right, new_right)) >
+        HELD_STEPS * ribbon->step) {
+        /* Rounded from one edge, so that the chunk's origin cannot decide a tie. */
+        trk_vec3 half = on_lattice(v3_scale(v3_sub(new_right, new_left), 0.5), ribbon->step);
+        planes_set(ribbon->left, section, v3_add(new_left, half));
+        planes_set(ribbon->right, section, v3_add(new_left, half));
+    }
 }
 
 static bool has_moved(const struct ribbon *ribbon, uint32_t section) {
@@ -55,8 +79,7 @@ static void collapse_ribbon(const struct ribbon *ribbon, bool forwards) {
             !quad_bit(chunk->backward[ribbon->edge], quad) &&
             !quad_bit(chunk->backward[ribbon->edge + 1], quad))
             continue;
-        fix_triangle(ribbon, quad, !forwards, forwards);
-        fix_triangle(ribbon, quad, forwards, forwards);
+        fix_quad(ribbon, quad, forwards);
         behind_moved = has_moved(ribbon, quad + forwards);
     }
 }

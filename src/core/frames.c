@@ -8,6 +8,7 @@
 /* Sines of the slope. */
 #define NEAR_VERTICAL 0.984807753 /* 80°: a stretch that gets here is transported... */
 #define STEEP 0.866025404         /* 60°: ...from a knot below this, so that it sets out gently */
+#define CLIMBING 0.642787610      /* 40°: a corner between two such slopes can pass the vertical */
 
 #define PARALLEL 1e-6
 
@@ -66,6 +67,14 @@ static bool may_be_steep(const struct framer *framer, size_t span) {
     return span == NO_SPAN || span_at(framer, span)->flags & SPAN_STEEP;
 }
 
+/* Whether the direction passes near the vertical on the straight way from a to b. */
+static bool passes_vertical(trk_vec3 a, trk_vec3 b) {
+    trk_vec3 change = {b.x - a.x, b.y - a.y, 0};
+    double share = clamp(-v3_dot(a, change) / v3_dot(change, change), 0, 1);
+    trk_vec3 nearest = v3_lerp(a, b, share);
+    return fabs(nearest.z) > NEAR_VERTICAL * v3_length(nearest);
+}
+
 /* Whether a joint takes its side from the spans round it. */
 static bool is_free(const struct framer *framer, struct joint joint) {
     trk_frame frame = framer->update->path->frame;
@@ -77,15 +86,8 @@ static bool is_free(const struct framer *framer, struct joint joint) {
         return false;
     trk_vec3 in, out;
     tangents_at(framer, joint, &in, &out);
-    return lesser(fabs(in.z), fabs(out.z)) > STEEP;
-}
-
-/* Whether the direction passes near the vertical on the straight way from a to b. */
-static bool passes_vertical(trk_vec3 a, trk_vec3 b) {
-    trk_vec3 change = {b.x - a.x, b.y - a.y, 0};
-    double share = clamp(-v3_dot(a, change) / v3_dot(change, change), 0, 1);
-    trk_vec3 nearest = v3_lerp(a, b, share);
-    return fabs(nearest.z) > NEAR_VERTICAL * v3_length(nearest);
+    double slope = lesser(fabs(in.z), fabs(out.z));
+    return slope > STEEP || (slope > CLIMBING && passes_vertical(in, out));
 }
 
 static bool is_near_vertical(const struct span *span) {

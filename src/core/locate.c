@@ -9,18 +9,9 @@
 
 static struct station station_of(const trk_mesh *mesh, const struct spot *spot,
                                  struct totals before) {
-    const struct chunk *chunk = spot->chunk;
-    const float *parameters = chunk->planes + PLANE_PARAMETER + spot->triangle / 2;
     const double *weights = spot->contact.weights;
-    double share = spot->triangle % 2 ? 1 - weights[0] : weights[2];
-    size_t number = (size_t)parameters[0];
-    double from = (double)parameters[0] - (double)number;
-    double to = lesser((double)parameters[1] - (double)number, 1);
-    struct station station = {before.spans - chunk->continues + number,
-                              clamp(from + share * (to - from), 0, 1)};
-    if (station.span >= mesh->span_count || !mesh->spans[station.span].steps)
-        station = (struct station){mesh_live_span(mesh, station.span, false), 1}; /* rounded up */
-    return station;
+    return chunk_station(mesh, spot->chunk, before, spot->triangle / 2,
+                         spot->triangle % 2 ? 1 - weights[0] : weights[2]);
 }
 
 trk_location trk_locate_from(const trk_mesh *mesh, const struct spot *spot, double x, double y) {

@@ -3,6 +3,8 @@
 
 #include "core/update.h"
 
+enum { SEAM_LAPS = 8 };
+
 /* Consecutive chunks, which may cross a loop's seam. */
 struct zone {
     struct chunk *ends[2];
@@ -190,19 +192,22 @@ static void repair_zone(trk_mesh *mesh, struct zone zone) {
     }
 }
 
-/* A collapse that reaches a loop's end has to give way to its start, so it is run backwards. */
+/* A collapse that reaches a loop's end has to give way to its start, so it is run backwards. On a
+ * tiny loop that may move the start too, and go round again. */
 static void close_seam(trk_mesh *mesh) {
-    for (struct chunk *chunk = mesh->tree.last;
-         chunk && !meet(mesh, chunk, chunk_edges(mesh, chunk), true, NULL);
-         chunk = chunk->previous) {
+    struct chunk *chunk = mesh->tree.last;
+    for (int laps = 0; laps < SEAM_LAPS && !meet(mesh, chunk, chunk_edges(mesh, chunk), true, NULL);
+         chunk = chunk_beside(mesh, chunk, false)) {
         alignas(64) float edges[MAX_EDGES * VECTOR_FLOATS];
         memcpy(edges, chunk_edges(mesh, chunk), edge_bytes(mesh));
         meet(mesh, chunk, edges, true, edges);
         trk_collapse(mesh, chunk, edges, false);
-        for (int plane = 0; plane < 3 * mesh->profile.edge_count && !chunk->previous; plane++)
-            edges[plane * PLANE_FLOATS] = chunk_edges(mesh, chunk)[plane * PLANE_FLOATS];
+        if (!chunk->previous && ++laps == SEAM_LAPS) /* above all, leave no gap */
+            for (int plane = 0; plane < 3 * mesh->profile.edge_count; plane++)
+                edges[plane * PLANE_FLOATS] = chunk_edges(mesh, chunk)[plane * PLANE_FLOATS];
         keep_draft(mesh, chunk, edges);
-        mesh->repairs.seam_span = tree_before(&mesh->tree, chunk).spans - chunk->continues;
+        mesh->repairs.seam_span =
+            laps ? 0 : tree_before(&mesh->tree, chunk).spans - chunk->continues;
     }
 }
 

@@ -3,7 +3,7 @@
 
 #define SAME_PLACE 1e-8 /* metres */
 #define REVERSAL 1e-6   /* the sum of two unit chords is this short only where they turn back */
-#define STEEP_SLOPE 1.7 /* just under tan 60° */
+#define STEEP_SLOPE 0.8 /* just under tan 40° */
 
 enum { BOTH_HANDLES = TRK_KNOT_IN | TRK_KNOT_OUT, MAX_PANELS = 16 };
 

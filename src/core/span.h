@@ -11,7 +11,7 @@
 enum span_flag {
     SPAN_REPEAT = 1 << 0,  /* its knots are at one place */
     SPAN_SMOOTH = 1 << 1,  /* it is known to go on from the span before without a corner */
-    SPAN_STEEP = 1 << 2,   /* it may come within 30° of the vertical */
+    SPAN_STEEP = 1 << 2,   /* its slope may pass 40° */
     SPAN_PINNED = 1 << 3,  /* its first knot has an up vector */
     SPAN_HANDLES = 1 << 4, /* one of its knots has a given handle */
     SPAN_SPLIT = 1 << 5,   /* its steps are uneven: see trk_span_pieces */

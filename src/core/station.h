@@ -13,6 +13,19 @@ struct station {
 
 /* All of these need a mesh that is not empty, and finite arguments. */
 
+/* Roughly where a share of the way through a quad is. `before` is the chunk's tree_before. */
+static inline struct station chunk_station(const trk_mesh *mesh, const struct chunk *chunk,
+                                           struct totals before, uint32_t quad, double share) {
+    const float *parameters = chunk->planes + PLANE_PARAMETER + quad;
+    uint32_t number = (uint32_t)parameters[0];
+    double from = (double)parameters[0] - number, to = lesser((double)parameters[1] - number, 1);
+    struct station station = {before.spans - chunk->continues + number,
+                              clamp(from + share * (to - from), 0, 1)};
+    if (station.span >= mesh->span_count || !mesh->spans[station.span].steps)
+        station = (struct station){mesh_live_span(mesh, station.span, false), 1}; /* rounded up */
+    return station;
+}
+
 /* s wraps on a closed path, and is clamped to an open one. */
 struct station trk_station_at(const trk_mesh *mesh, double s);
 

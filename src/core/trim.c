@@ -1,10 +1,12 @@
 /* Finds a trim for each fold: each run of steps over which an edge goes backwards. */
 #include "core/crossing.h"
-#include "core/mesh.h"
+#include "core/station.h"
 
 /* In lattice steps. */
 #define LEAST_FOLD 4 /* a shorter one may be only rounding, and is left to be collapsed */
 #define SLACK 2
+
+#define TURNED_SHARE 0.02 /* of a width squared */
 
 enum { FIRST_WINDOW = 4 }; /* steps */
 
@@ -22,6 +24,7 @@ struct fold {
     struct cursor ends[2];
     trk_vec3 start;
     double width, reach;
+    double turn; /* 1 if the bend is to the left in plan, and -1 if to the right */
 };
 
 /* Leaves the cursor where it has a step to take within its chunk. Returns false at an open end. */
@@ -99,48 +102,72 @@ static bool gather(const struct fold *fold, bool forwards, uint32_t window, stru
     return window < MAX_BRANCH_STEPS;
 }
 
-/* Looks in a window that doubles until it is twice the size of what it finds. The cost so follows
- * the size of the fold, and one fold inside another does not hide it. */
-static bool find_crossing(const struct fold *fold, struct crossing *crossing) {
-    struct branch branches[2];
-    double normal_z =
-        fold->ends[0].chunk->planes[PLANE_NORMAL + 2 * PLANE_FLOATS + fold->ends[0].section];
-    double turn = fold->edge % 2 == EDGE_LEFT ? normal_z : -normal_z;
-    uint32_t window =
-        FIRST_WINDOW + (uint32_t)(number_at(fold->ends[1]) - number_at(fold->ends[0]));
-    for (;; window *= 2) {
-        window = window < MAX_BRANCH_STEPS ? window : MAX_BRANCH_STEPS;
-        bool more[2] = {gather(fold, false, window, &branches[0]),
-                        gather(fold, true, window, &branches[1])};
-        bool found = trk_find_crossing(branches, turn, SLACK * fold->mesh->scale.step, crossing);
-        bool settled = true;
-        for (int i = 0; i < 2; i++)
-            settled &= !more[i] || (found && 2 * crossing->steps[i] < window);
-        if (settled)
-            return found;
+/* A trim leaves a fan from its point to the other edge. Returns whether that is true to the track:
+ * it is not where the legs of a reversal wind about before their edges happen to cross. */
+static bool fan_fits(const struct fold *fold, struct cursor cursor, int32_t last, trk_vec3 point) {
+    double turned = 0; /* twice the area of the fan's triangles that face the wrong way */
+    while (number_at(cursor) < last && make_way(fold->mesh, &cursor, true)) {
+        const struct chunk *chunk = cursor.chunk;
+        const float *own = chunk->planes + PLANE_EDGES + fold->edge * VECTOR_FLOATS;
+        const float *other = chunk->planes + PLANE_EDGES + (fold->edge ^ 1) * VECTOR_FLOATS;
+        trk_vec3 apex = v3_sub(point, chunk->origin);
+        for (; cursor.section < chunk->quad_count && number_at(cursor) < last; cursor.section++) {
+            uint32_t i = cursor.section;
+            trk_vec3 from = v3_sub(planes_get(other, i), apex);
+            trk_vec3 to = v3_sub(planes_get(other, i + 1), apex);
+            if (!quad_bit(chunk->backward[fold->edge ^ 1], i))
+                turned += greater(-fold->turn * v3_cross(from, to).z, 0);
+            from = v3_add(from, v3_sub(planes_get(own, i), apex));
+            to = v3_add(to, v3_sub(planes_get(own, i + 1), apex));
+            if (chunk->planes[PLANE_V + i + 1] > chunk->planes[PLANE_V + i]) /* not in a bevel */
+                turned += greater(-fold->turn * v3_cross(from, to).z / 4, 0);
+        }
     }
+    return turned <= 2 * TURNED_SHARE * fold->width * fold->width;
 }
 
-static bool find_trim(const struct fold *fold, struct trim *trim) {
+static bool trim_at(const struct fold *fold, const struct crossing *crossing, struct trim *trim) {
     const trk_mesh *mesh = fold->mesh;
-    struct crossing crossing;
-    if (!find_crossing(fold, &crossing))
-        return false;
+    struct cursor ends[2];
     trk_vec3 points[2];
-    int32_t numbers[2];
     for (int i = 0; i < 2; i++) {
-        struct cursor near = moved(mesh, fold->ends[i], crossing.steps[i], i);
-        points[i] = v3_lerp(point_at(near, fold->edge),
-                            point_at(moved(mesh, near, 1, i), fold->edge), crossing.shares[i]);
-        numbers[i] = number_at(near);
+        ends[i] = moved(mesh, fold->ends[i], crossing->steps[i], i);
+        points[i] = v3_lerp(point_at(ends[i], fold->edge),
+                            point_at(moved(mesh, ends[i], 1, i), fold->edge), crossing->shares[i]);
     }
     if (fabs(points[0].z - points[1].z) > fold->width)
         return false; /* one branch passes over the other */
-    trk_vec3 point = v3_sub(on_lattice(v3_lerp(points[0], points[1], 0.5), mesh->scale.step),
-                            fold->ends[0].chunk->origin);
-    *trim = (struct trim){
-        numbers[0], numbers[1], {(float)point.x, (float)point.y, (float)point.z}, fold->edge};
+    trk_vec3 point = on_lattice(v3_lerp(points[0], points[1], 0.5), mesh->scale.step);
+    if (!fan_fits(fold, ends[0], number_at(ends[1]), point))
+        return false;
+    point = v3_sub(point, fold->ends[0].chunk->origin);
+    *trim = (struct trim){number_at(ends[0]),
+                          number_at(ends[1]),
+                          {(float)point.x, (float)point.y, (float)point.z},
+                          fold->edge};
     return true;
+}
+
+/* Looks in a window that doubles until it is twice the size of what it finds. The cost so follows
+ * the size of the fold, and one fold inside another does not hide it. */
+static bool find_trim(const struct fold *fold, struct trim *trim) {
+    struct branch branches[2];
+    int32_t length = number_at(fold->ends[1]) - number_at(fold->ends[0]);
+    bool trimmed = false;
+    for (uint32_t window = FIRST_WINDOW + (uint32_t)length;; window *= 2) {
+        window = window < MAX_BRANCH_STEPS ? window : MAX_BRANCH_STEPS;
+        bool more[2] = {gather(fold, false, window, &branches[0]),
+                        gather(fold, true, window, &branches[1])};
+        struct crossing crossing;
+        bool found =
+            trk_find_crossing(branches, fold->turn, SLACK * fold->mesh->scale.step, &crossing);
+        bool settled = true;
+        for (int i = 0; i < 2; i++)
+            settled &= !more[i] || (found && 2 * crossing.steps[i] < window);
+        trimmed |= found && trim_at(fold, &crossing, trim);
+        if (settled)
+            return trimmed;
+    }
 }
 
 /* Finds the end and the reach of a fold whose start is set. Returns whether to try to trim it. */
@@ -149,9 +176,12 @@ static bool measure_fold(struct fold *fold) {
     struct cursor start = fold->ends[0], end = start;
     int left = fold->edge - fold->edge % 2;
     fold->start = point_at(start, fold->edge);
-    fold->width = v3_distance(point_at(start, left), point_at(start, left + 1));
-    fold->reach =
-        TRIM_WIDTHS * lesser(fold->width, mesh->scale.widest + 2 * mesh->profile.overhang);
+    struct station station =
+        chunk_station(mesh, start.chunk, tree_before(&mesh->tree, start.chunk), start.section, 0);
+    fold->width = span_widest(&mesh->spans[station.span]) + (left ? 2 * mesh->profile.overhang : 0);
+    fold->reach = TRIM_WIDTHS * fold->width;
+    double normal_z = planes_get(start.chunk->planes + PLANE_NORMAL, start.section).z;
+    fold->turn = (normal_z > 0) == (fold->edge == left) ? 1 : -1;
     double length = 0;
     while (make_way(mesh, &end, true) && quad_bit(end.chunk->backward[fold->edge], end.section)) {
         end.section++;

@@ -267,6 +267,19 @@ static void a_circle_tighter_than_the_half_width_turns_nothing_over(void **state
     }
 }
 
+static void a_curve_that_turns_right_back_keeps_its_way_home(void **state) {
+    (void)state;
+    EACH_SUBDIVISION(desc) {
+        /* It runs out past x = 8, and back to x = -20. */
+        struct track track = bezier((trk_vec3){0}, (trk_vec3){20, 0, 0}, (trk_vec3){20, 0, 0},
+                                    (trk_vec3){-20, 0, 0}, 2, desc);
+        assert_int_equal(count_turned_over(&track.surface), 0);
+        for (int x = -19; x < 7 && (!desc.subdivisions || desc.subdivisions >= 32); x++)
+            assert_true(count_covering(&track.surface, x + 0.01, 0.9) > 0);
+        track_free(&track);
+    }
+}
+
 static void a_real_crossing_is_left_alone(void **state) {
     (void)state;
     const double points[][2] = {{-10, 0}, {4, 0}, {4, 4}, {0, 4}, {0, -10}};
@@ -305,6 +318,7 @@ int main(void) {
         cmocka_unit_test(a_tight_bend_is_trimmed_where_its_edge_crosses_itself),
         cmocka_unit_test(a_track_far_from_the_origin_is_the_same),
         cmocka_unit_test(a_circle_tighter_than_the_half_width_turns_nothing_over),
+        cmocka_unit_test(a_curve_that_turns_right_back_keeps_its_way_home),
         cmocka_unit_test(a_real_crossing_is_left_alone),
         cmocka_unit_test(a_jump_in_width_is_a_step),
     };
