@@ -37,7 +37,7 @@ static inline struct leg leg_from(const trk_path *path, size_t index) {
 static struct leg leg_after(const trk_path *path, size_t index) {
     struct leg leg = leg_from(path, index);
     size_t left = path->closed ? path->knot_count - 1 : path->knot_count - 1 - index;
-    for (; left && !leg.length; left--) {
+    for (; left && leg.length == 0; left--) {
         index = path_next_knot(path, index);
         leg = leg_from(path, index);
     }
@@ -46,7 +46,7 @@ static struct leg leg_after(const trk_path *path, size_t index) {
 
 static struct leg leg_before(const trk_path *path, size_t index) {
     struct leg leg = {0};
-    for (size_t left = path->closed ? path->knot_count : index; left && !leg.length; left--) {
+    for (size_t left = path->closed ? path->knot_count : index; left && leg.length == 0; left--) {
         index = (index ? index : path->knot_count) - 1;
         leg = leg_from(path, index);
     }
@@ -72,7 +72,7 @@ static inline struct handles handles_at(const trk_path *path, const trk_knot *kn
                                         struct leg before, struct leg after) {
     if (knot->flags & BOTH_HANDLES)
         return given_handles(knot, before, after);
-    if (path->curve == TRK_CURVE_POLYLINE || !before.length || !after.length)
+    if (path->curve == TRK_CURVE_POLYLINE || before.length == 0 || after.length == 0)
         return (struct handles){v3_scale(before.direction, before.length * (-1.0 / 3)),
                                 v3_scale(after.direction, after.length * (1.0 / 3)), false};
     /* The centripetal Catmull-Rom tangent reduces to a multiple of the chords' bisector. */
@@ -170,14 +170,14 @@ struct shape_summary trk_shape_spans(const trk_path *path, size_t first, size_t 
         struct span *span = &spans[index - first];
         if (!carried) {
             leg = leg_from(path, index);
-            if (!leg.length) {
+            if (leg.length == 0) {
                 shape_repeat(path, index, span);
                 summarise(&summary, span);
                 continue;
             }
             start = handles_at(path, &path->knots[index], leg_before(path, index), leg);
             start.smooth =
-                start.smooth && leg_from(path, (index ? index : path->knot_count) - 1).length;
+                start.smooth && leg_from(path, (index ? index : path->knot_count) - 1).length > 0;
         }
         size_t next = path_next_knot(path, index);
         struct leg following = leg_from(path, next);
