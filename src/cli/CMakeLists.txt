@@ -1,4 +1,4 @@
-add_executable(trackmesh EXCLUDE_FROM_ALL
+add_executable(trackmesh
   main.c help.c input.c json_output.c options.c pick_row.c picture.c points.c report.c shape.c
   bench.c bench_compare.c check.c export.c info.c pick.c place.c render.c verify.c view.c)
 trackmesh_configure(trackmesh)

@@ -29,7 +29,7 @@ static size_t sequence_length(const char *text) {
     for (size_t i = 1; i < length; i++) {
         if ((text[i] & 0xc0) != 0x80)
             return 0;
-        code = code << 6 | (text[i] & 0x3fU);
+        code = code << 6 | (uint32_t)(text[i] & 0x3f);
     }
     bool surrogate = code >= 0xd800 && code < 0xe000;
     return code >= least_code[length] && code <= 0x10ffff && !surrogate ? length : 0;

@@ -1,0 +1,22 @@
+/* Fuzzes the readers of .track.json, GeoJSON and profile files. */
+#include "fuzz/reader.h"
+#include "io/profile.h"
+
+static void fuzz_profile(const uint8_t *data, size_t size) {
+    source input;
+    trk_error error = {0};
+    EXPECT(trk_source_open_memory(&input, data, size, "input", NULL));
+    trk_profile *profile = trk_profile_from_source(&input, &error);
+    if (!profile)
+        expect_refusal(&error);
+    trk_profile_destroy(profile);
+    trk_source_close(&input);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (size > 0 && (data[0] == '{' || data[0] == '[')) {
+        fuzz_track(data, size);
+        fuzz_profile(data, size);
+    }
+    return 0;
+}

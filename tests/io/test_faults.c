@@ -1,0 +1,199 @@
+/* Every allocation fails in turn, and every sample is cut at every length. Leaks show under
+ * AddressSanitizer. */
+#include <errno.h>
+#include <glob.h>
+#include <jansson.h>
+
+#include "io/tracks.h"
+
+static long countdown = -1; /* the allocation that brings it to -1 fails */
+
+static bool allocation_fails(void) {
+    if (countdown < 0 || countdown-- > 0)
+        return false;
+    errno = ENOMEM;
+    return true;
+}
+
+void *real_malloc(size_t size) __asm__("__real_malloc");
+void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
+void *real_realloc(void *old, size_t size) __asm__("__real_realloc");
+void *wrapped_malloc(size_t size) __asm__("__wrap_malloc");
+void *wrapped_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
+void *wrapped_realloc(void *old, size_t size) __asm__("__wrap_realloc");
+
+void *wrapped_malloc(size_t size) {
+    return allocation_fails() ? NULL : real_malloc(size);
+}
+
+void *wrapped_calloc(size_t count, size_t size) {
+    return allocation_fails() ? NULL : real_calloc(count, size);
+}
+
+void *wrapped_realloc(void *old, size_t size) {
+    return allocation_fails() ? NULL : real_realloc(old, size);
+}
+
+typedef bool attempt(void *context, trk_error *error);
+
+/* `after_failure` may be NULL. */
+static void fail_each_allocation(attempt *run, void *context,
+                                 void (*after_failure)(void *context)) {
+    for (long allocation = 0;; allocation++) {
+        trk_error error = {0};
+        countdown = allocation;
+        bool done = run(context, &error);
+        bool failed_one = countdown < 0;
+        countdown = -1;
+        if (!failed_one) {
+            assert_true(done && allocation > 0);
+            return;
+        }
+        if (done)
+            fail_msg("allocation %ld failed unnoticed", allocation);
+        assert_message(&error, TRK_ERROR_MEMORY, "out of memory");
+        if (after_failure)
+            after_failure(context);
+    }
+}
+
+static void for_each_sample(void (*visit)(const char *file)) {
+    glob_t files;
+    require(glob(SEEDS "*/*", 0, NULL, &files) == 0);
+    for (size_t i = 0; i < files.gl_pathc; i++)
+        visit(files.gl_pathv[i]);
+    globfree(&files);
+}
+
+static bool try_reading(void *file, trk_error *error) {
+    if (strstr(file, ".profile.")) {
+        trk_profile *profile = trk_profile_read(file, error);
+        trk_profile_destroy(profile);
+        return profile != NULL;
+    }
+    trk_track *track = trk_track_read(file, NULL, error);
+    trk_track_destroy(track);
+    return track != NULL;
+}
+
+static void starve_reading(const char *file) {
+    if (!strstr(file, "/found-")) /* what the fuzzers found need not be valid */
+        fail_each_allocation(try_reading, (char *)file, NULL);
+}
+
+static void reading_survives_each_failed_allocation(void **state) {
+    (void)state;
+    for_each_sample(starve_reading);
+}
+
+typedef struct subject {
+    trk_track *track;
+    trk_mesh *meshes[2];
+    const char *file;
+    char *saved; /* the track before any attempt */
+} subject;
+
+static subject open_subject(void) {
+    subject it = {.track = read_file(SEEDS "json/track.json", &(trk_read_desc){.width = 12})};
+    for (size_t i = 0; i < COUNT_OF(it.meshes); i++)
+        it.meshes[i] = trk_mesh_create(trk_track_path(it.track, i), NULL, NULL);
+    it.saved = written(it.track, "saved.json", NULL, NULL);
+    return it;
+}
+
+static void close_subject(subject *it) {
+    for (size_t i = 0; i < COUNT_OF(it->meshes); i++)
+        trk_mesh_destroy(it->meshes[i]);
+    trk_track_destroy(it->track);
+    free(it->saved);
+}
+
+static void assert_unchanged(void *context) {
+    subject *it = context;
+    char *now = it->file ? load(it->file, NULL) : written(it->track, "now.json", NULL, NULL);
+    assert_string_equal(now, it->saved);
+    free(now);
+}
+
+static bool try_writing(void *context, trk_error *error) {
+    subject *it = context;
+    return trk_track_write(it->track, it->file, &(trk_write_desc){.step = 1}, error);
+}
+
+static void writing_survives_each_failed_allocation(void **state) {
+    (void)state;
+    static const char *const files[] = {"a.obj", "a.glb", "a.csv", "a.json"};
+    subject it = open_subject();
+    json_set_alloc_funcs(wrapped_malloc, free);
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        it.file = files[i];
+        store(it.file, it.saved);
+        fail_each_allocation(try_writing, &it, assert_unchanged);
+    }
+    json_set_alloc_funcs(real_malloc, free);
+    close_subject(&it);
+}
+
+static bool try_splicing(void *context, trk_error *error) {
+    static const trk_knot knots[40];
+    return trk_track_splice(((subject *)context)->track, 0, 1, 1, knots, COUNT_OF(knots), NULL,
+                            error);
+}
+
+static bool try_inserting(void *context, trk_error *error) {
+    trk_track *track = ((subject *)context)->track;
+    trk_path_desc desc = path_of(track, 0);
+    trk_path_details details = trk_track_details(track, 0);
+    return trk_track_insert_path(track, 1, &desc, &details, error);
+}
+
+static bool try_checking(void *context, trk_error *error) {
+    subject *it = context;
+    trk_report *report = trk_check_track(it->track, it->meshes, error);
+    trk_report_destroy(report);
+    if (report)
+        report = trk_check_line(it->meshes, 2, trk_track_path(it->track, 0), 99, error);
+    trk_report_destroy(report);
+    return report != NULL;
+}
+
+static void edits_and_checks_survive_each_failed_allocation(void **state) {
+    (void)state;
+    static attempt *const attempts[] = {try_splicing, try_inserting, try_checking};
+    for (size_t i = 0; i < COUNT_OF(attempts); i++) {
+        subject it = open_subject();
+        fail_each_allocation(attempts[i], &it, assert_unchanged);
+        close_subject(&it);
+    }
+}
+
+/* CSV has no end mark, so a cut file may be a shorter track. The others must be refused. */
+static void cut_at_every_length(const char *file) {
+    size_t size;
+    char *whole = load(file, &size);
+    for (size_t length = 0; length + 1 < size; length++) {
+        FILE *stream = fopen(strstr(file, ".profile.") ? "cut.profile.json" : "cut", "wb");
+        require(stream && fwrite(whole, 1, length, stream) == length && fclose(stream) == 0);
+        trk_error error;
+        if (try_reading(strstr(file, ".profile.") ? "cut.profile.json" : "cut", &error))
+            assert_non_null(strstr(file, "/csv/"));
+        else
+            assert_true(error.status == TRK_ERROR_INPUT || error.status == TRK_ERROR_LIMIT);
+    }
+    free(whole);
+}
+
+static void a_cut_file_is_refused_or_a_shorter_table(void **state) {
+    (void)state;
+    for_each_sample(cut_at_every_length);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reading_survives_each_failed_allocation),
+        cmocka_unit_test(writing_survives_each_failed_allocation),
+        cmocka_unit_test(edits_and_checks_survive_each_failed_allocation),
+        cmocka_unit_test(a_cut_file_is_refused_or_a_shorter_table),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+}

@@ -1,0 +1,154 @@
+/* Published tracks, against values computed with NumPy, Shapely and PROJ. The files are other
+ * people's, and not part of the project. */
+#include <limits.h>
+#include <unistd.h>
+
+#include "io/tracks.h"
+
+#define DATA SOURCE_DIR "/../shared/data/"
+
+static trk_track *read_real(const char *folder, const char *name, trk_curve curve) {
+    if (access(DATA, F_OK) != 0) {
+        print_message("there are no real tracks in %s\n", DATA);
+        skip();
+    }
+    char file[PATH_MAX];
+    snprintf(file, sizeof file, DATA "%s%s", folder, name);
+    return read_file(file, &(trk_read_desc){.curve = &curve});
+}
+
+static void lengths_are_the_known_ones(void **state) {
+    (void)state;
+    static const struct {
+        const char *file;
+        double length;
+    } cases[] = {
+        {"tum/tracks/Monza.csv", 5790.202},
+        {"tum/tracks/Spa.csv", 7000.050},
+        {"tum/tracks/Suzuka.csv", 5802.884},
+        {"tum/tracks/Silverstone.csv", 5886.805},
+        {"tum/tracks/Catalunya.csv", 4649.844},
+        {"tum/tracks/Norisring.csv", 2295.750},
+        {"tum3d/LVMS_2d_centerline_banking.csv", 2471.724},
+        {"tum3d/lvms_3d_smoothed.csv", 2471.761},
+        {"tum3d/mount_panorama_bounds_3d.csv", 6249.898},
+        {"f1tenth/Austin_centerline.csv", 421.042},
+        {"f1tenth/Spielberg_centerline.csv", 343.323},
+        {"f1tenth/YasMarina_centerline.csv", 398.031},
+        {"f1tenth/Spielberg_raceline.csv", 338.128},
+        {"geojson/az-2016.geojson", 5947.471},
+        {"geojson/br-1940.geojson", 4289.884},
+        {"geojson/it-1922.geojson", 5790.265},
+        {"geojson/jp-1962.geojson", 5812.739},
+        {"geojson/mc-1929.geojson", 3327.131},
+        {"gpx/blue_hills.gpx", 51929.394},
+        {"gpx/blue_hills.gpx.geojson", 51929.394},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        trk_track *track = read_real("", cases[i].file, TRK_CURVE_POLYLINE);
+        bool geographic = trk_track_describe(track).origin != NULL;
+        assert_near(polyline_length(track, geographic), cases[i].length,
+                    geographic ? 1e-5 * cases[i].length : 1e-3);
+        assert_int_equal(trk_track_describe(track).path_count,
+                         strstr(cases[i].file, "gpx") ? 13 : 1);
+        trk_track_destroy(track);
+    }
+}
+
+static void areas_are_the_known_ones(void **state) {
+    (void)state;
+    static const struct {
+        const char *file;
+        double area;
+    } cases[] = {{"tum/tracks/Monza.csv", 54272},
+                 {"f1tenth/Austin_centerline.csv", 926.43},
+                 {"f1tenth/Spielberg_centerline.csv", 755.35},
+                 {"f1tenth/YasMarina_centerline.csv", 875.70}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        trk_track *track = read_real("", cases[i].file, TRK_CURVE_SPLINE);
+        trk_mesh *mesh = trk_mesh_create(trk_track_path(track, 0), NULL, NULL);
+        assert_near(trk_mesh_measure(mesh).area, cases[i].area, 1e-3 * cases[i].area);
+        trk_mesh_destroy(mesh);
+        trk_track_destroy(track);
+    }
+}
+
+static bool has_problem(const trk_report *report, trk_problem_kind kind) {
+    for (size_t i = 0; i < report->problem_count; i++)
+        if (report->problems[i].kind == kind)
+            return true;
+    return false;
+}
+
+static void circuits_have_their_known_problems_and_margins(void **state) {
+    (void)state;
+    static const struct {
+        const char *file;
+        double margin;
+        bool folds, crosses;
+    } cases[] = {{"Monza.csv", 0.56, false, false},     {"Spa.csv", 0.49, true, false},
+                 {"Suzuka.csv", 0.57, false, true},     {"Silverstone.csv", 0.51, false, false},
+                 {"Catalunya.csv", -0.04, true, false}, {"Norisring.csv", NAN, true, false}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        trk_track *track = read_real("tum/tracks/", cases[i].file, TRK_CURVE_SPLINE);
+        trk_track *line = read_real("tum/racelines/", cases[i].file, TRK_CURVE_SPLINE);
+        trk_mesh *mesh = trk_mesh_create(trk_track_path(track, 0), NULL, NULL);
+        trk_report *problems = trk_check_track(track, &mesh, NULL);
+        trk_report *lap = trk_check_line(&mesh, 1, trk_track_path(line, 0), 0, NULL);
+        require(problems && lap);
+        assert_int_equal(has_problem(problems, TRK_PROBLEM_FOLD), cases[i].folds);
+        assert_int_equal(has_problem(problems, TRK_PROBLEM_CROSSING), cases[i].crosses);
+        assert_false(has_problem(problems, TRK_PROBLEM_KINK) ||
+                     has_problem(problems, TRK_PROBLEM_JUMP));
+        assert_int_equal(lap->outside_count, cases[i].margin < 0);
+        if (!isnan(cases[i].margin))
+            assert_near(lap->min_margin, cases[i].margin, 0.01);
+        trk_report_destroy(problems);
+        trk_report_destroy(lap);
+        trk_mesh_destroy(mesh);
+        trk_track_destroy(track);
+        trk_track_destroy(line);
+    }
+}
+
+static void both_files_of_the_banked_oval_give_one_surface(void **state) {
+    (void)state;
+    trk_track *flat = read_real("tum3d/", "LVMS_2d_centerline_banking.csv", TRK_CURVE_SPLINE);
+    trk_track *raised = read_real("tum3d/", "lvms_3d_smoothed.csv", TRK_CURVE_SPLINE);
+    trk_mesh *a = trk_mesh_create(trk_track_path(flat, 0), NULL, NULL);
+    trk_mesh *b = trk_mesh_create(trk_track_path(raised, 0), NULL, NULL);
+    assert_near(trk_mesh_measure(a).area / trk_mesh_measure(b).area, 1, 0.005);
+    assert_true(trk_mesh_place(a, 500, -5).z > trk_mesh_place(a, 500, 5).z + 1);
+    assert_true(trk_mesh_place(b, 500, -5).z > trk_mesh_place(b, 500, 5).z + 1);
+    trk_mesh_destroy(a);
+    trk_mesh_destroy(b);
+    trk_track_destroy(flat);
+    trk_track_destroy(raised);
+}
+
+static void odd_gpx_files_are_read_or_explained(void **state) {
+    (void)state;
+    trk_track *track = read_real("gpx/", "gdal.gpx", TRK_CURVE_SPLINE);
+    assert_int_equal(trk_track_describe(track).path_count, 2);
+    assert_true(has_notice(track, "routes skipped") && has_notice(track, "scale"));
+    trk_track_destroy(track);
+    static const refusal empty[] = {{DATA "gpx/empty_ele.gpx", "two distinct points"},
+                                    {DATA "gpx/empty_trk.gpx", "no points"},
+                                    {DATA "gpx/wpt.gpx", "only waypoints"}};
+    for (size_t i = 0; i < COUNT_OF(empty); i++) {
+        trk_error error;
+        assert_null(trk_track_read(empty[i].text, NULL, &error));
+        assert_message(&error, TRK_ERROR_INPUT, empty[i].message);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(lengths_are_the_known_ones),
+        cmocka_unit_test(areas_are_the_known_ones),
+        cmocka_unit_test(circuits_have_their_known_problems_and_margins),
+        cmocka_unit_test(both_files_of_the_banked_oval_give_one_surface),
+        cmocka_unit_test(odd_gpx_files_are_read_or_explained),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

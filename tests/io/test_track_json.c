@@ -1,0 +1,200 @@
+/* The track file and the profile file. */
+#include <sys/stat.h>
+
+#include "base/random.h"
+#include "io/tracks.h"
+
+#define TWO_KNOTS "\"knots\": [{\"position\": [0, 0]}, {\"position\": [9, 0]}]"
+#define PATH(keys) "{\"paths\": [{" keys ", " TWO_KNOTS "}]}"
+#define KNOT(keys) "{\"paths\": [{\"knots\": [{\"position\": [1, 1]}, {" keys "}]}]}"
+#define OUTLINE(keys) PATH("\"profile\": {\"outlines\": [{" keys "}]}")
+
+static void only_paths_knots_and_positions_are_required(void **state) {
+    (void)state;
+    trk_track *track =
+        read_text("\xef\xbb\xbf\n{\"paths\": [{\"name\": null, " TWO_KNOTS "}]}", NULL);
+    trk_path_desc path = path_of(track, 0);
+    assert_false(path.closed);
+    assert_vec3_near(path.knots[1].position, 9, 0, 0, 0);
+    assert_true(path.knots[1].width_left > 0);
+    assert_true(has_notice(track, "no width is given"));
+    assert_null(trk_track_describe(track).origin);
+    trk_track_destroy(track);
+}
+
+static void options_override_the_file(void **state) {
+    (void)state;
+    trk_read_desc desc = {.width = 8,
+                          .closure = TRK_CLOSURE_OPEN,
+                          .up = TRK_UP_Y,
+                          .curve = &(trk_curve){TRK_CURVE_SPLINE},
+                          .frame = &(trk_frame){TRK_FRAME_FIXED},
+                          .profile = &(trk_profile){.kind = TRK_PROFILE_TUBE}};
+    trk_track *track = read_file(SEEDS "json/track.json", &desc);
+    trk_path_desc path = path_of(track, 0);
+    assert_true(!path.closed && path.curve == TRK_CURVE_SPLINE && path.frame == TRK_FRAME_FIXED);
+    assert_vec3_near(path.knots[1].position, 10, -1, 10, 0);
+    assert_vec3_near(path.knots[1].in, 0, 0, -5, 0);
+    assert_near(path.knots[1].width_right, 4, 0);
+    assert_int_equal(trk_track_details(track, 1).profile.kind, TRK_PROFILE_TUBE);
+    trk_track_destroy(track);
+}
+
+static void a_misspelt_key_is_noticed_once(void **state) {
+    (void)state;
+    trk_track *track = read_text("{\"paths\": [{\"knots\": [{\"position\": [0, 0], \"Width\": 2}, "
+                                 "{\"position\": [1, 0], \"Width\": 2}]}]}",
+                                 &(trk_read_desc){.width = 1});
+    assert_int_equal(trk_track_describe(track).notice_count, 1);
+    assert_true(has_notice(track, "unknown key \"Width\""));
+    trk_track_destroy(track);
+}
+
+static void a_fault_is_named_by_its_key(void **state) {
+    (void)state;
+    static const refusal cases[] = {
+        {"{\"version\": 2, \"paths\": 7}", "version 2 of the format, which is later"},
+        {"{\"version\": 0}", "\"version\" must be 1"},
+        {"{\"version\": \"1\"}", "\"version\" must be a number"},
+        {"{\"format\": \"other\"}", "\"format\" must be \"trackmesh\""},
+        {"{\"format\": 1}", "\"format\" must be"},
+        {"[[0, 0]]", "a list of \"paths\""},
+        {"{\"paths\": [],\n}", "line 2, column 1: not valid JSON"},
+        {"{\"paths\": [], \"paths\": []}", "duplicate"},
+        {"{\"paths\": []}", "there are no points"},
+        {"{\"paths\": [7]}", "paths[0]: it must be an object"},
+        {"{\"paths\": [{}]}", "a list of \"knots\""},
+        {"{\"origin\": {\"lat\": 1}, \"paths\": []}", "\"origin\" needs"},
+        {"{\"origin\": {\"lat\": \"1\"}, \"paths\": []}", "\"origin\" needs"},
+        {"{\"origin\": {\"lon\": \"1\"}, \"paths\": []}", "\"origin\" needs"},
+        {PATH("\"name\": 7"), "\"name\" must be a text"},
+        {PATH("\"closed\": 1"), "\"closed\" must be true or false"},
+        {PATH("\"curve\": \"arc\""), "\"curve\" must be one of \"spline\", \"polyline\""},
+        {PATH("\"frame\": 1"), "\"frame\" must be one of"},
+        {PATH("\"channels\": []"), "\"channels\" must be an object"},
+        {PATH("\"channels\": {\"v\": 1}"), "for each of the 2 knots"},
+        {PATH("\"channels\": {\"v\": [1]}"), "for each of the 2 knots"},
+        {PATH("\"channels\": {\"v\": [1, \"2\"]}"), "the channel \"v\""},
+        {PATH("\"profile\": \"wall.json\""), "cannot name a profile file"},
+        {KNOT(""), "paths[0]: knots[1]: \"position\" must be [x, y] or [x, y, z]"},
+        {KNOT("\"position\": [0, 0, 0, 0]"), "\"position\" must be"},
+        {KNOT("\"position\": [0, 0], \"in\": [\"1\", 0]"), "\"in\" must be"},
+        {KNOT("\"position\": [0, 0], \"out\": 1"), "\"out\" must be"},
+        {KNOT("\"position\": [0, 0], \"up\": [1]"), "\"up\" must be"},
+        {KNOT("\"position\": [0, 0], \"width\": [1]"), "\"width\" must be"},
+        {KNOT("\"position\": [0, 0], \"width\": [1, -1]"), "knots[1]: a width cannot be negative"},
+        {KNOT("\"position\": [0, 0], \"bank_deg\": true"), "\"bank_deg\" must be a number"},
+        {KNOT("\"position\": [1e999, 0]"), "overflow"},
+        {PATH("\"profile\": {}"), "profile: a profile needs a list of \"outlines\""},
+        {PATH("\"profile\": {\"version\": 3}"), "version 3"},
+        {OUTLINE("\"points\": [{}]"), "outlines[0]: an outline needs 2 points"},
+        {OUTLINE("\"closed\": true, \"points\": [{}, {}]"), "3 if it is closed"},
+        {OUTLINE("\"closed\": 1"), "\"closed\" must be"},
+        {OUTLINE("\"pionts\": []"), "unknown key \"pionts\""},
+        {OUTLINE("\"points\": [{}, [0, 1]]"), "points[1]: it must be an object"},
+        {OUTLINE("\"points\": [{\"anchor\": \"top\"}]"), "\"anchor\" must be one of"},
+        {OUTLINE("\"points\": [{\"across\": []}]"), "\"across\" must be"},
+        {OUTLINE("\"points\": [{\"up\": []}]"), "\"up\" must be"},
+        {OUTLINE("\"points\": [{\"smooth\": 0}]"), "\"smooth\" must be"},
+        {OUTLINE("\"points\": [{\"anchor\": \"center\"}, {\"up\": 1e300}]"), "must be within"},
+        {OUTLINE("\"points\": [{}, {\"across\": 1e300}]"), "must be within"},
+    };
+    assert_all_refused(cases, COUNT_OF(cases));
+}
+
+static void assert_rewritten_alike(trk_track *track) {
+    char *first = written(track, "first.track.json", NULL, NULL);
+    trk_track *again = read_text(first, NULL);
+    char *second = written(again, "second.track.json", NULL, NULL);
+    assert_string_equal(first, second);
+    free(first);
+    free(second);
+    trk_track_destroy(again);
+}
+
+static void reading_and_writing_again_changes_no_byte(void **state) {
+    (void)state;
+    static const char *const files[] = {SEEDS "json/track.json",     SEEDS "json/features.geojson",
+                                        SEEDS "gpx/ride.gpx",        SEEDS "csv/coaster.csv",
+                                        SEEDS "csv/spreadsheet.csv", SEEDS "csv/centre-line.csv"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        trk_track *track = read_file(files[i], NULL);
+        assert_rewritten_alike(track);
+        trk_track_destroy(track);
+    }
+}
+
+static void saved_knots_are_the_same_doubles(void **state) {
+    (void)state;
+    enum { COUNT = 2000 };
+    static trk_knot knots[COUNT] = {{.position.x = 5412345.678}};
+    uint64_t seed = 6;
+    for (size_t i = 1; i < COUNT; i++) {
+        double size = pow(10, random_between(&seed, -9, 8));
+        knots[i] = (trk_knot){.position = {random_between(&seed, -size, size), 0.1, 1.0 / 3},
+                              .width_left = size,
+                              .width_right = i % 2 ? size : 0,
+                              .bank = random_between(&seed, -7, 7)};
+    }
+    trk_track *track = trk_track_create(NULL, NULL);
+    assert_true(trk_track_insert_path(
+        track, 0, &(trk_path_desc){.knots = knots, .knot_count = COUNT}, NULL, NULL));
+    assert_rewritten_alike(track);
+    trk_track *again = read_file("first.track.json", NULL);
+    for (size_t i = 0; i < COUNT; i++) {
+        const trk_knot *knot = &path_of(again, 0).knots[i];
+        assert_near(v3_distance(knot->position, knots[i].position), 0, 0);
+        assert_near(knot->width_left, knots[i].width_left, 0);
+        assert_near(knot->width_right, knots[i].width_right, 0);
+        assert_near(knot->bank, knots[i].bank, 1e-13);
+    }
+    trk_track_destroy(track);
+    trk_track_destroy(again);
+}
+
+static void a_profile_file_is_found_beside_its_track(void **state) {
+    (void)state;
+    assert_int_equal(mkdir("folder", 0700), 0);
+    store("folder/wall.json", "{\"outlines\": [{\"points\": [{}, {\"up\": 2}]}]}");
+    store("folder/a.json", PATH("\"profile\": \"wall.json\""));
+    store("b.json", PATH("\"profile\": \"folder/wall.json\""));
+    store("c.json", PATH("\"profile\": \"" EXAMPLES "barriers.profile.json\""));
+    static const char *const files[] = {"folder/a.json", "b.json", "c.json"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        trk_track *track = read_file(files[i], NULL);
+        assert_near(trk_track_details(track, 0).profile.outlines[0].points[1].up, i < 2 ? 2 : 0.9,
+                    0);
+        trk_track_destroy(track);
+    }
+}
+
+static void a_profile_is_a_name_or_a_file(void **state) {
+    (void)state;
+    trk_profile *profile = trk_profile_read("Rails", NULL);
+    require(profile);
+    assert_int_equal(profile->kind, TRK_PROFILE_RAILS);
+    trk_profile_destroy(profile);
+
+    trk_error error;
+    assert_null(trk_profile_read("raod", &error));
+    assert_message(&error, TRK_ERROR_INPUT, "\"raod\" is not ribbon, road, tube or rails");
+    store("broken.json", "{");
+    assert_null(trk_profile_read("broken.json", &error));
+    assert_message(&error, TRK_ERROR_INPUT, "broken.json: line 1");
+    assert_null(trk_profile_read(".", &error));
+    assert_message(&error, TRK_ERROR_INPUT, ".: cannot read it");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_paths_knots_and_positions_are_required),
+        cmocka_unit_test(options_override_the_file),
+        cmocka_unit_test(a_misspelt_key_is_noticed_once),
+        cmocka_unit_test(a_fault_is_named_by_its_key),
+        cmocka_unit_test(reading_and_writing_again_changes_no_byte),
+        cmocka_unit_test(saved_knots_are_the_same_doubles),
+        cmocka_unit_test(a_profile_file_is_found_beside_its_track),
+        cmocka_unit_test(a_profile_is_a_name_or_a_file),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+}
