@@ -62,6 +62,8 @@ typedef enum likeness { TEXT, FAULTY_ROW, BARE_ROW, NAMED_ROW } likeness;
 static likeness judge(const csv_layout *layout, const csv_fields *fields) {
     size_t numbers = count_fields(fields, trk_looks_numeric);
     size_t filled = count_fields(fields, is_filled);
+    if (layout->header_separator == ' ' && fields->separator == '\t')
+        return TEXT; /* such rows may mix tabs and spaces */
     if (layout->header_rank && fits_header(layout, fields))
         return NAMED_ROW;
     if (layout->header_rank >= RANK_SURE && !layout->names_given)
