@@ -105,9 +105,9 @@ vec3 material() {
 vec3 lit(vec3 base) {
     vec3 facing = normalize(gl_FrontFacing ? normal : -normal);
     vec3 to_eye = near > 0.0 ? normalize(-place) : -forward.xyz;
-    float sky = 0.6 + 0.1 * facing.z;
+    float sky = 0.67 + 0.03 * facing.z;
     float sun = 0.39 * max(dot(facing, SUN), 0.0);
-    float fill = 0.16 * max(dot(facing, to_eye), 0.0) * (1.0 - max(facing.z, 0.0));
+    float fill = 0.24 * max(dot(facing, to_eye), 0.0) * (1.0 - max(facing.z, 0.0));
     float gleam = max(dot(facing, normalize(SUN + to_eye)), 0.0);
     gleam *= gleam;
     gleam *= gleam;

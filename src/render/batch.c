@@ -171,7 +171,9 @@ static bool join(const filler *job, run *part, const run *next) {
     const chunk_summary *last = &job->map->chunks[next->last];
     double pixel = lesser(part->pixel, next->pixel);
     double error = greater(part->error, next->error);
-    double allowed = MAX_ERROR_PIXELS * pixel - error;
+    trk_vec3 across = v3_sub(point_at(last->ends[0]), point_at(last->ends[1]));
+    double allowed =
+        MAX_ERROR_PIXELS * pixel - error - twist_error(point_at(first->start_normal), across);
     if (allowed < 0 ||
         (job->desc->fine && last->s + last->length - first->s > FINE_STEP_PIXELS * pixel))
         return false;

@@ -88,6 +88,10 @@ size_t survey_read_sections(survey *map, uint32_t id) {
     return trk_mesh_emit_sections(map->mesh, id, map->sections) / (map->chunks[id].steps + 1);
 }
 
+static trk_vec3 across_at(const float *section) {
+    return v3_sub(point_at(section + TRK_SECTION_LEFT), point_at(section + TRK_SECTION_RIGHT));
+}
+
 /* The square of how far a section's edges are from where its two neighbours would put them. */
 static double stray_squared(const float *before, const float *middle, const float *after) {
     double run = after[TRK_SECTION_V] - before[TRK_SECTION_V];
@@ -102,6 +106,28 @@ static double stray_squared(const float *before, const float *middle, const floa
     return worst;
 }
 
+/* A level's edges stray no more than those of the one before, plus the worst of the sections that
+ * it drops. A twisted step strays further in its middle, where its two triangles meet. */
+static void measure_levels(chunk_summary *chunk, const float *sections, size_t floats) {
+    double edge_error = 0;
+    chunk->errors[0] = 0;
+    for (size_t level = 1, half = 1; level < LEVEL_COUNT; level++, half *= 2) {
+        double stray = 0;
+        double twist = 0;
+        for (size_t i = 0; i < chunk->steps; i += 2 * half) {
+            size_t end = i + 2 * half < chunk->steps ? i + 2 * half : chunk->steps;
+            const float *before = sections + i * floats;
+            const float *after = sections + end * floats;
+            if (i + half < end)
+                stray = greater(stray, stray_squared(before, before + half * floats, after));
+            twist = greater(twist,
+                            twist_error(point_at(before + TRK_SECTION_NORMAL), across_at(after)));
+        }
+        edge_error += sqrt(stray);
+        chunk->errors[level] = (float)(edge_error + twist);
+    }
+}
+
 void survey_measure(survey *map, uint32_t id) {
     chunk_summary *chunk = &map->chunks[id];
     size_t floats = survey_read_sections(map, id);
@@ -110,8 +136,7 @@ void survey_measure(survey *map, uint32_t id) {
     double least = INFINITY;
     double most = 0;
     for (size_t i = 0; i <= chunk->steps; i++) {
-        trk_vec3 across = v3_sub(point_at(sections + i * floats + TRK_SECTION_LEFT),
-                                 point_at(sections + i * floats + TRK_SECTION_RIGHT));
+        trk_vec3 across = across_at(sections + i * floats);
         least = lesser(least, v3_dot(across, across));
         most = greater(most, v3_dot(across, across));
     }
@@ -125,17 +150,8 @@ void survey_measure(survey *map, uint32_t id) {
         chunk->chords[i] = (float)v3_distance(point_at(chunk->starts[i]), point_at(chunk->ends[i]));
     }
 
-    /* A level strays no more than the one before it, plus the worst of the sections it drops. */
-    chunk->errors[0] = 0;
-    for (size_t level = 1, half = 1; level < LEVEL_COUNT; level++, half *= 2) {
-        double worst = 0;
-        for (size_t i = half; i < chunk->steps; i += 2 * half) {
-            size_t after = i + half < chunk->steps ? i + half : chunk->steps;
-            worst = greater(worst, stray_squared(sections + (i - half) * floats,
-                                                 sections + i * floats, sections + after * floats));
-        }
-        chunk->errors[level] = chunk->errors[level - 1] + (float)sqrt(worst);
-    }
+    memcpy(chunk->start_normal, sections + TRK_SECTION_NORMAL, sizeof chunk->start_normal);
+    measure_levels(chunk, sections, floats);
     chunk->measured = true;
 }
 

@@ -28,7 +28,8 @@ typedef struct chunk_summary {
     float least_width, most_width;
     float starts[EDGE_COUNT][3], ends[EDGE_COUNT][3]; /* of its edges, from the origin */
     float chords[EDGE_COUNT];                         /* the distances between those */
-    float errors[LEVEL_COUNT]; /* the furthest that each level's edges stray, in metres */
+    float start_normal[3];
+    float errors[LEVEL_COUNT]; /* the furthest that each level strays, in metres */
 } chunk_summary;
 
 /* Starts as zeros, with `mesh` set. */
@@ -57,6 +58,12 @@ void survey_measure(survey *map, uint32_t id);
 
 static inline trk_vec3 point_at(const float xyz[3]) {
     return (trk_vec3){xyz[0], xyz[1], xyz[2]};
+}
+
+/* How far the middle of a quad is from its diagonal, given its normal at one end and the vector
+ * across it at the other. */
+static inline double twist_error(trk_vec3 normal, trk_vec3 across) {
+    return fabs(v3_dot(normal, across)) / 4;
 }
 
 static inline box box_union(box a, box b) {

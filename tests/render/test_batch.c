@@ -47,8 +47,7 @@ static bool is_covered(const trk_vec3 *corners, size_t count, trk_vec3 point, do
     return false;
 }
 
-static void
-a_far_track_takes_fewer_triangles_than_chunks_and_stays_within_half_a_pixel(void **state) {
+static void a_far_track_has_fewer_triangles_than_chunks_yet_keeps_its_shape(void **state) {
     (void)state;
     sample_track sample = {.subdivisions = 7777};
     add_circle(&sample, 100, 10);
@@ -76,6 +75,30 @@ static void a_sharp_corner_among_tiny_steps_is_not_cut(void **state) {
     trk_vec3 *corners = drawn_corners(&made);
     assert_true(
         is_covered(corners, made.draws.lists[LIST_SURFACE].count, (trk_vec3){52, -2, 0}, 0.3));
+    free(corners);
+    free_plan(&made);
+    free_sample(&sample);
+}
+
+static void a_twist_between_straight_edges_keeps_its_sections(void **state) {
+    (void)state;
+    sample_track sample = {.subdivisions = 2000};
+    add_straight(&sample, (trk_vec3){-20, 0, 0}, (trk_vec3){20, 0, 0}, 10);
+    trk_knot banked = knot_at((trk_vec3){20, 0, 0}, 10);
+    banked.bank = 0.3;
+    require(trk_track_splice(sample.track, 0, 1, 1, &banked, 1, NULL, NULL));
+    require(trk_mesh_update(sample.meshes[0], NULL));
+    camera cam = camera_at(CAMERA_TOP, (trk_vec3){0, 0, 0}, 60);
+    planned made = plan(sample.meshes[0], &cam);
+    trk_vec3 *corners = drawn_corners(&made);
+    size_t count = made.draws.lists[LIST_SURFACE].count;
+    assert_in_range(count, 6, 600);
+    /* The middle of every edge that crosses the track is on the centre line, at z = 0. */
+    for (size_t i = 0; i < count; i++) {
+        trk_vec3 next = corners[i - i % 3 + (i + 1) % 3];
+        if (corners[i].y * next.y < 0)
+            assert_near((corners[i].z + next.z) / 2, 0, camera_scale_at(&cam, next) / 2);
+    }
     free(corners);
     free_plan(&made);
     free_sample(&sample);
@@ -147,9 +170,9 @@ static void chunks_out_of_view_are_culled_and_those_in_view_are_not(void **state
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(
-            a_far_track_takes_fewer_triangles_than_chunks_and_stays_within_half_a_pixel),
+        cmocka_unit_test(a_far_track_has_fewer_triangles_than_chunks_yet_keeps_its_shape),
         cmocka_unit_test(a_sharp_corner_among_tiny_steps_is_not_cut),
+        cmocka_unit_test(a_twist_between_straight_edges_keeps_its_sections),
         cmocka_unit_test(chunks_at_different_levels_share_every_edge_across_the_track),
         cmocka_unit_test(chunks_out_of_view_are_culled_and_those_in_view_are_not),
     };
