@@ -9,9 +9,10 @@ build_packages=(gcc g++ libc6-dev cmake ninja-build make pkg-config python3-glad
     libglfw3-dev libegl-dev libopengl-dev libcglm-dev libimgui-dev libpng-dev libfreetype-dev
     libjansson-dev libcsv-dev libexpat1-dev
     libegl-mesa0 libgl1 libgl1-mesa-dri fonts-dejavu-core)
-# shellcheck disable=SC2034 # the scripts that source this file use it
 test_packages=("${build_packages[@]}" libcmocka-dev libembree-dev libgeos-dev libx11-dev
-    mesa-vulkan-drivers xvfb xauth xdotool git dpkg-dev file)
+    mesa-vulkan-drivers xvfb xauth xdotool git dpkg-dev file locales)
+# Node.js from elsewhere brings its own npm, with which Debian's conflicts.
+command -v npm >/dev/null || test_packages+=(nodejs npm ca-certificates)
 
 say() {
     echo "${0##*/}: $*" >&2
@@ -45,6 +46,16 @@ install_packages() {
         "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
             apt-get install -qq --yes --no-install-recommends "${missing[@]}"
     } </dev/null >&2
+}
+
+# install_test_tools [PACKAGE...]: those, the tests' packages, and Khronos's glTF validator.
+install_test_tools() {
+    install_packages "${test_packages[@]}" "$@"
+    local folder=$root/tests/gltf
+    if [[ $folder/package-lock.json -nt $folder/node_modules/.package-lock.json ]]; then
+        say "installing the glTF validator from npm, into $folder/node_modules"
+        npm ci --prefix "$folder" --no-audit --no-fund --ignore-scripts </dev/null >&2
+    fi
 }
 
 # configure FOLDER [CMAKE_OPTION...]. A folder that exists keeps its generator.
