@@ -6,7 +6,7 @@
     0.2            /* radians in one step; past this, the probe may have missed something          \
                     */
 #define UNEVEN 1.6 /* even steps may be this many times as many as uneven ones need */
-#define SAFETY 1.04
+#define SAFETY 1.07
 #define STRAIGHT 1e-10
 
 enum { MAX_DEPTH = 16, CUSP_STEPS = 8 };

@@ -119,7 +119,7 @@ static bool fan_fits(const struct fold *fold, struct cursor cursor, int32_t last
                 turned += greater(-fold->turn * v3_cross(from, to).z, 0);
             from = v3_add(from, v3_sub(planes_get(own, i), apex));
             to = v3_add(to, v3_sub(planes_get(own, i + 1), apex));
-            if (chunk->planes[PLANE_V + i + 1] > chunk->planes[PLANE_V + i]) /* not in a bevel */
+            if (!quad_bit(chunk->backward[fold->edge], i)) /* along the middle of the track */
                 turned += greater(-fold->turn * v3_cross(from, to).z / 4, 0);
         }
     }
