@@ -3,9 +3,12 @@ trackmesh_configure(core_fixture)
 target_include_directories(core_fixture PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(core_fixture PUBLIC trackmesh_core)
 
-foreach(name IN ITEMS shapes frames profiles picks coordinates edits properties threads)
-  trackmesh_test(core_${name} SOURCES ${name}.c LIBRARIES core_fixture)
+foreach(name IN ITEMS shapes frames profiles picks coordinates edits properties threads memory)
+  trackmesh_test(core_${name} SOURCES test_${name}.c LIBRARIES core_fixture)
 endforeach()
 
-trackmesh_test(core_kernels SOURCES kernels.c portable_kernel.c LIBRARIES core_fixture)
+trackmesh_test(core_kernels SOURCES test_kernels.c portable_kernel.c LIBRARIES core_fixture)
 set_source_files_properties(portable_kernel.c PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-O1")
+
+target_link_options(test_core_memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc
+                                             LINKER:--wrap=aligned_alloc,--wrap=pthread_create)
