@@ -3,11 +3,11 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "io/text.h"
 
 enum { MAX_NUMBER = 64, GROUP_DIGITS = 3 };
 #define DIGITS "0123456789"
-#define UNICODE_MINUS "\xe2\x88\x92"
 
 /* Whether `mark` stands between thousands, as in -1,234,567 or 1,234.5. */
 static bool is_grouped(const char *text, char mark) {
@@ -54,15 +54,32 @@ static number_result read_marked(const char *text, number_style *style, double *
     return NUMBER_READ;
 }
 
+/* Spreadsheets write a true minus sign, and no-break spaces between thousands. */
+static const char *to_ascii(const char *text, char plain[MAX_NUMBER]) {
+    static const char *const swaps[][2] = {{"\u2212", "-"}, {"\u00a0", ""}, {"\u202f", ""}};
+    if (strlen(text) >= MAX_NUMBER)
+        return text;
+    char *end = plain;
+    while (*text) {
+        size_t i = (unsigned char)*text < 0x80 ? COUNT_OF(swaps) : 0;
+        while (i < COUNT_OF(swaps) && !starts_with(text, swaps[i][0]))
+            i++;
+        if (i < COUNT_OF(swaps)) {
+            end = stpcpy(end, swaps[i][1]);
+            text += strlen(swaps[i][0]);
+        } else {
+            *end++ = *text++;
+        }
+    }
+    *end = '\0';
+    return plain;
+}
+
 number_result trk_csv_number(const char *text, number_style *style, double *value) {
     if (style->decimal_mark == '.' && trk_parse_number(text, value))
         return NUMBER_READ;
-    if (!starts_with(text, UNICODE_MINUS))
-        return read_marked(text, style, value);
-    number_result result = read_marked(text + strlen(UNICODE_MINUS), style, value);
-    if (result == NUMBER_READ)
-        *value = -*value;
-    return result;
+    char plain[MAX_NUMBER];
+    return read_marked(to_ascii(text, plain), style, value);
 }
 
 bool trk_looks_numeric(const char *text) {

@@ -180,9 +180,9 @@ static bool add_path(reading *from, draft *path, tally *told) {
                                  from->error);
 }
 
-static bool tell_count(const reading *from, size_t count, const char *thing, const char *rest) {
+bool trk_tell_count(const reading *from, size_t count, const char *thing, const char *rest) {
     return count == 0 || trk_track_notice(from->track, from->error, "%zu %s%s %s", count, thing,
-                                          plural(count), rest);
+                                          count == 1 ? "" : "s", rest);
 }
 
 static bool tell_scale(const reading *from, const tally *told) {
@@ -201,13 +201,13 @@ static bool tell(const reading *from, const tally *told) {
         !trk_track_notice(track, from->error, "no width is given: %g m is used; --width sets it",
                           track->guessed_width))
         return false;
-    return tell_count(from, told->guessed_loops, "path",
+    return trk_tell_count(from, told->guessed_loops, "path",
                       "taken as a loop, as the ends meet; --open keeps them apart") &&
-           tell_count(from, told->short_paths, "path",
+           trk_tell_count(from, told->short_paths, "path",
                       "of fewer than two distinct points skipped") &&
-           tell_count(from, told->filled, "missing value",
+           trk_tell_count(from, told->filled, "missing value",
                       "of height, width or bank filled in from the points on either side") &&
-           tell_count(from, from->unread_times, "time",
+           trk_tell_count(from, from->unread_times, "time",
                       "left out as unreadable or ambiguous; write them as 2024-01-31 12:00:00") &&
            tell_scale(from, told);
 }

@@ -26,19 +26,15 @@ static bool opens_json(const char *opening) {
     return opening[0] == '{' || (opening[0] == '[' && strchr("[]{\"", opening[1]));
 }
 
-static bool opens_anything(const char *opening) {
-    (void)opening;
-    return true;
-}
-
 static const struct format {
     bool (*opens)(const char *opening);
     bool (*read)(reading *from);
+    const char *ending; /* of a name that means this format, however the file opens */
     bool needs_utf8;
 } formats[] = {
-    {opens_xml, trk_read_gpx, false},
-    {opens_json, read_json, true},
-    {opens_anything, trk_read_csv, true},
+    {opens_xml, trk_read_gpx, ".gpx", false},
+    {opens_json, read_json, "json", true},
+    {NULL, trk_read_csv, "", true},
 };
 
 static bool is_utf16_mark(char byte) {
@@ -56,7 +52,7 @@ static bool read_drafts(reading *from) {
         return FAIL(from->error, TRK_ERROR_INPUT, "the file is empty");
 
     const struct format *format = formats;
-    while (!format->opens(opening))
+    while (!ends_with(input->name, format->ending) && !format->opens(opening))
         format++;
     if (format->needs_utf8 && memchr(input->bytes, '\0', input->size))
         return FAIL(

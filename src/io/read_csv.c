@@ -5,6 +5,8 @@
 
 #define PATH_COLUMN "path" /* a change of its number starts a new path */
 
+enum { DAY_NUMBER_OF_1970 = 25569, DAY_NUMBER_OF_2100 = 73051 };
+
 typedef struct csv_reader {
     reading *from;
     trk_rows *rows;
@@ -61,14 +63,29 @@ static bool add_rows(csv_reader *reader) {
 static bool tell_layout(const reading *from, const csv_layout *layout) {
     /* Under names that the user gives, one line of text is the file's own header. */
     size_t titles = layout->title_count - (layout->names_given && layout->title_count > 0);
-    if (titles > 0 &&
-        !trk_track_notice(from->track, from->error, "%zu line%s of text above the rows skipped",
-                          titles, plural(titles)))
+    if (!trk_tell_count(from, titles, "line", "of text above the rows skipped"))
         return false;
     return !layout->assumed_names ||
            trk_track_notice(from->track, from->error,
                             "there is no header: the columns are taken as %s; --columns names them",
                             layout->assumed_names);
+}
+
+/* Spreadsheets count days from 1900, which cannot be told from seconds since midnight for sure. */
+static bool times_look_like_days(const draft *path) {
+    size_t channel = trk_channels_find(&path->channels, TRK_CHANNEL_TIME);
+    if (channel == path->channels.count)
+        return false;
+    const double *times = channel_values(&path->channels, channel);
+    double duration = times[path->knot_count - 1] - times[0];
+    return times[0] > DAY_NUMBER_OF_1970 && times[0] < DAY_NUMBER_OF_2100 && duration > 0 && duration < 1;
+}
+
+static bool tell_rows(const reading *from, const trk_rows *rows) {
+    if (times_look_like_days(last_draft(from)) &&
+        !trk_track_notice(from->track, from->error, "the times are taken as seconds, but look like a spreadsheet's day numbers; save them as dates"))
+        return false;
+    return trk_tell_count(from, rows->summary_rows, "row", "of totals skipped");
 }
 
 static bool read_blocks(csv_reader *reader) {
@@ -87,7 +104,7 @@ static bool read_blocks(csv_reader *reader) {
         return trk_layout_fail(&reader->rows->layout, &reader->rows->desc, from->error);
     from->map = reader->rows->map;
     from->unread_times = reader->rows->unread_times;
-    return tell_layout(from, &reader->rows->layout);
+    return tell_layout(from, &reader->rows->layout) && tell_rows(from, reader->rows);
 }
 
 bool trk_read_csv(reading *from) {

@@ -112,7 +112,5 @@ bool trk_read_geojson(reading *from, json_t *root) {
     if (from->draft_count == 0)
         return FAIL(from->error, TRK_ERROR_INPUT, "it holds no line or polygon%s",
                     point_count ? ", only points" : "");
-    return point_count == 0 ||
-           trk_track_notice(from->track, from->error, "%zu point feature%s skipped", point_count,
-                            plural(point_count));
+    return trk_tell_count(from, point_count, "point feature", "skipped");
 }

@@ -260,9 +260,7 @@ static bool prefer_tracks(reading *from) {
     }
     size_t routes = from->draft_count - kept;
     from->draft_count = kept;
-    return routes == 0 || trk_track_notice(from->track, from->error,
-                                           "%zu route%s skipped, as the file has a track too",
-                                           routes, plural(routes));
+    return trk_tell_count(from, routes, "route", "skipped, as the file has a track too");
 }
 
 bool trk_read_gpx(reading *from) {
@@ -276,8 +274,5 @@ bool trk_read_gpx(reading *from) {
     if (from->knot_total == 0)
         return FAIL(from->error, TRK_ERROR_INPUT, "it holds no points of a track or a route%s",
                     reader.waypoints ? ", only waypoints" : "");
-    return prefer_tracks(from) &&
-           (reader.waypoints == 0 ||
-            trk_track_notice(from->track, from->error, "%zu waypoint%s skipped", reader.waypoints,
-                             plural(reader.waypoints)));
+    return prefer_tracks(from) && trk_tell_count(from, reader.waypoints, "waypoint", "skipped");
 }

@@ -59,6 +59,9 @@ bool trk_draft_set(reading *from, const char *channel, size_t knot, double value
 /* The same for a time, which is counted in `unread_times` if it makes no sense. */
 bool trk_draft_set_time(reading *from, size_t knot, const char *text);
 
+/* Adds a notice such as "2 routes skipped", unless the count is 0. */
+bool trk_tell_count(const reading *from, size_t count, const char *thing, const char *rest);
+
 bool trk_reading_finish(reading *from);
 
 static inline draft *last_draft(const reading *from) {

@@ -116,6 +116,15 @@ static bool repeats_header(const trk_rows *rows) {
     return true;
 }
 
+/* A spreadsheet's last row may hold sums, which would pass for a point. */
+static bool is_summary(trk_rows *rows) {
+    static const char *const labels[] = {"total", "totals", "grand total", "sum", "average", "mean", NULL};
+    const char *first = field_at(&rows->fields, 0);
+    bool summary = *first > '9' && trk_name_index(labels, first) >= 0;
+    rows->summary_rows += summary;
+    return summary;
+}
+
 /* Splits the next record that is meant as a row. */
 static trk_row_result split_next(trk_rows *rows, csv_record *record) {
     csv_layout *layout = &rows->layout;
@@ -132,7 +141,7 @@ static trk_row_result split_next(trk_rows *rows, csv_record *record) {
         rows->style.separator = layout->separator;
         if (!trk_fields_split(&rows->fields, record, layout->separator, &rows->failure))
             return TRK_ROW_FAILED;
-        if (rows->fields.count > 0 && !repeats_header(rows))
+        if (rows->fields.count > 0 && !repeats_header(rows) && !is_summary(rows))
             return TRK_ROW_READY;
     }
 }

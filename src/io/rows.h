@@ -13,7 +13,7 @@ struct trk_rows {
     number_style style;
     projection map;
     double values[TRK_MAX_COLUMNS];
-    size_t row_count, bad_row_count, unread_times;
+    size_t row_count, bad_row_count, unread_times, summary_rows;
     trk_knot last_knot;
     trk_error failure; /* TRK_OK until reading fails for good */
 };

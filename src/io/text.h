@@ -58,8 +58,4 @@ static inline bool ends_with(const char *text, const char *end) {
     return length >= strlen(end) && strcasecmp(text + length - strlen(end), end) == 0;
 }
 
-static inline const char *plural(size_t count) {
-    return count == 1 ? "" : "s";
-}
-
 #endif

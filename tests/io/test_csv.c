@@ -22,6 +22,7 @@ static void every_spelling_gives_the_same_two_points(void **state) {
         ",x,y,note\n0,0.5,1.5,\"two\r\nlines, \"\"quoted\"\"\"\n1,10.5,1.5,5\" kerb\n",
         "x,y,note\n0.5,1.5,\"never closed\n10.5,1.5,\n",
         "x,y\n0.5,1.5\n\xef\xbb\xbfx,y\n10.5,1.5\n",
+        "name,x,y\na,0.5,1.5\nb,10.5,1.5\nTotal,11,3\n",
         "#,x,y\n1,0.5,1.5\n2,10.5,1.5\n",
         "lat,lon,x,y,x\n47,11,0.5,1.5,7\n48,12,10.5,1.5,8\n",
     };
@@ -41,6 +42,7 @@ static void thousands_are_read_once_the_decimal_mark_is_plain(void **state) {
     static const char *const spellings[] = {
         "x;y\n1.234,5;\xe2\x88\x92"
         "2\n1.000.000;-3.000\n",
+        "x;y\n1\u00a0234,5;-2\n1\u202f000\u202f000;-3000\n",
         "x,y\n\"1,234.5\",-2\n\"1,000,000\",\"-3,000\"\n",
     };
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
@@ -233,6 +235,16 @@ static void times_are_read_in_any_plain_spelling(void **state) {
         assert_true(isnan(read_time(unclear[i])));
 }
 
+static void day_numbers_are_noticed(void **state) {
+    (void)state;
+    trk_track *track = read_text("x,y,time\n0,0,45322.5\n1,0,45322.50006\n", NULL);
+    assert_true(has_notice(track, "day numbers"));
+    trk_track_destroy(track);
+    track = read_text("x,y,time\n0,0,45322.5\n1,0,45327.5\n", NULL);
+    assert_false(has_notice(track, "day numbers"));
+    trk_track_destroy(track);
+}
+
 static void a_path_column_separates_paths(void **state) {
     (void)state;
     trk_track *track = read_text("x,y,path\n0,0,0\n1,0,\n0,5,1\n2,5,1\n9,9,2\n", NULL);
@@ -321,6 +333,7 @@ int main(void) {
         cmocka_unit_test(given_names_replace_the_header),
         cmocka_unit_test(numeric_columns_are_channels_and_text_is_not),
         cmocka_unit_test(times_are_read_in_any_plain_spelling),
+        cmocka_unit_test(day_numbers_are_noticed),
         cmocka_unit_test(a_path_column_separates_paths),
         cmocka_unit_test(gaps_are_filled_by_distance),
         cmocka_unit_test(a_loop_is_guessed_from_its_ends),

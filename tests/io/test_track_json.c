@@ -168,6 +168,14 @@ static void a_profile_file_is_found_beside_its_track(void **state) {
     }
 }
 
+static void a_file_named_as_json_is_read_as_json(void **state) {
+    (void)state;
+    const char *text = "// a comment\n{}";
+    trk_error error;
+    assert_null(trk_track_read_memory(text, strlen(text), "a.track.json", NULL, &error));
+    assert_message(&error, TRK_ERROR_INPUT, "line 1, column 1: not valid JSON");
+}
+
 static void a_profile_is_a_name_or_a_file(void **state) {
     (void)state;
     trk_profile *profile = trk_profile_read("Rails", NULL);
@@ -194,6 +202,7 @@ int main(void) {
         cmocka_unit_test(reading_and_writing_again_changes_no_byte),
         cmocka_unit_test(saved_knots_are_the_same_doubles),
         cmocka_unit_test(a_profile_file_is_found_beside_its_track),
+        cmocka_unit_test(a_file_named_as_json_is_read_as_json),
         cmocka_unit_test(a_profile_is_a_name_or_a_file),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);

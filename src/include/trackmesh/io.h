@@ -106,7 +106,7 @@ typedef struct trk_read_desc {
     uint64_t reserved[8];
 } trk_read_desc;
 
-/* Reads .track.json, CSV, GPX or GeoJSON, told apart by their content. `desc` may be NULL.
+/* Reads .track.json, CSV, GPX or GeoJSON, told apart by content and name. `desc` may be NULL.
  * Errors: INPUT, also for a missing file or one with nothing to draw; LIMIT; MEMORY; SYSTEM. */
 TRK_API trk_track *trk_track_read(const char *file, const trk_read_desc *desc, trk_error *error);
 
