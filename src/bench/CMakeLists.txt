@@ -4,8 +4,8 @@ trackmesh_layer(bench
           edit.c job.c regen.c regen_methods.c textbook.c
           library.c pick.c pick_methods.c picker_scan.c surface.c
           upload.c upload_notes.c upload_runner.c
-          frame.c
-  LIBRARIES trackmesh_render trackmesh_gpu trackmesh_core jansson ${CMAKE_DL_LIBS})
+          frame.c read.c
+  LIBRARIES trackmesh_render trackmesh_gpu trackmesh_io trackmesh_core jansson ${CMAKE_DL_LIBS})
 
 # Only the peers' headers are needed here. Their libraries are loaded at run time, if they are there.
 function(add_peer name header source)

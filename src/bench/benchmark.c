@@ -5,11 +5,12 @@
 #include "base/fail.h"
 
 const bench_benchmark bench_benchmarks[] = {
-    {"regen", "vertices", "from every knot changed to every vertex written", bench_regen},
-    {"edit", "vertices", "from one knot changed to its vertices written", bench_edit},
-    {"pick", "triangles", "the triangle under a point", bench_pick},
-    {"upload", "vertices", "a frame of streaming, by each strategy", bench_upload},
-    {"frame", "vertices", "a whole frame, with the whole track in view", bench_frame},
+    {"regen", "vertices", "from every knot changed to every vertex written", bench_regen, false},
+    {"edit", "vertices", "from one knot changed to its vertices written", bench_edit, false},
+    {"pick", "triangles", "the triangle under a point", bench_pick, false},
+    {"upload", "vertices", "a frame of streaming, by each strategy", bench_upload, false},
+    {"frame", "vertices", "a whole frame, with the whole track in view", bench_frame, false},
+    {"read", "rows", "from the text of a CSV file to its mesh", bench_read, true},
 };
 
 const size_t bench_benchmark_count = COUNT_OF(bench_benchmarks);
@@ -35,7 +36,7 @@ static void note_noise(bench_run *run, size_t first) {
 bool bench_execute(bench_run *run, const bench_benchmark *only, trk_error *error) {
     for (size_t i = 0; i < bench_benchmark_count; i++) {
         const bench_benchmark *benchmark = &bench_benchmarks[i];
-        if (only && benchmark != only)
+        if (only ? benchmark != only : benchmark->only_by_name)
             continue;
         run->benchmark = benchmark->name;
         size_t first = run->results.result_count;

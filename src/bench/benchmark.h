@@ -39,6 +39,7 @@ typedef struct bench_benchmark {
     const char *size_name; /* what its size counts */
     const char *summary;
     bench_function *function;
+    bool only_by_name;
 } bench_benchmark;
 
 extern const bench_benchmark bench_benchmarks[];
@@ -62,5 +63,6 @@ bench_function bench_edit;
 bench_function bench_pick;
 bench_function bench_upload;
 bench_function bench_frame;
+bench_function bench_read;
 
 #endif

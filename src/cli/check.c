@@ -159,7 +159,7 @@ static int run_check(const arguments *args) {
 const command check_command = {
     .name = "check",
     .usage = "FILE [--line FILE] [--vehicle-width M] [--allow KIND] [--json]",
-    .summary = "List the problems of a track, or of a line driven on it.",
+    .summary = "List the problems of a track, or of a line driven on it",
     .example = "check examples/circuit.track.json --line examples/circuit-lap.csv",
     .options =
         (const command_option[]){

@@ -43,7 +43,7 @@ static int run_export(const arguments *args) {
 const command export_command = {
     .name = "export",
     .usage = "FILE -o OUT",
-    .summary = "Write the track as .obj, .glb, .csv or .track.json.",
+    .summary = "Write the track as .obj, .glb, .csv or .track.json",
     .example = "export examples/circuit.track.json --profile road -o circuit.glb",
     .options =
         (const command_option[]){

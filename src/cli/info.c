@@ -123,7 +123,7 @@ static int run_info(const arguments *args) {
 const command info_command = {
     .name = "info",
     .usage = "FILE [--json]",
-    .summary = "Show what was read, and the mesh's figures.",
+    .summary = "Show what was read, and the mesh's figures",
     .example = "info examples/circuit.track.json",
     .options = (const command_option[]){{"json", NULL, "print JSON"}, {0}},
     .reads_tracks = true,

@@ -65,7 +65,7 @@ static int run_pick(const arguments *args) {
 const command pick_command = {
     .name = "pick",
     .usage = "FILE (--at X,Y | --points CSV)",
-    .summary = "Find where points lie on the track: s, d, height and margin.",
+    .summary = "Find where points lie on the track: s, d, height and margin",
     .example = "pick examples/circuit.track.json --points examples/circuit-lap.csv --follow",
     .options =
         (const command_option[]){

@@ -34,7 +34,7 @@ static int run_place(const arguments *args) {
 const command place_command = {
     .name = "place",
     .usage = "FILE (--at S,D | --points CSV)",
-    .summary = "Find the points at distances s along the track and d to its left.",
+    .summary = "Find the points at distances s along the track and d to its left",
     .example = "place examples/circuit.track.json --at 250,-2",
     .options =
         (const command_option[]){

@@ -8,7 +8,7 @@ enum { REACH = 4 };      /* neighbouring steps on each side */
 enum { MIN_AROUND = 4 }; /* with fewer, nothing is usual */
 #define JUMP_RATIO 5.0   /* to the neighbours' median */
 #define EVEN_SPREAD 1.25 /* between even steps, leaving out the longest and the shortest */
-#define MIN_SLOPE 0.5 /* the least change of height, width or edge height, per usual step */
+#define MIN_SLOPE 0.5    /* the least change of height, width or edge height, per usual step */
 
 typedef enum quantity { STEP, HEIGHT, WIDTH, TILT, QUANTITY_COUNT } quantity;
 

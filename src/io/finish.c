@@ -202,13 +202,14 @@ static bool tell(const reading *from, const tally *told) {
                           track->guessed_width))
         return false;
     return trk_tell_count(from, told->guessed_loops, "path",
-                      "taken as a loop, as the ends meet; --open keeps them apart") &&
+                          "taken as a loop, as the ends meet; --open keeps them apart") &&
            trk_tell_count(from, told->short_paths, "path",
-                      "of fewer than two distinct points skipped") &&
+                          "of fewer than two distinct points skipped") &&
            trk_tell_count(from, told->filled, "missing value",
-                      "of height, width or bank filled in from the points on either side") &&
-           trk_tell_count(from, from->unread_times, "time",
-                      "left out as unreadable or ambiguous; write them as 2024-01-31 12:00:00") &&
+                          "of height, width or bank filled in from the points on either side") &&
+           trk_tell_count(
+               from, from->unread_times, "time",
+               "left out as unreadable or ambiguous; write them as 2024-01-31 12:00:00") &&
            tell_scale(from, told);
 }
 

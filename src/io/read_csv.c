@@ -78,12 +78,15 @@ static bool times_look_like_days(const draft *path) {
         return false;
     const double *times = channel_values(&path->channels, channel);
     double duration = times[path->knot_count - 1] - times[0];
-    return times[0] > DAY_NUMBER_OF_1970 && times[0] < DAY_NUMBER_OF_2100 && duration > 0 && duration < 1;
+    return times[0] > DAY_NUMBER_OF_1970 && times[0] < DAY_NUMBER_OF_2100 && duration > 0 &&
+           duration < 1;
 }
 
 static bool tell_rows(const reading *from, const trk_rows *rows) {
     if (times_look_like_days(last_draft(from)) &&
-        !trk_track_notice(from->track, from->error, "the times are taken as seconds, but look like a spreadsheet's day numbers; save them as dates"))
+        !trk_track_notice(from->track, from->error,
+                          "the times are taken as seconds, but look like a spreadsheet's day "
+                          "numbers; save them as dates"))
         return false;
     return trk_tell_count(from, rows->summary_rows, "row", "of totals skipped");
 }

@@ -118,7 +118,8 @@ static bool repeats_header(const trk_rows *rows) {
 
 /* A spreadsheet's last row may hold sums, which would pass for a point. */
 static bool is_summary(trk_rows *rows) {
-    static const char *const labels[] = {"total", "totals", "grand total", "sum", "average", "mean", NULL};
+    static const char *const labels[] = {"total",   "totals", "grand total", "sum",
+                                         "average", "mean",   NULL};
     const char *first = field_at(&rows->fields, 0);
     bool summary = *first > '9' && trk_name_index(labels, first) >= 0;
     rows->summary_rows += summary;

@@ -1,0 +1,165 @@
+#!/usr/bin/env bash
+# info, export, pick, place and check, as a user runs them.
+source "$(dirname "$0")/../support/test.sh"
+
+examples=$SOURCE_DIR/examples
+
+set_up() {
+    printf 'x,y,width\n0,0,4\n50,0,4\n50,10,4\n0,10,4\n' >hook.csv
+    printf 'x,y,z,width\n-20,0,0,4\n20,0,0,4\n20,20,3,4\n0,20,6,4\n0,-20,6,4\n' >bridge.csv
+    printf 'x,y,z,width,path\n-9,0,0,4,0\n9,0,0,4,0\n0,-9,5,4,1\n0,9,5,4,1\n' >two.csv
+}
+
+# expect_columns FIELDS ROW...: the rows of `out` under its header, to a thousandth.
+expect_columns() {
+    tail -n +2 out | cut -d, -f"$1" | awk -F, -v OFS=, \
+        '{ for (i = 1; i <= NF; i++) if ($i != "") $i = sprintf("%.3f", $i) + 0; print }' >found
+    diff found <(printf '%s\n' "${@:2}")
+}
+
+expect_refusal() {
+    expect_status 2 "$PROGRAM" "${@:2}"
+    expect_text err "$1"
+}
+
+test_every_command_has_help_with_an_example_and_is_in_the_manuals() {
+    local name option
+    expect_status 0 "$PROGRAM" --help
+    for name in $(sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p' out | tee names); do
+        expect_status 0 "$PROGRAM" "$name" --version
+        expect_text out 'trackmesh 1.'
+        expect_status 0 "$PROGRAM" "$name" --help
+        expect_text out 'Example:'
+        cat out >>help
+    done
+    expect_text names check
+    sed 's/\\-/-/g' "$SOURCE_DIR/docs/trackmesh.1" >manual
+    cat "$SOURCE_DIR"/docs/*.md >pages
+    grep -oE -- '^ +(-o, )?--[a-z-]+' help | grep -oE -- '--.*' | sort -u | while read -r option; do
+        expect_text manual "$option"
+        expect_text pages "$option"
+    done
+}
+
+test_bad_usage_is_named() {
+    expect_refusal 'neither a command nor a file' inof ../hook.csv
+    expect_refusal 'a file is missing' info
+    expect_refusal 'too many arguments' info ../hook.csv ../hook.csv
+    expect_refusal 'info has no option --colour' info ../hook.csv --colour
+    expect_refusal 'info has no option -o' info ../hook.csv -o x
+    expect_refusal 'takes no value' info ../hook.csv --json=1
+    expect_refusal '--width needs a value' info ../hook.csv --width
+    expect_refusal '--width must be a number' info ../hook.csv --width 4m
+    expect_refusal '--threads must be a whole number' info ../hook.csv --threads -1
+    expect_refusal 'spline or polyline, not "arc"' info ../hook.csv --curve arc
+    expect_refusal 'not both' info ../hook.csv --open --closed
+    expect_refusal 'none.csv: cannot read it: No such file' info none.csv
+    expect_refusal '-o OUT' export ../hook.csv
+    expect_refusal 'either --at or --points' pick ../hook.csv
+    expect_refusal '--at must be two numbers' pick ../hook.csv --at 1
+    expect_refusal '--allow must be' check ../hook.csv --allow fol
+}
+
+test_info_gives_the_figures_of_a_mitred_corner() {
+    expect_status 0 "$PROGRAM" info - --curve polyline --width 2 --json <<<$'0,0\n10,0\n10,10'
+    expect_text out '"length": 20.0'
+    expect_text out '"area": 40.0'
+    expect_text out '"closed": false'
+    expect_text out 'there is no header'
+    [[ $(grep -c 'standard input: there is no header' err) == 1 ]]
+}
+
+test_shape_options_reach_the_mesh() {
+    expect_status 0 "$PROGRAM" info ../hook.csv --subdivisions 5 --width 1 --isa baseline --threads 1
+    expect_text out '32 vertices, 30 triangles (baseline, 1 thread)'
+    expect_status 0 "$PROGRAM" export ../hook.csv --closed --frame transport --up y --profile tube \
+        --columns y,x,- --format track.json -o -
+    expect_text out '"closed": true'
+    expect_text out '"frame": "transport"'
+    expect_text out '"profile": "tube"'
+    expect_text out '"position": [10, 0, 50]'
+}
+
+test_pick_answers_hits_and_misses_in_order() {
+    expect_status 0 "$PROGRAM" pick ../hook.csv --curve polyline --points - <<<$'x,y\n5,9\n25,-5'
+    expect_text out 'x,y,hit,path,s,d,z,margin,triangle'
+    expect_columns 1-8 5,9,1,0,105,1,0,1 25,-5,0,0,25,-5,0,-3
+    [[ $(tail -n 1 out) == *, ]]
+    expect_status 0 "$PROGRAM" pick ../hook.csv --curve polyline --at 25,-5 --tolerance 3.1
+    expect_columns 3 1
+    expect_refusal 'standard input: line 3, column 2 (y)' pick ../hook.csv --points - <<<$'x,y\n0,0\n1,a'
+}
+
+test_the_highest_surface_wins_unless_a_journey_is_followed() {
+    printf '%s\n' -6,0 -3,0 0,0 3,0 >journey.csv
+    expect_status 0 "$PROGRAM" pick ../bridge.csv --curve polyline --points journey.csv
+    expect_columns 7 0 0 6 0
+    expect_status 0 "$PROGRAM" pick ../bridge.csv --curve polyline --points journey.csv --follow
+    expect_columns 7 0 0 0 0
+    expect_status 0 "$PROGRAM" pick ../two.csv --points journey.csv
+    expect_columns 4 0 0 1 0
+    expect_status 0 "$PROGRAM" pick ../two.csv --points journey.csv --follow
+    expect_columns 4 0 0 0 0
+}
+
+test_pick_answers_a_row_before_the_next_arrives() {
+    local row
+    coproc "$PROGRAM" pick ../hook.csv --curve polyline --points -
+    local picker=$COPROC_PID input=${COPROC[1]}
+    printf 'x,y\n5,1\n' >&"$input"
+    read -r -t 20 row <&"${COPROC[0]}"
+    read -r -t 20 row <&"${COPROC[0]}"
+    [[ $row == 5,1,1,0,* ]]
+    exec {input}>&-
+    wait "$picker"
+}
+
+test_place_undoes_pick() {
+    expect_status 0 "$PROGRAM" place "$examples/circuit.track.json" --points - <<<$'250,-2\n1000,5'
+    expect_text out 's,d,x,y,z'
+    mv out placed.csv
+    expect_status 0 "$PROGRAM" pick "$examples/circuit.track.json" --points placed.csv
+    expect_columns 5,6 250,-2 1000,5
+    expect_status 0 "$PROGRAM" place ../two.csv --at 1,1 --path 1
+    expect_columns 3-5 -1,-8,5
+    expect_refusal '--path must be' place ../two.csv --at 1,1 --path 2
+}
+
+test_a_gps_lap_lands_on_its_circuit() {
+    printf 'lat,lon,width\n0,0,10\n0,0.01,10\n' >circuit.csv
+    printf 'lat,lon\n0,0.005\n0,0.006\n' >lap.csv
+    expect_status 0 "$PROGRAM" export circuit.csv -o circuit.track.json
+    expect_status 0 "$PROGRAM" check circuit.track.json --line lap.csv
+    expect_text out 'least margin 5.000 m'
+    expect_status 0 "$PROGRAM" pick circuit.track.json --points - --point-columns lon,lat <<<0.005,0
+    expect_columns 5 556.597
+    expect_refusal 'no place on the Earth' pick ../hook.csv --points lap.csv
+}
+
+test_check_fails_on_a_problem_that_is_not_allowed() {
+    expect_status 0 "$PROGRAM" check "$examples/circuit.track.json"
+    expect_status 1 "$PROGRAM" check ../bridge.csv --curve polyline --allow kink --json
+    expect_text out '"kind": "crossing"'
+    expect_text out 'clearance of 6.00 m'
+    expect_status 0 "$PROGRAM" check ../bridge.csv --curve polyline --allow kink --allow jump,crossing
+    expect_text out '(allowed)'
+}
+
+test_with_a_line_only_the_line_decides() {
+    printf 'x,y\n5,0\n10,1.5\n15,0\n' >line.csv
+    expect_status 0 "$PROGRAM" check ../hook.csv --curve polyline --line line.csv
+    expect_text out kink
+    expect_status 1 "$PROGRAM" check ../hook.csv --curve polyline --line line.csv --vehicle-width 2 --json
+    expect_text out '"points": 3'
+    expect_text out '"outside": 1'
+    expect_text out '"min_margin": -0.5'
+    expect_text out 'from s = 10.0 m to 10.0 m, by up to 0.5 m'
+    expect_status 0 "$PROGRAM" check "$examples/circuit.track.json" --line "$examples/circuit-lap.csv"
+}
+
+test_the_read_benchmark_checks_its_own_result() {
+    expect_status 0 "$PROGRAM" bench read --size 1000
+    expect_text out '1000 rows: read and meshed / strtod'
+}
+
+run_all_tests

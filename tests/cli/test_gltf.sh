@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Khronos's validator finds no error or warning in what export writes.
+source "$(dirname "$0")/../support/test.sh"
+
+examples=$SOURCE_DIR/examples
+validator=$SOURCE_DIR/tests/gltf
+
+if [[ ! -d $validator/node_modules ]]; then
+    echo "skipped: run 'npm ci' in tests/gltf"
+    exit 77
+fi
+
+test_every_profile_is_valid() {
+    local profile track
+    printf 'x,y,path\n500000,5400000,0\n500030,5400000,0\n500001,5400002,0\n0,0,1\n5,5,1\n' >far.csv
+    for profile in ribbon road tube rails "$examples/barriers.profile.json"; do
+        for track in "$examples"/{hairpin,coaster}.track.json; do
+            "$PROGRAM" export "$track" --profile "$profile" --max-error 0.05 \
+                -o "${track##*/}-${profile##*/}.glb"
+        done
+        "$PROGRAM" export far.csv --profile "$profile" --curve polyline --width 2 \
+            -o "far-${profile##*/}.glb"
+    done
+    node "$validator/validate.js" ./*.glb
+}
+
+test_the_validator_notices_a_damaged_file() {
+    "$PROGRAM" export "$examples/hairpin.track.json" -o whole.glb
+    LC_ALL=C sed 's/"VEC2"/"VEC4"/' whole.glb >damaged.glb
+    expect_status 1 node "$validator/validate.js" damaged.glb
+    expect_text err ACCESSOR
+}
+
+run_all_tests
