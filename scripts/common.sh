@@ -48,9 +48,7 @@ install_packages() {
     } </dev/null >&2
 }
 
-# install_test_tools [PACKAGE...]: those, the tests' packages, and Khronos's glTF validator.
-install_test_tools() {
-    install_packages "${test_packages[@]}" "$@"
+install_gltf_validator() {
     local folder=$root/tests/gltf
     if [[ $folder/package-lock.json -nt $folder/node_modules/.package-lock.json ]]; then
         say "installing the glTF validator from npm, into $folder/node_modules"
