@@ -10,7 +10,7 @@ const char *const quantity_labels[] = {"", "curvature (1/m)", "height (m)", "ban
 const colour OFF_TRACK_COLOUR = {1.0F, 0.15F, 0.8F};
 
 const colour colour_map_stops[COLOUR_MAP_STOPS] = {
-    {0.29F, 0.20F, 0.70F}, {0.15F, 0.43F, 0.90F}, {0.06F, 0.66F, 0.80F},
+    {0.40F, 0.26F, 0.82F}, {0.18F, 0.47F, 0.94F}, {0.06F, 0.66F, 0.80F},
     {0.22F, 0.81F, 0.52F}, {0.68F, 0.88F, 0.22F}, {1.00F, 0.91F, 0.20F},
 };
 

@@ -152,6 +152,11 @@ void drawable_draw(const drawable *shape, const draw_context *context, pass kind
     set_style(shape, context, kind);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, shape->indices[list]);
     glPolygonMode(GL_FRONT_AND_BACK, kind == PASS_WIREFRAME ? GL_LINE : GL_FILL);
+    /* A solid hides its own back faces, which would cost as much to draw as the rest. */
+    if (list == LIST_SURFACE && shape->profile != TRK_PROFILE_RIBBON &&
+        shape->profile != TRK_PROFILE_CUSTOM)
+        glEnable(GL_CULL_FACE);
     glDrawElements(primitives[list], (GLsizei)count, GL_UNSIGNED_INT, NULL);
+    glDisable(GL_CULL_FACE);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }

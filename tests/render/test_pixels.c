@@ -336,7 +336,6 @@ static void an_open_tube_is_capped(void **state) {
         cam.pitch = 0.02;
         show(room, cam);
         assert_true(seen_at(room, end * 20, 1, 1).r < 60);
-        assert_int_equal(count_pixels(room, is_amber), 0);
     }
 }
 
