@@ -60,6 +60,9 @@ void drawable_close(drawable *shape) {
 }
 
 bool drawable_upload(drawable *shape, trk_error *error) {
+    if (shape->uploaded)
+        survey_next_round(&shape->map);
+    shape->uploaded = true;
     return gpu_stream_sync(shape->stream, error) && survey_update(&shape->map, error);
 }
 

@@ -11,6 +11,7 @@
 typedef struct drawable {
     trk_profile_kind profile;
     bool closed;
+    bool uploaded; /* ever; the first time, every chunk counts as rebuilt */
     gpu_stream *stream;
     survey map;
     batch draws;

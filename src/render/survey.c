@@ -59,9 +59,7 @@ bool survey_update(survey *map, trk_error *error) {
     if (!ARRAY_RESERVE(map->chunks, map->capacity, info.slot_count) ||
         !ARRAY_RESERVE(map->sections, map->section_floats, floats))
         return fail_memory(error);
-    map->round++;
-    map->changed_count = 0;
-    if (map->round > 1 && info.revision == map->info.revision)
+    if (map->info.column_count && info.revision == map->info.revision)
         return true;
 
     box bounds = EMPTY_BOX;
@@ -82,6 +80,11 @@ bool survey_update(survey *map, trk_error *error) {
     map->info = info;
     measure_profile(map);
     return true;
+}
+
+void survey_next_round(survey *map) {
+    map->round++;
+    map->changed_count = 0;
 }
 
 size_t survey_read_sections(survey *map, uint32_t id) {

@@ -41,7 +41,7 @@ typedef struct survey {
     box bounds;           /* of the driving surface, if there are chunks */
     double overhang;      /* metres by which the profile may reach past that */
     double depth;         /* of the profile, under the driving surface */
-    uint64_t round;       /* counts updates */
+    uint64_t round;       /* counts from 0 */
     size_t changed_count; /* chunks, in this round */
     float *sections;      /* room for one chunk's */
     size_t section_floats;
@@ -49,6 +49,9 @@ typedef struct survey {
 
 /* Takes constant time if the mesh has not changed. */
 bool survey_update(survey *map, trk_error *error);
+
+/* Chunks that have changed so far are no longer news. */
+void survey_next_round(survey *map);
 
 /* Reads a chunk's sections into map->sections, and returns the floats in each. */
 size_t survey_read_sections(survey *map, uint32_t id);

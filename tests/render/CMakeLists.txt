@@ -5,6 +5,6 @@ endforeach()
 add_test(NAME render_pixels_gl33 COMMAND test_render_pixels)
 set_tests_properties(render_pixels_gl33 PROPERTIES LABELS render TIMEOUT 180 ENVIRONMENT
   "MESA_GL_VERSION_OVERRIDE=3.3;MESA_GLSL_VERSION_OVERRIDE=330;MESA_EXTENSION_OVERRIDE=\
--GL_ARB_buffer_storage -GL_ARB_compute_shader -GL_AMD_pinned_memory -GL_KHR_debug")
+-GL_ARB_buffer_storage -GL_ARB_compute_shader -GL_AMD_pinned_memory")
 
 trackmesh_shell_test(render_command test_command.sh)

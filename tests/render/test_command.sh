@@ -68,6 +68,8 @@ test_bad_options_name_the_remedy_and_overwrite_nothing() {
     expect_text err sub-data
     expect_status 2 "$PROGRAM" render --show wireframe,wire -o out.png
     expect_text err "'wire'"
+    expect_status 2 "$PROGRAM" render --angle 0,91 -o out.png
+    expect_text err '0 to 90'
 }
 
 test_a_full_disk_or_a_missing_folder_is_a_system_error() {

@@ -188,7 +188,7 @@ static void height_shows_as_a_shadow_and_the_underside_and_sky_have_their_colour
     room->cam.distance = 25;
     redraw(room);
     assert_true(is_amber(seen_at(room, 3, 2, 10)));
-    assert_true(is_blue(pixel(room, WINDOW_WIDTH - 1, 60)) || is_blue(pixel(room, 0, 0)));
+    assert_true(is_blue(pixel(room, WINDOW_WIDTH / 2, 90)));
 }
 
 static void a_thin_track_is_unbroken_from_far_away(void **state) {
@@ -265,6 +265,7 @@ static void an_edit_moves_the_track_and_tints_only_what_was_rebuilt(void **state
     add_circle(&room->sample, 100, 20);
     room->look.tint_rebuilt = true;
     show(room, camera_at(CAMERA_TOP, (trk_vec3){0, 0, 0}, 400));
+    assert_true(is_amber(seen_at(room, 0, -104, 0)));
     trk_knot moved = knot_at((trk_vec3){0, 103, 0}, 50);
     require(trk_track_splice(room->sample.track, 0, 16, 1, &moved, 1, NULL, NULL));
     require(trk_mesh_update(room->sample.meshes[0], NULL));
@@ -363,6 +364,23 @@ static void every_strategy_gives_the_same_picture(void **state) {
     require(scene_set_strategy(room->world, NULL, NULL));
 }
 
+static void a_framebuffer_twice_the_window_shows_the_pick_at_twice_the_cursor(void **state) {
+    studio *room = *state;
+    room->sample.subdivisions = 8;
+    add_road(room, 0);
+    camera cam = over_road(CAMERA_ORBIT);
+    cam.viewport.width /= 2;
+    cam.viewport.height /= 2;
+    cam.viewport.left = 30;
+    screen_point cursor = on_screen(&cam, (trk_vec3){7.5, -3, 0});
+    track_pick pick = pick_under_cursor(room->sample.meshes, 1, &cam, cursor, 0);
+    require(pick.location.hit);
+    room->look.highlight = &pick.hit;
+    show(room, cam);
+    assert_true(is_red(pixel(room, 2 * cursor.x, 2 * cursor.y)));
+    assert_false(is_red(pixel(room, cursor.x, cursor.y)));
+}
+
 static void an_empty_path_and_an_empty_framebuffer_draw_without_error(void **state) {
     studio *room = *state;
     add_path(&room->sample, NULL, 0, 4);
@@ -400,6 +418,8 @@ int main(void) {
         cmocka_unit_test_teardown(a_flat_track_lies_on_the_ground_whatever_its_profile,
                                   clear_studio),
         cmocka_unit_test_teardown(every_strategy_gives_the_same_picture, clear_studio),
+        cmocka_unit_test_teardown(a_framebuffer_twice_the_window_shows_the_pick_at_twice_the_cursor,
+                                  clear_studio),
         cmocka_unit_test_teardown(an_empty_path_and_an_empty_framebuffer_draw_without_error,
                                   clear_studio),
     };
