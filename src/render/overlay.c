@@ -21,6 +21,7 @@ static const double TRACE_LIFT = 0.02; /* its chords dip under a crest */
 
 /* In window units. */
 static const double TRACE_STEP_UNITS = 2; /* nearer points are passed over */
+static const double TRACE_LIFT_UNITS = 4;
 static const double RING_UNITS = 9;
 static const double TINY_TRIANGLE_UNITS = 12;
 
@@ -115,7 +116,7 @@ void overlay_trace(pen *tool, const trace *line, double width) {
         list_trace(tool, line, off_track, layers[i].ink);
         pen_stroke(tool, (pen_style){.units = layers[i].units,
                                      .metres = layers[i].widths * width,
-                                     .lift_units = layers[i].units,
+                                     .lift_units = TRACE_LIFT_UNITS,
                                      .lift_metres = TRACE_LIFT * width,
                                      .square = off_track});
     }
