@@ -78,7 +78,7 @@ static float bound_of(const gpu_reference *reference, size_t value, bool approxi
     return value < U ? NORMAL_BOUND : FLT_MIN;
 }
 
-/* GPU_FETCH_VALUES if all are right. A NaN is wrong. */
+/* GPU_FETCH_VALUES if all are right. NaN is always wrong. */
 static size_t first_wrong_value(const gpu_fetch *got, const gpu_fetch *wanted,
                                 const float *bounds) {
     size_t i = 0;
@@ -115,8 +115,6 @@ size_t gpu_reference_compare(const gpu_reference *reference, const gpu_fetch *fe
 
     size_t wrong = 0;
     for (size_t i = 0; i < reference->count; i++) {
-        if (memcmp((const void *)&fetches[i], &reference->fetches[i], sizeof *fetches) == 0)
-            continue;
         size_t value = first_wrong_value(&fetches[i], &reference->fetches[i], bounds);
         if (value == GPU_FETCH_VALUES && fetches[i].vertex == reference->fetches[i].vertex)
             continue;

@@ -14,7 +14,9 @@ bool gpu_ring_map(gpu_upload *upload, GLbitfield storage_flags, GLbitfield map_f
     size_t size = GPU_RING_REGIONS * upload->region_bytes;
     glBufferStorage(GL_ARRAY_BUFFER, (GLsizeiptr)size, NULL,
                     GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | storage_flags);
-    if (!gpu_driver_check(upload->driver, "allocating a vertex buffer", error))
+    if (!gpu_driver_check(upload->driver,
+                          "allocating three copies of the mesh (the strategy sub-data keeps one)",
+                          error))
         return false;
     upload->mapping =
         gpu_map(upload, GL_ARRAY_BUFFER, 0, size, GL_MAP_PERSISTENT_BIT | map_flags, error);

@@ -27,26 +27,26 @@ typedef struct gpu_appender {
 typedef struct gpu_upload {
     gpu_driver *driver;
     trk_mesh *mesh;
-    trk_layout layout;
     size_t vertex_bytes, slot_bytes;
+    trk_layout layout;
     bool update_pending; /* the next emit is to update the mesh as well */
     gpu_upload_stats stats;
 
-    GLuint buffer;       /* what is drawn; bound to GL_ARRAY_BUFFER whenever a strategy is called */
-    size_t offset;       /* where slot 0 is in it */
     size_t capacity;     /* the slots of one copy of the mesh */
     size_t region_bytes; /* their size, aligned */
+    size_t offset;       /* where slot 0 is in the buffer */
+    GLuint buffer;       /* what is drawn; bound to GL_ARRAY_BUFFER whenever a strategy is called */
+    bool drawn;          /* false while it is first filled, when no command can be reading it */
 
     unsigned region;                      /* the current one; always 0 without a ring */
     uint64_t revisions[GPU_RING_REGIONS]; /* of the mesh, as each region holds it */
     GLsync fences[GPU_RING_REGIONS];
-    bool drawn; /* false while the storage is first filled, when no command can be reading it */
     gpu_changes changes; /* what this upload writes into the current region */
 
+    gpu_appender appender;
     char *mapping;         /* of the whole buffer, if it stays mapped */
     char *memory;          /* from malloc */
     bool memory_is_shared; /* the GPU reads it, so it has to outlive the draws */
-    gpu_appender appender;
 } gpu_upload;
 
 typedef enum gpu_need {

@@ -11,6 +11,7 @@
 #include "gpu/probe.h"
 
 enum { DEFAULT_FRAMES = 24, DEFAULT_KNOTS = 48, SUBDIVISIONS = 32 };
+#define ROAD_ERROR 0.1 /* metres; coarse, since a road has many vertices to a section */
 
 typedef struct variant {
     const char *name;
@@ -53,7 +54,7 @@ static void make_track(trk_knot *knots, size_t count, uint64_t seed) {
 static bool start_script(const trial *test, gpu_script *script, trk_error *error) {
     bool ribbon = test->variant->profile == TRK_PROFILE_RIBBON;
     trk_mesh_desc mesh = {.subdivisions = ribbon ? SUBDIVISIONS : 0,
-                          .max_error = ribbon ? 0 : 0.05,
+                          .max_error = ribbon ? 0 : ROAD_ERROR,
                           .profile.kind = test->variant->profile};
     return gpu_script_start(script, test->desc.workload, &test->track, &mesh, test->desc.seed,
                             error);

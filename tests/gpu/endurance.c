@@ -5,12 +5,11 @@
 #include "gpu/fixture.h"
 
 enum {
-    FRAMES = 100000,
-    WARM_FRAMES = 20000,
-    FRAMES_PER_SWITCH = 100,
-    MAX_KNOTS = 40,
+    LAPS = 10, /* of 10,010 frames, through every strategy */
+    FRAMES_PER_STRATEGY = 910,
+    STATIONS = 24, /* places along the track, each of which may have a knot */
     /* Far less than the smallest allocation, leaked in each frame, would come to. */
-    SLACK_BYTES = 256 << 10
+    SLACK_BYTES = 64 << 10
 };
 
 static struct {
@@ -75,46 +74,56 @@ static size_t heap_bytes(void) {
     return heap.uordblks + heap.hblkhd;
 }
 
-static void edit_at_random(rig *test, uint64_t *random) {
-    size_t count = trk_path_describe(test->path).knot_count;
-    size_t first = random_below(random, count + 1);
-    size_t removed = first < count ? random_below(random, 2) : 0;
-    size_t added = count < MAX_KNOTS ? random_below(random, 2) : 0;
-    trk_knot knot = winding_knot(first);
-    knot.position.y += random_between(random, -5, 5);
-    succeed(trk_path_splice(test->path, first, removed, &knot, added, &last_error));
+/* Inserts, moves or deletes a knot. */
+static void edit_at_random(rig *test, bool taken[STATIONS], uint64_t *random) {
+    size_t station = random_below(random, STATIONS), index = 0;
+    for (size_t i = 0; i < station; i++)
+        index += taken[i];
+    trk_knot knot = winding_knot(station);
+    knot.position.y += random_between(random, -2, 2);
+    bool was_taken = taken[station];
+    taken[station] = random_below(random, 3) > 0;
+    succeed(trk_path_splice(test->path, index, was_taken, &knot, taken[station], &last_error));
 }
 
-static void play(rig *test, int from, int to, uint64_t *random) {
-    for (int frame = from; frame < to; frame++) {
-        if (frame % FRAMES_PER_SWITCH == 0)
-            rig_stream(test, gpu_strategy_at(random_below(random, GPU_STRATEGY_COUNT)),
-                       (trk_layout)random_below(random, 2));
-        edit_at_random(test, random);
-        succeed(gpu_stream_update(test->stream, &last_error));
-        succeed(gpu_probe_draw(test->probe, test->stream, &last_error));
+static void play_lap(rig *test, trk_layout layout, bool taken[STATIONS], uint64_t *random) {
+    for (size_t i = 0; i < GPU_STRATEGY_COUNT; i++) {
+        rig_stream(test, gpu_strategy_at(i), layout);
+        for (int frame = 0; frame < FRAMES_PER_STRATEGY; frame++) {
+            edit_at_random(test, taken, random);
+            succeed(gpu_stream_update(test->stream, &last_error));
+            succeed(gpu_probe_draw(test->probe, test->stream, &last_error));
+        }
+        assert_draws_the_mesh(test);
     }
-    assert_draws_the_mesh(test);
-    /* The same state at each reading. */
-    rig_replace(test, MAX_KNOTS);
-    succeed(trk_mesh_update(test->mesh, &last_error));
-    rig_stream(test, NULL, TRK_LAYOUT_STANDARD);
-    assert_draws_the_mesh(test);
 }
 
+/* The driver frees some memory late, so each half of the run counts by its lowest reading. */
 static void memory_and_gl_objects_do_not_grow(void **state) {
     (void)state;
+    enum { WARM_LAPS = 2 };
     uint64_t random = 1;
-    rig test = rig_create(MAX_KNOTS, &(trk_mesh_desc){.subdivisions = 2});
-    play(&test, 0, WARM_FRAMES, &random);
-    long warm_objects = objects;
-    size_t warm_bytes = heap_bytes();
-    assert_true(warm_objects > 0 && warm_bytes > 0);
-
-    play(&test, WARM_FRAMES, FRAMES, &random);
-    assert_int_equal(objects, warm_objects);
-    assert_in_range(heap_bytes(), 0, warm_bytes + SLACK_BYTES);
+    bool taken[STATIONS] = {0};
+    /* A fine lattice keeps chunks short, so that a mesh of few vertices has several. A longer
+     * track comes first, so that the slots have all the room that they should ever need. */
+    rig test = rig_create(2 * STATIONS, &(trk_mesh_desc){.subdivisions = 2, .typical_width = 0.5});
+    rig_replace(&test, 0);
+    long warm_objects = 0;
+    size_t lowest[2] = {SIZE_MAX, SIZE_MAX};
+    for (int lap = 1; lap <= LAPS; lap++) {
+        play_lap(&test, (trk_layout)(lap % 2), taken, &random);
+        if (lap <= WARM_LAPS) {
+            warm_objects = objects;
+            continue;
+        }
+        assert_int_equal(objects, warm_objects);
+        size_t *half = &lowest[2 * lap > LAPS + WARM_LAPS], bytes = heap_bytes();
+        *half = bytes < *half ? bytes : *half;
+    }
+    assert_true(trk_mesh_describe(test.mesh).chunk_count > 2);
     rig_free(&test);
+    assert_true(warm_objects > 0 && lowest[0] > 0);
+    assert_in_range(lowest[1], 0, lowest[0] + SLACK_BYTES);
 }
 
 int main(void) {
