@@ -166,8 +166,8 @@ static bool run_contest(contest *all, const gpu_workload *only, trk_error *error
     if (all->driver->software)
         bench_add_note(results, "upload",
                        "%s is a software renderer: these are times of the CPU, and say nothing "
-                       "about a GPU.",
-                       all->driver->renderer);
+                       "about a GPU. It draws %d triangles a frame at most.",
+                       all->driver->renderer, UPLOAD_SOFTWARE_FETCHES / 3);
     enter_contestants(all);
     bench_add_note(
         results, "upload",

@@ -29,6 +29,8 @@ bool upload_runner_start(upload_runner *runner, gpu_driver *driver, const bench_
     gpu_stream_desc desc = {runner->script.mesh, runner->strategy, runner->layout};
     runner->stream = gpu_stream_create(driver, &desc, error);
     runner->probe = runner->stream ? gpu_probe_create(driver, error) : NULL;
+    if (runner->probe && driver->software)
+        gpu_probe_limit(runner->probe, UPLOAD_SOFTWARE_FETCHES);
     return runner->probe && gpu_stream_sync(runner->stream, error);
 }
 
@@ -95,6 +97,7 @@ bool upload_runner_check(upload_runner *runner, bool *wrong, trk_error *error) {
         *wrong = memcmp(runner->copy_to, runner->copy_from, runner->copy_bytes) != 0;
         return !*wrong || FAIL(error, TRK_ERROR_SYSTEM, "upload, memcpy: the copy differs");
     }
+    gpu_probe_limit(runner->probe, MAX_CHECKED_FETCHES);
     gpu_reference reference = {.layout = runner->layout};
     bool drawn = gpu_reference_add(&reference, runner->script.mesh, MAX_CHECKED_FETCHES, error) &&
                  gpu_probe_begin(runner->probe, &reference, error) &&

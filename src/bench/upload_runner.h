@@ -6,6 +6,10 @@
 #include "gpu/probe.h"
 #include "gpu/workloads.h"
 
+/* A software renderer draws no more than this in a frame, which is all of a 1 MB ribbon. It reads
+ * the vertices where they lie, so to draw more would time nothing but its vertex stage. */
+enum { UPLOAD_SOFTWARE_FETCHES = 3 << 15 };
+
 typedef struct upload_runner {
     /* The caller sets these three, and the rest to zero. */
     const char *name;
@@ -34,7 +38,7 @@ bool upload_runner_burst(upload_runner *runner, size_t frames, trk_error *error)
 /* Discards the frames so far, which were the warm-up. */
 void upload_runner_reset(upload_runner *runner);
 
-/* Checks the vertices that the last frame drew, and sets `wrong` if that is why it fails. */
+/* Checks the vertices that the last frame uploaded, and sets `wrong` if that is why it fails. */
 bool upload_runner_check(upload_runner *runner, bool *wrong, trk_error *error);
 
 /* Fills in the method, threads, timing and figures. */

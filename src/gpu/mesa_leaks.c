@@ -21,7 +21,8 @@ EXPORTED const char *__lsan_default_suppressions(void) {
            "leak:libLLVM\n";
 }
 
-/* The count of suppressions would otherwise end up on standard error. */
+/* The count of suppressions would otherwise end up on standard error. And the runtimes of gcc 12
+ * and clang 14 now and then crash on the thread-local storage of a library loaded by dlopen. */
 EXPORTED const char *__lsan_default_options(void) {
-    return "print_suppressions=0";
+    return "print_suppressions=0:intercept_tls_get_addr=0";
 }

@@ -17,6 +17,7 @@ struct gpu_probe {
     GLuint program, vertex_array, index_buffer, capture_buffer, query;
     GLuint framebuffer, renderbuffer; /* a draw needs one, even with rasterisation off */
     size_t captured, capture_room, capture_capacity; /* in fetches */
+    size_t limit;                                    /* of a draw, in fetches */
 
     /* The arguments of the draw, and the shapes that the index buffer was made for. */
     GLsizei *counts;
@@ -35,6 +36,7 @@ gpu_probe *gpu_probe_create(gpu_driver *driver, trk_error *error) {
         return NULL;
     }
     probe->driver = driver;
+    probe->limit = SIZE_MAX;
     gpu_program_desc program = {
         .vertex = "probe.vert", .feedback = outputs, .feedback_count = COUNT_OF(outputs)};
     probe->program = gpu_program_build(&program, error);
@@ -74,6 +76,10 @@ void gpu_probe_destroy(gpu_probe *probe) {
     free(probe);
 }
 
+void gpu_probe_limit(gpu_probe *probe, size_t limit) {
+    probe->limit = limit;
+}
+
 void gpu_probe_forget(gpu_probe *probe) {
     probe->chunk_count = 0;
 }
@@ -110,6 +116,8 @@ static bool list_chunks(gpu_probe *probe, const trk_mesh *mesh, trk_error *error
     trk_chunk chunk;
     for (uint32_t id = info.first_chunk;
          count < info.chunk_count && trk_mesh_chunk(mesh, id, &chunk); id = chunk.next, count++) {
+        if (index_count + chunk.index_count > probe->limit)
+            break;
         chunk_shape shape = {chunk.index_count, chunk.start_cap, chunk.end_cap};
         changed =
             changed || count >= probe->chunk_count || !same_shape(shape, probe->shapes[count]);

@@ -17,6 +17,9 @@ void gpu_probe_destroy(gpu_probe *probe);
  * has changed. Nothing here waits for the GPU. */
 bool gpu_probe_draw(gpu_probe *probe, const gpu_stream *stream, trk_error *error);
 
+/* From now on, draws only the chunks that fit within `limit` fetches. */
+void gpu_probe_limit(gpu_probe *probe, size_t limit);
+
 /* Call it before drawing another mesh. */
 void gpu_probe_forget(gpu_probe *probe);
 
