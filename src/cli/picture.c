@@ -62,8 +62,11 @@ bool picture_parse(const arguments *args, picture_options *picture, trk_error *e
 
 bool picture_channel(const picture_options *picture, const lap *line, size_t *channel,
                      trk_error *error) {
-    const lap_channel *found = picture->channel ? lap_find_channel(line, picture->channel)
-                                                : &line->channels[line->default_channel];
+    if (!picture->channel) {
+        *channel = line->default_channel;
+        return true;
+    }
+    const lap_channel *found = lap_find_channel(line, picture->channel);
     if (found) {
         *channel = (size_t)(found - line->channels);
         return true;

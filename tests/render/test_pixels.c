@@ -188,7 +188,7 @@ static void height_shows_as_a_shadow_and_the_underside_and_sky_have_their_colour
     room->cam.distance = 25;
     redraw(room);
     assert_true(is_amber(seen_at(room, 3, 2, 10)));
-    assert_true(is_blue(pixel(room, WINDOW_WIDTH / 2, 90)));
+    assert_true(is_blue(pixel(room, WINDOW_WIDTH / 2.0, 90)));
 }
 
 static void a_thin_track_is_unbroken_from_far_away(void **state) {
