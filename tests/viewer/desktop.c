@@ -20,11 +20,16 @@ static pid_t child;
 static int input = -1;
 static size_t picks_read;
 
+static void print_what_it_said(void) {
+    char *said = read_text("err");
+    fprintf(stderr, "the viewer said: %s\n", said);
+    free(said);
+}
+
 void keep_waiting(double since, const char *condition, const char *file, int line) {
     if (clock_seconds() - since > PATIENCE_SECONDS) {
-        char *said = read_text("err");
-        print_error("waited in vain for %s\nthe viewer said: %s\n", condition, said);
-        free(said);
+        print_error("waited in vain for %s\n", condition);
+        print_what_it_said();
         _fail(file, line);
     }
     usleep(POLL_MICROSECONDS);
@@ -124,11 +129,14 @@ void open_viewer(const char *arguments) {
     XSync(display, False);
 }
 
-int exit_status(void) {
+void expect_exit(int expected) {
     int status = 0;
     WAIT_FOR(waitpid(child, &status, WNOHANG) == child);
     child = 0;
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    if (!WIFEXITED(status) || WEXITSTATUS(status) != expected) {
+        print_what_it_said();
+        fail_msg("the viewer's wait status is %#x, not an exit with %d", status, expected);
+    }
 }
 
 void send_input(const char *text) {

@@ -30,8 +30,8 @@ void launch(const char *script);
 /* Launches `trackmesh --print-picks ARGUMENTS`, and waits for its first frame. */
 void open_viewer(const char *arguments);
 
-/* Waits for the end, and returns the exit status. */
-int exit_status(void);
+/* Waits for the end. */
+void expect_exit(int expected);
 
 void send_input(const char *text);
 void end_input(void);

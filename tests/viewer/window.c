@@ -58,7 +58,7 @@ static survey open_straight(const char *arguments) {
 
 static void quit(void) {
     xdotool("key ctrl+q");
-    assert_int_equal(exit_status(), 0);
+    expect_exit(0);
 }
 
 static void enter_name(const char *keys, const char *name) {
@@ -76,7 +76,7 @@ static trk_track *read_saved(const char *file) {
 static void without_a_display_it_points_to_render(void **state) {
     (void)state;
     launch("-u DISPLAY \"$trackmesh\"");
-    assert_int_equal(exit_status(), 3);
+    expect_exit(3);
     assert_true(file_contains("err", "no display"));
     assert_true(file_contains("err", "trackmesh render"));
 }
@@ -89,17 +89,17 @@ static void the_demo_moves_until_it_is_paused_and_then_costs_nothing(void **stat
     xdotool("key space");
     WAIT_FOR(processor_share() < 0.01);
     press_close_button();
-    assert_int_equal(exit_status(), 0);
+    expect_exit(0);
 }
 
 static void a_count_of_frames_ends_it_and_a_missing_strategy_is_refused(void **state) {
     (void)state;
     launch("MESA_GL_VERSION_OVERRIDE=3.3 MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage "
            "\"$trackmesh\" view --size 200x150 --frames 3");
-    assert_int_equal(exit_status(), 0);
+    expect_exit(0);
     launch("MESA_GL_VERSION_OVERRIDE=3.3 MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage "
            "\"$trackmesh\" view --size 200x150 --frames 3 --strategy persistent");
-    assert_int_equal(exit_status(), 3);
+    expect_exit(3);
     assert_true(file_contains("err", "GL_ARB_buffer_storage"));
 }
 
