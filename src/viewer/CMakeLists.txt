@@ -3,7 +3,7 @@ include(${PROJECT_SOURCE_DIR}/third_party/imgui.cmake)
 
 # What needs no window.
 trackmesh_layer(editor
-  SOURCES document.c editor.c history.c live.c model.c replay.c series.c
+  SOURCES document.c editor.c history.c live.c model.c replay.c series.c source.c
   LIBRARIES trackmesh_render trackmesh_io)
 
 trackmesh_layer(viewer

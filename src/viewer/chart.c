@@ -31,7 +31,7 @@ static void refresh(viewer *v, size_t path) {
     if (path >= m->path_count)
         c->values.length = 0;
     else if (c->of_line)
-        series_of_lap(&c->values, v->study.line, v->study.channel, path, model_length(m, path));
+        series_of_lap(&c->values, v->study.line, v->study.channel, m, path);
     else
         series_of_track(&c->values, m->meshes[path], c->kind);
 }

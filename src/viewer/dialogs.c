@@ -86,12 +86,13 @@ static bool write_choice(viewer *v, char path[PATH_MAX], trk_error *error) {
     bool confirmed = d->replacing;
     d->replacing = false;
     complete_name(v, path);
-    if (v->study.file && is_same_file(path, v->study.file))
+    if (v->study.line && is_same_file(path, v->study.from.file))
         return FAIL(error, TRK_ERROR_INPUT, "%s holds the line, and is never overwritten", path);
     if (!document_may_write(&v->doc, path, error))
         return false;
     const char *own = document_own_file(&v->doc);
     if (!confirmed && access(path, F_OK) == 0 && !(own && is_same_file(own, path))) {
+        complete_name(v, d->files.name);
         d->replacing = true;
         return true;
     }

@@ -11,35 +11,14 @@ bool has_suffix(const char *file, const char *suffix) {
     return length >= strlen(suffix) && strcasecmp(file + length - strlen(suffix), suffix) == 0;
 }
 
-/* Zero for what cannot be read twice, such as standard input or a pipe. */
-static struct stat status_of(const char *file) {
-    struct stat status;
-    bool regular = strcmp(file, "-") != 0 && stat(file, &status) == 0 && S_ISREG(status.st_mode);
-    return regular ? status : (struct stat){0};
-}
-
-bool is_same_file(const char *a, const char *b) {
-    struct stat first = status_of(a);
-    struct stat second = status_of(b);
-    return first.st_nlink > 0 && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-static bool is_same_version(const struct stat *a, const struct stat *b) {
-    return a->st_ino == b->st_ino && a->st_size == b->st_size &&
-           a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
-}
-
-static void stamp(source *s) {
-    s->read = s->seen = status_of(s->file);
-}
-
 static bool add_source(document *doc, const char *file, trk_error *error) {
     source *sources = reallocarray(doc->sources, doc->source_count + 1, sizeof *sources);
-    if (sources)
-        doc->sources = sources;
-    if (!sources || !(sources[doc->source_count].file = strdup(file)))
+    if (!sources)
         return fail_memory(error);
-    stamp(&sources[doc->source_count++]);
+    doc->sources = sources;
+    if (!source_open(&sources[doc->source_count], file, error))
+        return false;
+    doc->source_count++;
     return true;
 }
 
@@ -68,7 +47,7 @@ static trk_track *read_sources(document *doc, trk_error *error) {
     trk_read_desc options = doc->options ? *doc->options : (trk_read_desc){0};
     trk_track *all = NULL;
     for (size_t i = doc->first_shown; i < doc->source_count; i++) {
-        stamp(&doc->sources[i]);
+        source_stamp(&doc->sources[i]);
         options.origin = all ? trk_track_describe(all).origin : NULL;
         trk_track *track = trk_track_read(doc->sources[i].file, &options, error);
         if (!track) {
@@ -115,7 +94,7 @@ bool document_adopt(document *doc, trk_track *track, char *file, const trk_mesh_
 void document_close(document *doc) {
     editor_close(&doc->editor);
     while (doc->source_count > 0)
-        free(doc->sources[--doc->source_count].file);
+        source_close(&doc->sources[--doc->source_count]);
     free(doc->sources);
     *doc = (document){0};
 }
@@ -151,7 +130,7 @@ bool document_save(document *doc, const char *file, trk_error *error) {
         return false;
     doc->first_shown = doc->source_count - 1;
     doc->options = NULL; /* what they overrode is in the file now */
-    stamp(&doc->sources[doc->first_shown]);
+    source_stamp(&doc->sources[doc->first_shown]);
     history_mark_saved(&doc->editor.history);
     return true;
 }
@@ -164,15 +143,8 @@ bool document_export(document *doc, const char *file, trk_error *error) {
 
 bool document_poll(document *doc) {
     bool rewritten = false;
-    for (size_t i = doc->first_shown; i < doc->source_count; i++) {
-        source *s = &doc->sources[i];
-        struct stat now = status_of(s->file);
-        if (is_same_version(&now, &s->seen) && !is_same_version(&now, &s->read)) {
-            s->read = now;
-            rewritten = true;
-        }
-        s->seen = now;
-    }
+    for (size_t i = doc->first_shown; i < doc->source_count; i++)
+        rewritten |= source_poll(&doc->sources[i]);
     return rewritten;
 }
 

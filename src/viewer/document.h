@@ -3,17 +3,10 @@
 #ifndef VIEWER_DOCUMENT_H
 #define VIEWER_DOCUMENT_H
 
-#include <sys/stat.h>
-
 #include "viewer/editor.h"
+#include "viewer/source.h"
 
 #define TRACK_SUFFIX ".track.json"
-
-typedef struct source {
-    char *file;
-    struct stat read; /* as it was when last read or written; zero if it was missing */
-    struct stat seen; /* at the last poll */
-} source;
 
 typedef struct document {
     editor editor;
@@ -46,14 +39,12 @@ bool document_may_write(const document *doc, const char *file, trk_error *error)
 bool document_save(document *doc, const char *file, trk_error *error);
 bool document_export(document *doc, const char *file, trk_error *error);
 
-/* Returns true once for each rewrite, when two polls in a row find the file the same, so that one
- * which is half written is left alone. */
+/* source_poll on the files that are shown. */
 bool document_poll(document *doc);
 
 /* Reads the files again. The history starts anew. */
 bool document_reload(document *doc, trk_error *error);
 
 bool has_suffix(const char *file, const char *suffix);
-bool is_same_file(const char *a, const char *b);
 
 #endif

@@ -12,7 +12,7 @@
 #include "base/fail.h"
 
 enum { BLOCK_BYTES = 16384 };
-static const double READING_SECONDS = 0.004;
+
 static const double DEFAULT_WIDTH = 4; /* the track's size is not known in time to suit it */
 
 static bool is_standard_input(const live *feed) {
@@ -140,8 +140,8 @@ static bool read_block(live *feed, editor *ed, trk_error *error) {
     return true;
 }
 
-bool live_poll(live *feed, editor *ed, trk_error *error) {
-    double deadline = clock_seconds() + READING_SECONDS;
+bool live_poll(live *feed, editor *ed, double seconds, trk_error *error) {
+    double deadline = clock_seconds() + seconds;
     bool ok = !was_rewritten(feed) || live_open(feed, feed->file, &feed->options, error);
     do {
         ok = ok && read_block(feed, ed, error);

@@ -27,9 +27,9 @@ bool live_open(live *feed, const char *file, const trk_read_desc *options, trk_e
 void live_stop(live *feed);
 
 /* Appends the rows that have arrived to the editor's only path, which the first row creates. It
- * never waits, and leaves what it cannot read in a few milliseconds for the next call. A file that
+ * never waits, and leaves what it cannot read in about `seconds` for the next call. A file that
  * is rewritten or replaced starts a new track. It stops at the end of standard input, and on
  * failure. */
-bool live_poll(live *feed, editor *ed, trk_error *error);
+bool live_poll(live *feed, editor *ed, double seconds, trk_error *error);
 
 #endif

@@ -76,8 +76,11 @@ replay_place replay_locate(const replay *r, const model *m, size_t path) {
         if (to->path == from->path)
             place.s += share * advance_along(m, from->path, from->s, to->s);
     }
-    if (place.path >= m->path_count)
+    double length = model_length(m, place.path);
+    if (length == 0)
         place.s = NAN;
+    else if (model_path(m, place.path).closed)
+        place.s = fmod(place.s + length, length);
     return place;
 }
 

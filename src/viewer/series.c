@@ -21,11 +21,11 @@ size_t series_column_at(const series *chart, double s) {
     return (size_t)clamp(s / chart->length * SERIES_COLUMNS, 0, SERIES_COLUMNS - 1);
 }
 
-/* A straight stretch. Columns on both sides of a boundary get the value there, so that they join.
- */
-static void add_stretch(series *chart, double s, double value, double end_s, double end_value) {
+/* Columns on both sides of a boundary get the value there, so that they join. */
+static void add_stretch(series *chart, double s, double value, double end_s, double end_value,
+                        bool outside) {
     if (end_s < s) {
-        add_stretch(chart, end_s, end_value, s, value);
+        add_stretch(chart, end_s, end_value, s, value, outside);
         return;
     }
     size_t column = series_column_at(chart, s);
@@ -35,8 +35,10 @@ static void add_stretch(series *chart, double s, double value, double end_s, dou
         double between = value + (end_value - value) * (boundary - s) / (end_s - s);
         widen(&chart->columns[column].range, between);
         widen(&chart->columns[column + 1].range, between);
+        chart->columns[column].outside |= outside;
     }
     widen(&chart->columns[column].range, end_value);
+    chart->columns[column].outside |= outside;
     widen(&chart->range, value);
     widen(&chart->range, end_value);
 }
@@ -51,30 +53,37 @@ void series_of_track(series *chart, const trk_mesh *mesh, quantity kind) {
         trk_sample sample = trk_mesh_sample(mesh, s);
         double value = quantity_at(kind, &sample);
         if (i > 0)
-            add_stretch(chart, last_s, last_value, s, value);
+            add_stretch(chart, last_s, last_value, s, value, false);
         last_s = s;
         last_value = value;
     }
 }
 
-void series_of_lap(series *chart, const lap *line, size_t channel, size_t path, double length) {
-    clear(chart, length);
+/* A step of the lap, which on a loop takes the short way, across the seam if need be. */
+static void add_step(series *chart, const lap_point *from, const lap_point *to, double value,
+                     double end_value, bool closed) {
+    bool outside = from->outside && to->outside;
+    double advance = remainder(to->s - from->s, chart->length);
+    if (!closed || fabs(to->s - from->s) <= chart->length / 2 || advance == 0) {
+        add_stretch(chart, from->s, value, closed ? from->s + advance : to->s, end_value, outside);
+        return;
+    }
+    double seam = advance > 0 ? chart->length : 0;
+    double between = value + (end_value - value) * (seam - from->s) / advance;
+    add_stretch(chart, from->s, value, seam, between, outside);
+    add_stretch(chart, chart->length - seam, between, to->s, end_value, outside);
+}
+
+void series_of_lap(series *chart, const lap *line, size_t channel, const model *m, size_t path) {
+    clear(chart, model_length(m, path));
+    bool closed = model_path(m, path).closed;
     const double *values = line->channels[channel].values;
-    for (size_t i = 0; i < line->point_count && length > 0; i++) {
+    for (size_t i = 0; i < line->point_count && chart->length > 0; i++) {
         const lap_point *to = &line->points[i];
         if (to->path != path || isnan(to->s))
             continue;
-        /* A step of over half the length is across the seam of a loop. */
-        bool continues =
-            i > 0 && to->joined && to[-1].path == path && fabs(to->s - to[-1].s) <= length / 2;
-        size_t from = continues ? i - 1 : i;
-        add_stretch(chart, line->points[from].s, values[from], to->s, values[i]);
-
-        size_t here = series_column_at(chart, to->s);
-        size_t before =
-            line->points[from].outside ? series_column_at(chart, line->points[from].s) : here;
-        for (size_t c = before < here ? before : here; to->outside && (c <= here || c <= before);
-             c++)
-            chart->columns[c].outside = true;
+        add_stretch(chart, to->s, values[i], to->s, values[i], to->outside);
+        if (i > 0 && to->joined && to[-1].path == path)
+            add_step(chart, to - 1, to, values[i - 1], values[i], closed);
     }
 }

@@ -3,6 +3,7 @@
 #define VIEWER_SERIES_H
 
 #include "render/lap.h"
+#include "viewer/model.h"
 
 enum { SERIES_COLUMNS = 1024 };
 
@@ -19,8 +20,8 @@ typedef struct series {
 
 void series_of_track(series *chart, const trk_mesh *mesh, quantity kind);
 
-/* Of the lap's points on `path`, which is `length` long. Several laps share the columns. */
-void series_of_lap(series *chart, const lap *line, size_t channel, size_t path, double length);
+/* Of the lap's points on `path`. Several laps share the columns. */
+void series_of_lap(series *chart, const lap *line, size_t channel, const model *m, size_t path);
 
 /* The column that holds `s`, which is clamped. */
 size_t series_column_at(const series *chart, double s);

@@ -19,7 +19,7 @@
 enum { ROOMY_WIDTH = 900 };
 
 typedef struct lap_study {
-    char *file;
+    source from;
     trk_track *track; /* as read */
     lap *line;        /* as laid on the track that is shown */
     size_t channel;

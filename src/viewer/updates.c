@@ -1,16 +1,14 @@
 /* What changes without the user: the demo, the replay, arriving rows, rewritten files, and the line
  * when the track under it has moved. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/clock.h"
-#include "base/fail.h"
 #include "base/vec3.h"
 #include "render/demo.h"
 #include "viewer/state.h"
 
 static const double FILE_POLL_SECONDS = 0.25;
 static const double ROW_POLL_SECONDS = 0.03;
+/* Reading takes a share of each frame, so that slow frames do not hold the logger back. */
+static const double READING_SHARE = 0.25, MAX_READING_SECONDS = 0.05;
 static const double LAYING_SHARE = 0.1; /* of all time, at most, goes to laying the line again */
 
 static bool lay_line(viewer *v, const trk_track *track, trk_error *error) {
@@ -31,19 +29,19 @@ static bool lay_line(viewer *v, const trk_track *track, trk_error *error) {
 
 bool load_line(viewer *v, const char *file, trk_error *error) {
     trk_read_desc options = {.origin = trk_track_describe(viewer_model(v)->track).origin};
-    char *name = strdup(file);
-    if (!name)
-        return fail_memory(error);
+    source from;
+    if (!source_open(&from, file, error))
+        return false;
     trk_track *track = trk_track_read(file, &options, error);
     if (!track || !lay_line(v, track, error)) {
         trk_track_destroy(track);
-        free(name);
+        source_close(&from);
         return false;
     }
     trk_track_destroy(v->study.track);
-    free(v->study.file);
+    source_close(&v->study.from);
     v->study.track = track;
-    v->study.file = name;
+    v->study.from = from;
     v->marker.now = 0;
     v->chart.shown = true;
     viewer_show_channel(v, v->study.line->default_channel);
@@ -54,7 +52,7 @@ void drop_line(viewer *v) {
     replay_set_lap(&v->marker, NULL, NULL);
     lap_destroy(v->study.line);
     trk_track_destroy(v->study.track);
-    free(v->study.file);
+    source_close(&v->study.from);
     v->study = (lap_study){.unsent = true};
     v->marker.now = 0;
     v->chart.of_line = false;
@@ -84,13 +82,14 @@ static bool update_demo(viewer *v, double seconds) {
     return true;
 }
 
-static bool update_rows(viewer *v) {
+static bool update_rows(viewer *v, double seconds) {
     if (!is_following(v))
         return false;
     size_t rows = v->feed.row_count;
     size_t bad_rows = v->feed.bad_row_count;
     trk_error error;
-    if (!live_poll(&v->feed, &v->doc.editor, &error))
+    if (!live_poll(&v->feed, &v->doc.editor, lesser(seconds * READING_SHARE, MAX_READING_SECONDS),
+                   &error))
         warn(v, "No longer following: %s", error.message);
     if (bad_rows == 0 && v->feed.bad_row_count > 0)
         v->desc.on_notice(v->feed.last_bad_row.message);
@@ -99,12 +98,36 @@ static bool update_rows(viewer *v) {
            bad_rows != v->feed.bad_row_count || !is_following(v);
 }
 
+/* It keeps the marker's time, the chart, and the channel if there still is one of that name. */
+static void reload_line(viewer *v) {
+    char channel[TRK_MESSAGE_SIZE];
+    snprintf(channel, sizeof channel, "%s", v->study.line->channels[v->study.channel].name);
+    double now = v->marker.now;
+    bool shown = v->chart.shown;
+    bool charted = v->chart.of_line;
+    trk_error error;
+    if (!load_line(v, v->study.from.file, &error)) {
+        warn(v, "Showing the last good line: %s", error.message);
+        return;
+    }
+    const lap_channel *same = lap_find_channel(v->study.line, channel);
+    if (same)
+        v->study.channel = (size_t)(same - v->study.line->channels);
+    v->marker.now = lesser(now, replay_end(&v->marker, viewer_model(v), 0));
+    v->chart.shown = shown;
+    v->chart.of_line = charted;
+    say(v, "Reloaded the line");
+}
+
 static bool update_files(viewer *v, double now) {
     if (now - v->last_poll < FILE_POLL_SECONDS / 2 || v->pointer.held || ui_is_busy())
         return false;
     v->last_poll = now;
+    bool line_changed = v->study.line && source_poll(&v->study.from);
+    if (line_changed)
+        reload_line(v);
     if (!document_poll(&v->doc))
-        return false;
+        return line_changed;
     if (history_is_saved(&v->doc.editor.history)) {
         reload(v);
     } else {
@@ -130,7 +153,7 @@ bool run_updates(viewer *v) {
         replay_advance(&v->marker, viewer_model(v), v->doc.editor.path, seconds);
     bool changed = v->marker.playing || v->fit_due;
     changed |= update_demo(v, seconds);
-    changed |= update_rows(v);
+    changed |= update_rows(v, seconds);
     changed |= update_files(v, now);
     changed |= update_line(v, now);
     changed |= update_banner(v, now);

@@ -73,10 +73,16 @@ static void time_that_runs_backwards_takes_no_time(void **state) {
     end(&s);
 }
 
-static void the_marker_crosses_the_seam_of_a_loop_forwards(void **state) {
+static void the_marker_and_the_chart_cross_the_seam_of_a_loop(void **state) {
     (void)state;
     study s = begin(SQUARE, "time,x,y\n0,0,10\n1,10,0\n");
     assert_near(s_at(&s, 0.25), 395, 1e-3);
+    assert_near(s_at(&s, 0.75), 5, 1e-3);
+    series chart;
+    series_of_lap(&chart, s.line, 0, &s.m, 0);
+    assert_near(chart.columns[series_column_at(&chart, 395)].range.low, 0.25, 0.02);
+    assert_near(chart.columns[series_column_at(&chart, 5)].range.low, 0.75, 0.02);
+    assert_true(isinf(chart.columns[series_column_at(&chart, 200)].range.low));
     end(&s);
 }
 
@@ -96,7 +102,7 @@ static void a_chart_of_a_lap_keeps_peaks_gaps_and_excursions(void **state) {
     study s = begin(STRAIGHT, "x,y,speed\n10,0,10\n30,0,30\n30.01,0,99\n30.02,0,30\n"
                               "60,20,30\n70,20,30\n80,0,30\n");
     series chart;
-    series_of_lap(&chart, s.line, s.line->default_channel, 0, 100);
+    series_of_lap(&chart, s.line, s.line->default_channel, &s.m, 0);
     const series_column *before = &chart.columns[series_column_at(&chart, 5)];
     assert_true(before->range.low > before->range.high);
     assert_near(chart.columns[series_column_at(&chart, 20)].range.low, 20, 0.2);
@@ -111,7 +117,7 @@ int main(void) {
         cmocka_unit_test(a_lap_with_times_is_replayed_by_them),
         cmocka_unit_test(a_lap_without_times_is_replayed_by_distance),
         cmocka_unit_test(time_that_runs_backwards_takes_no_time),
-        cmocka_unit_test(the_marker_crosses_the_seam_of_a_loop_forwards),
+        cmocka_unit_test(the_marker_and_the_chart_cross_the_seam_of_a_loop),
         cmocka_unit_test(a_chart_of_the_track_follows_its_width),
         cmocka_unit_test(a_chart_of_a_lap_keeps_peaks_gaps_and_excursions),
     };

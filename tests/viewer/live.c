@@ -22,7 +22,7 @@ static follower follow(const char *file) {
 
 static void catch_up(follower *f) {
     do
-        assert_true(live_poll(&f->feed, &f->ed, NULL));
+        assert_true(live_poll(&f->feed, &f->ed, 0, NULL));
     while (f->feed.behind);
 }
 

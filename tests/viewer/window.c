@@ -316,7 +316,7 @@ static double plot_x(double s) {
     return PLOT.x + PLOT.width * s / 200;
 }
 
-static void a_lap_is_charted_scrubbed_replayed_and_ridden(void **state) {
+static void a_lap_is_charted_replayed_reloaded_and_ridden(void **state) {
     (void)state;
     write_text("lap.csv", "time,x,y,speed\n0,0,0,10\n100,50,0,20\n200,100,0,30\n"
                           "201,140,14,40\n202,160,14,50\n203,200,0,60\n");
@@ -337,6 +337,9 @@ static void a_lap_is_charted_scrubbed_replayed_and_ridden(void **state) {
     WAIT_FOR(shows(place_of(map, 10, 0), 2, ORANGE));
     xdotool("key space");
     WAIT_FOR(find_colour(floor, ORANGE).centre.x > plot_x(10.5));
+
+    write_text("lap.csv", "time,x,y\n0,0,0\n100,50,0\n203,200,0\n");
+    WAIT_FOR(!shows(place_of(map, 150, 14), 6, MAGENTA));
 
     xdotool("key r space");
     trk_location ahead = pick((ui_point){320, 230});
@@ -408,7 +411,7 @@ int main(int argc, char **argv) {
         desktop_test(the_panel_names_each_strategy_that_is_switched_to),
         desktop_test(a_circuit_is_drawn_shaped_saved_and_exported),
         desktop_test(unsaved_work_survives_closing_opening_and_a_failed_save),
-        desktop_test(a_lap_is_charted_scrubbed_replayed_and_ridden),
+        desktop_test(a_lap_is_charted_replayed_reloaded_and_ridden),
         desktop_test(piped_rows_grow_a_track_that_stays_fitted_until_the_view_is_moved),
         desktop_test(a_file_that_is_appended_to_is_followed),
         desktop_test(a_rewritten_file_is_reloaded_and_a_broken_one_is_not),
