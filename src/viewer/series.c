@@ -4,6 +4,7 @@
 #include "base/vec3.h"
 
 enum { SAMPLES_PER_COLUMN = 2 };
+static const double MAX_DETOUR = 2; /* the track's length between two points, over their distance */
 
 static void clear(series *chart, double length) {
     chart->length = length;
@@ -59,15 +60,20 @@ void series_of_track(series *chart, const trk_mesh *mesh, quantity kind) {
     }
 }
 
-/* A step of the lap, which on a loop takes the short way, across the seam if need be. */
+/* A step of the lap. On a loop it takes the short way, across the seam if need be. A leap from one
+ * end of an open path to the other is left out. */
 static void add_step(series *chart, const lap_point *from, const lap_point *to, double value,
                      double end_value, bool closed) {
     bool outside = from->outside && to->outside;
-    double advance = remainder(to->s - from->s, chart->length);
-    if (!closed || fabs(to->s - from->s) <= chart->length / 2 || advance == 0) {
-        add_stretch(chart, from->s, value, closed ? from->s + advance : to->s, end_value, outside);
+    double leap = fabs(to->s - from->s);
+    if (leap <= chart->length / 2 ||
+        (!closed && leap < MAX_DETOUR * v3_distance(from->position, to->position))) {
+        add_stretch(chart, from->s, value, to->s, end_value, outside);
         return;
     }
+    double advance = remainder(to->s - from->s, chart->length);
+    if (!closed || advance == 0)
+        return;
     double seam = advance > 0 ? chart->length : 0;
     double between = value + (end_value - value) * (seam - from->s) / advance;
     add_stretch(chart, from->s, value, seam, between, outside);

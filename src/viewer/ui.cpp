@@ -222,7 +222,8 @@ void ui_begin_dialog(const char *title, double width) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, ROUNDING);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, vec(16, 12));
     ImGui::Begin(title, nullptr,
-                 ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+                 ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_NoScrollbar |
+                     ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
     ImGui::PopStyleVar(2);
 }
 

@@ -112,12 +112,24 @@ static void a_chart_of_a_lap_keeps_peaks_gaps_and_excursions(void **state) {
     end(&s);
 }
 
+static void a_leap_between_the_ends_of_an_open_track_is_not_charted(void **state) {
+    (void)state;
+    study s = begin("x,y,width\n0,0,4\n100,0,4\n100,20,4\n0,20,4\n",
+                    "time,x,y\n0,10,20\n1,5,20\n2,5,0\n3,10,0\n");
+    series chart;
+    series_of_lap(&chart, s.line, 0, &s.m, 0);
+    assert_near(chart.columns[series_column_at(&chart, 7.5)].range.low, 2.5, 0.1);
+    assert_true(isinf(chart.columns[series_column_at(&chart, 110)].range.low));
+    end(&s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lap_with_times_is_replayed_by_them),
         cmocka_unit_test(a_lap_without_times_is_replayed_by_distance),
         cmocka_unit_test(time_that_runs_backwards_takes_no_time),
         cmocka_unit_test(the_marker_and_the_chart_cross_the_seam_of_a_loop),
+        cmocka_unit_test(a_leap_between_the_ends_of_an_open_track_is_not_charted),
         cmocka_unit_test(a_chart_of_the_track_follows_its_width),
         cmocka_unit_test(a_chart_of_a_lap_keeps_peaks_gaps_and_excursions),
     };
