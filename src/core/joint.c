@@ -1,4 +1,4 @@
-/* Mitres and bevels, in double precision. */
+/* Mitres, bevels and other sections that need double precision. */
 #include "core/joint.h"
 
 #define STRAIGHT_ON 1e-6 /* radians */
@@ -46,6 +46,11 @@ static void write_section(const struct sheet *sheet, uint32_t index, struct sect
     planes_set(sheet->planes + PLANE_CENTRE, index,
                v3_sub(on_lattice(section.centre, sheet->step), sheet->origin));
     planes_set(sheet->planes + PLANE_SIDE, index, section.frame.side);
+}
+
+void trk_section_write(const struct sheet *sheet, uint32_t section, const struct span *span,
+                       double t) {
+    write_section(sheet, section, section_of(sheet, span, t, span_position(span, t)));
 }
 
 static struct frame mitre(struct frame a, struct frame b) {

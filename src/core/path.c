@@ -15,7 +15,9 @@ static double size_sum(trk_vec3 v) {
 /* Passes nearly every good knot with three comparisons, as a splice may bring millions. */
 static bool is_plainly_valid(const trk_knot *knot) {
     double sum = size_sum(knot->position) + fabs(knot->bank) + knot->width_left + knot->width_right;
-    return !knot->flags && sum <= TRK_MAX_COORDINATE &&
+    if (knot->flags)
+        sum += size_sum(knot->in) + size_sum(knot->out);
+    return knot->flags <= (TRK_KNOT_IN | TRK_KNOT_OUT) && sum <= TRK_MAX_COORDINATE &&
            lesser(knot->width_left, knot->width_right) >= 0;
 }
 

@@ -43,7 +43,7 @@ static double median(double *values, ptrdiff_t count) {
 }
 
 static bool find_typical_width(struct scale *scale, const trk_path *path,
-                               const struct shape_summary *summary, trk_error *error) {
+                               const struct span_summary *summary, trk_error *error) {
     double *widths = calloc(path->knot_count, sizeof *widths);
     if (!widths)
         return fail_memory(error);
@@ -70,7 +70,7 @@ static double first_step(const struct scale *scale, double longest) {
     return step;
 }
 
-static bool resolve(struct update *update, const struct shape_summary *summary, trk_error *error) {
+static bool resolve(struct update *update, const struct span_summary *summary, trk_error *error) {
     struct scale *scale = &update->scale;
     if (scale->typical_width == 0 && !find_typical_width(scale, update->path, summary, error))
         return false;
@@ -88,7 +88,7 @@ static bool resolve(struct update *update, const struct shape_summary *summary, 
     return true;
 }
 
-bool trk_update_fit_scale(struct update *update, const struct shape_summary *summary,
+bool trk_update_fit_scale(struct update *update, const struct span_summary *summary,
                           trk_error *error) {
     struct scale *scale = &update->scale;
     scale->widest = greater(summary->widest, update->whole ? 0 : scale->widest);

@@ -3,9 +3,9 @@
 
 #define SAME_PLACE 1e-8 /* metres */
 #define REVERSAL 1e-6   /* the sum of two unit chords is this short only where they turn back */
-#define STEEP_SLOPE 0.8 /* just under tan 40° */
+#define IN_LINE 1e-6    /* radians between two handles */
 
-enum { BOTH_HANDLES = TRK_KNOT_IN | TRK_KNOT_OUT, MAX_PANELS = 16 };
+enum { BOTH_HANDLES = TRK_KNOT_IN | TRK_KNOT_OUT };
 
 /* The chord between two neighbouring distinct points, or zeros where there is none. */
 struct leg {
@@ -54,18 +54,24 @@ static struct leg leg_before(const trk_path *path, size_t index) {
 }
 
 /* A lone handle's direction is mirrored, at the length that a chord would give. */
-static struct handles given_handles(const trk_knot *knot, struct leg before, struct leg after) {
-    struct handles handles = {knot->in, knot->out, false};
-    if (!(knot->flags & TRK_KNOT_IN)) {
-        trk_vec3 ahead = v3_length(knot->out) > 0 ? v3_unit(knot->out) : before.direction;
-        handles.in = v3_scale(ahead, -before.length / 3);
-    }
-    if (!(knot->flags & TRK_KNOT_OUT)) {
-        trk_vec3 ahead =
-            v3_length(knot->in) > 0 ? v3_unit(v3_scale(knot->in, -1)) : after.direction;
-        handles.out = v3_scale(ahead, after.length / 3);
-    }
-    return handles;
+static trk_vec3 mirrored(trk_vec3 handle, trk_vec3 chord_direction, double chord_length) {
+    double length = v3_length(handle);
+    return length > 0 ? v3_scale(handle, -chord_length / (3 * length))
+                      : v3_scale(chord_direction, chord_length / 3);
+}
+
+static inline struct handles given_handles(const trk_knot *knot, struct leg before,
+                                           struct leg after) {
+    trk_vec3 in = knot->in, out = knot->out;
+    if (!(knot->flags & TRK_KNOT_IN))
+        in = mirrored(out, v3_scale(before.direction, -1), before.length);
+    if (!(knot->flags & TRK_KNOT_OUT))
+        out = mirrored(in, after.direction, after.length);
+    trk_vec3 kink = v3_cross(in, out);
+    double along = -v3_dot(in, out);
+    return (struct handles){in, out,
+                            along > REVERSAL * before.length * after.length &&
+                                v3_dot(kink, kink) < IN_LINE * IN_LINE * along * along};
 }
 
 static inline struct handles handles_at(const trk_path *path, const trk_knot *knot,
@@ -92,27 +98,6 @@ trk_knot trk_path_resolve_knot(const trk_path *path, size_t index) {
     return knot;
 }
 
-/* The velocity lies in the hull of the hodograph, which so bounds its size, spread and slope. */
-static inline void measure(struct span *span, struct leg leg) {
-    trk_vec3 hodograph[3], chord = v3_scale(leg.direction, leg.length);
-    span_hodograph(span, hodograph);
-    double spread = 0, climb = 0, advance = INFINITY;
-    for (int i = 0; i < 3; i++) {
-        trk_vec3 deviation = v3_sub(hodograph[i], chord);
-        spread = greater(spread, v3_dot(deviation, deviation));
-        climb = greater(climb, fabs(hodograph[i].z));
-        advance =
-            lesser(advance, hodograph[i].x * leg.direction.x + hodograph[i].y * leg.direction.y);
-    }
-    spread = sqrt(spread);
-    span->reach = (float)(leg.length + spread);
-    span->panels =
-        4 * spread < leg.length ? 1 : (uint8_t)lesser(1 + 6 * spread / leg.length, MAX_PANELS);
-    if (climb > 0 && climb > STEEP_SLOPE * advance)
-        span->flags |= SPAN_STEEP;
-    span->length = span_distance(span, 1);
-}
-
 static inline void set_ends(struct span *span, const trk_knot *from, const trk_knot *to) {
     span->c[0] = from->position;
     span->left = (struct ramp){from->width_left, to->width_left - from->width_left};
@@ -126,14 +111,12 @@ static inline void set_ends(struct span *span, const trk_knot *from, const trk_k
                             ((from->flags | to->flags) & BOTH_HANDLES ? SPAN_HANDLES : 0));
 }
 
-static inline void set_curve(struct span *span, trk_vec3 end, trk_vec3 out, trk_vec3 in,
-                             struct leg leg) {
+static inline void set_curve(struct span *span, trk_vec3 end, trk_vec3 out, trk_vec3 in) {
     trk_vec3 chord = v3_sub(end, span->c[0]);
     span->c[1] = v3_scale(out, 3);
     span->c[2] = v3_scale(v3_add_scaled(v3_add(chord, in), out, -2), 3);
     span->c[3] = v3_add_scaled(v3_scale(v3_sub(out, in), 3), chord, -2);
     span->steps = 1;
-    measure(span, leg);
 }
 
 /* Between knots at one place, only given handles make a curve. */
@@ -147,22 +130,10 @@ static void shape_repeat(const trk_path *path, size_t index, struct span *span) 
     set_ends(span, from, exists ? to : from);
     span->flags |= SPAN_REPEAT;
     if (exists && greater(v3_length(out), v3_length(in)) >= SAME_PLACE)
-        set_curve(span, to->position, out, in, (struct leg){0});
+        set_curve(span, to->position, out, in);
 }
 
-static inline void summarise(struct shape_summary *summary, const struct span *span) {
-    trk_vec3 place = span->c[0];
-    summary->widest = greater(summary->widest, span_widest(span));
-    summary->longest = greater(summary->longest, span->reach);
-    summary->farthest = greater(summary->farthest, fabs(place.x) + fabs(place.y) + fabs(place.z));
-    summary->total_reach += span->reach;
-    summary->flags |= span->flags;
-    summary->all_smooth &= (span->flags & SPAN_SMOOTH) != 0;
-}
-
-struct shape_summary trk_shape_spans(const trk_path *path, size_t first, size_t count,
-                                     struct span *spans) {
-    struct shape_summary summary = {.all_smooth = true};
+void trk_shape_spans(const trk_path *path, size_t first, size_t count, struct span *spans) {
     struct leg leg = {0};
     struct handles start = {0};
     bool carried = false; /* whether the span before left this one's leg and handles behind */
@@ -172,7 +143,6 @@ struct shape_summary trk_shape_spans(const trk_path *path, size_t first, size_t 
             leg = leg_from(path, index);
             if (leg.length == 0) {
                 shape_repeat(path, index, span);
-                summarise(&summary, span);
                 continue;
             }
             start = handles_at(path, &path->knots[index], leg_before(path, index), leg);
@@ -187,12 +157,10 @@ struct shape_summary trk_shape_spans(const trk_path *path, size_t first, size_t 
         struct handles end = handles_at(path, &path->knots[next], leg, following);
 
         set_ends(span, &path->knots[index], &path->knots[next]);
-        set_curve(span, path->knots[next].position, start.out, end.in, leg);
+        set_curve(span, path->knots[next].position, start.out, end.in);
         if (start.smooth)
             span->flags |= SPAN_SMOOTH;
-        summarise(&summary, span);
         leg = following;
         start = end;
     }
-    return summary;
 }

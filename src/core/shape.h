@@ -5,15 +5,8 @@
 #include "core/path.h"
 #include "core/span.h"
 
-/* What the rest of an update needs to know of a run of spans as a whole. */
-struct shape_summary {
-    double widest, longest, total_reach, farthest;
-    unsigned flags; /* of any span */
-    bool all_smooth;
-};
-
-/* Writes `count` spans from knot `first`, with level frames, and one step if they are live. */
-struct shape_summary trk_shape_spans(const trk_path *path, size_t first, size_t count,
-                                     struct span *spans);
+/* Writes `count` spans from knot `first`, with level frames, and one step if they are live. The
+ * kernel measures them. */
+void trk_shape_spans(const trk_path *path, size_t first, size_t count, struct span *spans);
 
 #endif

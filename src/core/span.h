@@ -42,6 +42,21 @@ struct span {
     uint8_t flags;
 };
 
+/* What an update needs to know of a run of spans as a whole. */
+struct span_summary {
+    double widest, longest, total_reach, farthest;
+    unsigned any_flags, all_flags;
+};
+
+static inline void merge_summary(struct span_summary *sum, struct span_summary part) {
+    sum->widest = greater(sum->widest, part.widest);
+    sum->longest = greater(sum->longest, part.longest);
+    sum->farthest = greater(sum->farthest, part.farthest);
+    sum->total_reach += part.total_reach;
+    sum->any_flags |= part.any_flags;
+    sum->all_flags &= part.all_flags;
+}
+
 struct frame {
     trk_vec3 tangent, side, normal;
 };
@@ -83,6 +98,9 @@ static inline uint32_t span_bevel_quads(const struct span *span) {
     return span->flags & SPAN_BEVEL ? BEVEL_QUADS : 0;
 }
 
+/* Before a loop of four turns: gcc vectorises one only if it has not unrolled it first. */
+#define AS_ONE_VECTOR _Pragma("GCC unroll 1")
+
 /* Four-point Gauss-Legendre quadrature over [0, 1]. */
 enum { GAUSS_POINTS = 4 };
 static const double gauss_nodes[GAUSS_POINTS] = {0.06943184420297371, 0.33000947820757187,
@@ -95,6 +113,7 @@ static inline double span_distance(const struct span *span, double t) {
     double panel = span->panels == 1 ? t : t / span->panels, sum = 0;
     for (int i = 0; i < span->panels; i++) {
         double speeds[GAUSS_POINTS];
+        AS_ONE_VECTOR
         for (int k = 0; k < GAUSS_POINTS; k++)
             speeds[k] =
                 gauss_weights[k] * v3_length(span_velocity(span, (i + gauss_nodes[k]) * panel));

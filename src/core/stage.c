@@ -7,15 +7,6 @@
 
 enum { BATCH_SPANS = 128 };
 
-static void merge(struct shape_summary *sum, struct shape_summary part) {
-    sum->widest = greater(sum->widest, part.widest);
-    sum->longest = greater(sum->longest, part.longest);
-    sum->farthest = greater(sum->farthest, part.farthest);
-    sum->total_reach += part.total_reach;
-    sum->flags |= part.flags;
-    sum->all_smooth &= part.all_smooth;
-}
-
 /* The stage that a place in the workspace belongs to. */
 static const struct stage *stage_of(const struct update *update, size_t place) {
     const struct stage *stage = update->stages;
@@ -43,23 +34,24 @@ static void shape_batch(void *context, size_t first, size_t end) {
     const struct update *update = context;
     struct workspace *workspace = &update->mesh->workspace;
     struct batch *batch = &workspace->batches[first / BATCH_SPANS];
-    *batch = (struct batch){.summary.all_smooth = true};
     for (size_t place = first; place < end;) {
         const struct stage *stage = stage_of(update, place);
         size_t stop = stage->offset + stage->count < end ? stage->offset + stage->count : end;
-        merge(&batch->summary, trk_shape_spans(update->path, stage->first + place - stage->offset,
-                                               stop - place, workspace->spans + place));
+        trk_shape_spans(update->path, stage->first + place - stage->offset, stop - place,
+                        workspace->spans + place);
         place = stop;
     }
+    *batch = (struct batch){
+        .summary = update->mesh->kernel->measure(workspace->spans + first, end - first)};
     /* Most often nothing else will change these spans, so divide them while they are in cache. */
-    if (update->scale.step > 0 && !needs_frames(update, batch->summary.flags))
+    if (update->scale.step > 0 && !needs_frames(update, batch->summary.any_flags))
         divide_batch(context, first, end);
 }
 
 static void join_batch(void *context, size_t first, size_t end) {
     const struct update *update = context;
     struct workspace *workspace = &update->mesh->workspace;
-    if (workspace->batches[first / BATCH_SPANS].summary.all_smooth)
+    if (workspace->batches[first / BATCH_SPANS].summary.all_flags & SPAN_SMOOTH)
         return;
     for (size_t place = first; place < end; place++) {
         struct span *span = &workspace->spans[place];
@@ -98,15 +90,15 @@ bool trk_update_stage(struct update *update, trk_error *error) {
     update->framed = mesh->framed && !update->whole;
     update->forced = false;
     for_each_batch(update, shape_batch);
-    struct shape_summary summary = {0};
+    struct span_summary summary = {0};
     for (size_t i = 0; i < batch_count; i++)
-        merge(&summary, workspace->batches[i].summary);
+        merge_summary(&summary, workspace->batches[i].summary);
     if (!trk_update_fit_scale(update, &summary, error))
         return false;
 
     bool rescaled = update->scale.step != mesh->scale.step;
     if ((rescaled && !update->whole) ||
-        (needs_frames(update, summary.flags) && !frame_stages(update))) {
+        (needs_frames(update, summary.any_flags) && !frame_stages(update))) {
         trk_update_take_all(update);
         return trk_update_stage(update, error);
     }

@@ -30,7 +30,7 @@ struct region {
 
 /* A run of staged spans that one thread takes at a time. */
 struct batch {
-    struct shape_summary summary;
+    struct span_summary summary;
     bool divided;
 };
 
@@ -90,7 +90,7 @@ void trk_update_take_all(struct update *update);
 bool trk_update_stage(struct update *update, trk_error *error);
 
 /* Resolves or coarsens update->scale to suit the staged spans. */
-bool trk_update_fit_scale(struct update *update, const struct shape_summary *summary,
+bool trk_update_fit_scale(struct update *update, const struct span_summary *summary,
                           trk_error *error);
 
 /* Gives the spans of a stage their frames. Returns false if that would change others too. */

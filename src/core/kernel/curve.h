@@ -8,18 +8,21 @@
 /* Where |axis × velocity| is below this share of the span's reach, floats cannot give a frame. */
 #define UNSURE 1e-3
 
+#define TINY 1e-30f /* keeps the speed finite where the velocity vanishes */
+
 /* A span in floats, expanded about one value of its parameter so that they lose the least. */
 struct curve {
-    float c[4][3]; /* in the offset from `t`; c0 is left to the caller */
+    float c[4][3]; /* in the offset from that value; c0 is left to the caller */
     float left[2], right[2], roll[2];
+    float axis[3];
     float unsure;
-    const struct span *span;
-    double t;
 };
 
 struct sections {
-    wide3 centre, tangent, side, normal;
+    wide3 centre, velocity, side, normal;
     wide left, right;
+    wide speed, half_speed_change;
+    uint32_t unsure; /* the lanes whose side and normal are no good */
 };
 
 INLINE void set_floats(float to[3], trk_vec3 from, double scale) {
@@ -41,58 +44,55 @@ INLINE void expand_curve(struct curve *curve, const struct span *span, double t,
     set_ramp(curve->left, span->left, t, scale);
     set_ramp(curve->right, span->right, t, scale);
     double roll = ramp_at(span->roll, t), unsure = UNSURE * span->reach * scale;
-    curve->roll[0] = (float)(fabs(roll) > PI ? remainder(roll, 2 * PI) : roll);
+    curve->roll[0] = (float)(roll - 2 * PI * rint(roll * (0.5 / PI)));
     curve->roll[1] = (float)span->roll.change;
+    memcpy(curve->axis, span->axis, sizeof curve->axis);
     curve->unsure = (float)(unsure * unsure);
-    curve->span = span;
-    curve->t = t;
 }
 
-INLINE wide3 curve_velocity(const struct curve *curve, wide offset) {
-    wide3 inner = w3_add_scaled(w3_all(curve->c[2]), w3_all(curve->c[3]), 1.5f * offset);
-    return w3_add_scaled(w3_all(curve->c[1]), inner, 2 * offset);
+/* A road: level, the right way up, and banked by 45° at most. It takes a quarter less work. */
+INLINE bool is_road(const struct span *span) {
+    return span->axis[2] == 1 && span->axis[0] == 0 && span->axis[1] == 0 &&
+           greater(fabs(span->roll.start), fabs(ramp_at(span->roll, 1))) <= PI / 4;
 }
 
-/* The rare way: at a cusp, a handle of no length, or a vertical tangent under a fixed frame. */
-__attribute__((noinline, cold)) static void
-redo_in_doubles(const struct curve *curve, const float *offsets, uint32_t lanes, wide3 frames[3]) {
-    for (; lanes; lanes &= lanes - 1) {
-        int lane = __builtin_ctz(lanes);
-        double t = curve->t + offsets[lane];
-        struct frame frame = trk_span_frame(curve->span, t > 1 - 2e-7 ? 1 : t);
-        w3_set_lane(&frames[0], lane, frame.tangent);
-        w3_set_lane(&frames[1], lane, frame.side);
-        w3_set_lane(&frames[2], lane, frame.normal);
-    }
-}
-
-INLINE struct sections evaluate(const struct curve *curve, wide offset) {
+/* `across` is axis × velocity and `up` is velocity × across. Scaling them last, together with the
+ * roll, keeps the square roots off the longest chain of operations. */
+INLINE struct sections evaluate(const struct curve *curve, wide offset, bool road) {
     struct sections out;
-    wide3 c2 = w3_add_scaled(w3_all(curve->c[2]), w3_all(curve->c[3]), offset);
+    wide3 c3 = w3_all(curve->c[3]), c2 = w3_add_scaled(w3_all(curve->c[2]), c3, offset);
     wide3 c1 = w3_add_scaled(w3_all(curve->c[1]), c2, offset);
     out.centre = w3_add_scaled(w3_all(curve->c[0]), c1, offset);
+    c2 = w3_add_scaled(c2, c3, offset);
+    wide3 v = out.velocity = w3_add_scaled(c1, c2, offset);
     out.left = curve->left[0] + curve->left[1] * offset;
     out.right = curve->right[0] + curve->right[1] * offset;
 
-    wide3 velocity = curve_velocity(curve, offset);
-    wide3 across = w3_cross(w3_all(curve->span->axis), velocity);
-    wide across_squared = w3_dot(across, across), sine, cosine;
-    out.tangent = w3_unit(velocity);
-    wide3 side = w3_scale(across, wide_rsqrt(across_squared));
-    wide3 normal = w3_cross(out.tangent, side);
-    wide_sincos(curve->roll[0] + curve->roll[1] * offset, &sine, &cosine);
-    out.side = w3_add_scaled(w3_scale(side, cosine), normal, sine);
-    out.normal = w3_sub(w3_scale(normal, cosine), w3_scale(side, sine));
+    wide3 across = road ? (wide3){-v.y, v.x, {0}} : w3_cross(w3_all(curve->axis), v);
+    wide plan = v.x * v.x + TINY + v.y * v.y, speed_squared = plan + v.z * v.z;
+    wide across_squared = road ? plan : w3_dot(across, across);
+    wide3 up = road ? (wide3){-(v.z * v.x), -(v.z * v.y), plan} : w3_cross(v, across);
+    wide per_speed = wide_rsqrt(speed_squared), per_across = wide_rsqrt(across_squared);
+    out.speed = speed_squared * per_speed;
+    out.half_speed_change = w3_dot(v, w3_add_scaled(c2, c3, offset)) * per_speed;
+    out.unsure = wide_bits(across_squared <= curve->unsure);
 
-    uint32_t unsure = wide_bits(across_squared <= curve->unsure);
-    if (__builtin_expect(unsure != 0, 0)) {
-        float offsets[LANES];
-        wide3 frames[3] = {out.tangent, out.side, out.normal};
-        wide_store(offsets, offset);
-        redo_in_doubles(curve, offsets, unsure, frames);
-        out.tangent = frames[0];
-        out.side = frames[1];
-        out.normal = frames[2];
+    wide roll = curve->roll[0] + curve->roll[1] * offset, sine, cosine;
+    if (road)
+        wide_sincos_small(roll, &sine, &cosine);
+    else
+        wide_sincos(roll, &sine, &cosine);
+    sine *= per_across;
+    cosine *= per_across;
+    out.side = w3_scale(up, sine * per_speed);
+    out.normal = w3_scale(up, cosine * per_speed);
+    out.side.x += across.x * cosine;
+    out.side.y += across.y * cosine;
+    out.normal.x -= across.x * sine;
+    out.normal.y -= across.y * sine;
+    if (!road) {
+        out.side.z += across.z * cosine;
+        out.normal.z -= across.z * sine;
     }
     return out;
 }

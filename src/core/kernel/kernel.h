@@ -12,11 +12,15 @@
 /* Where sections are written. */
 struct sheet {
     float *planes;   /* laid out as a chunk's */
-    float *tangents; /* three planes, needed only until the folds are flagged */
+    float *tangents; /* three planes, of any length, needed only until the folds are flagged */
     trk_vec3 origin;
     double step; /* of the lattice */
     const struct profile *profile;
 };
+
+/* Writes one section in double precision, for where floats will not do. */
+void trk_section_write(const struct sheet *sheet, uint32_t section, const struct span *span,
+                       double t);
 
 /* Evenly spaced sections of one span. A section's position depends only on the span, `t` and `dt`,
  * and the first one's not even on `dt`, so two chunks agree exactly on the one that they share. */
@@ -52,6 +56,9 @@ struct source {
 
 struct kernel {
     trk_isa isa;
+
+    /* Sets the reach, length, panels and SPAN_STEEP of spans whose curves are set. */
+    struct span_summary (*measure)(struct span *spans, size_t count);
     void (*sweep)(const struct sheet *sheet, const struct run *runs, size_t count);
     struct probe (*probe)(const struct span *span, double t, double length);
 

@@ -32,6 +32,29 @@ INLINE float peak(const float *series, int count, float greatest) {
     return after > greatest ? after : greatest;
 }
 
+/* Replaces the velocity with the unit tangent. */
+INLINE struct sections probe_sections(const struct span *span, double t, const struct curve *curve,
+                                      wide offset) {
+    struct sections at =
+        is_road(span) ? evaluate(curve, offset, true) : evaluate(curve, offset, false);
+    at.velocity = w3_scale(at.velocity, 1 / at.speed);
+    if (at.unsure) {
+        wide3 frames[3] = {at.velocity, at.side, at.normal};
+        for (uint32_t lanes = at.unsure; lanes; lanes &= lanes - 1) {
+            int lane = __builtin_ctz(lanes);
+            double exact = t + offset[lane];
+            struct frame frame = trk_span_frame(span, exact > 1 - 2 * FLT_EPSILON ? 1 : exact);
+            w3_set_lane(&frames[0], lane, frame.tangent);
+            w3_set_lane(&frames[1], lane, frame.side);
+            w3_set_lane(&frames[2], lane, frame.normal);
+        }
+        at.velocity = frames[0];
+        at.side = frames[1];
+        at.normal = frames[2];
+    }
+    return at;
+}
+
 static struct probe probe_span(const struct span *span, double t, double length) {
     struct curve curve = {0};
     expand_curve(&curve, span, t, 1);
@@ -39,7 +62,7 @@ static struct probe probe_span(const struct span *span, double t, double length)
     wide3 left[PROBE_VECTORS], right[PROBE_VECTORS];
     for (int i = 0; i < PROBE_VECTORS; i++) {
         wide number = wide_lane_numbers() + (float)(i * LANES);
-        at[i] = evaluate(&curve, number * (float)(length / PROBE_STEPS));
+        at[i] = probe_sections(span, t, &curve, number * (float)(length / PROBE_STEPS));
         left[i] = w3_add_scaled(at[i].centre, at[i].side, at[i].left);
         right[i] = w3_sub(at[i].centre, w3_scale(at[i].side, at[i].right));
     }
@@ -60,7 +83,7 @@ static struct probe probe_span(const struct span *span, double t, double length)
         wide3 normal =
             w3_add_scaled(at[i].normal, w3_next(at[i].normal, at[next].normal), wide_all(1));
         wide twist = wide_abs(w3_dot(w3_sub(left[i], right[i]), normal)) * 0.125f;
-        wide cosine = wide_min(w3_dot(at[i].tangent, w3_next(at[i].tangent, at[next].tangent)),
+        wide cosine = wide_min(w3_dot(at[i].velocity, w3_next(at[i].velocity, at[next].velocity)),
                                w3_dot(at[i].side, w3_next(at[i].side, at[next].side)));
         bend = wide_keep(number < PROBE_STEPS - 1, bend);
         twist = wide_keep(number < PROBE_STEPS, twist);

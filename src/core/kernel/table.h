@@ -4,6 +4,7 @@
 
 #include "core/kernel/emit.h"
 #include "core/kernel/inspect.h"
+#include "core/kernel/measure.h"
 #include "core/kernel/probe.h"
 #include "core/kernel/search.h"
 #include "core/kernel/sweep.h"
@@ -12,6 +13,7 @@ const struct kernel *KERNEL_NAME(void);
 
 const struct kernel *KERNEL_NAME(void) {
     static const struct kernel kernel = {.isa = KERNEL_ISA,
+                                         .measure = measure_spans,
                                          .sweep = sweep_runs,
                                          .probe = probe_span,
                                          .flag_folds = flag_folds,

@@ -128,6 +128,13 @@ INLINE wide wide_rsqrt(wide a) {
     return estimate * (1.5f - 0.5f * a * estimate * estimate);
 }
 
+/* Taylor series for angles up to 45°, with errors below 4e-7. */
+INLINE void wide_sincos_small(wide x, wide *sine, wide *cosine) {
+    wide xx = x * x;
+    *sine = ((xx * (-1.0f / 5040) + 1.0f / 120) * xx - 1.0f / 6) * (xx * x) + x;
+    *cosine = (((xx * (1.0f / 40320) - 1.0f / 720) * xx + 1.0f / 24) * xx - 0.5f) * xx + 1;
+}
+
 /* Taylor series on a half turn about zero, with errors below 1e-7. */
 INLINE void wide_sincos(wide angle, wide *sine, wide *cosine) {
     wide half_turns = wide_round(angle * 0.318309886f);
