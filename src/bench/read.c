@@ -9,10 +9,12 @@
 #include "bench/scene.h"
 
 #define HEADER "x,y,width_right,width_left\n"
+#define SECONDS_PER_ROW 2e-5 /* of sampling */
+#define MAX_SECONDS 6.0
 #define TARGET_RATIO 3.0
 #define TARGET_GROWTH 1.5 /* in the cost of a row, for ten times the rows */
 
-enum { USUAL_ROWS = 1000000, MIN_ROWS = 1000, ROW_BYTES = 96, ROWS_PER_KNOT = 10, SECONDS = 4 };
+enum { USUAL_ROWS = 1000000, MIN_ROWS = 1000, ROW_BYTES = 96, ROWS_PER_KNOT = 10 };
 
 typedef struct table {
     char *text;
@@ -124,9 +126,10 @@ static bool measure(bench_run *run, size_t rows, cost *row, trk_error *error) {
     bench_method methods[] = {method(&file, "strtod", run_strtod, 1),
                               method(&file, "read-only", run_read, 1),
                               method(&file, "trackmesh", run_read_and_mesh, threads)};
+    double seconds = lesser(SECONDS_PER_ROW * (double)rows, MAX_SECONDS);
     bench_progress(run, "%zu rows", rows);
     bool done = write_table(&file, error) && run_strtod(&file, error) &&
-                bench_measure(run, methods, COUNT_OF(methods), SECONDS, error) &&
+                bench_measure(run, methods, COUNT_OF(methods), seconds, error) &&
                 release(&file, error) && run_read_and_mesh(&file, error);
     if (done) {
         bench_result *whole = &methods[COUNT_OF(methods) - 1].result;

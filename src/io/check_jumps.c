@@ -22,7 +22,7 @@ static const char *const wording[QUANTITY_COUNT] = {
 /* Over the span that starts at knot `span`. */
 static double change(const trk_path_desc *path, size_t span, quantity what) {
     const trk_knot *from = &path->knots[span];
-    const trk_knot *to = &path->knots[(span + 1) % path->knot_count];
+    const trk_knot *to = span + 1 < path->knot_count ? from + 1 : path->knots;
     switch (what) {
     case STEP:
         return v3_distance(from->position, to->position);

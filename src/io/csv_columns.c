@@ -92,7 +92,7 @@ static meaning find_meaning(const meaning *meanings, const char *name) {
 /* A name that an earlier channel has gets its column's number. */
 static bool add_channel(csv_columns *table, csv_column *column) {
     const char *name = column->role == ROLE_TIME ? TRK_CHANNEL_TIME : column->name;
-    for (size_t i = 0; i < table->channel_count; i++) {
+    for (size_t i = 0; name && i < table->channel_count; i++) {
         if (strcmp(table->channel_names[i], name) != 0)
             continue;
         char numbered[CHANNEL_NAME_SIZE];

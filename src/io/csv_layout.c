@@ -108,7 +108,7 @@ static bool assume_names(csv_layout *layout, csv_fields *fields, size_t separato
     layout->header_rank = 0;
     if (title_fields >= 2 && title_fields + 1 >= count && title_fields <= count)
         return trk_layout_fail(layout, desc, error);
-    if (count >= (desc->track_coordinates ? 3 : COUNT_OF(bare_names)))
+    if (count < 2 || count >= (desc->track_coordinates ? 3 : COUNT_OF(bare_names)))
         return FAIL(error, TRK_ERROR_INPUT,
                     "no header names %s among the %zu columns; name them with --columns",
                     wanted_names(desc), count);

@@ -1,5 +1,5 @@
-/* Cutting bytes into records here, and records into fields with libcsv. libcsv counts no lines and
- * knows no comments, in which one stray quote would swallow the rest of the file. */
+/* Cutting bytes into records here, and quoted records into fields with libcsv. libcsv counts no
+ * lines and knows no comments, in which one stray quote would swallow the rest of the file. */
 #include "io/csv_records.h"
 
 #include "base/array.h"
@@ -113,12 +113,16 @@ void trk_fields_free(csv_fields *fields) {
     free(fields->text);
 }
 
+static bool is_blank(char c) {
+    return c == ' ' || c == '\t';
+}
+
 static void on_field(void *bytes, size_t size, void *context) {
     csv_fields *fields = context;
     const char *text = bytes;
-    for (; size > 0 && *text == ' '; size--)
+    for (; size > 0 && is_blank(*text); size--)
         text++;
-    while (size > 0 && text[size - 1] == ' ')
+    while (size > 0 && is_blank(text[size - 1]))
         size--;
     if (size == 0 && fields->separator == ' ')
         return;
@@ -133,6 +137,16 @@ static void on_field(void *bytes, size_t size, void *context) {
         fields->count = fields->split_count;
 }
 
+/* libcsv would double the time that a table of plain numbers takes to read. */
+static void split_unquoted(csv_fields *fields, const csv_record *record) {
+    char *end = record->text + record->length;
+    char *start = record->text;
+    for (char *cut; (cut = memchr(start, fields->separator, (size_t)(end - start)));
+         start = cut + 1)
+        on_field(start, (size_t)(cut - start), fields);
+    on_field(start, (size_t)(end - start), fields);
+}
+
 bool trk_fields_split(csv_fields *fields, const csv_record *record, char separator,
                       trk_error *error) {
     if (!ARRAY_RESERVE(fields->text, fields->text_capacity, record->length + 1))
@@ -142,6 +156,10 @@ bool trk_fields_split(csv_fields *fields, const csv_record *record, char separat
             record->text[i] = ' ';
     fields->text_size = fields->split_count = fields->count = 0;
     fields->separator = separator;
+    if (!memchr(record->text, '"', record->length)) {
+        split_unquoted(fields, record);
+        return true;
+    }
     csv_set_delim(&fields->parser, (unsigned char)separator);
     size_t parsed =
         csv_parse(&fields->parser, record->text, record->length, on_field, NULL, fields);

@@ -40,8 +40,7 @@ static void every_spelling_gives_the_same_two_points(void **state) {
 static void thousands_are_read_once_the_decimal_mark_is_plain(void **state) {
     (void)state;
     static const char *const spellings[] = {
-        "x;y\n1.234,5;\xe2\x88\x92"
-        "2\n1.000.000;-3.000\n",
+        "x;y\n1.234,5;\u22122\n1.000.000;-3.000\n",
         "x;y\n1\u00a0234,5;-2\n1\u202f000\u202f000;-3000\n",
         "x,y\n\"1,234.5\",-2\n\"1,000,000\",\"-3,000\"\n",
     };

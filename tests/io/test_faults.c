@@ -46,7 +46,9 @@ static void fail_each_allocation(attempt *run, void *context,
         bool failed_one = countdown < 0;
         countdown = -1;
         if (!failed_one) {
-            assert_true(done && allocation > 0);
+            if (!done)
+                fail_msg("%s", error.message);
+            assert_true(allocation > 0);
             return;
         }
         if (done)
@@ -59,7 +61,7 @@ static void fail_each_allocation(attempt *run, void *context,
 
 static void for_each_sample(void (*visit)(const char *file)) {
     glob_t files;
-    require(glob(SEEDS "*/*", 0, NULL, &files) == 0);
+    require(glob(SEEDS "{csv,gpx,json}/*", GLOB_BRACE, NULL, &files) == 0);
     for (size_t i = 0; i < files.gl_pathc; i++)
         visit(files.gl_pathv[i]);
     globfree(&files);
@@ -77,8 +79,7 @@ static bool try_reading(void *file, trk_error *error) {
 }
 
 static void starve_reading(const char *file) {
-    if (!strstr(file, "/found-")) /* what the fuzzers found need not be valid */
-        fail_each_allocation(try_reading, (char *)file, NULL);
+    fail_each_allocation(try_reading, (char *)file, NULL);
 }
 
 static void reading_survives_each_failed_allocation(void **state) {
