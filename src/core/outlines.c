@@ -83,15 +83,14 @@ static void add_rails(struct outlines *outlines, double width) {
                0, RAIL_SIDES);
 }
 
+static void (*const built_in[])(struct outlines *, double) = {
+    [TRK_PROFILE_RIBBON] = add_ribbon, [TRK_PROFILE_ROAD] = add_road, [TRK_PROFILE_TUBE] = add_tube,
+    [TRK_PROFILE_RAILS] = add_rails,   [TRK_PROFILE_CUSTOM] = NULL,
+};
+
 void trk_outlines_built_in(struct outlines *outlines, trk_profile_kind kind, double width) {
-    static void (*const add[])(struct outlines *, double) = {
-        [TRK_PROFILE_RIBBON] = add_ribbon,
-        [TRK_PROFILE_ROAD] = add_road,
-        [TRK_PROFILE_TUBE] = add_tube,
-        [TRK_PROFILE_RAILS] = add_rails,
-    };
     outlines->count = outlines->point_count = 0;
-    add[kind](outlines, width);
+    built_in[kind](outlines, width);
 }
 
 static bool copy_outline(struct outlines *outlines, const trk_outline *outline, trk_error *error) {
@@ -119,7 +118,7 @@ static bool copy_outline(struct outlines *outlines, const trk_outline *outline, 
 }
 
 bool trk_outlines_copy(struct outlines *outlines, const trk_profile *profile, trk_error *error) {
-    if ((unsigned)profile->kind > TRK_PROFILE_CUSTOM)
+    if ((unsigned)profile->kind >= COUNT_OF(built_in))
         return FAIL(error, TRK_ERROR_INPUT, "the kind of profile is unknown");
     if (profile->kind != TRK_PROFILE_CUSTOM)
         return true;
