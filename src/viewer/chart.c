@@ -118,23 +118,29 @@ static void paint_axes(const series *values, ui_rect plot) {
                      ends[i]);
 }
 
+static ui_colour faint(ui_colour ink) {
+    return (ink & ~0xffU) | FILL_ALPHA;
+}
+
 /* `colours` is the range that the scene spreads the colour map over. */
 static void paint_columns(const series *values, ui_rect plot, value_range colours) {
     double width = plot.width / SERIES_COLUMNS;
+    ui_colour off_track = to_ui_colour(OFF_TRACK_COLOUR);
     for (size_t i = 0; i < SERIES_COLUMNS; i++) {
         value_range range = values->columns[i].range;
         double x = plot.x + (double)i * width;
-        if (values->columns[i].outside)
-            ui_paint_rect((ui_rect){x, plot.y, width, plot.height},
-                          (to_ui_colour(OFF_TRACK_COLOUR) & ~0xffU) | FILL_ALPHA, 0);
+        if (values->columns[i].outside) {
+            ui_paint_rect((ui_rect){x, plot.y, width, plot.height}, faint(off_track), 0);
+            /* A tab, wide enough to show a single point. */
+            ui_paint_rect((ui_rect){x - 1, plot.y, width + 2, INSET}, off_track, 0);
+        }
         if (range.low > range.high)
             continue;
         ui_colour ink =
             to_ui_colour(colour_map(range_share(colours, (range.low + range.high) / 2)));
         double top = y_of(values, plot, range.high) - 1;
         double low = y_of(values, plot, range.low) + 1;
-        ui_paint_rect((ui_rect){x, low, width, plot.y + plot.height - low},
-                      (ink & ~0xffU) | FILL_ALPHA, 0);
+        ui_paint_rect((ui_rect){x, low, width, plot.y + plot.height - low}, faint(ink), 0);
         ui_paint_rect((ui_rect){x, top, width, low - top}, ink, 0);
     }
 }
