@@ -43,7 +43,8 @@ static void summarise(survey *map, uint32_t id, const trk_chunk *chunk) {
         .origin = chunk->origin,
         .centre = v3_lerp(chunk->min, chunk->max, 0.5),
         .radius = v3_distance(chunk->min, chunk->max) / 2,
-        .length = (float)chunk->length,
+        .length = chunk->length,
+        .next = chunk->next,
         .steps = chunk->section_count - 1,
         .start_cap = chunk->start_cap,
         .end_cap = chunk->end_cap,
@@ -51,6 +52,45 @@ static void summarise(survey *map, uint32_t id, const trk_chunk *chunk) {
     summary->surface =
         trk_mesh_columns(map->mesh) ? surface_box(map, id) : (box){chunk->min, chunk->max};
     map->changed_count++;
+}
+
+/* Returns whether the order of the chunks may have changed. It has not if the same ids are in use
+ * and each rebuilt chunk leads where it did. */
+static bool summarise_changes(survey *map, size_t slot_count) {
+    const uint64_t *revisions = trk_mesh_revisions(map->mesh);
+    for (size_t id = map->info.slot_count; id < slot_count; id++)
+        map->chunks[id].revision = 0;
+    bool reordered = false;
+    for (uint32_t id = 0; id < slot_count; id++) {
+        chunk_summary *summary = &map->chunks[id];
+        if (summary->revision == revisions[id])
+            continue;
+        trk_chunk chunk;
+        if (trk_mesh_chunk(map->mesh, id, &chunk)) {
+            reordered = reordered || !summary->revision || summary->next != chunk.next;
+            summarise(map, id, &chunk);
+        } else {
+            reordered = true;
+            summary->revision = 0;
+        }
+    }
+    return reordered;
+}
+
+/* Sets what depends on other chunks. Asking the mesh about each would slow a drag noticeably. */
+static void follow_path(survey *map, uint32_t first, bool reordered) {
+    box bounds = EMPTY_BOX;
+    double s = 0;
+    for (uint32_t id = first; id != TRK_NO_CHUNK; id = map->chunks[id].next) {
+        chunk_summary *summary = &map->chunks[id];
+        trk_chunk chunk;
+        if (reordered && trk_mesh_chunk(map->mesh, id, &chunk))
+            summary->next = chunk.next;
+        summary->s = s;
+        s += summary->length;
+        bounds = box_union(bounds, summary->surface);
+    }
+    map->bounds = bounds;
 }
 
 bool survey_update(survey *map, trk_error *error) {
@@ -62,21 +102,7 @@ bool survey_update(survey *map, trk_error *error) {
     if (map->info.column_count && info.revision == map->info.revision)
         return true;
 
-    box bounds = EMPTY_BOX;
-    for (uint32_t id = 0; id < info.slot_count; id++) {
-        chunk_summary *summary = &map->chunks[id];
-        trk_chunk chunk;
-        if (!trk_mesh_chunk(map->mesh, id, &chunk)) {
-            summary->revision = 0;
-            continue;
-        }
-        if (id >= map->info.slot_count || summary->revision != chunk.revision)
-            summarise(map, id, &chunk);
-        summary->s = chunk.s;
-        summary->next = chunk.next;
-        bounds = box_union(bounds, summary->surface);
-    }
-    map->bounds = bounds;
+    follow_path(map, info.first_chunk, summarise_changes(map, info.slot_count));
     map->info = info;
     measure_profile(map);
     return true;

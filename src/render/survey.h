@@ -18,8 +18,7 @@ typedef struct chunk_summary {
     box surface;     /* round the driving surface */
     trk_vec3 centre; /* of a sphere round every vertex */
     double radius;
-    double s;
-    float length;
+    double s, length;
     uint32_t next;
     uint32_t steps; /* one fewer than its sections */
     bool start_cap, end_cap;

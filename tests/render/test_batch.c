@@ -3,6 +3,7 @@
 
 #include <trackmesh/emit.h>
 
+#include "base/random.h"
 #include "render/tracks.h"
 
 typedef struct planned {
@@ -168,6 +169,40 @@ static void chunks_out_of_view_are_culled_and_those_in_view_are_not(void **state
     free_sample(&sample);
 }
 
+static void a_survey_keeps_the_order_and_distances_of_chunks_through_any_splices(void **state) {
+    (void)state;
+    sample_track sample = {.subdivisions = 100};
+    add_circle(&sample, 300, 4);
+    trk_mesh *mesh = sample.meshes[0];
+    survey map = {.mesh = mesh};
+    uint64_t random = 3;
+    for (int round = 0; round < 400; round++) {
+        size_t held = trk_path_describe(trk_track_path(sample.track, 0)).knot_count;
+        size_t first = random_below(&random, held + 1);
+        size_t removed = random_below(&random, held - first < 4 ? held - first + 1 : 4);
+        trk_knot knots[3];
+        for (size_t i = 0; i < COUNT_OF(knots); i++)
+            knots[i] = knot_at((trk_vec3){random_between(&random, -300, 300),
+                                          random_between(&random, -300, 300), 0},
+                               4);
+        size_t added = round % 2 ? removed : random_below(&random, 4);
+        require(trk_track_splice(sample.track, 0, first, removed, knots, added, NULL, NULL));
+        require(trk_mesh_update(mesh, NULL));
+        if (round % 5 == 0)
+            continue; /* so that some surveys catch up with two updates */
+        require(survey_update(&map, NULL));
+        trk_chunk chunk;
+        for (uint32_t id = map.info.first_chunk; trk_mesh_chunk(mesh, id, &chunk);
+             id = chunk.next) {
+            assert_int_equal(map.chunks[id].next, chunk.next);
+            assert_int_equal(map.chunks[id].steps, chunk.section_count - 1);
+            assert_near(map.chunks[id].s, chunk.s, 1e-6);
+        }
+    }
+    survey_free(&map);
+    free_sample(&sample);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_far_track_has_fewer_triangles_than_chunks_yet_keeps_its_shape),
@@ -175,6 +210,7 @@ int main(void) {
         cmocka_unit_test(a_twist_between_straight_edges_keeps_its_sections),
         cmocka_unit_test(chunks_at_different_levels_share_every_edge_across_the_track),
         cmocka_unit_test(chunks_out_of_view_are_culled_and_those_in_view_are_not),
+        cmocka_unit_test(a_survey_keeps_the_order_and_distances_of_chunks_through_any_splices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
