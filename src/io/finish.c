@@ -202,7 +202,7 @@ static bool tell(const reading *from, const tally *told) {
                           track->guessed_width))
         return false;
     return trk_tell_count(from, told->guessed_loops, "path",
-                          "taken as a loop, as the ends meet; --open keeps them apart") &&
+                          "taken as a loop, going by its ends; --open overrides this") &&
            trk_tell_count(from, told->short_paths, "path",
                           "of fewer than two distinct points skipped") &&
            trk_tell_count(from, told->filled, "missing value",
