@@ -8,7 +8,7 @@
 #include "base/fail.h"
 #include "gpu/chatter.h"
 
-enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 800 };
+enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
 
 /* If memory runs out the event is dropped, as there is nobody to tell. */
 static void push(GLFWwindow *handle, event_kind kind, int code, double scroll) {

@@ -312,6 +312,29 @@ static void unsaved_work_survives_closing_opening_and_a_failed_save(void **state
     quit();
 }
 
+static void neither_a_rewrite_nor_a_name_in_use_costs_any_work(void **state) {
+    (void)state;
+    write_text("taken.track.json", "someone's work");
+    survey map = open_straight(SMALL "straight.csv");
+    drag(place_of(map, 100, 0), place_of(map, 100, 30));
+    WAIT_FOR(title_has("*"));
+    write_text("straight.csv", "0,0\n0,50\n");
+    WAIT_FOR(file_contains("err", "changed on disk"));
+
+    enter_name("ctrl+s", "taken");
+    xdotool("key Escape");
+    assert_true(pick(place_of(map, 100, 36)).hit);
+    assert_true(file_contains("taken.track.json", "someone's work"));
+    enter_name("ctrl+s", "taken");
+    xdotool("key r");
+    WAIT_FOR(title_has("taken.track.json") && !title_has("*"));
+    assert_true(file_contains("taken.track.json", "knots"));
+
+    xdotool("key l ctrl+q d");
+    expect_exit(0);
+    assert_true(file_contains("taken.track.json", "\"closed\": false"));
+}
+
 static double plot_x(double s) {
     return PLOT.x + PLOT.width * s / 200;
 }
@@ -411,6 +434,7 @@ int main(int argc, char **argv) {
         desktop_test(the_panel_names_each_strategy_that_is_switched_to),
         desktop_test(a_circuit_is_drawn_shaped_saved_and_exported),
         desktop_test(unsaved_work_survives_closing_opening_and_a_failed_save),
+        desktop_test(neither_a_rewrite_nor_a_name_in_use_costs_any_work),
         desktop_test(a_lap_is_charted_replayed_reloaded_and_ridden),
         desktop_test(piped_rows_grow_a_track_that_stays_fitted_until_the_view_is_moved),
         desktop_test(a_file_that_is_appended_to_is_followed),
