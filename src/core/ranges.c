@@ -197,7 +197,7 @@ static bool find_ranges(struct update *update) {
             return false;
         add_range(&touched, mesh, range);
     }
-    if (touched.items[0].end - touched.items[0].first == count)
+    if (!touched.count || touched.items[0].end - touched.items[0].first == count)
         return false;
     if (mesh->repairs.seam_span != NO_SPAN)
         add_plain(&touched, (struct range){(ptrdiff_t)mesh->repairs.seam_span, count, 0});

@@ -6,6 +6,9 @@
 #define LEAST_FOLD 4 /* a shorter one may be only rounding, and is left to be collapsed */
 #define SLACK 2
 
+/* A search gives up after other folds of this length in all, as in a logger's noise at rest. */
+#define TANGLE_WIDTHS 4.001
+
 #define TURNED_SHARE 0.02 /* of a width squared */
 
 enum { FIRST_WINDOW = 4 }; /* steps */
@@ -67,11 +70,17 @@ static trk_vec3 point_at(struct cursor cursor, int edge) {
     return v3_add(cursor.chunk->origin, planes_get(planes, cursor.section));
 }
 
+/* Roughly. */
+static double step_length(const struct branch *branch, uint32_t step) {
+    const float *from = branch->points[step - 1], *to = branch->points[step];
+    return fabsf(to[0] - from[0]) + fabsf(to[1] - from[1]);
+}
+
 /* Lists up to `window` steps of the edge beyond one end of the fold. Returns whether there are more
  * within reach. */
 static bool gather(const struct fold *fold, bool forwards, uint32_t window, struct branch *branch) {
     struct cursor cursor = fold->ends[forwards];
-    double from = distance_at(cursor), gone = 0;
+    double from = distance_at(cursor), gone = 0, tangled = 0;
     trk_vec3 first = v3_sub(point_at(cursor, fold->edge), fold->start);
     branch->points[0][0] = (float)first.x;
     branch->points[0][1] = (float)first.y;
@@ -94,6 +103,11 @@ static bool gather(const struct fold *fold, bool forwards, uint32_t window, stru
             if (gone >= fold->reach) {
                 branch->steps = steps;
                 branch->last_share = (fold->reach - before) / (gone - before);
+                return false;
+            }
+            if (quad_bit(chunk->backward[fold->edge], cursor.section - forwards) &&
+                (tangled += step_length(branch, steps)) > TANGLE_WIDTHS * fold->width) {
+                branch->steps = steps;
                 return false;
             }
         }

@@ -91,7 +91,7 @@ static void build_batch(void *context, size_t first, size_t end) {
         else if (job->target)
             trk_emit_to_slot(mesh, job->target, chunk, planes, job->stream_vertices);
         if (buffered)
-            mesh->kernel->stream(chunk->planes, buffer, mesh_plane_floats(mesh));
+            mesh->kernel->stream(chunk->planes, buffer, mesh_plane_floats(mesh) * sizeof *buffer);
     }
     if (job->stream_planes || job->stream_vertices)
         mesh->kernel->fence();

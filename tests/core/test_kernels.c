@@ -205,7 +205,10 @@ static void the_packed_layout_rounds_the_standard_one(void **state) {
         trk_packed_vertex *packed = calloc(chunk.vertex_count, sizeof *packed);
         require(plain && packed);
         trk_mesh_emit_chunk(track.mesh, 0, TRK_LAYOUT_STANDARD, plain);
-        trk_mesh_emit_chunk(track.mesh, 0, TRK_LAYOUT_PACKED, packed);
+        trk_mesh_emit(track.mesh, &(trk_target){.vertices = packed,
+                                                .slot_count = 1,
+                                                .layout = TRK_LAYOUT_PACKED,
+                                                .mapped = true});
         for (size_t i = 0; i < chunk.vertex_count; i++)
             assert_packed_matches(&packed[i], &plain[i], chunk.length);
         free(plain);

@@ -147,25 +147,40 @@ INLINE void emit_profile(struct source source, const struct profile *profile, st
     }
 }
 
+/* Copies whole vectors past the cache, and the odd bytes at either end as usual. */
+static void stream_bytes(void *to, const void *from, size_t size) {
+    size_t done = -(uintptr_t)to % sizeof(wide);
+    done = done < size ? done : size;
+    memcpy(to, from, done);
+    for (; done + sizeof(wide) <= size; done += sizeof(wide))
+        wide_stream((float *)((char *)to + done),
+                    wide_load((const float *)((const char *)from + done)));
+    memcpy((char *)to + done, (const char *)from + done, size - done);
+}
+
+/* Packed vertices do not fill whole vectors, so to be streamed they are gathered in a buffer. */
+static void emit_packed_ribbon(const struct source *source, struct output out) {
+    trk_packed_vertex buffer[2 * (CHUNK_QUADS + 1)];
+    emit_ribbon(*source,
+                (struct output){out.stream ? (char *)buffer : out.to, true, false, out.v_scale});
+    if (out.stream)
+        stream_bytes(out.to, buffer, 2 * source->section_count * sizeof *buffer);
+}
+
 static void emit_chunk(const struct source *source, const struct profile *profile,
                        trk_layout layout, void *vertices, bool stream) {
     bool packed = layout == TRK_LAYOUT_PACKED;
     float v_scale = packed && source->length > 0 ? TRK_PACKED_V_SCALE / source->length : 0;
-    stream = stream && (uintptr_t)vertices % STREAM_ALIGNMENT == 0;
+    stream = stream && (packed || (uintptr_t)vertices % STREAM_ALIGNMENT == 0);
     /* Constant options give each common case a loop of its own. */
     if (!profile->ribbon)
         emit_profile(*source, profile, (struct output){vertices, packed, stream, v_scale});
     else if (packed)
-        emit_ribbon(*source, (struct output){vertices, true, false, v_scale});
+        emit_packed_ribbon(source, (struct output){vertices, true, stream, v_scale});
     else if (stream)
         emit_ribbon(*source, (struct output){vertices, false, true, 0});
     else
         emit_ribbon(*source, (struct output){vertices, false, false, 0});
-}
-
-static void stream_floats(float *to, const float *from, size_t count) {
-    for (size_t i = 0; i < count; i += LANES)
-        wide_stream(to + i, wide_load(from + i));
 }
 
 #endif

@@ -69,7 +69,7 @@ struct kernel {
     /* With `stream`, stores pass the cache by; call `fence` before another thread reads them. */
     void (*emit)(const struct source *source, const struct profile *profile, trk_layout layout,
                  void *vertices, bool stream);
-    void (*stream)(float *to, const float *from, size_t count);
+    void (*stream)(void *to, const void *from, size_t size);
     void (*fence)(void);
 
     void (*search)(const trk_mesh *mesh, struct search *search);

@@ -19,7 +19,7 @@ const struct kernel *KERNEL_NAME(void) {
                                          .flag_folds = flag_folds,
                                          .bound = bound_chunk,
                                          .emit = emit_chunk,
-                                         .stream = stream_floats,
+                                         .stream = stream_bytes,
                                          .fence = stream_fence,
                                          .search = search_mesh};
     return &kernel;

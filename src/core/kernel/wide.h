@@ -139,7 +139,8 @@ INLINE void wide_sincos_small(wide x, wide *sine, wide *cosine) {
 INLINE void wide_sincos(wide angle, wide *sine, wide *cosine) {
     wide half_turns = wide_round(angle * 0.318309886f);
     wide x = angle - half_turns * 3.14159265f, xx = x * x;
-    wide s = xx * (-1.0f / 39916800) + 1.0f / 362880, c = xx * (1.0f / 479001600) - 1.0f / 3628800;
+    wide s = xx * (-1.0f / 39916800.0f) + 1.0f / 362880,
+         c = xx * (1.0f / 479001600.0f) - 1.0f / 3628800;
     s = ((s * xx - 1.0f / 5040) * xx + 1.0f / 120) * xx - 1.0f / 6;
     c = (((c * xx + 1.0f / 40320) * xx - 1.0f / 720) * xx + 1.0f / 24) * xx - 0.5f;
     wide_int sign = -(__builtin_convertvector(half_turns, wide_int) & 1) & INT32_MIN;
