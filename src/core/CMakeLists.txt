@@ -7,7 +7,8 @@ trackmesh_library(core
   SOURCES
     version.c path.c edits.c
     mesh.c measure.c tree.c pool.c outlines.c profile.c
-    update.c ranges.c stage.c scale.c shape.c span.c frames.c divide.c joint.c pack.c build.c
+    update.c ranges.c stage.c scale.c shape.c span.c frames.c transport.c
+    divide.c joint.c pack.c build.c
     repair.c repairs.c trim.c crossing.c collapse.c
     emit.c
     contains.c pick.c descend.c nearest.c ray.c locate.c solve.c sample.c

@@ -3,14 +3,13 @@
  * At some joints the side vector is known: it is pinned, or level. They cut a path into stretches.
  * A stretch is level throughout, or else its frame is transported from one end, and whatever twist
  * is left over at the other is spread along it. */
+#include "core/transport.h"
 #include "core/update.h"
 
 /* Sines of the slope. */
 #define NEAR_VERTICAL 0.984807753 /* 80°: a stretch that gets here is transported... */
 #define STEEP 0.866025404         /* 60°: ...from a knot below this, so that it sets out gently */
 #define CLIMBING 0.642787610      /* 40°: a corner between two such slopes can pass the vertical */
-
-#define PARALLEL 1e-6
 
 enum { SLOPE_SAMPLES = 32 };
 
@@ -98,14 +97,6 @@ static bool is_near_vertical(const struct span *span) {
     return false;
 }
 
-/* Turns a side vector as little as a corner needs. A reversal keeps the normal. */
-static trk_vec3 carry(trk_vec3 side, trk_vec3 from, trk_vec3 to) {
-    double cosine = v3_dot(from, to);
-    if (1 + cosine < PARALLEL * PARALLEL)
-        return v3_scale(side, -1);
-    return v3_add_scaled(side, v3_add(from, to), -v3_dot(side, to) / (1 + cosine));
-}
-
 /* The side, the right way up, of one of the two spans at a joint that is not free. */
 static trk_vec3 known_side(const struct framer *framer, struct joint joint, bool leaving) {
     trk_vec3 in, out;
@@ -116,56 +107,7 @@ static trk_vec3 known_side(const struct framer *framer, struct joint joint, bool
         return trk_frame_from_axis(v3_unit(*pin), own).side;
     if (fabs(own.z) <= STEEP)
         return trk_frame_from_axis(world_up, own).side;
-    return carry(trk_frame_from_axis(world_up, flatter).side, flatter, own);
-}
-
-/* The normal of the plane that the span most nearly lies in. About it, the side hardly twists. */
-static void choose_axis(struct span *span) {
-    trk_vec3 hodograph[3], axis = {0};
-    span_hodograph(span, hodograph);
-    for (int i = 0; i < 3; i++) {
-        trk_vec3 normal = v3_cross(hodograph[i], hodograph[(i + 1) % 3]);
-        axis = v3_add_scaled(axis, normal, v3_dot(axis, normal) < 0 ? -1 : 1);
-    }
-    double length = v3_length(axis);
-    axis = length > PARALLEL * span->reach * span->reach
-               ? v3_scale(axis, 1 / length)
-               : trk_frame_from_axis(world_up, trk_span_tangent(span, 0)).normal;
-    span->axis[0] = (float)axis.x;
-    span->axis[1] = (float)axis.y;
-    span->axis[2] = (float)axis.z;
-}
-
-/* How far unit(axis × tangent) rolls along the span, against a rotation-minimising frame. */
-static double twist_of_axis(const struct span *span) {
-    trk_vec3 axis = span_axis(span);
-    double twist = 0, panel = 1.0 / span->panels;
-    for (int i = 0; i < span->panels; i++) {
-        double rates[GAUSS_POINTS];
-        for (int k = 0; k < GAUSS_POINTS; k++) {
-            double t = (i + gauss_nodes[k]) * panel;
-            trk_vec3 velocity = span_velocity(span, t), across = v3_cross(axis, velocity);
-            rates[k] = gauss_weights[k] * v3_dot(axis, velocity) *
-                       v3_dot(span_acceleration(span, t), across) /
-                       (v3_length(velocity) * v3_dot(across, across));
-        }
-        twist += (rates[0] + rates[1]) + (rates[2] + rates[3]);
-    }
-    return isfinite(twist) ? clamp(twist * panel, -PI, PI) : 0;
-}
-
-/* The roll that turns unit(axis × tangent) into `side`. Neither need be a unit vector. */
-static double roll_to(const struct span *span, trk_vec3 tangent, trk_vec3 side) {
-    trk_vec3 across = v3_cross(span_axis(span), tangent);
-    if (v3_dot(across, across) < PARALLEL)
-        across = trk_frame_from_axis(span_axis(span), tangent).side;
-    return atan2(v3_dot(side, v3_cross(tangent, across)), v3_dot(side, across));
-}
-
-static trk_vec3 unrolled_side(const struct span *span, trk_vec3 tangent) {
-    trk_vec3 across = v3_cross(span_axis(span), tangent);
-    return v3_dot(across, across) < PARALLEL ? trk_frame_from_axis(span_axis(span), tangent).side
-                                             : across;
+    return trk_carry_side(trk_frame_from_axis(world_up, flatter).side, flatter, own);
 }
 
 struct stretch {
@@ -212,44 +154,27 @@ static void add_roll(const struct framer *framer, const struct stretch *stretch,
     }
 }
 
-/* Returns the roll that the transported frame has at the stretch's end. */
-static double transport(const struct framer *framer, const struct stretch *stretch, trk_vec3 side) {
+static struct transport transport(const struct framer *framer, const struct stretch *stretch,
+                                  trk_vec3 side) {
     size_t index = stretch->start.after;
-    trk_vec3 tangent = trk_span_tangent(span_at(framer, index), 0);
-    double roll = 0;
+    struct transport transport = {trk_span_tangent(span_at(framer, index), 0), side, 0};
     for (size_t i = 0; i < stretch->count; i++) {
-        struct span *span = span_at(framer, index);
-        if (!(span->flags & SPAN_SMOOTH)) {
-            trk_vec3 leaving = trk_span_tangent(span, 0);
-            side = carry(side, tangent, leaving);
-            tangent = leaving;
-        }
-        choose_axis(span);
-        roll += roll_to(span, tangent, side);
-        roll -= fabs(roll) > PI ? copysign(2 * PI, roll) : 0;
-        double twist = twist_of_axis(span);
-        span->roll.start += roll;
-        span->roll.change -= twist;
-        roll -= twist;
-        tangent = trk_span_tangent(span, 1);
-        side = unrolled_side(span, tangent);
+        trk_transport_span(&transport, span_at(framer, index));
         index = update_live_span(framer->update, index, true);
     }
-    return roll;
+    return transport;
 }
 
 /* With `upright`, a level end is the right way up whatever that takes. */
 static void transport_stretch(struct framer *framer, const struct stretch *stretch, bool upright) {
     trk_frame frame = framer->update->path->frame;
     trk_vec3 side = known_side(framer, stretch->start, true);
-    double roll = transport(framer, stretch,
-                            v3_scale(side, pin_at(framer, stretch->start) ? 1 : framer->sense));
+    struct transport end = transport(
+        framer, stretch, v3_scale(side, pin_at(framer, stretch->start) ? 1 : framer->sense));
     if (stretch->end.after == NO_SPAN && is_free(framer, stretch->end))
         return;
 
-    const struct span *last = span_at(framer, stretch->end.before);
-    side = known_side(framer, stretch->end, false);
-    double leftover = remainder(roll_to(last, trk_span_tangent(last, 1), side) - roll, 2 * PI);
+    double leftover = trk_transport_leftover(&end, known_side(framer, stretch->end, false));
     bool free_start = stretch->start.before == NO_SPAN && is_free(framer, stretch->start);
     bool flips = frame == TRK_FRAME_AUTO && !free_start && !pin_at(framer, stretch->end) &&
                  fabs(leftover) > PI / 2;
