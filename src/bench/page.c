@@ -23,7 +23,7 @@ static const char head[] =
     "text{font-size:12px;fill:currentColor}.mid{text-anchor:middle}.end{text-anchor:end}\n"
     ".grid{stroke:#8884}.whisker{stroke:currentColor}polyline{fill:none;stroke-width:2}\n"
     "polyline.peer{stroke-dasharray:3 4}rect.own{fill:#0072b2}rect.peer{fill:#999}\n"
-    "table{border-collapse:collapse;font-variant-numeric:tabular-nums}\n"
+    "table{border-collapse:collapse;font-variant-numeric:tabular-nums;white-space:nowrap}\n"
     "td,th{padding:.1em .8em;text-align:right;border-bottom:1px solid #8883}\n"
     ".text{text-align:left}.missed{color:#d55e00;font-weight:600}\n"
     "</style>\n<h1>trackmesh benchmarks</h1>\n";
