@@ -10,7 +10,7 @@ build_packages=(gcc g++ libc6-dev cmake ninja-build make pkg-config python3-glad
     libjansson-dev libcsv-dev libexpat1-dev
     libegl-mesa0 libgl1 libgl1-mesa-dri fonts-dejavu-core)
 test_packages=("${build_packages[@]}" libcmocka-dev libembree-dev libgeos-dev libx11-dev
-    mesa-vulkan-drivers xvfb xauth xdotool git dpkg-dev file locales)
+    mesa-vulkan-drivers xvfb xauth xdotool imagemagick git dpkg-dev file locales)
 # Node.js from elsewhere brings its own npm, with which Debian's conflicts.
 command -v npm >/dev/null || test_packages+=(nodejs npm ca-certificates)
 
