@@ -106,7 +106,7 @@ static void memory_and_gl_objects_do_not_grow(void **state) {
     bool taken[STATIONS] = {0};
     /* A fine lattice keeps chunks short, so that a mesh of few vertices has several. A longer
      * track comes first, so that the slots have all the room that they should ever need. */
-    rig test = rig_create(2 * STATIONS, &(trk_mesh_desc){.subdivisions = 2, .typical_width = 0.5});
+    rig test = rig_create(3 * STATIONS, &(trk_mesh_desc){.subdivisions = 2, .typical_width = 0.5});
     rig_replace(&test, 0);
     long warm_objects = 0;
     size_t lowest[2] = {SIZE_MAX, SIZE_MAX};
