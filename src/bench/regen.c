@@ -9,7 +9,7 @@ enum {
     SMALL = 16384,
     MEDIUM = 1000000,
     LARGE = 10000000,
-    MAX_DETAILED_SIZE = 4000000, /* beyond it, the variants would not fit in the time allowed */
+    MAX_DETAILED_SIZE = 2000000, /* beyond it, the variants would not fit in the time allowed */
     COARSE_SUBDIVISIONS = 4,
     MAX_METHODS = 32
 };
