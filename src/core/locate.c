@@ -34,13 +34,13 @@ static trk_location nowhere(double x, double y) {
 }
 
 static trk_location locate(const trk_mesh *mesh, double x, double y, double tolerance) {
-    struct spot spot;
-    bool hit = trk_pick_spot(mesh, x, y, tolerance, &spot);
+    struct picker picker;
+    bool hit = trk_pick_highest(&picker, mesh, x, y, tolerance);
     if (!hit && !(mesh->tree.first && isfinite(x + y)))
         return nowhere(x, y);
     if (!hit)
-        spot = trk_nearest_spot(mesh, x, y);
-    trk_location location = trk_locate_from(mesh, &spot, x, y);
+        picker.best = trk_nearest_spot(mesh, x, y);
+    trk_location location = trk_locate_from(mesh, &picker.best, x, y);
     location.hit = hit;
     location.triangle *= hit;
     return location;

@@ -20,9 +20,9 @@ static void consider(struct search *search, const struct chunk *chunk, uint32_t 
     if (!triangle_reaches(corners, search->x, search->y, search->tolerance, &contact))
         return;
     trk_vec3 point = triangle_point(corners, contact.weights);
-    struct spot spot = {chunk, triangle, contact, point, point.z};
-    if (!picker->best.chunk || picker->prefer(picker, &spot))
-        picker->best = spot;
+    if (!picker->best.chunk ||
+        picker->prefer(picker, &(struct spot){chunk, triangle, contact, point, point.z}))
+        picker->best = (struct spot){chunk, triangle, contact, point, point.z};
 }
 
 bool trk_pick_with(struct picker *picker) {
@@ -39,29 +39,26 @@ static bool prefer_highest(const struct picker *picker, const struct spot *spot)
     return trk_spot_is_better(picker->mesh, spot, &picker->best);
 }
 
-bool trk_pick_spot(const trk_mesh *mesh, double x, double y, double tolerance, struct spot *spot) {
-    struct picker picker; /* clearing it would take a tenth of a pick's time */
-    picker.search = (struct search){.x = x, .y = y, .tolerance = tolerance};
-    picker.mesh = mesh;
-    picker.prefer = prefer_highest;
-    if (!trk_pick_with(&picker))
-        return false;
-    *spot = picker.best;
-    return true;
+bool trk_pick_highest(struct picker *picker, const trk_mesh *mesh, double x, double y,
+                      double tolerance) {
+    picker->search = (struct search){.x = x, .y = y, .tolerance = tolerance};
+    picker->mesh = mesh;
+    picker->prefer = prefer_highest;
+    return trk_pick_with(picker);
 }
 
-trk_hit trk_spot_hit(const trk_mesh *mesh, const struct spot *spot) {
-    size_t first = 2 * (size_t)tree_before(&mesh->tree, spot->chunk).quads;
-    trk_hit hit = {
-        .triangle = first + spot->triangle, .chunk = spot->chunk->id, .point = spot->point};
-    chunk_triangle(mesh, spot->chunk, spot->triangle, hit.corners);
-    return hit;
+void trk_spot_to_hit(const trk_mesh *mesh, const struct spot *spot, trk_hit *hit) {
+    hit->triangle = 2 * (size_t)tree_before(&mesh->tree, spot->chunk).quads + spot->triangle;
+    hit->chunk = spot->chunk->id;
+    chunk_triangle(mesh, spot->chunk, spot->triangle, hit->corners);
+    hit->point = spot->point;
+    hit->reserved[0] = hit->reserved[1] = 0;
 }
 
 bool trk_mesh_pick(const trk_mesh *mesh, double x, double y, double tolerance, trk_hit *hit) {
-    struct spot spot;
-    if (!trk_pick_spot(mesh, x, y, tolerance, &spot))
+    struct picker picker;
+    if (!trk_pick_highest(&picker, mesh, x, y, tolerance))
         return false;
-    *hit = trk_spot_hit(mesh, &spot);
+    trk_spot_to_hit(mesh, &picker.best, hit);
     return true;
 }

@@ -62,6 +62,6 @@ bool trk_mesh_pick_ray(const trk_mesh *mesh, trk_vec3 origin, trk_vec3 direction
                       .margin = MARGIN_STEPS * mesh->scale.step};
     trk_descend(&ray.descent);
     if (ray.best.chunk)
-        *hit = trk_spot_hit(mesh, &ray.best);
+        trk_spot_to_hit(mesh, &ray.best, hit);
     return ray.best.chunk != NULL;
 }

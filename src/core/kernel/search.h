@@ -20,37 +20,45 @@ INLINE uint32_t boxes_near(const struct boxes *boxes, float x, float y, float re
     return bits;
 }
 
-/* The lanes in which the point is clearly to one side of a line, and clearly to the other. */
-struct sides {
-    wide_int ahead, behind;
+/* Points of an edge, as seen from the point that is sought. */
+struct seen {
+    wide x, y;
 };
 
-INLINE struct sides sides_of(const float *left, const float *right, float x, float y, float reach) {
-    wide right_x = wide_load(right), right_y = wide_load(right + PLANE_FLOATS);
-    wide across_x = wide_load(left) - right_x, across_y = wide_load(left + PLANE_FLOATS) - right_y;
-    wide cross = across_x * (y - right_y) - across_y * (x - right_x);
-    wide doubt = reach * (wide_abs(across_x) + wide_abs(across_y));
-    return (struct sides){cross<-doubt, cross> doubt};
+INLINE struct seen seen_from(const float *edge, float x, float y) {
+    return (struct seen){wide_load(edge) - x, wide_load(edge + PLANE_FLOATS) - y};
 }
 
-INLINE uint32_t lanes_between(struct sides a, struct sides b) {
-    return wide_bits(~((a.ahead & b.ahead) | (a.behind & b.behind)));
+INLINE wide side_of(struct seen left, struct seen right) {
+    return left.x * right.y - left.y * right.x;
+}
+
+/* The lanes in which the point is not clearly on the same side of two lines. */
+INLINE uint32_t lanes_between(wide a, wide b, float doubt) {
+    return wide_bits((wide_min(a, b) <= doubt) & (wide_max(a, b) >= -doubt));
 }
 
 /* Sections and diagonals make a zigzag. Each triangle lies between two neighbouring lines of it,
  * whichever way it is wound. */
 INLINE void search_chunk(const trk_mesh *mesh, const struct chunk *chunk, struct search *search) {
+    const struct boxes *boxes = &chunk->leaves;
     float x = (float)(search->x - chunk->origin.x), y = (float)(search->y - chunk->origin.y);
     float reach = (float)(search->tolerance * (1 + 1e-6) + ROUNDING_STEPS * mesh->scale.step);
-    for (uint32_t leaves = boxes_near(&chunk->leaves, x, y, reach); leaves; leaves &= leaves - 1) {
-        uint32_t first = (uint32_t)__builtin_ctz(leaves) * LEAF_QUADS, candidates = 0;
+    for (uint32_t leaves = boxes_near(boxes, x, y, reach); leaves; leaves &= leaves - 1) {
+        uint32_t leaf = (uint32_t)__builtin_ctz(leaves), first = leaf * LEAF_QUADS, candidates = 0;
         const float *left = chunk_edges(mesh, chunk) + first, *right = left + VECTOR_FLOATS;
+        /* No line is longer than this, so no cross product moves more within `reach`. */
+        float size =
+            boxes->max_x[leaf] - boxes->min_x[leaf] + boxes->max_y[leaf] - boxes->min_y[leaf];
+        float doubt = reach * (size + reach);
         for (int i = 0; i < LEAF_QUADS; i += LANES) {
-            struct sides start = sides_of(left + i, right + i, x, y, reach);
-            struct sides diagonal = sides_of(left + i + 1, right + i, x, y, reach);
-            struct sides end = sides_of(left + i + 1, right + i + 1, x, y, reach);
-            candidates |= lanes_between(start, diagonal) << i;
-            candidates |= lanes_between(diagonal, end) << (LEAF_QUADS + i);
+            struct seen near_right = seen_from(right + i, x, y),
+                        far_left = seen_from(left + i + 1, x, y);
+            wide start = side_of(seen_from(left + i, x, y), near_right);
+            wide diagonal = side_of(far_left, near_right);
+            wide end = side_of(far_left, seen_from(right + i + 1, x, y));
+            candidates |= lanes_between(start, diagonal, doubt) << i;
+            candidates |= lanes_between(diagonal, end, doubt) << (LEAF_QUADS + i);
         }
         for (; candidates; candidates &= candidates - 1) {
             uint32_t bit = (uint32_t)__builtin_ctz(candidates), quad = first + bit % LEAF_QUADS;
