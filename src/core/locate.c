@@ -25,6 +25,7 @@ trk_location trk_locate_from(const trk_mesh *mesh, const struct spot *spot, doub
     if (span->panels > 1 || !trk_solve_quickly(span, base, station.t, &location))
         location = trk_solve_in_plan(
             mesh, station, x, y, span->length + trk_repair_reach(mesh) + spot->contact.distance);
+    location.s = wrapped(mesh, location.s);
     location.triangle = 2 * (size_t)before.quads + spot->triangle;
     return location;
 }

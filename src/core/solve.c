@@ -84,7 +84,7 @@ static trk_location location_at(const struct solver *solver, struct station stat
     const trk_mesh *mesh = solver->mesh;
     trk_location location = {.x = solver->point.x,
                              .y = solver->point.y,
-                             .s = trk_station_distance(mesh, station),
+                             .s = wrapped(mesh, trk_station_distance(mesh, station)),
                              .d = view.d};
     set_surface(&location, &mesh->spans[station.span], station.t, view.centre.z, view.side.z);
     /* Past an open end, or where the track turns back in plan, the point is not beside it. */

@@ -43,6 +43,11 @@ trk_location trk_solve_in_space(const trk_mesh *mesh, struct station station, tr
  * the distance to the span's start. */
 bool trk_solve_quickly(const struct span *span, double base, double t, trk_location *location);
 
+/* A loop's end is its start. */
+static inline double wrapped(const trk_mesh *mesh, double s) {
+    return mesh->closed && s >= mesh->tree.totals.length * (1 - 1e-12) ? 0 : s;
+}
+
 /* Sets z and the margin from d. */
 static inline void set_surface(trk_location *location, const struct span *span, double t,
                                double centre_z, double side_z) {

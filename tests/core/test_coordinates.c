@@ -141,6 +141,8 @@ static void samples_of_a_circle_have_its_frame_and_curvature(void **state) {
         assert_near(sample.width_left + 10 * sample.width_right + 100 * sample.bank, 46, 1e-9);
     }
     assert_near(trk_mesh_sample_span(track.mesh, 50, 0).s, 25 * PI, MM);
+    for (int x = 44; x < 54; x++) /* on the seam */
+        assert_near(trk_mesh_locate(track.mesh, x, 0).s, 0, 1e-6);
     track_free(&track);
 }
 
