@@ -64,8 +64,11 @@ static const trk_target *aim(bench_job *job) {
 
 bool bench_job_edit(bench_job *job, size_t first, size_t remove_count, const trk_knot *knots,
                     size_t knot_count, trk_error *error) {
-    return trk_path_splice(job->path, first, remove_count, knots, knot_count, error) &&
-           trk_mesh_update_and_emit(job->mesh, aim(job), error);
+    if (!trk_path_splice(job->path, first, remove_count, knots, knot_count, error) ||
+        !trk_mesh_update_and_emit(job->mesh, aim(job), error))
+        return false;
+    job->target.since = job->incremental ? trk_mesh_describe(job->mesh).revision : 0;
+    return true;
 }
 
 static bool change_every_knot(bench_job *job, trk_error *error) {

@@ -104,30 +104,67 @@ static void list_runs(struct builder *builder) {
         if (!span->steps)
             continue;
         last = index;
-        t = add_span(builder, index, skip);
+        if (builder->section && !(span->flags & (SPAN_MITRE | SPAN_BEVEL | SPAN_SPLIT))) {
+            /* Only a chunk's first span can be cut, so this one is a single run. */
+            builder->runs[builder->run_count++] =
+                (struct run){span,
+                             0,
+                             1.0 / span->steps,
+                             builder->section,
+                             span->steps,
+                             (float)builder->distance,
+                             (float)(uint32_t)(index - plan->first_span)};
+            builder->section += span->steps;
+        } else {
+            t = add_span(builder, index, skip);
+        }
         if (t == 1)
             builder->distance += span->length;
     }
     add_last_section(builder, last, t);
 }
 
-void trk_build_chunk(trk_mesh *mesh, const struct chunk_plan *plan, float *planes) {
+/* Checks the quads of spans that may fold, and those that a joint has moved. */
+static void flag_folds(const struct builder *builder, struct chunk *chunk) {
+    const struct kernel *kernel = builder->mesh->kernel;
+    unsigned safe = builder->mesh->profile.ribbon ? SPAN_WIDE_BEND : 0;
+    const struct run *last = builder->runs + builder->run_count - 1; /* which has no quads */
+    for (const struct run *run = builder->runs; run < last; run++) {
+        const struct run *first = run;
+        while (run < last && !(run->span->flags & safe))
+            run++;
+        if (run > first)
+            kernel->flag_folds(chunk, &builder->sheet, first->first, run->first);
+    }
+    for (size_t i = 0; i < builder->joint_count; i++) {
+        uint32_t section = builder->joints[i].section;
+        uint32_t end =
+            section + 1 + span_bevel_quads(&builder->mesh->spans[builder->joints[i].span]);
+        kernel->flag_folds(chunk, &builder->sheet, section ? section - 1 : 0,
+                           end < chunk->quad_count ? end : chunk->quad_count);
+    }
+}
+
+void trk_build_chunk(trk_mesh *mesh, const struct chunk_plan *plan, float *planes,
+                     struct backlog *backlog) {
+    struct chunk *chunk = plan->chunk;
     alignas(64) float tangents[VECTOR_FLOATS];
     struct builder builder; /* its arrays are too large to clear */
     builder.mesh = mesh;
     builder.plan = plan;
-    builder.sheet = (struct sheet){planes, tangents, {0, 0, 0}, mesh->scale.step, &mesh->profile};
+    builder.sheet =
+        (struct sheet){planes, tangents, {0, 0, 0}, mesh->scale.step, &mesh->profile, backlog};
     builder.section = 0;
     builder.distance = 0;
     builder.run_count = builder.joint_count = 0;
     list_runs(&builder);
 
-    struct chunk *chunk = plan->chunk;
     chunk->origin = builder.sheet.origin;
     chunk->quad_count = plan->quad_count;
     chunk->span_count = plan->span_count;
     chunk->continues = plan->first_step > 0;
     chunk->length = builder.distance;
+    chunk->folded = false;
     memset(chunk->backward, 0, sizeof chunk->backward);
 
     mesh->kernel->sweep(&builder.sheet, builder.runs, builder.run_count);
@@ -137,6 +174,6 @@ void trk_build_chunk(trk_mesh *mesh, const struct chunk_plan *plan, float *plane
                         &mesh->spans[mesh_live_span(mesh, span, false)], &mesh->spans[span]);
     }
     pad_edges(planes + PLANE_EDGES, mesh->profile.edge_count, chunk->quad_count);
-    mesh->kernel->flag_folds(chunk, &builder.sheet);
+    flag_folds(&builder, chunk);
     mesh->kernel->bound(chunk, planes + PLANE_EDGES);
 }

@@ -9,6 +9,7 @@
 enum {
     CHUNK_QUADS = 256,
     MAX_LANES = 16,
+    CACHE_LINE = 64,
     PLANE_FLOATS = CHUNK_QUADS + MAX_LANES, /* a vector stored at the last section still fits */
     FANOUT = 16,                            /* boxes in a chunk, and in a node of the tree */
     LEAF_QUADS = CHUNK_QUADS / FANOUT,
@@ -67,8 +68,9 @@ static inline bool quad_bit(const uint64_t words[QUAD_WORDS], uint32_t quad) {
     return words[quad / 64] >> (quad % 64) & 1;
 }
 
-static inline void set_quad_bit(uint64_t words[QUAD_WORDS], uint32_t quad) {
-    words[quad / 64] |= (uint64_t)1 << (quad % 64);
+static inline void flag_quad(struct chunk *chunk, int edge, uint32_t quad) {
+    chunk->backward[edge][quad / 64] |= (uint64_t)1 << (quad % 64);
+    chunk->folded = true;
 }
 
 static inline trk_vec3 planes_get(const float *planes, uint32_t section) {

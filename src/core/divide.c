@@ -111,7 +111,7 @@ void trk_divide_spans(const trk_mesh *mesh, const struct scale *scale, struct sp
         if (!span->steps)
             continue;
         double longest_step = 0;
-        span->flags &= (uint8_t)~SPAN_SPLIT;
+        span->flags &= (uint16_t)~SPAN_SPLIT;
         span->steps = mesh->subdivisions ? mesh->subdivisions : 1;
         span->steps_per_chunk = CHUNK_QUADS;
         if (!mesh->subdivisions && !is_flat_and_straight(span))

@@ -69,7 +69,7 @@ static void write_bevel(const struct sheet *sheet, struct chunk *chunk, uint32_t
         a.offsets[edge] = b.offsets[edge] = 0;
         /* The inner edge is then trimmed like any other fold. */
         for (uint32_t quad = 0; quad < BEVEL_QUADS && fabs(turn) > STRAIGHT_ON; quad++)
-            set_quad_bit(chunk->backward[edge], index + quad);
+            flag_quad(chunk, edge, index + quad);
     }
     write_section(sheet, index + 1, a);
     write_section(sheet, index + 2, b);

@@ -73,8 +73,9 @@ void trk_mesh_destroy(trk_mesh *mesh) {
         return;
     trk_path_unfollow(&mesh->edits);
     trk_pool_stop(&mesh->pool);
-    for (size_t id = 0; id < mesh->allocated_count; id++)
-        free(mesh->chunks[id]);
+    for (size_t i = 0; i < mesh->block_count; i++)
+        free(mesh->blocks[i]);
+    free(mesh->blocks);
     free(mesh->chunks);
     free(mesh->revisions);
     free(mesh->spans);

@@ -41,6 +41,8 @@ struct trk_mesh {
     uint64_t *revisions;
     size_t slot_count, allocated_count, chunk_capacity, revision_capacity;
     struct chunk *unused; /* linked by `next` */
+    void **blocks;        /* that hold the chunks */
+    size_t block_count, block_capacity;
 
     uint32_t subdivisions;
     trk_profile_kind profile_kind;

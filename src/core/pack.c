@@ -3,15 +3,21 @@
  * A chunk holds whole spans. A span that is too large for one starts a chunk, and is cut at places
  * that depend on itself alone. So an edit never has to repack more than the chunks that it touches.
  */
+#include <sys/mman.h>
+
 #include "base/array.h"
 #include "base/fail.h"
 #include "core/update.h"
+
+#define HUGE_PAGE ((size_t)2 << 20)
+
+enum { GROWTH_SHARE = 16 }; /* a mesh that needs more chunks gets a sixteenth more at least */
 
 struct packer {
     struct update *update;
     struct chunk_plan *plan; /* the one being filled, or NULL */
     double room;             /* how much further it may reach */
-    double quads;            /* in the mesh so far */
+    size_t quads;            /* in the mesh so far */
 };
 
 static bool start_chunk(struct packer *packer, struct chunk_plan plan) {
@@ -44,7 +50,7 @@ static bool start_span(struct packer *packer, const struct span *span, size_t fi
 
 static bool pack_region(struct packer *packer, struct region *region, trk_error *error) {
     struct update *update = packer->update;
-    double most_quads = (double)TRK_MAX_VERTICES / update->mesh->profile.column_count - 1;
+    size_t most_quads = TRK_MAX_VERTICES / update->mesh->profile.column_count - 1;
     region->first_plan = update->plan_count;
     packer->plan = NULL;
     for (size_t index = region->first; index < region->end; index++) {
@@ -70,10 +76,10 @@ static bool pack_region(struct packer *packer, struct region *region, trk_error 
     return true;
 }
 
-static double kept_quads(const struct update *update) {
+static size_t kept_quads(const struct update *update) {
     if (update->whole)
         return 0;
-    double quads = update->mesh->tree.totals.quads;
+    size_t quads = update->mesh->tree.totals.quads;
     for (size_t i = 0; i < update->region_count; i++) {
         const struct chunk *chunk = update->regions[i].old_first;
         for (size_t k = 0; k < update->regions[i].old_count; k++, chunk = chunk->next)
@@ -82,21 +88,35 @@ static double kept_quads(const struct update *update) {
     return quads;
 }
 
+/* Large blocks ask for huge pages, without which a pick in a large mesh waits mostly for the TLB.
+ */
+static char *allocate_block(size_t size) {
+    if (size < 2 * HUGE_PAGE)
+        return aligned_alloc(alignof(struct chunk), size);
+    void *block = NULL;
+    if (posix_memalign(&block, HUGE_PAGE, size) != 0)
+        return NULL;
+    madvise(block, size - size % HUGE_PAGE, MADV_HUGEPAGE);
+    return block;
+}
+
 static bool reserve_chunks(trk_mesh *mesh, size_t count) {
     struct workspace *workspace = &mesh->workspace;
+    size_t had = mesh->allocated_count, bytes = mesh_chunk_bytes(mesh);
+    if (count <= had)
+        return true;
+    count = count > had + had / GROWTH_SHARE ? count : had + had / GROWTH_SHARE;
     if (!ARRAY_RESERVE(mesh->chunks, mesh->chunk_capacity, count) ||
         !ARRAY_RESERVE(mesh->revisions, mesh->revision_capacity, count) ||
-        !ARRAY_RESERVE(workspace->ids, workspace->id_capacity, count))
+        !ARRAY_RESERVE(workspace->ids, workspace->id_capacity, count) ||
+        !ARRAY_RESERVE(mesh->blocks, mesh->block_capacity, mesh->block_count + 1))
         return false;
-    for (size_t had = mesh->allocated_count; mesh->allocated_count < count;) {
-        struct chunk *chunk = aligned_alloc(alignof(struct chunk), mesh_chunk_bytes(mesh));
-        if (!chunk) {
-            while (mesh->allocated_count > had)
-                free(mesh->chunks[--mesh->allocated_count]);
-            return false;
-        }
-        mesh->chunks[mesh->allocated_count++] = chunk;
-    }
+    char *block = allocate_block((count - had) * bytes);
+    if (!block)
+        return false;
+    mesh->blocks[mesh->block_count++] = block;
+    for (; mesh->allocated_count < count; block += bytes)
+        mesh->chunks[mesh->allocated_count++] = (struct chunk *)block;
     return true;
 }
 

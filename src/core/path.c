@@ -76,6 +76,10 @@ bool trk_path_splice(trk_path *path, size_t first, size_t remove_count, const tr
 
     size_t pins = 0;
     for (size_t i = 0; i < knot_count; i++) {
+        if (i < remove_count) { /* its place is fetched while it is checked */
+            __builtin_prefetch(&path->knots[first + i], 1);
+            __builtin_prefetch(&path->knots[first + i].up, 1);
+        }
         if (is_plainly_valid(&knots[i]))
             continue;
         if (!check_knot(&knots[i], first + i, error))

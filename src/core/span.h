@@ -9,14 +9,15 @@
 #include "base/vec3.h"
 
 enum span_flag {
-    SPAN_REPEAT = 1 << 0,  /* its knots are at one place */
-    SPAN_SMOOTH = 1 << 1,  /* it is known to go on from the span before without a corner */
-    SPAN_STEEP = 1 << 2,   /* its slope may pass 40° */
-    SPAN_PINNED = 1 << 3,  /* its first knot has an up vector */
-    SPAN_HANDLES = 1 << 4, /* one of its knots has a given handle */
-    SPAN_SPLIT = 1 << 5,   /* its steps are uneven: see trk_span_pieces */
-    SPAN_MITRE = 1 << 6,   /* it starts with a mitre... */
-    SPAN_BEVEL = 1 << 7    /* ...or with the BEVEL_QUADS of a bevel */
+    SPAN_REPEAT = 1 << 0,   /* its knots are at one place */
+    SPAN_SMOOTH = 1 << 1,   /* it is known to go on from the span before without a corner */
+    SPAN_STEEP = 1 << 2,    /* its slope may pass 40° */
+    SPAN_PINNED = 1 << 3,   /* its first knot has an up vector */
+    SPAN_HANDLES = 1 << 4,  /* one of its knots has a given handle */
+    SPAN_SPLIT = 1 << 5,    /* its steps are uneven: see trk_span_pieces */
+    SPAN_MITRE = 1 << 6,    /* it starts with a mitre... */
+    SPAN_BEVEL = 1 << 7,    /* ...or with the BEVEL_QUADS of a bevel */
+    SPAN_WIDE_BEND = 1 << 8 /* it bends too little for either edge to fold */
 };
 
 enum { BEVEL_QUADS = 3 };
@@ -38,8 +39,11 @@ struct span {
     double start; /* its distance from the start of the chunk that it starts in */
     uint32_t steps;
     uint16_t steps_per_chunk;
+    uint16_t flags;
+    /* With one panel, the arc length is length * t + t (1 - t) (lead[0] + lead[1] t + lead[2] t²),
+     * to a few parts in 10,000: enough for a texture. */
+    float lead[3];
     uint8_t panels; /* how many parts the arc length's quadrature needs */
-    uint8_t flags;
 };
 
 /* What an update needs to know of a run of spans as a whole. */

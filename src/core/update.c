@@ -8,7 +8,9 @@
 
 /* Past this many, chunks are built in a buffer that stays in cache and then streamed out, which
  * saves reading their old contents. */
-enum { STREAM_CHUNKS = 1024 };
+enum { STREAM_CHUNKS = 1024, STREAM_BATCH_CHUNKS = 32 };
+
+enum { FETCHED_SPANS = 12 }; /* the processor sees a longer run coming by itself */
 
 static void commit_spans(const struct update *update) {
     trk_mesh *mesh = update->mesh;
@@ -71,28 +73,52 @@ struct build_job {
     trk_mesh *mesh;
     const trk_target *target; /* or NULL */
     uint64_t revision;        /* of the chunks that are final as built */
+    size_t count;
     bool stream_planes, stream_vertices;
     atomic_size_t folded_count;
 };
 
+static void fetch(const void *start, size_t size) {
+    for (size_t done = 0; done < size; done += CACHE_LINE)
+        __builtin_prefetch((const char *)start + done, 1);
+}
+
+/* Fetches what a plan will need while the one before it is built. */
+static void fetch_plan(const trk_mesh *mesh, const struct chunk_plan *plan) {
+    size_t spans = plan->span_count < FETCHED_SPANS ? plan->span_count + 1 : FETCHED_SPANS;
+    fetch(plan->chunk, sizeof *plan->chunk);
+    fetch(mesh->spans + plan->first_span, spans * sizeof *mesh->spans);
+}
+
+static void clear_backlog(const trk_mesh *mesh, struct backlog *backlog) {
+    if (backlog->count)
+        mesh->kernel->stream(backlog->to, backlog->from, backlog->count * sizeof(float));
+    backlog->count = 0;
+}
+
 static void build_batch(void *context, size_t first, size_t end) {
     struct build_job *job = context;
     trk_mesh *mesh = job->mesh;
-    alignas(64) float buffer[PROFILE_FLOATS];
-    for (const struct chunk_plan *plan = mesh->workspace.plans + first;
-         plan < mesh->workspace.plans + end; plan++) {
+    alignas(64) float buffers[2][PROFILE_FLOATS];
+    struct backlog backlog = {0};
+    for (size_t i = first; i < end; i++) {
+        const struct chunk_plan *plan = &mesh->workspace.plans[i];
         struct chunk *chunk = plan->chunk;
+        if (i + 1 < job->count)
+            fetch_plan(mesh, plan + 1);
         bool buffered = job->stream_planes && plan->quad_count > CHUNK_QUADS / 2;
-        float *planes = buffered ? buffer : chunk->planes;
-        trk_build_chunk(mesh, plan, planes);
+        float *planes = buffered ? buffers[i % 2] : chunk->planes;
+        trk_build_chunk(mesh, plan, planes, &backlog);
+        clear_backlog(mesh, &backlog);
+        if (buffered)
+            backlog = (struct backlog){chunk->planes, planes, mesh_plane_floats(mesh)};
         mesh->revisions[chunk->id] = chunk->folded ? mesh->revision : job->revision;
         if (chunk->folded)
             atomic_fetch_add(&job->folded_count, 1);
         else if (job->target)
             trk_emit_to_slot(mesh, job->target, chunk, planes, job->stream_vertices);
-        if (buffered)
-            mesh->kernel->stream(chunk->planes, buffer, mesh_plane_floats(mesh) * sizeof *buffer);
     }
+    clear_backlog(mesh, &backlog);
     if (job->stream_planes || job->stream_vertices)
         mesh->kernel->fence();
 }
@@ -103,9 +129,12 @@ static void build_chunks(const struct update *update, const trk_target *target) 
     struct build_job job = {.mesh = mesh,
                             .target = target,
                             .revision = mesh->revision - 1,
+                            .count = count,
                             .stream_planes = count >= STREAM_CHUNKS,
                             .stream_vertices = target && trk_emit_streams(mesh, target, count)};
-    trk_pool_run(&mesh->pool, (struct pool_job){build_batch, &job, count, BATCH_CHUNKS});
+    trk_pool_run(&mesh->pool,
+                 (struct pool_job){build_batch, &job, count,
+                                   job.stream_planes ? STREAM_BATCH_CHUNKS : BATCH_CHUNKS});
     mesh->repairs.folded_count += atomic_load(&job.folded_count);
 
     if (update->whole && count)

@@ -54,6 +54,8 @@ struct update {
 
 /* The span that will be at `index`. Only a staged one may be changed. */
 static inline struct span *update_span(const struct update *update, size_t index) {
+    if (update->whole)
+        return &update->mesh->workspace.spans[index];
     size_t low = 0, high = update->stage_count;
     while (low < high) {
         size_t middle = (low + high) / 2;
@@ -100,6 +102,7 @@ bool trk_update_frame(struct update *update, const struct stage *stage);
 bool trk_update_pack(struct update *update, trk_error *error);
 
 /* Fills a planned chunk's header, and `planes`, from the mesh's spans. */
-void trk_build_chunk(trk_mesh *mesh, const struct chunk_plan *plan, float *planes);
+void trk_build_chunk(trk_mesh *mesh, const struct chunk_plan *plan, float *planes,
+                     struct backlog *backlog);
 
 #endif

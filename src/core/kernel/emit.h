@@ -86,10 +86,6 @@ INLINE wide3 in_all_lanes(const float *planes) {
                    wide_all(planes[2 * PLANE_FLOATS])};
 }
 
-INLINE wide w3_length(wide3 a) {
-    return wide_sqrt(w3_dot(a, a));
-}
-
 /* One section of a profile, as <trackmesh/sweep.h> defines it. `cap` is 0, or the sign of a cap's
  * normal along the path. */
 INLINE void put_row(struct output *out, const struct source *source, const struct profile *profile,

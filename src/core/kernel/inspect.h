@@ -7,22 +7,19 @@
 
 /* A quad's first triangle is turned over when its left edge steps behind its first section, and
  * its second when its right edge starts ahead of its second section. */
-static void flag_folds(struct chunk *chunk, const struct sheet *sheet) {
-    uint64_t any = 0;
+static void flag_folds(struct chunk *chunk, const struct sheet *sheet, uint32_t first,
+                       uint32_t end) {
     for (int edge = 0; edge < sheet->profile->edge_count; edge++) {
         const float *points = sheet->planes + PLANE_EDGES + edge * VECTOR_FLOATS;
         const float *tangents = sheet->tangents + edge % 2;
-        uint64_t *words = chunk->backward[edge];
-        for (uint32_t i = 0, count = chunk->quad_count; i < count; i += LANES) {
+        for (size_t i = first; i < end; i += LANES) {
             wide3 step = w3_sub(w3_load(points + i + 1), w3_load(points + i));
-            uint64_t bits = wide_bits(w3_dot(step, w3_load(tangents + i)) < 0);
-            if (bits)
-                words[i / 64] |= bits << (i % 64);
+            uint32_t lanes = wide_bits(w3_dot(step, w3_load(tangents + i)) < 0);
+            for (lanes &= end - i < LANES ? (1U << (end - i)) - 1 : UINT32_MAX; lanes;
+                 lanes &= lanes - 1)
+                flag_quad(chunk, edge, (uint32_t)i + (uint32_t)__builtin_ctz(lanes));
         }
-        for (int word = 0; word < QUAD_WORDS; word++)
-            any |= words[word];
     }
-    chunk->folded = any != 0;
 }
 
 struct range {

@@ -9,6 +9,14 @@
 #include "core/span.h"
 #include "core/tree.h"
 
+/* Whole cache lines that wait to be streamed out. A sweep sends a few with each vector, so that
+ * memory works while it computes; sent at once, they would stall every store behind them. */
+struct backlog {
+    float *to;
+    const float *from;
+    size_t count;
+};
+
 /* Where sections are written. */
 struct sheet {
     float *planes;   /* laid out as a chunk's */
@@ -16,6 +24,7 @@ struct sheet {
     trk_vec3 origin;
     double step; /* of the lattice */
     const struct profile *profile;
+    struct backlog *backlog;
 };
 
 /* Writes one section in double precision, for where floats will not do. */
@@ -62,13 +71,16 @@ struct kernel {
     void (*sweep)(const struct sheet *sheet, const struct run *runs, size_t count);
     struct probe (*probe)(const struct span *span, double t, double length);
 
-    /* These two need every plane of the edges padded by pad_edges. */
-    void (*flag_folds)(struct chunk *chunk, const struct sheet *sheet);
+    /* Checks the quads in [first, end). */
+    void (*flag_folds)(struct chunk *chunk, const struct sheet *sheet, uint32_t first,
+                       uint32_t end);
+    /* The edges must have been through pad_edges. */
     void (*bound)(struct chunk *chunk, const float *edges);
 
     /* With `stream`, stores pass the cache by; call `fence` before another thread reads them. */
     void (*emit)(const struct source *source, const struct profile *profile, trk_layout layout,
                  void *vertices, bool stream);
+
     void (*stream)(void *to, const void *from, size_t size);
     void (*fence)(void);
 

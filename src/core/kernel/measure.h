@@ -8,7 +8,32 @@
 #define STEEP_SLOPE 0.8 /* just under tan 40° */
 #define GENTLE 0.25     /* a velocity this near to the chord, as a share of it, needs one panel */
 
+/* A gentle span's speed is over 3/4 of its chord, and its acceleration under four spreads. So its
+ * edges go forwards, with room to spare, while width * spread is below this share of chord². */
+#define WIDE_BEND 0.1
+
 enum { MAX_PANELS = 16, PANELS_PER_SPREAD = 6 };
+
+/* The length, and the lead of the cubic that has the span's speeds at the Gauss nodes. */
+INLINE void measure_gentle_span(struct span *span) {
+    static const double weights[GAUSS_POINTS][4] = {
+        {1.3528607029, -2.9201511010, 1.8551350170, 0.17392742256872693},
+        {-1.1397050269, 5.7638784359, -4.6988623519, 0.32607257743127307},
+        {0.0746889429, -3.6338462679, 4.6988623519, 0.32607257743127307},
+        {-0.2878446189, 0.7901189330, -1.8551350170, 0.17392742256872693}};
+    double speeds[GAUSS_POINTS], sums[4];
+    AS_ONE_VECTOR
+    for (int k = 0; k < GAUSS_POINTS; k++)
+        speeds[k] = v3_length(span_velocity(span, gauss_nodes[k]));
+    AS_ONE_VECTOR
+    for (int i = 0; i < 4; i++)
+        sums[i] = (speeds[0] * weights[0][i] + speeds[1] * weights[1][i]) +
+                  (speeds[2] * weights[2][i] + speeds[3] * weights[3][i]);
+    for (int i = 0; i < 3; i++)
+        span->lead[i] = (float)sums[i];
+    span->length = sums[3];
+    span->panels = 1;
+}
 
 /* The velocity lies in the hull of the hodograph, which so bounds its size, spread and slope. Its
  * three points take three lanes, and the chord takes the last. */
@@ -29,18 +54,25 @@ INLINE void measure_span(struct span *span) {
     }
 #define MOST(lanes) greater(greater((lanes)[0], (lanes)[1]), (lanes)[2])
     span->reach = (float)sqrt(MOST(reach));
-    span->panels = 1;
-    if (!(MOST(spread) < GENTLE * GENTLE * chord_squared))
-        span->panels =
-            (uint8_t)lesser(1 + PANELS_PER_SPREAD * sqrt(MOST(spread) / chord_squared), MAX_PANELS);
-    if (!(MOST(excess) < 0) && MOST(climb) > 0)
-        span->flags |= SPAN_STEEP;
+    double most_spread = MOST(spread);
+    bool steep = !(MOST(excess) < 0) && MOST(climb) > 0;
 #undef MOST
-    span->length = span_distance(span, 1);
+    if (most_spread < GENTLE * GENTLE * chord_squared) {
+        double width = greater(span->left.start + greater(span->left.change, 0),
+                               span->right.start + greater(span->right.change, 0));
+        double room = WIDE_BEND * chord_squared;
+        span->flags |= !steep && width * width * most_spread < room * room ? SPAN_WIDE_BEND : 0;
+        measure_gentle_span(span);
+    } else {
+        span->panels =
+            (uint8_t)lesser(1 + PANELS_PER_SPREAD * sqrt(most_spread / chord_squared), MAX_PANELS);
+        span->length = span_distance(span, 1);
+    }
+    span->flags |= steep ? SPAN_STEEP : 0;
 }
 
 static struct span_summary measure_spans(struct span *spans, size_t count) {
-    struct span_summary summary = {.all_flags = UINT8_MAX};
+    struct span_summary summary = {.all_flags = UINT16_MAX};
     for (struct span *span = spans; span < spans + count; span++) {
         if (span->steps)
             measure_span(span);

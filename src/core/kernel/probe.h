@@ -32,39 +32,53 @@ INLINE float peak(const float *series, int count, float greatest) {
     return after > greatest ? after : greatest;
 }
 
-/* Replaces the velocity with the unit tangent. */
+struct sections {
+    wide3 left, right, tangent, side, normal;
+};
+
 INLINE struct sections probe_sections(const struct span *span, double t, const struct curve *curve,
-                                      wide offset) {
-    struct sections at =
-        is_road(span) ? evaluate(curve, offset, true) : evaluate(curve, offset, false);
-    at.velocity = w3_scale(at.velocity, 1 / at.speed);
-    if (at.unsure) {
-        wide3 frames[3] = {at.velocity, at.side, at.normal};
-        for (uint32_t lanes = at.unsure; lanes; lanes &= lanes - 1) {
+                                      wide offset, bool road) {
+    wide3 velocity = curve_velocity(curve, offset), across = curve_across(curve, velocity, road);
+    struct frames frames = frames_of(velocity, across, ramp_lanes(curve->roll, offset), road);
+    struct sections at = {
+        .tangent = w3_scale(velocity, 1 / frames.speed), frames.side, frames.normal};
+    uint32_t lanes = unsure_lanes(curve, across, road);
+    if (lanes) {
+        struct sections redone = at; /* a copy, so that `at` can stay in registers */
+        for (; lanes; lanes &= lanes - 1) {
             int lane = __builtin_ctz(lanes);
             double exact = t + offset[lane];
             struct frame frame = trk_span_frame(span, exact > 1 - 2 * FLT_EPSILON ? 1 : exact);
-            w3_set_lane(&frames[0], lane, frame.tangent);
-            w3_set_lane(&frames[1], lane, frame.side);
-            w3_set_lane(&frames[2], lane, frame.normal);
+            w3_set_lane(&redone.tangent, lane, frame.tangent);
+            w3_set_lane(&redone.side, lane, frame.side);
+            w3_set_lane(&redone.normal, lane, frame.normal);
         }
-        at.velocity = frames[0];
-        at.side = frames[1];
-        at.normal = frames[2];
+        at = redone;
     }
+    wide3 centre = curve_centre(curve, offset);
+    at.left = w3_add_scaled(centre, at.side, ramp_lanes(curve->left, offset));
+    at.right = w3_add_scaled(centre, at.side, -ramp_lanes(curve->right, offset));
     return at;
 }
 
 static struct probe probe_span(const struct span *span, double t, double length) {
-    struct curve curve = {0};
-    expand_curve(&curve, span, t, 1);
+    struct curve curve;
+    if (t == 0) {
+        set_curve(&curve, span, 1);
+    } else {
+        struct span from_t = shifted(span, t);
+        set_curve(&curve, &from_t, 1);
+    }
+    set_floats(curve.c[0], (trk_vec3){0});
     struct sections at[PROBE_VECTORS];
     wide3 left[PROBE_VECTORS], right[PROBE_VECTORS];
     for (int i = 0; i < PROBE_VECTORS; i++) {
         wide number = wide_lane_numbers() + (float)(i * LANES);
-        at[i] = probe_sections(span, t, &curve, number * (float)(length / PROBE_STEPS));
-        left[i] = w3_add_scaled(at[i].centre, at[i].side, at[i].left);
-        right[i] = w3_sub(at[i].centre, w3_scale(at[i].side, at[i].right));
+        wide offset = number * (float)(length / PROBE_STEPS);
+        at[i] = is_road(span) ? probe_sections(span, t, &curve, offset, true)
+                              : probe_sections(span, t, &curve, offset, false);
+        left[i] = at[i].left;
+        right[i] = at[i].right;
     }
 
     /* From here on the edges hold steps, not points. Lanes past the last section are masked. */
@@ -83,7 +97,7 @@ static struct probe probe_span(const struct span *span, double t, double length)
         wide3 normal =
             w3_add_scaled(at[i].normal, w3_next(at[i].normal, at[next].normal), wide_all(1));
         wide twist = wide_abs(w3_dot(w3_sub(left[i], right[i]), normal)) * 0.125f;
-        wide cosine = wide_min(w3_dot(at[i].velocity, w3_next(at[i].velocity, at[next].velocity)),
+        wide cosine = wide_min(w3_dot(at[i].tangent, w3_next(at[i].tangent, at[next].tangent)),
                                w3_dot(at[i].side, w3_next(at[i].side, at[next].side)));
         bend = wide_keep(number < PROBE_STEPS - 1, bend);
         twist = wide_keep(number < PROBE_STEPS, twist);

@@ -1,5 +1,5 @@
-/* Narrows a point in plan down to a few triangles: by the tree, by a chunk's leaves, and then by
- * the sections between which it changes side. It errs towards too many; the caller decides. */
+/* Narrows a point in plan down to a few triangles: by the tree, by a chunk's leaves, and then in
+ * floats. It errs towards too many; the caller decides. */
 #ifndef CORE_KERNEL_SEARCH_H
 #define CORE_KERNEL_SEARCH_H
 
@@ -29,17 +29,17 @@ INLINE struct seen seen_from(const float *edge, float x, float y) {
     return (struct seen){wide_load(edge) - x, wide_load(edge + PLANE_FLOATS) - y};
 }
 
-INLINE wide side_of(struct seen left, struct seen right) {
-    return left.x * right.y - left.y * right.x;
+INLINE wide side_of(struct seen from, struct seen to) {
+    return from.x * to.y - from.y * to.x;
 }
 
-/* The lanes in which the point is not clearly on the same side of two lines. */
-INLINE uint32_t lanes_between(wide a, wide b, float doubt) {
-    return wide_bits((wide_min(a, b) <= doubt) & (wide_max(a, b) >= -doubt));
+/* The lanes whose three cross products do not clearly disagree in sign. */
+INLINE uint32_t lanes_inside(wide a, wide b, wide c, float doubt) {
+    return wide_bits((wide_min(a, wide_min(b, c)) >= -doubt) |
+                     (wide_max(a, wide_max(b, c)) <= doubt));
 }
 
-/* Sections and diagonals make a zigzag. Each triangle lies between two neighbouring lines of it,
- * whichever way it is wound. */
+/* The containment test in floats, on all the triangles of each leaf that the point is near. */
 INLINE void search_chunk(const trk_mesh *mesh, const struct chunk *chunk, struct search *search) {
     const struct boxes *boxes = &chunk->leaves;
     float x = (float)(search->x - chunk->origin.x), y = (float)(search->y - chunk->origin.y);
@@ -52,13 +52,16 @@ INLINE void search_chunk(const trk_mesh *mesh, const struct chunk *chunk, struct
             boxes->max_x[leaf] - boxes->min_x[leaf] + boxes->max_y[leaf] - boxes->min_y[leaf];
         float doubt = reach * (size + reach);
         for (int i = 0; i < LEAF_QUADS; i += LANES) {
-            struct seen near_right = seen_from(right + i, x, y),
-                        far_left = seen_from(left + i + 1, x, y);
-            wide start = side_of(seen_from(left + i, x, y), near_right);
-            wide diagonal = side_of(far_left, near_right);
-            wide end = side_of(far_left, seen_from(right + i + 1, x, y));
-            candidates |= lanes_between(start, diagonal, doubt) << i;
-            candidates |= lanes_between(diagonal, end, doubt) << (LEAF_QUADS + i);
+            struct seen left_0 = seen_from(left + i, x, y), left_1 = seen_from(left + i + 1, x, y);
+            struct seen right_0 = seen_from(right + i, x, y),
+                        right_1 = seen_from(right + i + 1, x, y);
+            wide diagonal = side_of(right_0, left_1);
+            candidates |=
+                lanes_inside(side_of(left_0, right_0), diagonal, side_of(left_1, left_0), doubt)
+                << i;
+            candidates |=
+                lanes_inside(side_of(right_1, right_0), diagonal, side_of(left_1, right_1), doubt)
+                << (LEAF_QUADS + i);
         }
         for (; candidates; candidates &= candidates - 1) {
             uint32_t bit = (uint32_t)__builtin_ctz(candidates), quad = first + bit % LEAF_QUADS;

@@ -148,26 +148,26 @@ INLINE void wide_sincos(wide angle, wide *sine, wide *cosine) {
     *cosine = (wide)((wide_int)(c * xx + 1) ^ sign);
 }
 
-#define UP_ONE(i) LANES, (i), (i) + 1, (i) + 2
-#define UP_TWO(i) LANES, LANES, (i), (i) + 1
-#define FOUR_OF(i) (i), (i), (i), (i)
-#define LAST_OF_ALL(i) FOUR_OF(LANES - 1)
-#define LAST_OF_ODD_FOUR(i) FOUR_OF((i)&4 ? (i)-1 : LANES)
-#define LAST_OF_LOW_EIGHT(i) FOUR_OF((i)&8 ? 7 : LANES)
+#define UP_ONE(i) LANES + (i) + 3, (i), (i) + 1, (i) + 2
+#define UP_TWO(i) LANES + (i) + 2, LANES + (i) + 3, (i), (i) + 1
+#define LAST_OF_FOUR(i) (i) + 3, (i) + 3, (i) + 3, (i) + 3
+#define LAST_FOUR(i) COUNTING(LANES - 4)
+#define EVEN_FOUR_BEFORE(i) COUNTING((i)&4 ? (i)-4 : LANES)
+#define SECOND_FOUR_BEFORE(i) COUNTING((i)&8 ? 4 : LANES)
 
 /* Each lane becomes the sum of itself and those before it. */
 INLINE wide wide_running_sum(wide a) {
     a += SHUFFLE(a, (wide){0}, UP_ONE);
     a += SHUFFLE(a, (wide){0}, UP_TWO);
     if (LANES > 4)
-        a += SHUFFLE(a, (wide){0}, LAST_OF_ODD_FOUR);
+        a += SHUFFLE(SHUFFLE(a, a, LAST_OF_FOUR), (wide){0}, EVEN_FOUR_BEFORE);
     if (LANES > 8)
-        a += SHUFFLE(a, (wide){0}, LAST_OF_LOW_EIGHT);
+        a += SHUFFLE(SHUFFLE(a, a, LAST_OF_FOUR), (wide){0}, SECOND_FOUR_BEFORE);
     return a;
 }
 
 INLINE wide wide_all_last(wide a) {
-    return SHUFFLE(a, a, LAST_OF_ALL);
+    return SHUFFLE(SHUFFLE(a, a, LAST_OF_FOUR), a, LAST_FOUR);
 }
 
 #define ZIP_LOW(i) (i), LANES + (i), (i) + 1, LANES + (i) + 1

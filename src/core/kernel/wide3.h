@@ -44,6 +44,10 @@ INLINE wide3 w3_cross(wide3 a, wide3 b) {
     return (wide3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+INLINE wide w3_length(wide3 a) {
+    return wide_sqrt(w3_dot(a, a));
+}
+
 INLINE wide3 w3_unit(wide3 a) {
     return w3_scale(a, wide_rsqrt(w3_dot(a, a)));
 }
