@@ -152,7 +152,7 @@ static int run_bench(const arguments *args) {
 const command bench_command = {
     .name = "bench",
     .usage = "[regen|edit|pick|upload|frame|read] [FILE] | compare OLD.json NEW.json",
-    .summary = "time trackmesh beside its peers, or compare two runs",
+    .summary = "Time trackmesh beside its peers, or compare two runs",
     .example = "bench regen --size 1000000",
     .options = options,
     .reads_tracks = true,

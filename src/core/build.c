@@ -5,6 +5,8 @@
 #include "core/joint.h"
 #include "core/update.h"
 
+#define DENSE_LEAF 0.06 /* widths long */
+
 struct builder {
     trk_mesh *mesh;
     const struct chunk_plan *plan;
@@ -164,6 +166,8 @@ void trk_build_chunk(trk_mesh *mesh, const struct chunk_plan *plan, float *plane
     chunk->span_count = plan->span_count;
     chunk->continues = plan->first_step > 0;
     chunk->length = builder.distance;
+    chunk->dense =
+        chunk->length * LEAF_QUADS < DENSE_LEAF * mesh->scale.typical_width * plan->quad_count;
     chunk->folded = false;
     memset(chunk->backward, 0, sizeof chunk->backward);
 

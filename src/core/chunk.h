@@ -41,6 +41,11 @@ struct boxes {
     float min_x[FANOUT], min_y[FANOUT], max_x[FANOUT], max_y[FANOUT];
 };
 
+/* For each leaf, a direction along the track and the range of its points that way. */
+struct slabs {
+    float x[FANOUT], y[FANOUT], min[FANOUT], max[FANOUT];
+};
+
 struct box {
     float min[3], max[3];
 };
@@ -55,12 +60,14 @@ struct chunk {
     uint32_t span_count;      /* spans that start in it, empty ones included */
     bool continues;           /* its first quad belongs to a span that started before it */
     bool folded;              /* some bit of `backward` is set */
+    bool dense;               /* its leaves are so short that their boxes overlap many deep */
     double length;
-    struct boxes leaves; /* round the driving surface */
+    alignas(CACHE_LINE) struct boxes leaves; /* round the driving surface */
     struct box box;
     struct chunk *previous, *next;
     uint64_t searched, covered;               /* the revisions at which repair last marked it */
     uint64_t backward[MAX_EDGES][QUAD_WORDS]; /* a bit for each quad whose edge runs backwards */
+    alignas(CACHE_LINE) struct slabs slabs;   /* only if it is dense */
     alignas(64) float planes[];               /* as swept; a repair has its own copy of the edges */
 };
 

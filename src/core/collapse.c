@@ -42,13 +42,15 @@ static bool fix_triangle(const struct ribbon *ribbon, uint32_t quad, bool second
 }
 
 /* Where the track turns right back, holding both edges would swallow all that follows. The section
- * is pinched to a point instead, from which the track can leave in any direction. */
-static void fix_quad(const struct ribbon *ribbon, uint32_t quad, bool forwards) {
+ * is pinched to a point instead, from which the track can leave in any direction. Returns whether
+ * it changed anything. */
+static bool fix_quad(const struct ribbon *ribbon, uint32_t quad, bool forwards) {
     uint32_t section = quad + forwards;
     trk_vec3 left = planes_get(ribbon->left, section), right = planes_get(ribbon->right, section);
     bool held = fix_triangle(ribbon, quad, !forwards, forwards);
-    if (!fix_triangle(ribbon, quad, forwards, forwards) || !held)
-        return;
+    bool also_held = fix_triangle(ribbon, quad, forwards, forwards);
+    if (!held || !also_held)
+        return held || also_held;
     trk_vec3 new_left = planes_get(ribbon->left, section);
     trk_vec3 new_right = planes_get(ribbon->right, section);
     if (lesser(v3_distance(left, new_left), v3_distance(right, new_right)) >
@@ -58,6 +60,7 @@ static void fix_quad(const struct ribbon *ribbon, uint32_t quad, bool forwards) 
         planes_set(ribbon->left, section, v3_add(new_left, half));
         planes_set(ribbon->right, section, v3_add(new_left, half));
     }
+    return true;
 }
 
 static bool has_moved(const struct ribbon *ribbon, uint32_t section) {
@@ -70,24 +73,32 @@ static bool has_moved(const struct ribbon *ribbon, uint32_t section) {
 }
 
 /* Only quads that are flagged or have moved are judged, as no others are in an unflagged chunk. */
-static void collapse_ribbon(const struct ribbon *ribbon, bool forwards) {
+static bool is_suspect(const struct ribbon *ribbon, uint32_t quad) {
     const struct chunk *chunk = ribbon->chunk;
-    bool behind_moved = has_moved(ribbon, forwards ? 0 : chunk->quad_count);
-    for (uint32_t i = 0; i < chunk->quad_count; i++) {
-        uint32_t quad = forwards ? i : chunk->quad_count - 1 - i;
-        if (!behind_moved && !has_moved(ribbon, quad + forwards) &&
-            !quad_bit(chunk->backward[ribbon->edge], quad) &&
-            !quad_bit(chunk->backward[ribbon->edge + 1], quad))
-            continue;
-        fix_quad(ribbon, quad, forwards);
-        behind_moved = has_moved(ribbon, quad + forwards);
+    return quad_bit(chunk->backward[ribbon->edge], quad) ||
+           quad_bit(chunk->backward[ribbon->edge + 1], quad) || has_moved(ribbon, quad) ||
+           has_moved(ribbon, quad + 1);
+}
+
+static void collapse_ribbon(const trk_mesh *mesh, const struct ribbon *ribbon, bool forwards) {
+    uint32_t count = ribbon->chunk->quad_count;
+    uint64_t turned[QUAD_WORDS] = {0}, any = 0;
+    mesh->kernel->find_turned(ribbon->chunk, ribbon->left, turned);
+    for (int word = 0; word < QUAD_WORDS; word++)
+        any |= turned[word];
+    bool changed = true; /* by the quad before, which may be in another chunk */
+    for (uint32_t i = 0; i < count && (any || changed); i++) {
+        uint32_t quad = forwards ? i : count - 1 - i;
+        changed = (changed || quad_bit(turned, quad)) && is_suspect(ribbon, quad) &&
+                  fix_quad(ribbon, quad, forwards);
     }
 }
 
 void trk_collapse(const trk_mesh *mesh, const struct chunk *chunk, float *edges, bool forwards) {
     for (int edge = 0; edge < mesh->profile.edge_count; edge += 2) {
         float *left = edges + edge * VECTOR_FLOATS;
-        collapse_ribbon(&(struct ribbon){chunk, edge, left, left + VECTOR_FLOATS, mesh->scale.step},
+        collapse_ribbon(mesh,
+                        &(struct ribbon){chunk, edge, left, left + VECTOR_FLOATS, mesh->scale.step},
                         forwards);
     }
 }

@@ -22,7 +22,8 @@ static inline bool triangle_holds(const trk_vec3 corners[3], double x, double y,
     double ax = corners[0].x - x, bx = corners[1].x - x, cx = corners[2].x - x;
     double ay = corners[0].y - y, by = corners[1].y - y, cy = corners[2].y - y;
     double a = bx * cy - by * cx, b = cx * ay - cy * ax, c = ax * by - ay * bx, sum = a + b + c;
-    if ((lesser(a, lesser(b, c)) < 0 && greater(a, greater(b, c)) > 0) || isnan(sum))
+    double least = lesser(a, lesser(b, c)), most = greater(a, greater(b, c));
+    if ((least < 0 && most > 0) || isnan(sum))
         return false;
     /* With no area, the signs agree along the whole line that the triangle lies on. */
     if (greater(lesser(ax, lesser(bx, cx)), lesser(ay, lesser(by, cy))) > 0 ||

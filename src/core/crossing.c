@@ -1,9 +1,11 @@
 /* Intersects two polylines by halving whichever is longer while their boxes overlap. */
 #include "core/crossing.h"
 
+#include <string.h>
+
 #include "base/vec3.h"
 
-enum { FEW_STEPS = 2 };
+enum { FEW_STEPS = 3 };
 
 struct part {
     uint32_t first, end; /* steps */
@@ -17,17 +19,28 @@ struct finder {
     struct crossing best;
 };
 
+/* Two points. */
+typedef float corners __attribute__((vector_size(16)));
+typedef int32_t corner_bits __attribute__((vector_size(16)));
+
+static corners least_of(corners a, corners b) {
+    corner_bits less = a < b;
+    return (corners)((less & (corner_bits)a) | (~less & (corner_bits)b));
+}
+
+/* Takes two points at a time. */
 static struct part part_of(const struct branch *branch, uint32_t first, uint32_t end) {
-    const float *last = branch->points[end];
-    struct part part = {first, end, {last[0], last[1]}, {last[0], last[1]}};
-    for (uint32_t i = first; i < end; i++) {
-        for (int axis = 0; axis < 2; axis++) {
-            float value = branch->points[i][axis];
-            part.min[axis] = value < part.min[axis] ? value : part.min[axis];
-            part.max[axis] = value > part.max[axis] ? value : part.max[axis];
-        }
+    corners pair;
+    memcpy(&pair, branch->points[end - 1], sizeof pair);
+    corners low = pair, high = -pair;
+    for (uint32_t i = first; i + 1 < end; i += 2) {
+        memcpy(&pair, branch->points[i], sizeof pair);
+        low = least_of(low, pair);
+        high = least_of(high, -pair);
     }
-    return part;
+    corners box = least_of((corners){low[0], low[1], high[0], high[1]},
+                           (corners){low[2], low[3], high[2], high[3]});
+    return (struct part){first, end, {box[0], box[1]}, {-box[2], -box[3]}};
 }
 
 static trk_vec3 point_of(const struct branch *branch, uint32_t index) {

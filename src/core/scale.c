@@ -98,9 +98,9 @@ bool trk_update_fit_scale(struct update *update, const struct span_summary *summ
         return false;
 
     double chunks = greater(FREE_CHUNKS, (double)update->staged_count / SPANS_PER_FREE_CHUNK);
-    double needed = greater((scale->widest + 2 * update->mesh->profile.radius) / MAX_WIDTH_STEPS,
-                            greater(summary->total_reach / (chunks * CHUNK_EXTENT),
-                                    (summary->farthest + summary->longest) / DOUBLE_STEPS));
+    double needed = greater(
+        (scale->widest + 2 * update->mesh->profile.radius) / MAX_WIDTH_STEPS,
+        greater(summary->total_reach / (chunks * CHUNK_EXTENT), summary->farthest / DOUBLE_STEPS));
     while (scale->step < needed)
         scale->step *= 2;
     return true;

@@ -107,7 +107,7 @@ static inline void set_ends(struct span *span, const trk_knot *from, const trk_k
     span->axis[2] = 1;
     span->bank = (float)span->roll.start;
     span->bank_change = (float)span->roll.change;
-    span->lead[0] = span->lead[1] = span->lead[2] = 0;
+
     span->flags = (uint16_t)((from->flags & TRK_KNOT_UP ? SPAN_PINNED : 0) |
                              ((from->flags | to->flags) & BOTH_HANDLES ? SPAN_HANDLES : 0));
 }

@@ -34,14 +34,14 @@ struct span {
     struct ramp left, right, roll;
     float axis[3];
     float bank, bank_change;
-    float reach; /* the greatest speed, and so a bound on the length */
+    float reach; /* a bound on the speed, and so on the length */
     double length;
     double start; /* its distance from the start of the chunk that it starts in */
     uint32_t steps;
     uint16_t steps_per_chunk;
     uint16_t flags;
     /* With one panel, the arc length is length * t + t (1 - t) (lead[0] + lead[1] t + lead[2] t²),
-     * to a few parts in 10,000: enough for a texture. */
+     * to about a part in 10,000: enough for a texture. */
     float lead[3];
     uint8_t panels; /* how many parts the arc length's quadrature needs */
 };

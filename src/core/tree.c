@@ -1,10 +1,10 @@
 /* Inserts, removes and refits in the tree of chunks. Nodes split when full and go when empty. */
 #include "core/tree.h"
 
-#include <float.h>
-
-#include "base/array.h"
 #include "base/vec3.h"
+#include <float.h>
+#include <stdlib.h>
+#include <string.h>
 
 bool trk_tree_reserve(struct tree *tree, size_t count) {
     /* An insertion splits at most one node of each height. In bulk, each node that exists may
@@ -12,7 +12,18 @@ bool trk_tree_reserve(struct tree *tree, size_t count) {
     size_t one_by_one = count * MAX_TREE_HEIGHT;
     size_t in_bulk = tree->node_count + count / (FANOUT / 2 - 2) + (count > FANOUT ? 8 : 2);
     size_t needed = tree->node_count + (one_by_one < in_bulk ? one_by_one : in_bulk);
-    return ARRAY_RESERVE(tree->nodes, tree->node_capacity, needed);
+    if (needed <= tree->node_capacity)
+        return true;
+    needed += tree->node_count / 2;
+    struct node *nodes = aligned_alloc(alignof(struct node), needed * sizeof *nodes);
+    if (!nodes)
+        return false;
+    if (tree->nodes)
+        memcpy(nodes, tree->nodes, tree->node_count * sizeof *nodes);
+    free(tree->nodes);
+    tree->nodes = nodes;
+    tree->node_capacity = needed;
+    return true;
 }
 
 static uint32_t new_node(struct tree *tree, uint32_t height) {

@@ -24,7 +24,7 @@ struct entry {
 };
 
 struct node {
-    struct boxes boxes; /* this and `before` follow from the entries */
+    alignas(CACHE_LINE) struct boxes boxes; /* this and `before` follow from the entries */
     uint32_t count, height;
     uint32_t parent, parent_slot; /* an unused node's parent is the next unused one */
     bool stale;

@@ -1,5 +1,8 @@
 /* Finds a trim for each fold: each run of steps over which an edge goes backwards. */
+#include <string.h>
+
 #include "core/crossing.h"
+#include "core/cursor.h"
 #include "core/station.h"
 
 /* In lattice steps. */
@@ -13,14 +16,6 @@
 
 enum { FIRST_WINDOW = 4 }; /* steps */
 
-/* A section, as seen from the chunk where the fold starts. */
-struct cursor {
-    const struct chunk *chunk;
-    uint32_t section;
-    int32_t offset; /* the sections from that chunk's start to this chunk's */
-    double s;       /* and the distance */
-};
-
 struct fold {
     const trk_mesh *mesh;
     int edge;
@@ -30,57 +25,47 @@ struct fold {
     double turn; /* 1 if the bend is to the left in plan, and -1 if to the right */
 };
 
-/* Leaves the cursor where it has a step to take within its chunk. Returns false at an open end. */
-static bool make_way(const trk_mesh *mesh, struct cursor *cursor, bool forwards) {
-    const struct chunk *chunk = cursor->chunk;
-    if (cursor->section != (forwards ? chunk->quad_count : 0))
-        return true;
-    const struct chunk *next = chunk_beside(mesh, chunk, forwards);
-    if (next && forwards)
-        *cursor = (struct cursor){next, 0, cursor->offset + (int32_t)chunk->quad_count,
-                                  cursor->s + chunk->length};
-    else if (next)
-        *cursor =
-            (struct cursor){next, next->quad_count, cursor->offset - (int32_t)next->quad_count,
-                            cursor->s - next->length};
-    return next != NULL;
-}
-
-static struct cursor moved(const trk_mesh *mesh, struct cursor cursor, uint32_t steps,
-                           bool forwards) {
-    while (steps && make_way(mesh, &cursor, forwards)) {
-        uint32_t room = forwards ? cursor.chunk->quad_count - cursor.section : cursor.section;
-        uint32_t taken = steps < room ? steps : room;
-        cursor.section += forwards ? taken : -taken;
-        steps -= taken;
-    }
-    return cursor;
-}
-
-static int32_t number_at(struct cursor cursor) {
-    return cursor.offset + (int32_t)cursor.section;
-}
-
-static double distance_at(struct cursor cursor) {
-    return cursor.s + cursor.chunk->planes[PLANE_V + cursor.section];
-}
-
-static trk_vec3 point_at(struct cursor cursor, int edge) {
-    const float *planes = cursor.chunk->planes + PLANE_EDGES + edge * VECTOR_FLOATS;
-    return v3_add(cursor.chunk->origin, planes_get(planes, cursor.section));
-}
-
 /* Roughly. */
 static double step_length(const struct branch *branch, uint32_t step) {
     const float *from = branch->points[step - 1], *to = branch->points[step];
     return fabsf(to[0] - from[0]) + fabsf(to[1] - from[1]);
 }
 
+/* Adds `count` points of the cursor's chunk, which it then moves past. */
+static void add_points(const struct fold *fold, struct cursor *cursor, bool forwards,
+                       uint32_t count, struct branch *branch) {
+    const float *x =
+        cursor->chunk->planes + PLANE_EDGES + fold->edge * VECTOR_FLOATS + cursor->section;
+    trk_vec3 shift = v3_sub(cursor->chunk->origin, fold->start);
+    float(*points)[2] = branch->points + branch->steps;
+    for (ptrdiff_t i = 1, way = forwards ? 1 : -1; i <= count; i++) {
+        points[i][0] = (float)shift.x + x[way * i];
+        points[i][1] = (float)shift.y + x[way * i + PLANE_FLOATS];
+    }
+    cursor->section += forwards ? count : -count;
+    branch->steps += count;
+}
+
+/* How many steps from the cursor can be taken together: none is backwards or leaves the reach. */
+static uint32_t plain_steps(const struct fold *fold, struct cursor cursor, bool forwards,
+                            uint32_t most) {
+    uint32_t quad = cursor.section - !forwards, bit = quad % 64;
+    uint64_t word = cursor.chunk->backward[fold->edge][quad / 64];
+    uint64_t stops = forwards ? word >> bit | (uint64_t)1 << (63 - bit)
+                              : word << (63 - bit) | (uint64_t)1 << (63 - bit);
+    uint32_t count = (uint32_t)(forwards ? __builtin_ctzll(stops) : __builtin_clzll(stops));
+    uint32_t room = forwards ? cursor.chunk->quad_count - cursor.section : cursor.section;
+    count = count < room ? count : room;
+    count = count < most ? count : most;
+    cursor.section += forwards ? count : -count;
+    return fabs(distance_at(cursor) - distance_at(fold->ends[forwards])) < fold->reach ? count : 0;
+}
+
 /* Lists up to `window` steps of the edge beyond one end of the fold. Returns whether there are more
  * within reach. */
 static bool gather(const struct fold *fold, bool forwards, uint32_t window, struct branch *branch) {
     struct cursor cursor = fold->ends[forwards];
-    double from = distance_at(cursor), gone = 0, tangled = 0;
+    double from = distance_at(cursor), tangled = 0;
     trk_vec3 first = v3_sub(point_at(cursor, fold->edge), fold->start);
     branch->points[0][0] = (float)first.x;
     branch->points[0][1] = (float)first.y;
@@ -89,29 +74,18 @@ static bool gather(const struct fold *fold, bool forwards, uint32_t window, stru
     while (branch->steps < window) {
         if (!make_way(fold->mesh, &cursor, forwards))
             return false;
-        const struct chunk *chunk = cursor.chunk;
-        const float *x = chunk->planes + PLANE_EDGES + fold->edge * VECTOR_FLOATS;
-        trk_vec3 shift = v3_sub(chunk->origin, fold->start);
-        uint32_t stop = forwards ? chunk->quad_count : 0, steps = branch->steps;
-        while (cursor.section != stop && steps < window) {
-            cursor.section += forwards ? 1 : -1U;
-            steps++;
-            branch->points[steps][0] = (float)(shift.x + x[cursor.section]);
-            branch->points[steps][1] = (float)(shift.y + x[PLANE_FLOATS + cursor.section]);
-            double before = gone;
-            gone = fabs(distance_at(cursor) - from);
-            if (gone >= fold->reach) {
-                branch->steps = steps;
-                branch->last_share = (fold->reach - before) / (gone - before);
-                return false;
-            }
-            if (quad_bit(chunk->backward[fold->edge], cursor.section - forwards) &&
-                (tangled += step_length(branch, steps)) > TANGLE_WIDTHS * fold->width) {
-                branch->steps = steps;
-                return false;
-            }
+        uint32_t plain = plain_steps(fold, cursor, forwards, window - branch->steps);
+        double before = fabs(distance_at(cursor) - from);
+        add_points(fold, &cursor, forwards, plain ? plain : 1, branch);
+        double gone = fabs(distance_at(cursor) - from);
+        if (gone >= fold->reach) {
+            branch->last_share = (fold->reach - before) / (gone - before);
+            return false;
         }
-        branch->steps = steps;
+        if (quad_bit(cursor.chunk->backward[fold->edge], cursor.section - forwards))
+            tangled += step_length(branch, branch->steps);
+        if (tangled > TANGLE_WIDTHS * fold->width)
+            return false;
     }
     return window < MAX_BRANCH_STEPS;
 }
@@ -168,6 +142,7 @@ static bool find_trim(const struct fold *fold, struct trim *trim) {
     struct branch branches[2];
     int32_t length = number_at(fold->ends[1]) - number_at(fold->ends[0]);
     bool trimmed = false;
+    uint32_t tried[2] = {UINT32_MAX, UINT32_MAX};
     for (uint32_t window = FIRST_WINDOW + (uint32_t)length;; window *= 2) {
         window = window < MAX_BRANCH_STEPS ? window : MAX_BRANCH_STEPS;
         bool more[2] = {gather(fold, false, window, &branches[0]),
@@ -178,7 +153,10 @@ static bool find_trim(const struct fold *fold, struct trim *trim) {
         bool settled = true;
         for (int i = 0; i < 2; i++)
             settled &= !more[i] || (found && 2 * crossing.steps[i] < window);
-        trimmed |= found && trim_at(fold, &crossing, trim);
+        if (found && memcmp(crossing.steps, tried, sizeof tried) != 0) {
+            trimmed |= trim_at(fold, &crossing, trim);
+            memcpy(tried, crossing.steps, sizeof tried);
+        }
         if (settled)
             return trimmed;
     }

@@ -86,7 +86,7 @@ static void fetch(const void *start, size_t size) {
 /* Fetches what a plan will need while the one before it is built. */
 static void fetch_plan(const trk_mesh *mesh, const struct chunk_plan *plan) {
     size_t spans = plan->span_count < FETCHED_SPANS ? plan->span_count + 1 : FETCHED_SPANS;
-    fetch(plan->chunk, sizeof *plan->chunk);
+    fetch(plan->chunk, offsetof(struct chunk, slabs));
     fetch(mesh->spans + plan->first_span, spans * sizeof *mesh->spans);
 }
 

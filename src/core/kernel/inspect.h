@@ -2,6 +2,8 @@
 #ifndef CORE_KERNEL_INSPECT_H
 #define CORE_KERNEL_INSPECT_H
 
+#include <float.h>
+
 #include "core/kernel/kernel.h"
 #include "core/kernel/wide3.h"
 
@@ -19,6 +21,19 @@ static void flag_folds(struct chunk *chunk, const struct sheet *sheet, uint32_t 
                  lanes &= lanes - 1)
                 flag_quad(chunk, edge, (uint32_t)i + (uint32_t)__builtin_ctz(lanes));
         }
+    }
+}
+
+static void find_turned(const struct chunk *chunk, const float *edges, uint64_t words[QUAD_WORDS]) {
+    const float *left = edges, *right = edges + VECTOR_FLOATS,
+                *normals = chunk->planes + PLANE_NORMAL;
+    for (size_t i = 0; i < chunk->quad_count; i += LANES) {
+        wide3 left_1 = w3_load(left + i + 1), right_0 = w3_load(right + i);
+        wide3 left_step = w3_sub(left_1, w3_load(left + i)), diagonal = w3_sub(left_1, right_0);
+        wide3 right_step = w3_sub(w3_load(right + i + 1), right_0);
+        wide first = w3_dot(w3_cross(left_step, diagonal), w3_load(normals + i));
+        wide second = w3_dot(w3_cross(right_step, diagonal), w3_load(normals + i + 1));
+        words[i / 64] |= (uint64_t)wide_bits((first < 0) | (second < 0)) << (i % 64);
     }
 }
 
@@ -44,6 +59,33 @@ INLINE struct range range_union(struct range a, struct range b) {
     return (struct range){wide_min(a.low, b.low), wide_max(a.high, b.high)};
 }
 
+INLINE wide along(const float *edge, float x, float y) {
+    return wide_load(edge) * x + wide_load(edge + PLANE_FLOATS) * y;
+}
+
+static void bound_slabs(struct slabs *slabs, const float *edges, uint32_t leaf_count) {
+    *slabs = (struct slabs){0};
+    for (uint32_t leaf = 0; leaf < leaf_count; leaf++) {
+        const float *left = edges + leaf * LEAF_QUADS, *right = left + VECTOR_FLOATS;
+        float x = left[PLANE_FLOATS] - right[PLANE_FLOATS], y = right[0] - left[0];
+        float scale = 1 / (fabsf(x) + fabsf(y) + FLT_MIN); /* to a length of 1 at most */
+        x *= scale;
+        y *= scale;
+        wide a = along(left, x, y), b = along(right, x, y);
+        struct range range = {wide_min(a, b), wide_max(a, b)};
+        for (uint32_t i = 1; i < LEAF_QUADS; i += LANES) {
+            a = along(left + i, x, y);
+            b = along(right + i, x, y);
+            range = range_union(range, (struct range){wide_min(a, b), wide_max(a, b)});
+        }
+        four least = wide_least(range.low, -range.high, range.low, -range.high);
+        slabs->x[leaf] = x;
+        slabs->y[leaf] = y;
+        slabs->min[leaf] = least[0];
+        slabs->max[leaf] = -least[1];
+    }
+}
+
 static void bound_chunk(struct chunk *chunk, const float *edges) {
     struct boxes *leaves = &chunk->leaves;
     struct range all_x = {wide_all(INFINITY), wide_all(-INFINITY)}, all_y = all_x;
@@ -63,6 +105,8 @@ static void bound_chunk(struct chunk *chunk, const float *edges) {
         leaves->max_x[leaf] = -least[2];
         leaves->max_y[leaf] = -least[3];
     }
+    if (chunk->dense)
+        bound_slabs(&chunk->slabs, edges, leaf_count);
     struct range z = coordinate_range(edges + 2 * PLANE_FLOATS, 0, leaf_count * LEAF_QUADS);
     four low = wide_least(all_x.low, all_y.low, z.low, z.low);
     four high = -wide_least(-all_x.high, -all_y.high, -z.high, -z.high);

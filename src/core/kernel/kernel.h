@@ -66,7 +66,7 @@ struct source {
 struct kernel {
     trk_isa isa;
 
-    /* Sets the reach, length, panels and SPAN_STEEP of spans whose curves are set. */
+    /* Sets the reach, length, lead, panels, SPAN_STEEP and SPAN_WIDE_BEND of one or more spans. */
     struct span_summary (*measure)(struct span *spans, size_t count);
     void (*sweep)(const struct sheet *sheet, const struct run *runs, size_t count);
     struct probe (*probe)(const struct span *span, double t, double length);
@@ -74,6 +74,8 @@ struct kernel {
     /* Checks the quads in [first, end). */
     void (*flag_folds)(struct chunk *chunk, const struct sheet *sheet, uint32_t first,
                        uint32_t end);
+    /* Sets a bit for each quad between two edges that has a triangle turned over. */
+    void (*find_turned)(const struct chunk *chunk, const float *edges, uint64_t words[QUAD_WORDS]);
     /* The edges must have been through pad_edges. */
     void (*bound)(struct chunk *chunk, const float *edges);
 

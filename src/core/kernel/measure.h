@@ -1,4 +1,4 @@
-/* Measures spans in double precision. The four lanes are points of one span. */
+/* Measures spans in double precision: their lengths, and the bounds that later steps go by. */
 #ifndef CORE_KERNEL_MEASURE_H
 #define CORE_KERNEL_MEASURE_H
 
@@ -6,7 +6,10 @@
 #include "core/kernel/wide.h"
 
 #define STEEP_SLOPE 0.8 /* just under tan 40° */
-#define GENTLE 0.25     /* a velocity this near to the chord, as a share of it, needs one panel */
+#define MILD_CLIMB 0.4  /* the sine of a chord's slope at which a gentle span stays below that */
+/* As shares of the chord. A span within both needs one panel, and its speed is nearly a cubic. */
+#define GENTLE 0.25     /* from the velocity to the chord */
+#define GENTLE_CUBE 0.1 /* the size of c3 */
 
 /* A gentle span's speed is over 3/4 of its chord, and its acceleration under four spreads. So its
  * edges go forwards, with room to spare, while width * spread is below this share of chord². */
@@ -35,40 +38,43 @@ INLINE void measure_gentle_span(struct span *span) {
     span->panels = 1;
 }
 
-/* The velocity lies in the hull of the hodograph, which so bounds its size, spread and slope. Its
- * three points take three lanes, and the chord takes the last. */
+/* The velocity lies in the hull of the hodograph, which so bounds its size and slope. */
+static void measure_hull(struct span *span, trk_vec3 chord) {
+    trk_vec3 hodograph[3], ahead = v3_unit(chord);
+    span_hodograph(span, hodograph);
+    double reach = 0, climb = 0, advance = INFINITY;
+    for (int i = 0; i < 3; i++) {
+        reach = greater(reach, v3_dot(hodograph[i], hodograph[i]));
+        climb = greater(climb, fabs(hodograph[i].z));
+        advance = lesser(advance, hodograph[i].x * ahead.x + hodograph[i].y * ahead.y);
+    }
+    span->reach = (float)sqrt(reach);
+    span->flags |= climb > 0 && climb > STEEP_SLOPE * advance ? SPAN_STEEP : 0;
+}
+
+/* Lengths are squared. `spread` is how far the hodograph strays from the chord. */
 INLINE void measure_span(struct span *span) {
-    static const double squares[4] = {0, 1, 2, 1}, cubes[4] = {0, 0, 3, 1};
     const trk_vec3 *c = span->c;
-    trk_vec3 chord = v3_add(c[1], v3_add(c[2], c[3]));
-    double chord_squared = v3_dot(chord, chord), least_advance = STEEP_SLOPE / sqrt(chord_squared);
-    double reach[4], spread[4], excess[4], climb[4];
-    AS_ONE_VECTOR
-    for (int k = 0; k < 4; k++) {
-        trk_vec3 point = v3_add_scaled(v3_add_scaled(c[1], c[2], squares[k]), c[3], cubes[k]);
-        trk_vec3 deviation = v3_sub(point, chord);
-        reach[k] = v3_dot(point, point);
-        spread[k] = v3_dot(deviation, deviation);
-        climb[k] = fabs(point.z);
-        excess[k] = climb[k] - (point.x * chord.x + point.y * chord.y) * least_advance;
-    }
-#define MOST(lanes) greater(greater((lanes)[0], (lanes)[1]), (lanes)[2])
-    span->reach = (float)sqrt(MOST(reach));
-    double most_spread = MOST(spread);
-    bool steep = !(MOST(excess) < 0) && MOST(climb) > 0;
-#undef MOST
-    if (most_spread < GENTLE * GENTLE * chord_squared) {
-        double width = greater(span->left.start + greater(span->left.change, 0),
-                               span->right.start + greater(span->right.change, 0));
-        double room = WIDE_BEND * chord_squared;
-        span->flags |= !steep && width * width * most_spread < room * room ? SPAN_WIDE_BEND : 0;
-        measure_gentle_span(span);
-    } else {
-        span->panels =
-            (uint8_t)lesser(1 + PANELS_PER_SPREAD * sqrt(most_spread / chord_squared), MAX_PANELS);
+    trk_vec3 early = v3_add(c[2], c[3]), late = v3_add(early, c[3]), chord = v3_add(c[1], early);
+    double length = v3_dot(chord, chord), cube = v3_dot(c[3], c[3]);
+    double spread = greater(greater(v3_dot(early, early), v3_dot(late, late)), cube);
+    if (!(spread < GENTLE * GENTLE * length && cube < GENTLE_CUBE * GENTLE_CUBE * length)) {
+        span->panels = (uint8_t)clamp(1 + PANELS_PER_SPREAD * sqrt(spread / length), 2, MAX_PANELS);
         span->length = span_distance(span, 1);
+        memset(span->lead, 0, sizeof span->lead);
+        measure_hull(span, chord);
+        return;
     }
-    span->flags |= steep ? SPAN_STEEP : 0;
+    measure_gentle_span(span);
+    if (chord.z * chord.z > MILD_CLIMB * MILD_CLIMB * length) {
+        measure_hull(span, chord);
+        return;
+    }
+    span->reach = (float)(span->length * (1 + GENTLE));
+    double width = greater(span->left.start + greater(span->left.change, 0),
+                           span->right.start + greater(span->right.change, 0));
+    span->flags |=
+        width * width * spread < WIDE_BEND * WIDE_BEND * length * length ? SPAN_WIDE_BEND : 0;
 }
 
 static struct span_summary measure_spans(struct span *spans, size_t count) {
@@ -76,11 +82,10 @@ static struct span_summary measure_spans(struct span *spans, size_t count) {
     for (struct span *span = spans; span < spans + count; span++) {
         if (span->steps)
             measure_span(span);
-        trk_vec3 place = span->c[0];
         merge_summary(&summary, (struct span_summary){span_widest(span), span->reach, span->reach,
-                                                      fabs(place.x) + fabs(place.y) + fabs(place.z),
-                                                      span->flags, span->flags});
+                                                      0, span->flags, span->flags});
     }
+    summary.farthest = v3_length(spans->c[0]) + summary.total_reach;
     return summary;
 }
 

@@ -20,6 +20,17 @@ INLINE uint32_t boxes_near(const struct boxes *boxes, float x, float y, float re
     return bits;
 }
 
+INLINE uint32_t slabs_near(const struct slabs *slabs, float x, float y, float reach) {
+    uint32_t bits = 0;
+    for (int i = 0; i < FANOUT; i += LANES) {
+        wide along = wide_load(slabs->x + i) * x + wide_load(slabs->y + i) * y;
+        bits |= wide_bits(wide_max(wide_load(slabs->min + i) - along,
+                                   along - wide_load(slabs->max + i)) <= reach)
+                << i;
+    }
+    return bits;
+}
+
 /* Points of an edge, as seen from the point that is sought. */
 struct seen {
     wide x, y;
@@ -44,9 +55,14 @@ INLINE void search_chunk(const trk_mesh *mesh, const struct chunk *chunk, struct
     const struct boxes *boxes = &chunk->leaves;
     float x = (float)(search->x - chunk->origin.x), y = (float)(search->y - chunk->origin.y);
     float reach = (float)(search->tolerance * (1 + 1e-6) + ROUNDING_STEPS * mesh->scale.step);
-    for (uint32_t leaves = boxes_near(boxes, x, y, reach); leaves; leaves &= leaves - 1) {
+    uint32_t leaves = boxes_near(boxes, x, y, reach);
+    if (chunk->dense)
+        leaves &= slabs_near(&chunk->slabs, x, y, reach);
+    for (; leaves; leaves &= leaves - 1) {
         uint32_t leaf = (uint32_t)__builtin_ctz(leaves), first = leaf * LEAF_QUADS, candidates = 0;
         const float *left = chunk_edges(mesh, chunk) + first, *right = left + VECTOR_FLOATS;
+        __builtin_prefetch(left + 2 * PLANE_FLOATS); /* the heights, which a hit will need */
+        __builtin_prefetch(right + 2 * PLANE_FLOATS);
         /* No line is longer than this, so no cross product moves more within `reach`. */
         float size =
             boxes->max_x[leaf] - boxes->min_x[leaf] + boxes->max_y[leaf] - boxes->min_y[leaf];

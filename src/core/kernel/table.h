@@ -17,6 +17,7 @@ const struct kernel *KERNEL_NAME(void) {
                                          .sweep = sweep_runs,
                                          .probe = probe_span,
                                          .flag_folds = flag_folds,
+                                         .find_turned = find_turned,
                                          .bound = bound_chunk,
                                          .emit = emit_chunk,
                                          .stream = stream_bytes,
