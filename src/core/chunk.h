@@ -52,23 +52,26 @@ struct box {
 
 #define NO_REPAIR UINT32_MAX
 
+/* What a pick reads comes first. */
 struct chunk {
     trk_vec3 origin;
-    uint32_t id, quad_count;
-    uint32_t node, node_slot; /* its place in the tree */
-    uint32_t repair;          /* its record in the mesh's repairs, or NO_REPAIR */
-    uint32_t span_count;      /* spans that start in it, empty ones included */
-    bool continues;           /* its first quad belongs to a span that started before it */
-    bool folded;              /* some bit of `backward` is set */
-    bool dense;               /* its leaves are so short that their boxes overlap many deep */
-    double length;
-    alignas(CACHE_LINE) struct boxes leaves; /* round the driving surface */
     struct box box;
+    uint32_t quad_count;
+    uint32_t repair;   /* its record in the mesh's repairs, or NO_REPAIR */
+    bool dense;        /* its leaves are so short that their boxes overlap many deep */
+    bool continues;    /* its first quad belongs to a span that started before it */
+    bool folded;       /* some bit of `backward` is set */
+    uint8_t node_slot; /* its place in the tree... */
+    uint32_t node;     /* ...with this */
+    uint32_t id;
+    uint32_t span_count; /* spans that start in it, empty ones included */
+    double length;
     struct chunk *previous, *next;
     uint64_t searched, covered;               /* the revisions at which repair last marked it */
     uint64_t backward[MAX_EDGES][QUAD_WORDS]; /* a bit for each quad whose edge runs backwards */
-    alignas(CACHE_LINE) struct slabs slabs;   /* only if it is dense */
-    alignas(64) float planes[];               /* as swept; a repair has its own copy of the edges */
+    alignas(CACHE_LINE) struct boxes leaves;  /* round the driving surface */
+    struct slabs slabs;                       /* only if it is dense */
+    alignas(CACHE_LINE) float planes[];       /* as swept; a repair has its own copy of the edges */
 };
 
 static inline bool quad_bit(const uint64_t words[QUAD_WORDS], uint32_t quad) {

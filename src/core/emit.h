@@ -4,7 +4,7 @@
 
 #include "core/mesh.h"
 
-enum { BATCH_CHUNKS = 8 }; /* that a thread takes at a time */
+enum { BATCH_CHUNKS = 4 }; /* that a thread takes at a time */
 
 /* Whether to write this many chunks past the cache. */
 bool trk_emit_streams(const trk_mesh *mesh, const trk_target *target, size_t chunk_count);

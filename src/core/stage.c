@@ -5,7 +5,7 @@
 #include "core/joint.h"
 #include "core/update.h"
 
-enum { BATCH_SPANS = 128 };
+enum { BATCH_SPANS = 256 };
 
 /* The stage that a place in the workspace belongs to. */
 static const struct stage *stage_of(const struct update *update, size_t place) {

@@ -10,7 +10,8 @@ bool trk_tree_reserve(struct tree *tree, size_t count) {
     /* An insertion splits at most one node of each height. In bulk, each node that exists may
      * split once, and after that it takes half a node's worth of insertions to split another. */
     size_t one_by_one = count * MAX_TREE_HEIGHT;
-    size_t in_bulk = tree->node_count + count / (FANOUT / 2 - 2) + (count > FANOUT ? 8 : 2);
+    size_t per_node = tree->first ? FANOUT / 2 - 2 : FANOUT - 1; /* a new tree's nodes are full */
+    size_t in_bulk = tree->node_count + count / per_node + (count > FANOUT ? 8 : 2);
     size_t needed = tree->node_count + (one_by_one < in_bulk ? one_by_one : in_bulk);
     if (needed <= tree->node_capacity)
         return true;
@@ -50,7 +51,7 @@ static void adopt(struct tree *tree, uint32_t index, uint32_t slot) {
             tree->nodes[entry->node].parent_slot = slot;
         } else {
             entry->chunk->node = index;
-            entry->chunk->node_slot = slot;
+            entry->chunk->node_slot = (uint8_t)slot;
         }
     }
     mark_stale(tree, index);
@@ -89,7 +90,7 @@ void trk_tree_insert(struct tree *tree, struct chunk *previous, struct chunk *ch
     struct chunk *next = previous ? previous->next : tree->first;
     struct entry entry = {.chunk = chunk};
     if (previous) {
-        insert_entry(tree, previous->node, previous->node_slot + 1, entry, !next);
+        insert_entry(tree, previous->node, previous->node_slot + 1U, entry, !next);
     } else if (next) {
         insert_entry(tree, next->node, 0, entry, false);
     } else {

@@ -8,7 +8,7 @@
 
 /* Past this many, chunks are built in a buffer that stays in cache and then streamed out, which
  * saves reading their old contents. */
-enum { STREAM_CHUNKS = 1024, STREAM_BATCH_CHUNKS = 32 };
+enum { STREAM_CHUNKS = 1024, STREAM_BATCH_CHUNKS = 64 };
 
 enum { FETCHED_SPANS = 12 }; /* the processor sees a longer run coming by itself */
 

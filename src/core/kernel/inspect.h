@@ -64,7 +64,10 @@ INLINE wide along(const float *edge, float x, float y) {
 }
 
 static void bound_slabs(struct slabs *slabs, const float *edges, uint32_t leaf_count) {
-    *slabs = (struct slabs){0};
+    for (uint32_t leaf = leaf_count; leaf < FANOUT; leaf++) {
+        slabs->x[leaf] = slabs->y[leaf] = slabs->max[leaf] = 0;
+        slabs->min[leaf] = INFINITY;
+    }
     for (uint32_t leaf = 0; leaf < leaf_count; leaf++) {
         const float *left = edges + leaf * LEAF_QUADS, *right = left + VECTOR_FLOATS;
         float x = left[PLANE_FLOATS] - right[PLANE_FLOATS], y = right[0] - left[0];

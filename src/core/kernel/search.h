@@ -50,35 +50,42 @@ INLINE uint32_t lanes_inside(wide a, wide b, wide c, float doubt) {
                      (wide_max(a, wide_max(b, c)) <= doubt));
 }
 
-/* The containment test in floats, on all the triangles of each leaf that the point is near. */
-INLINE void search_chunk(const trk_mesh *mesh, const struct chunk *chunk, struct search *search) {
+/* The containment test in floats. It gives a bit for the first triangle of each of a leaf's quads,
+ * and then one for the second. */
+INLINE uint32_t test_leaf(const trk_mesh *mesh, const struct chunk *chunk, uint32_t leaf, float x,
+                          float y, float reach) {
     const struct boxes *boxes = &chunk->leaves;
+    uint32_t candidates = 0;
+    const float *left = chunk_edges(mesh, chunk) + leaf * LEAF_QUADS, *right = left + VECTOR_FLOATS;
+    __builtin_prefetch(left + 2 * PLANE_FLOATS); /* the heights, which a hit will need */
+    __builtin_prefetch(right + 2 * PLANE_FLOATS);
+    /* No edge is longer than this, so no cross product moves more within reach. */
+    const float *min = chunk->box.min, *max = chunk->box.max;
+    float size = chunk->dense ? max[0] - min[0] + max[1] - min[1]
+                              : boxes->max_x[leaf] - boxes->min_x[leaf] + boxes->max_y[leaf] -
+                                    boxes->min_y[leaf];
+    float doubt = reach * (size + reach);
+    for (int i = 0; i < LEAF_QUADS; i += LANES) {
+        struct seen left_0 = seen_from(left + i, x, y), left_1 = seen_from(left + i + 1, x, y);
+        struct seen right_0 = seen_from(right + i, x, y), right_1 = seen_from(right + i + 1, x, y);
+        wide diagonal = side_of(right_0, left_1);
+        candidates |=
+            lanes_inside(side_of(left_0, right_0), diagonal, side_of(left_1, left_0), doubt) << i;
+        candidates |=
+            lanes_inside(side_of(right_1, right_0), diagonal, side_of(left_1, right_1), doubt)
+            << (LEAF_QUADS + i);
+    }
+    return candidates;
+}
+
+INLINE void search_chunk(const trk_mesh *mesh, const struct chunk *chunk, struct search *search) {
     float x = (float)(search->x - chunk->origin.x), y = (float)(search->y - chunk->origin.y);
     float reach = (float)(search->tolerance * (1 + 1e-6) + ROUNDING_STEPS * mesh->scale.step);
-    uint32_t leaves = boxes_near(boxes, x, y, reach);
-    if (chunk->dense)
-        leaves &= slabs_near(&chunk->slabs, x, y, reach);
+    uint32_t leaves = chunk->dense ? slabs_near(&chunk->slabs, x, y, reach)
+                                   : boxes_near(&chunk->leaves, x, y, reach);
     for (; leaves; leaves &= leaves - 1) {
-        uint32_t leaf = (uint32_t)__builtin_ctz(leaves), first = leaf * LEAF_QUADS, candidates = 0;
-        const float *left = chunk_edges(mesh, chunk) + first, *right = left + VECTOR_FLOATS;
-        __builtin_prefetch(left + 2 * PLANE_FLOATS); /* the heights, which a hit will need */
-        __builtin_prefetch(right + 2 * PLANE_FLOATS);
-        /* No line is longer than this, so no cross product moves more within `reach`. */
-        float size =
-            boxes->max_x[leaf] - boxes->min_x[leaf] + boxes->max_y[leaf] - boxes->min_y[leaf];
-        float doubt = reach * (size + reach);
-        for (int i = 0; i < LEAF_QUADS; i += LANES) {
-            struct seen left_0 = seen_from(left + i, x, y), left_1 = seen_from(left + i + 1, x, y);
-            struct seen right_0 = seen_from(right + i, x, y),
-                        right_1 = seen_from(right + i + 1, x, y);
-            wide diagonal = side_of(right_0, left_1);
-            candidates |=
-                lanes_inside(side_of(left_0, right_0), diagonal, side_of(left_1, left_0), doubt)
-                << i;
-            candidates |=
-                lanes_inside(side_of(right_1, right_0), diagonal, side_of(left_1, right_1), doubt)
-                << (LEAF_QUADS + i);
-        }
+        uint32_t leaf = (uint32_t)__builtin_ctz(leaves), first = leaf * LEAF_QUADS;
+        uint32_t candidates = test_leaf(mesh, chunk, leaf, x, y, reach);
         for (; candidates; candidates &= candidates - 1) {
             uint32_t bit = (uint32_t)__builtin_ctz(candidates), quad = first + bit % LEAF_QUADS;
             if (quad < chunk->quad_count)
