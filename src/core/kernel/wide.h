@@ -153,7 +153,7 @@ INLINE void wide_sincos(wide angle, wide *sine, wide *cosine) {
 #define LAST_OF_FOUR(i) (i) + 3, (i) + 3, (i) + 3, (i) + 3
 #define LAST_FOUR(i) COUNTING(LANES - 4)
 #define EVEN_FOUR_BEFORE(i) COUNTING((i)&4 ? (i)-4 : LANES)
-#define SECOND_FOUR_BEFORE(i) COUNTING((i)&8 ? 4 : LANES)
+#define SECOND_FOUR_BEFORE(i) COUNTING((i)&8 ? 4 : LANES + (i))
 
 /* Each lane becomes the sum of itself and those before it. */
 INLINE wide wide_running_sum(wide a) {
