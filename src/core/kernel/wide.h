@@ -8,6 +8,10 @@
 #include <stdint.h>
 #include <string.h>
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 #include "core/chunk.h"
 
 #define INLINE static inline __attribute__((always_inline))
@@ -34,7 +38,6 @@ INLINE wide wide_all(float value) {
 
 /* wide_bits takes the sign of each lane. wide_rsqrt_estimate is good to 11 bits or more. */
 #if defined(__AVX512DQ__) && LANES == 16
-#include <immintrin.h>
 #define wide_min _mm512_min_ps
 #define wide_max _mm512_max_ps
 #define wide_sqrt _mm512_sqrt_ps
@@ -43,7 +46,6 @@ INLINE wide wide_all(float value) {
 #define wide_bits(mask) ((uint32_t)_mm512_movepi32_mask((__m512i)(mask)))
 #define wide_stream _mm512_stream_ps
 #elif defined(__AVX2__) && LANES == 8
-#include <immintrin.h>
 #define wide_min _mm256_min_ps
 #define wide_max _mm256_max_ps
 #define wide_sqrt _mm256_sqrt_ps
