@@ -82,7 +82,8 @@ static meaning find_meaning(const meaning *meanings, const char *name) {
         if (is_digit(lower) || (lower >= 'a' && lower <= 'z'))
             key[length++] = lower;
     }
-    for (; length > 0 && meanings->names; meanings++)
+    bool prefixed = (unsigned char)*name >= 0x80; /* Δx is not x */
+    for (; length > 0 && !prefixed && meanings->names; meanings++)
         if (is_listed(meanings->names, key))
             return *meanings;
     bool unnamed = *name == '\0' || strcmp(name, "-") == 0;
@@ -203,5 +204,5 @@ bool trk_columns_knot(const csv_columns *table, const double *values, projection
         if (!trk_geo_place(map, place, &knot->position, error))
             return false;
     }
-    return trk_check_knot(knot, error);
+    return trk_validate_knot(knot, error);
 }

@@ -5,7 +5,7 @@
 #include "io/text.h"
 #include "io/timestamp.h"
 
-bool trk_check_read_desc(const trk_read_desc *desc, trk_error *error) {
+bool trk_validate_read_desc(const trk_read_desc *desc, trk_error *error) {
     if (!(desc->width >= 0 && desc->width <= TRK_MAX_COORDINATE))
         return FAIL(error, TRK_ERROR_INPUT, "the width must be from 0 to %g m", TRK_MAX_COORDINATE);
     if ((unsigned)desc->closure > TRK_CLOSURE_CLOSED || (unsigned)desc->up > TRK_UP_Y)
@@ -18,7 +18,7 @@ static double largest_part(trk_vec3 v) {
     return greater(fabs(v.x), greater(fabs(v.y), greater(fabs(v.z), 0)));
 }
 
-bool trk_check_knot(const trk_knot *knot, trk_error *error) {
+bool trk_validate_knot(const trk_knot *knot, trk_error *error) {
     trk_vec3 sizes = {knot->width_left, knot->width_right, knot->bank};
     double largest = greater(largest_part(knot->position), largest_part(sizes));
     if (knot->flags)
@@ -82,7 +82,7 @@ bool trk_draft_add_place(reading *from, trk_origin place, double elevation) {
     from->geographic = true;
     last_draft(from)->frame = TRK_FRAME_FIXED; /* noisy elevations are not loops */
     return trk_geo_place(&from->map, place, &knot.position, from->error) &&
-           trk_check_knot(&knot, from->error) && trk_draft_add(from, &knot);
+           trk_validate_knot(&knot, from->error) && trk_draft_add(from, &knot);
 }
 
 bool trk_draft_set(reading *from, const char *channel, size_t knot, double value) {

@@ -78,9 +78,10 @@ static void complete_knots(draft *path, double width, tally *told) {
     told->max = v3_max(max, told->max);
     if (!gaps)
         return;
-    size_t widths = fill_gaps(path, offsetof(trk_knot, width_left), NAN);
-    fill_gaps(path, offsetof(trk_knot, width_right), NAN);
-    told->filled += widths + fill_gaps(path, offsetof(trk_knot, position.z), 0) +
+    size_t left = fill_gaps(path, offsetof(trk_knot, width_left), NAN);
+    size_t right = fill_gaps(path, offsetof(trk_knot, width_right), NAN);
+    told->filled += (left > right ? left : right) +
+                    fill_gaps(path, offsetof(trk_knot, position.z), 0) +
                     fill_gaps(path, offsetof(trk_knot, bank), 0);
 }
 
@@ -195,6 +196,7 @@ static bool tell_scale(const reading *from, const tally *told) {
                             reach / 1000, 100 * scale_error);
 }
 
+/* The program knows the first two notices by the options that they name. */
 static bool tell(const reading *from, const tally *told) {
     trk_track *track = from->track;
     if (told->widthless_paths &&
@@ -217,9 +219,13 @@ bool trk_reading_finish(reading *from) {
     tally told = {.min = {INFINITY, INFINITY, INFINITY}, .max = {-INFINITY, -INFINITY, -INFINITY}};
     bool drawable = false;
     for (size_t i = 0; i < from->draft_count; i++) {
+        tally with_path = told;
         if (from->drafts[i].knot_count > 0)
-            complete_knots(&from->drafts[i], from->desc->width, &told);
-        drawable |= has_length(&from->drafts[i]);
+            complete_knots(&from->drafts[i], from->desc->width, &with_path);
+        if (has_length(&from->drafts[i])) { /* a stray point has no say in the guesses */
+            told = with_path;
+            drawable = true;
+        }
     }
     if (!drawable)
         return FAIL(from->error, TRK_ERROR_INPUT, "a path needs two distinct points, and %s",

@@ -69,7 +69,7 @@ static trk_track *read_source(source *input, bool opened, const trk_read_desc *d
     const trk_read_desc defaults = {0};
     reading from = {.input = input, .desc = desc ? desc : &defaults, .error = error};
     locale_t locale = trk_locale_enter();
-    if (opened && trk_check_read_desc(from.desc, error)) {
+    if (opened && trk_validate_read_desc(from.desc, error)) {
         input->progress = from.desc->progress;
         from.map = trk_geo_start(from.desc->origin);
         from.track = trk_track_create(NULL, error);

@@ -12,6 +12,7 @@ typedef struct csv_reader {
     trk_rows *rows;
     size_t path_channel; /* SIZE_MAX without one */
     double path_number;
+    size_t unnumbered; /* rows with no number in their path column */
 } csv_reader;
 
 static bool start_path(csv_reader *reader) {
@@ -41,6 +42,8 @@ static bool add_row(csv_reader *reader, const trk_row *row) {
         return false;
     if (!isnan(number))
         reader->path_number = number;
+    else
+        reader->unnumbered += reader->path_channel != SIZE_MAX;
     if (!trk_draft_add(from, &row->knot))
         return false;
     const draft *path = last_draft(from);
@@ -57,7 +60,9 @@ static bool add_rows(csv_reader *reader) {
     while ((result = trk_rows_take(reader->rows, &row, error)) == TRK_ROW_READY)
         if (!add_row(reader, &row))
             return FAIL_AT(error, "line %zu", row.line);
-    return result == TRK_ROW_NONE;
+    return result == TRK_ROW_NONE &&
+           trk_tell_count(reader->from, reader->unnumbered, "row",
+                          "without a path number joined to the path before");
 }
 
 static bool tell_layout(const reading *from, const csv_layout *layout) {

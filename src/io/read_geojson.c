@@ -37,6 +37,9 @@ static bool read_position(reading *from, const json_t *position, const json_t *t
     trk_origin place = {json_real_value(latitude), json_real_value(longitude)};
     if (!trk_draft_add_place(from, place, json_is_real(height) ? json_real_value(height) : NAN))
         return false;
+    if (json_is_real(time))
+        return trk_draft_set(from, TRK_CHANNEL_TIME, last_draft(from)->knot_count - 1,
+                             json_real_value(time));
     return !json_is_string(time) ||
            trk_draft_set_time(from, last_draft(from)->knot_count - 1, json_string_value(time));
 }

@@ -150,7 +150,8 @@ static bool end_part_of_point(gpx_reader *reader, element kind, const char *name
     size_t index = last_draft(from)->knot_count - 1;
     trk_knot *knot = &last_draft(from)->knots[index];
     if (kind == ELEVATION)
-        return take_number(reader, "<ele>", &knot->position.z) && trk_check_knot(knot, from->error);
+        return take_number(reader, "<ele>", &knot->position.z) &&
+               trk_validate_knot(knot, from->error);
     if (kind == TIME)
         return trk_draft_set_time(from, index, take_text(reader));
     double value;

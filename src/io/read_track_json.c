@@ -84,7 +84,7 @@ static bool read_knot(reading *from, json_t *object, const projection *own) {
         !trk_json_number(object, "bank_deg", &knot.bank, from->error))
         return false;
     knot.bank *= RADIANS_PER_DEGREE;
-    if (!trk_check_knot(&knot, from->error))
+    if (!trk_validate_knot(&knot, from->error))
         return false;
     if (own->placed)
         move_knot(own, &from->map, &knot);

@@ -40,10 +40,10 @@ bool trk_read_geojson(reading *from, json_t *root);
 bool trk_read_track_json(reading *from, json_t *root);
 
 /* Checks the options that the readers of files and of rows share. */
-bool trk_check_read_desc(const trk_read_desc *desc, trk_error *error);
+bool trk_validate_read_desc(const trk_read_desc *desc, trk_error *error);
 
 /* Refuses what the core would, so that the reader can say where. NaN passes. */
-bool trk_check_knot(const trk_knot *knot, trk_error *error);
+bool trk_validate_knot(const trk_knot *knot, trk_error *error);
 
 /* Starts a draft, which is valid until the next one starts. `name` may be NULL. */
 draft *trk_draft_start(reading *from, const char *name);

@@ -9,7 +9,7 @@
 
 trk_rows *trk_rows_create(const trk_rows_desc *desc, trk_error *error) {
     const trk_rows_desc given = desc ? *desc : (trk_rows_desc){0};
-    if (!trk_check_read_desc(&given.read, error))
+    if (!trk_validate_read_desc(&given.read, error))
         return NULL;
     trk_rows *rows = calloc(1, sizeof *rows);
     if (!rows) {

@@ -8,6 +8,8 @@
 
 enum { MINUTE = 60, HOUR = 3600, HALF_DAY = 12 * HOUR, FIRST_YEAR = 1000 - 1900 };
 
+enum { LAST_HOUR = 24 };
+
 /* The patterns, for strptime, that a text can match in only one way. */
 static const char *const plain_dates[] = {"%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y",
                                           "%d %b %Y", "%d-%b-%Y", "%b %d, %Y"};
@@ -18,8 +20,9 @@ static const char *match_date(const char *text, const char *pattern, double *sec
     const char *rest = strptime(text, pattern, &date);
     if (!rest || is_digit(*rest) || date.tm_year < FIRST_YEAR)
         return NULL;
+    int day = date.tm_mday;
     *seconds = (double)timegm(&date);
-    return rest;
+    return date.tm_mday == day ? rest : NULL; /* timegm carries 31 February into March */
 }
 
 static const char *read_date(const char *text, double *seconds) {
@@ -54,6 +57,8 @@ static const char *read_clock(const char *text, bool after_date, double *seconds
         if (!is_digit(*text))
             return NULL;
         text = read_digits(text, &part);
+        if (parts > 0 ? part > MINUTE : after_date && part > LAST_HOUR)
+            return NULL;
         *seconds = *seconds * MINUTE + part;
     } while (++parts < 3 && *text == ':');
     if (*text == '.' || *text == ',') {

@@ -105,7 +105,8 @@ bool trk_write_file(const char *file, trk_writer *writer, void *context, trk_err
     }
     struct stat old;
     bool exists = stat(file, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
+    /* Behind a link to nowhere there is no old file to lose. */
+    if (exists ? !S_ISREG(old.st_mode) : lstat(file, &old) == 0)
         return write_directly(&task);
 
     /* A link keeps pointing at its file, and a file that is read-only stays as it is. */

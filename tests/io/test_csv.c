@@ -24,6 +24,7 @@ static void every_spelling_gives_the_same_two_points(void **state) {
         "x,y\n0.5,1.5\n\xef\xbb\xbfx,y\n10.5,1.5\n",
         "name,x,y\na,0.5,1.5\nb,10.5,1.5\nTotal,11,3\n",
         "#,x,y\n1,0.5,1.5\n2,10.5,1.5\n",
+        "Δx,Δy,x,y\n0,0,0.5,1.5\n10,0,10.5,1.5\n",
         "lat,lon,x,y,x\n47,11,0.5,1.5,7\n48,12,10.5,1.5,8\n",
     };
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
@@ -199,6 +200,22 @@ static void numeric_columns_are_channels_and_text_is_not(void **state) {
     trk_track_destroy(track);
 }
 
+static void a_stray_point_does_not_change_the_guessed_width(void **state) {
+    (void)state;
+    trk_track *track = read_text("x,y,path\n0,0,0\n100,0,0\n500000,4000000,1\n", NULL);
+    assert_near(trk_track_describe(track).guessed_width, 0.2 * sqrt(100), 1e-12);
+    trk_track_destroy(track);
+}
+
+static void named_paths_and_a_missing_right_width_are_noticed(void **state) {
+    (void)state;
+    trk_track *track = read_text(
+        "x,y,width_left,width_right,path\n0,0,1,1,main\n1,0,1,,main\n2,0,1,1,pit\n", NULL);
+    assert_true(has_notice(track, "3 rows without a path number"));
+    assert_true(has_notice(track, "1 missing value"));
+    trk_track_destroy(track);
+}
+
 static double read_time(const char *spelling) {
     char text[256];
     snprintf(text, sizeof text, "x;y;time\n0;0;%s\n1;0;0\n", spelling);
@@ -227,6 +244,9 @@ static void times_are_read_in_any_plain_spelling(void **state) {
     assert_near(read_time("2024-01-31"), one_pm - 13 * 3600, 0);
     assert_near(read_time("01/01/1970 12:05 AM"), 300, 0);
     assert_near(read_time("1:23.25"), 83.25, 0);
+    assert_true(isnan(read_time("2024-02-31")));
+    assert_true(isnan(read_time("2024-01-31 25:00:00")));
+    assert_true(isnan(read_time("12:75:00")));
     assert_near(read_time("01:00:01"), 3601, 0);
     static const char *const unclear[] = {"01/02/2024 13:00", "31-01-24",    "soon",          "12:",
                                           "2024-01-31 13",    "13:00 sharp", "13:00+01 sharp"};
@@ -331,6 +351,8 @@ int main(void) {
         cmocka_unit_test(nolimits_is_y_up_with_pinned_frames),
         cmocka_unit_test(given_names_replace_the_header),
         cmocka_unit_test(numeric_columns_are_channels_and_text_is_not),
+        cmocka_unit_test(a_stray_point_does_not_change_the_guessed_width),
+        cmocka_unit_test(named_paths_and_a_missing_right_width_are_noticed),
         cmocka_unit_test(times_are_read_in_any_plain_spelling),
         cmocka_unit_test(day_numbers_are_noticed),
         cmocka_unit_test(a_path_column_separates_paths),

@@ -71,6 +71,16 @@ static void a_route_is_used_only_without_a_track(void **state) {
     trk_track_destroy(track);
 }
 
+static void geojson_times_may_be_numbers(void **state) {
+    (void)state;
+    trk_track *track =
+        read_text("{\"type\":\"Feature\",\"properties\":{\"coordTimes\":[5,7.5]},\"geometry\":"
+                  "{\"type\":\"LineString\",\"coordinates\":[[0,0],[0.001,0]]}}",
+                  NULL);
+    assert_near(channel_of(track, 0, TRK_CHANNEL_TIME)[1], 7.5, 0);
+    trk_track_destroy(track);
+}
+
 static void times_and_extensions_are_channels(void **state) {
     (void)state;
     trk_track *track = read_file(SEEDS "gpx/ride.gpx", NULL);
@@ -201,6 +211,7 @@ int main(void) {
         cmocka_unit_test(lengths_are_true_on_the_ellipsoid_up_to_the_poles),
         cmocka_unit_test(a_missing_elevation_lies_between_its_neighbours),
         cmocka_unit_test(a_route_is_used_only_without_a_track),
+        cmocka_unit_test(geojson_times_may_be_numbers),
         cmocka_unit_test(times_and_extensions_are_channels),
         cmocka_unit_test(a_declared_windows_encoding_is_read),
         cmocka_unit_test(faults_in_gpx_are_named),

@@ -59,6 +59,9 @@ static void a_replaced_file_keeps_its_mode_and_links(void **state) {
     struct stat status;
     assert_int_equal(stat("file", &status), 0);
     assert_int_equal(status.st_mode & 0777, 0640);
+    unlink("file");
+    assert_true(trk_write_file("link", write_text, "newer", NULL));
+    assert_content("file", "newer");
     assert_int_equal(sweep_temporary_files(), 0);
 }
 

@@ -1,5 +1,6 @@
 /* libtrackmesh-io: tracks, the files that hold them, and checks of both. The rules of base.h hold
- * here too. A file name of "-" is standard input or output. The locale never changes a result. */
+ * here too. A file name of "-" is standard input or output. The locale never changes a result.
+ * Messages and notices may name the program's option, such as --width, for a field here. */
 #ifndef TRACKMESH_IO_H
 #define TRACKMESH_IO_H
 
