@@ -44,12 +44,12 @@ static bool check_textbook(void *opaque, trk_error *error) {
     const textbook_track *track = &state->textbook;
     const trk_vertex *vertices = state->job.buffer->bytes;
     double width = trk_mesh_describe(state->job.mesh).typical_width;
-    for (size_t i = 0; i < track->group_count; i += track->group_count / CHECKED_GROUPS + 1) {
+    for (size_t i = 0; i < track->span_count; i += track->span_count / CHECKED_GROUPS + 1) {
         size_t node = i % (track->subdivisions + 1);
-        const trk_vertex *pair = vertices + i * textbook_group_vertices(track) + 2 * node;
+        const trk_vertex *pair = vertices + i * textbook_span_vertices(track) + 2 * node;
         const float *left = pair[0].position, *right = pair[1].position;
         trk_vec3 sum = {left[0] + right[0], left[1] + right[1], left[2] + right[2]};
-        const trk_vec3 *points = track->groups[i].points;
+        const trk_vec3 *points = track->spans[i].points;
         double t = (double)node / track->subdivisions;
         trk_sample ours = trk_mesh_sample_span(state->job.mesh, i, t);
         if (ours.span != i) /* trackmesh leaves out a span between repeated points */
@@ -152,10 +152,10 @@ static bool create_textbook(bench_method *method, regen_state *state, const benc
     if (!textbook_from_path(track, state->job.path, state->job.scene->mesh.subdivisions))
         return fail_memory(error);
     /* As for trackmesh, the vertices that two groups repeat count once. */
-    method->work = 2.0 * (double)track->group_count * track->subdivisions;
+    method->work = 2.0 * (double)track->span_count * track->subdivisions;
     method->run = run_textbook;
     method->check = check_textbook;
-    size_t size = track->group_count * textbook_group_vertices(track) * sizeof(trk_vertex);
+    size_t size = track->span_count * textbook_span_vertices(track) * sizeof(trk_vertex);
     return bench_buffer_reserve(state->job.buffer, size, error);
 }
 
@@ -185,5 +185,5 @@ bool regen_method_create(bench_method *method, regen_state *state, const bench_o
 
 void regen_state_free(regen_state *state) {
     bench_job_free(&state->job);
-    free(state->textbook.groups);
+    free(state->textbook.spans);
 }

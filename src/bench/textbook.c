@@ -1,4 +1,4 @@
-/* The textbook ribbon and containment test. The ribbon is built a group at a time, in floats and
+/* The textbook ribbon and containment test. The ribbon is built a span at a time, in floats and
  * with no allocation, so that its second pass finds the vertices in cache. */
 #include "bench/textbook.h"
 
@@ -10,7 +10,7 @@ typedef struct float3 {
     float x, y, z;
 } float3;
 
-/* A group's control points, relative to a point of the caller's choice. */
+/* A span's control points, relative to a point of the caller's choice. */
 typedef struct cubic {
     float3 points[4];
 } cubic;
@@ -40,10 +40,10 @@ static float3 normalise(float3 a) {
     return size > 0 ? scale(a, 1 / size) : a;
 }
 
-static cubic relative_cubic(const textbook_group *group, trk_vec3 origin) {
+static cubic relative_cubic(const textbook_span *span, trk_vec3 origin) {
     cubic curve;
     for (int i = 0; i < 4; i++) {
-        trk_vec3 point = v3_sub(group->points[i], origin);
+        trk_vec3 point = v3_sub(span->points[i], origin);
         curve.points[i] = (float3){(float)point.x, (float)point.y, (float)point.z};
     }
     return curve;
@@ -77,10 +77,10 @@ static void set_vertex(trk_vertex *vertex, float3 position, float u, float v) {
     vertex->v = v;
 }
 
-/* `following` is the group that the last node looks ahead into, or NULL at an open end. */
-static void place_vertices(const textbook_group *group, const textbook_group *following,
+/* `following` is the span that the last node looks ahead into, or NULL at an open end. */
+static void place_vertices(const textbook_span *span, const textbook_span *following,
                            uint32_t subdivisions, trk_vertex *vertices) {
-    cubic curve = relative_cubic(group, group->points[0]);
+    cubic curve = relative_cubic(span, span->points[0]);
     float step = 1 / (float)subdivisions, distance = 0;
     float3 node = curve.points[0], side_behind = {0};
     for (uint32_t i = 0; i <= subdivisions; i++) {
@@ -88,14 +88,14 @@ static void place_vertices(const textbook_group *group, const textbook_group *fo
         if (i < subdivisions) {
             next = evaluate(&curve, (float)(i + 1) * step);
         } else if (following) {
-            cubic beyond = relative_cubic(following, group->points[0]);
+            cubic beyond = relative_cubic(following, span->points[0]);
             next = evaluate(&beyond, step);
         }
         float3 travel = subtract(next, node);
         float3 side_ahead = i < subdivisions || following ? left_of(travel) : side_behind;
         float3 side = i == 0 ? side_ahead : scale(add(side_behind, side_ahead), 0.5F);
         float t = (float)i * step;
-        float width = group->start_width + (group->end_width - group->start_width) * t;
+        float width = span->start_width + (span->end_width - span->start_width) * t;
         float3 offset = scale(side, width / 2);
         set_vertex(&vertices[2 * i], add(node, offset), 0, distance);
         set_vertex(&vertices[2 * i + 1], subtract(node, offset), 1, distance);
@@ -128,17 +128,17 @@ static void average_normals(trk_vertex *vertices, size_t count) {
     store(vertices[count - 1].normal, normalise(right_sum));
 }
 
-size_t textbook_group_vertices(const textbook_track *track) {
+size_t textbook_span_vertices(const textbook_track *track) {
     return 2 * ((size_t)track->subdivisions + 1);
 }
 
 void textbook_ribbon(const textbook_track *track, trk_vertex *vertices) {
-    size_t stride = textbook_group_vertices(track);
-    const textbook_group *after_last = track->closed ? track->groups : NULL;
-    for (size_t i = 0; i < track->group_count; i++) {
-        const textbook_group *group = &track->groups[i];
-        place_vertices(group, i + 1 < track->group_count ? group + 1 : after_last,
-                       track->subdivisions, vertices + i * stride);
+    size_t stride = textbook_span_vertices(track);
+    const textbook_span *after_last = track->closed ? track->spans : NULL;
+    for (size_t i = 0; i < track->span_count; i++) {
+        const textbook_span *span = &track->spans[i];
+        place_vertices(span, i + 1 < track->span_count ? span + 1 : after_last, track->subdivisions,
+                       vertices + i * stride);
         average_normals(vertices + i * stride, stride);
     }
 }
@@ -147,16 +147,16 @@ bool textbook_from_path(textbook_track *track, const trk_path *path, uint32_t su
     trk_path_desc desc = trk_path_describe(path);
     size_t count = desc.knot_count - !desc.closed;
     *track =
-        (textbook_track){malloc(count * sizeof *track->groups), count, desc.closed, subdivisions};
-    for (size_t i = 0; track->groups && i < count; i++) {
+        (textbook_track){malloc(count * sizeof *track->spans), count, desc.closed, subdivisions};
+    for (size_t i = 0; track->spans && i < count; i++) {
         trk_knot from = trk_path_resolve_knot(path, i);
         trk_knot to = trk_path_resolve_knot(path, (i + 1) % desc.knot_count);
-        track->groups[i] = (textbook_group){{from.position, v3_add(from.position, from.out),
-                                             v3_add(to.position, to.in), to.position},
-                                            (float)(from.width_left + from.width_right),
-                                            (float)(to.width_left + to.width_right)};
+        track->spans[i] = (textbook_span){{from.position, v3_add(from.position, from.out),
+                                           v3_add(to.position, to.in), to.position},
+                                          (float)(from.width_left + from.width_right),
+                                          (float)(to.width_left + to.width_right)};
     }
-    return track->groups != NULL;
+    return track->spans != NULL;
 }
 
 static double edge_cross(const textbook_triangle *triangle, int from, int to, double x, double y) {

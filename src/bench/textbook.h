@@ -6,14 +6,14 @@
 #include <trackmesh/emit.h>
 
 /* One cubic Bézier span. */
-typedef struct textbook_group {
+typedef struct textbook_span {
     trk_vec3 points[4];
     float start_width, end_width;
-} textbook_group;
+} textbook_span;
 
 typedef struct textbook_track {
-    textbook_group *groups;
-    size_t group_count;
+    textbook_span *spans;
+    size_t span_count;
     bool closed;
     uint32_t subdivisions;
 } textbook_track;
@@ -22,13 +22,13 @@ typedef struct textbook_triangle {
     double x[3], y[3];
 } textbook_triangle;
 
-/* Takes the path's spans, with their automatic handles resolved. Free `groups` afterwards. */
+/* Takes the path's spans, with their automatic handles resolved. Free `spans` afterwards. */
 bool textbook_from_path(textbook_track *track, const trk_path *path, uint32_t subdivisions);
 
-/* Each group has its own subdivisions + 1 nodes, of two vertices each. */
-size_t textbook_group_vertices(const textbook_track *track);
+/* Each span has its own subdivisions + 1 nodes, of two vertices each. */
+size_t textbook_span_vertices(const textbook_track *track);
 
-/* Positions are relative to each group's first point, and v to its start. */
+/* Positions are relative to each span's first point, and v to its start. */
 void textbook_ribbon(const textbook_track *track, trk_vertex *vertices);
 
 /* Tests every triangle. Returns the last one that contains the point, or `count`. */

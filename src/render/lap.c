@@ -15,8 +15,9 @@ static size_t count_points(const trk_path_desc *path) {
     return path->knot_count + (path->closed && path->knot_count);
 }
 
+/* From the end, so that the computed margin goes before a file's own. */
 const lap_channel *lap_find_channel(const lap *line, const char *name) {
-    for (size_t i = 0; i < line->channel_count; i++)
+    for (size_t i = line->channel_count; i-- > 0;)
         if (strcasecmp(line->channels[i].name, name) == 0)
             return &line->channels[i];
     return NULL;
@@ -64,7 +65,8 @@ static bool locate(lap_point *points, size_t count, trk_mesh *const *meshes, siz
                                         place->s,
                                         place->d,
                                         place->margin,
-                                        .outside = place->margin<0, .joined = i> 0};
+                                        .outside = (place->margin < 0),
+                                        .joined = (i > 0)};
         }
     }
     free(xy);

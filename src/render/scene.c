@@ -97,10 +97,8 @@ void scene_destroy(scene *world) {
 bool scene_set_strategy(scene *world, const gpu_strategy *strategy, trk_error *error) {
     if (!strategy)
         strategy = gpu_strategy_default(world->driver);
-    const char *lacking = gpu_strategy_lacks(strategy, world->driver);
-    if (lacking)
-        return FAIL(error, TRK_ERROR_SYSTEM, "the strategy %s needs %s, which %s lacks",
-                    gpu_strategy_name(strategy), lacking, world->driver->renderer);
+    if (!gpu_strategy_check(strategy, world->driver, error))
+        return false;
     for (size_t i = 0; i < world->drawable_count; i++) {
         gpu_stream_desc desc = gpu_stream_describe(world->drawables[i].stream);
         desc.strategy = strategy;

@@ -84,7 +84,7 @@ static bool is_possible(const viewer *v, action_id id) {
     case ACTION_SAVE_AS:
     case ACTION_EXPORT:
     case ACTION_RIDE:
-        return ed->model.path_count > 1 || model_length(&ed->model, 0) > 0;
+        return model_has_length(&ed->model);
     default:
         return true;
     }

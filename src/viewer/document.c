@@ -121,6 +121,8 @@ bool document_may_write(const document *doc, const char *file, trk_error *error)
 }
 
 bool document_save(document *doc, const char *file, trk_error *error) {
+    if (!model_has_length(&doc->editor.model))
+        return FAIL(error, TRK_ERROR_INPUT, "no path has two distinct points");
     const char *own = document_own_file(doc);
     bool elsewhere = !own || strcmp(own, file) != 0;
     if (!document_may_write(doc, file, error) ||

@@ -68,6 +68,7 @@ void reload(viewer *v) {
         return;
     }
     v->outdated = v->keeps_fitted = false;
+    tell_notices(v, viewer_model(v)->track);
     say(v, "Reloaded %s", track_name(v));
 }
 

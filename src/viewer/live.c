@@ -81,18 +81,20 @@ static bool take_rows(live *feed, editor *ed, trk_error *error) {
     size_t before = feed->row_count;
     trk_row row;
     trk_error fault;
+    bool good = true;
     for (trk_row_result result;
-         (result = trk_rows_next(feed->rows, &row, &fault)) != TRK_ROW_NONE;) {
-        if (result == TRK_ROW_FAILED)
-            return FAIL(error, fault.status, "%s", fault.message);
-        if (result == TRK_ROW_BAD) {
+         good && (result = trk_rows_next(feed->rows, &row, &fault)) != TRK_ROW_NONE;) {
+        if (result == TRK_ROW_FAILED) {
+            good = FAIL(error, fault.status, "%s", fault.message);
+        } else if (result == TRK_ROW_BAD) {
             feed->bad_row_count++;
             feed->last_bad_row = fault;
-        } else if (!append(feed, ed, &row, error)) {
-            return false;
+        } else {
+            good = append(feed, ed, &row, error);
         }
     }
-    return feed->row_count == before || model_update(&ed->model, 0, error);
+    /* The rows before a failure are shown too. */
+    return (feed->row_count == before || model_update(&ed->model, 0, good ? error : NULL)) && good;
 }
 
 /* Its size would not do: a file that is started again may be longer by the time that we look. */

@@ -104,6 +104,13 @@ double model_length(const model *m, size_t path) {
     return path < m->path_count ? trk_mesh_describe(m->meshes[path]).length : 0;
 }
 
+bool model_has_length(const model *m) {
+    for (size_t path = 0; path < m->path_count; path++)
+        if (model_length(m, path) > 0)
+            return true;
+    return false;
+}
+
 size_t model_knot_count(const model *m) {
     size_t count = 0;
     for (size_t path = 0; path < m->path_count; path++)

@@ -35,6 +35,9 @@ trk_path_desc model_path(const model *m, size_t path);
 double model_length(const model *m, size_t path);
 size_t model_knot_count(const model *m);
 
+/* Whether any path has something to draw. A file with nothing cannot be opened. */
+bool model_has_length(const model *m);
+
 /* Adds a copy of one track's path to the end of another. */
 bool copy_path(trk_track *to, const trk_track *from, size_t path, trk_error *error);
 

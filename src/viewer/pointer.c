@@ -171,6 +171,7 @@ void handle_pointer(viewer *v, const event *input) {
         camera_zoom(&v->cam, on_screen(p->cursor), pow(ZOOM_PER_NOTCH, input->scroll));
         v->keeps_fitted = false;
     } else if (input->kind == EVENT_PRESS && p->over_scene && !p->held) {
+        history_end_step(&v->doc.editor.history); /* of a number that was being typed */
         p->held = true;
         p->button = input->code;
         p->anchor = p->cursor;

@@ -119,6 +119,11 @@ static void reload_line(viewer *v) {
     say(v, "Reloaded the line");
 }
 
+static void warn_outdated(viewer *v) {
+    warn(v, "%s has changed on disk. Your unsaved changes are kept; saving will replace it.",
+         track_name(v));
+}
+
 static bool update_files(viewer *v, double now) {
     if (now - v->last_poll < FILE_POLL_SECONDS / 2 || v->pointer.held || ui_is_busy())
         return false;
@@ -132,8 +137,8 @@ static bool update_files(viewer *v, double now) {
         reload(v);
     } else {
         v->outdated = true;
-        warn(v, "%s has changed on disk. Your unsaved changes are kept; saving will replace it.",
-             track_name(v));
+        v->doc.editor.history.saved = SIZE_MAX;
+        warn_outdated(v);
     }
     return true;
 }
@@ -142,6 +147,8 @@ static bool update_banner(viewer *v, double now) {
     bool over = v->message.text[0] && now > v->message.until;
     if (over)
         v->message.text[0] = '\0';
+    if (over && v->outdated) /* a passing message hid the warning */
+        warn_outdated(v);
     return over;
 }
 

@@ -21,7 +21,7 @@ typedef struct viewer_desc {
     uint64_t frames;              /* if not 0, draw this many without waiting, and end */
 
     void (*on_click)(size_t path, const trk_location *location); /* optional */
-    void (*on_notice)(const char *text); /* told what reading guessed, and of every failure */
+    void (*on_notice)(const char *text); /* told what reading guessed, and of every warning */
 } viewer_desc;
 
 typedef struct viewer viewer;

@@ -6,8 +6,8 @@
 #include "bench/textbook.h"
 #include "support/test.h"
 
-static textbook_group straight(trk_vec3 from, trk_vec3 to) {
-    return (textbook_group){
+static textbook_span straight(trk_vec3 from, trk_vec3 to) {
+    return (textbook_span){
         {from, v3_lerp(from, to, 1.0 / 3), v3_lerp(from, to, 2.0 / 3), to}, 2, 2};
 }
 
@@ -17,7 +17,7 @@ static trk_vec3 widen(const float values[3]) {
 
 static void a_ramp_has_its_widths_normals_and_distances(void **state) {
     (void)state;
-    textbook_group ramp = straight((trk_vec3){100, 0, 0}, (trk_vec3){108, 0, 6});
+    textbook_span ramp = straight((trk_vec3){100, 0, 0}, (trk_vec3){108, 0, 6});
     ramp.end_width = 4;
     trk_vertex vertices[6];
     textbook_ribbon(&(textbook_track){&ramp, 1, false, 2}, vertices);
@@ -33,8 +33,8 @@ static void a_ramp_has_its_widths_normals_and_distances(void **state) {
 
 static void the_last_node_looks_ahead_and_is_pinched_at_a_right_angle(void **state) {
     (void)state;
-    textbook_group groups[] = {straight((trk_vec3){0, 0, 0}, (trk_vec3){10, 0, 0}),
-                               straight((trk_vec3){10, 0, 0}, (trk_vec3){10, 10, 0})};
+    textbook_span groups[] = {straight((trk_vec3){0, 0, 0}, (trk_vec3){10, 0, 0}),
+                              straight((trk_vec3){10, 0, 0}, (trk_vec3){10, 10, 0})};
     trk_vertex vertices[8];
     textbook_ribbon(&(textbook_track){groups, 2, false, 1}, vertices);
     assert_vec3_near(widen(vertices[2].position), 9.5, 0.5, 0, 1e-5);

@@ -54,6 +54,18 @@ static void a_failed_save_keeps_everything(void **state) {
     document_close(&doc);
 }
 
+static void a_track_with_nothing_to_draw_does_not_replace_its_file(void **state) {
+    (void)state;
+    document doc = open_text("a.csv", STRAIGHT);
+    assert_true(document_save(&doc, "kept.track.json", NULL));
+    require(trk_track_splice(doc.editor.model.track, 0, 1, 1, NULL, 0, NULL, NULL));
+    require(model_update(&doc.editor.model, 0, NULL));
+    assert_false(document_save(&doc, "kept.track.json", NULL));
+    require(document_reload(&doc, NULL));
+    assert_near(length_of(&doc), 100, 1e-3);
+    document_close(&doc);
+}
+
 static void a_failed_open_keeps_the_track(void **state) {
     (void)state;
     document doc = open_text("a.csv", STRAIGHT);
@@ -123,6 +135,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(an_imported_file_is_never_overwritten),
         scratch_test(a_failed_save_keeps_everything),
+        scratch_test(a_track_with_nothing_to_draw_does_not_replace_its_file),
         scratch_test(a_failed_open_keeps_the_track),
         scratch_test(several_files_share_one_frame_and_none_is_saved_over),
         scratch_test(a_rewrite_is_reported_once_when_it_has_settled),
