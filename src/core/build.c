@@ -150,7 +150,7 @@ static void flag_folds(const struct builder *builder, struct chunk *chunk) {
 void trk_build_chunk(trk_mesh *mesh, const struct chunk_plan *plan, float *planes,
                      struct backlog *backlog) {
     struct chunk *chunk = plan->chunk;
-    alignas(64) float tangents[VECTOR_FLOATS];
+    alignas(CACHE_LINE) float tangents[VECTOR_FLOATS];
     struct builder builder; /* its arrays are too large to clear */
     builder.mesh = mesh;
     builder.plan = plan;

@@ -17,13 +17,8 @@ static struct source source_of(const trk_mesh *mesh, const struct chunk *chunk,
                            .section_count = chunk->quad_count + 1,
                            .length = (float)chunk->length,
                            .step = (float)mesh->scale.step,
-                           .start_cap = mesh_has_caps(mesh) && !chunk->previous,
-                           .end_cap = mesh_has_caps(mesh) && !chunk->next};
-}
-
-static size_t vertex_count(const trk_mesh *mesh, struct source source) {
-    return (size_t)(source.section_count + source.start_cap + source.end_cap) *
-           mesh->profile.column_count;
+                           .start_cap = chunk_has_cap(mesh, chunk, false),
+                           .end_cap = chunk_has_cap(mesh, chunk, true)};
 }
 
 bool trk_emit_streams(const trk_mesh *mesh, const trk_target *target, size_t chunk_count) {
@@ -56,7 +51,7 @@ static void emit_batch(void *context, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
         const struct chunk *chunk = mesh->chunks[mesh->workspace.ids[i]];
         trk_emit_to_slot(mesh, job->target, chunk, chunk->planes, job->stream);
-        count += vertex_count(mesh, source_of(mesh, chunk, chunk->planes));
+        count += chunk_vertex_count(mesh, chunk);
     }
     if (job->stream)
         mesh->kernel->fence();
@@ -98,7 +93,7 @@ size_t trk_mesh_emit_chunk(const trk_mesh *mesh, uint32_t id, trk_layout layout,
         return 0;
     struct source source = source_of(mesh, chunk, chunk->planes);
     mesh->kernel->emit(&source, &mesh->profile, layout, vertices, false);
-    return vertex_count(mesh, source);
+    return chunk_vertex_count(mesh, chunk);
 }
 
 static uint16_t *put_cap(uint16_t *to, const struct profile *profile, uint32_t row, bool reversed) {
@@ -128,11 +123,11 @@ size_t trk_mesh_emit_indices(const trk_mesh *mesh, uint32_t id, uint32_t stride,
                 *to++ = (uint16_t)corners[k];
         }
     }
-    struct source source = source_of(mesh, chunk, chunk->planes);
-    if (source.start_cap)
+    bool start_cap = chunk_has_cap(mesh, chunk, false);
+    if (start_cap)
         to = put_cap(to, profile, last + 1, true);
-    if (source.end_cap)
-        to = put_cap(to, profile, last + 1 + source.start_cap, false);
+    if (chunk_has_cap(mesh, chunk, true))
+        to = put_cap(to, profile, last + 1 + start_cap, false);
     return (size_t)(to - indices);
 }
 

@@ -142,8 +142,8 @@ bool trk_mesh_chunk(const trk_mesh *mesh, uint32_t id, trk_chunk *out) {
         return false;
     const struct profile *profile = &mesh->profile;
     struct totals before = tree_before(&mesh->tree, chunk);
-    bool start_cap = mesh_has_caps(mesh) && !chunk->previous;
-    bool end_cap = mesh_has_caps(mesh) && !chunk->next;
+    bool start_cap = chunk_has_cap(mesh, chunk, false);
+    bool end_cap = chunk_has_cap(mesh, chunk, true);
     uint32_t caps = (uint32_t)start_cap + end_cap;
     const float *min = chunk->box.min, *max = chunk->box.max;
     double pad = profile_padding(mesh, chunk);
@@ -151,7 +151,7 @@ bool trk_mesh_chunk(const trk_mesh *mesh, uint32_t id, trk_chunk *out) {
         .revision = mesh->revisions[id],
         .next = chunk->next ? chunk->next->id : TRK_NO_CHUNK,
         .section_count = chunk->quad_count + 1,
-        .vertex_count = (chunk->quad_count + 1 + caps) * profile->column_count,
+        .vertex_count = chunk_vertex_count(mesh, chunk),
         .index_count =
             6 * chunk->quad_count * profile->strip_count + caps * profile->cap_index_count,
         .cap_index_count = caps * profile->cap_index_count,

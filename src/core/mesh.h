@@ -70,6 +70,16 @@ static inline bool mesh_has_caps(const trk_mesh *mesh) {
     return mesh->profile.cap_index_count && !mesh->closed;
 }
 
+static inline bool chunk_has_cap(const trk_mesh *mesh, const struct chunk *chunk, bool at_end) {
+    return mesh_has_caps(mesh) && !(at_end ? chunk->next : chunk->previous);
+}
+
+static inline uint32_t chunk_vertex_count(const trk_mesh *mesh, const struct chunk *chunk) {
+    uint32_t rows = chunk->quad_count + 1 + chunk_has_cap(mesh, chunk, false) +
+                    chunk_has_cap(mesh, chunk, true);
+    return rows * mesh->profile.column_count;
+}
+
 /* Returns NULL if no chunk has this id. */
 static inline const struct chunk *mesh_chunk(const trk_mesh *mesh, uint32_t id) {
     return id < mesh->slot_count && mesh->revisions[id] ? mesh->chunks[id] : NULL;

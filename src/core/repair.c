@@ -69,7 +69,7 @@ static void mark_zone(const trk_mesh *mesh, struct zone zone) {
 struct draft {
     const struct chunk *chunk;
     uint32_t trim_sizes[MAX_EDGES][CHUNK_QUADS + 1]; /* where trims overlap, the largest wins */
-    alignas(64) float edges[MAX_EDGES * VECTOR_FLOATS];
+    alignas(CACHE_LINE) float edges[MAX_EDGES * VECTOR_FLOATS];
 };
 
 /* `offset` is the number of sections from the draft's start to the owner's. */
@@ -134,10 +134,6 @@ static bool meet(const trk_mesh *mesh, const struct chunk *chunk, const float *e
     return met;
 }
 
-static size_t edge_bytes(const trk_mesh *mesh) {
-    return mesh->repairs.record_bytes - sizeof(struct repair);
-}
-
 static void note_change(trk_mesh *mesh, struct chunk *chunk) {
     mesh->kernel->bound(chunk, chunk_edges(mesh, chunk));
     mesh->revisions[chunk->id] = mesh->revision;
@@ -155,7 +151,7 @@ static void keep_draft(trk_mesh *mesh, struct chunk *chunk, float *edges) {
     if (!repair)
         return;
     pad_edges(edges, mesh->profile.edge_count, chunk->quad_count);
-    memcpy(repair->edges, edges, edge_bytes(mesh));
+    memcpy(repair->edges, edges, repair_edge_bytes(&mesh->repairs));
     note_change(mesh, chunk);
 }
 
@@ -172,7 +168,7 @@ static void repair_chunk(trk_mesh *mesh, struct chunk *chunk) {
     }
     struct draft draft;
     draft.chunk = chunk;
-    memcpy(draft.edges, swept, edge_bytes(mesh));
+    memcpy(draft.edges, swept, repair_edge_bytes(&mesh->repairs));
     trim_draft(mesh, &draft);
     if (chunk->previous)
         meet(mesh, chunk, draft.edges, false, draft.edges);
@@ -198,8 +194,8 @@ static void close_seam(trk_mesh *mesh) {
     struct chunk *chunk = mesh->tree.last;
     for (int laps = 0; laps < SEAM_LAPS && !meet(mesh, chunk, chunk_edges(mesh, chunk), true, NULL);
          chunk = chunk_beside(mesh, chunk, false)) {
-        alignas(64) float edges[MAX_EDGES * VECTOR_FLOATS];
-        memcpy(edges, chunk_edges(mesh, chunk), edge_bytes(mesh));
+        alignas(CACHE_LINE) float edges[MAX_EDGES * VECTOR_FLOATS];
+        memcpy(edges, chunk_edges(mesh, chunk), repair_edge_bytes(&mesh->repairs));
         meet(mesh, chunk, edges, true, edges);
         trk_collapse(mesh, chunk, edges, false);
         if (!chunk->previous && ++laps == SEAM_LAPS) /* above all, leave no gap */

@@ -41,6 +41,10 @@ static inline struct repair *repair_at(const struct repairs *repairs, uint32_t i
     return (struct repair *)(repairs->records + index * repairs->record_bytes);
 }
 
+static inline size_t repair_edge_bytes(const struct repairs *repairs) {
+    return repairs->record_bytes - sizeof(struct repair);
+}
+
 void trk_repairs_init(struct repairs *repairs, int edge_count);
 
 /* Makes room for `built` chunks and a few beside them to need records. Untouched room costs only

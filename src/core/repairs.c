@@ -49,7 +49,7 @@ struct repair *trk_repairs_open(struct repairs *repairs, struct chunk *chunk) {
     repairs->count++;
     struct repair *repair = repair_at(repairs, chunk->repair);
     repair->trim_count = 0;
-    memcpy(repair->edges, chunk->planes + PLANE_EDGES, repairs->record_bytes - sizeof *repair);
+    memcpy(repair->edges, chunk->planes + PLANE_EDGES, repair_edge_bytes(repairs));
     return repair;
 }
 

@@ -99,7 +99,7 @@ static void clear_backlog(const trk_mesh *mesh, struct backlog *backlog) {
 static void build_batch(void *context, size_t first, size_t end) {
     struct build_job *job = context;
     trk_mesh *mesh = job->mesh;
-    alignas(64) float buffers[2][PROFILE_FLOATS];
+    alignas(CACHE_LINE) float buffers[2][PROFILE_FLOATS];
     struct backlog backlog = {0};
     for (size_t i = first; i < end; i++) {
         const struct chunk_plan *plan = &mesh->workspace.plans[i];

@@ -3,13 +3,14 @@
 
 #include "base/array.h"
 #include "base/vec3.h"
+#include "gpu/layout.h"
 
 enum { PLACE_ATTRIBUTE, PAINT_ATTRIBUTE };
 
 static void describe_attribute(GLuint attribute, GLint size, size_t offset) {
     glEnableVertexAttribArray(attribute);
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers. */
-    glVertexAttribPointer(attribute, size, GL_FLOAT, GL_FALSE, sizeof(pen_vertex), (void *)offset);
+    glVertexAttribPointer(attribute, size, GL_FLOAT, GL_FALSE, sizeof(pen_vertex),
+                          gpu_offset(offset));
 }
 
 void pen_open(pen *tool, frame *canvas) {

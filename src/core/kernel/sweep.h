@@ -23,7 +23,7 @@ struct anchored_run {
 
 /* What one pass leaves for the next. The velocities are the sheet's tangents. */
 struct between_passes {
-    alignas(64) float rolls[PLANE_FLOATS];
+    alignas(CACHE_LINE) float rolls[PLANE_FLOATS];
     float sides[VECTOR_FLOATS], acrosses[VECTOR_FLOATS];
 };
 
