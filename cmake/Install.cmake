@@ -15,11 +15,13 @@ function(install_library name pkgconfig_name)
 endfunction()
 
 install_library(core trackmesh)
-install(DIRECTORY src/include/trackmesh TYPE INCLUDE PATTERN io.h EXCLUDE)
+set(core_headers base emit host mesh path profile query sweep trackmesh)
+list(TRANSFORM core_headers REPLACE "(.+)" src/include/trackmesh/\\1.h)
+install(FILES ${core_headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/trackmesh)
 
 if(TARGET trackmesh_io)
   install_library(io trackmesh-io)
-  install(FILES src/include/trackmesh/io.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/trackmesh)
+  install(DIRECTORY src/include/trackmesh TYPE INCLUDE)
   set_target_properties(trackmesh_io_shared PROPERTIES INSTALL_RPATH $ORIGIN)
 endif()
 

@@ -1,5 +1,12 @@
 # The kinds of target that the folders define.
 
+# trackmesh_find_sources(VARIABLE FOLDER...) lists the C files in those folders and below them.
+function(trackmesh_find_sources variable)
+  list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
 # Gives a target the project's warnings, and includes of the form "layer/file.h".
 function(trackmesh_configure target)
   target_compile_options(${target} PRIVATE ${TRACKMESH_WARNINGS})

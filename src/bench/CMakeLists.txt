@@ -1,10 +1,6 @@
-trackmesh_layer(bench
-  SOURCES benchmark.c harness.c machine.c results.c scene.c timing.c
-          compare.c page.c plot.c stored.c table.c
-          edit.c job.c regen.c regen_methods.c textbook.c
-          library.c pick.c pick_methods.c picker_scan.c surface.c
-          upload.c upload_notes.c upload_runner.c
-          frame.c read.c
+trackmesh_find_sources(sources .)
+list(FILTER sources EXCLUDE REGEX "/picker_(embree|geos)\\.c$")
+trackmesh_layer(bench SOURCES ${sources}
   LIBRARIES trackmesh_render trackmesh_gpu trackmesh_io trackmesh_core jansson ${CMAKE_DL_LIBS})
 
 # Only the peers' headers are needed here. Their libraries are loaded at run time, if they are there.

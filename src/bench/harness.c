@@ -5,8 +5,8 @@
 #include <math.h>
 
 #include "base/array.h"
-#include "base/clock.h"
 #include "base/fail.h"
+#include "platform/clock.h"
 
 enum { MIN_ROUNDS = 3, STEADY_ROUNDS = 15, MAX_TURN_SAMPLES = 64 };
 #define TURN_SECONDS 0.01

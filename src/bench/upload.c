@@ -1,11 +1,11 @@
 /* The upload benchmark: every strategy that the driver has, beside memcpy. */
 #include "base/array.h"
-#include "base/clock.h"
 #include "base/fail.h"
 #include "base/vec3.h"
 #include "bench/upload_notes.h"
 #include "bench/upload_runner.h"
 #include "gpu/headless.h"
+#include "platform/clock.h"
 
 enum {
     /* Sizes in vertices of 32 bytes: 1 MB, and a sweep from 64 KB to 64 MB. */

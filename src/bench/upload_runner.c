@@ -2,8 +2,8 @@
 #include "bench/upload_runner.h"
 
 #include "base/array.h"
-#include "base/clock.h"
 #include "base/fail.h"
+#include "platform/clock.h"
 
 enum {
     SEED = 1,

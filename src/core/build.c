@@ -57,7 +57,7 @@ static double add_span(struct builder *builder, size_t index, uint32_t skip) {
     }
     struct piece pieces[MAX_PIECES];
     pieces[0] = (struct piece){0, 1.0 / span->steps, span->steps};
-    size_t count = span->flags & SPAN_SPLIT ? trk_span_pieces(mesh, &mesh->scale, span, pieces) : 1;
+    size_t count = span->flags & SPAN_SPLIT ? tm_span_pieces(mesh, &mesh->scale, span, pieces) : 1;
     for (const struct piece *piece = pieces; piece < pieces + count; piece++) {
         if (skip >= piece->steps) {
             skip -= piece->steps;
@@ -147,8 +147,8 @@ static void flag_folds(const struct builder *builder, struct chunk *chunk) {
     }
 }
 
-void trk_build_chunk(trk_mesh *mesh, const struct chunk_plan *plan, float *planes,
-                     struct backlog *backlog) {
+void tm_build_chunk(trk_mesh *mesh, const struct chunk_plan *plan, float *planes,
+                    struct backlog *backlog) {
     struct chunk *chunk = plan->chunk;
     alignas(CACHE_LINE) float tangents[VECTOR_FLOATS];
     struct builder builder; /* its arrays are too large to clear */
@@ -174,8 +174,8 @@ void trk_build_chunk(trk_mesh *mesh, const struct chunk_plan *plan, float *plane
     mesh->kernel->sweep(&builder.sheet, builder.runs, builder.run_count);
     for (size_t i = 0; i < builder.joint_count; i++) {
         size_t span = builder.joints[i].span;
-        trk_joint_write(&builder.sheet, chunk, builder.joints[i].section,
-                        &mesh->spans[mesh_live_span(mesh, span, false)], &mesh->spans[span]);
+        tm_joint_write(&builder.sheet, chunk, builder.joints[i].section,
+                       &mesh->spans[mesh_live_span(mesh, span, false)], &mesh->spans[span]);
     }
     pad_edges(planes + PLANE_EDGES, mesh->profile.edge_count, chunk->quad_count);
     flag_folds(&builder, chunk);

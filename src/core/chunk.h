@@ -6,10 +6,11 @@
 #include <stdalign.h>
 #include <trackmesh/mesh.h>
 
+#include "platform/memory.h"
+
 enum {
     CHUNK_QUADS = 256,
     MAX_LANES = 16,
-    CACHE_LINE = 64,
     PLANE_FLOATS = CHUNK_QUADS + MAX_LANES, /* a vector stored at the last section still fits */
     FANOUT = 16,                            /* boxes in a chunk, and in a node of the tree */
     LEAF_QUADS = CHUNK_QUADS / FANOUT,

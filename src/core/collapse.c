@@ -94,7 +94,7 @@ static void collapse_ribbon(const trk_mesh *mesh, const struct ribbon *ribbon, b
     }
 }
 
-void trk_collapse(const trk_mesh *mesh, const struct chunk *chunk, float *edges, bool forwards) {
+void tm_collapse(const trk_mesh *mesh, const struct chunk *chunk, float *edges, bool forwards) {
     for (int edge = 0; edge < mesh->profile.edge_count; edge += 2) {
         float *left = edges + edge * VECTOR_FLOATS;
         collapse_ribbon(mesh,

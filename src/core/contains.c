@@ -3,7 +3,7 @@
 
 #include <trackmesh/query.h>
 
-struct contact trk_contact_at_edge(const trk_vec3 corners[3], double x, double y) {
+struct contact tm_contact_at_edge(const trk_vec3 corners[3], double x, double y) {
     struct contact nearest = {0};
     for (int i = 0; i < 3; i++) {
         int next = (i + 1) % 3;

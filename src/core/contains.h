@@ -11,7 +11,7 @@ struct contact {
 };
 
 /* The way to the nearest edge, for a point that is not strictly inside. */
-struct contact trk_contact_at_edge(const trk_vec3 corners[3], double x, double y);
+struct contact tm_contact_at_edge(const trk_vec3 corners[3], double x, double y);
 
 /* Whether the point is in the triangle; `contact` is written only then.
  *
@@ -30,7 +30,7 @@ static inline bool triangle_holds(const trk_vec3 corners[3], double x, double y,
         lesser(greater(ax, greater(bx, cx)), greater(ay, greater(by, cy))) < 0)
         return false;
     if (sum == 0) {
-        *contact = trk_contact_at_edge(corners, x, y);
+        *contact = tm_contact_at_edge(corners, x, y);
         contact->distance = 0;
         return true;
     }
@@ -45,7 +45,7 @@ static inline bool triangle_reaches(const trk_vec3 corners[3], double x, double 
         return true;
     if (!(tolerance > 0))
         return false;
-    *contact = trk_contact_at_edge(corners, x, y);
+    *contact = tm_contact_at_edge(corners, x, y);
     return contact->distance <= tolerance;
 }
 

@@ -103,8 +103,8 @@ static void intersect(struct finder *finder, const struct part *a, const struct 
     }
 }
 
-bool trk_find_crossing(const struct branch branches[2], double turn, double slack,
-                       struct crossing *crossing) {
+bool tm_find_crossing(const struct branch branches[2], double turn, double slack,
+                      struct crossing *crossing) {
     if (!branches[0].steps || !branches[1].steps)
         return false;
     struct finder finder = {.branches = branches, .turn = turn, .slack = slack};

@@ -22,7 +22,7 @@ struct crossing {
 /* Finds the outermost crossing at which the edge, coming in along the first branch and leaving by
  * the second, turns the way of `turn`: positive is to the left. A branch that starts within `slack`
  * of the other crosses it there. */
-bool trk_find_crossing(const struct branch branches[2], double turn, double slack,
-                       struct crossing *crossing);
+bool tm_find_crossing(const struct branch branches[2], double turn, double slack,
+                      struct crossing *crossing);
 
 #endif

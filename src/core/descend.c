@@ -48,6 +48,6 @@ static void descend_node(struct descent *descent, uint32_t index) {
     }
 }
 
-void trk_descend(struct descent *descent) {
+void tm_descend(struct descent *descent) {
     descend_node(descent, descent->mesh->tree.root);
 }

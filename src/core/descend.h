@@ -14,6 +14,6 @@ struct descent {
 };
 
 /* The mesh must not be empty. */
-void trk_descend(struct descent *descent);
+void tm_descend(struct descent *descent);
 
 #endif

@@ -56,8 +56,8 @@ static void divide(struct divider *divider, double t, double length, size_t dept
     divider->pieces[divider->count++] = (struct piece){t, length / whole, whole};
 }
 
-size_t trk_span_pieces(const trk_mesh *mesh, const struct scale *scale, const struct span *span,
-                       struct piece pieces[MAX_PIECES]) {
+size_t tm_span_pieces(const trk_mesh *mesh, const struct scale *scale, const struct span *span,
+                      struct piece pieces[MAX_PIECES]) {
     /* Rounding to the lattice uses up some of the error. */
     struct divider divider = {mesh->kernel,
                               span,
@@ -92,7 +92,7 @@ static bool is_flat_and_straight(const struct span *span) {
 static double divide_adaptively(const trk_mesh *mesh, const struct scale *scale,
                                 struct span *span) {
     struct piece pieces[MAX_PIECES];
-    size_t count = trk_span_pieces(mesh, scale, span, pieces);
+    size_t count = tm_span_pieces(mesh, scale, span, pieces);
     double steps = 0, longest = 0;
     for (size_t i = 0; i < count; i++) {
         steps += pieces[i].steps;
@@ -104,8 +104,8 @@ static double divide_adaptively(const trk_mesh *mesh, const struct scale *scale,
     return longest;
 }
 
-void trk_divide_spans(const trk_mesh *mesh, const struct scale *scale, struct span *spans,
-                      size_t count) {
+void tm_divide_spans(const trk_mesh *mesh, const struct scale *scale, struct span *spans,
+                     size_t count) {
     double extent = CHUNK_EXTENT * scale->step;
     for (struct span *span = spans; span < spans + count; span++) {
         if (!span->steps)

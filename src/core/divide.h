@@ -13,11 +13,11 @@ struct piece {
 };
 
 /* Sets the steps of the live ones among `count` spans. */
-void trk_divide_spans(const trk_mesh *mesh, const struct scale *scale, struct span *spans,
-                      size_t count);
+void tm_divide_spans(const trk_mesh *mesh, const struct scale *scale, struct span *spans,
+                     size_t count);
 
 /* The pieces of a span with SPAN_SPLIT, which are cheaper to find again than to keep. */
-size_t trk_span_pieces(const trk_mesh *mesh, const struct scale *scale, const struct span *span,
-                       struct piece pieces[MAX_PIECES]);
+size_t tm_span_pieces(const trk_mesh *mesh, const struct scale *scale, const struct span *span,
+                      struct piece pieces[MAX_PIECES]);
 
 #endif

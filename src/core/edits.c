@@ -26,7 +26,7 @@ static void merge_nearest(struct edits *edits) {
                           pair[0].new_count + gap + pair[1].new_count});
 }
 
-void trk_edits_add(struct edits *edits, size_t first, size_t removed, size_t inserted) {
+void tm_edits_add(struct edits *edits, size_t first, size_t removed, size_t inserted) {
     /* A shift turns an old index into a current one. It wraps when knots were removed. */
     size_t shift = 0, from = 0;
     for (; from < edits->count; from++) {

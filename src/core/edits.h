@@ -20,6 +20,6 @@ struct edits {
 };
 
 /* Notes a splice, whose `first` counts the knots as they are now. */
-void trk_edits_add(struct edits *edits, size_t first, size_t removed, size_t inserted);
+void tm_edits_add(struct edits *edits, size_t first, size_t removed, size_t inserted);
 
 #endif

@@ -21,12 +21,12 @@ static struct source source_of(const trk_mesh *mesh, const struct chunk *chunk,
                            .end_cap = chunk_has_cap(mesh, chunk, true)};
 }
 
-bool trk_emit_streams(const trk_mesh *mesh, const trk_target *target, size_t chunk_count) {
+bool tm_emit_streams(const trk_mesh *mesh, const trk_target *target, size_t chunk_count) {
     return target->mapped || chunk_count * slot_bytes(mesh, target->layout) >= STREAM_BYTES;
 }
 
-void trk_emit_to_slot(const trk_mesh *mesh, const trk_target *target, const struct chunk *chunk,
-                      const float *planes, bool stream) {
+void tm_emit_to_slot(const trk_mesh *mesh, const trk_target *target, const struct chunk *chunk,
+                     const float *planes, bool stream) {
     size_t slot = chunk->id - target->first_slot; /* wraps if it is before the first */
     if (slot >= target->slot_count)
         return;
@@ -50,7 +50,7 @@ static void emit_batch(void *context, size_t first, size_t end) {
     size_t count = 0;
     for (size_t i = first; i < end; i++) {
         const struct chunk *chunk = mesh->chunks[mesh->workspace.ids[i]];
-        trk_emit_to_slot(mesh, job->target, chunk, chunk->planes, job->stream);
+        tm_emit_to_slot(mesh, job->target, chunk, chunk->planes, job->stream);
         count += chunk_vertex_count(mesh, chunk);
     }
     if (job->stream)
@@ -61,14 +61,14 @@ static void emit_batch(void *context, size_t first, size_t end) {
 /* Lists the chunks that may need writing, in whichever way visits fewer. */
 static size_t list_candidates(const trk_mesh *mesh, const trk_target *target, uint32_t *ids) {
     if (target->since)
-        return trk_tree_changes(&mesh->tree, target->since, ids, mesh->slot_count);
+        return tm_tree_changes(&mesh->tree, target->since, ids, mesh->slot_count);
     size_t count = 0;
     for (size_t id = target->first_slot; id < mesh->slot_count && count < target->slot_count; id++)
         ids[count++] = (uint32_t)id;
     return count;
 }
 
-size_t trk_emit_except(trk_mesh *mesh, const trk_target *target, uint64_t skipped) {
+size_t tm_emit_except(trk_mesh *mesh, const trk_target *target, uint64_t skipped) {
     uint32_t *ids = mesh->workspace.ids;
     size_t candidates = list_candidates(mesh, target, ids), count = 0;
     for (size_t i = 0; i < candidates; i++) {
@@ -78,13 +78,13 @@ size_t trk_emit_except(trk_mesh *mesh, const trk_target *target, uint64_t skippe
             !(target->revisions && target->revisions[slot] == revision))
             ids[count++] = ids[i];
     }
-    struct emit_job job = {mesh, target, trk_emit_streams(mesh, target, count), 0};
-    trk_pool_run(&mesh->pool, (struct pool_job){emit_batch, &job, count, 2 * BATCH_CHUNKS});
+    struct emit_job job = {mesh, target, tm_emit_streams(mesh, target, count), 0};
+    tm_pool_run(&mesh->pool, (struct pool_job){emit_batch, &job, count, 2 * BATCH_CHUNKS});
     return atomic_load(&job.vertex_count);
 }
 
 size_t trk_mesh_emit(trk_mesh *mesh, const trk_target *target) {
-    return trk_emit_except(mesh, target, 0);
+    return tm_emit_except(mesh, target, 0);
 }
 
 size_t trk_mesh_emit_chunk(const trk_mesh *mesh, uint32_t id, trk_layout layout, void *vertices) {

@@ -7,13 +7,13 @@
 enum { BATCH_CHUNKS = 4 }; /* that a thread takes at a time */
 
 /* Whether to write this many chunks past the cache. */
-bool trk_emit_streams(const trk_mesh *mesh, const trk_target *target, size_t chunk_count);
+bool tm_emit_streams(const trk_mesh *mesh, const trk_target *target, size_t chunk_count);
 
 /* Writes a chunk into its slot, if the target has that. `planes` may be a copy of the chunk's. */
-void trk_emit_to_slot(const trk_mesh *mesh, const trk_target *target, const struct chunk *chunk,
-                      const float *planes, bool stream);
+void tm_emit_to_slot(const trk_mesh *mesh, const trk_target *target, const struct chunk *chunk,
+                     const float *planes, bool stream);
 
 /* trk_mesh_emit, without the chunks whose revision is `skipped`. */
-size_t trk_emit_except(trk_mesh *mesh, const trk_target *target, uint64_t skipped);
+size_t tm_emit_except(trk_mesh *mesh, const trk_target *target, uint64_t skipped);
 
 #endif

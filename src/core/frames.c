@@ -54,8 +54,8 @@ static const trk_vec3 *pin_at(const struct framer *framer, struct joint joint) {
 static void tangents_at(const struct framer *framer, struct joint joint, trk_vec3 *in,
                         trk_vec3 *out) {
     bool starts = joint.before == NO_SPAN, ends = joint.after == NO_SPAN;
-    *in = trk_span_tangent(span_at(framer, starts ? joint.after : joint.before), !starts);
-    *out = ends ? *in : trk_span_tangent(span_at(framer, joint.after), 0);
+    *in = tm_span_tangent(span_at(framer, starts ? joint.after : joint.before), !starts);
+    *out = ends ? *in : tm_span_tangent(span_at(framer, joint.after), 0);
 }
 
 static bool is_between_pins(const struct framer *framer, size_t span) {
@@ -104,10 +104,10 @@ static trk_vec3 known_side(const struct framer *framer, struct joint joint, bool
     trk_vec3 own = leaving ? out : in, flatter = fabs(in.z) < fabs(out.z) ? in : out;
     const trk_vec3 *pin = pin_at(framer, joint);
     if (pin)
-        return trk_frame_from_axis(v3_unit(*pin), own).side;
+        return tm_frame_from_axis(v3_unit(*pin), own).side;
     if (fabs(own.z) <= STEEP)
-        return trk_frame_from_axis(world_up, own).side;
-    return trk_carry_side(trk_frame_from_axis(world_up, flatter).side, flatter, own);
+        return tm_frame_from_axis(world_up, own).side;
+    return tm_carry_side(tm_frame_from_axis(world_up, flatter).side, flatter, own);
 }
 
 struct stretch {
@@ -157,9 +157,9 @@ static void add_roll(const struct framer *framer, const struct stretch *stretch,
 static struct transport transport(const struct framer *framer, const struct stretch *stretch,
                                   trk_vec3 side) {
     size_t index = stretch->start.after;
-    struct transport transport = {trk_span_tangent(span_at(framer, index), 0), side, 0};
+    struct transport transport = {tm_span_tangent(span_at(framer, index), 0), side, 0};
     for (size_t i = 0; i < stretch->count; i++) {
-        trk_transport_span(&transport, span_at(framer, index));
+        tm_transport_span(&transport, span_at(framer, index));
         index = update_live_span(framer->update, index, true);
     }
     return transport;
@@ -174,7 +174,7 @@ static void transport_stretch(struct framer *framer, const struct stretch *stret
     if (stretch->end.after == NO_SPAN && is_free(framer, stretch->end))
         return;
 
-    double leftover = trk_transport_leftover(&end, known_side(framer, stretch->end, false));
+    double leftover = tm_transport_leftover(&end, known_side(framer, stretch->end, false));
     bool free_start = stretch->start.before == NO_SPAN && is_free(framer, stretch->start);
     bool flips = frame == TRK_FRAME_AUTO && !free_start && !pin_at(framer, stretch->end) &&
                  fabs(leftover) > PI / 2;
@@ -252,7 +252,7 @@ static double sense_beside(const struct framer *framer, struct joint joint, size
     return span == NO_SPAN || pin_at(framer, joint) || span_at(framer, span)->axis[2] > 0 ? 1 : -1;
 }
 
-bool trk_update_frame(struct update *update, const struct stage *stage) {
+bool tm_update_frame(struct update *update, const struct stage *stage) {
     struct framer framer = {.update = update, .first_pin = NO_SPAN, .sense = 1};
     size_t first = stage->first, end = first + stage->count;
     while (first < end && !span_at(&framer, first)->steps)

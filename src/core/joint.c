@@ -5,13 +5,13 @@
 #define SAME_BANK 1e-4
 #define FLIPPED 1e-3 /* 1 + the cosine between two normals that have no useful mean */
 
-uint8_t trk_joint_kind(const struct span *before, const struct span *after, double step) {
+uint8_t tm_joint_kind(const struct span *before, const struct span *after, double step) {
     double jump = greater(fabs(ramp_at(before->left, 1) - after->left.start),
                           fabs(ramp_at(before->right, 1) - after->right.start));
     double roll = (double)before->bank + before->bank_change - after->bank;
     if (jump > step || (fabs(roll) > SAME_BANK && fabs(remainder(roll, 2 * PI)) > SAME_BANK))
         return SPAN_BEVEL;
-    struct frame a = trk_span_frame(before, 1), b = trk_span_frame(after, 0);
+    struct frame a = tm_span_frame(before, 1), b = tm_span_frame(after, 0);
     if (v3_distance(a.side, b.side) + v3_distance(a.normal, b.normal) < STRAIGHT_ON)
         return 0;
     /* A mitre's length is sqrt(2 / (1 + cosine)) half-widths. */
@@ -30,7 +30,7 @@ static struct section section_of(const struct sheet *sheet, const struct span *s
     double left = ramp_at(span->left, t), right = ramp_at(span->right, t);
     double overhang = sheet->profile->overhang;
     return (struct section){
-        centre, trk_span_frame(span, t), {left, -right, left + overhang, -right - overhang}};
+        centre, tm_span_frame(span, t), {left, -right, left + overhang, -right - overhang}};
 }
 
 static void write_section(const struct sheet *sheet, uint32_t index, struct section section) {
@@ -48,14 +48,14 @@ static void write_section(const struct sheet *sheet, uint32_t index, struct sect
     planes_set(sheet->planes + PLANE_SIDE, index, section.frame.side);
 }
 
-void trk_section_write(const struct sheet *sheet, uint32_t section, const struct span *span,
-                       double t) {
+void tm_section_write(const struct sheet *sheet, uint32_t section, const struct span *span,
+                      double t) {
     write_section(sheet, section, section_of(sheet, span, t, span_position(span, t)));
 }
 
 static struct frame mitre(struct frame a, struct frame b) {
     trk_vec3 side = v3_scale(v3_add(a.side, b.side), 1 / (1 + v3_dot(a.side, b.side)));
-    struct frame frame = trk_frame_from_axis(v3_add(a.normal, b.normal), v3_unit(side));
+    struct frame frame = tm_frame_from_axis(v3_add(a.normal, b.normal), v3_unit(side));
     /* That frame looks along the side, so its own side points backwards. */
     return (struct frame){v3_scale(frame.side, -1), side, frame.normal};
 }
@@ -75,8 +75,8 @@ static void write_bevel(const struct sheet *sheet, struct chunk *chunk, uint32_t
     write_section(sheet, index + 2, b);
 }
 
-void trk_joint_write(const struct sheet *sheet, struct chunk *chunk, uint32_t section,
-                     const struct span *before, const struct span *after) {
+void tm_joint_write(const struct sheet *sheet, struct chunk *chunk, uint32_t section,
+                    const struct span *before, const struct span *after) {
     struct section a = section_of(sheet, before, 1, after->c[0]);
     struct section b = section_of(sheet, after, 0, after->c[0]);
     if (after->flags & SPAN_MITRE) {

@@ -14,17 +14,17 @@ static struct station station_of(const trk_mesh *mesh, const struct spot *spot,
                          spot->triangle % 2 ? 1 - weights[0] : weights[2]);
 }
 
-trk_location trk_locate_from(const trk_mesh *mesh, const struct spot *spot, double x, double y) {
+trk_location tm_locate_from(const trk_mesh *mesh, const struct spot *spot, double x, double y) {
     struct totals before = tree_before(&mesh->tree, spot->chunk);
     struct station station = station_of(mesh, spot, before);
     const struct span *span = &mesh->spans[station.span];
     double base = station.span - before.spans < spot->chunk->span_count
                       ? before.length + span->start
-                      : trk_station_distance(mesh, (struct station){station.span, 0});
+                      : tm_station_distance(mesh, (struct station){station.span, 0});
     trk_location location = {.x = x, .y = y};
-    if (span->panels > 1 || !trk_solve_quickly(span, base, station.t, &location))
-        location = trk_solve_in_plan(
-            mesh, station, x, y, span->length + trk_repair_reach(mesh) + spot->contact.distance);
+    if (span->panels > 1 || !tm_solve_quickly(span, base, station.t, &location))
+        location = tm_solve_in_plan(mesh, station, x, y,
+                                    span->length + tm_repair_reach(mesh) + spot->contact.distance);
     location.s = wrapped(mesh, location.s);
     location.triangle = 2 * (size_t)before.quads + spot->triangle;
     return location;
@@ -36,12 +36,12 @@ static trk_location nowhere(double x, double y) {
 
 static trk_location locate(const trk_mesh *mesh, double x, double y, double tolerance) {
     struct picker picker;
-    bool hit = trk_pick_highest(&picker, mesh, x, y, tolerance);
+    bool hit = tm_pick_highest(&picker, mesh, x, y, tolerance);
     if (!hit && !(mesh->tree.first && isfinite(x + y)))
         return nowhere(x, y);
     if (!hit)
-        picker.best = trk_nearest_spot(mesh, x, y);
-    trk_location location = trk_locate_from(mesh, &picker.best, x, y);
+        picker.best = tm_nearest_spot(mesh, x, y);
+    trk_location location = tm_locate_from(mesh, &picker.best, x, y);
     location.hit = hit;
     location.triangle *= hit;
     return location;
@@ -54,12 +54,12 @@ trk_location trk_mesh_locate(const trk_mesh *mesh, double x, double y) {
 trk_location trk_mesh_locate_hit(const trk_mesh *mesh, const trk_hit *hit) {
     if (hit->triangle / 2 >= mesh->tree.totals.quads || !isfinite(v3_length(hit->point)))
         return nowhere(hit->point.x, hit->point.y);
-    const struct chunk *chunk = trk_tree_find_quad(&mesh->tree, hit->triangle / 2);
+    const struct chunk *chunk = tm_tree_find_quad(&mesh->tree, hit->triangle / 2);
     struct totals before = tree_before(&mesh->tree, chunk);
     struct spot spot = {.chunk = chunk,
                         .triangle = (uint32_t)(hit->triangle - 2 * (size_t)before.quads),
                         .contact.weights = {0.5, 0, 0.5}};
-    trk_location location = trk_solve_in_space(mesh, station_of(mesh, &spot, before), hit->point);
+    trk_location location = tm_solve_in_space(mesh, station_of(mesh, &spot, before), hit->point);
     location.hit = true;
     location.triangle = hit->triangle;
     return location;
@@ -78,8 +78,8 @@ struct follower {
 static bool prefer_nearest_along(const struct picker *picker, const struct spot *spot) {
     const trk_mesh *mesh = picker->mesh;
     double s = ((const struct follower *)picker)->s, x = picker->search.x, y = picker->search.y;
-    double own = distance_along(mesh, s, trk_locate_from(mesh, spot, x, y).s);
-    double best = distance_along(mesh, s, trk_locate_from(mesh, &picker->best, x, y).s);
+    double own = distance_along(mesh, s, tm_locate_from(mesh, spot, x, y).s);
+    double best = distance_along(mesh, s, tm_locate_from(mesh, &picker->best, x, y).s);
     return fabs(own - best) > mesh->scale.step
                ? own < best
                : spot->contact.distance < picker->best.contact.distance;
@@ -95,15 +95,15 @@ static trk_location follow(const trk_mesh *mesh, const trk_location *previous, d
                                  .mesh = mesh,
                                  .prefer = prefer_nearest_along},
                                 previous->s};
-    bool hit = trk_pick_with(&follower.picker);
+    bool hit = tm_pick_with(&follower.picker);
     trk_location found =
-        hit ? trk_locate_from(mesh, &follower.picker.best, x, y) : locate(mesh, x, y, 0);
+        hit ? tm_locate_from(mesh, &follower.picker.best, x, y) : locate(mesh, x, y, 0);
     found.hit = hit;
     if (distance_along(mesh, found.s, previous->s) <= limit)
         return found;
 
     /* Just off its own branch and over another, a journey has still missed. */
-    trk_location own = trk_solve_in_plan(mesh, trk_station_at(mesh, previous->s), x, y, limit);
+    trk_location own = tm_solve_in_plan(mesh, tm_station_at(mesh, previous->s), x, y, limit);
     return own.margin > -width && distance_along(mesh, own.s, found.s) > width ? own : found;
 }
 

@@ -27,27 +27,27 @@ static bool check_desc(const trk_mesh_desc *desc, trk_error *error) {
     return true;
 }
 
-void trk_mesh_size_profile(trk_mesh *mesh, double width) {
+void tm_mesh_size_profile(trk_mesh *mesh, double width) {
     if (mesh->profile_kind != TRK_PROFILE_CUSTOM)
-        trk_outlines_built_in(&mesh->outlines, mesh->profile_kind, width);
+        tm_outlines_built_in(&mesh->outlines, mesh->profile_kind, width);
     mesh->profile.ribbon = mesh->profile_kind == TRK_PROFILE_RIBBON;
-    trk_profile_build(&mesh->profile, &mesh->outlines, width);
+    tm_profile_build(&mesh->profile, &mesh->outlines, width);
 }
 
 static bool set_up(trk_mesh *mesh, trk_path *path, const trk_mesh_desc *desc, trk_error *error) {
-    mesh->kernel = trk_kernel_for(desc->isa);
+    mesh->kernel = tm_kernel_for(desc->isa);
     mesh->tree = (struct tree){.root = NO_NODE, .unused = NO_NODE};
     mesh->scale = (struct scale){.typical_width = desc->typical_width,
                                  .max_error = desc->subdivisions ? 0 : desc->max_error};
     mesh->closed = path->closed;
     mesh->subdivisions = desc->subdivisions;
     mesh->profile_kind = desc->profile.kind;
-    trk_pool_init(&mesh->pool, desc->threads);
-    trk_path_follow(path, &mesh->edits);
-    if (!trk_outlines_copy(&mesh->outlines, &desc->profile, error))
+    tm_pool_init(&mesh->pool, desc->threads, desc->host ? desc->host : &(trk_host){0});
+    tm_path_follow(path, &mesh->edits);
+    if (!tm_outlines_copy(&mesh->outlines, &desc->profile, error))
         return false;
-    trk_mesh_size_profile(mesh, greater(desc->typical_width, PLACEHOLDER_WIDTH));
-    trk_repairs_init(&mesh->repairs, mesh->profile.edge_count);
+    tm_mesh_size_profile(mesh, greater(desc->typical_width, PLACEHOLDER_WIDTH));
+    tm_repairs_init(&mesh->repairs, mesh->profile.edge_count);
     return trk_mesh_update(mesh, error);
 }
 
@@ -71,8 +71,8 @@ trk_mesh *trk_mesh_create(trk_path *path, const trk_mesh_desc *desc, trk_error *
 void trk_mesh_destroy(trk_mesh *mesh) {
     if (!mesh)
         return;
-    trk_path_unfollow(&mesh->edits);
-    trk_pool_stop(&mesh->pool);
+    tm_path_unfollow(&mesh->edits);
+    tm_pool_stop(&mesh->pool);
     for (size_t i = 0; i < mesh->block_count; i++)
         free(mesh->blocks[i]);
     free(mesh->blocks);
@@ -132,7 +132,7 @@ static double profile_padding(const trk_mesh *mesh, const struct chunk *chunk) {
     if (profile->ribbon)
         return 0;
     double radius = profile->radius + profile->radius_share * mesh->scale.widest;
-    double trimmed = chunk->repair == NO_REPAIR ? 0 : trk_repair_reach(mesh);
+    double trimmed = chunk->repair == NO_REPAIR ? 0 : tm_repair_reach(mesh);
     return MITRE_LIMIT * radius + trimmed + 2 * mesh->scale.step;
 }
 
@@ -171,5 +171,5 @@ const uint64_t *trk_mesh_revisions(const trk_mesh *mesh) {
 }
 
 size_t trk_mesh_changes(const trk_mesh *mesh, uint64_t since, uint32_t *ids, size_t capacity) {
-    return trk_tree_changes(&mesh->tree, since, ids, capacity);
+    return tm_tree_changes(&mesh->tree, since, ids, capacity);
 }

@@ -4,8 +4,8 @@
 
 #include "core/edits.h"
 #include "core/kernel/kernel.h"
-#include "core/pool.h"
 #include "core/repair.h"
+#include "platform/pool.h"
 
 /* What a mesh resolves from its options and the first knots that it sees. */
 struct scale {
@@ -122,6 +122,6 @@ static inline size_t mesh_live_span(const trk_mesh *mesh, size_t index, bool for
 }
 
 /* Rebuilds the profile for a track of this width. */
-void trk_mesh_size_profile(trk_mesh *mesh, double width);
+void tm_mesh_size_profile(trk_mesh *mesh, double width);
 
 #endif

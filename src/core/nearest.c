@@ -24,7 +24,7 @@ static void try_triangle(struct descent *descent, const struct chunk *chunk, uin
     if (distance_to_box(descent, v3_min(corners[0], v3_min(corners[1], corners[2])),
                         v3_max(corners[0], v3_max(corners[1], corners[2]))) >= descent->limit)
         return;
-    struct contact contact = trk_contact_at_edge(corners, seeker->x, seeker->y);
+    struct contact contact = tm_contact_at_edge(corners, seeker->x, seeker->y);
     if (contact.distance >= descent->limit)
         return;
     trk_vec3 point = triangle_point(corners, contact.weights);
@@ -32,10 +32,10 @@ static void try_triangle(struct descent *descent, const struct chunk *chunk, uin
     descent->limit = contact.distance;
 }
 
-struct spot trk_nearest_spot(const trk_mesh *mesh, double x, double y) {
+struct spot tm_nearest_spot(const trk_mesh *mesh, double x, double y) {
     struct seeker seeker = {.descent = {mesh, distance_to_box, try_triangle, INFINITY},
                             .x = clamp(x, -FAR_AWAY, FAR_AWAY),
                             .y = clamp(y, -FAR_AWAY, FAR_AWAY)};
-    trk_descend(&seeker.descent);
+    tm_descend(&seeker.descent);
     return seeker.best;
 }

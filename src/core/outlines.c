@@ -88,7 +88,7 @@ static void (*const built_in[])(struct outlines *, double) = {
     [TRK_PROFILE_RAILS] = add_rails,   [TRK_PROFILE_CUSTOM] = NULL,
 };
 
-void trk_outlines_built_in(struct outlines *outlines, trk_profile_kind kind, double width) {
+void tm_outlines_built_in(struct outlines *outlines, trk_profile_kind kind, double width) {
     outlines->count = outlines->point_count = 0;
     built_in[kind](outlines, width);
 }
@@ -117,7 +117,7 @@ static bool copy_outline(struct outlines *outlines, const trk_outline *outline, 
     return true;
 }
 
-bool trk_outlines_copy(struct outlines *outlines, const trk_profile *profile, trk_error *error) {
+bool tm_outlines_copy(struct outlines *outlines, const trk_profile *profile, trk_error *error) {
     if ((unsigned)profile->kind >= COUNT_OF(built_in))
         return FAIL(error, TRK_ERROR_INPUT, "the kind of profile is unknown");
     if (profile->kind != TRK_PROFILE_CUSTOM)

@@ -132,12 +132,12 @@ static bool reserve(const struct update *update) {
         most_spans += stage->count > stage->old_count ? stage->count - stage->old_count : 0;
     size_t chunk_count = mesh->tree.chunk_count + added;
     return (update->whole || ARRAY_RESERVE(mesh->spans, mesh->span_capacity, most_spans)) &&
-           trk_tree_reserve(&mesh->tree, added) &&
-           trk_repairs_reserve(&mesh->repairs, update->plan_count, chunk_count) &&
+           tm_tree_reserve(&mesh->tree, added) &&
+           tm_repairs_reserve(&mesh->repairs, update->plan_count, chunk_count) &&
            reserve_chunks(mesh, chunk_count);
 }
 
-bool trk_update_pack(struct update *update, trk_error *error) {
+bool tm_update_pack(struct update *update, trk_error *error) {
     struct packer packer = {.update = update, .quads = kept_quads(update)};
     update->plan_count = 0;
     for (size_t i = 0; i < update->region_count; i++)

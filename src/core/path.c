@@ -100,7 +100,7 @@ bool trk_path_splice(trk_path *path, size_t first, size_t remove_count, const tr
     path->knot_count = kept + knot_count;
 
     for (struct edits *edits = path->followers; edits; edits = edits->next)
-        trk_edits_add(edits, first, remove_count, knot_count);
+        tm_edits_add(edits, first, remove_count, knot_count);
     return true;
 }
 
@@ -141,14 +141,14 @@ trk_path_desc trk_path_describe(const trk_path *path) {
                            .frame = path->frame};
 }
 
-void trk_path_follow(trk_path *path, struct edits *edits) {
+void tm_path_follow(trk_path *path, struct edits *edits) {
     edits->path = path;
     edits->next = path->followers;
     path->followers = edits;
-    trk_edits_add(edits, 0, 0, path->knot_count);
+    tm_edits_add(edits, 0, 0, path->knot_count);
 }
 
-void trk_path_unfollow(struct edits *edits) {
+void tm_path_unfollow(struct edits *edits) {
     if (!edits->path)
         return;
     struct edits **link = &edits->path->followers;

@@ -20,7 +20,7 @@ static inline size_t path_next_knot(const trk_path *path, size_t index) {
     return index + 1 < path->knot_count ? index + 1 : 0;
 }
 
-void trk_path_follow(trk_path *path, struct edits *edits);
-void trk_path_unfollow(struct edits *edits);
+void tm_path_follow(trk_path *path, struct edits *edits);
+void tm_path_unfollow(struct edits *edits);
 
 #endif

@@ -3,13 +3,13 @@
 
 #define SAME_HEIGHT_STEPS 2 /* of the lattice */
 
-bool trk_spot_is_better(const trk_mesh *mesh, const struct spot *spot, const struct spot *best) {
+bool tm_spot_is_better(const trk_mesh *mesh, const struct spot *spot, const struct spot *best) {
     if (spot->contact.distance != best->contact.distance)
         return spot->contact.distance < best->contact.distance;
     if (fabs(spot->height - best->height) > SAME_HEIGHT_STEPS * mesh->scale.step)
         return spot->height > best->height;
-    return fabs(trk_locate_from(mesh, spot, spot->point.x, spot->point.y).d) <
-           fabs(trk_locate_from(mesh, best, best->point.x, best->point.y).d);
+    return fabs(tm_locate_from(mesh, spot, spot->point.x, spot->point.y).d) <
+           fabs(tm_locate_from(mesh, best, best->point.x, best->point.y).d);
 }
 
 static void consider(struct search *search, const struct chunk *chunk, uint32_t triangle) {
@@ -25,7 +25,7 @@ static void consider(struct search *search, const struct chunk *chunk, uint32_t 
         picker->best = (struct spot){chunk, triangle, contact, point, point.z};
 }
 
-bool trk_pick_with(struct picker *picker) {
+bool tm_pick_with(struct picker *picker) {
     struct search *search = &picker->search;
     picker->best.chunk = NULL;
     search->visit = consider;
@@ -36,18 +36,18 @@ bool trk_pick_with(struct picker *picker) {
 }
 
 static bool prefer_highest(const struct picker *picker, const struct spot *spot) {
-    return trk_spot_is_better(picker->mesh, spot, &picker->best);
+    return tm_spot_is_better(picker->mesh, spot, &picker->best);
 }
 
-bool trk_pick_highest(struct picker *picker, const trk_mesh *mesh, double x, double y,
-                      double tolerance) {
+bool tm_pick_highest(struct picker *picker, const trk_mesh *mesh, double x, double y,
+                     double tolerance) {
     picker->search = (struct search){.x = x, .y = y, .tolerance = tolerance};
     picker->mesh = mesh;
     picker->prefer = prefer_highest;
-    return trk_pick_with(picker);
+    return tm_pick_with(picker);
 }
 
-void trk_spot_to_hit(const trk_mesh *mesh, const struct spot *spot, trk_hit *hit) {
+void tm_spot_to_hit(const trk_mesh *mesh, const struct spot *spot, trk_hit *hit) {
     hit->triangle = 2 * (size_t)tree_before(&mesh->tree, spot->chunk).quads + spot->triangle;
     hit->chunk = spot->chunk->id;
     chunk_triangle(mesh, spot->chunk, spot->triangle, hit->corners);
@@ -57,8 +57,8 @@ void trk_spot_to_hit(const trk_mesh *mesh, const struct spot *spot, trk_hit *hit
 
 bool trk_mesh_pick(const trk_mesh *mesh, double x, double y, double tolerance, trk_hit *hit) {
     struct picker picker;
-    if (!trk_pick_highest(&picker, mesh, x, y, tolerance))
+    if (!tm_pick_highest(&picker, mesh, x, y, tolerance))
         return false;
-    trk_spot_to_hit(mesh, &picker.best, hit);
+    tm_spot_to_hit(mesh, &picker.best, hit);
     return true;
 }

@@ -17,7 +17,7 @@ struct spot {
 };
 
 /* Whether `spot` beats `best`: nearer to the point, else higher, else nearer to the centre line. */
-bool trk_spot_is_better(const trk_mesh *mesh, const struct spot *spot, const struct spot *best);
+bool tm_spot_is_better(const trk_mesh *mesh, const struct spot *spot, const struct spot *best);
 
 /* A pick in plan that keeps one spot. `prefer` decides between two that are both in reach. */
 struct picker {
@@ -28,19 +28,19 @@ struct picker {
 };
 
 /* Returns whether it found a spot. Only `search`'s point, `mesh` and `prefer` need be set. */
-bool trk_pick_with(struct picker *picker);
+bool tm_pick_with(struct picker *picker);
 
 /* As trk_mesh_pick, into picker->best. Picks are written in place, field by field: clearing or
  * copying their structs would take a quarter of their time. */
-bool trk_pick_highest(struct picker *picker, const trk_mesh *mesh, double x, double y,
-                      double tolerance);
+bool tm_pick_highest(struct picker *picker, const trk_mesh *mesh, double x, double y,
+                     double tolerance);
 
 /* The spot nearest to a finite point in plan, on a mesh that is not empty. */
-struct spot trk_nearest_spot(const trk_mesh *mesh, double x, double y);
+struct spot tm_nearest_spot(const trk_mesh *mesh, double x, double y);
 
-void trk_spot_to_hit(const trk_mesh *mesh, const struct spot *spot, trk_hit *hit);
+void tm_spot_to_hit(const trk_mesh *mesh, const struct spot *spot, trk_hit *hit);
 
 /* The track coordinates of (x, y), sought from a spot at or near it. `hit` is left false. */
-trk_location trk_locate_from(const trk_mesh *mesh, const struct spot *spot, double x, double y);
+trk_location tm_locate_from(const trk_mesh *mesh, const struct spot *spot, double x, double y);
 
 #endif

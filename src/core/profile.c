@@ -175,7 +175,7 @@ static void fill_lanes(struct profile *profile) {
     }
 }
 
-void trk_profile_build(struct profile *profile, const struct outlines *outlines, double width) {
+void tm_profile_build(struct profile *profile, const struct outlines *outlines, double width) {
     bool ribbon = profile->ribbon;
     memset(profile, 0, sizeof *profile);
     profile->ribbon = ribbon;

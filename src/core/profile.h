@@ -47,12 +47,12 @@ struct profile {
 };
 
 /* Copies and checks a custom profile's outlines. It does nothing for a built-in one. */
-bool trk_outlines_copy(struct outlines *outlines, const trk_profile *profile, trk_error *error);
+bool tm_outlines_copy(struct outlines *outlines, const trk_profile *profile, trk_error *error);
 
 /* Sizes a built-in profile's outlines for a track of this width. */
-void trk_outlines_built_in(struct outlines *outlines, trk_profile_kind kind, double width);
+void tm_outlines_built_in(struct outlines *outlines, trk_profile_kind kind, double width);
 
 /* The counts of columns, strips and cap indices do not depend on `width`. */
-void trk_profile_build(struct profile *profile, const struct outlines *outlines, double width);
+void tm_profile_build(struct profile *profile, const struct outlines *outlines, double width);
 
 #endif

@@ -134,8 +134,8 @@ static void set_stages(struct update *update, const struct range_list *list) {
 
 /* Widens a range to the chunks that hold any part of its spans. */
 static struct range whole_chunks(const struct tree *tree, struct range range) {
-    const struct chunk *first = trk_tree_find_span(tree, (size_t)range.first);
-    const struct chunk *last = trk_tree_find_span(tree, (size_t)range.end - 1);
+    const struct chunk *first = tm_tree_find_span(tree, (size_t)range.first);
+    const struct chunk *last = tm_tree_find_span(tree, (size_t)range.end - 1);
     while (first->continues)
         first = first->previous;
     while (last->next && last->next->continues)
@@ -158,7 +158,7 @@ static void set_regions(struct update *update, const struct range_list *touched)
         struct region *region = &update->regions[i];
         *region = (struct region){.first = (size_t)(range.first + shift),
                                   .end = (size_t)(range.end + shift + range.growth),
-                                  .old_first = trk_tree_find_span(tree, (size_t)range.first)};
+                                  .old_first = tm_tree_find_span(tree, (size_t)range.first)};
         ptrdiff_t spans = range.end - range.first;
         for (const struct chunk *chunk = region->old_first; chunk && (spans || chunk->continues);
              chunk = chunk->next) {
@@ -169,7 +169,7 @@ static void set_regions(struct update *update, const struct range_list *touched)
     }
 }
 
-void trk_update_take_all(struct update *update) {
+void tm_update_take_all(struct update *update) {
     const trk_mesh *mesh = update->mesh;
     size_t count = update->path->knot_count;
     update->whole = true;
@@ -206,10 +206,10 @@ static bool find_ranges(struct update *update) {
     return true;
 }
 
-void trk_update_find_ranges(struct update *update) {
+void tm_update_find_ranges(struct update *update) {
     const trk_mesh *mesh = update->mesh;
     update->whole = false;
     if (!mesh->tree.chunk_count || mesh->span_count < FEW_KNOTS || mesh->forced ||
         update->path->knot_count < FEW_KNOTS || mesh->repairs.unfinished || !find_ranges(update))
-        trk_update_take_all(update);
+        tm_update_take_all(update);
 }

@@ -46,7 +46,7 @@ static void try_triangle(struct descent *descent, const struct chunk *chunk, uin
         return;
     double depth = triangle_point(seen, contact.weights).z;
     struct spot spot = {chunk, triangle, contact, triangle_point(corners, contact.weights), -depth};
-    if (depth >= 0 && (!ray->best.chunk || trk_spot_is_better(descent->mesh, &spot, &ray->best))) {
+    if (depth >= 0 && (!ray->best.chunk || tm_spot_is_better(descent->mesh, &spot, &ray->best))) {
         ray->best = spot;
         descent->limit = depth;
     }
@@ -58,10 +58,10 @@ bool trk_mesh_pick_ray(const trk_mesh *mesh, trk_vec3 origin, trk_vec3 direction
         return false;
     struct ray ray = {.descent = {mesh, distance_to_box, try_triangle, INFINITY},
                       .origin = origin,
-                      .frame = trk_frame_from_axis((trk_vec3){0, 0, 1}, v3_unit(direction)),
+                      .frame = tm_frame_from_axis((trk_vec3){0, 0, 1}, v3_unit(direction)),
                       .margin = MARGIN_STEPS * mesh->scale.step};
-    trk_descend(&ray.descent);
+    tm_descend(&ray.descent);
     if (ray.best.chunk)
-        trk_spot_to_hit(mesh, &ray.best, hit);
+        tm_spot_to_hit(mesh, &ray.best, hit);
     return ray.best.chunk != NULL;
 }

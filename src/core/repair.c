@@ -18,7 +18,7 @@ static struct zone zone_of(const trk_mesh *mesh, const struct region *region) {
 
 /* Adds the chunks within a trim's reach. */
 static struct zone widened(const trk_mesh *mesh, struct zone zone) {
-    double reach = trk_repair_reach(mesh);
+    double reach = tm_repair_reach(mesh);
     for (int forwards = 0; forwards < 2; forwards++) {
         struct chunk *next;
         for (double gone = 0; gone <= reach && zone.count < mesh->tree.chunk_count &&
@@ -37,7 +37,7 @@ static void search_zone(trk_mesh *mesh, struct zone zone) {
     for (struct chunk *chunk = zone.ends[0]; zone.count--;
          chunk = chunk_beside(mesh, chunk, true)) {
         if (chunk->folded && chunk->searched != mesh->revision)
-            trk_find_trims(mesh, chunk);
+            tm_find_trims(mesh, chunk);
         chunk->searched = mesh->revision;
     }
 }
@@ -98,7 +98,7 @@ static void apply_trims(const trk_mesh *mesh, struct draft *draft, const struct 
  * gone round more than once, as a trim may cross its seam into the chunk where it started. */
 static void trim_draft(const trk_mesh *mesh, struct draft *draft) {
     const struct chunk *chunk = draft->chunk, *owner = chunk, *before;
-    double reach = lesser(trk_repair_reach(mesh), mesh->tree.totals.length), gone = 0;
+    double reach = lesser(tm_repair_reach(mesh), mesh->tree.totals.length), gone = 0;
     int64_t offset = 0;
     memset(draft->trim_sizes, 0, (size_t)mesh->profile.edge_count * sizeof *draft->trim_sizes);
     if (chunk->covered != mesh->revision) {
@@ -137,7 +137,7 @@ static bool meet(const trk_mesh *mesh, const struct chunk *chunk, const float *e
 static void note_change(trk_mesh *mesh, struct chunk *chunk) {
     mesh->kernel->bound(chunk, chunk_edges(mesh, chunk));
     mesh->revisions[chunk->id] = mesh->revision;
-    trk_tree_touch(&mesh->tree, chunk, mesh->revision);
+    tm_tree_touch(&mesh->tree, chunk, mesh->revision);
 }
 
 /* A chunk keeps its revision if repair has come to the same result as before. */
@@ -147,7 +147,7 @@ static void keep_draft(trk_mesh *mesh, struct chunk *chunk, float *edges) {
     for (int plane = 0; plane < 3 * mesh->profile.edge_count && same; plane++)
         same = !memcmp(edges + plane * PLANE_FLOATS, current + plane * PLANE_FLOATS,
                        (chunk->quad_count + 1) * sizeof *edges);
-    struct repair *repair = same ? NULL : trk_repairs_open(&mesh->repairs, chunk);
+    struct repair *repair = same ? NULL : tm_repairs_open(&mesh->repairs, chunk);
     if (!repair)
         return;
     pad_edges(edges, mesh->profile.edge_count, chunk->quad_count);
@@ -161,7 +161,7 @@ static void repair_chunk(trk_mesh *mesh, struct chunk *chunk) {
                    !meet(mesh, chunk, swept, false, NULL);
     if (!chunk->folded && chunk->covered != mesh->revision && !carried) {
         if (chunk->repair != NO_REPAIR) {
-            trk_repairs_close(&mesh->repairs, chunk);
+            tm_repairs_close(&mesh->repairs, chunk);
             note_change(mesh, chunk);
         }
         return;
@@ -172,7 +172,7 @@ static void repair_chunk(trk_mesh *mesh, struct chunk *chunk) {
     trim_draft(mesh, &draft);
     if (chunk->previous)
         meet(mesh, chunk, draft.edges, false, draft.edges);
-    trk_collapse(mesh, chunk, draft.edges, true);
+    tm_collapse(mesh, chunk, draft.edges, true);
     keep_draft(mesh, chunk, draft.edges);
 }
 
@@ -197,7 +197,7 @@ static void close_seam(trk_mesh *mesh) {
         alignas(CACHE_LINE) float edges[MAX_EDGES * VECTOR_FLOATS];
         memcpy(edges, chunk_edges(mesh, chunk), repair_edge_bytes(&mesh->repairs));
         meet(mesh, chunk, edges, true, edges);
-        trk_collapse(mesh, chunk, edges, false);
+        tm_collapse(mesh, chunk, edges, false);
         if (!chunk->previous && ++laps == SEAM_LAPS) /* above all, leave no gap */
             for (int plane = 0; plane < 3 * mesh->profile.edge_count; plane++)
                 edges[plane * PLANE_FLOATS] = chunk_edges(mesh, chunk)[plane * PLANE_FLOATS];
@@ -207,7 +207,7 @@ static void close_seam(trk_mesh *mesh) {
     }
 }
 
-void trk_repair_folds(const struct update *update) {
+void tm_repair_folds(const struct update *update) {
     trk_mesh *mesh = update->mesh;
     struct repairs *repairs = &mesh->repairs;
     repairs->unfinished = false;
@@ -224,7 +224,7 @@ void trk_repair_folds(const struct update *update) {
         }
         if (mesh->closed)
             close_seam(mesh);
-        trk_tree_refit(&mesh->tree);
+        tm_tree_refit(&mesh->tree);
     }
-    trk_repairs_shrink(repairs);
+    tm_repairs_shrink(repairs);
 }

@@ -45,34 +45,34 @@ static inline size_t repair_edge_bytes(const struct repairs *repairs) {
     return repairs->record_bytes - sizeof(struct repair);
 }
 
-void trk_repairs_init(struct repairs *repairs, int edge_count);
+void tm_repairs_init(struct repairs *repairs, int edge_count);
 
 /* Makes room for `built` chunks and a few beside them to need records. Untouched room costs only
- * addresses, and trk_repairs_shrink gives it back. */
-bool trk_repairs_reserve(struct repairs *repairs, size_t built, size_t chunk_count);
-void trk_repairs_shrink(struct repairs *repairs);
+ * addresses, and tm_repairs_shrink gives it back. */
+bool tm_repairs_reserve(struct repairs *repairs, size_t built, size_t chunk_count);
+void tm_repairs_shrink(struct repairs *repairs);
 
 /* The chunk's record. A new one has no trims, and the swept edges. Sets `unfinished` and returns
  * NULL if memory runs out. It may move every record. */
-struct repair *trk_repairs_open(struct repairs *repairs, struct chunk *chunk);
-void trk_repairs_close(struct repairs *repairs, struct chunk *chunk);
+struct repair *tm_repairs_open(struct repairs *repairs, struct chunk *chunk);
+void tm_repairs_close(struct repairs *repairs, struct chunk *chunk);
 
 /* For a chunk that is about to be rebuilt or removed. */
-void trk_repairs_forget(struct repairs *repairs, struct chunk *chunk);
+void tm_repairs_forget(struct repairs *repairs, struct chunk *chunk);
 
 /* Finds the trims of the folds that start in a chunk. */
-void trk_find_trims(trk_mesh *mesh, struct chunk *chunk);
+void tm_find_trims(trk_mesh *mesh, struct chunk *chunk);
 
 /* Collapses each step that turns a triangle over, from the chunk's first section to its last or
  * the other way. `edges` is a copy of the chunk's; the section that it starts from stays. */
-void trk_collapse(const trk_mesh *mesh, const struct chunk *chunk, float *edges, bool forwards);
+void tm_collapse(const trk_mesh *mesh, const struct chunk *chunk, float *edges, bool forwards);
 
 /* How far along the track a trim can reach from the start of its fold. */
-double trk_repair_reach(const trk_mesh *mesh);
+double tm_repair_reach(const trk_mesh *mesh);
 
 struct update;
 
 /* Redoes the repairs that the update's new chunks can affect. */
-void trk_repair_folds(const struct update *update);
+void tm_repair_folds(const struct update *update);
 
 #endif

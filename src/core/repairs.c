@@ -6,7 +6,7 @@
 
 enum { SPARE_RECORDS = 8, IDLE_RECORDS = 64 };
 
-void trk_repairs_init(struct repairs *repairs, int edge_count) {
+void tm_repairs_init(struct repairs *repairs, int edge_count) {
     size_t edge_bytes = (size_t)edge_count * VECTOR_FLOATS * sizeof(float);
     *repairs = (struct repairs){.record_bytes = sizeof(struct repair) + edge_bytes,
                                 .unused = NO_REPAIR,
@@ -22,18 +22,18 @@ static bool resize(struct repairs *repairs, size_t capacity) {
     return true;
 }
 
-bool trk_repairs_reserve(struct repairs *repairs, size_t built, size_t chunk_count) {
+bool tm_repairs_reserve(struct repairs *repairs, size_t built, size_t chunk_count) {
     size_t needed = repairs->count + built + SPARE_RECORDS;
     needed = needed < chunk_count ? needed : chunk_count;
     return needed <= repairs->capacity || resize(repairs, needed + repairs->count / 2);
 }
 
-void trk_repairs_shrink(struct repairs *repairs) {
+void tm_repairs_shrink(struct repairs *repairs) {
     if (repairs->capacity > 2 * repairs->extent + IDLE_RECORDS)
         resize(repairs, repairs->extent + SPARE_RECORDS);
 }
 
-struct repair *trk_repairs_open(struct repairs *repairs, struct chunk *chunk) {
+struct repair *tm_repairs_open(struct repairs *repairs, struct chunk *chunk) {
     if (chunk->repair != NO_REPAIR)
         return repair_at(repairs, chunk->repair);
     if (repairs->count == repairs->capacity && !resize(repairs, 2 * repairs->count + 1)) {
@@ -53,7 +53,7 @@ struct repair *trk_repairs_open(struct repairs *repairs, struct chunk *chunk) {
     return repair;
 }
 
-void trk_repairs_close(struct repairs *repairs, struct chunk *chunk) {
+void tm_repairs_close(struct repairs *repairs, struct chunk *chunk) {
     if (chunk->repair == NO_REPAIR)
         return;
     repair_at(repairs, chunk->repair)->next_unused = repairs->unused;
@@ -62,7 +62,7 @@ void trk_repairs_close(struct repairs *repairs, struct chunk *chunk) {
     chunk->repair = NO_REPAIR;
 }
 
-void trk_repairs_forget(struct repairs *repairs, struct chunk *chunk) {
-    trk_repairs_close(repairs, chunk);
+void tm_repairs_forget(struct repairs *repairs, struct chunk *chunk) {
+    tm_repairs_close(repairs, chunk);
     repairs->folded_count -= chunk->folded;
 }

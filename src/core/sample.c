@@ -16,9 +16,9 @@ static size_t live_span_at(const trk_mesh *mesh, size_t index) {
     return mesh->spans[before].steps ? before : mesh_live_span(mesh, index, true);
 }
 
-struct station trk_station_at(const trk_mesh *mesh, double s) {
+struct station tm_station_at(const trk_mesh *mesh, double s) {
     s = onto_path(mesh, s);
-    const struct chunk *chunk = trk_tree_find_distance(&mesh->tree, s);
+    const struct chunk *chunk = tm_tree_find_distance(&mesh->tree, s);
     struct totals before = tree_before(&mesh->tree, chunk);
     size_t low = before.spans, high = low + chunk->span_count;
     while (low < high) {
@@ -30,13 +30,13 @@ struct station trk_station_at(const trk_mesh *mesh, double s) {
     }
     struct station station = {live_span_at(mesh, low ? low - 1 : 0), 0};
     station.t =
-        trk_span_parameter(&mesh->spans[station.span], s - trk_station_distance(mesh, station));
+        tm_span_parameter(&mesh->spans[station.span], s - tm_station_distance(mesh, station));
     return station;
 }
 
-double trk_station_distance(const trk_mesh *mesh, struct station station) {
+double tm_station_distance(const trk_mesh *mesh, struct station station) {
     const struct span *span = &mesh->spans[station.span];
-    const struct chunk *chunk = trk_tree_find_span(&mesh->tree, station.span);
+    const struct chunk *chunk = tm_tree_find_span(&mesh->tree, station.span);
     double start = tree_before(&mesh->tree, chunk).length + span->start;
     return station.t > 0 ? start + span_distance(span, station.t) : start;
 }
@@ -54,7 +54,7 @@ static double curvature(double cross, double speed) {
 static trk_sample sample_at(const trk_mesh *mesh, struct station station, double s) {
     const struct span *span = &mesh->spans[station.span];
     double t = station.t;
-    struct frame frame = trk_span_frame(span, t);
+    struct frame frame = tm_span_frame(span, t);
     trk_vec3 velocity = span_velocity(span, t),
              bend = v3_cross(velocity, span_acceleration(span, t));
     return (trk_sample){.s = s,
@@ -74,7 +74,7 @@ static trk_sample sample_at(const trk_mesh *mesh, struct station station, double
 trk_sample trk_mesh_sample(const trk_mesh *mesh, double s) {
     if (!mesh->tree.first || !isfinite(s))
         return no_sample();
-    return sample_at(mesh, trk_station_at(mesh, s), onto_path(mesh, s));
+    return sample_at(mesh, tm_station_at(mesh, s), onto_path(mesh, s));
 }
 
 trk_sample trk_mesh_sample_span(const trk_mesh *mesh, size_t span, double t) {
@@ -89,15 +89,15 @@ trk_sample trk_mesh_sample_span(const trk_mesh *mesh, size_t span, double t) {
                       ? (struct station){next, 0}
                       : (struct station){live_span_at(mesh, station.span), 1};
     }
-    return sample_at(mesh, station, trk_station_distance(mesh, station));
+    return sample_at(mesh, station, tm_station_distance(mesh, station));
 }
 
 trk_vec3 trk_mesh_place(const trk_mesh *mesh, double s, double d) {
     if (!mesh->tree.first || !isfinite(s))
         return no_sample().position;
-    struct station station = trk_station_at(mesh, s);
+    struct station station = tm_station_at(mesh, s);
     const struct span *span = &mesh->spans[station.span];
-    return v3_add_scaled(span_position(span, station.t), trk_span_frame(span, station.t).side, d);
+    return v3_add_scaled(span_position(span, station.t), tm_span_frame(span, station.t).side, d);
 }
 
 void trk_mesh_place_points(const trk_mesh *mesh, const double *sd, size_t count, trk_vec3 *points) {

@@ -88,8 +88,8 @@ static bool resolve(struct update *update, const struct span_summary *summary, t
     return true;
 }
 
-bool trk_update_fit_scale(struct update *update, const struct span_summary *summary,
-                          trk_error *error) {
+bool tm_update_fit_scale(struct update *update, const struct span_summary *summary,
+                         trk_error *error) {
     struct scale *scale = &update->scale;
     scale->widest = greater(summary->widest, update->whole ? 0 : scale->widest);
     if (summary->longest == 0)

@@ -134,7 +134,7 @@ static void shape_repeat(const trk_path *path, size_t index, struct span *span) 
         set_curve(span, to->position, out, in);
 }
 
-void trk_shape_spans(const trk_path *path, size_t first, size_t count, struct span *spans) {
+void tm_shape_spans(const trk_path *path, size_t first, size_t count, struct span *spans) {
     struct leg leg = {0};
     struct handles start = {0};
     bool carried = false; /* whether the span before left this one's leg and handles behind */

@@ -7,6 +7,6 @@
 
 /* Writes `count` spans from knot `first`, with level frames, and one step if they are live. The
  * kernel measures them. */
-void trk_shape_spans(const trk_path *path, size_t first, size_t count, struct span *spans);
+void tm_shape_spans(const trk_path *path, size_t first, size_t count, struct span *spans);
 
 #endif

@@ -18,7 +18,7 @@ static inline trk_vec3 long_side(const struct span *span, trk_vec3 velocity, dou
 
 /* Newton's method for the first step, with the side vector taken to turn as the velocity does, and
  * the secant method after that. */
-bool trk_solve_quickly(const struct span *span, double base, double t, trk_location *location) {
+bool tm_solve_quickly(const struct span *span, double base, double t, trk_location *location) {
     double last_ahead = 0, step = 0;
     for (int i = 0; i < QUICK_TRIES && t >= 0 && t <= 1; i++) {
         trk_vec3 centre = span_position(span, t), velocity = span_velocity(span, t);
@@ -63,7 +63,7 @@ struct view {
 
 static struct view view_from(const struct solver *solver, struct station station) {
     const struct span *span = &solver->mesh->spans[station.span];
-    struct frame frame = trk_span_frame(span, station.t);
+    struct frame frame = tm_span_frame(span, station.t);
     struct view view = {.centre = span_position(span, station.t), .side = frame.side};
     trk_vec3 gap = v3_sub(solver->point, view.centre), side = frame.side;
     double plan = hypot(side.x, side.y);
@@ -84,7 +84,7 @@ static trk_location location_at(const struct solver *solver, struct station stat
     const trk_mesh *mesh = solver->mesh;
     trk_location location = {.x = solver->point.x,
                              .y = solver->point.y,
-                             .s = wrapped(mesh, trk_station_distance(mesh, station)),
+                             .s = wrapped(mesh, tm_station_distance(mesh, station)),
                              .d = view.d};
     set_surface(&location, &mesh->spans[station.span], station.t, view.centre.z, view.side.z);
     /* Past an open end, or where the track turns back in plan, the point is not beside it. */
@@ -119,9 +119,9 @@ static trk_location bisect(const struct solver *solver, size_t span, double low,
 static trk_location settle(const struct solver *solver, size_t span, double a, double b) {
     const trk_mesh *mesh = solver->mesh;
     trk_location location = {.x = solver->point.x, .y = solver->point.y};
-    double base = trk_station_distance(mesh, (struct station){span, 0});
+    double base = tm_station_distance(mesh, (struct station){span, 0});
     double low = lesser(a, b), high = greater(a, b);
-    if (solver->in_plan && trk_solve_quickly(&mesh->spans[span], base, (a + b) / 2, &location) &&
+    if (solver->in_plan && tm_solve_quickly(&mesh->spans[span], base, (a + b) / 2, &location) &&
         location.s >= base + span_distance(&mesh->spans[span], low) &&
         location.s <= base + span_distance(&mesh->spans[span], high))
         return location;
@@ -157,11 +157,11 @@ static trk_location walk(const struct solver *solver, struct station station, do
     return location_at(solver, station, view);
 }
 
-trk_location trk_solve_in_plan(const trk_mesh *mesh, struct station station, double x, double y,
-                               double limit) {
+trk_location tm_solve_in_plan(const trk_mesh *mesh, struct station station, double x, double y,
+                              double limit) {
     return walk(&(struct solver){mesh, {x, y, 0}, true}, station, limit);
 }
 
-trk_location trk_solve_in_space(const trk_mesh *mesh, struct station station, trk_vec3 point) {
+trk_location tm_solve_in_space(const trk_mesh *mesh, struct station station, trk_vec3 point) {
     return walk(&(struct solver){mesh, point, false}, station, INFINITY);
 }

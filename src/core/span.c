@@ -5,7 +5,7 @@
 
 enum { MAX_ITERATIONS = 60 };
 
-double trk_span_parameter(const struct span *span, double distance) {
+double tm_span_parameter(const struct span *span, double distance) {
     double low = 0, high = 1, t = clamp(distance / span->length, 0, 1);
     for (int i = 0; i < MAX_ITERATIONS; i++) {
         double excess = span_distance(span, t) - distance;
@@ -19,7 +19,7 @@ double trk_span_parameter(const struct span *span, double distance) {
     return t;
 }
 
-trk_vec3 trk_span_tangent(const struct span *span, double t) {
+trk_vec3 tm_span_tangent(const struct span *span, double t) {
     trk_vec3 direction = span_velocity(span, t);
     double least = VANISHING * span->reach;
     if (v3_dot(direction, direction) < least * least) {
@@ -30,7 +30,7 @@ trk_vec3 trk_span_tangent(const struct span *span, double t) {
     return v3_unit(direction);
 }
 
-struct frame trk_frame_from_axis(trk_vec3 axis, trk_vec3 tangent) {
+struct frame tm_frame_from_axis(trk_vec3 axis, trk_vec3 tangent) {
     trk_vec3 side = v3_cross(axis, tangent);
     if (v3_dot(side, side) < VANISHING * VANISHING) {
         trk_vec3 any = fabs(tangent.y) < 0.9 ? (trk_vec3){0, 1, 0} : (trk_vec3){1, 0, 0};
@@ -40,8 +40,8 @@ struct frame trk_frame_from_axis(trk_vec3 axis, trk_vec3 tangent) {
     return (struct frame){tangent, side, v3_cross(tangent, side)};
 }
 
-struct frame trk_span_frame(const struct span *span, double t) {
-    struct frame frame = trk_frame_from_axis(span_axis(span), trk_span_tangent(span, t));
+struct frame tm_span_frame(const struct span *span, double t) {
+    struct frame frame = tm_frame_from_axis(span_axis(span), tm_span_tangent(span, t));
     double roll = ramp_at(span->roll, t);
     if (roll == 0)
         return frame;

@@ -14,7 +14,7 @@ enum span_flag {
     SPAN_STEEP = 1 << 2,    /* its slope may pass 40° */
     SPAN_PINNED = 1 << 3,   /* its first knot has an up vector */
     SPAN_HANDLES = 1 << 4,  /* one of its knots has a given handle */
-    SPAN_SPLIT = 1 << 5,    /* its steps are uneven: see trk_span_pieces */
+    SPAN_SPLIT = 1 << 5,    /* its steps are uneven: see tm_span_pieces */
     SPAN_MITRE = 1 << 6,    /* it starts with a mitre... */
     SPAN_BEVEL = 1 << 7,    /* ...or with the BEVEL_QUADS of a bevel */
     SPAN_WIDE_BEND = 1 << 8 /* it bends too little for either edge to fold */
@@ -127,14 +127,14 @@ static inline double span_distance(const struct span *span, double t) {
 }
 
 /* The inverse of span_distance. */
-double trk_span_parameter(const struct span *span, double distance);
+double tm_span_parameter(const struct span *span, double distance);
 
 /* The unit tangent, which is its limit where the velocity vanishes. */
-trk_vec3 trk_span_tangent(const struct span *span, double t);
+trk_vec3 tm_span_tangent(const struct span *span, double t);
 
 /* The frame whose side is unit(axis × tangent), or any side if those two are parallel. */
-struct frame trk_frame_from_axis(trk_vec3 axis, trk_vec3 tangent);
+struct frame tm_frame_from_axis(trk_vec3 axis, trk_vec3 tangent);
 
-struct frame trk_span_frame(const struct span *span, double t);
+struct frame tm_span_frame(const struct span *span, double t);
 
 #endif

@@ -26,7 +26,7 @@ static void divide_batch(void *context, size_t first, size_t end) {
     const struct update *update = context;
     struct workspace *workspace = &update->mesh->workspace;
     if (!workspace->batches[first / BATCH_SPANS].divided)
-        trk_divide_spans(update->mesh, &update->scale, workspace->spans + first, end - first);
+        tm_divide_spans(update->mesh, &update->scale, workspace->spans + first, end - first);
     workspace->batches[first / BATCH_SPANS].divided = true;
 }
 
@@ -37,8 +37,8 @@ static void shape_batch(void *context, size_t first, size_t end) {
     for (size_t place = first; place < end;) {
         const struct stage *stage = stage_of(update, place);
         size_t stop = stage->offset + stage->count < end ? stage->offset + stage->count : end;
-        trk_shape_spans(update->path, stage->first + place - stage->offset, stop - place,
-                        workspace->spans + place);
+        tm_shape_spans(update->path, stage->first + place - stage->offset, stop - place,
+                       workspace->spans + place);
         place = stop;
     }
     *batch = (struct batch){
@@ -60,25 +60,25 @@ static void join_batch(void *context, size_t first, size_t end) {
         const struct stage *stage = stage_of(update, place);
         size_t before = update_live_span(update, stage->first + place - stage->offset, false);
         if (before != NO_SPAN)
-            span->flags |= trk_joint_kind(update_span(update, before), span, update->scale.step);
+            span->flags |= tm_joint_kind(update_span(update, before), span, update->scale.step);
     }
 }
 
 static void for_each_batch(struct update *update, pool_task *task) {
-    trk_pool_run(&update->mesh->pool,
-                 (struct pool_job){task, update, update->staged_count, BATCH_SPANS});
+    tm_pool_run(&update->mesh->pool,
+                (struct pool_job){task, update, update->staged_count, BATCH_SPANS});
 }
 
 /* Returns false if the change reaches past the stages. */
 static bool frame_stages(struct update *update) {
     for (size_t i = 0; i < update->stage_count; i++)
-        if (!trk_update_frame(update, &update->stages[i]))
+        if (!tm_update_frame(update, &update->stages[i]))
             return false;
     /* A stage at a loop's seam is sound only if no other has turned the track over meanwhile. */
     return update->whole || !update->path->closed || update->framed == update->mesh->framed;
 }
 
-bool trk_update_stage(struct update *update, trk_error *error) {
+bool tm_update_stage(struct update *update, trk_error *error) {
     const trk_mesh *mesh = update->mesh;
     struct workspace *workspace = &update->mesh->workspace;
     size_t batch_count = (update->staged_count + BATCH_SPANS - 1) / BATCH_SPANS;
@@ -93,14 +93,14 @@ bool trk_update_stage(struct update *update, trk_error *error) {
     struct span_summary summary = {0};
     for (size_t i = 0; i < batch_count; i++)
         merge_summary(&summary, workspace->batches[i].summary);
-    if (!trk_update_fit_scale(update, &summary, error))
+    if (!tm_update_fit_scale(update, &summary, error))
         return false;
 
     bool rescaled = update->scale.step != mesh->scale.step;
     if ((rescaled && !update->whole) ||
         (needs_frames(update, summary.any_flags) && !frame_stages(update))) {
-        trk_update_take_all(update);
-        return trk_update_stage(update, error);
+        tm_update_take_all(update);
+        return tm_update_stage(update, error);
     }
     for (size_t i = 0; i < batch_count && (rescaled || update->framed); i++)
         workspace->batches[i].divided = false;

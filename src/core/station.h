@@ -27,21 +27,21 @@ static inline struct station chunk_station(const trk_mesh *mesh, const struct ch
 }
 
 /* s wraps on a closed path, and is clamped to an open one. */
-struct station trk_station_at(const trk_mesh *mesh, double s);
+struct station tm_station_at(const trk_mesh *mesh, double s);
 
-double trk_station_distance(const trk_mesh *mesh, struct station station);
+double tm_station_distance(const trk_mesh *mesh, struct station station);
 
 /* Follows the centre line from `station` to where its side vector points at (x, y) in plan, or for
  * at most `limit` metres. The result is a miss with every other field set. */
-trk_location trk_solve_in_plan(const trk_mesh *mesh, struct station station, double x, double y,
-                               double limit);
+trk_location tm_solve_in_plan(const trk_mesh *mesh, struct station station, double x, double y,
+                              double limit);
 
 /* The same in 3D, for a point on the surface. */
-trk_location trk_solve_in_space(const trk_mesh *mesh, struct station station, trk_vec3 point);
+trk_location tm_solve_in_space(const trk_mesh *mesh, struct station station, trk_vec3 point);
 
 /* The common case alone: the answer is on the same span, and near. Returns false if not. `base` is
  * the distance to the span's start. */
-bool trk_solve_quickly(const struct span *span, double base, double t, trk_location *location);
+bool tm_solve_quickly(const struct span *span, double base, double t, trk_location *location);
 
 /* A loop's end is its start. */
 static inline double wrapped(const trk_mesh *mesh, double s) {

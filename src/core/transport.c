@@ -4,7 +4,7 @@
 
 #define PARALLEL 1e-6
 
-trk_vec3 trk_carry_side(trk_vec3 side, trk_vec3 from, trk_vec3 to) {
+trk_vec3 tm_carry_side(trk_vec3 side, trk_vec3 from, trk_vec3 to) {
     double cosine = v3_dot(from, to);
     if (1 + cosine < PARALLEL * PARALLEL)
         return v3_scale(side, -1);
@@ -22,7 +22,7 @@ static void choose_axis(struct span *span) {
     double length = v3_length(axis);
     axis = length > PARALLEL * span->reach * span->reach
                ? v3_scale(axis, 1 / length)
-               : trk_frame_from_axis((trk_vec3){0, 0, 1}, trk_span_tangent(span, 0)).normal;
+               : tm_frame_from_axis((trk_vec3){0, 0, 1}, tm_span_tangent(span, 0)).normal;
     span->axis[0] = (float)axis.x;
     span->axis[1] = (float)axis.y;
     span->axis[2] = (float)axis.z;
@@ -49,7 +49,7 @@ static double twist_of_axis(const struct span *span) {
 
 static trk_vec3 unrolled_side(const struct span *span, trk_vec3 tangent) {
     trk_vec3 across = v3_cross(span_axis(span), tangent);
-    return v3_dot(across, across) < PARALLEL ? trk_frame_from_axis(span_axis(span), tangent).side
+    return v3_dot(across, across) < PARALLEL ? tm_frame_from_axis(span_axis(span), tangent).side
                                              : across;
 }
 
@@ -58,11 +58,11 @@ static double roll_between(trk_vec3 tangent, trk_vec3 from, trk_vec3 to) {
     return atan2(v3_dot(to, v3_cross(tangent, from)), v3_dot(to, from));
 }
 
-void trk_transport_span(struct transport *transport, struct span *span) {
+void tm_transport_span(struct transport *transport, struct span *span) {
     trk_vec3 tangent = transport->tangent, side = transport->side;
     if (!(span->flags & SPAN_SMOOTH)) {
-        tangent = trk_span_tangent(span, 0);
-        side = trk_carry_side(side, transport->tangent, tangent);
+        tangent = tm_span_tangent(span, 0);
+        side = tm_carry_side(side, transport->tangent, tangent);
     }
     choose_axis(span);
     double roll = transport->roll + roll_between(tangent, unrolled_side(span, tangent), side);
@@ -70,11 +70,11 @@ void trk_transport_span(struct transport *transport, struct span *span) {
     double twist = twist_of_axis(span);
     span->roll.start += roll;
     span->roll.change -= twist;
-    tangent = trk_span_tangent(span, 1);
+    tangent = tm_span_tangent(span, 1);
     *transport = (struct transport){tangent, unrolled_side(span, tangent), roll - twist};
 }
 
-double trk_transport_leftover(const struct transport *transport, trk_vec3 side) {
+double tm_transport_leftover(const struct transport *transport, trk_vec3 side) {
     return remainder(roll_between(transport->tangent, transport->side, side) - transport->roll,
                      2 * PI);
 }

@@ -11,12 +11,12 @@ struct transport {
 };
 
 /* Turns a side vector as little as a corner needs. A reversal keeps the normal. */
-trk_vec3 trk_carry_side(trk_vec3 side, trk_vec3 from, trk_vec3 to);
+trk_vec3 tm_carry_side(trk_vec3 side, trk_vec3 from, trk_vec3 to);
 
 /* Sets a span's axis, adds the frame to its roll, and carries the frame to its end. */
-void trk_transport_span(struct transport *transport, struct span *span);
+void tm_transport_span(struct transport *transport, struct span *span);
 
 /* The further roll, of half a turn at most, that would bring the frame to `side`. */
-double trk_transport_leftover(const struct transport *transport, trk_vec3 side);
+double tm_transport_leftover(const struct transport *transport, trk_vec3 side);
 
 #endif

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool trk_tree_reserve(struct tree *tree, size_t count) {
+bool tm_tree_reserve(struct tree *tree, size_t count) {
     /* An insertion splits at most one node of each height. In bulk, each node that exists may
      * split once, and after that it takes half a node's worth of insertions to split another. */
     size_t one_by_one = count * MAX_TREE_HEIGHT;
@@ -86,7 +86,7 @@ static void insert_entry(struct tree *tree, uint32_t index, uint32_t slot, struc
     adopt(tree, index, slot);
 }
 
-void trk_tree_insert(struct tree *tree, struct chunk *previous, struct chunk *chunk) {
+void tm_tree_insert(struct tree *tree, struct chunk *previous, struct chunk *chunk) {
     struct chunk *next = previous ? previous->next : tree->first;
     struct entry entry = {.chunk = chunk};
     if (previous) {
@@ -120,14 +120,14 @@ static void remove_entry(struct tree *tree, uint32_t index, uint32_t slot) {
     tree->unused = index;
 }
 
-void trk_tree_remove(struct tree *tree, struct chunk *chunk) {
+void tm_tree_remove(struct tree *tree, struct chunk *chunk) {
     remove_entry(tree, chunk->node, chunk->node_slot);
     *(chunk->previous ? &chunk->previous->next : &tree->first) = chunk->next;
     *(chunk->next ? &chunk->next->previous : &tree->last) = chunk->previous;
     tree->chunk_count--;
 }
 
-void trk_tree_touch(struct tree *tree, const struct chunk *chunk, uint64_t revision) {
+void tm_tree_touch(struct tree *tree, const struct chunk *chunk, uint64_t revision) {
     struct node *node = &tree->nodes[chunk->node];
     struct entry *entry = &node->entries[chunk->node_slot];
     trk_vec3 shift = v3_sub(chunk->origin, tree->origin);
@@ -182,7 +182,7 @@ static struct entry refit(struct tree *tree, uint32_t index) {
     return sum;
 }
 
-void trk_tree_refit(struct tree *tree) {
+void tm_tree_refit(struct tree *tree) {
     tree->totals = tree->root == NO_NODE ? (struct totals){0} : refit(tree, tree->root).totals;
 }
 
@@ -205,15 +205,15 @@ static inline struct chunk *find(const struct tree *tree, enum key key, double v
     }
 }
 
-struct chunk *trk_tree_find_span(const struct tree *tree, size_t span) {
+struct chunk *tm_tree_find_span(const struct tree *tree, size_t span) {
     return find(tree, BY_SPANS, lesser((double)span, tree->totals.spans - 1));
 }
 
-struct chunk *trk_tree_find_distance(const struct tree *tree, double s) {
+struct chunk *tm_tree_find_distance(const struct tree *tree, double s) {
     return find(tree, BY_LENGTH, s);
 }
 
-struct chunk *trk_tree_find_quad(const struct tree *tree, size_t quad) {
+struct chunk *tm_tree_find_quad(const struct tree *tree, size_t quad) {
     return find(tree, BY_QUADS, (double)quad);
 }
 
@@ -230,7 +230,7 @@ static size_t list_changes(const struct tree *tree, const struct node *node, uin
     return count;
 }
 
-size_t trk_tree_changes(const struct tree *tree, uint64_t since, uint32_t *ids, size_t capacity) {
+size_t tm_tree_changes(const struct tree *tree, uint64_t since, uint32_t *ids, size_t capacity) {
     if (tree->root == NO_NODE)
         return 0;
     return list_changes(tree, &tree->nodes[tree->root], since, ids, capacity, 0);

@@ -43,17 +43,17 @@ struct tree {
 };
 
 /* Makes room for `count` insertions, which then cannot fail. */
-bool trk_tree_reserve(struct tree *tree, size_t count);
+bool tm_tree_reserve(struct tree *tree, size_t count);
 
 /* `previous` is NULL for the path's start. Touch the chunk before the next refit. */
-void trk_tree_insert(struct tree *tree, struct chunk *previous, struct chunk *chunk);
-void trk_tree_remove(struct tree *tree, struct chunk *chunk);
+void tm_tree_insert(struct tree *tree, struct chunk *previous, struct chunk *chunk);
+void tm_tree_remove(struct tree *tree, struct chunk *chunk);
 
 /* Takes note of a chunk's new box and totals. */
-void trk_tree_touch(struct tree *tree, const struct chunk *chunk, uint64_t revision);
+void tm_tree_touch(struct tree *tree, const struct chunk *chunk, uint64_t revision);
 
 /* Brings the nodes above every change up to date. The functions below need this. */
-void trk_tree_refit(struct tree *tree);
+void tm_tree_refit(struct tree *tree);
 
 /* The totals of the chunks before this one. */
 static inline struct totals tree_before(const struct tree *tree, const struct chunk *chunk) {
@@ -70,11 +70,11 @@ static inline struct totals tree_before(const struct tree *tree, const struct ch
 }
 
 /* These three need a tree that is not empty, and clamp their argument to it. */
-struct chunk *trk_tree_find_span(const struct tree *tree, size_t span); /* where the span starts */
-struct chunk *trk_tree_find_distance(const struct tree *tree, double s);
-struct chunk *trk_tree_find_quad(const struct tree *tree, size_t quad);
+struct chunk *tm_tree_find_span(const struct tree *tree, size_t span); /* where the span starts */
+struct chunk *tm_tree_find_distance(const struct tree *tree, double s);
+struct chunk *tm_tree_find_quad(const struct tree *tree, size_t quad);
 
 /* See trk_mesh_changes. */
-size_t trk_tree_changes(const struct tree *tree, uint64_t since, uint32_t *ids, size_t capacity);
+size_t tm_tree_changes(const struct tree *tree, uint64_t since, uint32_t *ids, size_t capacity);
 
 #endif

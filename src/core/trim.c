@@ -149,7 +149,7 @@ static bool find_trim(const struct fold *fold, struct trim *trim) {
                         gather(fold, true, window, &branches[1])};
         struct crossing crossing;
         bool found =
-            trk_find_crossing(branches, fold->turn, SLACK * fold->mesh->scale.step, &crossing);
+            tm_find_crossing(branches, fold->turn, SLACK * fold->mesh->scale.step, &crossing);
         bool settled = true;
         for (int i = 0; i < 2; i++)
             settled &= !more[i] || (found && 2 * crossing.steps[i] < window);
@@ -189,8 +189,8 @@ static bool measure_fold(struct fold *fold) {
            v3_distance(point_at(end, fold->edge), fold->start) > LEAST_FOLD * mesh->scale.step;
 }
 
-void trk_find_trims(trk_mesh *mesh, struct chunk *chunk) {
-    struct repair *repair = trk_repairs_open(&mesh->repairs, chunk);
+void tm_find_trims(trk_mesh *mesh, struct chunk *chunk) {
+    struct repair *repair = tm_repairs_open(&mesh->repairs, chunk);
     if (!repair)
         return;
     repair->trim_count = 0;
@@ -210,6 +210,6 @@ void trk_find_trims(trk_mesh *mesh, struct chunk *chunk) {
     }
 }
 
-double trk_repair_reach(const trk_mesh *mesh) {
+double tm_repair_reach(const trk_mesh *mesh) {
     return 2 * TRIM_WIDTHS * (mesh->scale.widest + 2 * mesh->profile.overhang);
 }

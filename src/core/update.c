@@ -53,15 +53,15 @@ static void assign_chunks(trk_mesh *mesh, const struct region *region) {
         struct chunk *chunk = old;
         if (old && i < region->old_count) {
             old = old->next;
-            trk_repairs_forget(&mesh->repairs, chunk);
+            tm_repairs_forget(&mesh->repairs, chunk);
         } else {
             chunk = new_chunk(mesh);
-            trk_tree_insert(&mesh->tree, previous, chunk);
+            tm_tree_insert(&mesh->tree, previous, chunk);
         }
         if (i < region->plan_count) {
             previous = mesh->workspace.plans[region->first_plan + i].chunk = chunk;
         } else {
-            trk_tree_remove(&mesh->tree, chunk);
+            tm_tree_remove(&mesh->tree, chunk);
             mesh->revisions[chunk->id] = 0;
             chunk->next = mesh->unused;
             mesh->unused = chunk;
@@ -108,7 +108,7 @@ static void build_batch(void *context, size_t first, size_t end) {
             fetch_plan(mesh, plan + 1);
         bool buffered = job->stream_planes && plan->quad_count > CHUNK_QUADS / 2;
         float *planes = buffered ? buffers[i % 2] : chunk->planes;
-        trk_build_chunk(mesh, plan, planes, &backlog);
+        tm_build_chunk(mesh, plan, planes, &backlog);
         clear_backlog(mesh, &backlog);
         if (buffered)
             backlog = (struct backlog){chunk->planes, planes, mesh_plane_floats(mesh)};
@@ -116,7 +116,7 @@ static void build_batch(void *context, size_t first, size_t end) {
         if (chunk->folded)
             atomic_fetch_add(&job->folded_count, 1);
         else if (job->target)
-            trk_emit_to_slot(mesh, job->target, chunk, planes, job->stream_vertices);
+            tm_emit_to_slot(mesh, job->target, chunk, planes, job->stream_vertices);
     }
     clear_backlog(mesh, &backlog);
     if (job->stream_planes || job->stream_vertices)
@@ -131,19 +131,19 @@ static void build_chunks(const struct update *update, const trk_target *target) 
                             .revision = mesh->revision - 1,
                             .count = count,
                             .stream_planes = count >= STREAM_CHUNKS,
-                            .stream_vertices = target && trk_emit_streams(mesh, target, count)};
-    trk_pool_run(&mesh->pool,
-                 (struct pool_job){build_batch, &job, count,
-                                   job.stream_planes ? STREAM_BATCH_CHUNKS : BATCH_CHUNKS});
+                            .stream_vertices = target && tm_emit_streams(mesh, target, count)};
+    tm_pool_run(&mesh->pool,
+                (struct pool_job){build_batch, &job, count,
+                                  job.stream_planes ? STREAM_BATCH_CHUNKS : BATCH_CHUNKS});
     mesh->repairs.folded_count += atomic_load(&job.folded_count);
 
     if (update->whole && count)
         mesh->tree.origin = mesh->tree.first->origin;
     for (size_t i = 0; i < count; i++) {
         const struct chunk *chunk = mesh->workspace.plans[i].chunk;
-        trk_tree_touch(&mesh->tree, chunk, mesh->revisions[chunk->id]);
+        tm_tree_touch(&mesh->tree, chunk, mesh->revisions[chunk->id]);
     }
-    trk_tree_refit(&mesh->tree);
+    tm_tree_refit(&mesh->tree);
 }
 
 /* An update takes two revisions: the first for chunks that are emitted as soon as they are built,
@@ -151,7 +151,7 @@ static void build_chunks(const struct update *update, const trk_target *target) 
 static bool commit(const struct update *update, const trk_target *target, trk_error *error) {
     trk_mesh *mesh = update->mesh;
     if (update->scale.typical_width != mesh->scale.typical_width)
-        trk_mesh_size_profile(mesh, update->scale.typical_width);
+        tm_mesh_size_profile(mesh, update->scale.typical_width);
     mesh->scale = update->scale;
     mesh->framed = update->framed;
     mesh->forced = update->forced;
@@ -162,9 +162,9 @@ static bool commit(const struct update *update, const trk_target *target, trk_er
     for (size_t i = 0; i < update->region_count; i++)
         assign_chunks(mesh, &update->regions[i]);
     build_chunks(update, target);
-    trk_repair_folds(update);
+    tm_repair_folds(update);
     if (target)
-        trk_emit_except(mesh, target, mesh->revision - 1);
+        tm_emit_except(mesh, target, mesh->revision - 1);
     return !mesh->repairs.unfinished || fail_memory(error);
 }
 
@@ -177,8 +177,8 @@ bool trk_mesh_update_and_emit(trk_mesh *mesh, const trk_target *target, trk_erro
     struct update update; /* its arrays are too large to clear */
     update.mesh = mesh;
     update.path = mesh->edits.path;
-    trk_update_find_ranges(&update);
-    return trk_update_stage(&update, error) && trk_update_pack(&update, error) &&
+    tm_update_find_ranges(&update);
+    return tm_update_stage(&update, error) && tm_update_pack(&update, error) &&
            commit(&update, target, error);
 }
 

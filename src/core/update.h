@@ -85,24 +85,24 @@ static inline size_t update_live_span(const struct update *update, size_t index,
 }
 
 /* Sets the stages and regions: for the mesh's edits, or for the whole path. */
-void trk_update_find_ranges(struct update *update);
-void trk_update_take_all(struct update *update);
+void tm_update_find_ranges(struct update *update);
+void tm_update_take_all(struct update *update);
 
 /* Fills the stages, and takes the whole path instead if the edits turn out to reach further. */
-bool trk_update_stage(struct update *update, trk_error *error);
+bool tm_update_stage(struct update *update, trk_error *error);
 
 /* Resolves or coarsens update->scale to suit the staged spans. */
-bool trk_update_fit_scale(struct update *update, const struct span_summary *summary,
-                          trk_error *error);
+bool tm_update_fit_scale(struct update *update, const struct span_summary *summary,
+                         trk_error *error);
 
 /* Gives the spans of a stage their frames. Returns false if that would change others too. */
-bool trk_update_frame(struct update *update, const struct stage *stage);
+bool tm_update_frame(struct update *update, const struct stage *stage);
 
 /* Plans the regions' chunks, and reserves all the memory that the change needs. */
-bool trk_update_pack(struct update *update, trk_error *error);
+bool tm_update_pack(struct update *update, trk_error *error);
 
 /* Fills a planned chunk's header, and `planes`, from the mesh's spans. */
-void trk_build_chunk(trk_mesh *mesh, const struct chunk_plan *plan, float *planes,
-                     struct backlog *backlog);
+void tm_build_chunk(trk_mesh *mesh, const struct chunk_plan *plan, float *planes,
+                    struct backlog *backlog);
 
 #endif

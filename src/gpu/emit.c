@@ -1,6 +1,6 @@
 /* The emit stage as strategies use it. */
-#include "base/clock.h"
 #include "gpu/upload.h"
+#include "platform/clock.h"
 
 size_t gpu_used_bytes(const gpu_upload *upload) {
     size_t slots = trk_mesh_describe(upload->mesh).slot_count;

@@ -2,9 +2,9 @@
  *
  * It turns only when the mesh changes, and the region that it turns to then catches up on every
  * edit that it missed. So a still frame writes nothing, and none draws an old region. */
-#include "base/clock.h"
 #include "base/fail.h"
 #include "gpu/upload.h"
+#include "platform/clock.h"
 
 /* Long enough for a software renderer to draw a very large mesh. */
 enum { FENCE_TIMEOUT_SECONDS = 20, NANOSECONDS = 1000000000 };

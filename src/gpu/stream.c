@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "base/fail.h"
 #include "gpu/upload.h"
+#include "platform/clock.h"
 
 struct gpu_stream {
     const gpu_strategy *strategy;

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/fail.h"
-#include "io/text.h"
+#include "track/text.h"
 
 static bool fail_reading(trk_error *error) {
     if (errno == ENOMEM)
@@ -15,7 +15,7 @@ static bool fail_reading(trk_error *error) {
     return FAIL(error, status, "cannot read it: %s", strerror(errno));
 }
 
-bool trk_source_advance(source *input, trk_error *error) {
+bool tm_source_advance(source *input, trk_error *error) {
     if (input->total > TRK_MAX_FILE_BYTES || input->offset > TRK_MAX_FILE_BYTES)
         return FAIL(error, TRK_ERROR_LIMIT, "the file is over the limit of %g GB",
                     TRK_MAX_FILE_BYTES / 1e9);
@@ -37,7 +37,7 @@ bool trk_source_advance(source *input, trk_error *error) {
 }
 
 static bool load_first_block(source *input, trk_error *error) {
-    if (!trk_source_advance(input, error))
+    if (!tm_source_advance(input, error))
         return false;
     size_t mark = strlen(UTF8_MARK);
     if (input->size >= mark && memcmp(input->bytes, UTF8_MARK, mark) == 0) {
@@ -47,7 +47,7 @@ static bool load_first_block(source *input, trk_error *error) {
     return true;
 }
 
-bool trk_source_open(source *input, const char *file, trk_error *error) {
+bool tm_source_open(source *input, const char *file, trk_error *error) {
     bool standard = strcmp(file, "-") == 0;
     *input = (source){.name = standard ? "standard input" : file};
     input->file = standard ? stdin : fopen(file, "rbe");
@@ -60,13 +60,13 @@ bool trk_source_open(source *input, const char *file, trk_error *error) {
     return input->buffer ? load_first_block(input, error) : fail_memory(error);
 }
 
-bool trk_source_open_memory(source *input, const void *bytes, size_t size, const char *name,
-                            trk_error *error) {
+bool tm_source_open_memory(source *input, const void *bytes, size_t size, const char *name,
+                           trk_error *error) {
     *input = (source){.name = name ? name : "input", .bytes = size ? bytes : "", .total = size};
     return load_first_block(input, error);
 }
 
-void trk_source_close(source *input) {
+void tm_source_close(source *input) {
     if (input->file && input->file != stdin)
         fclose(input->file);
     free(input->buffer);

@@ -20,11 +20,11 @@ typedef struct source {
 
 /* Both load the first block, without a UTF-8 byte-order mark. Close the source whatever the
  * result. */
-bool trk_source_open(source *input, const char *file, trk_error *error);
-bool trk_source_open_memory(source *input, const void *bytes, size_t size, const char *name,
-                            trk_error *error);
-void trk_source_close(source *input);
+bool tm_source_open(source *input, const char *file, trk_error *error);
+bool tm_source_open_memory(source *input, const void *bytes, size_t size, const char *name,
+                           trk_error *error);
+void tm_source_close(source *input);
 
-bool trk_source_advance(source *input, trk_error *error);
+bool tm_source_advance(source *input, trk_error *error);
 
 #endif

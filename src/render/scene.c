@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "base/fail.h"
 #include "base/vec3.h"
+#include "platform/clock.h"
 #include "render/drawable.h"
 #include "render/overlay.h"
 

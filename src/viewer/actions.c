@@ -2,8 +2,8 @@
 #include <GLFW/glfw3.h>
 
 #include "base/array.h"
-#include "base/clock.h"
 #include "base/vec3.h"
+#include "platform/clock.h"
 #include "viewer/state.h"
 
 static const double WIDTH_STEP = 1.1;

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "base/array.h"
-#include "base/clock.h"
 #include "base/fail.h"
+#include "platform/clock.h"
 
 enum { BLOCK_BYTES = 16384 };
 

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "base/clock.h"
+#include "platform/clock.h"
 #include "viewer/state.h"
 
 static const double BANNER_SECONDS = 4;

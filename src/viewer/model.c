@@ -2,8 +2,8 @@
 #include "viewer/model.h"
 
 #include "base/array.h"
-#include "base/clock.h"
 #include "base/fail.h"
+#include "platform/clock.h"
 
 static trk_mesh *make_mesh(model *m, size_t path, trk_error *error) {
     trk_mesh_desc desc = m->options;

@@ -1,7 +1,7 @@
 /* What changes without the user: the demo, the replay, arriving rows, rewritten files, and the line
  * when the track under it has moved. */
-#include "base/clock.h"
 #include "base/vec3.h"
+#include "platform/clock.h"
 #include "render/demo.h"
 #include "viewer/state.h"
 

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "base/fail.h"
+#include "platform/clock.h"
 #include "render/demo.h"
 #include "viewer/state.h"
 

@@ -5,12 +5,12 @@
 static void fuzz_profile(const uint8_t *data, size_t size) {
     source input;
     trk_error error = {0};
-    EXPECT(trk_source_open_memory(&input, data, size, "input", NULL));
-    trk_profile *profile = trk_profile_from_source(&input, &error);
+    EXPECT(tm_source_open_memory(&input, data, size, "input", NULL));
+    trk_profile *profile = tm_profile_from_source(&input, &error);
     if (!profile)
         expect_refusal(&error);
     trk_profile_destroy(profile);
-    trk_source_close(&input);
+    tm_source_close(&input);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -21,7 +21,7 @@ static saved save(const trk_track *track) {
                   .path_count = trk_track_describe(track).path_count,
                   .desc = &(trk_write_desc){0},
                   .stream = open_memstream(&result.text, &result.size)};
-    EXPECT(to.stream && trk_write_track_json(&to) && fclose(to.stream) == 0);
+    EXPECT(to.stream && tm_write_track_json(&to) && fclose(to.stream) == 0);
     return result;
 }
 

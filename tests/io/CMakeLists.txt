@@ -3,12 +3,10 @@ trackmesh_configure(test_io_tracks)
 target_include_directories(test_io_tracks PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(test_io_tracks PUBLIC trackmesh_io)
 
-foreach(name IN ITEMS check csv export faults geo limits locale real_tracks rows track track_json
-                      write_file)
+foreach(name IN ITEMS csv faults geo limits locale real_tracks rows)
   trackmesh_test(io_${name} SOURCES test_${name}.c LIBRARIES test_io_tracks)
 endforeach()
 target_link_options(test_io_faults PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
-target_link_options(test_io_write_file PRIVATE LINKER:--wrap=access)
 
 add_custom_command(TARGET test_io_locale POST_BUILD
                    COMMAND localedef -i de_DE -f ISO-8859-1 ${CMAKE_CURRENT_BINARY_DIR}/de_DE)

@@ -5,7 +5,7 @@
 
 #include <trackmesh/query.h>
 
-#include "base/clock.h"
+#include "platform/clock.h"
 #include "viewer/event.h"
 #include "viewer/scratch.h"
 

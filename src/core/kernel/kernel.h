@@ -28,8 +28,8 @@ struct sheet {
 };
 
 /* Writes one section in double precision, for where floats will not do. */
-void trk_section_write(const struct sheet *sheet, uint32_t section, const struct span *span,
-                       double t);
+void tm_section_write(const struct sheet *sheet, uint32_t section, const struct span *span,
+                      double t);
 
 /* Evenly spaced sections of one span. A section's position depends only on the span, `t` and `dt`,
  * and the first one's not even on `dt`, so two chunks agree exactly on the one that they share. */
@@ -90,6 +90,6 @@ struct kernel {
 };
 
 /* Returns NULL if the instruction set is not supported. */
-const struct kernel *trk_kernel_for(trk_isa isa);
+const struct kernel *tm_kernel_for(trk_isa isa);
 
 #endif

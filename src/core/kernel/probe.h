@@ -48,7 +48,7 @@ INLINE struct sections probe_sections(const struct span *span, double t, const s
         for (; lanes; lanes &= lanes - 1) {
             int lane = __builtin_ctz(lanes);
             double exact = t + offset[lane];
-            struct frame frame = trk_span_frame(span, exact > 1 - 2 * FLT_EPSILON ? 1 : exact);
+            struct frame frame = tm_span_frame(span, exact > 1 - 2 * FLT_EPSILON ? 1 : exact);
             w3_set_lane(&redone.tangent, lane, frame.tangent);
             w3_set_lane(&redone.side, lane, frame.side);
             w3_set_lane(&redone.normal, lane, frame.normal);

@@ -1,22 +1,22 @@
 /* Chooses a kernel at run time. */
 #include "core/kernel/kernel.h"
 
-const struct kernel *trk_kernel_baseline(void), *trk_kernel_avx2(void), *trk_kernel_avx512(void);
+const struct kernel *tm_kernel_baseline(void), *tm_kernel_avx2(void), *tm_kernel_avx512(void);
 
-const struct kernel *trk_kernel_for(trk_isa isa) {
+const struct kernel *tm_kernel_for(trk_isa isa) {
     bool best = isa == TRK_ISA_BEST;
 #ifdef __x86_64__
     bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
     bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
                   __builtin_cpu_supports("avx512dq");
     if (avx512 && (best || isa == TRK_ISA_AVX512))
-        return trk_kernel_avx512();
+        return tm_kernel_avx512();
     if (avx2 && (best || isa == TRK_ISA_AVX2))
-        return trk_kernel_avx2();
+        return tm_kernel_avx2();
 #endif
-    return best || isa == TRK_ISA_BASELINE ? trk_kernel_baseline() : NULL;
+    return best || isa == TRK_ISA_BASELINE ? tm_kernel_baseline() : NULL;
 }
 
 bool trk_isa_supported(trk_isa isa) {
-    return trk_kernel_for(isa) != NULL;
+    return tm_kernel_for(isa) != NULL;
 }

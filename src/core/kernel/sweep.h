@@ -148,7 +148,7 @@ __attribute__((cold)) static void redo_unsure(const struct sheet *sheet, const s
             v3_cross(span_axis(run->span), planes_get(sheet->tangents, run->first + i));
         /* This is within the margin of sweep_velocities, so that no lane depends on another. */
         if (v3_dot(across, across) < anchored->curve.unsure / 2)
-            trk_section_write(sheet, run->first + i, run->span, run->t + i * run->dt);
+            tm_section_write(sheet, run->first + i, run->span, run->t + i * run->dt);
     }
 }
 

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <trackmesh/sweep.h>
 
-#include "base/clock.h"
 #include "gpu/shader.h"
 #include "gpu/upload.h"
+#include "platform/clock.h"
 
 enum { JOB_BINDING, VERTEX_BINDING };
 enum { WORD = sizeof(uint32_t), START_CAP = 1, END_CAP = 2 };

@@ -24,6 +24,13 @@
 #define TRK_API __attribute__((visibility("default")))
 #endif
 
+/* A field that takes the place of one reserved word, and keeps its size on any system. */
+#define TRK_LATER_FIELD(type, name)                                                                \
+    union {                                                                                        \
+        type name;                                                                                 \
+        uint64_t name##_word;                                                                      \
+    }
+
 typedef enum trk_status {
     TRK_OK,
     TRK_ERROR_INPUT,  /* a bad argument or bad data */

@@ -19,7 +19,8 @@ typedef struct trk_mesh_desc {
     trk_profile profile;
     uint32_t threads; /* 0 is one for each core; they start with the first large job */
     trk_isa isa;
-    uint64_t reserved[8];
+    TRK_LATER_FIELD(const trk_host *, host); /* NULL is the path's */
+    uint64_t reserved[7];
 } trk_mesh_desc;
 
 typedef struct trk_mesh_info {

@@ -2,7 +2,7 @@
 #ifndef TRACKMESH_PATH_H
 #define TRACKMESH_PATH_H
 
-#include <trackmesh/base.h>
+#include <trackmesh/host.h>
 
 #define TRK_MAX_KNOTS 32000000
 #define TRK_MAX_COORDINATE 1e9 /* bounds the size of every number in a knot */
@@ -39,7 +39,8 @@ typedef struct trk_path_desc {
     bool closed;
     trk_curve curve;
     trk_frame frame;
-    uint64_t reserved[4];
+    TRK_LATER_FIELD(const trk_host *, host); /* optional */
+    uint64_t reserved[3];
 } trk_path_desc;
 
 typedef struct trk_path trk_path;

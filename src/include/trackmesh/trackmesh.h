@@ -4,6 +4,7 @@
 
 #include <trackmesh/base.h>
 #include <trackmesh/emit.h>
+#include <trackmesh/host.h>
 #include <trackmesh/mesh.h>
 #include <trackmesh/path.h>
 #include <trackmesh/profile.h>

@@ -1,0 +1,82 @@
+/* Tracks: any number of named paths, each with a profile and channels. Part of libtrackmesh-io. */
+#ifndef TRACKMESH_TRACK_H
+#define TRACKMESH_TRACK_H
+
+#include <trackmesh/mesh.h>
+
+#define TRK_MAX_PATHS 100000
+#define TRK_MAX_COLUMNS 1024 /* of a CSV file; also the most channels of a path */
+
+/* Told now and then what share of a long job is done, from 0 to 1, or NaN if that is unknown. */
+typedef struct trk_progress {
+    void (*report)(void *context, double share);
+    void *context;
+} trk_progress;
+
+/* The place on the WGS 84 ellipsoid that is x = y = 0. X points east and Y north. */
+typedef struct trk_origin {
+    double latitude_deg, longitude_deg;
+} trk_origin;
+
+/* The channel of times, in seconds; since 1970 UTC where the file has dates. */
+#define TRK_CHANNEL_TIME "time"
+
+/* A number at each knot, such as a speed. */
+typedef struct trk_channel {
+    const char *name;
+    const double *values; /* NaN where there is none */
+} trk_channel;
+
+/* What a track keeps beside the knots of each path. Texts are UTF-8; stray bytes become '?'. */
+typedef struct trk_path_details {
+    const char *name; /* NULL is taken as "" */
+    trk_profile profile;
+    const trk_channel *channels;
+    size_t channel_count;
+    uint64_t reserved[4];
+} trk_path_details;
+
+typedef struct trk_track_info {
+    size_t path_count;
+    const trk_origin *origin;   /* NULL unless the track is placed on the Earth */
+    const char *const *notices; /* what reading skipped or guessed, a line each */
+    size_t notice_count;
+    double guessed_width; /* of the knots whose file gave none; 0 if there are no such knots */
+    uint64_t reserved[8];
+} trk_track_info;
+
+typedef struct trk_track trk_track;
+
+/* A track of no paths. `origin` may be NULL. Errors: INPUT for an origin off the globe, MEMORY. */
+TRK_API trk_track *trk_track_create(const trk_origin *origin, trk_error *error);
+
+/* Accepts NULL. Destroys the track's paths too. */
+TRK_API void trk_track_destroy(trk_track *track);
+
+/* The pointers in the result last as long as the track. */
+TRK_API trk_track_info trk_track_describe(const trk_track *track);
+
+/* The path at `index`, which must exist. The track owns it: mesh it freely, but change it only
+ * through trk_track_splice. */
+TRK_API trk_path *trk_track_path(const trk_track *track, size_t index);
+
+/* The pointers in the result are valid until that path is spliced or removed. */
+TRK_API trk_path_details trk_track_details(const trk_track *track, size_t index);
+
+/* Creates a path at `index`, which may be path_count. `details` may be NULL. Both may describe a
+ * path of this track, so to change what is fixed at creation, insert a copy and remove the
+ * original. Errors: those of trk_path_create; INPUT for a bad index, profile or channel. */
+TRK_API bool trk_track_insert_path(trk_track *track, size_t index, const trk_path_desc *desc,
+                                   const trk_path_details *details, trk_error *error);
+
+/* Destroys the path at `index`, which must exist. */
+TRK_API void trk_track_remove_path(trk_track *track, size_t index);
+
+/* trk_path_splice on the path at `index`, with its channels kept in step. `values` holds
+ * channel_count numbers for each new knot in turn. If it is NULL, knots that replace others keep
+ * their values, and further knots get values between their neighbours', or NaN past an end. */
+TRK_API bool trk_track_splice(trk_track *track, size_t index, size_t first, size_t remove_count,
+                              const trk_knot *knots, size_t knot_count, const double *values,
+                              trk_error *error);
+
+#endif

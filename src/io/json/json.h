@@ -1,0 +1,36 @@
+/* What the JSON formats share. Errors name the key but not the file. */
+#ifndef IO_JSON_JSON_H
+#define IO_JSON_JSON_H
+
+#include <jansson.h>
+
+#include "io/source.h"
+
+/* Every number in the result is a real. */
+json_t *tm_json_load(source *input, trk_error *error);
+
+/* NULL if the key is absent or its value is null. */
+json_t *tm_json_get(const json_t *object, const char *key);
+
+/* Each of these leaves its result as it was if the key is absent. */
+bool tm_json_number(const json_t *object, const char *key, double *value, trk_error *error);
+bool tm_json_flag(const json_t *object, const char *key, bool *value, trk_error *error);
+bool tm_json_choice(const json_t *object, const char *key, const char *const *choices, int *index,
+                    trk_error *error);
+
+/* Checks "format" and "version", which are both optional. */
+bool tm_json_check_format(const json_t *root, const char *format, trk_error *error);
+
+/* The first key that is not among `known`, or NULL. */
+const char *tm_json_unknown_key(json_t *object, const char *const *known);
+
+/* Prints `text`, which is UTF-8, in quotes. */
+bool tm_json_print_text(FILE *stream, const char *text, trk_error *error);
+
+/* Lists end with NULL. The index of `text`, whatever its letter case, or -1. */
+int tm_name_index(const char *const *names, const char *text);
+
+extern const char *const tm_curve_names[];
+extern const char *const tm_frame_names[];
+
+#endif

@@ -1,0 +1,250 @@
+/* From drafts to a track: filling gaps, guessing what the file does not say, and saying so. */
+#include <stdlib.h>
+
+#include "base/fail.h"
+#include "io/read/reading.h"
+#include "track/text.h"
+
+enum { LOOP_MIN_POINTS = 20 };
+#define LOOP_MAX_GAP 1.5        /* in median steps */
+#define REPEAT_TOLERANCE 1e-6   /* in mean steps; generated circles end a rounding error off */
+#define WIDTH_PER_ROOT_SIZE 0.2 /* gives a 2.5 km circuit 10 m, and a 100 m model of it 2 m */
+#define MAX_WIDTH_PER_SIZE 0.1
+#define MAX_SCALE_ERROR 0.001
+
+/* What the notices tell. */
+typedef struct tally {
+    size_t filled, short_paths, guessed_loops, widthless_paths;
+    trk_vec3 min, max;
+} tally;
+
+static double *field(trk_knot *knot, size_t offset) {
+    return (double *)((char *)knot + offset);
+}
+
+static double plan_step(const trk_knot *knot) {
+    return hypot(knot[1].position.x - knot->position.x, knot[1].position.y - knot->position.y);
+}
+
+/* Fills the knots between two others, in proportion to distance in plan. */
+static void fill_between(trk_knot *first, trk_knot *last, size_t offset) {
+    double length = 0;
+    for (const trk_knot *knot = first; knot < last; knot++)
+        length += plan_step(knot);
+    double start = *field(first, offset);
+    double slope = length > 0 ? (*field(last, offset) - start) / length : 0;
+    double along = 0;
+    for (trk_knot *knot = first; knot + 1 < last; knot++) {
+        along += plan_step(knot);
+        *field(knot + 1, offset) = clamp(start + slope * along, lesser(start, *field(last, offset)),
+                                         greater(start, *field(last, offset)));
+    }
+}
+
+/* Fills a field's NaNs from the knots that have it, or with `fallback` if none has. Returns how
+ * many it filled from other knots. */
+static size_t fill_gaps(draft *path, size_t offset, double fallback) {
+    trk_knot *end = path->knots + path->knot_count;
+    trk_knot *known = NULL;
+    size_t gaps = 0;
+    for (trk_knot *knot = path->knots; knot < end; knot++) {
+        if (isnan(*field(knot, offset))) {
+            gaps++;
+            continue;
+        }
+        for (trk_knot *early = path->knots; !known && early < knot; early++)
+            *field(early, offset) = *field(knot, offset);
+        if (known && known + 1 < knot)
+            fill_between(known, knot, offset);
+        known = knot;
+    }
+    for (trk_knot *late = known ? known + 1 : path->knots; late < end; late++)
+        *field(late, offset) = known ? *field(known, offset) : fallback;
+    return known ? gaps : 0;
+}
+
+static void complete_knots(draft *path, double width, tally *told) {
+    trk_vec3 min = {INFINITY, INFINITY, INFINITY};
+    trk_vec3 max = v3_scale(min, -1);
+    bool gaps = false;
+    for (trk_knot *knot = path->knots; knot < path->knots + path->knot_count; knot++) {
+        if (width > 0)
+            knot->width_left = knot->width_right = width / 2;
+        gaps |= isnan(knot->position.z + knot->bank + knot->width_left + knot->width_right);
+        min = v3_min(knot->position, min);
+        max = v3_max(knot->position, max);
+    }
+    told->min = v3_min(min, told->min);
+    told->max = v3_max(max, told->max);
+    if (!gaps)
+        return;
+    size_t left = fill_gaps(path, offsetof(trk_knot, width_left), NAN);
+    size_t right = fill_gaps(path, offsetof(trk_knot, width_right), NAN);
+    told->filled += (left > right ? left : right) +
+                    fill_gaps(path, offsetof(trk_knot, position.z), 0) +
+                    fill_gaps(path, offsetof(trk_knot, bank), 0);
+}
+
+static bool has_length(const draft *path) {
+    for (size_t i = 1; i < path->knot_count; i++)
+        if (v3_distance(path->knots[i].position, path->knots[0].position) > 0)
+            return true;
+    return false;
+}
+
+static double guess_width(const tally *told) {
+    trk_vec3 extent = v3_max(v3_sub(told->max, told->min), (trk_vec3){0});
+    double size = v3_length(extent);
+    return tm_round_figure(lesser(WIDTH_PER_ROOT_SIZE * sqrt(size), MAX_WIDTH_PER_SIZE * size));
+}
+
+/* A path that gives the width of one side only is symmetrical. */
+static void set_missing_widths(draft *path, double guess, tally *told) {
+    if (path->knot_count == 0 || !isnan(path->knots->width_left + path->knots->width_right))
+        return;
+    told->widthless_paths += isnan(path->knots->width_left) && isnan(path->knots->width_right);
+    for (trk_knot *knot = path->knots; knot < path->knots + path->knot_count; knot++) {
+        double given = fmax(knot->width_left, knot->width_right);
+        knot->width_left = knot->width_right = isnan(given) ? guess / 2 : given;
+    }
+}
+
+typedef enum ending { ENDS_APART, ENDS_NEAR, ENDS_MEET } ending;
+
+static ending compare_ends(const draft *path) {
+    if (path->knot_count < 3)
+        return ENDS_APART;
+    const trk_knot *knots = path->knots;
+    double gap = v3_distance(knots[0].position, knots[path->knot_count - 1].position);
+    double length = 0;
+    size_t steps = 0;
+    size_t long_steps = 0; /* if half are, so is the median */
+    for (size_t i = 1; i < path->knot_count; i++) {
+        double step = v3_distance(knots[i - 1].position, knots[i].position);
+        length += step;
+        steps += step > 0;
+        long_steps += step * LOOP_MAX_GAP >= gap;
+    }
+    if (gap * (double)steps <= REPEAT_TOLERANCE * length)
+        return ENDS_MEET;
+    return path->knot_count >= LOOP_MIN_POINTS && 2 * long_steps >= steps ? ENDS_NEAR : ENDS_APART;
+}
+
+/* A loop's repeated first point is dropped, unless it says something of its own: the bank after a
+ * roll, or the time at the end of a lap. */
+static void drop_repeated_point(draft *path) {
+    trk_knot *last = &path->knots[path->knot_count - 1];
+    last->position = path->knots->position;
+    bool timed = tm_channels_find(&path->channels, TRK_CHANNEL_TIME) < path->channels.count;
+    if (!timed && fabs(last->bank - path->knots->bank) < PI)
+        path->knot_count--;
+}
+
+static bool decide_closure(draft *path, trk_closure wanted, tally *told) {
+    trk_closure closure = wanted ? wanted : path->closure;
+    if (closure == TRK_CLOSURE_OPEN)
+        return false;
+    ending ends = compare_ends(path);
+    if (ends == ENDS_MEET && !path->authored)
+        drop_repeated_point(path);
+    told->guessed_loops += !closure && ends != ENDS_APART;
+    return closure || ends != ENDS_APART;
+}
+
+/* Columns of text end up as channels without a value. */
+static void drop_empty_channels(draft *path) {
+    for (size_t c = path->channels.count; c-- > 0;) {
+        size_t i = 0;
+        while (i < path->knot_count && isnan(path->channels.channels[c].values[i]))
+            i++;
+        if (i == path->knot_count)
+            tm_channels_remove(&path->channels, c);
+    }
+}
+
+static bool add_path(reading *from, draft *path, tally *told) {
+    const trk_read_desc *wanted = from->desc;
+    if (!path->authored)
+        drop_empty_channels(path);
+    bool closed = decide_closure(path, wanted->closure, told);
+    trk_path_desc desc = {.knots = path->knots,
+                          .knot_count = path->knot_count,
+                          .closed = closed,
+                          .curve = wanted->curve ? *wanted->curve : path->curve,
+                          .frame = wanted->frame ? *wanted->frame : path->frame};
+    const trk_profile *profile = wanted->profile ? wanted->profile : path->profile;
+    trk_path_details details = {.name = path->name,
+                                .profile = profile ? *profile : (trk_profile){0},
+                                .channels = path->channels.channels,
+                                .channel_count = path->channels.count};
+    return trk_track_insert_path(from->track, from->track->path_count, &desc, &details,
+                                 from->error);
+}
+
+bool tm_tell_count(const reading *from, size_t count, const char *thing, const char *rest) {
+    return count == 0 || tm_track_notice(from->track, from->error, "%zu %s%s %s", count, thing,
+                                         count == 1 ? "" : "s", rest);
+}
+
+static bool tell_scale(const reading *from, const tally *told) {
+    double reach = hypot(greater(-told->min.x, told->max.x), greater(-told->min.y, told->max.y));
+    double scale_error = from->geographic ? tm_geo_scale_error(&from->map, reach) : 0;
+    return scale_error <= MAX_SCALE_ERROR ||
+           tm_track_notice(from->track, from->error,
+                           "the track reaches about %.0f km from its origin, where the scale of "
+                           "a flat map is off by %.2g%%",
+                           reach / 1000, 100 * scale_error);
+}
+
+/* The program knows the first two notices by the options that they name. */
+static bool tell(const reading *from, const tally *told) {
+    trk_track *track = from->track;
+    if (told->widthless_paths &&
+        !tm_track_notice(track, from->error, "no width is given: %g m is used; --width sets it",
+                         track->guessed_width))
+        return false;
+    return tm_tell_count(from, told->guessed_loops, "path",
+                         "taken as a loop, going by its ends; --open overrides this") &&
+           tm_tell_count(from, told->short_paths, "path",
+                         "of fewer than two distinct points skipped") &&
+           tm_tell_count(from, told->filled, "missing value",
+                         "of height, width or bank filled in from the points on either side") &&
+           tm_tell_count(
+               from, from->unread_times, "time",
+               "left out as unreadable or ambiguous; write them as 2024-01-31 12:00:00") &&
+           tell_scale(from, told);
+}
+
+bool tm_reading_finish(reading *from) {
+    tally told = {.min = {INFINITY, INFINITY, INFINITY}, .max = {-INFINITY, -INFINITY, -INFINITY}};
+    bool drawable = false;
+    for (size_t i = 0; i < from->draft_count; i++) {
+        tally with_path = told;
+        if (from->drafts[i].knot_count > 0)
+            complete_knots(&from->drafts[i], from->desc->width, &with_path);
+        if (has_length(&from->drafts[i])) { /* a stray point has no say in the guesses */
+            told = with_path;
+            drawable = true;
+        }
+    }
+    if (!drawable)
+        return FAIL(from->error, TRK_ERROR_INPUT, "a path needs two distinct points, and %s",
+                    from->knot_total ? "none has more than one" : "there are no points");
+
+    double width = guess_width(&told);
+    for (size_t i = 0; i < from->draft_count; i++) {
+        draft *path = &from->drafts[i];
+        if (!path->authored && !has_length(path)) {
+            told.short_paths++;
+            continue;
+        }
+        set_missing_widths(path, width, &told);
+        if (!add_path(from, path, &told))
+            return false;
+        tm_draft_free(path);
+    }
+    from->track->guessed_width = told.widthless_paths ? width : 0;
+    from->track->placed = from->geographic;
+    from->track->origin = from->map.origin;
+    return tell(from, &told);
+}

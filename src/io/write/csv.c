@@ -1,0 +1,107 @@
+/* Writing the centre line as CSV, at an even step. */
+#include <trackmesh/query.h>
+
+#include "base/fail.h"
+#include "io/write/writing.h"
+#include "track/text.h"
+
+#define STEPS_PER_WIDTH 10.0 /* by default, or else the next if that gives more rows */
+#define STEPS_PER_TRACK 100.0
+#define MAX_DEFAULT_ROWS 1e7
+#define SHORTEST_LAST_STEP 1e-3 /* as a share of the step */
+#define LEVEL_TOLERANCE 1e-6
+
+enum { DIGITS_OF_STEP = 5, DECIMALS = 6, MAX_DECIMALS = 17 };
+
+typedef struct sampling {
+    double step;
+    int decimals; /* of lengths */
+    bool with_up;
+} sampling;
+
+static double length_of(const writing *to, size_t path) {
+    return trk_mesh_describe(to->meshes[path]).length;
+}
+
+static bool choose_step(const writing *to, double *step) {
+    double total = 0;
+    double width = INFINITY;
+    for (size_t i = 0; i < to->path_count; i++) {
+        trk_mesh_info info = trk_mesh_describe(to->meshes[i]);
+        total += info.length;
+        if (info.length > 0 && info.typical_width > 0)
+            width = lesser(width, info.typical_width);
+    }
+    *step = to->desc->step;
+    if (*step == 0)
+        *step = tm_round_figure(greater(lesser(width / STEPS_PER_WIDTH, total / STEPS_PER_TRACK),
+                                        total / MAX_DEFAULT_ROWS));
+    if (!(*step > 0 && isfinite(*step)))
+        return FAIL(to->error, TRK_ERROR_INPUT, "the step must be a positive length");
+    return total / *step <= TRK_MAX_KNOTS ||
+           FAIL(to->error, TRK_ERROR_LIMIT, "a step of %g m gives over the limit of %d rows", *step,
+                TRK_MAX_KNOTS);
+}
+
+/* The last row is at the end of the path, however short that leaves the last step. */
+static size_t row_count(double length, double step) {
+    return length > 0 ? 1 + (size_t)greater(ceil(length / step - SHORTEST_LAST_STEP), 1) : 0;
+}
+
+static trk_sample sample_row(const trk_mesh *mesh, double step, size_t row, size_t count) {
+    if (row + 1 < count)
+        return trk_mesh_sample(mesh, (double)row * step);
+    /* On a loop, the full length would wrap round to the first knot's bank. */
+    return trk_mesh_sample(mesh, nextafter(trk_mesh_describe(mesh).length, 0));
+}
+
+static trk_vec3 up_before_bank(const trk_sample *at) {
+    return v3_add_scaled(v3_scale(at->normal, cos(at->bank)), at->side, sin(at->bank));
+}
+
+/* Whether the bank alone fails to say which way is up, as in a loop. */
+static bool needs_up(const writing *to, double step) {
+    for (size_t i = 0; i < to->path_count; i++) {
+        size_t count = row_count(length_of(to, i), step);
+        for (size_t row = 0; row < count; row++) {
+            trk_sample at = sample_row(to->meshes[i], step, row, count);
+            trk_vec3 up = up_before_bank(&at);
+            if (up.z < 0 || fabs(v3_cross(up, at.tangent).z) > LEVEL_TOLERANCE)
+                return true;
+        }
+    }
+    return false;
+}
+
+static void print_row(const writing *to, const sampling *plan, size_t path, const trk_sample *at) {
+    int n = plan->decimals;
+    fprintf(to->stream, "%.*f,%.*f,%.*f,%.*f,%.*f,%.*g,%.*f,%.*f,%.*f", n, at->s, n, at->position.x,
+            n, at->position.y, n, at->position.z, DECIMALS,
+            atan2(at->tangent.y, at->tangent.x) / RADIANS_PER_DEGREE, DECIMALS, at->plan_curvature,
+            DECIMALS, at->bank / RADIANS_PER_DEGREE, n, at->width_left, n, at->width_right);
+    if (plan->with_up) {
+        trk_vec3 up = up_before_bank(at);
+        fprintf(to->stream, ",%.*f,%.*f,%.*f", DECIMALS, up.x, DECIMALS, up.y, DECIMALS, up.z);
+    }
+    if (to->path_count > 1)
+        fprintf(to->stream, ",%zu", path);
+    fputc('\n', to->stream);
+}
+
+bool tm_write_csv(const writing *to) {
+    sampling plan;
+    if (!choose_step(to, &plan.step))
+        return false;
+    plan.decimals = (int)clamp(DIGITS_OF_STEP - floor(log10(plan.step)), DECIMALS, MAX_DECIMALS);
+    plan.with_up = needs_up(to, plan.step);
+    fprintf(to->stream, "s,x,y,z,heading_deg,curvature,bank_deg,width_left,width_right%s%s\n",
+            plan.with_up ? ",up_x,up_y,up_z" : "", to->path_count > 1 ? ",path" : "");
+    for (size_t i = 0; i < to->path_count; i++) {
+        size_t count = row_count(length_of(to, i), plan.step);
+        for (size_t row = 0; row < count && tm_writing_continues(to, i, row, count); row++) {
+            trk_sample at = sample_row(to->meshes[i], plan.step, row, count);
+            print_row(to, &plan, i, &at);
+        }
+    }
+    return true;
+}

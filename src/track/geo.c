@@ -1,0 +1,84 @@
+/* The oblique stereographic projection of the WGS 84 ellipsoid, by way of its conformal sphere.
+ * It keeps angles, has no seam at the date line or the poles, and can be inverted. */
+#include "track/geo.h"
+
+#include "base/fail.h"
+#include "track/text.h"
+
+#define EQUATOR_RADIUS 6378137.0
+#define ECCENTRICITY 0.08181919084262149
+
+enum { INVERSE_ROUNDS = 8 }; /* each gains two digits */
+
+bool tm_geo_valid(trk_origin place) {
+    return fabs(place.latitude_deg) <= 90 && place.longitude_deg >= -180 &&
+           place.longitude_deg <= 360;
+}
+
+/* How far the ellipsoid's isometric latitude falls short of a sphere's. */
+static double flattening_term(double latitude) {
+    return ECCENTRICITY * atanh(ECCENTRICITY * sin(latitude));
+}
+
+static void conformal_latitude(double latitude, double *sine, double *cosine) {
+    double isometric = asinh(tan(latitude)) - flattening_term(latitude);
+    *sine = tanh(isometric);
+    *cosine = 1 / cosh(isometric);
+}
+
+projection tm_geo_start(const trk_origin *origin) {
+    if (!origin)
+        return (projection){0};
+    projection map = {.placed = true, .origin = *origin};
+    double latitude = origin->latitude_deg * RADIANS_PER_DEGREE;
+    conformal_latitude(latitude, &map.sin_origin, &map.cos_origin);
+    double prime_vertical = EQUATOR_RADIUS / sqrt(1 - pow(ECCENTRICITY * sin(latitude), 2));
+    map.diameter = 2 * prime_vertical * cos(latitude) / map.cos_origin;
+    return map;
+}
+
+void tm_geo_project(projection *map, trk_origin place, trk_vec3 *point) {
+    if (!map->placed)
+        *map = tm_geo_start(&place);
+    double sine;
+    double cosine;
+    conformal_latitude(place.latitude_deg * RADIANS_PER_DEGREE, &sine, &cosine);
+    double east =
+        remainder(place.longitude_deg - map->origin.longitude_deg, 360) * RADIANS_PER_DEGREE;
+    double towards_origin = cosine * cos(east);
+    double scale = map->diameter / (1 + map->sin_origin * sine + map->cos_origin * towards_origin);
+    point->x = scale * cosine * sin(east);
+    point->y = scale * (map->cos_origin * sine - map->sin_origin * towards_origin);
+}
+
+bool tm_geo_place(projection *map, trk_origin place, trk_vec3 *point, trk_error *error) {
+    if (!tm_geo_valid(place))
+        return FAIL(error, TRK_ERROR_INPUT,
+                    "latitude %g, longitude %g is off the globe: " GEO_RANGE_TEXT,
+                    place.latitude_deg, place.longitude_deg);
+    tm_geo_project(map, place, point);
+    return hypot(point->x, point->y) <= TRK_MAX_COORDINATE ||
+           FAIL(error, TRK_ERROR_LIMIT,
+                "the place is on the far side of the Earth from the origin");
+}
+
+trk_origin tm_geo_unproject(const projection *map, trk_vec3 point) {
+    /* The point's direction from the sphere's centre, in the origin's east, north and up. */
+    double east = 2 * point.x / map->diameter;
+    double north = 2 * point.y / map->diameter;
+    double up = 1 - (east * east + north * north) / 4;
+    double polar = up * map->sin_origin + north * map->cos_origin;
+    double towards_origin = up * map->cos_origin - north * map->sin_origin;
+
+    double isometric = asinh(polar / hypot(east, towards_origin));
+    double latitude = 0;
+    for (int i = 0; i < INVERSE_ROUNDS; i++)
+        latitude = atan(sinh(isometric + flattening_term(latitude)));
+    return (trk_origin){latitude / RADIANS_PER_DEGREE,
+                        map->origin.longitude_deg +
+                            atan2(east, towards_origin) / RADIANS_PER_DEGREE};
+}
+
+double tm_geo_scale_error(const projection *map, double distance) {
+    return pow(distance / map->diameter, 2);
+}

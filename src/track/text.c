@@ -1,0 +1,129 @@
+/* Text from users' files, and numbers as text. */
+#include "track/text.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+#include "base/fail.h"
+
+locale_t tm_locale_enter(void) {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    return plain ? uselocale(plain) : (locale_t)0;
+}
+
+void tm_locale_leave(locale_t previous) {
+    if (previous)
+        freelocale(uselocale(previous));
+}
+
+/* The length of the UTF-8 sequence at `text`, or 0 if there is no valid one. */
+static size_t sequence_length(const char *text) {
+    static const uint32_t least_code[] = {0, 0, 0x80, 0x800, 0x10000};
+    uint32_t code = (unsigned char)text[0];
+    if (code < 0x80)
+        return 1;
+    if (code < 0xc0 || code >= 0xf8)
+        return 0;
+    size_t length = code < 0xe0 ? 2 : code < 0xf0 ? 3 : 4;
+    code &= 0x7fU >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (uint32_t)(text[i] & 0x3f);
+    }
+    bool surrogate = code >= 0xd800 && code < 0xe000;
+    return code >= least_code[length] && code <= 0x10ffff && !surrogate ? length : 0;
+}
+
+static void mend_utf8(char *text) {
+    while (*text) {
+        size_t length = sequence_length(text);
+        if (length == 0)
+            *text = '?';
+        text += length;
+    }
+}
+
+char *tm_text_copy(const char *text) {
+    size_t size = strlen(text) + 1;
+    char *copy = malloc(size);
+    if (copy)
+        mend_utf8(memcpy(copy, text, size));
+    return copy;
+}
+
+excerpt tm_excerpt(const char *text) {
+    excerpt start = {{0}};
+    size_t length = strnlen(text, sizeof start.text - sizeof "...");
+    memcpy(start.text, text, length);
+    if (text[length])
+        memcpy(start.text + length, "...", sizeof "...");
+    for (char *c = start.text; *c; c++)
+        if ((unsigned char)*c < ' ' || *c == '\x7f')
+            *c = ' ';
+    mend_utf8(start.text);
+    return start;
+}
+
+void tm_add_place(trk_error *error, const char *format, ...) {
+    if (!error || error->status == TRK_ERROR_MEMORY)
+        return;
+    char place[TRK_MESSAGE_SIZE / 2];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(place, sizeof place, format, arguments);
+    va_end(arguments);
+    trk_error cause = *error;
+    set_error(error, cause.status, "%s: %s", place, cause.message);
+}
+
+static const char *add_digits(const char *text, uint64_t *digits) {
+    for (; is_digit(*text); text++)
+        *digits = *digits * 10 + (uint64_t)(*text - '0');
+    return text;
+}
+
+bool tm_parse_number(const char *text, double *value) {
+    static const double powers[DBL_DIG + 1] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                               1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    uint64_t digits = 0;
+    const char *start = text + (*text == '-' || *text == '+');
+    const char *point = add_digits(start, &digits);
+    const char *end = *point == '.' ? add_digits(point + 1, &digits) : point;
+    ptrdiff_t decimals = end > point ? end - point - 1 : 0;
+    ptrdiff_t digit_count = point - start + decimals;
+    if (digit_count == 0)
+        return false;
+
+    /* Both operands are exact, so the quotient is what strtod would give, in much less time. */
+    if (*end == '\0' && digit_count <= DBL_DIG) {
+        double size = (double)digits / powers[decimals];
+        *value = *text == '-' ? -size : size;
+        return true;
+    }
+    if (*end != '\0' && *end != 'e' && *end != 'E')
+        return false;
+    char *rest;
+    double parsed = strtod(text, &rest);
+    if (*rest != '\0' || !isfinite(parsed))
+        return false;
+    *value = parsed;
+    return true;
+}
+
+void tm_print_exact(FILE *stream, double value) {
+    char text[32];
+    value += 0.0; /* no minus before a zero */
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, value);
+        if (strtod(text, NULL) == value)
+            break;
+    }
+    fputs(text, stream);
+}
+
+double tm_round_figure(double value) {
+    char text[32];
+    snprintf(text, sizeof text, "%.0e", value);
+    return strtod(text, NULL);
+}

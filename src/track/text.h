@@ -1,0 +1,61 @@
+/* Text from users' files, and numbers as text. */
+#ifndef TRACK_TEXT_H
+#define TRACK_TEXT_H
+
+#include <locale.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/vec3.h"
+
+#define RADIANS_PER_DEGREE (PI / 180)
+#define UTF8_MARK "\xef\xbb\xbf"
+#define WHITE_SPACE " \t\r\n"
+
+/* Every public function that parses or prints numbers runs between these two calls, which put the
+ * calling thread in the C locale and back. */
+locale_t tm_locale_enter(void);
+void tm_locale_leave(locale_t previous);
+
+/* A copy that is valid UTF-8, with '?' for each byte that was not. NULL if memory runs out. */
+char *tm_text_copy(const char *text);
+
+/* For messages: the start of a text, as one printable line. */
+typedef struct excerpt {
+    char text[64];
+} excerpt;
+
+excerpt tm_excerpt(const char *text);
+
+/* Puts a place, such as a file or a key, before the error's message, unless memory ran out. */
+__attribute__((format(printf, 2, 3))) void tm_add_place(trk_error *error, const char *format, ...);
+
+/* For `return FAIL_AT(error, format, ...)`. */
+#define FAIL_AT(...) (tm_add_place(__VA_ARGS__), false)
+
+/* Accepts a finite decimal number, and nothing before or after it. */
+bool tm_parse_number(const char *text, double *value);
+
+/* Prints the fewest digits, from 15, that read back as the same double. */
+void tm_print_exact(FILE *stream, double value);
+
+/* A positive value, to one significant digit. */
+double tm_round_figure(double value);
+
+static inline bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static inline bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* Letter case is ignored. */
+static inline bool ends_with(const char *text, const char *end) {
+    size_t length = strlen(text);
+    return length >= strlen(end) && strcasecmp(text + length - strlen(end), end) == 0;
+}
+
+#endif

@@ -1,0 +1,3 @@
+foreach(name IN ITEMS check track)
+  trackmesh_test(track_${name} SOURCES test_${name}.c LIBRARIES test_io_tracks)
+endforeach()
