@@ -1,6 +1,8 @@
 /* Writes chunks as vertices, indices or plain sections. */
 #include "core/emit.h"
 
+#include <stdatomic.h>
+
 /* A job this large would only push everything else out of the cache. */
 #define STREAM_BYTES ((size_t)8 << 20)
 

@@ -1,6 +1,8 @@
 /* Carries out a planned update: swaps the spans in, builds the chunks, and repairs their folds. */
 #include "core/update.h"
 
+#include <stdatomic.h>
+
 #include <string.h>
 
 #include "base/fail.h"

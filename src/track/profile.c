@@ -1,6 +1,7 @@
 /* Checked copies of profiles, which the library owns. */
 #include "track/profile.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/fail.h"
