@@ -2,8 +2,9 @@ include(${PROJECT_SOURCE_DIR}/third_party/glfw.cmake)
 include(${PROJECT_SOURCE_DIR}/third_party/imgui.cmake)
 
 # What needs no window.
+trackmesh_find_sources(edit_sources edit)
 trackmesh_layer(editor
-  SOURCES document.c editor.c history.c live.c model.c replay.c series.c source.c
+  SOURCES document.c live.c model.c replay.c series.c source.c ${edit_sources}
   LIBRARIES trackmesh_render trackmesh_io)
 
 trackmesh_layer(viewer

@@ -3,7 +3,7 @@
 #ifndef VIEWER_DOCUMENT_H
 #define VIEWER_DOCUMENT_H
 
-#include "viewer/editor.h"
+#include "viewer/edit/editor.h"
 #include "viewer/source.h"
 
 #define TRACK_SUFFIX ".track.json"

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "viewer/editor.h"
+#include "viewer/edit/editor.h"
 
 enum { LIVE_TAIL_BYTES = 64 };
 

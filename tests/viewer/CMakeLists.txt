@@ -1,4 +1,4 @@
-foreach(name IN ITEMS editor document live lap)
+foreach(name IN ITEMS document live lap)
   trackmesh_test(viewer_${name} SOURCES test_${name}.c scratch.c LIBRARIES trackmesh_editor)
 endforeach()
 

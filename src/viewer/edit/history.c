@@ -1,6 +1,6 @@
 /* Undo and redo. A change holds what the model does not: swapping the two turns the change into
  * its own inverse, so one operation does, undoes and redoes. */
-#include "viewer/history.h"
+#include "viewer/edit/history.h"
 
 #include "base/array.h"
 #include "base/fail.h"

@@ -1,5 +1,5 @@
 /* Edits, as splices and replacements of paths. */
-#include "viewer/editor.h"
+#include "viewer/edit/editor.h"
 
 #include <trackmesh/query.h>
 

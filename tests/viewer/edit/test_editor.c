@@ -1,5 +1,5 @@
 /* Edits, undo and redo. */
-#include "viewer/editor.h"
+#include "viewer/edit/editor.h"
 
 #include <string.h>
 #include <trackmesh/query.h>

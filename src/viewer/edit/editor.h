@@ -4,7 +4,7 @@
 #ifndef VIEWER_EDITOR_H
 #define VIEWER_EDITOR_H
 
-#include "viewer/history.h"
+#include "viewer/edit/history.h"
 
 #define NO_KNOT SIZE_MAX
 

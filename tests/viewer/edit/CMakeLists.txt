@@ -1,0 +1,1 @@
+trackmesh_test(viewer_editor SOURCES test_editor.c ../scratch.c LIBRARIES trackmesh_editor)
