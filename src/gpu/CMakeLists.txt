@@ -11,7 +11,7 @@ add_custom_command(
   VERBATIM)
 
 trackmesh_layer(gpu
-  SOURCES buffers.c changes.c driver.c emit.c headless.c layout.c names.c probe.c reference.c ring.c
+  SOURCES buffers.c changes.c driver.c emit.c headless.c layout.c members.c names.c probe.c reference.c ring.c
           shader.c shader_files.c strategies.c stream.c verify.c workloads.c
           strategies/buffer_data.c strategies/compute.c strategies/map_append.c
           strategies/map_invalidate.c strategies/map_ring.c strategies/orphan.c

@@ -30,10 +30,9 @@ bool gpu_unmap(GLenum target, trk_error *error) {
 }
 
 void gpu_flush_changes(const gpu_upload *upload, size_t offset) {
-    for (gpu_run run = {0}; gpu_next_batched_run(upload, &run);)
-        glFlushMappedBufferRange(GL_ARRAY_BUFFER,
-                                 (GLintptr)(offset + run.first * upload->slot_bytes),
-                                 (GLsizeiptr)(run.extent * upload->vertex_bytes));
+    for (size_t i = 0; i < upload->run_count; i++)
+        glFlushMappedBufferRange(GL_ARRAY_BUFFER, (GLintptr)(offset + upload->runs[i].offset),
+                                 (GLsizeiptr)upload->runs[i].size);
 }
 
 bool gpu_create_appender(gpu_upload *upload, size_t largest, trk_error *error) {
@@ -48,6 +47,8 @@ char *gpu_append(gpu_upload *upload, GLenum target, size_t size, trk_error *erro
     gpu_appender *appender = &upload->appender;
     appender->start = gpu_align(appender->end, GPU_RANGE_ALIGNMENT);
     if (appender->start + size > appender->size) {
+        if (size > appender->size)
+            appender->size = GPU_APPENDS * gpu_align(size, GPU_RANGE_ALIGNMENT);
         if (!gpu_specify(upload, target, appender->size, NULL, GL_STREAM_DRAW, error))
             return NULL;
         appender->start = 0;
@@ -60,5 +61,6 @@ char *gpu_append(gpu_upload *upload, GLenum target, size_t size, trk_error *erro
 
 bool gpu_allocate_memory(gpu_upload *upload, size_t size, trk_error *error) {
     upload->memory = calloc(size, 1);
+    upload->memory_bytes = size;
     return upload->memory || fail_memory(error);
 }

@@ -1,66 +1,111 @@
-/* The emit stage as strategies use it. */
+/* The emit stage as strategies use it: which runs a region lacks, and writing them. */
+#include "base/array.h"
+#include "base/fail.h"
 #include "gpu/upload.h"
 #include "platform/clock.h"
 
 size_t gpu_used_bytes(const gpu_upload *upload) {
-    size_t slots = trk_mesh_describe(upload->mesh).slot_count;
-    return (slots < upload->capacity ? slots : upload->capacity) * upload->slot_bytes;
+    return gpu_members_extent(&upload->members) * upload->vertex_bytes;
 }
 
-size_t gpu_batch_slots(const gpu_upload *upload) {
-    size_t slots = GPU_BATCH_BYTES / upload->slot_bytes;
-    return slots < upload->capacity ? slots : upload->capacity;
+size_t gpu_batch_bytes(const gpu_upload *upload) {
+    return upload->region_bytes < GPU_BATCH_BYTES ? upload->region_bytes : GPU_BATCH_BYTES;
 }
 
-void gpu_take_changes(gpu_upload *upload) {
+/* Adds the runs that the current region lacks of one member. */
+static bool list_runs(gpu_upload *upload, const gpu_member *member) {
+    trk_mesh_info info = trk_mesh_describe(member->mesh);
+    size_t slots = gpu_member_slots(member);
+    gpu_changes *changes = &upload->changes;
+    if (!ARRAY_RESERVE(changes->slots, upload->change_capacity, slots))
+        return false;
+    gpu_list_changes(changes, member->mesh, member->revisions[upload->region], slots);
+    if (!ARRAY_RESERVE(upload->runs, upload->run_capacity, upload->run_count + changes->count))
+        return false;
+    upload->whole_meshes += changes->count == info.chunk_count;
+
+    size_t slot_bytes = info.slot_vertices * upload->vertex_bytes;
+    size_t start = member->first_vertex * upload->vertex_bytes;
+    for (gpu_run run = {0};
+         gpu_next_run(changes, member->mesh, GPU_BATCH_BYTES / slot_bytes, &run);)
+        upload->runs[upload->run_count++] = (gpu_range){
+            .mesh = member->mesh,
+            .first_slot = run.first,
+            .slot_count = run.count,
+            .offset = start + run.first * slot_bytes,
+            .size = run.extent * upload->vertex_bytes,
+            .chunk_bytes = run.vertices * upload->vertex_bytes,
+        };
+    return true;
+}
+
+bool gpu_take_changes(gpu_upload *upload, trk_error *error) {
     double start = clock_seconds();
-    uint64_t *held = &upload->revisions[upload->region];
-    gpu_list_changes(&upload->changes, upload->mesh, *held, upload->capacity);
-    *held = trk_mesh_describe(upload->mesh).revision;
+    gpu_members *members = &upload->members;
+    upload->run_count = upload->whole_meshes = 0;
+    for (size_t i = 0; i < members->stale_count; i++) {
+        gpu_member *member = &members->items[members->stale[i]];
+        if (!member->mesh)
+            continue;
+        if (!list_runs(upload, member))
+            return fail_memory(error);
+        member->revisions[upload->region] = trk_mesh_describe(member->mesh).revision;
+    }
     upload->stats.generate_seconds += clock_seconds() - start;
+    return true;
 }
 
-bool gpu_next_batched_run(const gpu_upload *upload, gpu_run *run) {
-    return gpu_next_run(&upload->changes, upload->mesh, gpu_batch_slots(upload), run);
-}
-
-size_t gpu_emit_run(gpu_upload *upload, const gpu_run *run, void *vertices, bool mapped) {
+void gpu_emit_run(gpu_upload *upload, const gpu_range *run, void *vertices, bool mapped) {
     double start = clock_seconds();
     trk_target target = {.vertices = vertices,
-                         .first_slot = run->first,
-                         .slot_count = run->count,
+                         .first_slot = run->first_slot,
+                         .slot_count = run->slot_count,
                          .layout = upload->layout,
                          .mapped = mapped};
-    size_t vertex_count = trk_mesh_emit(upload->mesh, &target);
+    trk_mesh_emit(run->mesh, &target);
     upload->stats.generate_seconds += clock_seconds() - start;
-    return vertex_count * upload->vertex_bytes;
+}
+
+static trk_target target_of(const gpu_upload *upload, const gpu_member *member, char *region,
+                            bool mapped) {
+    return (trk_target){.vertices = region + member->first_vertex * upload->vertex_bytes,
+                        .slot_count = gpu_member_slots(member),
+                        .layout = upload->layout,
+                        .mapped = mapped};
 }
 
 void gpu_emit_all(gpu_upload *upload, void *vertices) {
-    gpu_run all = {.count = trk_mesh_describe(upload->mesh).slot_count};
-    upload->stats.bytes += gpu_emit_run(upload, &all, vertices, true);
+    double start = clock_seconds();
+    for (size_t id = 0; id < upload->members.id_count; id++) {
+        const gpu_member *member = &upload->members.items[id];
+        if (!member->mesh)
+            continue;
+        trk_target target = target_of(upload, member, vertices, true);
+        upload->stats.bytes += trk_mesh_emit(member->mesh, &target) * upload->vertex_bytes;
+    }
+    upload->stats.generate_seconds += clock_seconds() - start;
 }
 
 bool gpu_emit_region(gpu_upload *upload, void *vertices, bool mapped, trk_error *error) {
     double start = clock_seconds();
-    trk_target target = {.vertices = vertices,
-                         .slot_count = upload->capacity,
-                         .since = upload->revisions[upload->region],
-                         .layout = upload->layout,
-                         .mapped = mapped};
-    if (!upload->update_pending)
-        trk_mesh_emit(upload->mesh, &target);
-    else if (!trk_mesh_update_and_emit(upload->mesh, &target, error))
-        return false;
+    const gpu_members *members = &upload->members;
+    for (size_t i = 0; i < members->stale_count; i++) {
+        const gpu_member *member = &members->items[members->stale[i]];
+        if (!member->mesh)
+            continue;
+        trk_target target = target_of(upload, member, vertices, mapped);
+        target.since = member->revisions[upload->region];
+        if (!upload->update_pending)
+            trk_mesh_emit(member->mesh, &target);
+        else if (!trk_mesh_update_and_emit(member->mesh, &target, error))
+            return false;
+    }
     upload->update_pending = false;
     upload->stats.generate_seconds += clock_seconds() - start;
-    gpu_take_changes(upload);
-    return true;
+    return gpu_take_changes(upload, error);
 }
 
 void gpu_count_changes(gpu_upload *upload) {
-    double start = clock_seconds();
-    for (gpu_run run = {0}; gpu_next_batched_run(upload, &run);)
-        upload->stats.bytes += run.vertices * upload->vertex_bytes;
-    upload->stats.generate_seconds += clock_seconds() - start;
+    for (size_t i = 0; i < upload->run_count; i++)
+        upload->stats.bytes += upload->runs[i].chunk_bytes;
 }

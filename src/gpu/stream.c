@@ -1,6 +1,7 @@
 /* A stream's storage, and when its strategy is called. */
 #include "gpu/stream.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/fail.h"
@@ -10,11 +11,13 @@
 struct gpu_stream {
     const gpu_strategy *strategy;
     gpu_upload upload;
+    uint64_t generation;
 };
 
 /* Deleting a buffer unmaps it, and OpenGL keeps its data for the commands that are still queued. */
 static void release_storage(gpu_upload *upload) {
-    if (upload->capacity == 0)
+    gpu_members_evict(&upload->members);
+    if (upload->region_bytes == 0)
         return;
     for (size_t i = 0; i < GPU_RING_REGIONS; i++)
         glDeleteSync(upload->fences[i]);
@@ -23,42 +26,40 @@ static void release_storage(gpu_upload *upload) {
     if (!upload->memory_is_shared || gpu_drain(NULL))
         free(upload->memory);
     free(upload->changes.slots);
+    free(upload->runs);
     *upload = (gpu_upload){.driver = upload->driver,
-                           .mesh = upload->mesh,
+                           .members = upload->members,
                            .layout = upload->layout,
                            .vertex_bytes = upload->vertex_bytes,
-                           .slot_bytes = upload->slot_bytes,
                            .stats = upload->stats};
 }
 
-/* Leaves room for edits to split chunks, and more for a mesh that has been seen to grow. */
-static size_t capacity_for(size_t slot_count, bool growing) {
-    return slot_count + slot_count / (growing ? 2 : 8) + 2;
+static unsigned region_count(const gpu_stream *stream) {
+    return stream->strategy->ring ? GPU_RING_REGIONS : 1;
 }
 
 static bool send(gpu_stream *stream, trk_error *error) {
-    if (!stream->strategy->fused)
-        gpu_take_changes(&stream->upload);
+    if (!stream->strategy->fused && !gpu_take_changes(&stream->upload, error))
+        return false;
     glBindBuffer(GL_ARRAY_BUFFER, stream->upload.buffer);
     return stream->strategy->send(&stream->upload, error);
 }
 
 /* Fills every region now, so that the first edits cost no more than later ones. */
-static bool replace_storage(gpu_stream *stream, size_t slot_count, trk_error *error) {
+static bool replace_storage(gpu_stream *stream, trk_error *error) {
     gpu_upload *upload = &stream->upload;
-    size_t capacity = capacity_for(slot_count, upload->capacity > 0);
+    bool growing = upload->region_bytes > 0;
     release_storage(upload);
-    upload->changes.slots = malloc(capacity * sizeof *upload->changes.slots);
-    if (!upload->changes.slots)
-        return fail_memory(error);
-    upload->capacity = capacity;
-    upload->region_bytes = gpu_align(capacity * upload->slot_bytes, GPU_RANGE_ALIGNMENT);
+    gpu_members_lay_out(&upload->members, growing);
+    stream->generation++;
+    upload->region_bytes =
+        gpu_align(upload->members.capacity * upload->vertex_bytes, GPU_RANGE_ALIGNMENT);
 
     glGenBuffers(1, &upload->buffer);
     glBindBuffer(GL_ARRAY_BUFFER, upload->buffer);
     if (!stream->strategy->allocate(upload, error))
         return false;
-    for (int i = 0; i < (stream->strategy->ring ? GPU_RING_REGIONS : 1); i++)
+    for (unsigned i = 0; i < region_count(stream); i++)
         if (!send(stream, error))
             return false;
     upload->drawn = true;
@@ -66,22 +67,23 @@ static bool replace_storage(gpu_stream *stream, size_t slot_count, trk_error *er
 }
 
 static bool send_changes(gpu_stream *stream, trk_error *error) {
-    const gpu_upload *upload = &stream->upload;
-    trk_mesh_info info = trk_mesh_describe(upload->mesh);
-    if (info.slot_count > upload->capacity)
-        return replace_storage(stream, info.slot_count, error);
-    return info.slot_count == 0 || info.revision == upload->revisions[upload->region] ||
-           send(stream, error);
+    gpu_members *members = &stream->upload.members;
+    bool sent = gpu_members_fit(members)
+                    ? !gpu_members_lag(members, stream->upload.region) || send(stream, error)
+                    : replace_storage(stream, error);
+    gpu_members_prune(members, region_count(stream));
+    return sent;
 }
 
 static bool update_mesh(gpu_stream *stream, trk_error *error) {
     gpu_upload *upload = &stream->upload;
-    if (stream->strategy->fused && upload->capacity > 0) {
+    assert(upload->members.sole);
+    if (stream->strategy->fused && upload->region_bytes > 0) {
         upload->update_pending = true;
         return send(stream, error);
     }
     double start = clock_seconds();
-    bool updated = trk_mesh_update(upload->mesh, error);
+    bool updated = trk_mesh_update(upload->members.items[0].mesh, error);
     upload->stats.generate_seconds += clock_seconds() - start;
     return updated;
 }
@@ -90,6 +92,8 @@ static bool upload_frame(gpu_stream *stream, bool update, trk_error *error) {
     gpu_upload_stats *stats = &stream->upload.stats;
     *stats = (gpu_upload_stats){0};
     double start = clock_seconds();
+    if (stream->upload.members.sole)
+        gpu_members_touch(&stream->upload.members, 0);
     bool done = (!update || update_mesh(stream, error)) && send_changes(stream, error);
     if (!done)
         release_storage(&stream->upload);
@@ -106,13 +110,15 @@ gpu_stream *gpu_stream_create(gpu_driver *driver, const gpu_stream_desc *desc, t
     stream->upload.driver = driver;
     if (gpu_stream_configure(stream, desc, error))
         return stream;
-    free(stream);
+    gpu_stream_destroy(stream);
     return NULL;
 }
 
 void gpu_stream_destroy(gpu_stream *stream) {
-    if (stream)
-        release_storage(&stream->upload);
+    if (!stream)
+        return;
+    release_storage(&stream->upload);
+    gpu_members_free(&stream->upload.members);
     free(stream);
 }
 
@@ -121,20 +127,52 @@ bool gpu_stream_configure(gpu_stream *stream, const gpu_stream_desc *desc, trk_e
     const gpu_strategy *strategy = desc->strategy ? desc->strategy : gpu_strategy_default(driver);
     if (!gpu_strategy_check(strategy, driver, error))
         return false;
+    gpu_members members = stream->upload.members;
+    assert(!members.id_count || members.sole == (desc->mesh != NULL));
+    if (desc->mesh && !gpu_members_set(&stream->upload.members, 0, desc->mesh))
+        return fail_memory(error);
     release_storage(&stream->upload);
-    size_t bytes = gpu_vertex_bytes(desc->layout);
+    members = stream->upload.members;
+    members.sole = desc->mesh != NULL;
     stream->strategy = strategy;
-    stream->upload =
-        (gpu_upload){.driver = driver,
-                     .mesh = desc->mesh,
-                     .layout = desc->layout,
-                     .vertex_bytes = bytes,
-                     .slot_bytes = bytes * trk_mesh_describe(desc->mesh).slot_vertices};
+    stream->upload = (gpu_upload){.driver = driver,
+                                  .members = members,
+                                  .layout = desc->layout,
+                                  .vertex_bytes = gpu_vertex_bytes(desc->layout)};
     return true;
 }
 
 gpu_stream_desc gpu_stream_describe(const gpu_stream *stream) {
-    return (gpu_stream_desc){stream->upload.mesh, stream->strategy, stream->upload.layout};
+    const gpu_members *members = &stream->upload.members;
+    return (gpu_stream_desc){members->sole ? members->items[0].mesh : NULL, stream->strategy,
+                             stream->upload.layout};
+}
+
+bool gpu_stream_set_member(gpu_stream *stream, uint32_t id, trk_mesh *mesh, trk_error *error) {
+    assert(!stream->upload.members.sole);
+    return gpu_members_set(&stream->upload.members, id, mesh) || fail_memory(error);
+}
+
+void gpu_stream_touch(gpu_stream *stream, uint32_t id) {
+    gpu_members_touch(&stream->upload.members, id);
+}
+
+gpu_placement gpu_stream_placement(const gpu_stream *stream, uint32_t id) {
+    const gpu_member *member = &stream->upload.members.items[id];
+    return (gpu_placement){member->first_vertex, member->room};
+}
+
+uint64_t gpu_stream_generation(const gpu_stream *stream) {
+    return stream->generation;
+}
+
+size_t gpu_stream_memory(const gpu_stream *stream) {
+    const gpu_upload *upload = &stream->upload;
+    bool appends_in_place = upload->appender.size > 0 && !upload->appender.buffer;
+    return (appends_in_place ? 0 : region_count(stream) * upload->region_bytes) +
+           upload->appender.size + upload->memory_bytes + upload->run_capacity * sizeof(gpu_range) +
+           upload->members.id_capacity * sizeof(gpu_member) +
+           (upload->members.stale_capacity + upload->change_capacity) * sizeof(uint32_t);
 }
 
 bool gpu_stream_sync(gpu_stream *stream, trk_error *error) {

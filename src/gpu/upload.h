@@ -6,8 +6,6 @@
 #include "gpu/stream.h"
 
 enum {
-    /* One being written, one queued and one being drawn. */
-    GPU_RING_REGIONS = 3,
     /* How many of its largest appends a buffer takes between one orphaning and the next. */
     GPU_APPENDS = 4,
     /* The most that goes through scratch space at once: enough to keep the mesh's threads busy. */
@@ -23,29 +21,41 @@ typedef struct gpu_appender {
     size_t start, end; /* the range mapped last */
 } gpu_appender;
 
+/* A run of one mesh's slots, and its place in a region. It is a batch at most. */
+typedef struct gpu_range {
+    trk_mesh *mesh;
+    size_t first_slot, slot_count;
+    size_t offset, size; /* in bytes */
+    size_t chunk_bytes;  /* the size, without the padding between its chunks */
+} gpu_range;
+
 /* The stream makes and frees all of this but what `allocate` fills in, which it only frees. */
 typedef struct gpu_upload {
     gpu_driver *driver;
-    trk_mesh *mesh;
-    size_t vertex_bytes, slot_bytes;
+    gpu_members members;
+    size_t vertex_bytes;
     trk_layout layout;
-    bool update_pending; /* the next emit is to update the mesh as well */
+    bool update_pending; /* the next emit is to update the sole mesh as well */
     gpu_upload_stats stats;
 
-    size_t capacity;     /* the slots of one copy of the mesh */
-    size_t region_bytes; /* their size, aligned */
-    size_t offset;       /* where slot 0 is in the buffer */
+    size_t region_bytes; /* of one copy of all members, aligned; 0 while there is no storage */
+    size_t offset;       /* where the current one is in the buffer */
     GLuint buffer;       /* what is drawn; bound to GL_ARRAY_BUFFER whenever a strategy is called */
     bool drawn;          /* false while it is first filled, when no command can be reading it */
 
-    unsigned region;                      /* the current one; always 0 without a ring */
-    uint64_t revisions[GPU_RING_REGIONS]; /* of the mesh, as each region holds it */
+    unsigned region; /* the current one; always 0 without a ring */
     GLsync fences[GPU_RING_REGIONS];
-    gpu_changes changes; /* what this upload writes into the current region */
+
+    gpu_range *runs; /* the changes: what this upload writes into the current region */
+    size_t run_count, run_capacity;
+    size_t whole_meshes; /* how many members have all their chunks among them */
+    gpu_changes changes; /* room for listing those of one member */
+    size_t change_capacity;
 
     gpu_appender appender;
-    char *mapping;         /* of the whole buffer, if it stays mapped */
-    char *memory;          /* from malloc */
+    char *mapping; /* of the whole buffer, if it stays mapped */
+    char *memory;  /* from malloc */
+    size_t memory_bytes;
     bool memory_is_shared; /* the GPU reads it, so it has to outlive the draws */
 } gpu_upload;
 
@@ -66,7 +76,7 @@ struct gpu_strategy {
     bool approximate; /* it does its own arithmetic, so its vertices may differ a little */
     /* Gives `buffer` its data store. */
     bool (*allocate)(gpu_upload *upload, trk_error *error);
-    /* Makes the slots from `offset` hold the mesh, and counts the bytes. After a failure, the
+    /* Makes the region at `offset` hold the meshes, and counts the bytes. After a failure, the
      * stream starts again with new storage. */
     bool (*send)(gpu_upload *upload, trk_error *error);
 };
@@ -77,20 +87,17 @@ extern const gpu_strategy gpu_buffer_data, gpu_orphan, gpu_sub_data, gpu_map_inv
 
 /* emit.c: writing vertices, and timing it. */
 
-/* The bytes from slot 0 to the end of the last slot in use. */
+/* The bytes from a region's start to the end of the last slot in use. */
 size_t gpu_used_bytes(const gpu_upload *upload);
 
-/* The most slots in a batch. */
-size_t gpu_batch_slots(const gpu_upload *upload);
+/* The largest that a run can be. */
+size_t gpu_batch_bytes(const gpu_upload *upload);
 
 /* Lists what the current region lacks as the changes, and takes it to be up to date. */
-void gpu_take_changes(gpu_upload *upload);
+bool gpu_take_changes(gpu_upload *upload, trk_error *error);
 
-/* Visits the changes in runs of a batch at most. `run` starts as zeros. */
-bool gpu_next_batched_run(const gpu_upload *upload, gpu_run *run);
-
-/* Writes a run at `vertices`. Returns the bytes of its chunks. */
-size_t gpu_emit_run(gpu_upload *upload, const gpu_run *run, void *vertices, bool mapped);
+/* Writes a run at `vertices`. */
+void gpu_emit_run(gpu_upload *upload, const gpu_range *run, void *vertices, bool mapped);
 
 /* Writes every chunk into a mapping whose old contents are lost, and counts it as sent. */
 void gpu_emit_all(gpu_upload *upload, void *vertices);
@@ -120,7 +127,8 @@ void gpu_flush_changes(const gpu_upload *upload, size_t offset);
  * appends of `largest` bytes. */
 bool gpu_create_appender(gpu_upload *upload, size_t largest, trk_error *error);
 
-/* Maps the appender's next `size` bytes. Its buffer is bound to `target`. */
+/* Maps the appender's next `size` bytes, and enlarges it if need be. Its buffer is bound to
+ * `target`. */
 char *gpu_append(gpu_upload *upload, GLenum target, size_t size, trk_error *error);
 
 /* Gives `memory` zeroed space. */

@@ -1,7 +1,8 @@
 /* The changed chunks' sections are uploaded, and shaders/emit.comp expands them into vertices.
  *
- * A storage block may be as small as 16 MB, so one dispatch serves a batch of slots. Its job is a
- * job_header, the profile's columns, a job_chunk for each work group, and then the sections. */
+ * A storage block may be as small as 16 MB, so one dispatch serves a batch of one mesh's slots. Its
+ * job is a job_header, the profile's columns, a job_chunk for each work group, and then the
+ * sections. */
 #include <string.h>
 #include <trackmesh/sweep.h>
 
@@ -27,8 +28,9 @@ typedef struct job_chunk {
 } job_chunk;
 
 typedef struct batch {
-    size_t first, end; /* among the changes */
-    size_t section_count;
+    const trk_mesh *mesh;
+    size_t first, end; /* among the runs */
+    size_t chunk_count, section_count;
     size_t range_start, range_end; /* of the vertex buffer, in bytes */
 } batch;
 
@@ -49,38 +51,40 @@ static bool allocate(gpu_upload *upload, trk_error *error) {
         *program = gpu_program_build(
             &(gpu_program_desc){.compute = "emit.comp", .defines = defines}, error);
 
-    trk_mesh_info info = trk_mesh_describe(upload->mesh);
-    size_t slots = gpu_batch_slots(upload);
-    size_t sections = slots * (info.slot_vertices / info.column_count);
     return *program &&
            gpu_specify(upload, GL_ARRAY_BUFFER, upload->region_bytes, NULL, GL_DYNAMIC_COPY,
                        error) &&
-           gpu_create_appender(upload, job_bytes(upload->mesh, slots, sections), error);
+           gpu_create_appender(upload, gpu_batch_bytes(upload), error);
 }
 
-static trk_chunk changed_chunk(const gpu_upload *upload, size_t index) {
+static trk_chunk chunk_of(const gpu_range *run, size_t index) {
     trk_chunk chunk;
-    trk_mesh_chunk(upload->mesh, upload->changes.slots[index], &chunk);
+    trk_mesh_chunk(run->mesh, (uint32_t)(run->first_slot + index), &chunk);
     return chunk;
 }
 
 static bool next_batch(const gpu_upload *upload, batch *work) {
-    const gpu_changes *changes = &upload->changes;
-    if (work->end == changes->count)
+    if (work->end == upload->run_count)
         return false;
-    size_t offset = changes->slots[work->end] * upload->slot_bytes;
-    size_t slot_limit = changes->slots[work->end] + gpu_batch_slots(upload);
-    *work = (batch){
-        .first = work->end, .end = work->end, .range_start = offset - offset % GPU_RANGE_ALIGNMENT};
-    for (; work->end < changes->count && changes->slots[work->end] < slot_limit; work->end++) {
-        work->section_count += changed_chunk(upload, work->end).section_count;
-        work->range_end = (changes->slots[work->end] + 1) * upload->slot_bytes;
+    const gpu_range *first = &upload->runs[work->end];
+    *work = (batch){.mesh = first->mesh,
+                    .first = work->end,
+                    .end = work->end,
+                    .range_start = first->offset - first->offset % GPU_RANGE_ALIGNMENT};
+    for (; work->end < upload->run_count; work->end++) {
+        const gpu_range *run = &upload->runs[work->end];
+        if (run->mesh != work->mesh || run->offset + run->size - first->offset > GPU_BATCH_BYTES)
+            break;
+        for (size_t i = 0; i < run->slot_count; i++)
+            work->section_count += chunk_of(run, i).section_count;
+        work->chunk_count += run->slot_count;
+        work->range_end = run->offset + run->size;
     }
     return true;
 }
 
 static void write_job(const gpu_upload *upload, const batch *work, char *job) {
-    const trk_mesh *mesh = upload->mesh;
+    const trk_mesh *mesh = work->mesh;
     trk_mesh_info info = trk_mesh_describe(mesh);
     size_t first_chunk = sizeof(job_header) + column_bytes(mesh);
     *(job_header *)job =
@@ -89,22 +93,26 @@ static void write_job(const gpu_upload *upload, const batch *work, char *job) {
         memcpy(job + sizeof(job_header), trk_mesh_columns(mesh), column_bytes(mesh));
 
     job_chunk *entry = (job_chunk *)(job + first_chunk);
-    size_t word = job_bytes(mesh, work->end - work->first, 0) / WORD;
-    for (size_t i = work->first; i < work->end; i++) {
-        uint32_t slot = upload->changes.slots[i];
-        trk_chunk chunk = changed_chunk(upload, i);
-        *entry++ = (job_chunk){
-            .first_vertex = (uint32_t)((slot * upload->slot_bytes - work->range_start) / WORD),
-            .first_section = (uint32_t)word,
-            .section_count = chunk.section_count,
-            .caps = (chunk.start_cap ? START_CAP : 0U) | (chunk.end_cap ? END_CAP : 0U),
-            .v_scale = chunk.length > 0 ? (float)(TRK_PACKED_V_SCALE / chunk.length) : 0};
-        word += trk_mesh_emit_sections(mesh, slot, (float *)job + word);
+    size_t word = job_bytes(mesh, work->chunk_count, 0) / WORD;
+    size_t slot_bytes = info.slot_vertices * upload->vertex_bytes;
+    for (const gpu_range *run = upload->runs + work->first; run < upload->runs + work->end; run++) {
+        for (size_t i = 0; i < run->slot_count; i++) {
+            trk_chunk chunk = chunk_of(run, i);
+            *entry++ = (job_chunk){
+                .first_vertex =
+                    (uint32_t)((run->offset + i * slot_bytes - work->range_start) / WORD),
+                .first_section = (uint32_t)word,
+                .section_count = chunk.section_count,
+                .caps = (chunk.start_cap ? START_CAP : 0U) | (chunk.end_cap ? END_CAP : 0U),
+                .v_scale = chunk.length > 0 ? (float)(TRK_PACKED_V_SCALE / chunk.length) : 0};
+            word +=
+                trk_mesh_emit_sections(mesh, (uint32_t)(run->first_slot + i), (float *)job + word);
+        }
     }
 }
 
 static bool dispatch(gpu_upload *upload, const batch *work, trk_error *error) {
-    size_t size = job_bytes(upload->mesh, work->end - work->first, work->section_count);
+    size_t size = job_bytes(work->mesh, work->chunk_count, work->section_count);
     char *job = gpu_append(upload, GL_COPY_READ_BUFFER, size, error);
     if (!job)
         return false;
@@ -120,7 +128,7 @@ static bool dispatch(gpu_upload *upload, const batch *work, trk_error *error) {
     glBindBufferRange(GL_SHADER_STORAGE_BUFFER, VERTEX_BINDING, upload->buffer,
                       (GLintptr)work->range_start,
                       (GLsizeiptr)(work->range_end - work->range_start));
-    glDispatchCompute((GLuint)(work->end - work->first), 1, 1);
+    glDispatchCompute((GLuint)work->chunk_count, 1, 1);
     return true;
 }
 

@@ -14,20 +14,21 @@ static bool send_all(gpu_upload *upload, trk_error *error) {
     return gpu_unmap(GL_ARRAY_BUFFER, error);
 }
 
-static bool send_run(gpu_upload *upload, const gpu_run *run, trk_error *error) {
-    char *mapping = gpu_map(upload, GL_ARRAY_BUFFER, run->first * upload->slot_bytes,
-                            run->extent * upload->vertex_bytes, GL_MAP_INVALIDATE_RANGE_BIT, error);
+static bool send_run(gpu_upload *upload, const gpu_range *run, trk_error *error) {
+    char *mapping = gpu_map(upload, GL_ARRAY_BUFFER, run->offset, run->size,
+                            GL_MAP_INVALIDATE_RANGE_BIT, error);
     if (!mapping)
         return false;
-    upload->stats.bytes += gpu_emit_run(upload, run, mapping, true);
+    gpu_emit_run(upload, run, mapping, true);
+    upload->stats.bytes += run->chunk_bytes;
     return gpu_unmap(GL_ARRAY_BUFFER, error);
 }
 
 static bool send(gpu_upload *upload, trk_error *error) {
-    if (upload->changes.count == trk_mesh_describe(upload->mesh).chunk_count)
+    if (upload->whole_meshes == upload->members.mesh_count)
         return send_all(upload, error);
-    for (gpu_run run = {0}; gpu_next_batched_run(upload, &run);)
-        if (!send_run(upload, &run, error))
+    for (size_t i = 0; i < upload->run_count; i++)
+        if (!send_run(upload, &upload->runs[i], error))
             return false;
     return true;
 }

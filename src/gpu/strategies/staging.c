@@ -4,21 +4,22 @@
 static bool allocate(gpu_upload *upload, trk_error *error) {
     return gpu_specify(upload, GL_ARRAY_BUFFER, upload->region_bytes, NULL, GL_DYNAMIC_COPY,
                        error) &&
-           gpu_create_appender(upload, gpu_batch_slots(upload) * upload->slot_bytes, error);
+           gpu_create_appender(upload, gpu_batch_bytes(upload), error);
 }
 
 static bool send(gpu_upload *upload, trk_error *error) {
     glBindBuffer(GL_COPY_READ_BUFFER, upload->appender.buffer);
-    for (gpu_run run = {0}; gpu_next_batched_run(upload, &run);) {
-        size_t size = run.extent * upload->vertex_bytes;
-        char *mapping = gpu_append(upload, GL_COPY_READ_BUFFER, size, error);
+    for (size_t i = 0; i < upload->run_count; i++) {
+        const gpu_range *run = &upload->runs[i];
+        char *mapping = gpu_append(upload, GL_COPY_READ_BUFFER, run->size, error);
         if (!mapping)
             return false;
-        upload->stats.bytes += gpu_emit_run(upload, &run, mapping, true);
+        gpu_emit_run(upload, run, mapping, true);
+        upload->stats.bytes += run->chunk_bytes;
         if (!gpu_unmap(GL_COPY_READ_BUFFER, error))
             return false;
         glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_ARRAY_BUFFER, (GLintptr)upload->appender.start,
-                            (GLintptr)(run.first * upload->slot_bytes), (GLsizeiptr)size);
+                            (GLintptr)run->offset, (GLsizeiptr)run->size);
     }
     return true;
 }

@@ -2,18 +2,18 @@
 #include "gpu/upload.h"
 
 static bool allocate(gpu_upload *upload, trk_error *error) {
-    return gpu_allocate_memory(upload, gpu_batch_slots(upload) * upload->slot_bytes, error) &&
+    return gpu_allocate_memory(upload, gpu_batch_bytes(upload), error) &&
            gpu_specify(upload, GL_ARRAY_BUFFER, upload->region_bytes, NULL, GL_DYNAMIC_DRAW, error);
 }
 
 static bool send(gpu_upload *upload, trk_error *error) {
     (void)error;
-    for (gpu_run run = {0}; gpu_next_batched_run(upload, &run);) {
-        size_t size = run.extent * upload->vertex_bytes;
-        gpu_emit_run(upload, &run, upload->memory, false);
-        glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)(run.first * upload->slot_bytes),
-                        (GLsizeiptr)size, upload->memory);
-        upload->stats.bytes += size;
+    for (size_t i = 0; i < upload->run_count; i++) {
+        const gpu_range *run = &upload->runs[i];
+        gpu_emit_run(upload, run, upload->memory, false);
+        glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)run->offset, (GLsizeiptr)run->size,
+                        upload->memory);
+        upload->stats.bytes += run->size;
     }
     return true;
 }
