@@ -44,12 +44,19 @@ static void mend_utf8(char *text) {
     }
 }
 
-char *tm_text_copy(const char *text) {
+char *tm_text_copy_with(const trk_allocator *allocator, const char *text) {
     size_t size = strlen(text) + 1;
-    char *copy = malloc(size);
+    char *copy = tm_allocate(allocator, size, 1);
     if (copy)
         mend_utf8(memcpy(copy, text, size));
     return copy;
+}
+
+int tm_name_index(const char *const *names, const char *text) {
+    for (int i = 0; text && names[i]; i++)
+        if (strcasecmp(names[i], text) == 0)
+            return i;
+    return -1;
 }
 
 excerpt tm_excerpt(const char *text) {

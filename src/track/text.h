@@ -9,6 +9,7 @@
 #include <strings.h>
 
 #include "base/vec3.h"
+#include "platform/memory.h"
 
 #define RADIANS_PER_DEGREE (PI / 180)
 #define UTF8_MARK "\xef\xbb\xbf"
@@ -20,7 +21,14 @@ locale_t tm_locale_enter(void);
 void tm_locale_leave(locale_t previous);
 
 /* A copy that is valid UTF-8, with '?' for each byte that was not. NULL if memory runs out. */
-char *tm_text_copy(const char *text);
+char *tm_text_copy_with(const trk_allocator *allocator, const char *text);
+
+static inline char *tm_text_copy(const char *text) {
+    return tm_text_copy_with(NULL, text);
+}
+
+/* The index of `text`, whatever its letter case, in a list that ends with NULL; or -1. */
+int tm_name_index(const char *const *names, const char *text);
 
 /* For messages: the start of a text, as one printable line. */
 typedef struct excerpt {

@@ -93,13 +93,6 @@ bool tm_json_flag(const json_t *object, const char *key, bool *value, trk_error 
     return true;
 }
 
-int tm_name_index(const char *const *names, const char *text) {
-    for (int i = 0; text && names[i]; i++)
-        if (strcasecmp(names[i], text) == 0)
-            return i;
-    return -1;
-}
-
 bool tm_json_choice(const json_t *object, const char *key, const char *const *choices, int *index,
                     trk_error *error) {
     const json_t *given = tm_json_get(object, key);

@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "io/source.h"
+#include "track/text.h"
 
 /* Every number in the result is a real. */
 json_t *tm_json_load(source *input, trk_error *error);
@@ -26,9 +27,6 @@ const char *tm_json_unknown_key(json_t *object, const char *const *known);
 
 /* Prints `text`, which is UTF-8, in quotes. */
 bool tm_json_print_text(FILE *stream, const char *text, trk_error *error);
-
-/* Lists end with NULL. The index of `text`, whatever its letter case, or -1. */
-int tm_name_index(const char *const *names, const char *text);
 
 extern const char *const tm_curve_names[];
 extern const char *const tm_frame_names[];
