@@ -5,12 +5,33 @@
 #include "base/fail.h"
 
 const bench_benchmark bench_benchmarks[] = {
-    {"regen", "vertices", "from every knot changed to every vertex written", bench_regen, false},
-    {"edit", "vertices", "from one knot changed to its vertices written", bench_edit, false},
-    {"pick", "triangles", "the triangle under a point", bench_pick, false},
-    {"upload", "vertices", "a frame of streaming, by each strategy", bench_upload, false},
-    {"frame", "vertices", "a whole frame, with the whole track in view", bench_frame, false},
-    {"read", "rows", "from the text of a CSV file to its mesh", bench_read, true},
+    {.name = "regen",
+     .size_name = "vertices",
+     .summary = "from every knot changed to every vertex written",
+     .function = bench_regen,
+     .groups = {"real", "steps", "sizes"}},
+    {.name = "edit",
+     .size_name = "vertices",
+     .summary = "from one knot changed to its vertices written",
+     .function = bench_edit},
+    {.name = "pick",
+     .size_name = "triangles",
+     .summary = "the triangle under a point",
+     .function = bench_pick,
+     .groups = {"real", "sizes", "long"}},
+    {.name = "upload",
+     .size_name = "vertices",
+     .summary = "a frame of streaming, by each strategy",
+     .function = bench_upload},
+    {.name = "frame",
+     .size_name = "vertices",
+     .summary = "a whole frame, with the whole track in view",
+     .function = bench_frame},
+    {.name = "read",
+     .size_name = "rows",
+     .summary = "from the text of a CSV file to its mesh",
+     .function = bench_read,
+     .only_by_name = true},
 };
 
 const size_t bench_benchmark_count = COUNT_OF(bench_benchmarks);
@@ -49,6 +70,10 @@ bool bench_execute(bench_run *run, const bench_benchmark *only, trk_error *error
         bench_add_note(&run->results, benchmark->name, "Skipped: %s", error->message);
     }
     return !run->results.out_of_memory || fail_memory(error);
+}
+
+bool bench_wants_group(const bench_options *options, const char *group, bool by_default) {
+    return options->group ? strcmp(options->group, group) == 0 : by_default;
 }
 
 void bench_progress(const bench_run *run, const char *format, ...) {

@@ -8,8 +8,10 @@
 #include "bench/results.h"
 
 typedef struct bench_options {
-    size_t size; /* in the benchmark's own measure; 0 runs its usual sizes */
-    bool full;   /* sweep everything, however long it takes */
+    size_t size;       /* in the benchmark's own measure; 0 runs its usual sizes */
+    bool full;         /* sweep everything, however long it takes */
+    const char *group; /* the only group of rows to run, or NULL */
+    double seconds;    /* for timing each set of methods; 0 leaves it to the benchmark */
 
     /* The user's track, which replaces the built-in scene. Both are NULL without one. */
     const char *scene;
@@ -34,11 +36,14 @@ typedef struct bench_run {
  */
 typedef bool bench_function(bench_run *run, trk_error *error);
 
+enum { BENCH_MAX_GROUPS = 4 };
+
 typedef struct bench_benchmark {
     const char *name;
     const char *size_name; /* what its size counts */
     const char *summary;
     bench_function *function;
+    const char *groups[BENCH_MAX_GROUPS + 1]; /* of rows that can be run alone; NULL ends them */
     bool only_by_name;
 } bench_benchmark;
 
@@ -50,6 +55,9 @@ const bench_benchmark *bench_find_benchmark(const char *name);
 
 /* Runs one benchmark, or all of them if `only` is NULL. */
 bool bench_execute(bench_run *run, const bench_benchmark *only, trk_error *error);
+
+/* Whether a group of rows is to run: it was named, or none was and it runs `by_default`. */
+bool bench_wants_group(const bench_options *options, const char *group, bool by_default);
 
 /* Names the step that is starting. */
 __attribute__((format(printf, 2, 3))) void bench_progress(const bench_run *run, const char *format,

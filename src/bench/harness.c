@@ -92,6 +92,8 @@ bool bench_measure(bench_run *run, bench_method *methods, size_t count, double s
     series *taken = calloc(count, sizeof *taken);
     if (!taken)
         return fail_memory(error);
+    if (run->options.seconds > 0)
+        seconds = run->options.seconds;
     bool done = check_all(run, methods, taken, count, error) &&
                 take_rounds(methods, taken, count, seconds, error) &&
                 check_all(run, methods, taken, count, error);

@@ -1,5 +1,4 @@
-/* The built-in circuit, and sizing a scene. The circuit is a flower with S-bends laid over it. It
- * gains petals as it grows, so that it stays compact and its bends stay as tight. */
+/* Choosing and sizing the track that a benchmark runs on. */
 #include "bench/scene.h"
 
 #include <unistd.h>
@@ -8,67 +7,9 @@
 #include "base/fail.h"
 #include "base/vec3.h"
 
-enum { MIN_KNOTS = 8, ARC_STEPS = 4096 };
-#define KNOT_SPACING 20.0
-#define PETAL_DEPTH 0.5      /* as a share of the mean radius */
-#define PETAL_LENGTH 240.0   /* p petals take p^3 times this, which keeps their tips round */
-#define BYTES_PER_VERTEX 128 /* about the most that a benchmark holds at once */
-
-typedef struct wave {
-    double amplitude;
-    double knots; /* to a period, roughly */
-} wave;
-
-static const wave BENDS = {10, 11}, HILLS = {6, 29}, BANK = {0.15, 13};
-static const wave LEFT_WIDTH = {1, 7}, RIGHT_WIDTH = {1, 17};
-#define MEAN_HALF_WIDTH 5.0
-
-/* A whole number of periods fits the loop. */
-static double wave_at(wave shape, size_t knot, size_t count) {
-    double periods = ceil((double)count / shape.knots);
-    return shape.amplitude * sin(2 * PI * periods * (double)knot / (double)count);
-}
-
-static trk_vec3 flower_at(double petals, double step) {
-    double angle = 2 * PI * step / ARC_STEPS;
-    double radius = 1 + PETAL_DEPTH * sin(petals * angle);
-    return (trk_vec3){radius * cos(angle), radius * sin(angle), 0};
-}
-
-static void place_knots(trk_knot *knots, size_t count) {
-    double length = KNOT_SPACING * (double)count;
-    double petals = floor(cbrt(length / PETAL_LENGTH));
-    double arc[ARC_STEPS + 1] = {0};
-    for (int i = 0; i < ARC_STEPS; i++)
-        arc[i + 1] = arc[i] + v3_distance(flower_at(petals, i), flower_at(petals, i + 1));
-
-    int step = 0;
-    for (size_t i = 0; i < count; i++) {
-        double along = arc[ARC_STEPS] * (double)i / (double)count;
-        while (arc[step + 1] <= along)
-            step++;
-        double exact_step = step + (along - arc[step]) / (arc[step + 1] - arc[step]);
-        trk_vec3 point = flower_at(petals, exact_step);
-        trk_vec3 ahead = v3_unit(v3_sub(flower_at(petals, exact_step + 1), point));
-        double bend = wave_at(BENDS, i, count);
-        trk_vec3 offset = {-ahead.y * bend, ahead.x * bend, wave_at(HILLS, i, count)};
-        knots[i] = (trk_knot){.position = v3_add_scaled(offset, point, length / arc[ARC_STEPS]),
-                              .width_left = MEAN_HALF_WIDTH + wave_at(LEFT_WIDTH, i, count),
-                              .width_right = MEAN_HALF_WIDTH + wave_at(RIGHT_WIDTH, i, count),
-                              .bank = wave_at(BANK, i, count)};
-    }
-}
-
-void bench_circuit(trk_knot *knots, size_t count) {
-    place_knots(knots, count);
-    for (size_t i = 0; i < count; i++) {
-        trk_vec3 before = knots[(i + count - 1) % count].position;
-        trk_vec3 after = knots[(i + 1) % count].position;
-        knots[i].out = v3_scale(v3_sub(after, before), 1.0 / 6);
-        knots[i].in = v3_scale(knots[i].out, -1);
-        knots[i].flags = TRK_KNOT_IN | TRK_KNOT_OUT;
-    }
-}
+enum { MIN_KNOTS = 8 };
+#define BYTES_PER_VERTEX 128     /* about the most that a benchmark holds at once */
+#define REAL_SECTIONS_A_SPAN 1.7 /* roughly, at the default error bound */
 
 /* The vertices in a section, or 0 on failure. */
 static size_t count_columns(const trk_mesh_desc *desc, trk_error *error) {
@@ -91,14 +32,34 @@ static bool check_size(double vertices, trk_error *error) {
                 vertices, limit);
 }
 
-bool bench_scene_create(bench_scene *scene, const bench_options *options, size_t vertices,
-                        trk_error *error) {
+/* Gives the scene `count` knots, which are copies of the user's if there are any. */
+static bool make_knots(bench_scene *scene, const trk_path_desc *track, size_t count,
+                       trk_error *error) {
+    scene->path.knots = scene->knots = malloc(count * sizeof *scene->knots);
+    scene->path.knot_count = count;
+    if (!scene->knots)
+        return fail_memory(error);
+    if (track)
+        memcpy(scene->knots, track->knots, count * sizeof *scene->knots);
+    return true;
+}
+
+/* Fills in all but the knots and the size. Returns the vertices in a section, or 0 on failure. */
+static double start_scene(bench_scene *scene, const bench_options *options, trk_error *error) {
     const trk_path_desc *track = options->track;
     *scene = (bench_scene){.path = track ? *track : (trk_path_desc){.closed = true},
                            .mesh = options->mesh};
-    if (track && track->knot_count < 2)
-        return FAIL(error, TRK_ERROR_INPUT, "%s: a track needs two knots or more", options->scene);
-    double columns = (double)count_columns(&scene->mesh, error);
+    if (track && track->knot_count < 2) {
+        set_error(error, TRK_ERROR_INPUT, "%s: a track needs two knots or more", options->scene);
+        return 0;
+    }
+    return (double)count_columns(&scene->mesh, error);
+}
+
+bool bench_scene_create(bench_scene *scene, const bench_options *options, size_t vertices,
+                        trk_error *error) {
+    const trk_path_desc *track = options->track;
+    double columns = start_scene(scene, options, error);
     if (columns == 0)
         return false;
 
@@ -115,16 +76,44 @@ bool bench_scene_create(bench_scene *scene, const bench_options *options, size_t
     scene->mesh.subdivisions = (uint32_t)subdivisions;
     scene->mesh.max_error = 0;
 
-    size_t count = track ? track->knot_count : (size_t)spans;
-    scene->path.knots = scene->knots = malloc(count * sizeof *scene->knots);
-    scene->path.knot_count = count;
-    if (!scene->knots)
-        return fail_memory(error);
-    if (track)
-        memcpy(scene->knots, track->knots, count * sizeof *scene->knots);
-    else
-        bench_circuit(scene->knots, count);
+    if (!make_knots(scene, track, track ? track->knot_count : (size_t)spans, error))
+        return false;
+    if (!track)
+        bench_circuit(scene->knots, scene->path.knot_count);
     return true;
+}
+
+bool bench_real_scene_create(bench_scene *scene, const bench_options *options, trk_error *error) {
+    const trk_path_desc *track = options->track;
+    double columns = start_scene(scene, options, error);
+    if (columns == 0)
+        return false;
+    double sector_vertices = BENCH_SECTOR_KNOTS * REAL_SECTIONS_A_SPAN * columns;
+    size_t sectors =
+        (size_t)greater(round((double)options->size / sector_vertices), BENCH_USUAL_SECTORS);
+    size_t count = track ? track->knot_count : sectors * BENCH_SECTOR_KNOTS;
+    double steps = scene->mesh.subdivisions ? scene->mesh.subdivisions : REAL_SECTIONS_A_SPAN;
+    if (!check_size((double)count * steps * columns, error) ||
+        !make_knots(scene, track, count, error))
+        return false;
+    if (!track)
+        bench_real_circuit(scene->knots, sectors);
+    scene->size = (size_t)columns * (count - !scene->path.closed) *
+                  (scene->mesh.subdivisions ? scene->mesh.subdivisions : 1);
+    return true;
+}
+
+size_t bench_count_tight_knots(const trk_path_desc *path) {
+    size_t count = path->knot_count, tight = 0;
+    for (size_t i = !path->closed; i + !path->closed < count; i++) {
+        const trk_knot *knot = &path->knots[i];
+        trk_vec3 in = v3_sub(knot->position, path->knots[(i + count - 1) % count].position);
+        trk_vec3 out = v3_sub(path->knots[(i + 1) % count].position, knot->position);
+        double turn = atan2(v3_cross(in, out).z, in.x * out.x + in.y * out.y);
+        double inner_width = turn > 0 ? knot->width_left : knot->width_right;
+        tight += fabs(turn) * inner_width > (v3_length(in) + v3_length(out)) / 2;
+    }
+    return tight;
 }
 
 void bench_scene_free(bench_scene *scene) {

@@ -7,14 +7,20 @@
 #include "base/fail.h"
 #include "bench/benchmark.h"
 #include "bench/machine.h"
-#include "bench/page.h"
-#include "bench/stored.h"
-#include "bench/table.h"
+#include "bench/report/page.h"
+#include "bench/report/stored.h"
+#include "bench/report/table.h"
 #include "cli/input.h"
 #include "cli/report.h"
 
+#define MIN_SECONDS 0.001
+#define MAX_SECONDS 3600.0
+
 static const command_option options[] = {
     {"size", "N", "run at this one size"},
+    {"group", "NAME",
+     "run only these rows: real, steps or sizes of regen; real, sizes or long of pick"},
+    {"seconds", "S", "time each set of methods for this long"},
     {"full", NULL, "sweep everything, however long it takes"},
     {"json", NULL, "print JSON, which bench compare reads"},
     {"report", "FILE", "also write an HTML page of plots"},
@@ -75,6 +81,20 @@ static bool refuse_file_options(const arguments *args, trk_error *error) {
     return true;
 }
 
+static bool parse_group(const arguments *args, const bench_benchmark *only, bench_options *chosen,
+                        trk_error *error) {
+    if (!option_given(args, "group"))
+        return true;
+    if (!only || !only->groups[0])
+        return FAIL(error, TRK_ERROR_INPUT,
+                    "--group needs a benchmark that has groups, as in: bench regen --group real");
+    int index = 0;
+    if (!option_choice(args, "group", only->groups, &index, error))
+        return false;
+    chosen->group = only->groups[index];
+    return true;
+}
+
 static bool parse(const arguments *args, request *asked, bench_options *chosen, trk_error *error) {
     uint64_t size = 0;
     if (!shape_parse(args, &asked->shape, error) ||
@@ -94,6 +114,9 @@ static bool parse(const arguments *args, request *asked, bench_options *chosen, 
                     "--report needs a file: standard output has the results");
 
     asked->only = args->operand_count > 0 ? bench_find_benchmark(args->operands[0]) : NULL;
+    if (!parse_group(args, asked->only, chosen, error) ||
+        !option_number(args, "seconds", MIN_SECONDS, MAX_SECONDS, &chosen->seconds, error))
+        return false;
     size_t file_count = args->operand_count - (asked->only != NULL);
     if (file_count == 0)
         return refuse_file_options(args, error);
@@ -105,10 +128,14 @@ static bool parse(const arguments *args, request *asked, bench_options *chosen, 
     return read_scene(file, asked, chosen, error);
 }
 
+/* Only a mesh knows which instruction set is best here. */
 static const char *isa_in_use(trk_isa isa) {
-    for (trk_isa best = TRK_ISA_AVX512; isa == TRK_ISA_BEST; best--)
-        if (trk_isa_supported(best))
-            isa = best;
+    trk_path *path = trk_path_create(&(trk_path_desc){0}, NULL);
+    trk_mesh *mesh = path ? trk_mesh_create(path, &(trk_mesh_desc){.isa = isa}, NULL) : NULL;
+    if (mesh)
+        isa = trk_mesh_describe(mesh).isa;
+    trk_mesh_destroy(mesh);
+    trk_path_destroy(path);
     return isa_names[isa];
 }
 

@@ -1,7 +1,7 @@
 /* trackmesh bench compare: what changed between two stored runs. */
 #include "base/fail.h"
-#include "bench/compare.h"
-#include "bench/stored.h"
+#include "bench/report/compare.h"
+#include "bench/report/stored.h"
 #include "cli/bench.h"
 #include "cli/report.h"
 

@@ -1,8 +1,8 @@
 /* The textbook methods do their whole job, and a peer's wrong answers are caught. */
 #include <string.h>
 
-#include "bench/library.h"
-#include "bench/pick_methods.h"
+#include "bench/pick/library.h"
+#include "bench/pick/methods.h"
 #include "bench/textbook.h"
 #include "support/test.h"
 
@@ -49,34 +49,38 @@ static void the_scan_finds_a_triangle_of_either_winding(void **state) {
     assert_int_equal(textbook_scan(triangles, 2, 0.6, 0.6), 2);
 }
 
-static uint32_t never_hit(void *index, size_t point) {
-    (void)index, (void)point;
-    return PICKER_MISS;
+static void never_hit(void *index, size_t first, size_t count, uint32_t *answers) {
+    (void)index, (void)first;
+    for (size_t i = 0; i < count; i++)
+        answers[i] = PEER_MISS;
 }
 
-static uint32_t always_hit(void *index, size_t point) {
-    (void)index, (void)point;
-    return PICKER_INSIDE;
+static void always_hit(void *index, size_t first, size_t count, uint32_t *answers) {
+    (void)index, (void)first;
+    for (size_t i = 0; i < count; i++)
+        answers[i] = PEER_INSIDE;
 }
 
-static uint32_t name_the_first_triangle(void *index, size_t point) {
-    return bench_scan.pick(index, point) == PICKER_MISS ? PICKER_MISS : 0;
+static void name_the_first_triangle(void *index, size_t first, size_t count, uint32_t *answers) {
+    bench_scan.calls[0].answer(index, first, count, answers);
+    for (size_t i = 0; i < count; i++)
+        answers[i] = answers[i] == PEER_MISS ? PEER_MISS : 0;
 }
 
-static bool passes_check(pick_state query, uint32_t (*pick)(void *, size_t)) {
-    query.picker = &(bench_picker){.pick = pick};
+static bool passes_check(pick_state query, peer_answer *answer) {
+    query.answer = answer;
     return pick_run_peer(&query, NULL) && pick_check_peer(&query, NULL);
 }
 
 static void half_of_the_points_hit_and_only_right_answers_pass(void **state) {
     (void)state;
-    bench_scene scene;
-    pick_arena arena;
-    require(bench_scene_create(&scene, &(bench_options){0}, 1024, NULL));
-    require(pick_arena_create(&arena, &scene, NULL));
-    pick_state query = {.arena = &arena, .points = &arena.mixed, .batch = 1000};
-    query.index = bench_scan.create(&arena.surface, &arena.centred, NULL);
-    assert_true(passes_check(query, bench_scan.pick));
+    bench_scene track;
+    pick_scene scene;
+    require(bench_scene_create(&track, &(bench_options){0}, 1024, NULL));
+    require(pick_scene_create(&scene, &track, NULL));
+    pick_state query = {.scene = &scene, .points = &scene.mixed, .batch = 1000};
+    query.index = bench_scan.create(&scene.surface, &scene.centred, NULL);
+    assert_true(passes_check(query, bench_scan.calls[0].answer));
     assert_false(passes_check(query, never_hit));
     assert_false(passes_check(query, always_hit));
     assert_false(passes_check(query, name_the_first_triangle));
@@ -84,8 +88,8 @@ static void half_of_the_points_hit_and_only_right_answers_pass(void **state) {
     assert_true(pick_run_trackmesh(&query, NULL));
     assert_in_range(query.hits, 450, 550);
     bench_scan.destroy(query.index);
-    pick_arena_free(&arena);
-    bench_scene_free(&scene);
+    pick_scene_free(&scene);
+    bench_scene_free(&track);
 }
 
 static void a_missing_library_is_named(void **state) {
@@ -93,7 +97,7 @@ static void a_missing_library_is_named(void **state) {
     trk_error error;
     void *function;
     assert_false(
-        bench_load_library("libabsent.so", (const char *[]){"f", NULL}, &function, &error));
+        bench_load_library("/", "libabsent.so", (const char *[]){"f", NULL}, &function, &error));
     assert_int_equal(error.status, TRK_ERROR_SYSTEM);
     assert_non_null(strstr(error.message, "libabsent.so"));
 }

@@ -13,7 +13,7 @@ expect_methods() {
 
 test_regen_of_a_repeated_point_gives_json_that_compares_with_itself_and_a_page() {
     printf 'x,y\n0,0\n50,0\n50,0\n90,40\n90,90\n' >repeat.csv
-    expect_status 0 "$PROGRAM" bench regen repeat.csv --size 2048 --json --report page.html
+    expect_status 0 "$PROGRAM" bench regen repeat.csv --size 2048 --seconds 0.01 --json --report page.html
     expect_methods trackmesh textbook memset update emit packed adaptive transport 4-a-span
     expect_text out '"size": 2048'
     expect_text err 'regen: 2048 vertices'
@@ -23,9 +23,26 @@ test_regen_of_a_repeated_point_gives_json_that_compares_with_itself_and_a_page()
     expect_text out '0 slower, 0 faster'
 }
 
+test_regen_of_a_file_starts_with_default_options_and_their_targets() {
+    expect_status 0 "$PROGRAM" bench regen "$SOURCE_DIR/examples/circuit.track.json" \
+        --profile ribbon --seconds 0.01
+    grep -m1 -A1 '^  method' out | grep -E '^  trackmesh +real '
+    grep -E 'default options: textbook / 1 thread .* at least 2: ' out
+    grep -E 'default options: bytes that the mesh keeps / knots .* at most 200: ' out
+    grep -E '4 steps a span: textbook / 1 thread .* at least 4: ' out
+}
+
+test_the_textbook_gets_the_fewest_steps_that_give_as_many_vertices() {
+    local ours textbook spans=1400
+    expect_status 0 "$PROGRAM" bench regen --group real --seconds 0.01 --json
+    read -r ours textbook < <(sed -n 's/.*"vertices": \([0-9]*\).*/\1/p' out | xargs)
+    ((textbook >= ours - 2 && textbook - 2 * spans < ours - 2))
+    [[ $(grep -c '"method"' out) == 2 ]]
+}
+
 test_edit_times_a_track_of_two_knots_in_a_table() {
     printf 'x,y\n0,0\n100,0\n' >short.csv
-    expect_status 0 "$PROGRAM" bench edit short.csv
+    expect_status 0 "$PROGRAM" bench edit short.csv --seconds 0.01
     expect_text out 'edit of short.csv'
     expect_text out 'rebuild / move-knot'
     expect_text out 'append'
@@ -33,10 +50,10 @@ test_edit_times_a_track_of_two_knots_in_a_table() {
 
 test_pick_leaves_out_a_peer_that_is_wrong_about_a_crossing() {
     printf 'x,y\n0,0\n100,100\n100,0\n0,100\n' >eight.csv
-    expect_status 0 "$PROGRAM" bench pick eight.csv --closed --width 10 --size 800 --json
+    expect_status 0 "$PROGRAM" bench pick eight.csv --closed --width 10 --size 800 --seconds 0.01 --json
     expect_methods trackmesh locate scan
     if ! grep -q 'build with libembree-dev' err; then
-        expect_methods embree
+        expect_methods embree embree-8
         expect_text err 'geos is left out: it differs from trackmesh'
     fi
 }
@@ -77,6 +94,10 @@ test_bad_usage_is_refused_before_anything_runs() {
     expect_status 2 "$PROGRAM" bench regn
     expect_text err 'one of regen, edit, pick'
     expect_status 2 "$PROGRAM" bench regen --size 0
+    expect_status 2 "$PROGRAM" bench regen --group long
+    expect_text err 'steps'
+    expect_status 2 "$PROGRAM" bench --group real
+    expect_text err '--group needs a benchmark'
     expect_status 2 "$PROGRAM" bench regen --width 3
     expect_text err '--width needs a track file'
     expect_status 2 "$PROGRAM" bench regen --subdivisions 100000000

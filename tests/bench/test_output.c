@@ -2,10 +2,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "bench/compare.h"
-#include "bench/page.h"
-#include "bench/stored.h"
-#include "bench/table.h"
+#include "bench/report/compare.h"
+#include "bench/report/page.h"
+#include "bench/report/stored.h"
+#include "bench/report/table.h"
 #include "support/test.h"
 
 #define AWKWARD_NAME "<script>\"a\" & \xe9.csv"

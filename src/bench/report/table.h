@@ -1,6 +1,6 @@
 /* One benchmark's results as rows and columns of text, for a terminal or a page. */
-#ifndef BENCH_TABLE_H
-#define BENCH_TABLE_H
+#ifndef BENCH_REPORT_TABLE_H
+#define BENCH_REPORT_TABLE_H
 
 #include <stdio.h>
 

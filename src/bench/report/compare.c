@@ -1,9 +1,9 @@
 /* Comparing two runs. */
-#include "bench/compare.h"
+#include "bench/report/compare.h"
 
 #include <string.h>
 
-#include "bench/table.h"
+#include "bench/report/table.h"
 
 /* Two runs differ by more than the samples within either: their memory is laid out differently. */
 #define NOISE_BETWEEN_RUNS 0.1

@@ -1,6 +1,6 @@
 /* Results as JSON: the stored format that docs/benchmarks.md describes. */
-#ifndef BENCH_STORED_H
-#define BENCH_STORED_H
+#ifndef BENCH_REPORT_STORED_H
+#define BENCH_REPORT_STORED_H
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #include "base/array.h"
 #include "base/fail.h"
 #include "base/vec3.h"
-#include "bench/picker.h"
+#include "bench/pick/peer.h"
 
 static void add_triangle(bench_surface *surface, uint32_t a, uint32_t b, uint32_t c) {
     const trk_vec3 *at = surface->vertices;

@@ -2,8 +2,8 @@
 #include "base/array.h"
 #include "base/fail.h"
 #include "base/vec3.h"
-#include "bench/upload_notes.h"
-#include "bench/upload_runner.h"
+#include "bench/upload/notes.h"
+#include "bench/upload/runner.h"
 #include "gpu/headless.h"
 #include "platform/clock.h"
 

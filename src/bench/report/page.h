@@ -1,6 +1,6 @@
 /* Results as one HTML page that needs no other file and runs no script. */
-#ifndef BENCH_PAGE_H
-#define BENCH_PAGE_H
+#ifndef BENCH_REPORT_PAGE_H
+#define BENCH_REPORT_PAGE_H
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* Laying results out as tables, and printing them. */
-#include "bench/table.h"
+#include "bench/report/table.h"
 
 #include <string.h>
 

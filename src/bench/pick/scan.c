@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/fail.h"
-#include "bench/picker.h"
+#include "bench/pick/peer.h"
 #include "bench/textbook.h"
 
 typedef struct scan {
@@ -28,11 +28,13 @@ static void *create(const bench_surface *surface, const bench_points *points, tr
     return index;
 }
 
-static uint32_t pick(void *opaque, size_t point) {
+static void answer(void *opaque, size_t first, size_t count, uint32_t *answers) {
     const scan *index = opaque;
-    const double *xy = index->points->xy[point];
-    size_t found = textbook_scan(index->triangles, index->count, xy[0], xy[1]);
-    return found < index->count ? (uint32_t)found : PICKER_MISS;
+    for (size_t i = 0; i < count; i++) {
+        const double *xy = index->points->xy[first + i];
+        size_t found = textbook_scan(index->triangles, index->count, xy[0], xy[1]);
+        answers[i] = found < index->count ? (uint32_t)found : PEER_MISS;
+    }
 }
 
-const bench_picker bench_scan = {"scan", create, pick, free};
+const bench_peer bench_scan = {.create = create, .destroy = free, .calls = {{"scan", answer}}};

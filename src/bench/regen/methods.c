@@ -1,5 +1,5 @@
 /* Setting up, running and checking each way of regenerating a scene. */
-#include "bench/regen_methods.h"
+#include "bench/regen/methods.h"
 
 #include "base/array.h"
 #include "base/fail.h"
@@ -103,6 +103,7 @@ static bool create_job(regen_state *state, const bench_options *options, trk_err
     mesh.isa = variant->isa ? variant->isa : mesh.isa;
     if (variant->kind == REGEN_TEXTBOOK) { /* its mesh serves only to sample the centre line */
         mesh.subdivisions = 1;
+        mesh.max_error = 0;
         mesh.profile = (trk_profile){0};
     }
     if (variant->adaptive) {
@@ -149,10 +150,13 @@ static bool create_textbook(bench_method *method, regen_state *state, const benc
     textbook_track *track = &state->textbook;
     if (!create_job(state, options, error))
         return false;
-    if (!textbook_from_path(track, state->job.path, state->job.scene->mesh.subdivisions))
+    uint32_t steps = state->textbook_steps;
+    if (!textbook_from_path(track, state->job.path,
+                            steps ? steps : state->job.scene->mesh.subdivisions))
         return fail_memory(error);
     /* As for trackmesh, the vertices that two groups repeat count once. */
     method->work = 2.0 * (double)track->span_count * track->subdivisions;
+    method->result.figures[0] = (bench_figure){"vertices", method->work};
     method->run = run_textbook;
     method->check = check_textbook;
     size_t size = track->span_count * textbook_span_vertices(track) * sizeof(trk_vertex);

@@ -3,33 +3,35 @@
 #define BENCH_PICK_METHODS_H
 
 #include "bench/harness.h"
-#include "bench/picker.h"
+#include "bench/pick/peer.h"
 #include "bench/scene.h"
 
+enum { PICK_BATCH = 1024 }; /* the most points in a sample */
+
 /* A ribbon, and random points in random order. */
-typedef struct pick_arena {
-    bool is_circuit; /* not a user's track */
+typedef struct pick_scene {
+    bool is_drawn_circuit; /* smooth, and with no fold */
     trk_path *path;
     trk_mesh *mesh;
     bench_surface surface;
     bench_points mixed;    /* about half of them are on the track */
     bench_points on_track; /* all of them are */
     bench_points centred;  /* the mixed ones, relative to the surface's centre */
-} pick_arena;
+} pick_scene;
 
 /* A sample answers the next `batch` points, so that no method meets the same ones again soon. */
 typedef struct pick_state {
-    const pick_arena *arena;
+    const pick_scene *scene;
     const bench_points *points;
     size_t first, batch;
-    size_t hits; /* in the last batch */
-    const bench_picker *picker;
+    size_t hits;         /* in the last batch */
+    peer_answer *answer; /* a peer's, with its index */
     void *index;
 } pick_state;
 
 /* Free it even on failure. */
-bool pick_arena_create(pick_arena *arena, const bench_scene *scene, trk_error *error);
-void pick_arena_free(pick_arena *arena);
+bool pick_scene_create(pick_scene *scene, const bench_scene *track, trk_error *error);
+void pick_scene_free(pick_scene *scene);
 
 /* Each of these takes a pick_state. */
 bench_step pick_next_batch;

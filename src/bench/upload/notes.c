@@ -1,5 +1,5 @@
 /* Ratios and recommendations from the upload benchmark's results. */
-#include "bench/upload_notes.h"
+#include "bench/upload/notes.h"
 
 #include <math.h>
 #include <string.h>

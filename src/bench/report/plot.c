@@ -1,11 +1,11 @@
 /* Line and bar charts as inline SVG. */
-#include "bench/plot.h"
+#include "bench/report/plot.h"
 
 #include <string.h>
 
 #include "base/array.h"
 #include "base/vec3.h"
-#include "bench/table.h"
+#include "bench/report/table.h"
 
 /* In pixels. */
 enum { WIDTH = 560, LINES_HEIGHT = 300, LEFT = 56, RIGHT = 16, TOP = 10, BOTTOM = 42 };

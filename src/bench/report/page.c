@@ -1,11 +1,11 @@
 /* The report page: for each benchmark, its notes, plots, ratios and table. */
-#include "bench/page.h"
+#include "bench/report/page.h"
 
 #include <string.h>
 
 #include "bench/benchmark.h"
-#include "bench/plot.h"
-#include "bench/table.h"
+#include "bench/report/plot.h"
+#include "bench/report/table.h"
 
 static const char head[] =
     "<!DOCTYPE html>\n<html lang='en'>\n<meta charset='utf-8'>\n"

@@ -1,5 +1,5 @@
 /* Writing and reading results as JSON. */
-#include "bench/stored.h"
+#include "bench/report/stored.h"
 
 #include <errno.h>
 #include <jansson.h>

@@ -1,6 +1,6 @@
 /* The peers of the pick benchmark, and the copy of the surface that they are built from. */
-#ifndef BENCH_PICKER_H
-#define BENCH_PICKER_H
+#ifndef BENCH_PICK_PEER_H
+#define BENCH_PICK_PEER_H
 
 #include <trackmesh/trackmesh.h>
 
@@ -19,23 +19,34 @@ bool bench_surface_create(bench_surface *surface, const trk_mesh *ribbon, trk_er
 void bench_surface_free(bench_surface *surface);
 
 /* Besides these, an answer is the number of one of the surface's triangles. */
-#define PICKER_MISS UINT32_MAX
-#define PICKER_INSIDE (UINT32_MAX - 1)
+#define PEER_MISS UINT32_MAX
+#define PEER_INSIDE (UINT32_MAX - 1)
 
 typedef struct bench_points {
     double (*xy)[2];
     size_t count;
 } bench_points;
 
-typedef struct bench_picker {
-    const char *name;
+/* Answers `count` of the index's points, from `first` on. */
+typedef void peer_answer(void *index, size_t first, size_t count, uint32_t *answers);
+
+/* One of a peer's ways to answer. The first takes one point at a time. */
+typedef struct peer_call {
+    const char *method;
+    peer_answer *answer;
+} peer_call;
+
+enum { PEER_MAX_CALLS = 4 };
+
+typedef struct bench_peer {
+    const char *version; /* of a library, with its name */
     /* Indexes the surface, and readies the points, which are relative to its centre and outlive the
      * index. TRK_ERROR_SYSTEM means that the library is not installed. */
     void *(*create)(const bench_surface *surface, const bench_points *points, trk_error *error);
-    uint32_t (*pick)(void *index, size_t point);
     void (*destroy)(void *index);
-} bench_picker;
+    peer_call calls[PEER_MAX_CALLS];
+} bench_peer;
 
-extern const bench_picker bench_scan, bench_embree, bench_geos;
+extern const bench_peer bench_scan, bench_embree, bench_geos;
 
 #endif

@@ -1,5 +1,5 @@
 /* Timing frames of uploading and drawing. */
-#include "bench/upload_runner.h"
+#include "bench/upload/runner.h"
 
 #include "base/array.h"
 #include "base/fail.h"

@@ -1,6 +1,6 @@
 /* Comparing two runs. */
-#ifndef BENCH_COMPARE_H
-#define BENCH_COMPARE_H
+#ifndef BENCH_REPORT_COMPARE_H
+#define BENCH_REPORT_COMPARE_H
 
 #include <stdio.h>
 

@@ -1,19 +1,26 @@
 /* Picking with GEOS: whether a point meets the prepared polygon of the track's outline. It names no
- * triangle, and its point objects are made beforehand. */
+ * triangle. From 3.12 it takes bare coordinates; before that, point objects that are made untimed.
+ */
 #define GEOS_USE_ONLY_R_API
 #include <geos_c.h>
 #include <stdlib.h>
 
 #include "base/fail.h"
-#include "bench/library.h"
-#include "bench/picker.h"
+#include "bench/pick/library.h"
+#include "bench/pick/peer.h"
+
+#define TAKES_COORDINATES (GEOS_VERSION_MAJOR > 3 || GEOS_VERSION_MINOR >= 12)
+#if TAKES_COORDINATES
+#define INTERSECTS(X) X(GEOSPreparedIntersectsXY_r)
+#else
+#define INTERSECTS(X) X(GEOSPreparedIntersects_r)
+#endif
 
 /* clang-format off */
 #define FUNCTIONS(X)                                                                               \
     X(GEOS_init_r) X(GEOS_finish_r) X(GEOSCoordSeq_create_r) X(GEOSCoordSeq_setXY_r)               \
     X(GEOSGeom_createLinearRing_r) X(GEOSGeom_createPolygon_r) X(GEOSGeom_createPointFromXY_r)     \
-    X(GEOSGeom_destroy_r) X(GEOSPrepare_r) X(GEOSPreparedIntersects_r)                             \
-    X(GEOSPreparedGeom_destroy_r)
+    X(GEOSGeom_destroy_r) X(GEOSPrepare_r) X(GEOSPreparedGeom_destroy_r) INTERSECTS(X)
 /* clang-format on */
 
 typedef struct geos {
@@ -23,6 +30,7 @@ typedef struct geos {
     GEOSContextHandle_t context;
     GEOSGeometry *polygon;
     const GEOSPreparedGeometry *prepared;
+    const bench_points *coordinates;
     size_t point_count;
     GEOSGeometry *points[];
 } geos;
@@ -45,13 +53,15 @@ static GEOSGeometry *make_outline(const geos *index, const bench_surface *surfac
 static bool build(geos *index, const bench_surface *surface, const bench_points *points,
                   trk_error *error) {
     static const char *const names[] = {FUNCTIONS(LIBRARY_NAME) NULL};
-    if (!bench_load_library("libgeos_c.so.1", names, &index->call, error))
+    if (!bench_load_library(LIBRARY_FOLDER, "libgeos_c.so.1", names, &index->call, error))
         return false;
     index->context = index->call.GEOS_init_r();
     index->polygon = make_outline(index, surface);
     if (index->polygon)
         index->prepared = index->call.GEOSPrepare_r(index->context, index->polygon);
-    for (; index->prepared && index->point_count < points->count; index->point_count++) {
+    index->coordinates = points;
+    size_t object_count = TAKES_COORDINATES ? 0 : points->count;
+    for (; index->prepared && index->point_count < object_count; index->point_count++) {
         const double *xy = points->xy[index->point_count];
         GEOSGeometry *point =
             index->call.GEOSGeom_createPointFromXY_r(index->context, xy[0], xy[1]);
@@ -87,11 +97,20 @@ static void *create(const bench_surface *surface, const bench_points *points, tr
     return NULL;
 }
 
-static uint32_t pick(void *opaque, size_t point) {
-    const geos *index = opaque;
-    char meets =
-        index->call.GEOSPreparedIntersects_r(index->context, index->prepared, index->points[point]);
-    return meets == 1 ? PICKER_INSIDE : PICKER_MISS;
+static bool meets(const geos *index, size_t point) {
+#if TAKES_COORDINATES
+    const double *xy = index->coordinates->xy[point];
+    return index->call.GEOSPreparedIntersectsXY_r(index->context, index->prepared, xy[0], xy[1]) ==
+           1;
+#else
+    return index->call.GEOSPreparedIntersects_r(index->context, index->prepared,
+                                                index->points[point]) == 1;
+#endif
 }
 
-const bench_picker bench_geos = {"geos", create, pick, destroy};
+static void answer(void *opaque, size_t first, size_t count, uint32_t *answers) {
+    for (size_t i = 0; i < count; i++)
+        answers[i] = meets(opaque, first + i) ? PEER_INSIDE : PEER_MISS;
+}
+
+const bench_peer bench_geos = {"GEOS " GEOS_VERSION, create, destroy, {{"geos", answer}}};

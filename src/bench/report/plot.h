@@ -1,6 +1,6 @@
 /* Line and bar charts as inline SVG, styled by the page that holds them. */
-#ifndef BENCH_PLOT_H
-#define BENCH_PLOT_H
+#ifndef BENCH_REPORT_PLOT_H
+#define BENCH_REPORT_PLOT_H
 
 #include <stdio.h>
 

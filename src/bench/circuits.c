@@ -1,0 +1,119 @@
+/* The drawn circuit is a flower with S-bends laid over it. It gains petals as it grows, so that it
+ * stays compact and its bends stay as tight.
+ *
+ * The real circuit is driven: a list of corners steers it through one sector, and a slight steady
+ * turn bends the sectors into a ring. As all sectors are alike, the ring closes exactly. */
+#include "bench/circuits.h"
+
+#include "base/array.h"
+#include "base/random.h"
+#include "base/vec3.h"
+
+enum { ARC_STEPS = 4096 };
+#define KNOT_SPACING 20.0
+#define PETAL_DEPTH 0.5    /* as a share of the mean radius */
+#define PETAL_LENGTH 240.0 /* p petals take p^3 times this, which keeps their tips round */
+
+typedef struct wave {
+    double amplitude;
+    double knots; /* to a period, roughly */
+} wave;
+
+static const wave BENDS = {10, 11}, HILLS = {6, 29}, BANK = {0.15, 13};
+static const wave LEFT_WIDTH = {1, 7}, RIGHT_WIDTH = {1, 17};
+#define MEAN_HALF_WIDTH 5.0
+
+/* A whole number of periods fits the loop. */
+static double wave_at(wave shape, size_t knot, size_t count) {
+    double periods = ceil((double)count / shape.knots);
+    return shape.amplitude * sin(2 * PI * periods * (double)knot / (double)count);
+}
+
+static trk_vec3 flower_at(double petals, double step) {
+    double angle = 2 * PI * step / ARC_STEPS;
+    double radius = 1 + PETAL_DEPTH * sin(petals * angle);
+    return (trk_vec3){radius * cos(angle), radius * sin(angle), 0};
+}
+
+static void place_knots(trk_knot *knots, size_t count) {
+    double length = KNOT_SPACING * (double)count;
+    double petals = floor(cbrt(length / PETAL_LENGTH));
+    double arc[ARC_STEPS + 1] = {0};
+    for (int i = 0; i < ARC_STEPS; i++)
+        arc[i + 1] = arc[i] + v3_distance(flower_at(petals, i), flower_at(petals, i + 1));
+
+    int step = 0;
+    for (size_t i = 0; i < count; i++) {
+        double along = arc[ARC_STEPS] * (double)i / (double)count;
+        while (arc[step + 1] <= along)
+            step++;
+        double exact_step = step + (along - arc[step]) / (arc[step + 1] - arc[step]);
+        trk_vec3 point = flower_at(petals, exact_step);
+        trk_vec3 ahead = v3_unit(v3_sub(flower_at(petals, exact_step + 1), point));
+        double bend = wave_at(BENDS, i, count);
+        trk_vec3 offset = {-ahead.y * bend, ahead.x * bend, wave_at(HILLS, i, count)};
+        knots[i] = (trk_knot){.position = v3_add_scaled(offset, point, length / arc[ARC_STEPS]),
+                              .width_left = MEAN_HALF_WIDTH + wave_at(LEFT_WIDTH, i, count),
+                              .width_right = MEAN_HALF_WIDTH + wave_at(RIGHT_WIDTH, i, count),
+                              .bank = wave_at(BANK, i, count)};
+    }
+}
+
+void bench_circuit(trk_knot *knots, size_t count) {
+    place_knots(knots, count);
+    for (size_t i = 0; i < count; i++) {
+        trk_vec3 before = knots[(i + count - 1) % count].position;
+        trk_vec3 after = knots[(i + 1) % count].position;
+        knots[i].out = v3_scale(v3_sub(after, before), 1.0 / 6);
+        knots[i].in = v3_scale(knots[i].out, -1);
+        knots[i].flags = TRK_KNOT_IN | TRK_KNOT_OUT;
+    }
+}
+
+#define REAL_SPACING 5.0
+#define POSITION_NOISE 0.004 /* metres either way */
+#define WIDTH_NOISE 0.01
+
+typedef struct corner {
+    size_t first, knots;
+    double degrees; /* to the left */
+} corner;
+
+/* Their turns add up to nothing. The third is the hairpin. */
+static const corner corners[] = {{20, 16, -70},  {62, 30, -35}, {120, 6, 135},  {150, 40, 40},
+                                 {205, 10, -60}, {216, 10, 55}, {250, 24, -95}, {300, 36, 30}};
+static const wave REAL_LEFT_WIDTH = {0.4, 130}, REAL_RIGHT_WIDTH = {0.4, 90};
+#define REAL_HALF_WIDTH 5.6
+
+/* In radians. A corner tightens and opens again as a raised cosine. */
+static double turn_at(size_t knot_in_sector) {
+    for (const corner *bend = corners; bend < corners + COUNT_OF(corners); bend++) {
+        if (knot_in_sector < bend->first || knot_in_sector >= bend->first + bend->knots)
+            continue;
+        double share = (double)(knot_in_sector - bend->first) / (double)bend->knots;
+        return bend->degrees * PI / 180 * (1 - cos(2 * PI * share)) / (double)bend->knots;
+    }
+    return 0;
+}
+
+static double noisy(double value, double noise, uint64_t *random) {
+    return value + random_between(random, -noise, noise);
+}
+
+void bench_real_circuit(trk_knot *knots, size_t sector_count) {
+    size_t count = sector_count * BENCH_SECTOR_KNOTS;
+    uint64_t random = 1;
+    double x = 0, y = 0, heading = 0;
+    for (size_t i = 0; i < count; i++) {
+        trk_knot *knot = &knots[i];
+        *knot = (trk_knot){.width_left = REAL_HALF_WIDTH + wave_at(REAL_LEFT_WIDTH, i, count),
+                           .width_right = REAL_HALF_WIDTH + wave_at(REAL_RIGHT_WIDTH, i, count)};
+        knot->position.x = noisy(x, POSITION_NOISE, &random);
+        knot->position.y = noisy(y, POSITION_NOISE, &random);
+        knot->width_left = noisy(knot->width_left, WIDTH_NOISE, &random);
+        knot->width_right = noisy(knot->width_right, WIDTH_NOISE, &random);
+        heading += turn_at(i % BENCH_SECTOR_KNOTS) + 2 * PI / (double)count;
+        x += REAL_SPACING * cos(heading);
+        y += REAL_SPACING * sin(heading);
+    }
+}
