@@ -1,15 +1,15 @@
 include(${PROJECT_SOURCE_DIR}/third_party/glfw.cmake)
 include(${PROJECT_SOURCE_DIR}/third_party/imgui.cmake)
 
-# What needs no window.
-trackmesh_find_sources(edit_sources edit)
-trackmesh_layer(editor
-  SOURCES document.c live.c model.c replay.c series.c source.c ${edit_sources}
-  LIBRARIES trackmesh_render trackmesh_io)
+# What needs no window, so that tests can use it without one.
+trackmesh_find_sources(windowless edit document study live)
+trackmesh_layer(editor SOURCES ${windowless} LIBRARIES trackmesh_render trackmesh_io)
 
-trackmesh_layer(viewer
-  SOURCES actions.c browser.c chart.c dialogs.c files.c knots.c layout.c messages.c meters.c
-          overlay.c pointer.c sidebar.c ui.cpp updates.c viewer.c window.c
-  LIBRARIES trackmesh_editor glfw PkgConfig::imgui)
+trackmesh_find_sources(windowed window ui scene tools files panels)
+file(GLOB top_and_cxx CONFIGURE_DEPENDS *.c ui/*.cpp)
+trackmesh_layer(viewer SOURCES ${windowed} ${top_and_cxx}
+                LIBRARIES trackmesh_editor glfw PkgConfig::imgui)
 target_compile_features(trackmesh_viewer PRIVATE cxx_std_17)
 target_compile_definitions(trackmesh_viewer PRIVATE GLFW_INCLUDE_NONE FONT_FILE="${TRACKMESH_FONT}")
+# A row of a table of actions leaves out the keys that it does not have.
+target_compile_options(trackmesh_viewer PRIVATE -Wno-missing-field-initializers)

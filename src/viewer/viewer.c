@@ -1,32 +1,15 @@
 /* The viewer's life and its loop: wait, take the events, and draw if anything has happened. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/fail.h"
 #include "platform/clock.h"
-#include "render/demo.h"
-#include "viewer/state.h"
+#include "viewer/contents.h"
+#include "viewer/layout.h"
+#include "viewer/updates.h"
 
 enum { SETTLING_STEPS = 3 }; /* ImGui takes this many to size a window and focus a box */
-
-static bool open_track(viewer *v, trk_error *error) {
-    const viewer_desc *desc = &v->desc;
-    if (desc->file_count > 0 && !desc->live)
-        return document_open(&v->doc, desc->files, desc->file_count, desc->read, &desc->mesh,
-                             error);
-    v->is_demo = v->demo_moves = !desc->live;
-    trk_track *track = v->is_demo ? demo_create(desc->read, error) : trk_track_create(NULL, error);
-    return track &&
-           document_adopt(&v->doc, track, desc->live ? desc->files[0] : NULL, &desc->mesh, error);
-}
-
-/* The line is known first, so it is the rows that take its origin. */
-static bool start_following(viewer *v, trk_error *error) {
-    trk_read_desc options = *v->desc.read;
-    if (v->study.track)
-        options.origin = trk_track_describe(v->study.track).origin;
-    return live_open(&v->feed, v->desc.files[0], &options, error);
-}
 
 viewer *viewer_create(const viewer_desc *desc, trk_error *error) {
     viewer *v = calloc(1, sizeof *v);
@@ -35,19 +18,20 @@ viewer *viewer_create(const viewer_desc *desc, trk_error *error) {
         return NULL;
     }
     v->desc = *desc;
-    v->look = desc->look;
-    v->cam = camera_make(desc->view, (viewport){0});
-    v->keeps_fitted = v->fit_due = true;
-    v->marker.speed = 1;
-    v->chart.kind = desc->look.colour_by ? desc->look.colour_by : QUANTITY_CURVATURE;
-    v->chart.hovered_s = v->pointer.hover.location.s = NAN;
-    v->pointer.under.knot = v->pointer.grabbed.knot = NO_KNOT;
-    if (open_track(v, error)) {
-        tell_notices(v, viewer_model(v)->track);
-        if ((!desc->line || load_line(v, desc->line, error)) &&
-            (!desc->live || start_following(v, error)))
-            return v;
-    }
+    v->view = view_make(desc->view, desc->look);
+    v->message.on_notice = desc->on_notice;
+    v->editing = (tools){.doc = &v->doc, .view = &v->view, .banner = &v->message};
+    v->filing = (files){.doc = &v->doc, .banner = &v->message, .hooks = hooks_for_files(v)};
+    v->strip = (chart){.ed = &v->doc.editor,
+                       .study = &v->study,
+                       .view = &v->view,
+                       .tools = &v->editing,
+                       .kind = desc->look.colour_by ? desc->look.colour_by : QUANTITY_CURVATURE,
+                       .hovered_s = NAN};
+    v->costs.driver = &v->win.driver;
+    v->study.marker.speed = 1;
+    if (open_contents(v, error))
+        return v;
     viewer_destroy(v);
     return NULL;
 }
@@ -55,14 +39,14 @@ viewer *viewer_create(const viewer_desc *desc, trk_error *error) {
 void viewer_destroy(viewer *v) {
     if (!v)
         return;
-    if (v->world)
+    tools_close(&v->editing);
+    if (v->view.world)
         ui_close();
-    scene_destroy(v->world);
+    scene_destroy(v->view.world);
     window_close(&v->win);
-    cancel_request(v);
-    browser_close(&v->dialog.files);
+    files_close(&v->filing);
     live_stop(&v->feed);
-    drop_line(v);
+    study_close(&v->study);
     document_close(&v->doc);
     free(v);
 }
@@ -71,44 +55,30 @@ const lap *viewer_lap(const viewer *v) {
     return v->study.line;
 }
 
+void viewer_show_channel(viewer *v, size_t channel) {
+    chart_show_channel(&v->strip, channel);
+}
+
 bool viewer_open_window(viewer *v, trk_error *error) {
     if (!window_open(&v->win, v->desc.width, v->desc.height, error) ||
-        !(v->world = scene_create(&v->win.driver, v->desc.strategy, error)))
+        !(v->view.world = scene_create(&v->win.driver, v->desc.strategy, error)))
         return false;
     ui_open();
     v->sidebar_shown = window_area(&v->win).width >= ROOMY_WIDTH;
     return true;
 }
 
-/* Shows one event to the panels and then, unless they want it, to the scene. */
-static void step(viewer *v, const event *input) {
-    ui_begin_frame(input, window_area(&v->win), window_scale(&v->win));
-    bool in_dialog = v->dialog.kind != DIALOG_NONE;
-    show_panels(v);
-    show_dialog(v, input);
-    if (input->kind == EVENT_CLOSE)
-        request(v, INTENT_QUIT);
-    else if (input->kind == EVENT_DROP)
-        request_open(v, v->win.dropped, v->win.dropped_count);
-    else if (input->kind == EVENT_KEY && !in_dialog && !ui_wants_keys())
-        handle_key(v, input);
-    handle_pointer(v, input);
-    if (!v->pointer.held && !ui_is_busy())
-        history_end_step(&v->doc.editor.history);
-    show_status_bar(v);
-    paint_overlay(v);
-    ui_end_frame();
-}
-
 static void idle_step(viewer *v, const event *last) {
-    step(v, &(event){.cursor = last->cursor, .inside = last->inside, .modifiers = last->modifiers});
+    run_interface(
+        v, &(event){.cursor = last->cursor, .inside = last->inside, .modifiers = last->modifiers});
 }
 
 /* Returns whether there were any. Those after one that changes the view wait for its frame. */
 static bool take_events(viewer *v) {
     bool any = false;
-    for (event input; !v->quitting && !v->fit_due && window_next(&v->win, &input); any = true) {
-        step(v, &input);
+    for (event input; !v->filing.quitting && !v->view.fit_due && window_next(&v->win, &input);
+         any = true) {
+        run_interface(v, &input);
         for (int i = 0; i < SETTLING_STEPS && input.kind != EVENT_MOVE; i++)
             idle_step(v, &input);
     }
@@ -117,42 +87,54 @@ static bool take_events(viewer *v) {
 
 static bool upload(viewer *v, trk_error *error) {
     model *m = viewer_model(v);
-    if (m->meshes_replaced && !scene_set_track(v->world, m->track, m->meshes, error))
+    if (m->meshes_replaced && !scene_set_track(v->view.world, m->track, m->meshes, error))
         return false;
-    if (v->study.unsent && !scene_set_lap(v->world, v->study.line, v->study.channel, error))
+    if (v->study.unsent && !scene_set_lap(v->view.world, v->study.line, v->study.channel, error))
         return false;
-    if (v->next_strategy && !scene_set_strategy(v->world, v->next_strategy, error))
-        warn(v, "%s", error->message);
-    if (m->changed) {
-        v->chart.stale = true;
-        v->study.stale = v->study.line != NULL;
-    }
-    v->next_strategy = NULL;
+    if (v->costs.next_strategy && !scene_set_strategy(v->view.world, v->costs.next_strategy, error))
+        banner_warn(&v->message, "%s", error->message);
+    v->strip.stale |= m->changed || v->study.unsent;
+    v->study.stale |= m->changed && v->study.line;
+    v->costs.next_strategy = NULL;
     m->changed = m->meshes_replaced = v->study.unsent = false;
-    return scene_upload(v->world, error);
+    return scene_upload(v->view.world, error);
 }
 
 static void aim_camera(viewer *v) {
     model *m = viewer_model(v);
-    if (v->cam.mode == CAMERA_RIDE) {
-        replay_place place = replay_locate(&v->marker, m, v->doc.editor.path);
+    if (v->view.cam.mode == CAMERA_RIDE) {
+        replay_place place = replay_locate(&v->study.marker, m, v->doc.editor.path);
         if (isnan(place.s))
-            v->cam.mode = CAMERA_ORBIT;
+            v->view.cam.mode = CAMERA_ORBIT;
         else
-            camera_ride(&v->cam, m->meshes[place.path],
+            camera_ride(&v->view.cam, m->meshes[place.path],
                         trk_track_details(m->track, place.path).profile.kind, place.s);
     }
-    if (v->cam.mode != CAMERA_RIDE && v->fit_due)
-        scene_fit(v->world, &v->cam);
-    v->fit_due = false;
+    if (v->view.cam.mode != CAMERA_RIDE && v->view.fit_due)
+        scene_fit(v->view.world, &v->view.cam);
+    v->view.fit_due = false;
 }
 
 /* The triangle under the cursor or, failing that, at the mark. */
 static track_pick highlighted(viewer *v) {
     const model *m = viewer_model(v);
-    if (v->pointer.hover.location.hit || !v->desc.mark)
-        return v->pointer.hover;
+    if (v->view.hover.location.hit || !v->desc.mark)
+        return v->view.hover;
     return pick_from_above(m->meshes, m->path_count, v->desc.mark[0], v->desc.mark[1]);
+}
+
+static void update_title(viewer *v) {
+    char progress[80] = "";
+    if (v->feed.file)
+        snprintf(progress, sizeof progress, " (%s: %zu rows, %zu skipped)",
+                 is_following(v) ? "live" : "ended", v->feed.row_count, v->feed.bad_row_count);
+    char title[sizeof v->title];
+    snprintf(title, sizeof title, "trackmesh - %s%s%s", files_track_name(&v->filing),
+             history_is_saved(&v->doc.editor.history) ? "" : " *", progress);
+    if (strcmp(title, v->title) != 0) {
+        memcpy(v->title, title, sizeof title);
+        window_set_title(&v->win, title);
+    }
 }
 
 /* `start` is when work on this frame began. */
@@ -166,19 +148,19 @@ static bool draw_frame(viewer *v, double start, trk_error *error) {
     } while (m->meshes_replaced);
 
     track_pick pick = highlighted(v);
-    scene_look look = v->look;
+    scene_look look = v->view.look;
     look.highlight = pick.location.hit ? &pick.hit : NULL;
-    trk_vec3 missed = {pick.location.x, pick.location.y, scene_ground(v->world)};
+    trk_vec3 missed = {pick.location.x, pick.location.y, scene_ground(v->view.world)};
     look.miss = v->desc.mark && !pick.location.hit ? &missed : NULL;
-    if (!scene_draw(v->world, &v->cam, &look, error))
+    if (!scene_draw(v->view.world, &v->view.cam, &look, error))
         return false;
-    scene_stats stats = scene_statistics(v->world);
-    meters_record(&v->performance, m->update_seconds, &stats);
+    scene_stats stats = scene_statistics(v->view.world);
+    meters_record(&v->costs.graphs, m->update_seconds, &stats);
     m->update_seconds = 0;
     idle_step(v, &v->win.state); /* the panels and legends follow the scene */
     ui_draw_frame();
     window_show_frame(&v->win);
-    v->performance.frame_seconds = clock_seconds() - start;
+    v->costs.graphs.frame_seconds = clock_seconds() - start;
     update_title(v);
     return gpu_driver_check(&v->win.driver, "drawing the window", error);
 }
@@ -188,17 +170,17 @@ bool viewer_run(viewer *v, trk_error *error) {
         idle_step(v, &v->win.state);
     v->last_tick = clock_seconds();
     uint64_t frame = 0;
-    while (!v->quitting) {
+    while (!v->filing.quitting) {
         bool due = frame == 0 || v->desc.frames > 0;
         window_wait(&v->win, due ? 0 : seconds_until_update(v));
         double start = clock_seconds();
         due |= take_events(v);
         due |= run_updates(v);
-        if (v->quitting || !due)
+        if (v->filing.quitting || !due)
             continue;
         if (!draw_frame(v, start, error))
             return false;
-        v->quitting = ++frame == v->desc.frames;
+        v->filing.quitting = ++frame == v->desc.frames;
     }
     return true;
 }

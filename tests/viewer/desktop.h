@@ -6,8 +6,8 @@
 #include <trackmesh/query.h>
 
 #include "platform/clock.h"
-#include "viewer/event.h"
 #include "viewer/scratch.h"
+#include "viewer/window/event.h"
 
 #define desktop_test(test) cmocka_unit_test_setup_teardown(test, scratch_enter, desktop_clear)
 

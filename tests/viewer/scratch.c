@@ -11,7 +11,9 @@ enum { MAX_OPEN_FOLDERS = 8 };
 int scratch_enter(void **state) {
     char *folder = strdup(P_tmpdir "/trackmesh-viewer-XXXXXX");
     *state = folder;
-    return folder && mkdtemp(folder) ? chdir(folder) : -1;
+    /* The viewer keeps its recovery files and its list of recent ones there. */
+    return folder && mkdtemp(folder) && setenv("XDG_STATE_HOME", folder, 1) == 0 ? chdir(folder)
+                                                                                 : -1;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {

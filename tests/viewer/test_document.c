@@ -1,5 +1,5 @@
 /* Opening, saving and reloading without losing work. */
-#include "viewer/document.h"
+#include "viewer/document/opening.h"
 
 #include <string.h>
 #include <unistd.h>

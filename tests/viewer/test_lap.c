@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "support/test.h"
-#include "viewer/replay.h"
-#include "viewer/series.h"
+#include "viewer/study/replay.h"
+#include "viewer/study/series.h"
 
 static const char STRAIGHT[] = "x,y,width\n0,0,4\n100,0,12\n";
 static const char SQUARE[] = "x,y,width\n0,0,4\n100,0,4\n100,100,4\n0,100,4\n0,0,4\n";

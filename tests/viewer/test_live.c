@@ -1,5 +1,5 @@
 /* Tracks that grow as rows arrive. */
-#include "viewer/live.h"
+#include "viewer/live/live.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -1,0 +1,169 @@
+/* The view's own actions. */
+#include "viewer/controls.h"
+
+#include <GLFW/glfw3.h>
+
+#include "base/array.h"
+#include "platform/clock.h"
+
+static const double KEY_LIST_WIDTH = 1040, KEY_COLUMN_WIDTH = 330;
+
+typedef enum view_action {
+    VIEW_ORBIT,
+    VIEW_TOP,
+    VIEW_RIDE,
+    VIEW_FIT,
+    VIEW_CHART,
+    VIEW_SIDEBAR,
+    VIEW_KEYS,
+    VIEW_WIREFRAME,
+    VIEW_NORMALS,
+    VIEW_SECTIONS,
+    VIEW_REBUILT,
+    VIEW_ACTION_COUNT
+} view_action;
+
+/* clang-format off */
+static const action actions[] = {
+    [VIEW_ORBIT]     = {"Orbit", "View in perspective", "O", {GLFW_KEY_O}},
+    [VIEW_TOP]       = {"Top", "View from above", "T", {GLFW_KEY_T}},
+    [VIEW_RIDE]      = {"Ride", "Ride along the track", "R", {GLFW_KEY_R}},
+    [VIEW_FIT]       = {"Fit", "Show the whole track", "F", {GLFW_KEY_F}, {GLFW_KEY_HOME}},
+    [VIEW_CHART]     = {"Chart", "Show the chart and replay", "C", {GLFW_KEY_C}},
+    [VIEW_SIDEBAR]   = {"Panel", "Show the side panel", "P", {GLFW_KEY_P}},
+    [VIEW_KEYS]      = {"Keys", "List the keys", "F1", {GLFW_KEY_F1}},
+    [VIEW_WIREFRAME] = {"Wireframe", "Show every triangle", "W", {GLFW_KEY_W}},
+    [VIEW_NORMALS]   = {"Normals", "Show the normals", "N", {GLFW_KEY_N}},
+    [VIEW_SECTIONS]  = {"Sections", "Show the sections", "S", {GLFW_KEY_S}},
+    [VIEW_REBUILT]   = {"Rebuilt chunks", "Tint the chunks just rebuilt", "B", {GLFW_KEY_B}},
+    {.key_name = "Drag", .help = "Orbit; with Shift, pan"},
+    {.key_name = "Right drag", .help = "Pan"},
+    {.key_name = "Wheel", .help = "Zoom to the cursor"},
+    {.key_name = "Esc", .help = "Cancel, or select nothing"},
+};
+/* clang-format on */
+
+static const action_table VIEW_ACTIONS = {actions, COUNT_OF(actions)};
+
+static const camera_mode modes[] = {
+    [VIEW_ORBIT] = CAMERA_ORBIT, [VIEW_TOP] = CAMERA_TOP, [VIEW_RIDE] = CAMERA_RIDE};
+
+static void set_camera(viewer *v, camera_mode mode) {
+    if (mode == CAMERA_RIDE || v->view.cam.mode == CAMERA_RIDE)
+        v->study.marker.playing = mode == CAMERA_RIDE;
+    v->strip.shown |= mode == CAMERA_RIDE;
+    v->view.cam.mode = mode;
+    v->view.fit_due = v->view.keeps_fitted;
+    v->last_tick = clock_seconds();
+}
+
+static void play_or_pause(viewer *v) {
+    v->last_tick = clock_seconds();
+    if (v->is_demo && !v->strip.shown) {
+        v->demo_moves = !v->demo_moves;
+    } else {
+        v->study.marker.playing = !v->study.marker.playing;
+        v->strip.shown = true;
+    }
+}
+
+/* The setting that an action switches, or NULL. */
+static bool *switch_of(viewer *v, view_action id) {
+    scene_look *look = &v->view.look;
+    bool *switches[VIEW_ACTION_COUNT] = {
+        [VIEW_WIREFRAME] = &look->wireframe, [VIEW_NORMALS] = &look->normals,
+        [VIEW_SECTIONS] = &look->sections,   [VIEW_REBUILT] = &look->tint_rebuilt,
+        [VIEW_SIDEBAR] = &v->sidebar_shown,  [VIEW_CHART] = &v->strip.shown,
+        [VIEW_KEYS] = &v->keys_shown,
+    };
+    return switches[id];
+}
+
+static bool is_possible(viewer *v, view_action id) {
+    return id != VIEW_RIDE || model_has_length(viewer_model(v));
+}
+
+static bool is_on(viewer *v, view_action id) {
+    return id < COUNT_OF(modes) ? v->view.cam.mode == modes[id]
+                                : switch_of(v, id) && *switch_of(v, id);
+}
+
+static void run(viewer *v, view_action id) {
+    bool riding = v->view.cam.mode == CAMERA_RIDE;
+    if (id == VIEW_FIT) {
+        v->view.keeps_fitted = true;
+        set_camera(v, riding ? CAMERA_ORBIT : v->view.cam.mode);
+    } else if (id >= COUNT_OF(modes)) {
+        *switch_of(v, id) = !is_on(v, id);
+        v->study.marker.playing &= id != VIEW_CHART || riding;
+    } else if (is_possible(v, id)) {
+        set_camera(v, modes[id]);
+    }
+}
+
+/* Takes back one thing at a time. */
+static void escape(viewer *v) {
+    if (v->view.held)
+        tools_cancel_drag(&v->editing);
+    else if (banner_is_warning(&v->message))
+        banner_dismiss(&v->message);
+    else if (v->view.cam.mode == CAMERA_RIDE)
+        set_camera(v, CAMERA_ORBIT);
+    else
+        tools_escape(&v->editing);
+}
+
+void handle_key(viewer *v, const event *input) {
+    if (input->code == GLFW_KEY_ESCAPE) {
+        escape(v);
+        return;
+    }
+    if (tools_key(&v->editing, input) || v->view.held)
+        return;
+    int of_files = action_for_key(FILE_ACTIONS, input);
+    int of_view = action_for_key(VIEW_ACTIONS, input);
+    if (of_files != NO_ACTION) {
+        files_run(&v->filing, (file_action)of_files);
+    } else if (of_view != NO_ACTION) {
+        run(v, (view_action)of_view);
+    } else if (action_has_key(&PLAY_ACTION, input)) {
+        play_or_pause(v);
+    } else if (action_has_key(&STRATEGY_ACTION, input)) {
+        performance_next_strategy(&v->costs, v->view.world);
+        banner_say(&v->message, "Uploading by %s", gpu_strategy_name(v->costs.next_strategy));
+    }
+}
+
+void show_view_buttons(viewer *v) {
+    for (view_action id = VIEW_ORBIT; id <= VIEW_KEYS; id++) {
+        if (id > VIEW_ORBIT)
+            ui_beside(id == VIEW_CHART ? GROUP_GAP : BUTTON_GAP);
+        if (action_button(&actions[id], is_possible(v, id), is_on(v, id)))
+            run(v, id);
+    }
+}
+
+void show_look_switches(viewer *v) {
+    ui_begin_columns(2);
+    for (view_action id = VIEW_WIREFRAME; id <= VIEW_REBUILT; id++) {
+        if (id == VIEW_SECTIONS)
+            ui_next_column();
+        if (action_checkbox(&actions[id], true, is_on(v, id)))
+            run(v, id);
+    }
+    ui_end_columns();
+}
+
+void show_key_list(viewer *v, const event *input) {
+    const action_table tables[] = {
+        VIEW_ACTIONS, {&PLAY_ACTION, 1}, {&STRATEGY_ACTION, 1}, FILE_ACTIONS, EDIT_ACTIONS};
+    double room = window_area(&v->win).width;
+    ui_begin_dialog("Mouse and keys", KEY_LIST_WIDTH);
+    action_list(tables, COUNT_OF(tables), room < 3 * KEY_COLUMN_WIDTH ? 2 : 3);
+    ui_space();
+    int key = input->kind == EVENT_KEY ? input->code : 0;
+    if (ui_button("Close", true) || key == GLFW_KEY_ENTER || key == GLFW_KEY_ESCAPE ||
+        key == GLFW_KEY_F1)
+        v->keys_shown = false;
+    ui_end_dialog();
+}

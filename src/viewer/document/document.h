@@ -1,0 +1,41 @@
+/* The track being edited and the files behind it: saving, exporting, and noticing when
+ * another program rewrites one. It makes no GL call. A call that fails loses nothing. */
+#ifndef VIEWER_DOCUMENT_H
+#define VIEWER_DOCUMENT_H
+
+#include "viewer/document/source.h"
+#include "viewer/edit/editor.h"
+
+#define TRACK_SUFFIX ".track.json"
+
+typedef struct document {
+    editor editor;
+    /* The files that were opened and then, once it has been saved, the file that it went to. Those
+     * from `first_shown` on hold what is shown. */
+    source *sources;
+    size_t source_count, first_shown;
+    const trk_read_desc *options; /* borrowed, for reloading; may be NULL */
+} document;
+
+/* Notes a file as it is now. */
+bool document_add_source(document *doc, const char *file, trk_error *error);
+void document_close(document *doc);
+
+/* The first file that is shown, or NULL. */
+const char *document_file(const document *doc);
+
+/* The file that saving may write without asking for a name, or NULL. */
+const char *document_own_file(const document *doc);
+
+/* Fails for a file that was imported, under any of its names. */
+bool document_may_write(const document *doc, const char *file, trk_error *error);
+
+bool document_save(document *doc, const char *file, trk_error *error);
+bool document_export(document *doc, const char *file, trk_error *error);
+
+/* source_poll on the files that are shown. */
+bool document_poll(document *doc);
+
+bool has_suffix(const char *file, const char *suffix);
+
+#endif

@@ -1,0 +1,180 @@
+/* The dialogs. One is open at a time; Enter takes its lit button and Esc closes it. */
+#include <GLFW/glfw3.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/array.h"
+#include "base/fail.h"
+#include "viewer/files/requests.h"
+
+static const double QUESTION_WIDTH = 420, FILES_WIDTH = 560, GAP = 6;
+
+static const struct {
+    const char *suffix, *label;
+} exports[] = {{".glb", "GLB, for engines"}, {".obj", "OBJ"}, {".csv", "CSV centre line"}};
+
+static bool is_key(const event *input, int key) {
+    return input->kind == EVENT_KEY && input->code == key;
+}
+
+/* Replaces what follows the last dot of a name, where .track.json counts as one ending. */
+static void set_suffix(char name[PATH_MAX], const char *suffix) {
+    char *end = has_suffix(name, TRACK_SUFFIX) ? name + strlen(name) - strlen(TRACK_SUFFIX)
+                                               : strrchr(basename(name), '.');
+    size_t stem = end ? (size_t)(end - name) : strlen(name);
+    snprintf(name + stem, PATH_MAX - stem, "%s", suffix);
+}
+
+/* Lists the folder of the document, and suggests a name for what is to be written. */
+static void start_choosing(files *f) {
+    char name[PATH_MAX] = "";
+    if (f->dialog == DIALOG_SAVE || f->dialog == DIALOG_EXPORT) {
+        snprintf(name, sizeof name, "%s", files_track_name(f));
+        set_suffix(name, f->dialog == DIALOG_SAVE ? TRACK_SUFFIX : exports[0].suffix);
+    }
+    browser_open(&f->chooser, document_file(f->doc), name);
+}
+
+static void show_unsaved(files *f, const event *input) {
+    ui_begin_dialog("Unsaved changes", QUESTION_WIDTH);
+    ui_text(UI_TEXT, "%s has changes that are not saved.", files_track_name(f));
+    ui_space();
+    /* Saving over the file would leave nothing to reload. */
+    bool may_save = f->waiting != INTENT_RELOAD;
+    bool saving = may_save && (ui_button("Save", true) || is_key(input, GLFW_KEY_ENTER));
+    if (may_save)
+        ui_beside(GAP);
+    bool discarding = ui_button("Discard them (D)", false) || is_key(input, GLFW_KEY_D);
+    ui_beside(GAP);
+    if (ui_button("Cancel", false))
+        cancel_request(f);
+    ui_end_dialog();
+    if (saving)
+        save(f);
+    else if (discarding)
+        carry_out_request(f);
+}
+
+/* Gives a name that lacks one an ending for what is to be written. */
+static void complete_name(const files *f, char path[PATH_MAX]) {
+    const char *suffix = f->dialog == DIALOG_SAVE ? TRACK_SUFFIX : exports[0].suffix;
+    for (size_t i = 0; i < COUNT_OF(exports) && f->dialog == DIALOG_EXPORT; i++)
+        if (has_suffix(path, exports[i].suffix))
+            return;
+    if (has_suffix(path, ".json"))
+        set_suffix(path, suffix);
+    else
+        snprintf(path + strlen(path), PATH_MAX - strlen(path), "%s", suffix);
+}
+
+static bool write_choice(files *f, char path[PATH_MAX], trk_error *error) {
+    bool confirmed = f->replacing;
+    f->replacing = false;
+    complete_name(f, path);
+    if (f->hooks.holds_line(f->hooks.context, path))
+        return FAIL(error, TRK_ERROR_INPUT, "%s holds the line, and is never overwritten", path);
+    if (!document_may_write(f->doc, path, error))
+        return false;
+    const char *own = document_own_file(f->doc);
+    if (!confirmed && access(path, F_OK) == 0 && !(own && is_same_file(own, path))) {
+        complete_name(f, f->chooser.name);
+        f->replacing = true;
+        return true;
+    }
+    if (!(f->dialog == DIALOG_SAVE ? save_to : export_to)(f, path, error))
+        return false;
+    f->dialog = DIALOG_NONE;
+    return true;
+}
+
+static void accept_choice(files *f) {
+    char path[PATH_MAX];
+    trk_error error;
+    bool done = true;
+    f->problem[0] = '\0';
+    if (!browser_choice(&f->chooser, path))
+        return;
+    if (f->dialog == DIALOG_OPEN)
+        files_request_open(f, &(char *){path}, 1);
+    else if (f->dialog != DIALOG_OPEN_LINE)
+        done = write_choice(f, path, &error);
+    else if ((done = f->hooks.open_line(f->hooks.context, path, &error)))
+        f->dialog = DIALOG_NONE;
+    if (!done) {
+        memcpy(f->problem, error.message, sizeof f->problem);
+        f->banner->on_notice(error.message);
+    }
+}
+
+static void show_replace(files *f, const event *input) {
+    ui_begin_dialog("Replace the file?", QUESTION_WIDTH);
+    ui_text(UI_TEXT, "%s exists already.", f->chooser.name);
+    ui_space();
+    bool replacing = ui_button("Replace it (R)", false) || is_key(input, GLFW_KEY_R);
+    ui_beside(GAP);
+    if (ui_button("Choose another name", true) || is_key(input, GLFW_KEY_ENTER))
+        f->replacing = false;
+    ui_end_dialog();
+    if (replacing)
+        accept_choice(f);
+}
+
+static void show_formats(browser *chooser) {
+    for (size_t i = 0; i < COUNT_OF(exports); i++) {
+        if (i > 0)
+            ui_beside(GAP);
+        if (ui_button(exports[i].label, has_suffix(chooser->name, exports[i].suffix))) {
+            set_suffix(chooser->name, exports[i].suffix);
+            chooser->wants_focus = true;
+        }
+    }
+}
+
+static void show_chooser(files *f, const char *title, const char *verb) {
+    ui_begin_dialog(title, FILES_WIDTH);
+    if (f->dialog == DIALOG_EXPORT)
+        show_formats(&f->chooser);
+    bool chosen =
+        browser_show(&f->chooser, f->dialog == DIALOG_OPEN || f->dialog == DIALOG_OPEN_LINE);
+    if (f->problem[0])
+        ui_text(UI_WARNING, "%s", f->problem);
+    ui_space();
+    chosen |= ui_button(verb, true);
+    ui_beside(GAP);
+    if (ui_button("Cancel", false))
+        cancel_request(f);
+    ui_end_dialog();
+    if (chosen)
+        accept_choice(f);
+}
+
+void files_show_dialog(files *f, const event *input) {
+    if (f->dialog_is_new && f->dialog != DIALOG_UNSAVED)
+        start_choosing(f);
+    f->dialog_is_new = false;
+    if (f->dialog != DIALOG_NONE && is_key(input, GLFW_KEY_ESCAPE))
+        cancel_request(f);
+    if (f->dialog != DIALOG_NONE && f->replacing) {
+        show_replace(f, input);
+        return;
+    }
+    switch (f->dialog) {
+    case DIALOG_NONE:
+        break;
+    case DIALOG_UNSAVED:
+        show_unsaved(f, input);
+        break;
+    case DIALOG_OPEN:
+        show_chooser(f, "Open a track: .track.json, CSV, GPX or GeoJSON", "Open");
+        break;
+    case DIALOG_OPEN_LINE:
+        show_chooser(f, "Open a racing line or a logged lap", "Open");
+        break;
+    case DIALOG_SAVE:
+        show_chooser(f, "Save as", "Save");
+        break;
+    case DIALOG_EXPORT:
+        show_chooser(f, "Export", "Export");
+        break;
+    }
+}

@@ -1,0 +1,99 @@
+/* The keys and buttons for files, and what happens when another program rewrites one. */
+#include <GLFW/glfw3.h>
+
+#include "base/array.h"
+#include "viewer/files/requests.h"
+
+static const double POLL_SECONDS = 0.125;
+
+/* clang-format off */
+static const action actions[] = {
+    [FILE_NEW]     = {"New", "Draw a new track", "Ctrl+N", {GLFW_KEY_N, CTRL}},
+    [FILE_OPEN]    = {"Open", "Open a track", "Ctrl+O", {GLFW_KEY_O, CTRL}},
+    [FILE_SAVE]    = {"Save", "Save", "Ctrl+S", {GLFW_KEY_S, CTRL}},
+    [FILE_SAVE_AS] = {"Save as", "Save under another name", "Ctrl+Shift+S", {GLFW_KEY_S, CTRL | SHIFT}},
+    [FILE_EXPORT]  = {"Export", "Export GLB, OBJ or CSV", "Ctrl+E", {GLFW_KEY_E, CTRL}},
+    [FILE_QUIT]    = {"Quit", "Quit", "Ctrl+Q", {GLFW_KEY_Q, CTRL}},
+};
+/* clang-format on */
+
+const action_table FILE_ACTIONS = {actions, COUNT_OF(actions)};
+
+void files_reset(files *f) {
+    f->outdated = false;
+}
+
+void files_close(files *f) {
+    cancel_request(f);
+    browser_close(&f->chooser);
+}
+
+static bool is_possible(const files *f, file_action id) {
+    bool writes = id == FILE_SAVE || id == FILE_SAVE_AS || id == FILE_EXPORT;
+    return !writes || model_has_length(&f->doc->editor.model);
+}
+
+void files_run(files *f, file_action id) {
+    if (!is_possible(f, id))
+        return;
+    switch (id) {
+    case FILE_NEW:
+        request(f, INTENT_NEW);
+        break;
+    case FILE_QUIT:
+        request(f, INTENT_QUIT);
+        break;
+    case FILE_RELOAD:
+        request(f, INTENT_RELOAD);
+        break;
+    case FILE_SAVE:
+        save(f);
+        break;
+    case FILE_OPEN:
+        open_dialog(f, DIALOG_OPEN);
+        break;
+    case FILE_OPEN_LINE:
+        open_dialog(f, DIALOG_OPEN_LINE);
+        break;
+    case FILE_SAVE_AS:
+        open_dialog(f, DIALOG_SAVE);
+        break;
+    case FILE_EXPORT:
+        open_dialog(f, DIALOG_EXPORT);
+        break;
+    }
+}
+
+void files_show_buttons(files *f) {
+    for (file_action id = FILE_NEW; id <= FILE_EXPORT; id++) {
+        if (id > FILE_NEW)
+            ui_beside(BUTTON_GAP);
+        if (action_button(&actions[id], is_possible(f, id), false))
+            files_run(f, id);
+    }
+}
+
+static void warn_outdated(files *f) {
+    banner_warn(f->banner,
+                "%s has changed on disk. Your unsaved changes are kept; saving will replace it.",
+                files_track_name(f));
+}
+
+bool files_update(files *f, double now, bool busy) {
+    bool faded = f->banner->text[0] && now > f->banner->until;
+    if (faded && f->outdated) /* passing news hid the warning */
+        warn_outdated(f);
+    if (busy || now - f->last_poll < POLL_SECONDS)
+        return faded;
+    f->last_poll = now;
+    if (!document_poll(f->doc))
+        return faded;
+    if (history_is_saved(&f->doc->editor.history)) {
+        f->hooks.reload(f->hooks.context);
+    } else {
+        f->outdated = true;
+        f->doc->editor.history.saved = SIZE_MAX;
+        warn_outdated(f);
+    }
+    return true;
+}

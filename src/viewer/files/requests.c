@@ -1,0 +1,93 @@
+/* New, open, reload, save, export and quit. Whatever would discard unsaved changes asks first. */
+#include "viewer/files/requests.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *files_track_name(const files *f) {
+    const char *file = document_file(f->doc);
+    if (!file)
+        return f->name_without_file;
+    return strcmp(file, "-") == 0 ? "standard input" : basename(file);
+}
+
+void open_dialog(files *f, dialog_kind kind) {
+    f->dialog = kind;
+    f->dialog_is_new = true;
+    f->replacing = false;
+    f->problem[0] = '\0';
+}
+
+void cancel_request(files *f) {
+    while (f->to_open_count > 0)
+        free(f->to_open[--f->to_open_count]);
+    free(f->to_open);
+    f->to_open = NULL;
+    f->waiting = INTENT_NONE;
+    f->dialog = DIALOG_NONE;
+}
+
+static void ask_or_go_on(files *f, intent wish) {
+    f->hooks.cancel_drag(f->hooks.context);
+    f->waiting = wish;
+    if (history_is_saved(&f->doc->editor.history))
+        carry_out_request(f);
+    else
+        open_dialog(f, DIALOG_UNSAVED);
+}
+
+void request(files *f, intent wish) {
+    cancel_request(f);
+    ask_or_go_on(f, wish);
+}
+
+void files_request_open(files *f, char *const *names, size_t count) {
+    cancel_request(f);
+    f->to_open = calloc(count, sizeof *f->to_open);
+    while (f->to_open && f->to_open_count < count &&
+           (f->to_open[f->to_open_count] = strdup(names[f->to_open_count])))
+        f->to_open_count++;
+    if (f->to_open_count == count)
+        ask_or_go_on(f, INTENT_OPEN);
+    else
+        banner_warn(f->banner, "Not opened: out of memory");
+}
+
+void carry_out_request(files *f) {
+    intent wish = f->waiting;
+    if (wish == INTENT_NEW || wish == INTENT_OPEN)
+        f->hooks.open(f->hooks.context, f->to_open, f->to_open_count);
+    else if (wish == INTENT_RELOAD)
+        f->hooks.reload(f->hooks.context);
+    f->quitting = wish == INTENT_QUIT;
+    cancel_request(f);
+}
+
+bool save_to(files *f, const char *file, trk_error *error) {
+    if (!document_save(f->doc, file, error))
+        return false;
+    f->outdated = false;
+    f->hooks.saved(f->hooks.context);
+    banner_say(f->banner, "Saved %s", files_track_name(f));
+    carry_out_request(f);
+    return true;
+}
+
+void save(files *f) {
+    const char *file = document_own_file(f->doc);
+    trk_error error;
+    if (!file) {
+        open_dialog(f, DIALOG_SAVE);
+    } else if (!save_to(f, file, &error)) {
+        cancel_request(f);
+        banner_warn(f->banner, "Not saved: %s. Your work is still here; try Save as.",
+                    error.message);
+    }
+}
+
+bool export_to(files *f, const char *file, trk_error *error) {
+    if (!document_export(f->doc, file, error))
+        return false;
+    banner_say(f->banner, "Exported %s", file);
+    return true;
+}

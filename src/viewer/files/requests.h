@@ -1,0 +1,20 @@
+/* The steps between a wish and its fulfilment, which the dialogs take one at a time. */
+#ifndef VIEWER_FILES_REQUESTS_H
+#define VIEWER_FILES_REQUESTS_H
+
+#include "viewer/files/files.h"
+
+void open_dialog(files *f, dialog_kind kind);
+
+/* Carries the wish out now or, with unsaved changes, asks first. */
+void request(files *f, intent wish);
+void carry_out_request(files *f);
+void cancel_request(files *f);
+
+/* Once the track is saved, these carry out the wish that was waiting. */
+void save(files *f);
+bool save_to(files *f, const char *file, trk_error *error);
+
+bool export_to(files *f, const char *file, trk_error *error);
+
+#endif

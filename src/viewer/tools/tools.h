@@ -1,0 +1,76 @@
+/* Editing in the window: the mouse, the keys and the panels that change the track. The edits
+ * themselves are in edit/. The rest of the viewer calls only what is declared here. */
+#ifndef VIEWER_TOOLS_TOOLS_H
+#define VIEWER_TOOLS_TOOLS_H
+
+#include "viewer/document/document.h"
+#include "viewer/scene/view.h"
+#include "viewer/ui/action.h"
+#include "viewer/ui/banner.h"
+#include "viewer/ui/plot.h"
+
+/* A part of a knot. */
+typedef struct grip {
+    size_t path, knot;
+    knot_part part;
+} grip;
+
+#define NO_GRIP ((grip){.knot = NO_KNOT})
+
+typedef struct tools {
+    /* The viewer sets these, and zeroes the rest. */
+    document *doc;
+    scene_view *view;
+    banner *banner;
+    bool locked; /* rows are arriving */
+
+    bool drawing; /* clicks add knots */
+    grip under, grabbed;
+    ui_point anchor; /* the cursor and the grabbed place, when the drag last changed plane */
+    trk_vec3 anchor_place;
+} tools;
+
+/* A quantity of one path, as the chart has just painted it. */
+typedef struct track_plot {
+    size_t path;
+    quantity kind;
+    plot_axes axes; /* they hold still while the canvas is held */
+    ui_canvas canvas;
+} track_plot;
+
+extern const action_table EDIT_ACTIONS;
+
+static inline bool may_edit(const tools *t) {
+    return !t->locked && t->view->cam.mode != CAMERA_RIDE;
+}
+
+/* For a document that has just been opened or reloaded. */
+void tools_reset(tools *t, bool drawing);
+void tools_close(tools *t);
+
+/* Called before every frame, and at least four times a second. Returns whether there is something
+ * new to draw. */
+bool tools_update(tools *t, double now);
+
+/* These see every gesture, and every key but Esc, also during a drag. They return whether they
+ * have used it. */
+bool tools_pointer(tools *t, const gesture *made);
+bool tools_key(tools *t, const event *input);
+
+/* Takes back what the held button has done. */
+void tools_cancel_drag(tools *t);
+
+/* Esc, when the viewer has nothing else to take back. */
+void tools_escape(tools *t);
+
+/* What the mouse would do where it is, or NULL if it would only move the view. */
+const char *tools_hint(const tools *t);
+
+void tools_paint(tools *t);         /* over the scene */
+void tools_show_buttons(tools *t);  /* in the tool bar */
+void tools_show_sections(tools *t); /* in the side panel */
+
+/* Paints over the chart. Returns whether it has used the mouse there. */
+bool tools_chart(tools *t, const track_plot *plot);
+
+#endif
