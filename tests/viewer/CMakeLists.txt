@@ -3,6 +3,14 @@ foreach(name IN ITEMS document live lap)
 endforeach()
 
 find_package(X11 REQUIRED)
-trackmesh_test(viewer_window SOURCES test_window.c desktop.c scratch.c
-               LIBRARIES trackmesh_io X11::X11
-               LAUNCHER xvfb-run --auto-servernum "--server-args=-screen 0 1400x900x24")
+trackmesh_layer(test_desktop SOURCES desktop.c routines.c scratch.c LIBRARIES trackmesh_io X11::X11)
+target_include_directories(trackmesh_test_desktop PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(trackmesh_test_desktop PRIVATE PROGRAM="${PROJECT_BINARY_DIR}/trackmesh")
+
+# trackmesh_window_test(NAME) makes a test of test_NAME.c, which gets an X server of its own.
+function(trackmesh_window_test name)
+  trackmesh_test(viewer_${name} SOURCES test_${name}.c LIBRARIES trackmesh_test_desktop
+                 LAUNCHER xvfb-run --auto-servernum "--server-args=-screen 0 1400x900x24")
+endfunction()
+
+trackmesh_window_test(window)

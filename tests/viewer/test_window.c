@@ -5,73 +5,12 @@
 #include <unistd.h>
 
 #include "base/array.h"
-#include "viewer/desktop.h"
+#include "viewer/routines.h"
 
-#define SMALL "--size 640x480 --view top " /* too narrow to start with the side panel */
-#define ROOMY "--size 900x520 --view top "
-
-enum { RED = 0xff0000, AMBER = 0xffc24d, ORANGE = 0xff7a1a, MAGENTA = 0xff26cc, PANEL = 0x1b1f26 };
-
-/* Places in a SMALL window. The banner, the read-out and the legends keep clear of MIDDLE. */
-static const ui_rect MIDDLE = {0, 190, 640, 130};
-static const ui_rect TOP_RIGHT = {200, 70, 440, 60};
 static const ui_rect PLOT = {68, 315, 562, 108};
-static const ui_point AWAY = {600, 110};
 
 enum { SCRUBBER_LEFT = 332, SCRUBBER_WIDTH = 298, SCRUBBER_Y = 298 };
 enum { STRATEGIES = 11 }; /* llvmpipe has them all */
-enum { SLIDER_Y = 300 };  /* of the subdivisions, in a ROOMY window */
-
-static const char STRAIGHT[] = "x,y,width\n0,0,20\n100,0,20\n200,0,20\n";
-
-/* How the top view lies on the ground, as two clicks find it. */
-typedef struct survey {
-    trk_location corner; /* at AWAY */
-    double metres_per_point;
-} survey;
-
-static survey take_survey(void) {
-    enum { BASE = 500 };
-    survey map = {.corner = pick(AWAY)};
-    map.metres_per_point = (map.corner.x - pick((ui_point){AWAY.x - BASE, AWAY.y}).x) / BASE;
-    return map;
-}
-
-static ui_point place_of(survey map, double x, double y) {
-    return (ui_point){AWAY.x + (x - map.corner.x) / map.metres_per_point,
-                      AWAY.y - (y - map.corner.y) / map.metres_per_point};
-}
-
-static ui_rect around(ui_point place, double reach) {
-    return (ui_rect){round(place.x) - reach, round(place.y) - reach, 2 * reach + 1, 2 * reach + 1};
-}
-
-static bool shows(ui_point place, double reach, uint32_t rgb) {
-    return find_colour(around(place, reach), rgb).count > 0;
-}
-
-static survey open_straight(const char *arguments) {
-    write_text("straight.csv", STRAIGHT);
-    open_viewer(arguments);
-    return take_survey();
-}
-
-static void quit(void) {
-    xdotool("key ctrl+q");
-    expect_exit(0);
-}
-
-static void enter_name(const char *keys, const char *name) {
-    xdotool("key %s", keys);
-    xdotool("type --delay 0 '%s\r'", name);
-}
-
-static trk_track *read_saved(const char *file) {
-    WAIT_FOR(access(file, F_OK) == 0);
-    trk_track *track = trk_track_read(file, NULL, NULL);
-    require(track);
-    return track;
-}
 
 static void without_a_display_it_points_to_render(void **state) {
     (void)state;
@@ -105,7 +44,7 @@ static void a_count_of_frames_ends_it_and_a_missing_strategy_is_refused(void **s
 
 static void the_triangle_under_the_mouse_is_red_and_a_click_prints_it(void **state) {
     (void)state;
-    survey map = open_straight(SMALL "straight.csv");
+    ground_map map = open_straight(SMALL "straight.csv");
     assert_false(map.corner.hit);
     assert_int_equal(find_colour(MIDDLE, RED).count, 0);
     ui_point left_half = place_of(map, 25, -5);
@@ -144,7 +83,7 @@ static void a_dense_display_doubles_the_panels_and_picks_the_same(void **state) 
 static void a_dragged_knot_reshapes_the_track_as_it_moves_under_every_strategy(void **state) {
     (void)state;
 
-    survey map = open_straight(SMALL "straight.csv");
+    ground_map map = open_straight(SMALL "straight.csv");
     ui_point low = place_of(map, 100, 0);
     ui_point high = place_of(map, 100, 20);
     ui_rect edge = around(place_of(map, 80, 17), 2); /* on the track only while the knot is high */
@@ -163,9 +102,9 @@ static void a_dragged_knot_reshapes_the_track_as_it_moves_under_every_strategy(v
 
 static void the_view_pans_zooms_to_the_cursor_and_fits(void **state) {
     (void)state;
-    survey map = open_straight(SMALL "straight.csv");
+    ground_map map = open_straight(SMALL "straight.csv");
     xdotool("mousemove %.0f %.0f mousedown 4 mouseup 4 mousedown 4 mouseup 4", AWAY.x, AWAY.y);
-    survey zoomed = take_survey();
+    ground_map zoomed = map_ground();
     assert_near(zoomed.corner.x, map.corner.x, 1e-3);
     assert_near(zoomed.corner.y, map.corner.y, 1e-3);
     assert_true(zoomed.metres_per_point < 0.8 * map.metres_per_point);
@@ -198,24 +137,6 @@ static void keys_switch_the_wireframe_normals_and_sections(void **state) {
     quit();
 }
 
-static void a_panel_takes_its_clicks_and_its_slider_remeshes_as_it_moves(void **state) {
-    (void)state;
-    write_text("straight.csv", STRAIGHT);
-    open_viewer(ROOMY "--show wireframe straight.csv");
-    ui_rect track = {0, 200, 600, 130};
-    uint64_t adaptive = fingerprint(track);
-    xdotool("key d mousemove 760 %d mousedown 1", SLIDER_Y);
-    WAIT_FOR(fingerprint(track) != adaptive);
-    uint64_t coarse = fingerprint(track);
-    hover((ui_point){850, SLIDER_Y});
-    WAIT_FOR(fingerprint(track) != coarse);
-    xdotool("mousemove 300 100 mouseup 1");
-    click((ui_point){870, 55});
-    quit();
-    write_text("header", "x,y,hit,path,s,d,z,margin,triangle\n");
-    assert_true(files_match("out", "header"));
-}
-
 static void the_panel_names_each_strategy_that_is_switched_to(void **state) {
     (void)state;
     write_text("straight.csv", STRAIGHT);
@@ -229,112 +150,6 @@ static void the_panel_names_each_strategy_that_is_switched_to(void **state) {
     quit();
 }
 
-static void a_circuit_is_drawn_shaped_saved_and_exported(void **state) {
-    (void)state;
-    static const ui_point corners[] = {{150, 380}, {490, 380}, {490, 200}, {150, 200}};
-    open_viewer(SMALL);
-    click((ui_point){30, 19}); /* New */
-    WAIT_FOR(title_has("untitled"));
-    for (size_t i = 0; i < COUNT_OF(corners); i++)
-        pick(corners[i]);
-    pick(corners[0]); /* closes the loop */
-    xdotool("key Escape");
-    survey map = take_survey();
-
-    ui_point moved = {120, 180};
-    drag(corners[3], moved);
-    xdotool("key Up Right keydown shift");
-    drag(moved, (ui_point){moved.x, moved.y - 20});
-    xdotool("keyup shift");
-    pick(corners[2]);
-    xdotool("key Delete ctrl+z");
-    enter_name("ctrl+s", "circuit");
-    trk_track *saved = read_saved("circuit.track.json");
-    trk_path_desc path = trk_path_describe(trk_track_path(saved, 0));
-    assert_true(path.closed);
-    require(path.knot_count == 4);
-    ui_point shown = place_of(map, path.knots[3].position.x, path.knots[3].position.y);
-    assert_near(shown.x, moved.x, 0.1);
-    assert_near(shown.y, moved.y, 0.1);
-    assert_near(path.knots[3].position.z, 20 * map.metres_per_point, 0.01);
-    assert_near(path.knots[3].width_left, 5.5, 1e-9);
-    assert_near(path.knots[3].bank, 5 * PI / 180, 1e-9);
-
-    trk_mesh *mesh = trk_mesh_create(trk_track_path(saved, 0), NULL, NULL);
-    require(mesh);
-    trk_vec3 midway = trk_mesh_sample_span(mesh, 0, 0.5).position;
-    xdotool("key d");
-    assert_true(pick(place_of(map, midway.x, midway.y + 2)).hit);
-    enter_name("ctrl+shift+s", "five");
-    trk_track *five = read_saved("five.track.json");
-    path = trk_path_describe(trk_track_path(five, 0));
-    require(path.knot_count == 5);
-    assert_near(v3_distance(path.knots[1].position, midway), 0, map.metres_per_point);
-
-    enter_name("ctrl+e", "circuit.obj");
-    WAIT_FOR(file_contains("circuit.obj", "\nf "));
-    xdotool("key ctrl+e Return");
-    WAIT_FOR(file_contains("five.glb", "glTF"));
-    quit();
-    trk_mesh_destroy(mesh);
-    trk_track_destroy(saved);
-    trk_track_destroy(five);
-}
-
-static void unsaved_work_survives_closing_opening_and_a_failed_save(void **state) {
-    (void)state;
-    write_text("other.csv", "0,0\n0,50\n");
-    survey map = open_straight(SMALL "straight.csv");
-    write_text("copy.csv", STRAIGHT);
-    drag(place_of(map, 100, 0), place_of(map, 100, 30));
-    WAIT_FOR(title_has("straight.csv *"));
-    ui_point on_the_bend = place_of(map, 100, 36);
-
-    press_close_button();
-    xdotool("key Escape");
-    assert_true(pick(on_the_bend).hit);
-    enter_name("ctrl+o", "other.csv");
-    xdotool("key Escape");
-    enter_name("ctrl+s", "missing/bend");
-    WAIT_FOR(file_contains("err", "missing/bend.track.json"));
-    enter_name("Escape ctrl+e", "straight.csv");
-    WAIT_FOR(file_contains("err", "never overwritten"));
-    xdotool("key Escape");
-    assert_true(pick(on_the_bend).hit);
-    assert_true(title_has("straight.csv *"));
-
-    drop_file("other.csv");
-    WAIT_FOR(shows((ui_point){120, 240}, 0, PANEL)); /* the question */
-    enter_name("Return", "bend");
-    WAIT_FOR(title_has("other.csv"));
-    assert_true(file_contains("bend.track.json", "knots"));
-    assert_true(files_match("straight.csv", "copy.csv"));
-    quit();
-}
-
-static void neither_a_rewrite_nor_a_name_in_use_costs_any_work(void **state) {
-    (void)state;
-    write_text("taken.track.json", "someone's work");
-    survey map = open_straight(SMALL "straight.csv");
-    drag(place_of(map, 100, 0), place_of(map, 100, 30));
-    WAIT_FOR(title_has("*"));
-    write_text("straight.csv", "0,0\n0,50\n");
-    WAIT_FOR(file_contains("err", "changed on disk"));
-
-    enter_name("ctrl+s", "taken");
-    xdotool("key Escape");
-    assert_true(pick(place_of(map, 100, 36)).hit);
-    assert_true(file_contains("taken.track.json", "someone's work"));
-    enter_name("ctrl+s", "taken");
-    xdotool("key r");
-    WAIT_FOR(title_has("taken.track.json") && !title_has("*"));
-    assert_true(file_contains("taken.track.json", "knots"));
-
-    xdotool("key l ctrl+q d");
-    expect_exit(0);
-    assert_true(file_contains("taken.track.json", "\"closed\": false"));
-}
-
 static double plot_x(double s) {
     return PLOT.x + PLOT.width * s / 200;
 }
@@ -343,7 +158,7 @@ static void a_lap_is_charted_replayed_reloaded_and_ridden(void **state) {
     (void)state;
     write_text("lap.csv", "time,x,y,speed\n0,0,0,10\n100,50,0,20\n200,100,0,30\n"
                           "201,140,14,40\n202,160,14,50\n203,200,0,60\n");
-    survey map = open_straight(SMALL "straight.csv --line lap.csv");
+    ground_map map = open_straight(SMALL "straight.csv --line lap.csv");
     assert_true(shows(place_of(map, 150, 14), 6, MAGENTA));
     ui_rect floor = {PLOT.x, PLOT.y + PLOT.height - 10, PLOT.width, 1};
     double y = PLOT.y + PLOT.height / 2;
@@ -407,7 +222,7 @@ static void a_file_that_is_appended_to_is_followed(void **state) {
 
 static void a_rewritten_file_is_reloaded_and_a_broken_one_is_not(void **state) {
     (void)state;
-    survey map = open_straight(SMALL "straight.csv");
+    ground_map map = open_straight(SMALL "straight.csv");
     ui_point above = place_of(map, 50, 20);
     hover(above);
     write_text("straight.csv", "x,y,width\n0,20,10\n900,20,10\n");
@@ -430,11 +245,7 @@ int main(int argc, char **argv) {
         desktop_test(a_dragged_knot_reshapes_the_track_as_it_moves_under_every_strategy),
         desktop_test(the_view_pans_zooms_to_the_cursor_and_fits),
         desktop_test(keys_switch_the_wireframe_normals_and_sections),
-        desktop_test(a_panel_takes_its_clicks_and_its_slider_remeshes_as_it_moves),
         desktop_test(the_panel_names_each_strategy_that_is_switched_to),
-        desktop_test(a_circuit_is_drawn_shaped_saved_and_exported),
-        desktop_test(unsaved_work_survives_closing_opening_and_a_failed_save),
-        desktop_test(neither_a_rewrite_nor_a_name_in_use_costs_any_work),
         desktop_test(a_lap_is_charted_replayed_reloaded_and_ridden),
         desktop_test(piped_rows_grow_a_track_that_stays_fitted_until_the_view_is_moved),
         desktop_test(a_file_that_is_appended_to_is_followed),

@@ -1,0 +1,141 @@
+/* Editing and saving in a real window. */
+#include "base/array.h"
+#include "viewer/routines.h"
+
+enum { SLIDER_Y = 300 }; /* of the subdivisions, in a ROOMY window */
+
+static void a_panel_takes_its_clicks_and_its_slider_remeshes_as_it_moves(void **state) {
+    (void)state;
+    write_text("straight.csv", STRAIGHT);
+    open_viewer(ROOMY "--show wireframe straight.csv");
+    ui_rect track = {0, 200, 600, 130};
+    uint64_t adaptive = fingerprint(track);
+    xdotool("key d mousemove 760 %d mousedown 1", SLIDER_Y);
+    WAIT_FOR(fingerprint(track) != adaptive);
+    uint64_t coarse = fingerprint(track);
+    hover((ui_point){850, SLIDER_Y});
+    WAIT_FOR(fingerprint(track) != coarse);
+    xdotool("mousemove 300 100 mouseup 1");
+    click((ui_point){870, 55});
+    quit();
+    write_text("header", "x,y,hit,path,s,d,z,margin,triangle\n");
+    assert_true(files_match("out", "header"));
+}
+
+static void a_circuit_is_drawn_shaped_saved_and_exported(void **state) {
+    (void)state;
+    static const ui_point corners[] = {{150, 380}, {490, 380}, {490, 200}, {150, 200}};
+    open_viewer(SMALL);
+    click((ui_point){30, 19}); /* New */
+    WAIT_FOR(title_has("untitled"));
+    for (size_t i = 0; i < COUNT_OF(corners); i++)
+        pick(corners[i]);
+    pick(corners[0]); /* closes the loop */
+    xdotool("key Escape");
+    ground_map map = map_ground();
+
+    ui_point moved = {120, 180};
+    drag(corners[3], moved);
+    xdotool("key Up Right keydown shift");
+    drag(moved, (ui_point){moved.x, moved.y - 20});
+    xdotool("keyup shift");
+    pick(corners[2]);
+    xdotool("key Delete ctrl+z");
+    enter_name("ctrl+s", "circuit");
+    trk_track *saved = read_saved("circuit.track.json");
+    trk_path_desc path = trk_path_describe(trk_track_path(saved, 0));
+    assert_true(path.closed);
+    require(path.knot_count == 4);
+    ui_point shown = place_of(map, path.knots[3].position.x, path.knots[3].position.y);
+    assert_near(shown.x, moved.x, 0.1);
+    assert_near(shown.y, moved.y, 0.1);
+    assert_near(path.knots[3].position.z, 20 * map.metres_per_point, 0.01);
+    assert_near(path.knots[3].width_left, 5.5, 1e-9);
+    assert_near(path.knots[3].bank, 5 * PI / 180, 1e-9);
+
+    trk_mesh *mesh = trk_mesh_create(trk_track_path(saved, 0), NULL, NULL);
+    require(mesh);
+    trk_vec3 midway = trk_mesh_sample_span(mesh, 0, 0.5).position;
+    xdotool("key d");
+    assert_true(pick(place_of(map, midway.x, midway.y + 2)).hit);
+    enter_name("ctrl+shift+s", "five");
+    trk_track *five = read_saved("five.track.json");
+    path = trk_path_describe(trk_track_path(five, 0));
+    require(path.knot_count == 5);
+    assert_near(v3_distance(path.knots[1].position, midway), 0, map.metres_per_point);
+
+    enter_name("ctrl+e", "circuit.obj");
+    WAIT_FOR(file_contains("circuit.obj", "\nf "));
+    xdotool("key ctrl+e Return");
+    WAIT_FOR(file_contains("five.glb", "glTF"));
+    quit();
+    trk_mesh_destroy(mesh);
+    trk_track_destroy(saved);
+    trk_track_destroy(five);
+}
+
+static void unsaved_work_survives_closing_opening_and_a_failed_save(void **state) {
+    (void)state;
+    write_text("other.csv", "0,0\n0,50\n");
+    ground_map map = open_straight(SMALL "straight.csv");
+    write_text("copy.csv", STRAIGHT);
+    drag(place_of(map, 100, 0), place_of(map, 100, 30));
+    WAIT_FOR(title_has("straight.csv *"));
+    ui_point on_the_bend = place_of(map, 100, 36);
+
+    press_close_button();
+    xdotool("key Escape");
+    assert_true(pick(on_the_bend).hit);
+    enter_name("ctrl+o", "other.csv");
+    xdotool("key Escape");
+    enter_name("ctrl+s", "missing/bend");
+    WAIT_FOR(file_contains("err", "missing/bend.track.json"));
+    enter_name("Escape ctrl+e", "straight.csv");
+    WAIT_FOR(file_contains("err", "never overwritten"));
+    xdotool("key Escape");
+    assert_true(pick(on_the_bend).hit);
+    assert_true(title_has("straight.csv *"));
+
+    drop_file("other.csv");
+    WAIT_FOR(shows((ui_point){120, 240}, 0, PANEL)); /* the question */
+    enter_name("Return", "bend");
+    WAIT_FOR(title_has("other.csv"));
+    assert_true(file_contains("bend.track.json", "knots"));
+    assert_true(files_match("straight.csv", "copy.csv"));
+    quit();
+}
+
+static void neither_a_rewrite_nor_a_name_in_use_costs_any_work(void **state) {
+    (void)state;
+    write_text("taken.track.json", "someone's work");
+    ground_map map = open_straight(SMALL "straight.csv");
+    drag(place_of(map, 100, 0), place_of(map, 100, 30));
+    WAIT_FOR(title_has("*"));
+    write_text("straight.csv", "0,0\n0,50\n");
+    WAIT_FOR(file_contains("err", "changed on disk"));
+
+    enter_name("ctrl+s", "taken");
+    xdotool("key Escape");
+    assert_true(pick(place_of(map, 100, 36)).hit);
+    assert_true(file_contains("taken.track.json", "someone's work"));
+    enter_name("ctrl+s", "taken");
+    xdotool("key r");
+    WAIT_FOR(title_has("taken.track.json") && !title_has("*"));
+    assert_true(file_contains("taken.track.json", "knots"));
+
+    xdotool("key l ctrl+q d");
+    expect_exit(0);
+    assert_true(file_contains("taken.track.json", "\"closed\": false"));
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        desktop_test(a_panel_takes_its_clicks_and_its_slider_remeshes_as_it_moves),
+        desktop_test(a_circuit_is_drawn_shaped_saved_and_exported),
+        desktop_test(unsaved_work_survives_closing_opening_and_a_failed_save),
+        desktop_test(neither_a_rewrite_nor_a_name_in_use_costs_any_work),
+    };
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
+    return cmocka_run_group_tests(tests, desktop_connect, desktop_disconnect);
+}
