@@ -54,6 +54,13 @@ static bool check_knot(const trk_knot *knot, size_t index, trk_error *error) {
     return true;
 }
 
+bool trk_knots_check(const trk_knot *knots, size_t count, size_t first_number, trk_error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (!is_plainly_valid(&knots[i]) && !check_knot(&knots[i], first_number + i, error))
+            return false;
+    return true;
+}
+
 static size_t count_pins(const trk_knot *knots, size_t count) {
     size_t pins = 0;
     for (size_t i = 0; i < count; i++)
@@ -86,7 +93,7 @@ bool trk_path_splice(trk_path *path, size_t first, size_t remove_count, const tr
             return false;
         pins += count_pins(&knots[i], 1);
     }
-    if (!ARRAY_RESERVE(path->knots, path->knot_capacity, kept + knot_count))
+    if (!RESERVE(&path->host.allocator, path->knots, path->knot_capacity, kept + knot_count))
         return fail_memory(error);
 
     trk_knot *place = path->knots + first;
@@ -105,16 +112,24 @@ bool trk_path_splice(trk_path *path, size_t first, size_t remove_count, const tr
 }
 
 trk_path *trk_path_create(const trk_path_desc *desc, trk_error *error) {
-    if ((unsigned)desc->curve > TRK_CURVE_POLYLINE || (unsigned)desc->frame > TRK_FRAME_TRANSPORT) {
-        set_error(error, TRK_ERROR_INPUT, "the kind of curve or frame is unknown");
+    if ((unsigned)desc->curve > TRK_CURVE_POLYLINE || (unsigned)desc->frame > TRK_FRAME_TRANSPORT ||
+        (unsigned)desc->heights > TRK_HEIGHTS_MONOTONE) {
+        set_error(error, TRK_ERROR_INPUT, "the kind of curve, frame or heights is unknown");
         return NULL;
     }
-    trk_path *path = malloc(sizeof *path);
+    trk_host host;
+    if (!tm_host_copy(&host, desc->host, error))
+        return NULL;
+    trk_path *path = tm_allocate(&host.allocator, 1, sizeof *path);
     if (!path) {
         fail_memory(error);
         return NULL;
     }
-    *path = (trk_path){.closed = desc->closed, .curve = desc->curve, .frame = desc->frame};
+    *path = (trk_path){.closed = desc->closed,
+                       .curve = desc->curve,
+                       .frame = desc->frame,
+                       .heights = desc->heights,
+                       .host = host};
     if (!trk_path_splice(path, 0, 0, desc->knots, desc->knot_count, error)) {
         trk_path_destroy(path);
         return NULL;
@@ -129,16 +144,20 @@ void trk_path_destroy(trk_path *path) {
         edits->path = NULL;
         edits->count = 0;
     }
-    free(path->knots);
-    free(path);
+    trk_allocator allocator = path->host.allocator;
+    tm_release(&allocator, path->knots);
+    tm_release(&allocator, path);
 }
 
 trk_path_desc trk_path_describe(const trk_path *path) {
+    bool has_host = path->host.allocator.allocate || path->host.tasks.run;
     return (trk_path_desc){.knots = path->knots,
                            .knot_count = path->knot_count,
                            .closed = path->closed,
                            .curve = path->curve,
-                           .frame = path->frame};
+                           .frame = path->frame,
+                           .host = has_host ? &path->host : NULL,
+                           .heights = path->heights};
 }
 
 void tm_path_follow(trk_path *path, struct edits *edits) {

@@ -13,6 +13,8 @@ struct trk_path {
     bool closed;
     trk_curve curve;
     trk_frame frame;
+    trk_heights heights;
+    trk_host host;
     struct edits *followers;
 };
 

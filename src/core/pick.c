@@ -62,3 +62,14 @@ bool trk_mesh_pick(const trk_mesh *mesh, double x, double y, double tolerance, t
     tm_spot_to_hit(mesh, &picker.best, hit);
     return true;
 }
+
+size_t trk_mesh_pick_points(const trk_mesh *mesh, const double *xy, size_t count,
+                            trk_point_pick *picks) {
+    size_t hits = 0;
+    for (size_t i = 0; i < count; i++) {
+        trk_hit hit = {.chunk = TRK_NO_CHUNK, .point.z = NAN};
+        hits += trk_mesh_pick(mesh, xy[2 * i], xy[2 * i + 1], 0, &hit);
+        picks[i] = (trk_point_pick){hit.triangle, hit.chunk, hit.point.z};
+    }
+    return hits;
+}

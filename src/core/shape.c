@@ -84,6 +84,15 @@ static inline struct handles handles_at(const trk_path *path, const trk_knot *kn
     /* The centripetal Catmull-Rom tangent reduces to a multiple of the chords' bisector. */
     trk_vec3 bisector = v3_add(before.direction, after.direction);
     double scale = before.root * after.root / (3 * (before.root + after.root));
+    if (path->heights == TRK_HEIGHTS_MONOTONE) {
+        /* A cubic is monotone while neither handle climbs more than its chord does. */
+        double climb_before = before.direction.z * before.root;
+        double climb_after = after.direction.z * after.root;
+        double most = climb_before * climb_after > 0
+                          ? lesser(fabs(climb_before), fabs(climb_after)) / scale
+                          : 0;
+        bisector.z = clamp(bisector.z, -most, most);
+    }
     return (struct handles){v3_scale(bisector, -scale * before.root),
                             v3_scale(bisector, scale * after.root),
                             v3_dot(bisector, bisector) > REVERSAL * REVERSAL};

@@ -27,7 +27,9 @@ typedef struct trk_mesh_info {
     uint64_t revision; /* rises with every update that changes something */
     double length;     /* of the centre line, in 3D */
     size_t section_count;
-    size_t vertex_count;   /* with the section that two chunks share counted once */
+    /* With the section that two chunks share counted once. Emitting writes it twice, and so writes
+     * more than this: size a buffer by slot_count * slot_vertices, or by the chunks' own counts. */
+    size_t vertex_count;
     size_t triangle_count; /* of the whole profile, with caps and collapsed ones */
     size_t chunk_count;
     size_t slot_count;      /* every chunk's id is below this; it never falls */

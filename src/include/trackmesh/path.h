@@ -33,6 +33,12 @@ typedef enum trk_frame {
     TRK_FRAME_TRANSPORT /* rotation-minimising */
 } trk_frame;
 
+/* How height runs between knots without handles. */
+typedef enum trk_heights {
+    TRK_HEIGHTS_SPLINE,  /* as x and y do, so a crest can rise above its knots */
+    TRK_HEIGHTS_MONOTONE /* it stays between the heights of a span's two knots */
+} trk_heights;
+
 typedef struct trk_path_desc {
     const trk_knot *knots;
     size_t knot_count; /* may be 0 */
@@ -40,19 +46,25 @@ typedef struct trk_path_desc {
     trk_curve curve;
     trk_frame frame;
     TRK_LATER_FIELD(const trk_host *, host); /* optional */
-    uint64_t reserved[3];
+    TRK_LATER_FIELD(trk_heights, heights);
+    uint64_t reserved[2];
 } trk_path_desc;
 
 typedef struct trk_path trk_path;
 
-/* Errors: INPUT for a number that is not finite, a negative width or a zero up vector; LIMIT;
- * MEMORY. */
+/* Whether a path would take these knots. The message counts them from `first_number`. Errors: INPUT
+ * for a number that is not finite, a negative width or a zero up vector; LIMIT. */
+TRK_API bool trk_knots_check(const trk_knot *knots, size_t count, size_t first_number,
+                             trk_error *error);
+
+/* Errors: those of trk_knots_check; INPUT for a bad option; MEMORY. */
 TRK_API trk_path *trk_path_create(const trk_path_desc *desc, trk_error *error);
 
 /* Accepts NULL. The path's meshes stay usable, as they were at their last update. */
 TRK_API void trk_path_destroy(trk_path *path);
 
-/* What would create this path again. Its `knots` are valid until the next splice. */
+/* What would create this path again. Its `knots` are valid until the next splice, and its `host` as
+ * long as the path. */
 TRK_API trk_path_desc trk_path_describe(const trk_path *path);
 
 /* Replaces `remove_count` knots from `first` with `knot_count` new ones, which must not lie in the

@@ -15,6 +15,13 @@ typedef struct trk_hit {
     uint64_t reserved[2];
 } trk_hit;
 
+/* The answer for one of many points. */
+typedef struct trk_point_pick {
+    size_t triangle; /* its number along the path */
+    uint32_t chunk;  /* TRK_NO_CHUNK on a miss */
+    double z;        /* of the triangle at the point; NaN on a miss */
+} trk_point_pick;
+
 typedef struct trk_location {
     bool hit;        /* decided by the triangles */
     size_t triangle; /* if hit */
@@ -53,6 +60,11 @@ TRK_API bool trk_triangle_contains(const trk_vec3 corners[3], double x, double y
  * |d|. Failing that, it finds the nearest within `tolerance`. `hit` is written only if one is. */
 TRK_API bool trk_mesh_pick(const trk_mesh *mesh, double x, double y, double tolerance,
                            trk_hit *hit);
+
+/* Picks `count` points, given as x, y pairs, as trk_mesh_pick does with no tolerance. It is faster,
+ * as one point's wait for memory overlaps the next one's. Returns the number of hits. */
+TRK_API size_t trk_mesh_pick_points(const trk_mesh *mesh, const double *xy, size_t count,
+                                    trk_point_pick *picks);
 
 /* Finds the first triangle that a ray meets, from either side. `direction` may have any length. */
 TRK_API bool trk_mesh_pick_ray(const trk_mesh *mesh, trk_vec3 origin, trk_vec3 direction,
