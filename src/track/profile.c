@@ -1,68 +1,69 @@
-/* Checked copies of profiles, which the library owns. */
 #include "track/profile.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 #include "base/fail.h"
+#include "platform/memory.h"
+#include "track/block.h"
 
-static bool check_point(const trk_profile_point *point, trk_error *error) {
-    if ((unsigned)point->anchor > TRK_ANCHOR_RIGHT)
-        return FAIL(error, TRK_ERROR_INPUT, "a profile point has an unknown anchor");
-    return (fabs(point->across) <= TRK_MAX_COORDINATE && fabs(point->up) <= TRK_MAX_COORDINATE) ||
-           FAIL(error, TRK_ERROR_INPUT, "a profile point must be within %g m of its anchor",
-                TRK_MAX_COORDINATE);
-}
-
-bool tm_profile_fail_point_limit(trk_error *error) {
-    return FAIL(error, TRK_ERROR_LIMIT, "a profile may have at most %d points",
-                TRK_MAX_PROFILE_POINTS);
-}
-
-bool tm_profile_add_outline(whole_profile *whole, const trk_outline *outline, trk_error *error) {
-    if (outline->point_count < (outline->closed ? 3U : 2U))
-        return FAIL(error, TRK_ERROR_INPUT, "an outline needs 2 points, or 3 if it is closed");
-    if (outline->point_count > TRK_MAX_PROFILE_POINTS - whole->point_count)
-        return tm_profile_fail_point_limit(error);
-    trk_outline *own = &whole->outlines[whole->profile.outline_count++];
-    *own = *outline;
-    own->points = &whole->points[whole->point_count];
-    for (size_t i = 0; i < outline->point_count; i++) {
-        if (!check_point(&outline->points[i], error))
-            return false;
-        whole->points[whole->point_count++] = outline->points[i];
+static trk_outline copy_outline(struct block *block, trk_outline outline) {
+    size_t edge_count = outline.edges ? outline.point_count - !outline.closed : 0;
+    trk_edge *edges = block_copy(block, outline.edges, edge_count * sizeof *edges);
+    for (size_t i = 0; i < edge_count; i++) {
+        trk_edge edge = outline.edges[i];
+        edge.material = block_copy_text(block, edge.material);
+        edge.part = block_copy_text(block, edge.part);
+        if (edges)
+            edges[i] = edge;
     }
-    return true;
+    outline.edges = edges;
+    outline.points =
+        block_copy(block, outline.points, outline.point_count * sizeof *outline.points);
+    return outline;
 }
 
-static bool add_outlines(whole_profile *whole, const trk_profile *profile, trk_error *error) {
-    whole->profile.outlines = whole->outlines;
-    for (size_t i = 0; i < profile->outline_count; i++)
-        if (!tm_profile_add_outline(whole, &profile->outlines[i], error))
-            return false;
-    return profile->outline_count > 0 ||
-           FAIL(error, TRK_ERROR_INPUT, "a profile needs a list of \"outlines\"");
-}
-
-trk_profile *tm_profile_copy(const trk_profile *profile, trk_error *error) {
-    if ((unsigned)profile->kind > TRK_PROFILE_CUSTOM) {
-        set_error(error, TRK_ERROR_INPUT, "unknown kind of profile");
-        return NULL;
+static trk_profile *copy_profile(struct block *block, const trk_profile *profile) {
+    size_t outline_count = profile->kind == TRK_PROFILE_CUSTOM ? profile->outline_count : 0;
+    trk_profile *copy = block_copy(block, profile, sizeof *copy);
+    trk_outline *outlines = block_copy(block, profile->outlines, outline_count * sizeof *outlines);
+    trk_material *materials =
+        block_copy(block, profile->materials, profile->material_count * sizeof *materials);
+    for (size_t i = 0; i < outline_count; i++) {
+        trk_outline outline = copy_outline(block, profile->outlines[i]);
+        if (outlines)
+            outlines[i] = outline;
     }
-    bool custom = profile->kind == TRK_PROFILE_CUSTOM;
-    trk_profile *copy = calloc(1, custom ? sizeof(whole_profile) : sizeof *copy);
-    if (!copy) {
-        fail_memory(error);
-        return NULL;
+    for (size_t i = 0; i < profile->material_count; i++) {
+        trk_material material = profile->materials[i];
+        material.name = block_copy_text(block, material.name);
+        material.texture = block_copy_text(block, material.texture);
+        if (materials)
+            materials[i] = material;
     }
-    copy->kind = profile->kind;
-    if (custom && !add_outlines((whole_profile *)copy, profile, error)) {
-        free(copy);
-        return NULL;
+    if (copy) {
+        copy->outlines = outlines;
+        copy->outline_count = outline_count;
+        copy->materials = materials;
     }
     return copy;
 }
 
+trk_profile *tm_profile_clone(const trk_profile *profile, const trk_allocator *allocator,
+                              trk_error *error) {
+    if (!trk_profile_check(profile, error))
+        return NULL;
+    struct block block = {0};
+    copy_profile(&block, profile);
+    block = (struct block){tm_allocate(allocator, block.size, 1), 0};
+    if (!block.memory) {
+        fail_memory(error);
+        return NULL;
+    }
+    return copy_profile(&block, profile);
+}
+
+trk_profile *tm_profile_copy(const trk_profile *profile, trk_error *error) {
+    return tm_profile_clone(profile, NULL, error);
+}
+
 void trk_profile_destroy(trk_profile *profile) {
-    free(profile);
+    tm_release(NULL, profile);
 }

@@ -4,20 +4,12 @@
 
 #include <trackmesh/read.h>
 
-enum { MAX_OUTLINES = TRK_MAX_PROFILE_POINTS / 2 };
+/* Checks the profile, and copies it with all that it refers to into one block, which is sized to
+ * it. Free the result with tm_release. Errors: INPUT, LIMIT, MEMORY. */
+trk_profile *tm_profile_clone(const trk_profile *profile, const trk_allocator *allocator,
+                              trk_error *error);
 
-/* A custom profile in one block. */
-typedef struct whole_profile {
-    trk_profile profile;
-    trk_outline outlines[MAX_OUTLINES];
-    trk_profile_point points[TRK_MAX_PROFILE_POINTS];
-    size_t point_count;
-} whole_profile;
-
-bool tm_profile_add_outline(whole_profile *whole, const trk_outline *outline, trk_error *error);
-bool tm_profile_fail_point_limit(trk_error *error);
-
-/* Checks the profile too. Free the result with trk_profile_destroy. */
+/* The same from the C library's heap, for trk_profile_destroy. */
 trk_profile *tm_profile_copy(const trk_profile *profile, trk_error *error);
 
 #endif

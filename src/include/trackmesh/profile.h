@@ -5,13 +5,15 @@
 #include <trackmesh/base.h>
 
 #define TRK_MAX_PROFILE_POINTS 64 /* over all outlines */
+#define TRK_MAX_PROFILE_PARTS 32
+#define TRK_MAX_MATERIALS 64 /* of one profile, the built-in ones included */
 
 typedef enum trk_profile_kind {
     TRK_PROFILE_RIBBON, /* the driving surface alone; u is 0 on the left and 1 on the right */
     TRK_PROFILE_ROAD,   /* with kerbs (u to -0.1 and 1.1) and a thickness (u beyond those) */
     TRK_PROFILE_TUBE,   /* as wide as the track */
     TRK_PROFILE_RAILS,  /* a rail along each edge, and a spine under the centre */
-    TRK_PROFILE_CUSTOM
+    TRK_PROFILE_CUSTOM  /* further built-in kinds follow it */
 } trk_profile_kind;
 
 /* The line that a profile point follows. */
@@ -25,20 +27,75 @@ typedef struct trk_profile_point {
     uint64_t reserved[2];
 } trk_profile_point;
 
+/* The numbers of the materials that every profile has. Its own follow, in the order of its list. */
+enum {
+    TRK_MATERIAL_ASPHALT,
+    TRK_MATERIAL_KERB,
+    TRK_MATERIAL_CONCRETE,
+    TRK_MATERIAL_STEEL,
+    TRK_BUILT_IN_MATERIALS
+};
+
+/* What is painted in white over a material's colour. */
+typedef enum trk_pattern {
+    TRK_PATTERN_PLAIN,
+    TRK_PATTERN_ROAD,    /* lines near u = 0 and u = 1, and dashes at u = 0.5 */
+    TRK_PATTERN_STRIPES, /* of equal length along the track, as on a kerb */
+    TRK_PATTERN_JOINTS   /* a thin, faint band now and then */
+} trk_pattern;
+
+typedef struct trk_material {
+    const char *name;
+    const char *texture; /* optional: a PNG or JPEG file, in place of the colour and the pattern */
+    double colour[3];    /* sRGB, from 0 to 1 */
+    trk_pattern pattern;
+    bool metal;
+    uint64_t reserved[4];
+} trk_material;
+
+/* What an outline is like from one of its points to the next. */
+typedef struct trk_edge {
+    /* The name of one of the profile's materials, or of a built-in one. NULL is "asphalt" on the
+     * driving surface, and "concrete" elsewhere. */
+    const char *material;
+    const char *part; /* optional: the name of a part, which a knot can leave out of its span */
+    double u[2];      /* at the edge's start and end, from -2 to 2; both 0 is automatic */
+    uint64_t reserved[2];
+} trk_edge;
+
 /* Listed from left to right, an open outline faces up. A closed one faces outwards either way, and
- * is capped at the ends of an open path. u runs from 0 to 1 along the outline. */
+ * is capped at the ends of an open path. Automatic u runs from 0 to 1 along each run of edges that
+ * name one material, or none. */
 typedef struct trk_outline {
     const trk_profile_point *points;
     size_t point_count; /* at least 2, or 3 if closed */
     bool closed;
-    uint64_t reserved[2];
+    TRK_LATER_FIELD(const trk_edge *, edges); /* optional: one for each edge */
+    uint64_t reserved[1];
 } trk_outline;
 
 typedef struct trk_profile {
     trk_profile_kind kind;
     const trk_outline *outlines; /* for TRK_PROFILE_CUSTOM */
     size_t outline_count;
-    uint64_t reserved[2];
+    /* Optional, for any kind. One that has a built-in material's name takes its place. */
+    TRK_LATER_FIELD(const trk_material *, materials);
+    TRK_LATER_FIELD(size_t, material_count);
 } trk_profile;
+
+/* Every function that takes a profile and can fail makes this check. Errors: INPUT, LIMIT. */
+TRK_API bool trk_profile_check(const trk_profile *profile, trk_error *error);
+
+/* The name of a kind, such as "road" or "custom", or NULL past the last. The text is static. */
+TRK_API const char *trk_profile_name(trk_profile_kind kind);
+
+/* The material of this number in a valid profile, or NULL past the last. It is static, or one of
+ * the profile's own. */
+TRK_API const trk_material *trk_profile_material(const trk_profile *profile, size_t number);
+
+/* The name of a valid profile's part, or NULL past the last. Parts are numbered from 0 as they
+ * first appear. A road has "left_kerb" and "right_kerb", and rails have "left_rail", "right_rail"
+ * and "spine". */
+TRK_API const char *trk_profile_part(const trk_profile *profile, size_t number);
 
 #endif

@@ -42,7 +42,11 @@ typedef struct trk_column {
     float across, up, up_share;
     float u;
     float normal[2], normal_per_left[2], normal_per_right[2];
-    uint32_t reserved[2];
+    uint8_t material, cap_material; /* numbers, as in trk_profile_material; a ribbon is asphalt */
+    uint8_t part;                   /* 1 + its number, as in trk_profile_part; 0 is none */
+    bool starts_strip;              /* triangles join it to the next column, which is alike */
+    bool starts_outline, closed;
+    uint8_t reserved[2];
 } trk_column;
 
 /* The mesh's column_count columns, or NULL for a ribbon. They are valid until the next update, and

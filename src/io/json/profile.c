@@ -31,32 +31,45 @@ static bool read_point(json_t *object, trk_profile_point *point, trk_error *erro
            tm_json_flag(object, "smooth", &point->smooth, error);
 }
 
-static bool read_outline(json_t *object, whole_profile *whole, trk_error *error) {
-    static const char *const keys[] = {"points", "closed", NULL};
+/* Room for the largest profile. */
+struct profile_draft {
+    trk_profile profile;
+    trk_outline outlines[TRK_MAX_PROFILE_POINTS];
     trk_profile_point points[TRK_MAX_PROFILE_POINTS];
+    size_t point_count;
+};
+
+static bool read_outline(json_t *object, struct profile_draft *draft, trk_error *error) {
+    static const char *const keys[] = {"points", "closed", NULL};
     const json_t *list = json_object_get(object, "points");
+    trk_profile_point *points = draft->points + draft->point_count;
     trk_outline outline = {.points = points, .point_count = json_array_size(list)};
     if (!check_keys(object, keys, error) || !tm_json_flag(object, "closed", &outline.closed, error))
         return false;
-    if (outline.point_count > TRK_MAX_PROFILE_POINTS)
-        return tm_profile_fail_point_limit(error);
+    if (outline.point_count > TRK_MAX_PROFILE_POINTS - draft->point_count ||
+        draft->profile.outline_count == TRK_MAX_PROFILE_POINTS)
+        return FAIL(error, TRK_ERROR_LIMIT, "a profile may have at most %d points",
+                    TRK_MAX_PROFILE_POINTS);
     for (size_t i = 0; i < outline.point_count; i++)
         if (!read_point(json_array_get(list, i), &points[i], error))
             return FAIL_AT(error, "points[%zu]", i);
-    return tm_profile_add_outline(whole, &outline, error);
+    draft->point_count += outline.point_count;
+    draft->outlines[draft->profile.outline_count++] = outline;
+    return true;
 }
 
 trk_profile *tm_profile_from_json(json_t *object, trk_error *error) {
-    whole_profile whole = {.profile = {.kind = TRK_PROFILE_CUSTOM, .outlines = whole.outlines}};
+    struct profile_draft draft = {
+        .profile = {.kind = TRK_PROFILE_CUSTOM, .outlines = draft.outlines}};
     const json_t *list = json_object_get(object, "outlines");
     if (!tm_json_check_format(object, "trackmesh-profile", error))
         return NULL;
     for (size_t i = 0; i < json_array_size(list); i++)
-        if (!read_outline(json_array_get(list, i), &whole, error)) {
+        if (!read_outline(json_array_get(list, i), &draft, error)) {
             tm_add_place(error, "outlines[%zu]", i);
             return NULL;
         }
-    return tm_profile_copy(&whole.profile, error);
+    return tm_profile_copy(&draft.profile, error);
 }
 
 trk_profile *tm_profile_from_source(source *input, trk_error *error) {
