@@ -8,7 +8,7 @@
 
 static const double TOOL_BAR_HEIGHT = 39, SECOND_ROW_HEIGHT = 28, STATUS_BAR_HEIGHT = 31;
 static const double SIDEBAR_WIDTH = 290, CHART_HEIGHT = 170;
-static const double PERFORMANCE_HEIGHT = 176, GAP = 6;
+static const double GAP = 6;
 
 static void show_tool_bar(viewer *v, ui_rect place) {
     ui_begin_panel("tools", place, false);
@@ -42,7 +42,8 @@ static void show_status_bar(viewer *v) {
     const char *advice = hint(v);
     ui_begin_panel("status", place, false);
     ui_paint_text((ui_point){INSET, place.y + TEXT_TOP}, 0, UI_TEXT, advice);
-    if (ui_text_size(advice).x + ui_text_size(times).x + 4 * INSET < place.width)
+    if (v->costs.unfolded &&
+        ui_text_size(advice).x + ui_text_size(times).x + 4 * INSET < place.width)
         ui_paint_text((ui_point){place.width - INSET, place.y + TEXT_TOP}, 1, UI_DIM, times);
     ui_end_panel();
 }
@@ -104,7 +105,7 @@ static void show_display(viewer *v) {
 static void show_sidebar(viewer *v, ui_rect place) {
     const editor *ed = &v->doc.editor;
     /* The graphs keep their place, so that they can be watched while a knot is dragged. */
-    double graphs = lesser(PERFORMANCE_HEIGHT, place.height / 3);
+    double graphs = lesser(performance_height(&v->costs), place.height / 2);
     place.height -= graphs;
     performance_show(&v->costs, v->view.world,
                      (ui_rect){place.x, place.y + place.height, place.width, graphs});

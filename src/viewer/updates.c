@@ -6,7 +6,7 @@
 #include "render/demo.h"
 
 static const double FILE_POLL_SECONDS = 0.25;
-static const double ROW_POLL_SECONDS = 0.03;
+static const double ROW_POLL_SECONDS = 0.03, FRAME_SECONDS = 0.012;
 /* Reading takes a share of each frame, so that slow frames do not hold the logger back. */
 static const double READING_SHARE = 0.25, MAX_READING_SECONDS = 0.05;
 
@@ -82,9 +82,12 @@ bool run_updates(viewer *v) {
     return changed;
 }
 
-double seconds_until_update(const viewer *v) {
-    if ((v->demo_moves && !v->view.held) || v->study.marker.playing || v->feed.behind ||
-        v->view.fit_due)
+double seconds_until_update(const viewer *v, bool hidden) {
+    bool moves =
+        !hidden && ((v->demo_moves && !v->view.held) || v->study.marker.playing || v->view.fit_due);
+    if (v->feed.behind)
         return 0;
-    return is_following(v) || v->study.stale ? ROW_POLL_SECONDS : FILE_POLL_SECONDS;
+    if (is_following(v)) /* frames do not wait for the display then, so this sets their pace */
+        return moves ? FRAME_SECONDS : ROW_POLL_SECONDS;
+    return moves ? 0 : v->study.stale ? ROW_POLL_SECONDS : FILE_POLL_SECONDS;
 }

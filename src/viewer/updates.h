@@ -9,6 +9,6 @@
 bool run_updates(viewer *v);
 
 /* How long the viewer may sleep if the user does nothing. */
-double seconds_until_update(const viewer *v);
+double seconds_until_update(const viewer *v, bool hidden);
 
 #endif

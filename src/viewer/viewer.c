@@ -28,6 +28,7 @@ viewer *viewer_create(const viewer_desc *desc, trk_error *error) {
                        .tools = &v->editing,
                        .kind = desc->look.colour_by ? desc->look.colour_by : QUANTITY_CURVATURE,
                        .hovered_s = NAN};
+    v->costs.unfolded = desc->strategy != NULL;
     v->costs.driver = &v->win.driver;
     v->study.marker.speed = 1;
     if (open_contents(v, error))
@@ -74,13 +75,14 @@ static void idle_step(viewer *v, const event *last) {
 }
 
 /* Returns whether there were any. Those after one that changes the view wait for its frame. */
-static bool take_events(viewer *v) {
+static bool take_events(viewer *v, bool hidden) {
     bool any = false;
-    for (event input; !v->filing.quitting && !v->view.fit_due && window_next(&v->win, &input);
-         any = true) {
+    event input;
+    while (!v->filing.quitting && (hidden || !v->view.fit_due) && window_next(&v->win, &input)) {
         run_interface(v, &input);
         for (int i = 0; i < SETTLING_STEPS && input.kind != EVENT_MOVE; i++)
             idle_step(v, &input);
+        any = true;
     }
     return any;
 }
@@ -159,9 +161,8 @@ static bool draw_frame(viewer *v, double start, trk_error *error) {
     m->update_seconds = 0;
     idle_step(v, &v->win.state); /* the panels and legends follow the scene */
     ui_draw_frame();
-    window_show_frame(&v->win);
+    window_show_frame(&v->win, !is_following(v));
     v->costs.graphs.frame_seconds = clock_seconds() - start;
-    update_title(v);
     return gpu_driver_check(&v->win.driver, "drawing the window", error);
 }
 
@@ -169,18 +170,22 @@ bool viewer_run(viewer *v, trk_error *error) {
     for (int i = 0; i < SETTLING_STEPS; i++)
         idle_step(v, &v->win.state);
     v->last_tick = clock_seconds();
-    uint64_t frame = 0;
-    while (!v->filing.quitting) {
-        bool due = frame == 0 || v->desc.frames > 0;
-        window_wait(&v->win, due ? 0 : seconds_until_update(v));
+    bool due = true; /* what is on the screen is out of date */
+    bool hidden = false;
+    for (uint64_t frame = 0; !v->filing.quitting;) {
+        bool hurries = v->desc.frames > 0 || (due && !hidden);
+        window_wait(&v->win, hurries ? 0 : seconds_until_update(v, hidden));
         double start = clock_seconds();
-        due |= take_events(v);
-        due |= run_updates(v);
+        hidden = window_is_hidden(&v->win);
+        due |= take_events(v, hidden);
+        due |= run_updates(v) || v->desc.frames > 0;
         if (v->filing.quitting || !due)
             continue;
-        if (!draw_frame(v, start, error))
+        if (!hidden && !draw_frame(v, start, error))
             return false;
-        v->filing.quitting = ++frame == v->desc.frames;
+        update_title(v);
+        due = hidden;
+        v->filing.quitting |= ++frame == v->desc.frames;
     }
     return true;
 }

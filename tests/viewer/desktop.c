@@ -183,6 +183,17 @@ void press_close_button(void) {
     send_message("WM_PROTOCOLS", atom("WM_DELETE_WINDOW"), CurrentTime, None);
 }
 
+void set_window_mapped(bool mapped) {
+    (mapped ? XMapWindow : XUnmapWindow)(display, window);
+    XSync(display, False);
+}
+
+void set_keyboard_layout(const char *layout) {
+    char line[64];
+    snprintf(line, sizeof line, "setxkbmap %s", layout);
+    assert_int_equal(system(line), 0);
+}
+
 /* Plays a file manager's part in the XDND protocol. */
 void drop_file(const char *file) {
     Window source = XCreateSimpleWindow(display, DefaultRootWindow(display), 0, 0, 1, 1, 0, 0, 0);

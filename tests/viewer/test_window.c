@@ -141,7 +141,7 @@ static void the_panel_names_each_strategy_that_is_switched_to(void **state) {
     (void)state;
     write_text("straight.csv", STRAIGHT);
     open_viewer(ROOMY "--strategy orphan straight.csv");
-    ui_rect name = {720, 348, 130, 20};
+    ui_rect name = {720, 320, 130, 20};
     uint64_t first = fingerprint(name);
     xdotool("key u");
     WAIT_FOR(fingerprint(name) != first);
@@ -209,6 +209,47 @@ static void piped_rows_grow_a_track_that_stays_fitted_until_the_view_is_moved(vo
     quit();
 }
 
+static void a_hidden_window_draws_nothing_and_goes_on_reading(void **state) {
+    (void)state;
+    open_viewer("--size 640x480"); /* the demo, which would take a whole core */
+    set_window_mapped(false);
+    WAIT_FOR(processor_share() < 0.03);
+    press_close_button();
+    expect_exit(0);
+
+    enum { ROWS = 12000 }; /* more than a pipe holds */
+    open_viewer(SMALL "--live -");
+    set_window_mapped(false);
+    for (int i = 0; i < ROWS; i++) {
+        char row[32];
+        snprintf(row, sizeof row, "%d,0\n", i);
+        send_input(row);
+    }
+    WAIT_FOR(title_has("live: 12000 rows"));
+    set_window_mapped(true);
+    assert_near(pick((ui_point){320, 258}).x, ROWS / 2.0, 50);
+    press_close_button();
+    expect_exit(0);
+}
+
+static void shortcuts_follow_the_letters_of_the_layout(void **state) {
+    (void)state;
+    enum { AT_Q = 24, AT_X = 53 }; /* X's codes for the keys in those places on a US keyboard */
+    xdotool("key shift");          /* the layout is set on the keyboard that was last used */
+    set_keyboard_layout("dvorak");
+    open_straight(SMALL "straight.csv");
+    xdotool("key ctrl+%d", AT_Q); /* an apostrophe */
+    assert_false(pick(AWAY).hit);
+    xdotool("key ctrl+%d", AT_X);
+    expect_exit(0);
+
+    set_keyboard_layout("ru");
+    open_viewer(SMALL "straight.csv");
+    xdotool("key ctrl+%d", AT_Q); /* Ctrl and a Cyrillic letter */
+    expect_exit(0);
+    set_keyboard_layout("us");
+}
+
 static void a_file_that_is_appended_to_is_followed(void **state) {
     (void)state;
     write_text("log.csv", "0,0\n10,0\n");
@@ -248,6 +289,8 @@ int main(int argc, char **argv) {
         desktop_test(the_panel_names_each_strategy_that_is_switched_to),
         desktop_test(a_lap_is_charted_replayed_reloaded_and_ridden),
         desktop_test(piped_rows_grow_a_track_that_stays_fitted_until_the_view_is_moved),
+        desktop_test(a_hidden_window_draws_nothing_and_goes_on_reading),
+        desktop_test(shortcuts_follow_the_letters_of_the_layout),
         desktop_test(a_file_that_is_appended_to_is_followed),
         desktop_test(a_rewritten_file_is_reloaded_and_a_broken_one_is_not),
     };

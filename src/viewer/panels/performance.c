@@ -3,6 +3,8 @@
 
 #include <GLFW/glfw3.h>
 
+static const double FOLDED_HEIGHT = 44, UNFOLDED_HEIGHT = 210;
+
 const action STRATEGY_ACTION = {"Next strategy", "Use the next upload strategy", "U", {GLFW_KEY_U}};
 
 void performance_next_strategy(performance *p, const scene *world) {
@@ -33,14 +35,24 @@ static void show_strategy_menu(performance *p, const scene *world) {
     ui_end_menu();
 }
 
-void performance_show(performance *p, const scene *world, ui_rect place) {
+static void show_figures(performance *p, const scene *world) {
     scene_stats stats = scene_statistics(world);
-    ui_begin_panel("performance", place, true);
     show_strategy_menu(p, world);
     meters_show(&p->graphs);
     ui_text(UI_DIM, "%zu of %zu chunks rebuilt, %zu drawn", stats.chunks_rebuilt, stats.chunk_count,
             stats.chunks_drawn);
     ui_text(UI_DIM, "Drawn %s", p->driver->software ? "in software, with no GPU" : "by the GPU");
     ui_tooltip(p->driver->renderer);
+}
+
+double performance_height(const performance *p) {
+    return p->unfolded ? UNFOLDED_HEIGHT : FOLDED_HEIGHT;
+}
+
+void performance_show(performance *p, const scene *world, ui_rect place) {
+    ui_begin_panel("performance", place, p->unfolded);
+    p->unfolded = ui_section("Performance", p->unfolded);
+    if (p->unfolded)
+        show_figures(p, world);
     ui_end_panel();
 }

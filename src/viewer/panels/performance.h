@@ -7,6 +7,7 @@
 
 typedef struct performance {
     const gpu_driver *driver;
+    bool unfolded;
     meters graphs;
     const gpu_strategy *next_strategy; /* chosen, and not yet given to the scene; or NULL */
 } performance;
@@ -16,6 +17,7 @@ extern const action STRATEGY_ACTION;
 /* Chooses the next strategy that the driver has. */
 void performance_next_strategy(performance *p, const scene *world);
 
+double performance_height(const performance *p);
 void performance_show(performance *p, const scene *world, ui_rect place);
 
 #endif

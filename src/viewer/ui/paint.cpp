@@ -1,7 +1,8 @@
 /* Shapes and text at given places. */
-#include "viewer/ui/internal.hpp"
-
 #include <imgui_internal.h>
+
+#include "viewer/ui/internal.hpp"
+#include "viewer/ui/versions.hpp"
 
 using namespace ui;
 
@@ -18,7 +19,7 @@ void ui_paint_polyline(const ui_point *points, size_t count, ui_colour colour, d
     ImDrawList *list = paint_list();
     for (size_t i = 0; i < count; i++)
         list->PathLineTo(vec(points[i]));
-    list->PathStroke(packed(colour), ImDrawFlags_None, static_cast<float>(thickness));
+    stroke_path(*list, packed(colour), static_cast<float>(thickness));
 }
 
 void ui_paint_triangle(ui_point a, ui_point b, ui_point c, ui_colour colour) {

@@ -1,13 +1,11 @@
 /* Dear ImGui's context, style and input. Its GLFW back end is not used, because that polls once a
  * frame and so loses quick clicks and keys. */
 #include <GLFW/glfw3.h>
-#include <backends/imgui_impl_opengl3.h>
 #include <cmath>
-#include <cstring>
 #include <initializer_list>
-#include <unistd.h>
 
 #include "viewer/ui/internal.hpp"
+#include "viewer/ui/versions.hpp"
 
 using namespace ui;
 
@@ -42,66 +40,15 @@ void set_sizes(ImGuiStyle &style) {
     style.DisabledAlpha = 0.4F;
 }
 
-/* Glyphs are made at their size in pixels, and drawn at their size in points. */
-void make_font(ImGuiIO &io, float scale) {
-    /* Latin, Greek, Cyrillic and punctuation, for the names of files and paths. */
-    static const ImWchar characters[] = {0x20, 0x17f, 0x370, 0x4ff, 0x2010, 0x2026, 0};
-    ImFontAtlas &fonts = *io.Fonts;
-    ImFontConfig font;
-    font.RasterizerMultiply = 1.2F; /* light text on dark looks thinner than it is */
-    font.SizePixels = std::round(FONT_SIZE * scale);
-    io.FontGlobalScale = 1 / scale;
-    fonts.Clear();
-    if (access(FONT_FILE, R_OK) == 0)
-        fonts.AddFontFromFileTTF(FONT_FILE, font.SizePixels, &font, characters);
-    else
-        fonts.AddFontDefault(&font);
-    ImGui_ImplOpenGL3_DestroyDeviceObjects();
-    ImGui_ImplOpenGL3_CreateDeviceObjects();
-}
-
-void feed(ImGuiIO &io, const event &input) {
-    io.MousePos = input.inside || io.MouseDown[0] ? vec(input.cursor) : ImVec2(-FLT_MAX, -FLT_MAX);
-    io.KeyCtrl = (input.modifiers & GLFW_MOD_CONTROL) != 0;
-    io.KeyShift = (input.modifiers & GLFW_MOD_SHIFT) != 0;
-    io.KeyAlt = (input.modifiers & GLFW_MOD_ALT) != 0;
-    io.MouseWheel = static_cast<float>(input.scroll);
-    std::memset(io.KeysDown, 0, sizeof io.KeysDown);
-    if (input.kind == EVENT_PRESS || input.kind == EVENT_RELEASE)
-        io.MouseDown[input.code] = input.kind == EVENT_PRESS;
-    else if (input.kind == EVENT_KEY && input.code >= 0)
-        io.KeysDown[input.code] = true;
-    else if (input.kind == EVENT_TEXT)
-        io.AddInputCharacter(static_cast<unsigned>(input.code));
-}
-
 } // namespace
 
 void ui_open(void) {
-    static const int keys[][2] = {{ImGuiKey_Tab, GLFW_KEY_TAB},
-                                  {ImGuiKey_LeftArrow, GLFW_KEY_LEFT},
-                                  {ImGuiKey_RightArrow, GLFW_KEY_RIGHT},
-                                  {ImGuiKey_Home, GLFW_KEY_HOME},
-                                  {ImGuiKey_End, GLFW_KEY_END},
-                                  {ImGuiKey_Delete, GLFW_KEY_DELETE},
-                                  {ImGuiKey_Backspace, GLFW_KEY_BACKSPACE},
-                                  {ImGuiKey_Enter, GLFW_KEY_ENTER},
-                                  {ImGuiKey_KeyPadEnter, GLFW_KEY_KP_ENTER},
-                                  {ImGuiKey_Escape, GLFW_KEY_ESCAPE},
-                                  {ImGuiKey_A, GLFW_KEY_A},
-                                  {ImGuiKey_C, GLFW_KEY_C},
-                                  {ImGuiKey_V, GLFW_KEY_V},
-                                  {ImGuiKey_X, GLFW_KEY_X},
-                                  {ImGuiKey_Z, GLFW_KEY_Z}};
     ImGui::CreateContext();
     ImGuiIO &io = ImGui::GetIO();
-    for (const auto &key : keys)
-        io.KeyMap[key[0]] = key[1];
     io.IniFilename = nullptr;
     io.ConfigInputTextCursorBlink = false; /* a still window is not redrawn */
     io.ConfigDragClickToInputText = true;
-    io.GetClipboardTextFn = [](void *) { return glfwGetClipboardString(nullptr); };
-    io.SetClipboardTextFn = [](void *, const char *text) { glfwSetClipboardString(nullptr, text); };
+    connect_keys_and_clipboard();
     ImGui_ImplOpenGL3_Init("#version 330 core");
     set_colours(ImGui::GetStyle());
     set_sizes(ImGui::GetStyle());
@@ -114,12 +61,10 @@ void ui_close(void) {
 
 void ui_begin_frame(const event *input, ui_rect area, double scale) {
     ImGuiIO &io = ImGui::GetIO();
-    if (!io.Fonts->IsBuilt() || io.DisplayFramebufferScale.x != static_cast<float>(scale))
-        make_font(io, static_cast<float>(scale));
-    io.DisplayFramebufferScale = vec(scale, scale);
+    prepare_font(FONT_SIZE, static_cast<float>(scale));
     io.DisplaySize = vec(area.width, area.height);
     io.DeltaTime = static_cast<float>(std::fmax(glfwGetTime() - ImGui::GetTime(), 1e-6));
-    feed(io, *input);
+    feed(*input);
     ImGui::NewFrame();
 }
 

@@ -2,12 +2,12 @@
 #include "viewer/window/window.h"
 
 #include <GLFW/glfw3.h>
-#include <ctype.h>
 #include <math.h>
 
 #include "base/array.h"
 #include "base/fail.h"
 #include "gpu/chatter.h"
+#include "viewer/window/keys.h"
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
 
@@ -79,21 +79,14 @@ static int modifier_of(int key) {
     return key == GLFW_KEY_LEFT_ALT || key == GLFW_KEY_RIGHT_ALT ? GLFW_MOD_ALT : 0;
 }
 
-/* GLFW numbers keys by their place on a US keyboard, but Ctrl+Z must follow the letter. */
-static int key_as_labelled(int key) {
-    const char *label = key == GLFW_KEY_UNKNOWN ? NULL : glfwGetKeyName(key, 0);
-    return label && label[0] >= 'a' && label[0] <= 'z' ? toupper(label[0]) : key;
-}
-
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
-    (void)scancode;
     /* On X11, `modifiers` is from before the event. */
     int own = modifier_of(key);
     state_of(handle)->modifiers = action == GLFW_RELEASE ? modifiers & ~own : modifiers | own;
     if (own)
         push(handle, EVENT_MOVE, 0, 0);
     else if (action != GLFW_RELEASE)
-        push(handle, EVENT_KEY, key_as_labelled(key), 0);
+        push(handle, EVENT_KEY, key_as_labelled(key, scancode), 0);
 }
 
 static void on_text(GLFWwindow *handle, unsigned character) {
@@ -131,6 +124,11 @@ static void on_resize(GLFWwindow *handle, int width, int height) {
     on_damage(handle);
 }
 
+static void on_minimise(GLFWwindow *handle, int minimised) {
+    (void)minimised;
+    on_damage(handle);
+}
+
 static void listen_to(GLFWwindow *handle) {
     glfwSetCursorPosCallback(handle, on_move);
     glfwSetCursorEnterCallback(handle, on_enter);
@@ -140,6 +138,7 @@ static void listen_to(GLFWwindow *handle) {
     glfwSetCharCallback(handle, on_text);
     glfwSetDropCallback(handle, on_drop);
     glfwSetWindowCloseCallback(handle, on_close);
+    glfwSetWindowIconifyCallback(handle, on_minimise);
     glfwSetWindowRefreshCallback(handle, on_damage);
     glfwSetFramebufferSizeCallback(handle, on_resize);
 }
@@ -167,7 +166,6 @@ static bool create(window *w, int width, int height, trk_error *error) {
     glfwSetWindowUserPointer(w->handle, w);
     listen_to(w->handle);
     glfwMakeContextCurrent(w->handle);
-    glfwSwapInterval(1);
     return gpu_driver_open(&w->driver, glfwGetProcAddress, error);
 }
 
@@ -220,6 +218,16 @@ void window_set_title(window *w, const char *title) {
     glfwSetWindowTitle(w->handle, title);
 }
 
-void window_show_frame(window *w) {
+bool window_is_hidden(const window *w) {
+    ui_rect area = window_area(w);
+    return area.width == 0 || area.height == 0 || glfwGetWindowAttrib(w->handle, GLFW_ICONIFIED) ||
+           !glfwGetWindowAttrib(w->handle, GLFW_VISIBLE);
+}
+
+void window_show_frame(window *w, bool may_wait) {
+    if (may_wait != w->waits_for_display || !w->has_swapped)
+        glfwSwapInterval(may_wait);
+    w->waits_for_display = may_wait;
+    w->has_swapped = true;
     glfwSwapBuffers(w->handle);
 }

@@ -14,6 +14,7 @@ typedef struct window {
     event state; /* the cursor and modifiers after the last queued event */
     event last_press;
     double last_press_time;
+    bool has_swapped, waits_for_display;
     event *queue;
     size_t next, count, capacity;
     char **dropped; /* the files of the last EVENT_DROP */
@@ -38,6 +39,12 @@ ui_rect window_area(const window *w);
 double window_scale(const window *w);
 
 void window_set_title(window *w, const char *title);
-void window_show_frame(window *w);
+
+/* Whether it is minimised or unmapped. An event comes when it is shown again. */
+bool window_is_hidden(const window *w);
+
+/* With `may_wait`, it waits for the display's next refresh. On Wayland a covered window gets none,
+ * and is not known to be hidden, so that wait can be of any length. */
+void window_show_frame(window *w, bool may_wait);
 
 #endif
