@@ -7,7 +7,7 @@ jobs=$(nproc)
 
 build_packages=(gcc g++ libc6-dev cmake ninja-build make pkg-config python3-glad
     libglfw3-dev libegl-dev libopengl-dev libcglm-dev libimgui-dev libpng-dev libfreetype-dev
-    libjansson-dev libcsv-dev libexpat1-dev
+    libjansson-dev libcsv-dev libexpat1-dev libzip-dev libjpeg-dev
     libegl-mesa0 libgl1 libgl1-mesa-dri fonts-dejavu-core)
 test_packages=("${build_packages[@]}" libcmocka-dev libembree-dev libgeos-dev libx11-dev
     mesa-vulkan-drivers xvfb xauth xdotool imagemagick git dpkg-dev file locales)

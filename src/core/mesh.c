@@ -106,7 +106,16 @@ trk_mesh_info trk_mesh_describe(const trk_mesh *mesh) {
     const struct profile *profile = &mesh->profile;
     size_t quads = tree->totals.quads, sections = quads ? quads + 1 : 0;
     size_t caps = quads && mesh_has_caps(mesh) ? 2 : 0;
+    trk_vec3 min = {0}, max = {0};
+    trk_chunk chunk;
+    for (uint32_t id = tree->first ? tree->first->id : TRK_NO_CHUNK, seen = 0;
+         trk_mesh_chunk(mesh, id, &chunk); id = chunk.next, seen++) {
+        min = seen ? v3_min(min, chunk.min) : chunk.min;
+        max = seen ? v3_max(max, chunk.max) : chunk.max;
+    }
     return (trk_mesh_info){
+        .min = min,
+        .max = max,
         .revision = mesh->revision,
         .length = tree->totals.length,
         .section_count = sections,
@@ -172,4 +181,16 @@ const uint64_t *trk_mesh_revisions(const trk_mesh *mesh) {
 
 size_t trk_mesh_changes(const trk_mesh *mesh, uint64_t since, uint32_t *ids, size_t capacity) {
     return tm_tree_changes(&mesh->tree, since, ids, capacity);
+}
+
+bool trk_mesh_count_vertices(const trk_path *path, const trk_mesh_desc *desc, size_t *count,
+                             trk_error *error) {
+    trk_path view = *path;
+    view.followers = NULL;
+    trk_mesh *mesh = trk_mesh_create(&view, desc, error);
+    if (!mesh)
+        return false;
+    *count = trk_mesh_describe(mesh).vertex_count;
+    trk_mesh_destroy(mesh);
+    return true;
 }

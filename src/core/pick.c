@@ -52,7 +52,7 @@ void tm_spot_to_hit(const trk_mesh *mesh, const struct spot *spot, trk_hit *hit)
     hit->chunk = spot->chunk->id;
     chunk_triangle(mesh, spot->chunk, spot->triangle, hit->corners);
     hit->point = spot->point;
-    hit->reserved[0] = hit->reserved[1] = 0;
+    hit->path_word = hit->reserved[0] = 0;
 }
 
 bool trk_mesh_pick(const trk_mesh *mesh, double x, double y, double tolerance, trk_hit *hit) {

@@ -33,10 +33,11 @@
 
 typedef enum trk_status {
     TRK_OK,
-    TRK_ERROR_INPUT,  /* a bad argument or bad data */
-    TRK_ERROR_LIMIT,  /* valid input that is past a stated limit */
-    TRK_ERROR_MEMORY, /* an allocation failed */
-    TRK_ERROR_SYSTEM  /* the operating system or a driver failed */
+    TRK_ERROR_INPUT,    /* a bad argument or bad data */
+    TRK_ERROR_LIMIT,    /* valid input that is past a stated limit */
+    TRK_ERROR_MEMORY,   /* an allocation failed */
+    TRK_ERROR_SYSTEM,   /* the operating system or a driver failed */
+    TRK_ERROR_CANCELLED /* the caller asked for a long job to stop */
 } trk_status;
 
 enum { TRK_MESSAGE_SIZE = 512 };

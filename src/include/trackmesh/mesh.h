@@ -43,7 +43,8 @@ typedef struct trk_mesh_info {
     size_t memory;       /* bytes that the mesh holds, without its path */
     uint32_t threads;
     trk_isa isa;
-    uint64_t reserved[8];
+    trk_vec3 min, max; /* a box round every vertex, not the tightest; zero if the mesh is empty */
+    uint64_t reserved[2];
 } trk_mesh_info;
 
 /* Figures of the driving surface. */
@@ -85,6 +86,11 @@ TRK_API bool trk_isa_supported(trk_isa isa);
 /* Meshes `path`, and follows its splices from now on. `desc` may be NULL. A path of fewer than two
  * distinct points gives an empty mesh. Errors: INPUT for a bad option, LIMIT, MEMORY. */
 TRK_API trk_mesh *trk_mesh_create(trk_path *path, const trk_mesh_desc *desc, trk_error *error);
+
+/* The vertex_count that trk_mesh_create would give, without the time and memory that the vertices
+ * take. Errors: those of trk_mesh_create. */
+TRK_API bool trk_mesh_count_vertices(const trk_path *path, const trk_mesh_desc *desc, size_t *count,
+                                     trk_error *error);
 
 /* Accepts NULL. Needs the mesh's path to itself too. */
 TRK_API void trk_mesh_destroy(trk_mesh *mesh);

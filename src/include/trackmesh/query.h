@@ -11,8 +11,9 @@ typedef struct trk_hit {
     size_t triangle; /* its number along the path */
     uint32_t chunk;
     trk_vec3 corners[3];
-    trk_vec3 point; /* on the triangle */
-    uint64_t reserved[2];
+    trk_vec3 point;                /* on the triangle */
+    TRK_LATER_FIELD(size_t, path); /* its index, from a meshed track; otherwise 0 */
+    uint64_t reserved[1];
 } trk_hit;
 
 /* The answer for one of many points. */
@@ -23,13 +24,14 @@ typedef struct trk_point_pick {
 } trk_point_pick;
 
 typedef struct trk_location {
-    bool hit;        /* decided by the triangles */
-    size_t triangle; /* if hit */
-    double x, y;     /* the point asked about */
-    double s, d;     /* of the nearest place, on a miss */
-    double z;        /* of the surface there; beside it, of its edge */
-    double margin;   /* to the nearer edge, or past an open end; negative outside */
-    uint64_t reserved[2];
+    bool hit;                      /* decided by the triangles */
+    size_t triangle;               /* if hit */
+    double x, y;                   /* the point asked about */
+    double s, d;                   /* of the nearest place, on a miss */
+    double z;                      /* of the surface there; beside it, of its edge */
+    double margin;                 /* to the nearer edge, or past an open end; negative outside */
+    TRK_LATER_FIELD(size_t, path); /* its index, from a meshed track; otherwise 0 */
+    uint64_t reserved[1];
 } trk_location;
 
 typedef struct trk_locate_desc {
