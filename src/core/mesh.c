@@ -27,13 +27,6 @@ static bool check_desc(const trk_mesh_desc *desc, trk_error *error) {
     return true;
 }
 
-void tm_mesh_size_profile(trk_mesh *mesh, double width) {
-    if (mesh->profile_kind != TRK_PROFILE_CUSTOM)
-        tm_outlines_built_in(&mesh->outlines, mesh->profile_kind, width);
-    mesh->profile.ribbon = mesh->profile_kind == TRK_PROFILE_RIBBON;
-    tm_profile_build(&mesh->profile, &mesh->outlines, width);
-}
-
 static bool set_up(trk_mesh *mesh, trk_path *path, const trk_mesh_desc *desc, trk_error *error) {
     mesh->kernel = tm_kernel_for(desc->isa);
     mesh->tree = (struct tree){.root = NO_NODE, .unused = NO_NODE};
@@ -41,12 +34,11 @@ static bool set_up(trk_mesh *mesh, trk_path *path, const trk_mesh_desc *desc, tr
                                  .max_error = desc->subdivisions ? 0 : desc->max_error};
     mesh->closed = path->closed;
     mesh->subdivisions = desc->subdivisions;
-    mesh->profile_kind = desc->profile.kind;
     tm_pool_init(&mesh->pool, desc->threads, desc->host ? desc->host : &(trk_host){0});
     tm_path_follow(path, &mesh->edits);
-    if (!tm_outlines_copy(&mesh->outlines, &desc->profile, error))
+    double width = greater(desc->typical_width, PLACEHOLDER_WIDTH);
+    if (!tm_profile_init(&mesh->profile, &desc->profile, width, NULL, error))
         return false;
-    tm_mesh_size_profile(mesh, greater(desc->typical_width, PLACEHOLDER_WIDTH));
     tm_repairs_init(&mesh->repairs, mesh->profile.edge_count);
     return trk_mesh_update(mesh, error);
 }
@@ -75,6 +67,7 @@ void trk_mesh_destroy(trk_mesh *mesh) {
     tm_pool_stop(&mesh->pool);
     for (size_t i = 0; i < mesh->block_count; i++)
         free(mesh->blocks[i]);
+    tm_profile_release(&mesh->profile, NULL);
     free(mesh->blocks);
     free(mesh->chunks);
     free(mesh->revisions);
@@ -90,7 +83,7 @@ void trk_mesh_destroy(trk_mesh *mesh) {
 
 static size_t memory_held(const trk_mesh *mesh) {
     const struct workspace *workspace = &mesh->workspace;
-    return sizeof *mesh + mesh->allocated_count * mesh_chunk_bytes(mesh) +
+    return sizeof *mesh + mesh->profile.bytes + mesh->allocated_count * mesh_chunk_bytes(mesh) +
            mesh->chunk_capacity * sizeof *mesh->chunks +
            mesh->revision_capacity * sizeof *mesh->revisions +
            (mesh->span_capacity + workspace->span_capacity) * sizeof *mesh->spans +

@@ -45,8 +45,6 @@ struct trk_mesh {
     size_t block_count, block_capacity;
 
     uint32_t subdivisions;
-    trk_profile_kind profile_kind;
-    struct outlines outlines;
     struct profile profile;
     struct edits edits;
     struct workspace workspace;
@@ -120,8 +118,5 @@ static inline size_t mesh_live_span(const trk_mesh *mesh, size_t index, bool for
     } while (!mesh->spans[index].steps);
     return index;
 }
-
-/* Rebuilds the profile for a track of this width. */
-void tm_mesh_size_profile(trk_mesh *mesh, double width);
 
 #endif

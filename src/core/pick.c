@@ -69,7 +69,7 @@ size_t trk_mesh_pick_points(const trk_mesh *mesh, const double *xy, size_t count
     for (size_t i = 0; i < count; i++) {
         trk_hit hit = {.chunk = TRK_NO_CHUNK, .point.z = NAN};
         hits += trk_mesh_pick(mesh, xy[2 * i], xy[2 * i + 1], 0, &hit);
-        picks[i] = (trk_point_pick){hit.triangle, hit.chunk, hit.point.z};
+        picks[i] = (trk_point_pick){hit.triangle, hit.chunk, 0, hit.point.z};
     }
     return hits;
 }

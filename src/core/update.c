@@ -153,7 +153,7 @@ static void build_chunks(const struct update *update, const trk_target *target) 
 static bool commit(const struct update *update, const trk_target *target, trk_error *error) {
     trk_mesh *mesh = update->mesh;
     if (update->scale.typical_width != mesh->scale.typical_width)
-        tm_mesh_size_profile(mesh, update->scale.typical_width);
+        tm_profile_resize(&mesh->profile, update->scale.typical_width);
     mesh->scale = update->scale;
     mesh->framed = update->framed;
     mesh->forced = update->forced;

@@ -101,7 +101,8 @@ INLINE void put_row(struct output *out, const struct source *source, const struc
     wide to_left = w3_length(w3_sub(left, centre)), to_right = w3_length(w3_sub(right, centre));
 
     for (uint32_t first = 0; first < profile->column_count; first += LANES) {
-#define COLUMNS(field) wide_load(profile->lanes.field + first)
+        const struct column_lanes *lanes = &profile->lanes[first / COLUMN_LANES];
+#define COLUMNS(field) wide_load(lanes->field + first % COLUMN_LANES)
         wide3 anchor = w3_scale(centre, COLUMNS(anchor[TRK_ANCHOR_CENTRE]));
         anchor = w3_add_scaled(anchor, left, COLUMNS(anchor[TRK_ANCHOR_LEFT]));
         anchor = w3_add_scaled(anchor, right, COLUMNS(anchor[TRK_ANCHOR_RIGHT]));

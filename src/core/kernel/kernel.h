@@ -5,7 +5,7 @@
 
 #include <trackmesh/emit.h>
 
-#include "core/profile.h"
+#include "core/profile/profile.h"
 #include "core/span.h"
 #include "core/tree.h"
 

@@ -17,7 +17,12 @@ typedef struct trk_knot {
     double width_left, width_right;
     double bank; /* positive lifts the left edge; never wrapped */
     uint32_t flags;
-    uint32_t reserved;
+    union {
+        /* Bit i leaves the profile's part i out of the span that starts here. A meshed track
+         * applies it; a mesh alone has every part. */
+        uint32_t absent_parts;
+        uint32_t reserved;
+    };
 } trk_knot;
 
 /* How knots without handles are joined. */

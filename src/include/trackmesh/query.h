@@ -20,6 +20,7 @@ typedef struct trk_hit {
 typedef struct trk_point_pick {
     size_t triangle; /* its number along the path */
     uint32_t chunk;  /* TRK_NO_CHUNK on a miss */
+    uint32_t path;   /* its index, from a meshed track; otherwise 0 */
     double z;        /* of the triangle at the point; NaN on a miss */
 } trk_point_pick;
 
