@@ -13,7 +13,9 @@ static const char *const kind_names[] = {"fold", "crossing", "kink", "jump", "ou
 typedef struct checker {
     bool allowed[TRK_PROBLEM_OUTSIDE];
     double vehicle_width;
-    meshed_track opened;
+    opened_track opened;
+    trk_mesh **meshes;
+    size_t mesh_count;
     trk_report *track;
     bool has_line;
     trk_report line;        /* summed over the line's paths, without problems or margins */
@@ -51,8 +53,8 @@ static bool parse_options(const arguments *args, checker *check, trk_error *erro
 }
 
 static bool check_line_path(checker *check, const trk_path *path, trk_error *error) {
-    trk_report *report = trk_check_line(check->opened.meshes, check->opened.path_count, path,
-                                        check->vehicle_width, error);
+    trk_report *report =
+        trk_check_line(check->meshes, check->mesh_count, path, check->vehicle_width, error);
     if (!report)
         return false;
     bool roomy = ARRAY_RESERVE(check->stretches, check->stretch_capacity,
@@ -68,6 +70,12 @@ static bool check_line_path(checker *check, const trk_path *path, trk_error *err
 
 static bool find_problems(checker *check, const char *line_file, trk_error *error) {
     const trk_track *track = check->opened.track;
+    check->mesh_count = trk_track_describe(track).path_count;
+    check->meshes = calloc(check->mesh_count, sizeof *check->meshes);
+    if (!check->meshes)
+        return fail_memory(error);
+    for (size_t i = 0; i < check->mesh_count; i++)
+        check->meshes[i] = trk_meshed_mesh(check->opened.meshed, i);
     trk_track *line = NULL;
     if (line_file) {
         line = input_read_line(line_file, trk_track_describe(track).origin, error);
@@ -76,7 +84,7 @@ static bool find_problems(checker *check, const char *line_file, trk_error *erro
     }
     progress_meter meter;
     progress_start(&meter, "checking");
-    check->track = trk_check_track(track, check->opened.meshes, error);
+    check->track = trk_check_track(track, check->meshes, error);
     bool done = check->track != NULL;
     for (size_t i = 0; done && line && i < trk_track_describe(line).path_count; i++)
         done = check_line_path(check, trk_track_path(line, i), error);
@@ -151,6 +159,7 @@ static int run_check(const arguments *args) {
     if (status == STATUS_DONE && has_fault(&check))
         status = STATUS_FAULT;
     free(check.stretches);
+    free(check.meshes);
     trk_report_destroy(check.track);
     input_close(&check.opened);
     return status;

@@ -1,41 +1,23 @@
 /* trackmesh info: what was read, and the mesh's figures. */
-#include "base/vec3.h"
 #include "cli/input.h"
 #include "cli/json_output.h"
 #include "cli/report.h"
 
 typedef struct figures {
-    trk_mesh_info mesh; /* the counts and the length are sums over the paths */
+    trk_meshed_info mesh;
     trk_measures measures;
+    trk_isa isa;
 } figures;
 
-static figures add_up(const meshed_track *opened) {
-    figures sum = {.measures = {.min = {INFINITY, INFINITY, INFINITY},
-                                .max = {-INFINITY, -INFINITY, -INFINITY}}};
-    for (size_t i = 0; i < opened->path_count; i++) {
-        trk_mesh_info mesh = trk_mesh_describe(opened->meshes[i]);
-        trk_measures measures = trk_mesh_measure(opened->meshes[i]);
-        sum.mesh.isa = mesh.isa;
-        sum.mesh.threads = mesh.threads;
-        if (mesh.chunk_count == 0)
-            continue;
-        sum.mesh.length += mesh.length;
-        sum.mesh.vertex_count += mesh.vertex_count;
-        sum.mesh.triangle_count += mesh.triangle_count;
-        sum.measures.plan_length += measures.plan_length;
-        sum.measures.area += measures.area;
-        sum.measures.min = v3_min(sum.measures.min, measures.min);
-        sum.measures.max = v3_max(sum.measures.max, measures.max);
-    }
-    if (sum.mesh.vertex_count == 0)
-        sum.measures = (trk_measures){0};
-    return sum;
+static figures add_up(const opened_track *opened) {
+    return (figures){trk_meshed_describe(opened->meshed), trk_meshed_measure(opened->meshed),
+                     trk_mesh_describe(trk_meshed_mesh(opened->meshed, 0)).isa};
 }
 
-static json_t *path_json(const meshed_track *opened, size_t index) {
+static json_t *path_json(const opened_track *opened, size_t index) {
     trk_path_desc path = trk_path_describe(trk_track_path(opened->track, index));
     trk_path_details details = trk_track_details(opened->track, index);
-    trk_mesh_info mesh = trk_mesh_describe(opened->meshes[index]);
+    trk_mesh_info mesh = trk_mesh_describe(trk_meshed_mesh(opened->meshed, index));
     json_t *channels = json_array();
     for (size_t c = 0; c < details.channel_count; c++)
         channels = json_output_append(channels, json_string(details.channels[c].name));
@@ -44,11 +26,11 @@ static json_t *path_json(const meshed_track *opened, size_t index) {
                      mesh.typical_width, "channels", channels);
 }
 
-static int print_json(const meshed_track *opened) {
+static int print_json(const opened_track *opened) {
     figures sum = add_up(opened);
     trk_track_info info = trk_track_describe(opened->track);
     json_t *paths = json_array();
-    for (size_t i = 0; i < opened->path_count; i++)
+    for (size_t i = 0; i < info.path_count; i++)
         paths = json_output_append(paths, path_json(opened, i));
     json_t *notices = json_array();
     for (size_t i = 0; i < info.notice_count; i++)
@@ -58,13 +40,12 @@ static int print_json(const meshed_track *opened) {
                                  : json_null();
     trk_vec3 min = sum.measures.min;
     trk_vec3 max = sum.measures.max;
-    return json_output_print(
-        json_pack("{sf sf sf sI sI s{s[fff] s[fff]} so so so ss si}", "length", sum.mesh.length,
-                  "plan_length", sum.measures.plan_length, "area", sum.measures.area, "vertices",
-                  (json_int_t)sum.mesh.vertex_count, "triangles",
-                  (json_int_t)sum.mesh.triangle_count, "bounds", "min", min.x, min.y, min.z, "max",
-                  max.x, max.y, max.z, "paths", paths, "origin", origin, "notices", notices, "isa",
-                  isa_names[sum.mesh.isa], "threads", (int)sum.mesh.threads));
+    return json_output_print(json_pack(
+        "{sf sf sf sI sI s{s[fff] s[fff]} so so so ss si}", "length", sum.mesh.length,
+        "plan_length", sum.measures.plan_length, "area", sum.measures.area, "vertices",
+        (json_int_t)sum.mesh.vertex_count, "triangles", (json_int_t)sum.mesh.triangle_count,
+        "bounds", "min", min.x, min.y, min.z, "max", max.x, max.y, max.z, "paths", paths, "origin",
+        origin, "notices", notices, "isa", isa_names[sum.isa], "threads", (int)sum.mesh.threads));
 }
 
 /* Control characters from a file must not reach the terminal. */
@@ -75,10 +56,10 @@ static void print_quoted(const char *lead, const char *text) {
     putchar('"');
 }
 
-static void print_path(const meshed_track *opened, size_t index) {
+static void print_path(const opened_track *opened, size_t index) {
     trk_path_desc path = trk_path_describe(trk_track_path(opened->track, index));
     trk_path_details details = trk_track_details(opened->track, index);
-    trk_mesh_info mesh = trk_mesh_describe(opened->meshes[index]);
+    trk_mesh_info mesh = trk_mesh_describe(trk_meshed_mesh(opened->meshed, index));
     printf("path %-6zu %s, %zu knots, %.3f m long, %.4g m wide", index,
            path.closed ? "closed" : "open", path.knot_count, mesh.length, mesh.typical_width);
     if (*details.name)
@@ -88,7 +69,7 @@ static void print_path(const meshed_track *opened, size_t index) {
     putchar('\n');
 }
 
-static int print_text(const meshed_track *opened) {
+static int print_text(const opened_track *opened) {
     figures sum = add_up(opened);
     trk_track_info info = trk_track_describe(opened->track);
     trk_vec3 min = sum.measures.min;
@@ -101,9 +82,9 @@ static int print_text(const meshed_track *opened) {
         printf("origin      latitude %.7f, longitude %.7f\n", info.origin->latitude_deg,
                info.origin->longitude_deg);
     printf("mesh        %zu vertices, %zu triangles (%s, %u thread%s)\n", sum.mesh.vertex_count,
-           sum.mesh.triangle_count, isa_names[sum.mesh.isa], sum.mesh.threads,
+           sum.mesh.triangle_count, isa_names[sum.isa], sum.mesh.threads,
            sum.mesh.threads == 1 ? "" : "s");
-    for (size_t i = 0; i < opened->path_count; i++)
+    for (size_t i = 0; i < info.path_count; i++)
         print_path(opened, i);
     for (size_t i = 0; i < info.notice_count; i++)
         printf("notice      %s\n", info.notices[i]);
@@ -112,7 +93,7 @@ static int print_text(const meshed_track *opened) {
 
 static int run_info(const arguments *args) {
     trk_error error;
-    meshed_track opened;
+    opened_track opened;
     if (!input_open(args, args->operands[0], &opened, &error))
         return report_error(&error);
     int status = option_given(args, "json") ? print_json(&opened) : print_text(&opened);

@@ -46,49 +46,33 @@ trk_track *input_read_line(const char *file, const trk_origin *origin, trk_error
     return line;
 }
 
-static bool create_meshes(meshed_track *opened, trk_mesh_desc desc, trk_error *error) {
-    size_t count = trk_track_describe(opened->track).path_count;
-    opened->meshes = calloc(count, sizeof *opened->meshes);
-    if (!opened->meshes)
-        return fail_memory(error);
-    size_t vertex_count = 0;
-    while (opened->path_count < count) {
-        size_t index = opened->path_count++;
-        desc.profile = trk_track_details(opened->track, index).profile;
-        opened->meshes[index] = trk_mesh_create(trk_track_path(opened->track, index), &desc, error);
-        if (!opened->meshes[index])
-            return false;
-        vertex_count += trk_mesh_describe(opened->meshes[index]).vertex_count;
-        if (vertex_count > TRK_MAX_VERTICES)
-            return FAIL(error, TRK_ERROR_LIMIT,
-                        "the paths together are over the limit of %d vertices", TRK_MAX_VERTICES);
-    }
-    return true;
+trk_meshed *input_mesh(const char *file, trk_track *track, const shape_options *shape,
+                       trk_error *error) {
+    progress_meter meter;
+    trk_meshed_desc desc = {.mesh = shape->mesh, .progress = progress_start(&meter, "meshing")};
+    trk_error cause;
+    trk_meshed *meshed = trk_meshed_create(track, &desc, &cause);
+    progress_finish(&meter);
+    if (!meshed)
+        set_error(error, cause.status, "%s: %s", input_name(file), cause.message);
+    return meshed;
 }
 
-bool input_open(const arguments *args, const char *file, meshed_track *opened, trk_error *error) {
+bool input_open(const arguments *args, const char *file, opened_track *opened, trk_error *error) {
     shape_options shape;
-    *opened = (meshed_track){0};
+    *opened = (opened_track){0};
     if (shape_parse(args, &shape, error))
         opened->track = input_read_track(file, &shape, NULL, error);
+    if (opened->track)
+        opened->meshed = input_mesh(file, opened->track, &shape, error);
     shape_free(&shape);
-    if (!opened->track)
-        return false;
-    progress_meter meter;
-    progress_start(&meter, "meshing");
-    trk_error cause;
-    bool meshed = create_meshes(opened, shape.mesh, &cause);
-    progress_finish(&meter);
-    if (meshed)
-        return true;
-    input_close(opened);
-    return FAIL(error, cause.status, "%s: %s", input_name(file), cause.message);
+    if (!opened->meshed)
+        input_close(opened);
+    return opened->meshed != NULL;
 }
 
-void input_close(meshed_track *opened) {
-    for (size_t i = 0; i < opened->path_count; i++)
-        trk_mesh_destroy(opened->meshes[i]);
-    free(opened->meshes);
+void input_close(opened_track *opened) {
+    trk_meshed_destroy(opened->meshed);
     trk_track_destroy(opened->track);
-    *opened = (meshed_track){0};
+    *opened = (opened_track){0};
 }

@@ -15,14 +15,17 @@ trk_track *input_read_track(const char *file, const shape_options *shape, const 
 /* Reads a racing line or a logged lap, to which the shape options do not apply. */
 trk_track *input_read_line(const char *file, const trk_origin *origin, trk_error *error);
 
-typedef struct meshed_track {
+/* Meshes a track that was read from `file`. */
+trk_meshed *input_mesh(const char *file, trk_track *track, const shape_options *shape,
+                       trk_error *error);
+
+typedef struct opened_track {
     trk_track *track;
-    trk_mesh **meshes; /* one for each path */
-    size_t path_count;
-} meshed_track;
+    trk_meshed *meshed;
+} opened_track;
 
 /* Reads and meshes `file` by the shape options in `args`. On failure there is nothing to close. */
-bool input_open(const arguments *args, const char *file, meshed_track *opened, trk_error *error);
-void input_close(meshed_track *opened);
+bool input_open(const arguments *args, const char *file, opened_track *opened, trk_error *error);
+void input_close(opened_track *opened);
 
 #endif

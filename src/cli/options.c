@@ -12,7 +12,7 @@
 #include "base/fail.h"
 #include "cli/shape.h"
 
-enum { MAX_OPTIONS = 64, FIRST_CODE = 256 /* past the letters of short options */ };
+enum { MAX_OPTIONS = 128, FIRST_CODE = 256 /* past the letters of short options */ };
 
 const command_option common_option_table[] = {
     {"help", NULL, "show this help"}, {"version", NULL, "show the version"}, {0}};

@@ -5,47 +5,21 @@
 #include "cli/points.h"
 #include "cli/report.h"
 
-#define SAME_HEIGHT 1e-3 /* metres */
-
 typedef struct picker {
-    meshed_track opened;
+    opened_track opened;
     trk_locate_desc desc;
-    bool started;
-    size_t path; /* of the last point */
-    trk_location last;
+    trk_location last; /* of the journey */
 } picker;
-
-/* Between paths as within one: a hit, then the higher surface, then the smaller |d|. A point on a
- * surface goes before one that is only within the tolerance. */
-static bool is_better(const trk_location *a, const trk_location *b) {
-    if (a->hit != b->hit)
-        return a->hit;
-    if (!a->hit || (a->margin < 0) != (b->margin < 0))
-        return a->margin > b->margin || isnan(b->margin);
-    return fabs(a->z - b->z) > SAME_HEIGHT ? a->z > b->z : fabs(a->d) < fabs(b->d);
-}
 
 static void print_pick(void *context, const double point[2]) {
     picker *picks = context;
-    trk_location best = {.margin = NAN};
-    size_t best_path = 0;
-    for (size_t path = 0; path < picks->opened.path_count; path++) {
-        trk_locate_desc desc = picks->desc;
-        bool stays = desc.follow && picks->started && path == picks->path;
-        desc.previous = stays ? &picks->last : NULL;
-        trk_location location;
-        trk_mesh_locate_points(picks->opened.meshes[path], point, 1, &desc, &location);
-        if ((stays && location.hit) || is_better(&location, &best)) {
-            best = location;
-            best_path = path;
-        }
-        if (stays && location.hit)
-            break;
+    trk_location location;
+    trk_meshed_locate_points(picks->opened.meshed, point, 1, &picks->desc, &location);
+    if (!isnan(location.s)) {
+        picks->last = location;
+        picks->desc.previous = &picks->last;
     }
-    picks->started = true;
-    picks->path = best_path;
-    picks->last = best;
-    pick_print_row(best_path, &best);
+    pick_print_row(location.path, &location);
 }
 
 static int run_pick(const arguments *args) {

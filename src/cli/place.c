@@ -19,13 +19,15 @@ static void print_place(void *mesh, const double sd[2]) {
 
 static int run_place(const arguments *args) {
     trk_error error;
-    meshed_track opened;
+    opened_track opened;
     if (!points_check_options(args, &error) ||
         !input_open(args, args->operands[0], &opened, &error))
         return report_error(&error);
     uint64_t path = 0;
-    bool done = option_integer(args, "path", 0, opened.path_count - 1, &path, &error);
-    point_task task = {print_header, print_place, opened.meshes[path], .track_coordinates = true};
+    bool done = option_integer(args, "path", 0, trk_meshed_describe(opened.meshed).path_count - 1,
+                               &path, &error);
+    point_task task = {print_header, print_place, trk_meshed_mesh(opened.meshed, path),
+                       .track_coordinates = true};
     done = done && points_answer(args, &task, &error);
     input_close(&opened);
     return done ? STATUS_DONE : report_error(&error);

@@ -1,48 +1,77 @@
-/* The inside of a track. */
+/* The inside of a track.
+ *
+ * A path's index changes as others come and go, so each also has an id, which does not. A log of
+ * the ids that have changed lets any number of meshed tracks follow, without the track knowing. */
 #ifndef TRACK_TRACK_H
 #define TRACK_TRACK_H
 
 #include <trackmesh/io.h>
 
-/* Channels that own their names and values. Starts as zeros. */
-typedef struct channel_set {
-    trk_channel *channels;
-    size_t count, capacity;
-    size_t room; /* for values, in every channel */
-} channel_set;
-
-/* Adds a channel with `value_count` values, copied or, from NULL, all NaN. */
-bool tm_channels_add(channel_set *set, const char *name, const double *values, size_t value_count);
-bool tm_channels_reserve(channel_set *set, size_t value_count);
-void tm_channels_remove(channel_set *set, size_t index);
-void tm_channels_free(channel_set *set);
-
-/* The index of the channel of this name, or `count`. */
-size_t tm_channels_find(const channel_set *set, const char *name);
-
-static inline double *channel_values(const channel_set *set, size_t index) {
-    return (double *)set->channels[index].values;
-}
+#include "track/change_log.h"
+#include "track/channels.h"
 
 typedef struct track_path {
     trk_path *path;
     char *name;
     trk_profile *profile;
     channel_set channels;
+    uint32_t id;
+    uint64_t inserted; /* the revision of the track's log that brought it */
 } track_path;
 
+typedef struct id_use {
+    uint32_t index;       /* of the path that has the id, or NO_ID */
+    uint32_t next_unused; /* the unused ids are a list */
+} id_use;
+
+typedef struct notice_list {
+    char **texts;
+    trk_notice_kind *kinds;
+    size_t count, text_capacity, kind_capacity;
+} notice_list;
+
 struct trk_track {
-    track_path *paths;
+    trk_host host;
+
+    track_path *paths; /* by index */
     size_t path_count, path_capacity;
-    bool placed;
+    id_use *id_uses;
+    size_t id_count, id_capacity;
+    uint32_t first_unused_id;
+    change_log changes;
+
+    /* The settings. */
+    bool placed, has_gate, junctions;
     trk_origin origin;
-    char **notices;
-    size_t notice_count, notice_capacity;
+    trk_vec3 gate;
+    trk_picture picture; /* its file is NULL if there is none */
+
+    notice_list notices;
     double guessed_width;
 };
 
+/* Returns NULL if no path has this id. */
+static inline const track_path *track_path_by_id(const trk_track *track, uint32_t id) {
+    uint32_t index = track->id_uses[id].index;
+    return index == NO_ID ? NULL : &track->paths[index];
+}
+
+/* A track of no paths or notices, with this one's settings and host. Errors: MEMORY. */
+trk_track *tm_track_create_like(const trk_track *track, trk_error *error);
+
+/* Replaces the track's paths with those of `donor`, which has the same host and is left with none.
+ * Errors: MEMORY. */
+bool tm_track_take_paths(trk_track *track, trk_track *donor, trk_error *error);
+
 /* Adds a notice, unless the track has it already. */
-__attribute__((format(printf, 3, 4))) bool tm_track_notice(trk_track *track, trk_error *error,
-                                                           const char *format, ...);
+__attribute__((format(printf, 4, 5))) bool tm_track_add_notice(trk_track *track,
+                                                               trk_notice_kind kind,
+                                                               trk_error *error, const char *format,
+                                                               ...);
+
+#define tm_track_notice(track, ...) tm_track_add_notice(track, TRK_NOTICE_OTHER, __VA_ARGS__)
+
+void tm_track_drop_notices(trk_track *track, trk_notice_kind kind);
+void tm_track_free_notices(trk_track *track);
 
 #endif

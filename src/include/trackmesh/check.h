@@ -2,7 +2,7 @@
 #ifndef TRACKMESH_CHECK_H
 #define TRACKMESH_CHECK_H
 
-#include <trackmesh/track.h>
+#include <trackmesh/meshed.h>
 
 #define TRK_MAX_PROBLEMS 100000 /* that one check of a track lists */
 

@@ -5,6 +5,7 @@
 #define TRACKMESH_IO_H
 
 #include <trackmesh/check.h>
+#include <trackmesh/meshed.h>
 #include <trackmesh/read.h>
 #include <trackmesh/track.h>
 #include <trackmesh/write.h>

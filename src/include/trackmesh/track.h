@@ -13,6 +13,9 @@ typedef struct trk_progress {
     void *context;
 } trk_progress;
 
+/* Asked at the same times, with the same context. True ends the job with TRK_ERROR_CANCELLED. */
+typedef bool trk_cancel_check(void *context);
+
 /* The place on the WGS 84 ellipsoid that is x = y = 0. X points east and Y north. */
 typedef struct trk_origin {
     double latitude_deg, longitude_deg;
@@ -27,14 +30,59 @@ typedef struct trk_channel {
     const double *values; /* NaN where there is none */
 } trk_channel;
 
+typedef enum trk_channel_role {
+    TRK_ROLE_NONE,
+    TRK_ROLE_TIME,
+    TRK_ROLE_SPEED,
+    TRK_ROLE_LAP /* the lap's number */
+} trk_channel_role;
+
+/* What a channel's numbers stand for. They stay in the unit that their file has them in. */
+typedef struct trk_channel_meaning {
+    const char *unit; /* such as "km/h"; "" if it is unknown, for which NULL may be given */
+    trk_channel_role role;
+    double to_si; /* a value times this is in SI units; 1 if unknown, for which 0 may be given */
+    uint64_t reserved[2];
+} trk_channel_meaning;
+
 /* What a track keeps beside the knots of each path. Texts are UTF-8; stray bytes become '?'. */
 typedef struct trk_path_details {
     const char *name; /* NULL is taken as "" */
     trk_profile profile;
     const trk_channel *channels;
     size_t channel_count;
-    uint64_t reserved[4];
+    TRK_LATER_FIELD(const trk_channel_meaning *, meanings); /* of each channel; NULL may be given */
+    uint64_t reserved[3];
 } trk_path_details;
+
+/* A map or a plan that lies under the track, to trace over. */
+typedef struct trk_picture {
+    const char *file;
+    trk_vec3 centre;
+    double width;   /* in metres, from its left edge to its right */
+    double angle;   /* anticlockwise, seen from above */
+    double opacity; /* from 0 to 1 */
+    uint64_t reserved[4];
+} trk_picture;
+
+/* What belongs to a track as a whole. Each pointer is NULL if the track has no such thing. */
+typedef struct trk_track_settings {
+    const trk_origin *origin;
+    const trk_vec3 *gate; /* a point of the start and finish line, if the file states one */
+    const trk_picture *picture;
+    bool junctions; /* paths that meet at one level are joined */
+    uint64_t reserved[8];
+} trk_track_settings;
+
+/* More kinds may come. */
+typedef enum trk_notice_kind {
+    TRK_NOTICE_OTHER,
+    TRK_NOTICE_SKIPPED,         /* some of the file's data was left out */
+    TRK_NOTICE_IGNORED,         /* a key or an option does not apply */
+    TRK_NOTICE_GUESSED_WIDTH,   /* the file gives none */
+    TRK_NOTICE_GUESSED_CLOSURE, /* a path was taken to be a loop */
+    TRK_NOTICE_SUSPECT          /* the file may mean something else, such as degrees */
+} trk_notice_kind;
 
 typedef struct trk_track_info {
     size_t path_count;
@@ -42,7 +90,9 @@ typedef struct trk_track_info {
     const char *const *notices; /* what reading skipped or guessed, a line each */
     size_t notice_count;
     double guessed_width; /* of the knots whose file gave none; 0 if there are no such knots */
-    uint64_t reserved[8];
+    TRK_LATER_FIELD(const trk_notice_kind *, notice_kinds); /* one for each notice */
+    TRK_LATER_FIELD(const trk_host *, host);                /* never NULL */
+    uint64_t reserved[6];
 } trk_track_info;
 
 typedef struct trk_track trk_track;
@@ -50,17 +100,30 @@ typedef struct trk_track trk_track;
 /* A track of no paths. `origin` may be NULL. Errors: INPUT for an origin off the globe, MEMORY. */
 TRK_API trk_track *trk_track_create(const trk_origin *origin, trk_error *error);
 
+/* The same, with a program's allocator and tasks for the track, its paths and their meshes. Both
+ * arguments may be NULL. Errors: also INPUT for half an allocator or a bad setting. */
+TRK_API trk_track *trk_track_create_with(const trk_track_settings *settings, const trk_host *host,
+                                         trk_error *error);
+
 /* Accepts NULL. Destroys the track's paths too. */
 TRK_API void trk_track_destroy(trk_track *track);
 
 /* The pointers in the result last as long as the track. */
 TRK_API trk_track_info trk_track_describe(const trk_track *track);
 
+/* The pointers in the result are valid until the settings are next set. */
+TRK_API trk_track_settings trk_track_get_settings(const trk_track *track);
+
+/* Replaces them all; they may be this track's or another's. No knot moves with the origin. Errors:
+ * INPUT for a number that is out of range or a picture without a file, MEMORY. */
+TRK_API bool trk_track_set_settings(trk_track *track, const trk_track_settings *settings,
+                                    trk_error *error);
+
 /* The path at `index`, which must exist. The track owns it: mesh it freely, but change it only
  * through trk_track_splice. */
 TRK_API trk_path *trk_track_path(const trk_track *track, size_t index);
 
-/* The pointers in the result are valid until that path is spliced or removed. */
+/* The pointers in the result are valid until that path is spliced, renamed or removed. */
 TRK_API trk_path_details trk_track_details(const trk_track *track, size_t index);
 
 /* Creates a path at `index`, which may be path_count. `details` may be NULL. Both may describe a
@@ -68,6 +131,10 @@ TRK_API trk_path_details trk_track_details(const trk_track *track, size_t index)
  * original. Errors: those of trk_path_create; INPUT for a bad index, profile or channel. */
 TRK_API bool trk_track_insert_path(trk_track *track, size_t index, const trk_path_desc *desc,
                                    const trk_path_details *details, trk_error *error);
+
+/* Renames the path at `index`, which must exist. Errors: MEMORY. */
+TRK_API bool trk_track_rename_path(trk_track *track, size_t index, const char *name,
+                                   trk_error *error);
 
 /* Destroys the path at `index`, which must exist. */
 TRK_API void trk_track_remove_path(trk_track *track, size_t index);
