@@ -85,6 +85,15 @@ bool pick_run_locate(void *opaque, trk_error *error) {
     return true;
 }
 
+bool pick_run_many(void *opaque, trk_error *error) {
+    pick_state *state = opaque;
+    (void)error;
+    trk_point_pick picks[PICK_BATCH];
+    state->hits = trk_mesh_pick_points(state->scene->mesh, state->points->xy[state->first],
+                                       state->batch, picks);
+    return true;
+}
+
 bool pick_run_peer(void *opaque, trk_error *error) {
     pick_state *state = opaque;
     (void)error;
@@ -116,6 +125,24 @@ bool pick_check_trackmesh(void *opaque, trk_error *error) {
         hits++;
         if (!trk_triangle_contains(hit.corners, x, y, rounding(state->scene)))
             return FAIL(error, TRK_ERROR_INPUT, "(%.9g, %.9g) is not in its triangle", x, y);
+    }
+    return check_hit_count(state, hits, error);
+}
+
+/* Each answer must be the one that a single pick gives. */
+bool pick_check_many(void *opaque, trk_error *error) {
+    const pick_state *state = opaque;
+    const trk_mesh *mesh = state->scene->mesh;
+    trk_point_pick picks[PICK_BATCH];
+    size_t hits = trk_mesh_pick_points(mesh, state->points->xy[state->first], state->batch, picks);
+    for (size_t i = 0; i < state->batch; i++) {
+        const double *xy = state->points->xy[state->first + i];
+        trk_hit hit;
+        bool found = trk_mesh_pick(mesh, xy[0], xy[1], 0, &hit);
+        if (found != (picks[i].chunk != TRK_NO_CHUNK) ||
+            (found && picks[i].triangle != hit.triangle))
+            return FAIL(error, TRK_ERROR_INPUT, "it differs from one pick at (%.9g, %.9g)", xy[0],
+                        xy[1]);
     }
     return check_hit_count(state, hits, error);
 }

@@ -36,6 +36,7 @@ void pick_scene_free(pick_scene *scene);
 /* Each of these takes a pick_state. */
 bench_step pick_next_batch;
 bench_step pick_run_trackmesh, pick_check_trackmesh;
+bench_step pick_run_many, pick_check_many;
 bench_step pick_run_locate, pick_check_locate;
 bench_step pick_run_peer, pick_check_peer;
 

@@ -121,6 +121,7 @@ static bool choose_methods(lineup *set, trk_error *error) {
     pick_state on_track = mixed;
     on_track.points = &set->scene.on_track;
     add_method(set, "trackmesh", mixed, pick_run_trackmesh, pick_check_trackmesh);
+    add_method(set, "many-points", mixed, pick_run_many, pick_check_many);
     add_method(set, "pick-on-track", on_track, pick_run_trackmesh, pick_check_trackmesh);
     add_method(set, "locate", on_track, pick_run_locate, pick_check_locate);
     add_method(set, "locate-mixed", mixed, pick_run_locate, pick_check_locate);
