@@ -14,6 +14,7 @@ void main() {
     first_values = vec4(position, normal.x);
     last_values = vec4(normal.yz, u, v);
     vertex = gl_VertexID;
-    // Every attribute counts here too, so that none goes unfetched while nothing is captured.
-    gl_Position = first_values + last_values;
+    // Far to the right of the view, unless an attribute is enormous. Every one of them counts.
+    vec4 sum = first_values + last_values;
+    gl_Position = vec4(vec2(4, 0) + 1e-9 * (sum.xy + sum.zw), 0, 1);
 }

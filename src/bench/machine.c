@@ -32,6 +32,15 @@ static void name_processor(char name[BENCH_TEXT_SIZE]) {
     fclose(file);
 }
 
+void bench_name_system(char name[BENCH_TEXT_SIZE]) {
+    struct utsname system = {0};
+    char processor[BENCH_TEXT_SIZE];
+    name_processor(processor);
+    uname(&system);
+    snprintf(name, BENCH_TEXT_SIZE, "%.32s %.64s, %.128s", system.sysname, system.release,
+             processor);
+}
+
 bench_machine bench_describe_machine(const char *isa) {
     bench_machine machine = {.cores = bench_cores(), .compiler = COMPILER};
     name_processor(machine.cpu);

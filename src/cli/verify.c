@@ -1,149 +1,173 @@
 /* trackmesh verify: proves that each upload strategy delivers the right vertices. */
 #include <inttypes.h>
-#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <strings.h>
+#include <time.h>
 
+#include "base/fail.h"
+#include "bench/machine.h"
 #include "cli/json_output.h"
 #include "cli/options.h"
 #include "cli/report.h"
-#include "gpu/headless.h"
-#include "gpu/verify.h"
+#include "gpu/verify/page.h"
+#include "platform/clock.h"
 
-typedef struct verification {
-    const gpu_strategy *strategies[GPU_STRATEGY_COUNT];
-    size_t strategy_count;
-    const gpu_workload *workloads;
-    size_t workload_count;
-    uint64_t seed;
-    gpu_headless_desc context;
+#define MAX_SOAK_SECONDS 1e7
+#define SEEDS_A_SECOND 1000 /* more than any soak plays, so that a later one repeats none */
 
-    gpu_verdict verdicts[GPU_WORKLOAD_COUNT][GPU_STRATEGY_COUNT];
-    gpu_verdict control;
-} verification;
+typedef struct request {
+    double soak_seconds;
+    const char *page;
+} request;
 
-static const char *const outcome_names[] = {
-    [GPU_PASS] = "pass", [GPU_FAIL] = "fail", [GPU_UNSUPPORTED] = "unsupported"};
-
-static bool choose_strategies(verification *test, const char *name, trk_error *error) {
-    test->strategy_count = name ? 1 : GPU_STRATEGY_COUNT;
-    if (!name)
-        for (size_t i = 0; i < GPU_STRATEGY_COUNT; i++)
-            test->strategies[i] = gpu_strategy_at(i);
-    else if (strcasecmp(name, gpu_strategy_name(&gpu_control)) == 0)
-        test->strategies[0] = &gpu_control;
-    else
-        test->strategies[0] = gpu_strategy_find(name, error);
-    return test->strategies[0] != NULL;
+static bool choose_pairs(const arguments *args, gpu_findings *findings, trk_error *error) {
+    const char *name = option_text(args, "strategy");
+    const gpu_strategy *strategy = NULL;
+    if (name)
+        strategy = strcasecmp(name, gpu_strategy_name(&gpu_control)) == 0
+                       ? &gpu_control
+                       : gpu_strategy_find(name, error);
+    if (name && !strategy)
+        return false;
+    name = option_text(args, "workload");
+    const gpu_workload *workload = name ? gpu_workload_find(name, error) : NULL;
+    gpu_findings_plan(findings, strategy, workload);
+    return workload || !name;
 }
 
-static bool read_options(verification *test, const arguments *args, trk_error *error) {
-    const char *workload = option_text(args, "workload");
-    test->workloads = workload ? gpu_workload_find(workload, error) : gpu_workloads;
-    test->workload_count = workload ? 1 : GPU_WORKLOAD_COUNT;
-    return test->workloads && choose_strategies(test, option_text(args, "strategy"), error) &&
-           option_integer(args, "seed", 0, INT64_MAX, &test->seed, error) &&
-           gpu_headless_choose(&test->context, option_text(args, "device"), error);
+static bool read_options(const arguments *args, request *asked, gpu_findings *findings,
+                         trk_error *error) {
+    asked->page = option_text(args, "report");
+    if (asked->page && strcmp(asked->page, "-") == 0)
+        return FAIL(error, TRK_ERROR_INPUT,
+                    "--report needs a file: standard output has the results");
+    findings->first_seed = option_given(args, "soak") ? (uint64_t)time(NULL) * SEEDS_A_SECOND : 1;
+    return choose_pairs(args, findings, error) &&
+           option_integer(args, "seed", 0, INT64_MAX, &findings->first_seed, error) &&
+           option_number(args, "soak", 0, MAX_SOAK_SECONDS, &asked->soak_seconds, error) &&
+           gpu_headless_choose(&findings->context, option_text(args, "device"), error);
 }
 
-static bool run_all(verification *test, gpu_driver *driver, trk_error *error) {
+static bool write_page(FILE *stream, void *findings, trk_error *error) {
+    (void)error;
+    char system[BENCH_TEXT_SIZE];
+    bench_name_system(system);
+    gpu_write_page(stream, findings, system);
+    return true;
+}
+
+static bool save_page(const request *asked, gpu_findings *findings, trk_error *error) {
+    return !asked->page || trk_write_file(asked->page, write_page, findings, error);
+}
+
+/* A soak saves its page after the first seed and after each fault, since a driver that is failing
+ * may go on to hang the machine. */
+static bool play_seeds(const request *asked, gpu_findings *findings, trk_error *error) {
     progress_meter meter;
     progress_start(&meter, "verifying");
-    /* When every vertex changes in every frame, any region that is overwritten early shows. */
-    gpu_verify_desc desc = {.workload = gpu_workload_find("all", NULL), .seed = test->seed};
-    test->control.strategy = &gpu_control;
-    bool ran = gpu_verify(driver, &desc, &test->control, 1, error);
-    for (size_t w = 0; ran && w < test->workload_count; w++) {
-        progress_update(&meter, (double)w / (double)test->workload_count);
-        for (size_t s = 0; s < test->strategy_count; s++)
-            test->verdicts[w][s].strategy = test->strategies[s];
-        desc.workload = &test->workloads[w];
-        ran = gpu_verify(driver, &desc, test->verdicts[w], test->strategy_count, error);
+    double start = clock_seconds();
+    size_t saved_faults = SIZE_MAX;
+    bool ran = gpu_findings_add_seed(findings, error);
+    while (ran && clock_seconds() - start < asked->soak_seconds &&
+           findings->first_seed + findings->seed_count <= INT64_MAX) {
+        progress_update(&meter, (clock_seconds() - start) / asked->soak_seconds);
+        ran = findings->fault_count == saved_faults || save_page(asked, findings, error);
+        saved_faults = findings->fault_count;
+        ran = ran && gpu_findings_add_seed(findings, error);
     }
     progress_finish(&meter);
     return ran;
 }
 
-static void print_table(const verification *test, const gpu_driver *driver) {
-    printf("%s%s, OpenGL %s\n\n%-17s", driver->renderer,
-           driver->software ? ", a software renderer" : "", driver->version, "strategy");
-    for (size_t w = 0; w < test->workload_count; w++)
-        printf("%8s", test->workloads[w].name);
-    for (size_t s = 0; s < test->strategy_count; s++) {
-        printf("\n%-17s", gpu_strategy_name(test->strategies[s]));
-        if (test->verdicts[0][s].outcome == GPU_UNSUPPORTED)
-            printf("    unsupported: %s", test->verdicts[0][s].reason);
+static void print_table(const gpu_findings *findings) {
+    printf("%s%s, OpenGL %s, by %s\n\n%-17s", findings->renderer,
+           findings->software ? ", a software renderer" : "", findings->version, findings->vendor,
+           "strategy");
+    for (size_t w = 0; w < findings->workload_count; w++)
+        printf("%8s", findings->pairs[0][w].workload->name);
+    for (size_t s = 0; s < findings->strategy_count; s++) {
+        const gpu_pair *row = findings->pairs[s];
+        printf("\n%-17s", gpu_strategy_name(row->strategy));
+        if (row->total.outcome == GPU_UNSUPPORTED)
+            printf("    unsupported: %s", row->total.reason);
         else
-            for (size_t w = 0; w < test->workload_count; w++)
-                printf("%8s", test->verdicts[w][s].outcome == GPU_PASS ? "pass" : "FAIL");
+            for (size_t w = 0; w < findings->workload_count; w++)
+                printf("%8s", row[w].total.outcome == GPU_PASS ? "pass" : "FAIL");
     }
-    printf("\n\nThe control, a ring without fences, was %s\n",
-           test->control.outcome == GPU_FAIL
-               ? "caught: this driver can show a fault of synchronisation."
-               : "missed: this driver hides faults of synchronisation,\n"
-                 "so a pass here does not rule them out.");
+    printf("\n\n%s\n", gpu_describe_control(findings));
+    if (findings->seed_count > 1 || findings->first_seed != 1)
+        printf("Seeds played: %" PRIu64 ", from %" PRIu64 ".\n", findings->seed_count,
+               findings->first_seed);
 }
 
-static json_t *verdict_json(const gpu_verdict *verdict, const gpu_workload *workload) {
-    return json_pack("{ss ss ss sI sI ss*}", "strategy", gpu_strategy_name(verdict->strategy),
-                     "workload", workload->name, "status", outcome_names[verdict->outcome],
-                     "frames", (json_int_t)verdict->frames, "mismatches",
-                     (json_int_t)verdict->mismatches, "reason",
-                     verdict->outcome == GPU_PASS ? NULL : verdict->reason);
+static json_t *pair_json(const gpu_pair *pair) {
+    const gpu_verdict *total = &pair->total;
+    return json_pack("{ss ss ss sI sI ss* sI so*}", "strategy", gpu_strategy_name(pair->strategy),
+                     "workload", pair->workload->name, "status", gpu_outcome_name(total->outcome),
+                     "frames", (json_int_t)total->frames, "mismatches",
+                     (json_int_t)total->mismatches, "reason",
+                     total->outcome == GPU_PASS ? NULL : total->reason, "failed_seeds",
+                     (json_int_t)pair->failed_seeds, "seed",
+                     pair->failed_seeds ? json_integer((json_int_t)pair->faults[0].seed) : NULL);
 }
 
-static int print_json(const verification *test, const gpu_driver *driver) {
+static int print_json(const gpu_findings *findings) {
     json_t *results = json_array();
-    for (size_t s = 0; s < test->strategy_count; s++)
-        for (size_t w = 0; w < test->workload_count; w++)
-            results = json_output_append(results,
-                                         verdict_json(&test->verdicts[w][s], &test->workloads[w]));
-    return json_output_print(
-        json_pack("{ss sb sI ss so}", "gl_renderer", driver->renderer, "software", driver->software,
-                  "seed", (json_int_t)test->seed, "control",
-                  test->control.outcome == GPU_FAIL ? "caught" : "missed", "results", results));
+    for (size_t s = 0; s < findings->strategy_count; s++)
+        for (size_t w = 0; w < findings->workload_count; w++)
+            results = json_output_append(results, pair_json(&findings->pairs[s][w]));
+    return json_output_print(json_pack(
+        "{ss ss ss sb sI sI ss so}", "gl_renderer", findings->renderer, "gl_version",
+        findings->version, "gl_vendor", findings->vendor, "software", findings->software, "seed",
+        (json_int_t)findings->first_seed, "seeds", (json_int_t)findings->seed_count, "control",
+        findings->control_caught ? "caught" : "missed", "results", results));
 }
 
-/* Returns whether there were any. */
-static bool report_failures(const verification *test) {
-    char device[32] = "";
-    if (test->context.choose_device)
-        snprintf(device, sizeof device, " --device %u", test->context.device);
-    bool any = false;
-    for (size_t s = 0; s < test->strategy_count; s++) {
-        for (size_t w = 0; w < test->workload_count; w++) {
-            const gpu_verdict *verdict = &test->verdicts[w][s];
-            const char *strategy = gpu_strategy_name(verdict->strategy);
-            const char *workload = test->workloads[w].name;
-            if (verdict->outcome != GPU_FAIL)
-                continue;
-            any = true;
-            report_notice("%s failed on '%s' with seed %" PRIu64 ": %s", strategy, workload,
-                          test->seed, verdict->reason);
-            report_notice("repeat it with: trackmesh verify --strategy %s --workload %s --seed "
-                          "%" PRIu64 "%s",
-                          strategy, workload, test->seed, device);
-        }
+static void report_first_fault(const gpu_findings *findings, const gpu_pair *pair) {
+    char repeat[GPU_NAME_SIZE];
+    gpu_repeat_command(findings, pair, pair->faults[0].seed, repeat);
+    report_notice("%s failed on '%s' with seed %" PRIu64 ": %s", gpu_strategy_name(pair->strategy),
+                  pair->workload->name, pair->faults[0].seed, pair->faults[0].reason);
+    report_notice("repeat it with: %s", repeat);
+}
+
+static void report_faults(const gpu_findings *findings) {
+    fflush(stdout); /* so that they come last in a log of both streams */
+    for (size_t s = 0; s < findings->strategy_count; s++)
+        for (size_t w = 0; w < findings->workload_count; w++)
+            if (findings->pairs[s][w].failed_seeds > 0)
+                report_first_fault(findings, &findings->pairs[s][w]);
+}
+
+static int verify(const arguments *args, gpu_findings *findings) {
+    request asked = {0};
+    trk_error error;
+    if (!read_options(args, &asked, findings, &error) || !play_seeds(&asked, findings, &error)) {
+        report_faults(findings);
+        return report_error(&error);
     }
-    return any;
+    int status = STATUS_DONE;
+    if (option_given(args, "json"))
+        status = print_json(findings);
+    else
+        print_table(findings);
+    report_faults(findings);
+    if (!save_page(&asked, findings, &error))
+        return report_error(&error);
+    return status == STATUS_DONE && findings->fault_count > 0 ? STATUS_FAULT : status;
 }
 
 static int run(const arguments *args) {
-    verification test = {.seed = 1, .context.debug = true};
-    gpu_headless headless;
-    trk_error error;
-    if (!read_options(&test, args, &error) || !gpu_headless_open(&headless, &test.context, &error))
+    gpu_findings *findings = calloc(1, sizeof *findings);
+    if (!findings) {
+        trk_error error;
+        fail_memory(&error);
         return report_error(&error);
-
-    int status = STATUS_DONE;
-    if (!run_all(&test, &headless.driver, &error))
-        status = report_error(&error);
-    else if (option_given(args, "json"))
-        status = print_json(&test, &headless.driver);
-    else
-        print_table(&test, &headless.driver);
-    gpu_headless_close(&headless);
-    fflush(stdout); /* so that the failures come last in a log of both streams */
-    return status == STATUS_DONE && report_failures(&test) ? STATUS_FAULT : status;
+    }
+    int status = verify(args, findings);
+    free(findings);
+    return status;
 }
 
 const command verify_command = {
@@ -155,7 +179,9 @@ const command verify_command = {
         (const command_option[]){
             {"strategy", "NAME", "only this strategy; 'control' is a ring without fences"},
             {"workload", "NAME", "only this workload: all, drag, scatter, grow or resize"},
-            {"seed", "N", "makes the track and its edits (default 1)"},
+            {"seed", "N", "makes the track and its edits (default 1; for a soak, a new one)"},
+            {"soak", "SECONDS", "go on to further seeds until the time is up"},
+            {"report", "FILE", "also write an HTML page to attach to a driver's bug report"},
             {"device", "N", "the EGL device, counted from 0 (default: the first GPU)"},
             {"json", NULL, "print JSON"},
             {0}},

@@ -1,5 +1,9 @@
 include(${PROJECT_SOURCE_DIR}/third_party/glad.cmake)
-find_package(OpenGL REQUIRED COMPONENTS EGL)
+include(${PROJECT_SOURCE_DIR}/third_party/glfw.cmake)
+option(TRACKMESH_EGL "Use EGL, if it is found, for OpenGL without a display" ON)
+if(TRACKMESH_EGL)
+  find_package(OpenGL QUIET COMPONENTS EGL)
+endif()
 
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 add_custom_command(
@@ -10,18 +14,24 @@ add_custom_command(
   COMMENT "Embedding the shaders"
   VERBATIM)
 
-trackmesh_layer(gpu
-  SOURCES buffers.c changes.c driver.c emit.c headless.c layout.c members.c names.c probe.c reference.c ring.c
-          shader.c shader_files.c strategies.c stream.c verify.c workloads.c
-          strategies/buffer_data.c strategies/compute.c strategies/map_append.c
-          strategies/map_invalidate.c strategies/map_ring.c strategies/orphan.c
-          strategies/persistent.c strategies/persistent_flush.c strategies/pinned.c
-          strategies/staging.c strategies/sub_data.c
-  LIBRARIES trackmesh_core trackmesh_glad OpenGL::EGL)
+trackmesh_find_sources(sources .)
+list(FILTER sources EXCLUDE REGEX "/context/(egl|no_egl|mesa_leaks)\\.c$")
+trackmesh_layer(gpu SOURCES ${sources} ${CMAKE_CURRENT_BINARY_DIR}/shader_files.c
+                LIBRARIES trackmesh_core trackmesh_glad glfw Threads::Threads)
+target_compile_definitions(trackmesh_gpu PRIVATE GLFW_INCLUDE_NONE)
+
+if(TRACKMESH_EGL AND OpenGL_EGL_FOUND)
+  target_sources(trackmesh_gpu PRIVATE context/egl.c)
+  target_link_libraries(trackmesh_gpu PUBLIC OpenGL::EGL)
+  set_target_properties(trackmesh_gpu PROPERTIES HAS_EGL ON)
+else()
+  message(STATUS "Building without EGL: render, verify and bench will need a display")
+  target_sources(trackmesh_gpu PRIVATE context/no_egl.c)
+endif()
 
 if(TRACKMESH_SANITIZE MATCHES "address|leak")
   # Nothing refers to its symbols, so it cannot come from an archive.
-  add_library(trackmesh_mesa_leaks OBJECT mesa_leaks.c)
+  add_library(trackmesh_mesa_leaks OBJECT context/mesa_leaks.c)
   trackmesh_configure(trackmesh_mesa_leaks)
   target_link_libraries(trackmesh_gpu INTERFACE $<TARGET_OBJECTS:trackmesh_mesa_leaks>)
   add_dependencies(trackmesh_gpu trackmesh_mesa_leaks)

@@ -38,6 +38,7 @@ bool gpu_driver_open(gpu_driver *driver, GLADloadfunc load, trk_error *error) {
     GLint flags = 0;
     glGetIntegerv(GL_CONTEXT_FLAGS, &flags);
     *driver = (gpu_driver){
+        .vendor = (const char *)glGetString(GL_VENDOR),
         .renderer = renderer,
         .version = version,
         .software = is_software(renderer),
@@ -56,6 +57,7 @@ bool gpu_driver_open(gpu_driver *driver, GLADloadfunc load, trk_error *error) {
 }
 
 void gpu_driver_close(gpu_driver *driver) {
+    gpu_thread_destroy(driver->thread);
     for (size_t i = 0; i < COUNT_OF(driver->emit_programs); i++)
         if (driver->emit_programs[i])
             glDeleteProgram(driver->emit_programs[i]);
@@ -85,7 +87,19 @@ static const char *error_name(GLenum code) {
     }
 }
 
+void gpu_driver_set_quiet(gpu_driver *driver, bool quiet) {
+    driver->quiet = quiet;
+    if (driver->debug_output) {
+        (quiet ? glDisable : glEnable)(GL_DEBUG_OUTPUT);
+        (quiet ? glDisable : glEnable)(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+    }
+}
+
 bool gpu_driver_check(gpu_driver *driver, const char *doing, trk_error *error) {
+    return driver->quiet || gpu_driver_take_error(driver, doing, error);
+}
+
+bool gpu_driver_take_error(gpu_driver *driver, const char *doing, trk_error *error) {
     GLenum code = glGetError();
     if (code == GL_NO_ERROR && !driver->debug_error[0])
         return true;

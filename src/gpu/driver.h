@@ -4,13 +4,18 @@
 #define GPU_DRIVER_H
 
 #include <glad/gl.h>
-#include <trackmesh/base.h>
+
+#include "gpu/context/thread.h"
 
 typedef struct gpu_driver {
-    const char *renderer, *version; /* the driver's own text, valid as long as the context */
-    bool software;                  /* it draws on the CPU */
+    const char *vendor, *renderer,
+        *version;  /* the driver's own text, valid as long as the context */
+    bool software; /* it draws on the CPU */
     bool buffer_storage, compute, pinned_memory, debug_output;
+    gpu_sharing sharing; /* the maker of the context sets this, if it can share it */
 
+    bool quiet;                         /* see gpu_driver_set_quiet */
+    gpu_thread *thread;                 /* started on first use, for all streams */
     char debug_error[TRK_MESSAGE_SIZE]; /* the first since gpu_driver_check, or empty */
     GLuint emit_programs[2];            /* by trk_layout; built on first use, for all streams */
 } gpu_driver;
@@ -25,5 +30,13 @@ void gpu_driver_close(gpu_driver *driver);
 /* Fails if OpenGL has reported an error since the last check, by glGetError or, in a debug context,
  * by a message. `doing` completes "OpenGL failed while", as in "drawing the track". */
 bool gpu_driver_check(gpu_driver *driver, const char *doing, trk_error *error);
+
+/* glGetError waits for a driver's own thread, and synchronous debug output turns that thread off.
+ * Both distort times and hide races. A quiet driver has no debug output, and passes every check
+ * without a GL call; OpenGL keeps any error for the first check after. */
+void gpu_driver_set_quiet(gpu_driver *driver, bool quiet);
+
+/* gpu_driver_check even if the driver is quiet, for when a call is known to have failed. */
+bool gpu_driver_take_error(gpu_driver *driver, const char *doing, trk_error *error);
 
 #endif

@@ -4,12 +4,12 @@
 #include "base/array.h"
 #include "base/fail.h"
 #include "gpu/names.h"
-#include "gpu/upload.h"
+#include "gpu/upload/upload.h"
 
 static const gpu_strategy *const strategies[] = {
     &gpu_buffer_data, &gpu_orphan,   &gpu_sub_data,   &gpu_map_invalidate,
     &gpu_map_append,  &gpu_map_ring, &gpu_persistent, &gpu_persistent_flush,
-    &gpu_staging,     &gpu_pinned,   &gpu_compute,
+    &gpu_staging,     &gpu_pinned,   &gpu_compute,    &gpu_worker,
 };
 
 _Static_assert(COUNT_OF(strategies) == GPU_STRATEGY_COUNT, "the count follows the table");
@@ -36,6 +36,10 @@ const char *gpu_strategy_name(const gpu_strategy *strategy) {
     return strategy->name;
 }
 
+const char *gpu_strategy_calls(const gpu_strategy *strategy) {
+    return strategy->calls;
+}
+
 const char *gpu_strategy_lacks(const gpu_strategy *strategy, const gpu_driver *driver) {
     switch (strategy->need) {
     case GPU_NEEDS_BUFFER_STORAGE:
@@ -44,6 +48,8 @@ const char *gpu_strategy_lacks(const gpu_strategy *strategy, const gpu_driver *d
         return driver->pinned_memory ? NULL : "GL_AMD_pinned_memory";
     case GPU_NEEDS_COMPUTE:
         return driver->compute ? NULL : "the compute shaders of OpenGL 4.3";
+    case GPU_NEEDS_SHARED_CONTEXT:
+        return driver->sharing.create ? NULL : "a context that can be shared";
     default:
         return NULL;
     }

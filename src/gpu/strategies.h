@@ -6,7 +6,7 @@
 
 typedef struct gpu_strategy gpu_strategy;
 
-enum { GPU_STRATEGY_COUNT = 11 };
+enum { GPU_STRATEGY_COUNT = 12 };
 
 /* Not in the list, and wrong on purpose: `map-ring` without its fences. */
 extern const gpu_strategy gpu_control;
@@ -20,6 +20,9 @@ const gpu_strategy *gpu_strategy_find(const char *name, trk_error *error);
 const gpu_strategy *gpu_strategy_default(const gpu_driver *driver);
 
 const char *gpu_strategy_name(const gpu_strategy *strategy);
+
+/* The GL calls of one upload, in a few words. */
+const char *gpu_strategy_calls(const gpu_strategy *strategy);
 
 /* What it needs and the driver lacks, such as "GL_AMD_pinned_memory", or NULL if it can run. */
 const char *gpu_strategy_lacks(const gpu_strategy *strategy, const gpu_driver *driver);

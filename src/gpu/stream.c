@@ -5,17 +5,22 @@
 #include <stdlib.h>
 
 #include "base/fail.h"
-#include "gpu/upload.h"
+#include "gpu/upload/upload.h"
 #include "platform/clock.h"
 
 struct gpu_stream {
     const gpu_strategy *strategy;
     gpu_upload upload;
     uint64_t generation;
+    bool has_begun; /* an update is under way on another thread */
 };
 
 /* Deleting a buffer unmaps it, and OpenGL keeps its data for the commands that are still queued. */
-static void release_storage(gpu_upload *upload) {
+static void release_storage(gpu_stream *stream) {
+    gpu_upload *upload = &stream->upload;
+    if (upload->region_bytes > 0 && stream->strategy->release)
+        stream->strategy->release(upload);
+    stream->has_begun = false;
     gpu_members_evict(&upload->members);
     if (upload->region_bytes == 0)
         return;
@@ -49,7 +54,7 @@ static bool send(gpu_stream *stream, trk_error *error) {
 static bool replace_storage(gpu_stream *stream, trk_error *error) {
     gpu_upload *upload = &stream->upload;
     bool growing = upload->region_bytes > 0;
-    release_storage(upload);
+    release_storage(stream);
     gpu_members_lay_out(&upload->members, growing);
     stream->generation++;
     upload->region_bytes =
@@ -77,7 +82,10 @@ static bool send_changes(gpu_stream *stream, trk_error *error) {
 
 static bool update_mesh(gpu_stream *stream, trk_error *error) {
     gpu_upload *upload = &stream->upload;
-    assert(upload->members.sole);
+    if (stream->has_begun) {
+        stream->has_begun = false;
+        return stream->strategy->send(upload, error);
+    }
     if (stream->strategy->fused && upload->region_bytes > 0) {
         upload->update_pending = true;
         return send(stream, error);
@@ -88,16 +96,23 @@ static bool update_mesh(gpu_stream *stream, trk_error *error) {
     return updated;
 }
 
+static void start_frame(gpu_upload *upload) {
+    upload->stats = (gpu_upload_stats){0};
+    if (upload->members.sole)
+        gpu_members_touch(&upload->members, 0);
+}
+
 static bool upload_frame(gpu_stream *stream, bool update, trk_error *error) {
     gpu_upload_stats *stats = &stream->upload.stats;
-    *stats = (gpu_upload_stats){0};
+    assert(update ? stream->upload.members.sole : !stream->has_begun);
     double start = clock_seconds();
-    if (stream->upload.members.sole)
-        gpu_members_touch(&stream->upload.members, 0);
+    if (!stream->has_begun)
+        start_frame(&stream->upload);
     bool done = (!update || update_mesh(stream, error)) && send_changes(stream, error);
     if (!done)
-        release_storage(&stream->upload);
-    stats->gl_seconds = clock_seconds() - start - stats->generate_seconds - stats->wait_seconds;
+        release_storage(stream);
+    double seconds = clock_seconds() - start + stats->overlapped_seconds;
+    stats->gl_seconds = seconds - stats->generate_seconds - stats->wait_seconds;
     return done;
 }
 
@@ -117,7 +132,7 @@ gpu_stream *gpu_stream_create(gpu_driver *driver, const gpu_stream_desc *desc, t
 void gpu_stream_destroy(gpu_stream *stream) {
     if (!stream)
         return;
-    release_storage(&stream->upload);
+    release_storage(stream);
     gpu_members_free(&stream->upload.members);
     free(stream);
 }
@@ -127,11 +142,12 @@ bool gpu_stream_configure(gpu_stream *stream, const gpu_stream_desc *desc, trk_e
     const gpu_strategy *strategy = desc->strategy ? desc->strategy : gpu_strategy_default(driver);
     if (!gpu_strategy_check(strategy, driver, error))
         return false;
+    assert(!stream->has_begun);
     gpu_members members = stream->upload.members;
     assert(!members.id_count || members.sole == (desc->mesh != NULL));
     if (desc->mesh && !gpu_members_set(&stream->upload.members, 0, desc->mesh))
         return fail_memory(error);
-    release_storage(&stream->upload);
+    release_storage(stream);
     members = stream->upload.members;
     members.sole = desc->mesh != NULL;
     stream->strategy = strategy;
@@ -181,6 +197,16 @@ bool gpu_stream_sync(gpu_stream *stream, trk_error *error) {
 
 bool gpu_stream_update(gpu_stream *stream, trk_error *error) {
     return upload_frame(stream, true, error);
+}
+
+void gpu_stream_begin_update(gpu_stream *stream) {
+    gpu_upload *upload = &stream->upload;
+    assert(upload->members.sole && !stream->has_begun);
+    if (!stream->strategy->begin || upload->region_bytes == 0)
+        return;
+    start_frame(upload);
+    upload->update_pending = stream->has_begun = true;
+    stream->strategy->begin(upload);
 }
 
 void gpu_stream_set_attributes(const gpu_stream *stream) {

@@ -23,11 +23,12 @@ typedef struct gpu_stream_desc {
 
 /* What one sync or update did. The three times do not overlap. */
 typedef struct gpu_upload_stats {
-    size_t bytes;            /* handed to OpenGL, or written into its memory */
-    double generate_seconds; /* updating the mesh and emitting */
-    double gl_seconds;       /* the rest, which is in OpenGL's calls */
-    double wait_seconds;     /* blocked on fences */
-    unsigned waits;          /* fences that had not yet been passed */
+    size_t bytes;              /* handed to OpenGL, or written into its memory */
+    double generate_seconds;   /* updating the mesh and emitting */
+    double gl_seconds;         /* the rest, which is in OpenGL's calls */
+    double wait_seconds;       /* blocked on fences */
+    double overlapped_seconds; /* the part of those that passed while the caller did other work */
+    unsigned waits;            /* fences that had not yet been passed */
 } gpu_upload_stats;
 
 typedef struct gpu_stream gpu_stream;
@@ -73,6 +74,11 @@ bool gpu_stream_sync(gpu_stream *stream, trk_error *error);
 /* trk_mesh_update and gpu_stream_sync, in one pass where the strategy allows. It is for a stream
  * of one mesh, in frames in which the path was spliced: in others it may upload needlessly. */
 bool gpu_stream_update(gpu_stream *stream, trk_error *error);
+
+/* Optional, between the splices and gpu_stream_update. A strategy with a thread of its own starts
+ * on the update now. Until that call, leave the path and the mesh alone, and of the stream only set
+ * the attributes: they still show the last frame, which may be drawn meanwhile. */
+void gpu_stream_begin_update(gpu_stream *stream);
 
 /* Points the attributes of the bound vertex array at the vertices. They move with every upload. */
 void gpu_stream_set_attributes(const gpu_stream *stream);

@@ -3,8 +3,8 @@
 #define TESTS_GPU_FIXTURE_H
 
 #include "gpu/headless.h"
-#include "gpu/probe.h"
-#include "gpu/verify.h"
+#include "gpu/verify/probe.h"
+#include "gpu/verify/trial.h"
 #include "support/test.h"
 
 /* For a call that takes `&last_error`. */
@@ -15,6 +15,9 @@
             abort();                                                                               \
         }                                                                                          \
     } while (0)
+
+/* Puts a function of the test's in front of the driver's, which it keeps in `real`. */
+#define STAND_IN(real, function, replacement) ((real) = (function), (function) = (replacement))
 
 extern trk_error last_error;
 extern gpu_headless context;

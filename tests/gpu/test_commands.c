@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 
 #include "gpu/fixture.h"
+#include "platform/clock.h"
 
 /* llvmpipe draws as it is called. zink on lavapipe queues its draws, as a GPU's driver does. */
 #define LLVMPIPE "GALLIUM_DRIVER=llvmpipe LIBGL_ALWAYS_SOFTWARE=1"
@@ -67,17 +68,45 @@ static void every_pair_passes_on_a_driver_that_catches_the_control(void **state)
     (void)state;
     json_t *root = run_for_json(ZINK, "verify --json");
     assert_contains(text_of(root, "gl_renderer"), "zink");
+    assert_contains(text_of(root, "gl_version"), "Mesa");
+    assert_true(strlen(text_of(root, "gl_vendor")) > 0);
     assert_string_equal(text_of(root, "control"), "caught");
-    assert_int_equal(json_array_size(json_object_get(root, "results")), 11 * 5);
-    assert_in_range(count_passes(root), 10 * 5, 11 * 5); /* zink may lack pinned memory */
+    assert_int_equal(json_array_size(json_object_get(root, "results")), 12 * 5);
+    assert_in_range(count_passes(root), 11 * 5, 12 * 5); /* zink may lack pinned memory */
     json_decref(root);
 }
 
 static void a_failure_says_where_it_is_and_how_to_repeat_it(void **state) {
     (void)state;
-    assert_int_equal(run(ZINK, "verify --strategy control --workload drag --seed 5 2>&1"), 1);
+    const char *verify =
+        "verify --strategy control --workload drag --seed 5 --report fault.html 2>&1";
+    assert_int_equal(run(ZINK " DRI_PRIME=\"<it's>\"", verify), 1);
     assert_contains(output, "control failed on 'drag' with seed 5: ribbon, frame 0, vertex ");
     assert_contains(output, "trackmesh verify --strategy control --workload drag --seed 5\n");
+
+    FILE *page = fopen("fault.html", "r");
+    require(page);
+    output[fread(output, 1, sizeof output - 1, page)] = '\0';
+    fclose(page);
+    remove("fault.html");
+    assert_contains(output, "<th>GL_RENDERER</th><td class='text'>zink");
+    assert_contains(output, "ribbon, frame 0, vertex ");
+    assert_contains(output, "<pre>DRI_PRIME='&#60;it&#39;\\&#39;&#39;s&#62;' GALLIUM_DRIVER='zink' "
+                            "LIBGL_ALWAYS_SOFTWARE='1' "
+                            "trackmesh verify --strategy control --workload drag --seed 5</pre>");
+}
+
+static void a_soak_lasts_its_time_and_starts_from_a_new_seed(void **state) {
+    (void)state;
+    double start = clock_seconds();
+    json_t *root =
+        run_for_json(LLVMPIPE, "verify --strategy orphan --workload grow --soak 1.5 --json");
+    assert_true(clock_seconds() - start >= 1.5);
+    assert_true(number_of(root, "seed") > 1);
+    json_t *result = json_array_get(json_object_get(root, "results"), 0);
+    assert_true(number_of(result, "frames") == number_of(root, "seeds") * 4 * (12 + 24));
+    assert_true(number_of(result, "failed_seeds") == 0);
+    json_decref(root);
 }
 
 static void a_driver_that_hides_the_control_is_said_to(void **state) {
@@ -88,13 +117,13 @@ static void a_driver_that_hides_the_control_is_said_to(void **state) {
     assert_contains(output, "missed");
 }
 
-static void older_drivers_pass_seven_strategies_and_lack_four(void **state) {
+static void older_drivers_pass_eight_strategies_and_lack_four(void **state) {
     (void)state;
     const char *const drivers[] = {REDUCED("4.1"), REDUCED("3.3")};
     for (size_t i = 0; i < 2; i++) {
         json_t *root = run_for_json(drivers[i], "verify --workload resize --json");
-        assert_int_equal(json_array_size(json_object_get(root, "results")), 11);
-        assert_int_equal(count_passes(root), 7);
+        assert_int_equal(json_array_size(json_object_get(root, "results")), 12);
+        assert_int_equal(count_passes(root), 8);
         json_decref(root);
     }
 }
@@ -133,12 +162,15 @@ static void bad_usage_exits_with_2_and_no_driver_with_3(void **state) {
     const char *const wrong[] = {"verify --strategy fast 2>&1",
                                  "verify --workload none 2>&1",
                                  "verify --seed x 2>&1",
+                                 "verify --soak -1 2>&1",
+                                 "verify --report - 2>&1",
                                  "verify --device 63 2>&1",
                                  "bench upload --workload none 2>&1",
                                  "bench upload --device x 2>&1"};
     for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++)
         assert_int_equal(run("", wrong[i]), 2);
-    assert_int_equal(run("__EGL_VENDOR_LIBRARY_FILENAMES=", "verify 2>&1"), 3);
+    assert_int_equal(
+        run("__EGL_VENDOR_LIBRARY_FILENAMES= DISPLAY= WAYLAND_DISPLAY=", "verify 2>&1"), 3);
     assert_contains(output, "EGL found no driver");
 }
 
@@ -146,8 +178,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_pair_passes_on_a_driver_that_catches_the_control),
         cmocka_unit_test(a_failure_says_where_it_is_and_how_to_repeat_it),
+        cmocka_unit_test(a_soak_lasts_its_time_and_starts_from_a_new_seed),
         cmocka_unit_test(a_driver_that_hides_the_control_is_said_to),
-        cmocka_unit_test(older_drivers_pass_seven_strategies_and_lack_four),
+        cmocka_unit_test(older_drivers_pass_eight_strategies_and_lack_four),
         cmocka_unit_test(the_benchmark_falls_back_on_sub_data_but_replaces_no_chosen_strategy),
         cmocka_unit_test(the_benchmark_counts_the_bytes_of_each_layout),
         cmocka_unit_test(bad_usage_exits_with_2_and_no_driver_with_3),

@@ -5,9 +5,9 @@
 #include "gpu/fixture.h"
 
 enum {
-    LAPS = 10, /* of 10,010 frames, through every strategy */
-    FRAMES_PER_STRATEGY = 910,
-    STATIONS = 24, /* places along the track, each of which may have a knot */
+    LAPS = 10, /* each through every strategy */
+    FRAMES_PER_STRATEGY = 10000 / GPU_STRATEGY_COUNT,
+    PLACES = 24, /* along the track, each of which may have a knot */
     /* Far less than the smallest allocation, leaked in each frame, would come to. */
     SLACK_BYTES = 64 << 10
 };
@@ -50,16 +50,11 @@ static GLuint GLAD_API_PTR count_create_program(void) {
 
 static int start_counting(void **state) {
     open_context(state);
-    real.gen_buffers = glGenBuffers;
-    real.delete_buffers = glDeleteBuffers;
-    real.fence = glFenceSync;
-    real.delete_fence = glDeleteSync;
-    real.create_program = glCreateProgram;
-    glGenBuffers = count_gen_buffers;
-    glDeleteBuffers = count_delete_buffers;
-    glFenceSync = count_fence;
-    glDeleteSync = count_delete_fence;
-    glCreateProgram = count_create_program;
+    STAND_IN(real.gen_buffers, glGenBuffers, count_gen_buffers);
+    STAND_IN(real.delete_buffers, glDeleteBuffers, count_delete_buffers);
+    STAND_IN(real.fence, glFenceSync, count_fence);
+    STAND_IN(real.delete_fence, glDeleteSync, count_delete_fence);
+    STAND_IN(real.create_program, glCreateProgram, count_create_program);
     return 0;
 }
 
@@ -75,18 +70,18 @@ static size_t heap_bytes(void) {
 }
 
 /* Inserts, moves or deletes a knot. */
-static void edit_at_random(rig *test, bool taken[STATIONS], uint64_t *random) {
-    size_t station = random_below(random, STATIONS), index = 0;
-    for (size_t i = 0; i < station; i++)
+static void edit_at_random(rig *test, bool taken[PLACES], uint64_t *random) {
+    size_t place = random_below(random, PLACES), index = 0;
+    for (size_t i = 0; i < place; i++)
         index += taken[i];
-    trk_knot knot = winding_knot(station);
+    trk_knot knot = winding_knot(place);
     knot.position.y += random_between(random, -2, 2);
-    bool was_taken = taken[station];
-    taken[station] = random_below(random, 3) > 0;
-    succeed(trk_path_splice(test->path, index, was_taken, &knot, taken[station], &last_error));
+    bool was_taken = taken[place];
+    taken[place] = random_below(random, 3) > 0;
+    succeed(trk_path_splice(test->path, index, was_taken, &knot, taken[place], &last_error));
 }
 
-static void play_lap(rig *test, trk_layout layout, bool taken[STATIONS], uint64_t *random) {
+static void play_lap(rig *test, trk_layout layout, bool taken[PLACES], uint64_t *random) {
     for (size_t i = 0; i < GPU_STRATEGY_COUNT; i++) {
         rig_stream(test, gpu_strategy_at(i), layout);
         for (int frame = 0; frame < FRAMES_PER_STRATEGY; frame++) {
@@ -103,10 +98,10 @@ static void memory_and_gl_objects_do_not_grow(void **state) {
     (void)state;
     enum { WARM_LAPS = 2 };
     uint64_t random = 1;
-    bool taken[STATIONS] = {0};
+    bool taken[PLACES] = {0};
     /* A fine lattice keeps chunks short, so that a mesh of few vertices has several. A longer
      * track comes first, so that the slots have all the room that they should ever need. */
-    rig test = rig_create(3 * STATIONS, &(trk_mesh_desc){.subdivisions = 2, .typical_width = 0.5});
+    rig test = rig_create(3 * PLACES, &(trk_mesh_desc){.subdivisions = 2, .typical_width = 0.5});
     rig_replace(&test, 0);
     long warm_objects = 0;
     size_t lowest[2] = {SIZE_MAX, SIZE_MAX};

@@ -66,20 +66,13 @@ static GLenum GLAD_API_PTR faulty_error(void) {
 
 static int become_faulty(void **state) {
     open_context(state);
-    real.map = glMapBufferRange;
-    real.unmap = glUnmapBuffer;
-    real.data = glBufferData;
-    real.storage = glBufferStorage;
-    real.fence = glFenceSync;
-    real.wait = glClientWaitSync;
-    real.error = glGetError;
-    glMapBufferRange = faulty_map;
-    glUnmapBuffer = faulty_unmap;
-    glBufferData = faulty_data;
-    glBufferStorage = faulty_storage;
-    glFenceSync = faulty_fence;
-    glClientWaitSync = faulty_wait;
-    glGetError = faulty_error;
+    STAND_IN(real.map, glMapBufferRange, faulty_map);
+    STAND_IN(real.unmap, glUnmapBuffer, faulty_unmap);
+    STAND_IN(real.data, glBufferData, faulty_data);
+    STAND_IN(real.storage, glBufferStorage, faulty_storage);
+    STAND_IN(real.fence, glFenceSync, faulty_fence);
+    STAND_IN(real.wait, glClientWaitSync, faulty_wait);
+    STAND_IN(real.error, glGetError, faulty_error);
     return 0;
 }
 
@@ -121,12 +114,12 @@ static size_t fail_everywhere(fault kind, const char *message) {
 
 static void a_failed_map_is_an_error(void **state) {
     (void)state;
-    assert_int_equal(fail_everywhere(MAP, "while mapping a vertex buffer"), 7);
+    assert_int_equal(fail_everywhere(MAP, "while mapping a vertex buffer"), 8);
 }
 
 static void a_failed_unmap_is_an_error(void **state) {
     (void)state;
-    assert_int_equal(fail_everywhere(UNMAP, "its contents were lost"), 5);
+    assert_int_equal(fail_everywhere(UNMAP, "its contents were lost"), 6);
 }
 
 static void running_out_of_gl_memory_is_an_error(void **state) {
@@ -136,9 +129,9 @@ static void running_out_of_gl_memory_is_an_error(void **state) {
 
 static void a_fence_that_fails_or_times_out_is_an_error(void **state) {
     (void)state;
-    assert_int_equal(fail_everywhere(FENCE, "while placing a fence"), 4);
-    assert_int_equal(fail_everywhere(TIME_OUT, "did not reach a fence within"), 4);
-    assert_int_equal(fail_everywhere(WAIT, "while waiting for a fence"), 4);
+    assert_int_equal(fail_everywhere(FENCE, "while placing a fence"), 5);
+    assert_int_equal(fail_everywhere(TIME_OUT, "did not reach a fence within"), 5);
+    assert_int_equal(fail_everywhere(WAIT, "while waiting for a fence"), 5);
 }
 
 static void verify_fails_the_strategy_and_names_the_frame(void **state) {
@@ -148,6 +141,21 @@ static void verify_fails_the_strategy_and_names_the_frame(void **state) {
     gpu_verdict verdict = verify_briefly(strategy_named("persistent"), "drag");
     assert_int_equal(verdict.outcome, GPU_FAIL);
     assert_contains(verdict.reason, "ribbon, frame 3: the GPU did not reach a fence");
+}
+
+static void an_error_waits_while_the_driver_is_quiet(void **state) {
+    (void)state;
+    rig test = rig_create(12, NULL);
+    rig_stream(&test, strategy_named("orphan"), TRK_LAYOUT_STANDARD);
+    planned = ALLOCATE;
+    countdown = 1;
+    gpu_driver_set_quiet(&context.driver, true);
+    rig_lift(&test, 0);
+    succeed(gpu_stream_update(test.stream, &last_error));
+    gpu_driver_set_quiet(&context.driver, false);
+    assert_false(gpu_driver_check(&context.driver, "testing", &last_error));
+    assert_int_equal(last_error.status, TRK_ERROR_MEMORY);
+    rig_free(&test);
 }
 
 static GLenum GLAD_API_PTR lost_context_error(void) {
@@ -169,6 +177,7 @@ int main(void) {
         cmocka_unit_test(running_out_of_gl_memory_is_an_error),
         cmocka_unit_test(a_fence_that_fails_or_times_out_is_an_error),
         cmocka_unit_test(verify_fails_the_strategy_and_names_the_frame),
+        cmocka_unit_test(an_error_waits_while_the_driver_is_quiet),
         cmocka_unit_test(an_error_that_never_clears_does_not_hang),
     };
     return cmocka_run_group_tests(tests, become_faulty, close_context);

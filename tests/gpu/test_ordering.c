@@ -60,16 +60,11 @@ static void GLAD_API_PTR record_barrier(GLbitfield bits) {
 
 static int start_recording(void **state) {
     open_context(state);
-    real.draw = glMultiDrawElementsBaseVertex;
-    real.fence = glFenceSync;
-    real.wait = glClientWaitSync;
-    real.dispatch = glDispatchCompute;
-    real.barrier = glMemoryBarrier;
-    glMultiDrawElementsBaseVertex = record_draw;
-    glFenceSync = record_fence;
-    glClientWaitSync = record_wait;
-    glDispatchCompute = record_dispatch;
-    glMemoryBarrier = record_barrier;
+    STAND_IN(real.draw, glMultiDrawElementsBaseVertex, record_draw);
+    STAND_IN(real.fence, glFenceSync, record_fence);
+    STAND_IN(real.wait, glClientWaitSync, record_wait);
+    STAND_IN(real.dispatch, glDispatchCompute, record_dispatch);
+    STAND_IN(real.barrier, glMemoryBarrier, record_barrier);
     return 0;
 }
 

@@ -1,7 +1,7 @@
 /* The parts of streaming that make no GL call: runs, workloads and the comparison of fetches. */
 #include "base/array.h"
-#include "gpu/changes.h"
 #include "gpu/fixture.h"
+#include "gpu/upload/changes.h"
 
 enum { MAX_SLOTS = 64 };
 

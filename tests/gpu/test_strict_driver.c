@@ -17,7 +17,7 @@ static struct {
 static char *true_mapping, *shadow;
 static size_t flushes;
 
-static enum { HONEST, DROP_FLUSHES, SHORTEN_FLUSHES, RAISE_ERRORS } sabotage;
+static enum { HONEST, DROP_FLUSHES, SHORTEN_FLUSHES, RAISE_ERRORS, RACE_WHEN_THREADED } sabotage;
 
 static void GLAD_API_PTR strict_data(GLenum target, GLsizeiptr size, const void *data,
                                      GLenum usage) {
@@ -52,7 +52,8 @@ static void *GLAD_API_PTR strict_map(GLenum target, GLintptr offset, GLsizeiptr 
 
 static void GLAD_API_PTR strict_flush(GLenum target, GLintptr offset, GLsizeiptr size) {
     flushes++;
-    if (sabotage != DROP_FLUSHES)
+    bool loses_race = sabotage == RACE_WHEN_THREADED && !glIsEnabled(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+    if (sabotage != DROP_FLUSHES && !loses_race)
         memcpy(true_mapping + offset, shadow + offset,
                (size_t)size - (sabotage == SHORTEN_FLUSHES ? sizeof(float) : 0));
     real.flush(target, offset, size);
@@ -63,12 +64,9 @@ static void GLAD_API_PTR strict_flush(GLenum target, GLintptr offset, GLsizeiptr
 
 static int become_strict(void **state) {
     open_context(state);
-    real.map = glMapBufferRange;
-    real.flush = glFlushMappedBufferRange;
-    real.data = glBufferData;
-    glMapBufferRange = strict_map;
-    glFlushMappedBufferRange = strict_flush;
-    glBufferData = strict_data;
+    STAND_IN(real.map, glMapBufferRange, strict_map);
+    STAND_IN(real.flush, glFlushMappedBufferRange, strict_flush);
+    STAND_IN(real.data, glBufferData, strict_data);
     return 0;
 }
 
@@ -105,6 +103,17 @@ static void a_debug_error_fails_a_strategy_whose_vertices_are_right(void **state
     assert_contains(verdict.reason, "a complaint");
 }
 
+static void a_fault_that_synchronous_output_hides_is_caught_without_it(void **state) {
+    (void)state;
+    sabotage = RACE_WHEN_THREADED;
+    gpu_verdict verdict = verify_briefly(strategy_named("map-ring"), "drag");
+    assert_int_equal(verdict.outcome, GPU_PASS);
+    gpu_verify_desc desc = {.workload = gpu_workloads, .quiet = true, .frames = 3, .knot_count = 8};
+    succeed(gpu_verify(&context.driver, &desc, &verdict, 1, &last_error));
+    assert_int_equal(verdict.outcome, GPU_FAIL);
+    assert_contains(verdict.reason, "(with error checks off)");
+}
+
 static void GLAD_API_PTR drop_draw(GLenum mode, const GLsizei *counts, GLenum type,
                                    const void *const *offsets, GLsizei draws, const GLint *bases) {
     (void)mode, (void)counts, (void)type, (void)offsets, (void)draws, (void)bases;
@@ -123,6 +132,7 @@ int main(void) {
         cmocka_unit_test(every_strategy_passes),
         cmocka_unit_test(a_flush_that_is_missing_or_short_is_caught),
         cmocka_unit_test(a_debug_error_fails_a_strategy_whose_vertices_are_right),
+        cmocka_unit_test(a_fault_that_synchronous_output_hides_is_caught_without_it),
         cmocka_unit_test(a_draw_that_never_happens_is_caught),
     };
     int failed = cmocka_run_group_tests(tests, become_strict, close_context);

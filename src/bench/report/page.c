@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/html.h"
 #include "bench/benchmark.h"
 #include "bench/report/plot.h"
 #include "bench/report/table.h"
@@ -27,12 +28,6 @@ static const char head[] =
     "td,th{padding:.1em .8em;text-align:right;border-bottom:1px solid #8883}\n"
     ".text{text-align:left}.missed{color:#d55e00;font-weight:600}\n"
     "</style>\n<h1>trackmesh benchmarks</h1>\n";
-
-static void write_element(FILE *stream, const char *tag, const char *class_name, const char *text) {
-    fprintf(stream, "<%s class='%s'>", tag, class_name);
-    html_text(stream, text);
-    fprintf(stream, "</%s>", tag);
-}
 
 /* The method, with as much else as tells it from the others. */
 static void name_series(const bench_table *table, const bench_result *result, bool with_workload,
@@ -153,9 +148,9 @@ static void write_ratios(FILE *stream, const bench_results *results, const char 
         bench_format_number(ratio->value, value);
         bench_format_target(ratio, target);
         fputs("<tr>", stream);
-        write_element(stream, "td", "text", ratio->name);
-        write_element(stream, "td", "number", value);
-        write_element(stream, "td", bench_ratio_is_met(ratio) ? "text" : "text missed", target);
+        html_element(stream, "td", "text", ratio->name);
+        html_element(stream, "td", "number", value);
+        html_element(stream, "td", bench_ratio_is_met(ratio) ? "text" : "text missed", target);
         fputs("</tr>\n", stream);
     }
     if (written > 0)
@@ -172,8 +167,8 @@ static void write_table(FILE *stream, const bench_table *table) {
         for (size_t column = 0; column < table->column_count; column++) {
             char text[BENCH_NAME_SIZE];
             bench_table_cell(table, row, column, text);
-            write_element(stream, row ? "td" : "th",
-                          column < table->text_column_count ? "text" : "number", text);
+            html_element(stream, row ? "td" : "th",
+                         column < table->text_column_count ? "text" : "number", text);
         }
         fputs("</tr>\n", stream);
     } while ((row = bench_table_next(table, row)));
@@ -189,14 +184,14 @@ static void write_benchmark(FILE *stream, const bench_results *results,
              scene ? scene : "", benchmark->summary);
     bool headed = table.first != NULL;
     if (headed)
-        write_element(stream, "h2", "text", heading);
+        html_element(stream, "h2", "text", heading);
     for (size_t i = 0; i < results->note_count; i++) {
         if (strcmp(results->notes[i].benchmark, benchmark->name) != 0)
             continue;
         if (!headed)
-            write_element(stream, "h2", "text", heading);
+            html_element(stream, "h2", "text", heading);
         headed = true;
-        write_element(stream, "p", "text", results->notes[i].text);
+        html_element(stream, "p", "text", results->notes[i].text);
     }
     if (table.first) {
         write_plots(stream, &table, benchmark);
@@ -212,7 +207,7 @@ void bench_write_page(FILE *stream, const bench_results *results) {
              machine->cpu, machine->cores, machine->isa, machine->compiler,
              machine->gl_renderer[0] ? "; OpenGL: " : "", machine->gl_renderer);
     fputs(head, stream);
-    write_element(stream, "p", "text", line);
+    html_element(stream, "p", "text", line);
     fputs("\n<p>Times are medians, and less is better. Axes are logarithmic. Baselines and other "
           "libraries are dotted or grey.</p>\n",
           stream);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/html.h"
 #include "base/vec3.h"
 #include "bench/report/table.h"
 
@@ -23,15 +24,6 @@ typedef struct axis {
     double from, to; /* where those are drawn */
     bool counts;     /* so it has ticks at whole numbers only */
 } axis;
-
-void html_text(FILE *stream, const char *text) {
-    for (; *text; text++) {
-        if (strchr("<>&\"'", *text))
-            fprintf(stream, "&#%d;", *text);
-        else
-            fputc(*text, stream);
-    }
-}
 
 void plot_add(plot *chart, const char *name, bool peer, plot_point point) {
     if (!(point.x > 0 && point.y > 0))

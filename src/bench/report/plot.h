@@ -35,7 +35,4 @@ void plot_lines(FILE *stream, const plot *chart);
 /* Draws each series' first point as a bar that reaches x, with a whisker out to y. */
 void plot_bars(FILE *stream, const plot *chart);
 
-/* Writes text so that no character of it is markup. */
-void html_text(FILE *stream, const char *text);
-
 #endif

@@ -3,8 +3,8 @@
 #define BENCH_UPLOAD_RUNNER_H
 
 #include "bench/scene.h"
-#include "gpu/probe.h"
-#include "gpu/workloads.h"
+#include "gpu/verify/probe.h"
+#include "gpu/verify/workloads.h"
 
 /* A software renderer draws no more than this in a frame, which is all of a 1 MB ribbon. It reads
  * the vertices where they lie, so to draw more would time nothing but its vertex stage. */

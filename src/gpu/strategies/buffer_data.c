@@ -1,5 +1,5 @@
 /* glBufferData with the data: the whole mesh, from a copy in our own memory. */
-#include "gpu/upload.h"
+#include "gpu/upload/upload.h"
 
 static bool allocate(gpu_upload *upload, trk_error *error) {
     return gpu_allocate_memory(upload, upload->region_bytes, error);
@@ -13,5 +13,8 @@ static bool send(gpu_upload *upload, trk_error *error) {
     return gpu_specify(upload, GL_ARRAY_BUFFER, size, upload->memory, GL_STREAM_DRAW, error);
 }
 
-const gpu_strategy gpu_buffer_data = {
-    .name = "buffer-data", .fused = true, .allocate = allocate, .send = send};
+const gpu_strategy gpu_buffer_data = {.name = "buffer-data",
+                                      .calls = "glBufferData with the whole mesh",
+                                      .fused = true,
+                                      .allocate = allocate,
+                                      .send = send};

@@ -7,7 +7,7 @@
 #include <trackmesh/sweep.h>
 
 #include "gpu/shader.h"
-#include "gpu/upload.h"
+#include "gpu/upload/upload.h"
 #include "platform/clock.h"
 
 enum { JOB_BINDING, VERTEX_BINDING };
@@ -144,8 +144,10 @@ static bool send(gpu_upload *upload, trk_error *error) {
     return true;
 }
 
-const gpu_strategy gpu_compute = {.name = "compute",
-                                  .need = GPU_NEEDS_COMPUTE,
-                                  .approximate = true,
-                                  .allocate = allocate,
-                                  .send = send};
+const gpu_strategy gpu_compute = {
+    .name = "compute",
+    .calls = "glDispatchCompute into the vertex buffer, between two glMemoryBarrier calls",
+    .need = GPU_NEEDS_COMPUTE,
+    .approximate = true,
+    .allocate = allocate,
+    .send = send};

@@ -1,5 +1,5 @@
 /* Unsynchronised mapping that appends a whole new copy of the mesh, and orphans when full. */
-#include "gpu/upload.h"
+#include "gpu/upload/upload.h"
 
 static bool allocate(gpu_upload *upload, trk_error *error) {
     upload->appender.size = GPU_APPENDS * upload->region_bytes;
@@ -15,4 +15,8 @@ static bool send(gpu_upload *upload, trk_error *error) {
     return gpu_unmap(GL_ARRAY_BUFFER, error);
 }
 
-const gpu_strategy gpu_map_append = {.name = "map-append", .allocate = allocate, .send = send};
+const gpu_strategy gpu_map_append = {
+    .name = "map-append",
+    .calls = "glMapBufferRange with UNSYNCHRONIZED on an unused range; orphans when full",
+    .allocate = allocate,
+    .send = send};

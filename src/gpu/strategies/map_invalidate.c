@@ -1,12 +1,12 @@
 /* Mapping with invalidation: of the whole buffer if every chunk changed, else of each run. */
-#include "gpu/upload.h"
+#include "gpu/upload/upload.h"
 
 static bool allocate(gpu_upload *upload, trk_error *error) {
     return gpu_specify(upload, GL_ARRAY_BUFFER, upload->region_bytes, NULL, GL_DYNAMIC_DRAW, error);
 }
 
 static bool send_all(gpu_upload *upload, trk_error *error) {
-    char *mapping = gpu_map(upload, GL_ARRAY_BUFFER, 0, gpu_used_bytes(upload),
+    char *mapping = gpu_map(upload->driver, GL_ARRAY_BUFFER, 0, gpu_used_bytes(upload),
                             GL_MAP_INVALIDATE_BUFFER_BIT, error);
     if (!mapping)
         return false;
@@ -15,7 +15,7 @@ static bool send_all(gpu_upload *upload, trk_error *error) {
 }
 
 static bool send_run(gpu_upload *upload, const gpu_range *run, trk_error *error) {
-    char *mapping = gpu_map(upload, GL_ARRAY_BUFFER, run->offset, run->size,
+    char *mapping = gpu_map(upload->driver, GL_ARRAY_BUFFER, run->offset, run->size,
                             GL_MAP_INVALIDATE_RANGE_BIT, error);
     if (!mapping)
         return false;
@@ -34,4 +34,7 @@ static bool send(gpu_upload *upload, trk_error *error) {
 }
 
 const gpu_strategy gpu_map_invalidate = {
-    .name = "map-invalidate", .allocate = allocate, .send = send};
+    .name = "map-invalidate",
+    .calls = "glMapBufferRange with INVALIDATE_RANGE or INVALIDATE_BUFFER",
+    .allocate = allocate,
+    .send = send};

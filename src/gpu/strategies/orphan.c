@@ -1,5 +1,5 @@
 /* Orphaning, then glBufferSubData. The new data store is undefined, so the whole mesh is sent. */
-#include "gpu/upload.h"
+#include "gpu/upload/upload.h"
 
 static bool allocate(gpu_upload *upload, trk_error *error) {
     return gpu_allocate_memory(upload, upload->region_bytes, error);
@@ -16,5 +16,8 @@ static bool send(gpu_upload *upload, trk_error *error) {
     return true;
 }
 
-const gpu_strategy gpu_orphan = {
-    .name = "orphan", .fused = true, .allocate = allocate, .send = send};
+const gpu_strategy gpu_orphan = {.name = "orphan",
+                                 .calls = "glBufferData with NULL, then glBufferSubData",
+                                 .fused = true,
+                                 .allocate = allocate,
+                                 .send = send};

@@ -1,5 +1,5 @@
 /* A ring that stays mapped, and is not coherent: each range that is written is flushed. */
-#include "gpu/upload.h"
+#include "gpu/upload/upload.h"
 
 static bool allocate(gpu_upload *upload, trk_error *error) {
     return gpu_ring_map(upload, 0, GL_MAP_FLUSH_EXPLICIT_BIT, error);
@@ -12,9 +12,11 @@ static bool send(gpu_upload *upload, trk_error *error) {
     return true;
 }
 
-const gpu_strategy gpu_persistent_flush = {.name = "persistent-flush",
-                                           .need = GPU_NEEDS_BUFFER_STORAGE,
-                                           .ring = true,
-                                           .fused = true,
-                                           .allocate = allocate,
-                                           .send = send};
+const gpu_strategy gpu_persistent_flush = {
+    .name = "persistent-flush",
+    .calls = "glClientWaitSync, writes to a PERSISTENT mapping, glFlushMappedBufferRange",
+    .need = GPU_NEEDS_BUFFER_STORAGE,
+    .ring = true,
+    .fused = true,
+    .allocate = allocate,
+    .send = send};

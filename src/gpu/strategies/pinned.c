@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/fail.h"
-#include "gpu/upload.h"
+#include "gpu/upload/upload.h"
 
 static bool allocate(gpu_upload *upload, trk_error *error) {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
@@ -24,9 +24,11 @@ static bool send(gpu_upload *upload, trk_error *error) {
     return gpu_ring_advance(upload, error) && gpu_ring_write(upload, error);
 }
 
-const gpu_strategy gpu_pinned = {.name = "pinned",
-                                 .need = GPU_NEEDS_PINNED_MEMORY,
-                                 .ring = true,
-                                 .fused = true,
-                                 .allocate = allocate,
-                                 .send = send};
+const gpu_strategy gpu_pinned = {
+    .name = "pinned",
+    .calls = "glClientWaitSync, then writes to memory that GL_AMD_pinned_memory shares",
+    .need = GPU_NEEDS_PINNED_MEMORY,
+    .ring = true,
+    .fused = true,
+    .allocate = allocate,
+    .send = send};

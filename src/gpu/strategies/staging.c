@@ -1,5 +1,5 @@
 /* Each run of changed chunks is appended to a staging buffer, and the GPU copies it into place. */
-#include "gpu/upload.h"
+#include "gpu/upload/upload.h"
 
 static bool allocate(gpu_upload *upload, trk_error *error) {
     return gpu_specify(upload, GL_ARRAY_BUFFER, upload->region_bytes, NULL, GL_DYNAMIC_COPY,
@@ -24,4 +24,8 @@ static bool send(gpu_upload *upload, trk_error *error) {
     return true;
 }
 
-const gpu_strategy gpu_staging = {.name = "staging", .allocate = allocate, .send = send};
+const gpu_strategy gpu_staging = {
+    .name = "staging",
+    .calls = "an UNSYNCHRONIZED mapping of a second buffer, then glCopyBufferSubData",
+    .allocate = allocate,
+    .send = send};

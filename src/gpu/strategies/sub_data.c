@@ -1,5 +1,5 @@
 /* glBufferSubData in place, for each run of changed chunks. */
-#include "gpu/upload.h"
+#include "gpu/upload/upload.h"
 
 static bool allocate(gpu_upload *upload, trk_error *error) {
     return gpu_allocate_memory(upload, gpu_batch_bytes(upload), error) &&
@@ -18,4 +18,7 @@ static bool send(gpu_upload *upload, trk_error *error) {
     return true;
 }
 
-const gpu_strategy gpu_sub_data = {.name = "sub-data", .allocate = allocate, .send = send};
+const gpu_strategy gpu_sub_data = {.name = "sub-data",
+                                   .calls = "glBufferSubData on a buffer that queued draws read",
+                                   .allocate = allocate,
+                                   .send = send};

@@ -1,6 +1,6 @@
 /* Expected fetches. They come from trk_mesh_emit_chunk, which no strategy uses, so they owe nothing
  * to revisions, slots or threads. */
-#include "gpu/reference.h"
+#include "gpu/verify/reference.h"
 
 #include <float.h>
 #include <math.h>

@@ -3,7 +3,7 @@
  * It turns only when the mesh changes, and the region that it turns to then catches up on every
  * edit that it missed. So a still frame writes nothing, and none draws an old region. */
 #include "base/fail.h"
-#include "gpu/upload.h"
+#include "gpu/upload/upload.h"
 #include "platform/clock.h"
 
 /* Long enough for a software renderer to draw a very large mesh. */
@@ -19,11 +19,11 @@ bool gpu_ring_map(gpu_upload *upload, GLbitfield storage_flags, GLbitfield map_f
                           error))
         return false;
     upload->mapping =
-        gpu_map(upload, GL_ARRAY_BUFFER, 0, size, GL_MAP_PERSISTENT_BIT | map_flags, error);
+        gpu_map(upload->driver, GL_ARRAY_BUFFER, 0, size, GL_MAP_PERSISTENT_BIT | map_flags, error);
     return upload->mapping != NULL;
 }
 
-static bool place_fence(GLsync *fence, trk_error *error) {
+bool gpu_place_fence(GLsync *fence, trk_error *error) {
     *fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     return *fence || FAIL(error, TRK_ERROR_SYSTEM, "OpenGL failed while placing a fence");
 }
@@ -52,13 +52,17 @@ void gpu_ring_step(gpu_upload *upload) {
     upload->offset = upload->region * upload->region_bytes;
 }
 
-bool gpu_ring_advance(gpu_upload *upload, trk_error *error) {
-    if (upload->drawn && !place_fence(&upload->fences[upload->region], error))
-        return false;
-    gpu_ring_step(upload);
+bool gpu_await_region(gpu_upload *upload, trk_error *error) {
     GLsync fence = upload->fences[upload->region];
     upload->fences[upload->region] = NULL;
     return !fence || await_fence(fence, &upload->stats, error);
+}
+
+bool gpu_ring_advance(gpu_upload *upload, trk_error *error) {
+    if (upload->drawn && !gpu_place_fence(&upload->fences[upload->region], error))
+        return false;
+    gpu_ring_step(upload);
+    return gpu_await_region(upload, error);
 }
 
 bool gpu_ring_write(gpu_upload *upload, trk_error *error) {
@@ -70,5 +74,5 @@ bool gpu_ring_write(gpu_upload *upload, trk_error *error) {
 
 bool gpu_drain(trk_error *error) {
     GLsync fence;
-    return place_fence(&fence, error) && await_fence(fence, &(gpu_upload_stats){0}, error);
+    return gpu_place_fence(&fence, error) && await_fence(fence, &(gpu_upload_stats){0}, error);
 }

@@ -1,9 +1,9 @@
 /* Proving that strategies deliver the right vertices, with many frames in flight. */
-#ifndef GPU_VERIFY_H
-#define GPU_VERIFY_H
+#ifndef GPU_VERIFY_TRIAL_H
+#define GPU_VERIFY_TRIAL_H
 
 #include "gpu/strategies.h"
-#include "gpu/workloads.h"
+#include "gpu/verify/workloads.h"
 
 typedef enum gpu_outcome { GPU_PASS, GPU_FAIL, GPU_UNSUPPORTED } gpu_outcome;
 
@@ -18,6 +18,7 @@ typedef struct gpu_verdict {
 typedef struct gpu_verify_desc {
     const gpu_workload *workload;
     uint64_t seed;
+    bool quiet;        /* the frames are played with a quiet driver */
     size_t frames;     /* of each profile and layout; 0 is the default */
     size_t knot_count; /* of the track, which has 32 sections a span; 0 is the default */
 } gpu_verify_desc;

@@ -1,6 +1,6 @@
 /* Which slots of a buffer are out of date, and the ranges to send them in. Makes no GL call. */
-#ifndef GPU_CHANGES_H
-#define GPU_CHANGES_H
+#ifndef GPU_UPLOAD_CHANGES_H
+#define GPU_UPLOAD_CHANGES_H
 
 #include <trackmesh/mesh.h>
 

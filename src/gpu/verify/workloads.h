@@ -1,7 +1,7 @@
 /* Workloads: how a path changes from frame to frame. Any of them runs with any strategy, on any
  * track. Makes no GL call. */
-#ifndef GPU_WORKLOADS_H
-#define GPU_WORKLOADS_H
+#ifndef GPU_VERIFY_WORKLOADS_H
+#define GPU_VERIFY_WORKLOADS_H
 
 #include <trackmesh/mesh.h>
 

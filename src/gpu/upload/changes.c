@@ -1,5 +1,5 @@
 /* Turning a mesh's changes, which come in order along the path, into runs of slots. */
-#include "gpu/changes.h"
+#include "gpu/upload/changes.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 /* What a strategy is, the storage that it works on, and the steps that strategies share. */
-#ifndef GPU_UPLOAD_H
-#define GPU_UPLOAD_H
+#ifndef GPU_UPLOAD_UPLOAD_H
+#define GPU_UPLOAD_UPLOAD_H
 
-#include "gpu/changes.h"
 #include "gpu/stream.h"
+#include "gpu/upload/changes.h"
 
 enum {
     /* How many of its largest appends a buffer takes between one orphaning and the next. */
@@ -29,6 +29,18 @@ typedef struct gpu_range {
     size_t chunk_bytes;  /* the size, without the padding between its chunks */
 } gpu_range;
 
+/* An upload that is handed to the driver's second thread. While it runs, that thread owns the
+ * meshes and all of the gpu_upload but its buffer, offset and layout, which draws still read. */
+typedef struct gpu_handover {
+    GLuint buffers[GPU_RING_REGIONS]; /* one for each region */
+    unsigned drawn_region;
+    bool is_running, quiet;
+    double start_time, end_time;
+    bool succeeded;
+    GLsync written; /* if it succeeded */
+    trk_error error;
+} gpu_handover;
+
 /* The stream makes and frees all of this but what `allocate` fills in, which it only frees. */
 typedef struct gpu_upload {
     gpu_driver *driver;
@@ -53,6 +65,7 @@ typedef struct gpu_upload {
     size_t change_capacity;
 
     gpu_appender appender;
+    gpu_handover handover;
     char *mapping; /* of the whole buffer, if it stays mapped */
     char *memory;  /* from malloc */
     size_t memory_bytes;
@@ -63,11 +76,13 @@ typedef enum gpu_need {
     GPU_NEEDS_NOTHING,
     GPU_NEEDS_BUFFER_STORAGE,
     GPU_NEEDS_PINNED_MEMORY,
-    GPU_NEEDS_COMPUTE
+    GPU_NEEDS_COMPUTE,
+    GPU_NEEDS_SHARED_CONTEXT
 } gpu_need;
 
 struct gpu_strategy {
     const char *name;
+    const char *calls; /* what an upload does, for a driver's maker */
     gpu_need need;
     bool ring; /* it keeps GPU_RING_REGIONS copies of the mesh */
     /* `send` uses gpu_emit_region, which can update the mesh and then lists the changes. For other
@@ -79,11 +94,16 @@ struct gpu_strategy {
     /* Makes the region at `offset` hold the meshes, and counts the bytes. After a failure, the
      * stream starts again with new storage. */
     bool (*send)(gpu_upload *upload, trk_error *error);
+    /* Optional: starts the next `send` on another thread, and leaves the old vertices to be drawn.
+     */
+    void (*begin)(gpu_upload *upload);
+    /* Optional: ends such work, and frees what the stream does not know of. */
+    void (*release)(gpu_upload *upload);
 };
 
 extern const gpu_strategy gpu_buffer_data, gpu_orphan, gpu_sub_data, gpu_map_invalidate,
     gpu_map_append, gpu_map_ring, gpu_persistent, gpu_persistent_flush, gpu_staging, gpu_pinned,
-    gpu_compute;
+    gpu_compute, gpu_worker;
 
 /* emit.c: writing vertices, and timing it. */
 
@@ -115,7 +135,7 @@ bool gpu_specify(gpu_upload *upload, GLenum target, size_t size, const void *dat
                  trk_error *error);
 
 /* Maps for writing, with `flags` besides. */
-char *gpu_map(gpu_upload *upload, GLenum target, size_t offset, size_t size, GLbitfield flags,
+char *gpu_map(gpu_driver *driver, GLenum target, size_t offset, size_t size, GLbitfield flags,
               trk_error *error);
 
 bool gpu_unmap(GLenum target, trk_error *error);
@@ -143,6 +163,11 @@ static inline size_t gpu_align(size_t size, size_t alignment) {
 /* Gives the buffer immutable storage for a ring, and maps it for good. */
 bool gpu_ring_map(gpu_upload *upload, GLbitfield storage_flags, GLbitfield map_flags,
                   trk_error *error);
+
+bool gpu_place_fence(GLsync *fence, trk_error *error);
+
+/* Waits for the current region's fence, if it has one. */
+bool gpu_await_region(gpu_upload *upload, trk_error *error);
 
 /* Fences the commands so far, which are the last to read the current region. Then waits until the
  * next region is free, and makes it the current one. */

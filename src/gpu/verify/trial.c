@@ -2,13 +2,13 @@
  *
  * All frames are captured before any is read back. A read-back in each would wait for the GPU, and
  * so hide the faults of synchronisation that this is for. */
-#include "gpu/verify.h"
+#include "gpu/verify/trial.h"
 
 #include "base/array.h"
 #include "base/fail.h"
 #include "base/random.h"
 #include "base/vec3.h"
-#include "gpu/probe.h"
+#include "gpu/verify/probe.h"
 
 enum { DEFAULT_FRAMES = 24, DEFAULT_KNOTS = 48, SUBDIVISIONS = 32 };
 #define ROAD_ERROR 0.1 /* metres; coarse, since a road has many vertices to a section */
@@ -77,15 +77,20 @@ static bool make_reference(trial *test, trk_error *error) {
     return made;
 }
 
-/* Frames take turns between the two ways to upload. */
-static bool upload_frame(gpu_script *script, gpu_stream *stream, size_t frame, trk_error *error) {
-    if (is_still(frame))
-        return gpu_stream_sync(stream, error);
-    if (!gpu_script_step(script, error))
+/* Draws the frame before, and uploads this one. Frames take turns between the two ways to upload;
+ * in one of them, a strategy with its own thread is at work during the draw. */
+static bool play_frame(gpu_probe *probe, gpu_script *script, gpu_stream *stream, size_t frame,
+                       trk_error *error) {
+    bool still = is_still(frame), in_one_pass = !still && frame % 2;
+    if (!still && !gpu_script_step(script, error))
         return false;
-    if (frame % 2)
-        return gpu_stream_update(stream, error);
-    return trk_mesh_update(script->mesh, error) && gpu_stream_sync(stream, error);
+    if (in_one_pass)
+        gpu_stream_begin_update(stream);
+    gpu_probe_submit(probe, stream);
+    bool uploaded = in_one_pass
+                        ? gpu_stream_update(stream, error)
+                        : trk_mesh_update(script->mesh, error) && gpu_stream_sync(stream, error);
+    return uploaded && gpu_probe_list(probe, script->mesh, error);
 }
 
 static bool play(const trial *test, gpu_script *script, gpu_verdict *verdict, trk_error *fault) {
@@ -93,14 +98,17 @@ static bool play(const trial *test, gpu_script *script, gpu_verdict *verdict, tr
     gpu_stream *stream = gpu_stream_create(test->driver, &desc, fault);
     bool played = stream != NULL;
     gpu_probe_forget(test->probe);
+    gpu_driver_set_quiet(test->driver, test->desc.quiet);
     for (size_t frame = 0; played && frame < test->desc.frames; frame++) {
         trk_error cause;
-        played = (upload_frame(script, stream, frame, &cause) &&
-                  gpu_probe_draw(test->probe, stream, &cause)) ||
+        played = play_frame(test->probe, script, stream, frame, &cause) ||
                  FAIL(fault, cause.status, "frame %zu: %.400s", frame, cause.message);
         verdict->frames += played;
     }
+    if (played)
+        gpu_probe_submit(test->probe, stream);
     gpu_stream_destroy(stream);
+    gpu_driver_set_quiet(test->driver, false);
     return played;
 }
 
@@ -116,8 +124,8 @@ static bool try_strategy(const trial *test, gpu_verdict *verdict, trk_error *err
         verdict->mismatches += wrong;
         if ((!played || wrong) && verdict->outcome == GPU_PASS) {
             verdict->outcome = GPU_FAIL;
-            snprintf(verdict->reason, sizeof verdict->reason, "%s, %.480s", test->variant->name,
-                     fault.message);
+            snprintf(verdict->reason, sizeof verdict->reason, "%s, %.440s%s", test->variant->name,
+                     fault.message, test->desc.quiet ? " (with error checks off)" : "");
         }
     }
     gpu_script_free(&script);

@@ -1,7 +1,7 @@
 /* The emit stage as strategies use it: which runs a region lacks, and writing them. */
 #include "base/array.h"
 #include "base/fail.h"
-#include "gpu/upload.h"
+#include "gpu/upload/upload.h"
 #include "platform/clock.h"
 
 size_t gpu_used_bytes(const gpu_upload *upload) {

@@ -1,6 +1,6 @@
 /* What the vertex stage should fetch, and comparing that with what it did. Makes no GL call. */
-#ifndef GPU_REFERENCE_H
-#define GPU_REFERENCE_H
+#ifndef GPU_VERIFY_REFERENCE_H
+#define GPU_VERIFY_REFERENCE_H
 
 #include <trackmesh/emit.h>
 

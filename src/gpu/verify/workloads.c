@@ -1,5 +1,5 @@
 /* The workloads, and their table. */
-#include "gpu/workloads.h"
+#include "gpu/verify/workloads.h"
 
 #include "base/array.h"
 #include "base/fail.h"
@@ -57,8 +57,8 @@ static bool step_scatter(gpu_script *script, trk_error *error) {
 }
 
 static bool step_grow(gpu_script *script, trk_error *error) {
-    size_t stage = script->step % GROW_STEPS + 1;
-    return set_knot_count(script, script->knot_count * stage / GROW_STEPS, error);
+    size_t steps = script->step % GROW_STEPS + 1;
+    return set_knot_count(script, script->knot_count * steps / GROW_STEPS, error);
 }
 
 /* Large, tiny and nearly as large again, then nothing at all, with random sizes between. */

@@ -1,11 +1,11 @@
 /* Specifying, mapping and flushing buffers.
  *
  * glGetError makes a threaded driver wait for its own thread, so only the calls that allocate are
- * followed by it. */
+ * followed by it, and not even those while the driver is quiet. */
 #include <stdlib.h>
 
 #include "base/fail.h"
-#include "gpu/upload.h"
+#include "gpu/upload/upload.h"
 
 bool gpu_specify(gpu_upload *upload, GLenum target, size_t size, const void *data, GLenum usage,
                  trk_error *error) {
@@ -13,11 +13,11 @@ bool gpu_specify(gpu_upload *upload, GLenum target, size_t size, const void *dat
     return gpu_driver_check(upload->driver, "allocating a vertex buffer", error);
 }
 
-char *gpu_map(gpu_upload *upload, GLenum target, size_t offset, size_t size, GLbitfield flags,
+char *gpu_map(gpu_driver *driver, GLenum target, size_t offset, size_t size, GLbitfield flags,
               trk_error *error) {
     char *mapping =
         glMapBufferRange(target, (GLintptr)offset, (GLsizeiptr)size, GL_MAP_WRITE_BIT | flags);
-    if (!mapping && gpu_driver_check(upload->driver, "mapping a vertex buffer", error))
+    if (!mapping && gpu_driver_take_error(driver, "mapping a vertex buffer", error))
         set_error(error, TRK_ERROR_SYSTEM,
                   "OpenGL failed while mapping a vertex buffer, and gave no reason");
     return mapping;
@@ -55,7 +55,7 @@ char *gpu_append(gpu_upload *upload, GLenum target, size_t size, trk_error *erro
     }
     appender->end = appender->start + size;
     /* No command has used this range since the buffer was orphaned, so nothing need wait. */
-    return gpu_map(upload, target, appender->start, size,
+    return gpu_map(upload->driver, target, appender->start, size,
                    GL_MAP_UNSYNCHRONIZED_BIT | GL_MAP_INVALIDATE_RANGE_BIT, error);
 }
 

@@ -1,10 +1,10 @@
 /* The probe's draw list, and its transform feedback. */
-#include "gpu/probe.h"
+#include "gpu/verify/probe.h"
 
 #include "base/array.h"
 #include "base/fail.h"
 #include "gpu/shader.h"
-#include "gpu/upload.h"
+#include "gpu/upload/upload.h"
 
 /* What a chunk's indices depend on. */
 typedef struct chunk_shape {
@@ -15,7 +15,7 @@ typedef struct chunk_shape {
 struct gpu_probe {
     gpu_driver *driver;
     GLuint program, vertex_array, index_buffer, capture_buffer, query;
-    GLuint framebuffer, renderbuffer; /* a draw needs one, even with rasterisation off */
+    GLuint framebuffer, renderbuffer;                /* of one pixel */
     size_t captured, capture_room, capture_capacity; /* in fetches */
     size_t limit;                                    /* of a draw, in fetches */
 
@@ -37,8 +37,10 @@ gpu_probe *gpu_probe_create(gpu_driver *driver, trk_error *error) {
     }
     probe->driver = driver;
     probe->limit = SIZE_MAX;
-    gpu_program_desc program = {
-        .vertex = "probe.vert", .feedback = outputs, .feedback_count = COUNT_OF(outputs)};
+    gpu_program_desc program = {.vertex = "probe.vert",
+                                .fragment = "probe.frag",
+                                .feedback = outputs,
+                                .feedback_count = COUNT_OF(outputs)};
     probe->program = gpu_program_build(&program, error);
     glGenVertexArrays(1, &probe->vertex_array);
     glGenBuffers(1, &probe->index_buffer);
@@ -93,6 +95,7 @@ static bool send_indices(gpu_probe *probe, const trk_mesh *mesh, trk_error *erro
     for (size_t i = 0, at = 0; i < probe->chunk_count; i++)
         at += trk_mesh_emit_indices(mesh, (uint32_t)probe->base_vertices[i] / slot_vertices, 1,
                                     indices + at);
+    glBindVertexArray(probe->vertex_array);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, probe->index_buffer);
     glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)size, indices, GL_STREAM_DRAW);
     free(indices);
@@ -103,7 +106,7 @@ static bool same_shape(chunk_shape a, chunk_shape b) {
     return a.index_count == b.index_count && a.start_cap == b.start_cap && a.end_cap == b.end_cap;
 }
 
-static bool list_chunks(gpu_probe *probe, const trk_mesh *mesh, trk_error *error) {
+bool gpu_probe_list(gpu_probe *probe, const trk_mesh *mesh, trk_error *error) {
     trk_mesh_info info = trk_mesh_describe(mesh);
     if (!ARRAY_RESERVE(probe->counts, probe->counts_room, info.chunk_count) ||
         !ARRAY_RESERVE(probe->offsets, probe->offsets_room, info.chunk_count) ||
@@ -132,18 +135,17 @@ static bool list_chunks(gpu_probe *probe, const trk_mesh *mesh, trk_error *error
     return !changed || send_indices(probe, mesh, error);
 }
 
-bool gpu_probe_draw(gpu_probe *probe, const gpu_stream *stream, trk_error *error) {
-    glBindVertexArray(probe->vertex_array);
-    if (!list_chunks(probe, gpu_stream_describe(stream).mesh, error))
-        return false;
+void gpu_probe_submit(gpu_probe *probe, const gpu_stream *stream) {
     if (probe->chunk_count == 0)
-        return true;
+        return;
+    glBindVertexArray(probe->vertex_array);
     gpu_stream_set_attributes(stream);
     glUseProgram(probe->program);
     glBindFramebuffer(GL_FRAMEBUFFER, probe->framebuffer);
-    glEnable(GL_RASTERIZER_DISCARD);
+    glViewport(0, 0, 1, 1);
     size_t room = probe->capture_room - probe->captured;
     size_t fetches = probe->index_count < room ? probe->index_count : room;
+    (fetches ? glEnable : glDisable)(GL_RASTERIZER_DISCARD);
     if (fetches) {
         glBindBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, 0, probe->capture_buffer,
                           (GLintptr)(probe->captured * sizeof(gpu_fetch)),
@@ -155,6 +157,12 @@ bool gpu_probe_draw(gpu_probe *probe, const gpu_stream *stream, trk_error *error
     if (fetches)
         glEndTransformFeedback();
     probe->captured += fetches;
+}
+
+bool gpu_probe_draw(gpu_probe *probe, const gpu_stream *stream, trk_error *error) {
+    if (!gpu_probe_list(probe, gpu_stream_describe(stream).mesh, error))
+        return false;
+    gpu_probe_submit(probe, stream);
     return true;
 }
 
