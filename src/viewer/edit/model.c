@@ -1,46 +1,39 @@
 /* A track and its meshes. */
 #include "viewer/edit/model.h"
 
-#include "base/array.h"
+#include <stdlib.h>
+
 #include "base/fail.h"
 #include "platform/clock.h"
 
-static trk_mesh *make_mesh(model *m, size_t path, trk_error *error) {
-    trk_mesh_desc desc = m->options;
-    desc.profile = trk_track_details(m->track, path).profile;
-    double start = clock_seconds();
-    trk_mesh *mesh = trk_mesh_create(trk_track_path(m->track, path), &desc, error);
-    m->update_seconds += clock_seconds() - start;
-    m->changed = m->meshes_replaced = true;
-    return mesh;
-}
-
-static void destroy_meshes(model *m) {
-    while (m->path_count > 0)
-        trk_mesh_destroy(m->meshes[--m->path_count]);
-    free(m->meshes);
-}
-
-static bool make_meshes(model *made, trk_track *track, const trk_mesh_desc *options,
-                        trk_error *error) {
-    *made = (model){.track = track, .options = *options, .changed = true, .meshes_replaced = true};
-    size_t count = trk_track_describe(track).path_count;
-    if (!ARRAY_RESERVE(made->meshes, made->capacity, count))
+static bool list_meshes(model *m, trk_error *error) {
+    trk_mesh **meshes = reallocarray(m->meshes, m->path_count + 1, sizeof *meshes);
+    if (!meshes)
         return fail_memory(error);
-    for (; made->path_count < count; made->path_count++) {
-        trk_mesh *mesh = make_mesh(made, made->path_count, error);
-        if (!mesh) {
-            destroy_meshes(made);
-            return false;
-        }
-        made->meshes[made->path_count] = mesh;
-    }
+    for (size_t path = 0; path < m->path_count; path++)
+        meshes[path] = trk_meshed_mesh(m->meshed, path);
+    m->meshes = meshes;
+    m->meshes_replaced = true;
     return true;
 }
 
-bool model_open(model *m, trk_track *track, const trk_mesh_desc *options, trk_error *error) {
+static bool mesh_track(model *made, trk_track *track, const trk_meshed_desc *desc,
+                       trk_error *error) {
+    double start = clock_seconds();
+    trk_meshed *meshed = trk_meshed_create(track, desc, error);
+    *made = (model){.track = track,
+                    .meshed = meshed,
+                    .path_count = trk_track_describe(track).path_count,
+                    .options = desc->mesh,
+                    .changed = true,
+                    .replaced = true,
+                    .update_seconds = clock_seconds() - start};
+    return meshed && list_meshes(made, error);
+}
+
+bool model_open_with(model *m, trk_track *track, const trk_meshed_desc *desc, trk_error *error) {
     model made;
-    if (!make_meshes(&made, track, options, error)) {
+    if (!mesh_track(&made, track, desc, error)) {
         trk_track_destroy(track);
         return false;
     }
@@ -49,50 +42,57 @@ bool model_open(model *m, trk_track *track, const trk_mesh_desc *options, trk_er
     return true;
 }
 
+bool model_open(model *m, trk_track *track, const trk_mesh_desc *options, trk_error *error) {
+    return model_open_with(m, track, &(trk_meshed_desc){.mesh = *options}, error);
+}
+
 void model_close(model *m) {
-    destroy_meshes(m);
+    free(m->meshes);
+    trk_meshed_destroy(m->meshed);
     trk_track_destroy(m->track);
     *m = (model){0};
 }
 
 bool model_set_options(model *m, const trk_mesh_desc *options, trk_error *error) {
     model made;
-    if (!make_meshes(&made, m->track, options, error))
+    if (!mesh_track(&made, m->track, &(trk_meshed_desc){.mesh = *options}, error))
         return false;
-    destroy_meshes(m);
+    free(m->meshes);
+    trk_meshed_destroy(m->meshed);
     *m = made;
     return true;
 }
 
-bool model_update(model *m, size_t path, trk_error *error) {
+bool model_refresh(model *m, trk_error *error) {
     double start = clock_seconds();
-    bool updated = trk_mesh_update(m->meshes[path], error);
+    bool updated = trk_meshed_update(m->meshed, error);
     m->update_seconds += clock_seconds() - start;
+    bool same = m->path_count == trk_meshed_describe(m->meshed).path_count;
+    m->path_count = trk_meshed_describe(m->meshed).path_count;
+    for (size_t path = 0; same && path < m->path_count; path++)
+        same = m->meshes[path] == model_mesh(m, path);
     m->changed = true;
-    return updated;
+    return (same || list_meshes(m, error)) && updated;
+}
+
+bool model_update(model *m, size_t path, trk_error *error) {
+    (void)path;
+    return model_refresh(m, error);
 }
 
 bool model_insert_path(model *m, size_t path, const trk_path_desc *desc,
                        const trk_path_details *details, trk_error *error) {
-    if (!ARRAY_RESERVE(m->meshes, m->capacity, m->path_count + 1))
-        return fail_memory(error);
     if (!trk_track_insert_path(m->track, path, desc, details, error))
         return false;
-    trk_mesh *mesh = make_mesh(m, path, error);
-    if (!mesh) {
-        trk_track_remove_path(m->track, path);
-        return false;
-    }
-    memmove(m->meshes + path + 1, m->meshes + path, (m->path_count++ - path) * sizeof *m->meshes);
-    m->meshes[path] = mesh;
-    return true;
+    if (model_refresh(m, error))
+        return true;
+    model_remove_path(m, path);
+    return false;
 }
 
 void model_remove_path(model *m, size_t path) {
-    trk_mesh_destroy(m->meshes[path]);
     trk_track_remove_path(m->track, path);
-    memmove(m->meshes + path, m->meshes + path + 1, (--m->path_count - path) * sizeof *m->meshes);
-    m->changed = m->meshes_replaced = true;
+    model_refresh(m, NULL);
 }
 
 trk_path_desc model_path(const model *m, size_t path) {
@@ -101,14 +101,11 @@ trk_path_desc model_path(const model *m, size_t path) {
 }
 
 double model_length(const model *m, size_t path) {
-    return path < m->path_count ? trk_mesh_describe(m->meshes[path]).length : 0;
+    return path < m->path_count ? trk_mesh_describe(model_mesh(m, path)).length : 0;
 }
 
 bool model_has_length(const model *m) {
-    for (size_t path = 0; path < m->path_count; path++)
-        if (model_length(m, path) > 0)
-            return true;
-    return false;
+    return m->meshed && trk_meshed_describe(m->meshed).triangle_count > 0;
 }
 
 size_t model_knot_count(const model *m) {

@@ -1,42 +1,52 @@
-/* A track and the meshes of its paths, kept in step. A call that fails changes neither. */
-#ifndef VIEWER_MODEL_H
-#define VIEWER_MODEL_H
+/* A track and its meshes, kept in step. Change the track, then call model_refresh. */
+#ifndef VIEWER_EDIT_MODEL_H
+#define VIEWER_EDIT_MODEL_H
 
 #include <trackmesh/io.h>
+#include <trackmesh/meshed.h>
 
 typedef struct model {
     trk_track *track;
-    trk_mesh **meshes; /* one for each path, always up to date */
-    size_t path_count, capacity;
+    trk_meshed *meshed;
+    trk_mesh **meshes; /* for the scene, until that takes the meshed track */
+    size_t path_count;
     trk_mesh_desc options; /* without a profile: each path has its own */
 
     /* For whoever draws the model to read and reset. */
     bool changed;
     bool meshes_replaced;
+    bool replaced; /* `meshed` is a new object */
     double update_seconds;
 } model;
 
 /* Takes `track`, also on failure. `m` is zeroed, or holds a model, which this one replaces. */
 bool model_open(model *m, trk_track *track, const trk_mesh_desc *options, trk_error *error);
+
+/* The same, for a track that may take long to mesh. */
+bool model_open_with(model *m, trk_track *track, const trk_meshed_desc *desc, trk_error *error);
 void model_close(model *m);
 
+/* After a failure the old meshes stay. */
 bool model_set_options(model *m, const trk_mesh_desc *options, trk_error *error);
 
-/* Brings a mesh up to date after its path was spliced. */
-bool model_update(model *m, size_t path, trk_error *error);
+/* Meshes what has changed in the track, and nothing else. After a failure, take the change back
+ * and call it again. */
+bool model_refresh(model *m, trk_error *error);
 
-/* Both may describe a path of the model. */
+bool model_update(model *m, size_t path, trk_error *error);
 bool model_insert_path(model *m, size_t path, const trk_path_desc *desc,
                        const trk_path_details *details, trk_error *error);
 void model_remove_path(model *m, size_t path);
 
 static inline const trk_mesh *model_mesh(const model *m, size_t path) {
-    return m->meshes[path];
+    return trk_meshed_mesh(m->meshed, path);
 }
 
 /* A path that does not exist has no knots. */
 trk_path_desc model_path(const model *m, size_t path);
 double model_length(const model *m, size_t path);
+
+/* It visits every path. */
 size_t model_knot_count(const model *m);
 
 /* Whether any path has something to draw. A file with nothing cannot be opened. */
