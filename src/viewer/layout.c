@@ -65,7 +65,7 @@ static void show_figures(viewer *v) {
     size_t triangles = 0;
     for (size_t path = 0; path < m->path_count; path++) {
         length += model_length(m, path);
-        triangles += trk_mesh_describe(m->meshes[path]).triangle_count;
+        triangles += trk_mesh_describe(model_mesh(m, path)).triangle_count;
     }
     ui_text(UI_TEXT, "%s", files_track_name(&v->filing));
     ui_text(UI_DIM, "%.1f m · %zu knots · %zu triangles", length, model_knot_count(m), triangles);

@@ -28,7 +28,7 @@ static bool update_demo(viewer *v, double seconds) {
     trk_error error;
     v->demo_time += seconds;
     if (!demo_animate(viewer_model(v)->track, v->demo_time, &error) ||
-        !model_update(viewer_model(v), 0, &error)) {
+        !model_refresh(viewer_model(v), &error)) {
         banner_warn(&v->message, "The demo has stopped: %s", error.message);
         v->demo_moves = false;
     }

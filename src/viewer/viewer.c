@@ -109,7 +109,7 @@ static void aim_camera(viewer *v) {
         if (isnan(place.s))
             v->view.cam.mode = CAMERA_ORBIT;
         else
-            camera_ride(&v->view.cam, m->meshes[place.path],
+            camera_ride(&v->view.cam, model_mesh(m, place.path),
                         trk_track_details(m->track, place.path).profile.kind, place.s);
     }
     if (v->view.cam.mode != CAMERA_RIDE && v->view.fit_due)

@@ -107,11 +107,12 @@ static void a_row_rebuilds_as_little_of_a_long_track_as_of_a_short_one(void **st
         bool late = row >= ROWS - WATCHED;
         if (row >= 2 * WATCHED && row < ROWS - WATCHED - 1)
             continue;
-        uint64_t before = row > 0 ? trk_mesh_describe(f.ed.model.meshes[0]).revision : 0;
+        uint64_t before = row > 0 ? trk_mesh_describe(model_mesh(&f.ed.model, 0)).revision : 0;
         fflush(log);
         catch_up(&f);
-        const trk_mesh *mesh = f.ed.model.meshes[0];
-        for (size_t id = 0; (early || late) && id < trk_mesh_describe(mesh).slot_count; id++)
+        const trk_mesh *mesh = model_mesh(&f.ed.model, 0);
+        size_t slots = early || late ? trk_mesh_describe(mesh).slot_count : 0;
+        for (size_t id = 0; id < slots; id++)
             rebuilt[late] += trk_mesh_revisions(mesh)[id] > before;
     }
     assert_int_equal(model_knot_count(&f.ed.model), ROWS);

@@ -10,7 +10,7 @@
 static const ui_rect PLOT = {68, 315, 562, 108};
 
 enum { SCRUBBER_LEFT = 332, SCRUBBER_WIDTH = 298, SCRUBBER_Y = 298 };
-enum { STRATEGIES = 11 }; /* llvmpipe has them all */
+enum { STRATEGIES = 12 }; /* llvmpipe has them all */
 
 static void without_a_display_it_points_to_render(void **state) {
     (void)state;

@@ -94,7 +94,7 @@ static bool take_rows(live *feed, editor *ed, trk_error *error) {
         }
     }
     /* The rows before a failure are shown too. */
-    return (feed->row_count == before || model_update(&ed->model, 0, good ? error : NULL)) && good;
+    return (feed->row_count == before || model_refresh(&ed->model, good ? error : NULL)) && good;
 }
 
 /* Its size would not do: a file that is started again may be longer by the time that we look. */

@@ -37,7 +37,7 @@ static void refresh(chart *c, size_t path) {
     else if (c->of_line)
         series_of_lap(&c->values, c->study->line, c->study->channel, m, path);
     else
-        series_of_track(&c->values, m->meshes[path], c->kind);
+        series_of_track(&c->values, model_mesh(m, path), c->kind);
 }
 
 static void show_quantity_menu(chart *c) {

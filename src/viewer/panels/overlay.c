@@ -11,7 +11,7 @@ static const double READ_OUT_WIDTH = 170, LEGEND_WIDTH = 220, BAR_HEIGHT = 10;
 void paint_chart_place(const scene_view *view, const model *m, size_t path, double s) {
     ui_point place;
     if (isnan(s) || path >= m->path_count ||
-        !view_project(view, trk_mesh_place(m->meshes[path], s, 0), &place))
+        !view_project(view, trk_mesh_place(model_mesh(m, path), s, 0), &place))
         return;
     ui_paint_ring(place, 11, UI_WELL, 6);
     ui_paint_ring(place, 11, UI_WARNING, 3);

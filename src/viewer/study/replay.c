@@ -63,7 +63,7 @@ replay_place replay_locate(const replay *r, const model *m, size_t path) {
     if (!r->line) {
         if (path >= m->path_count)
             return (replay_place){.s = NAN};
-        trk_sample sample = trk_mesh_sample(m->meshes[path], r->now);
+        trk_sample sample = trk_mesh_sample(model_mesh(m, path), r->now);
         return (replay_place){.position = sample.position, .path = path, .s = sample.s};
     }
     size_t i = last_point_passed(r);
@@ -86,7 +86,7 @@ replay_place replay_locate(const replay *r, const model *m, size_t path) {
 
 void replay_advance(replay *r, const model *m, size_t path, double seconds) {
     double end = replay_end(r, m, path);
-    double width = path < m->path_count ? trk_mesh_describe(m->meshes[path]).typical_width : 1;
+    double width = path < m->path_count ? trk_mesh_describe(model_mesh(m, path)).typical_width : 1;
     double pace = r->timed ? 1 : WIDTHS_PER_SECOND * width;
     r->now = end > 0 ? fmod(r->now + seconds * r->speed * pace, end) : 0;
 }

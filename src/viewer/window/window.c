@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "base/fail.h"
 #include "gpu/chatter.h"
+#include "gpu/window.h"
 #include "viewer/window/keys.h"
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
@@ -154,19 +155,14 @@ static bool fail_glfw(trk_error *error, const char *what) {
 static bool create(window *w, int width, int height, trk_error *error) {
     if (!glfwInit())
         return fail_glfw(error, "there is no display");
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, width == 0);
-    w->handle = glfwCreateWindow(width ? width : DEFAULT_WIDTH, width ? height : DEFAULT_HEIGHT,
-                                 "trackmesh", NULL, NULL);
+    w->handle = gpu_window_create(width ? width : DEFAULT_WIDTH, width ? height : DEFAULT_HEIGHT,
+                                  "trackmesh");
     if (!w->handle)
         return fail_glfw(error, "cannot open a window with OpenGL 3.3");
     glfwSetWindowUserPointer(w->handle, w);
     listen_to(w->handle);
-    glfwMakeContextCurrent(w->handle);
-    return gpu_driver_open(&w->driver, glfwGetProcAddress, error);
+    return gpu_window_open_driver(&w->driver, w->handle, error);
 }
 
 bool window_open(window *w, int width, int height, trk_error *error) {
