@@ -4,9 +4,7 @@
  */
 #include "core/profile/columns.h"
 
-#include <string.h>
-
-#include "base/vec3.h"
+#include "base/ears.h"
 
 #define NORMAL_FLOOR 1e-4 /* keeps a normal's direction where the track's width falls to zero */
 
@@ -170,31 +168,10 @@ static void add_strips(struct columns *columns, const struct ring *ring, uint8_t
     }
 }
 
-static double turn(trk_vec3 a, trk_vec3 b, trk_vec3 c) {
-    return v3_cross(v3_sub(b, a), v3_sub(c, a)).z;
-}
-
-static bool is_ear(const trk_vec3 *places, uint32_t count, uint32_t tip) {
-    trk_vec3 a = places[(tip + count - 1) % count], b = places[tip], c = places[(tip + 1) % count];
-    for (uint32_t i = 2; i + 1 < count; i++) {
-        trk_vec3 other = places[(tip + i) % count];
-        if (turn(a, b, other) >= 0 && turn(b, c, other) >= 0 && turn(c, a, other) >= 0)
-            return false;
-    }
-    return turn(a, b, c) > 0;
-}
-
-/* Clips ears. An outline that crosses itself may have none, and is closed all the same. */
 static void add_cap(struct columns *columns, struct ring *ring, uint8_t *corners) {
-    for (uint32_t count = ring->count; count > 2; count--) {
-        uint32_t tip = 0;
-        while (tip + 1 < count && !is_ear(ring->typical, count, tip))
-            tip++;
-        for (uint32_t i = 0; i < 3; i++)
-            columns->cap[columns->cap_index_count++] = corners[(tip + count - 1 + i) % count];
-        memmove(&corners[tip], &corners[tip + 1], count - tip - 1);
-        memmove(&ring->typical[tip], &ring->typical[tip + 1], (count - tip - 1) * sizeof(trk_vec3));
-    }
+    clip_ears(ring->typical, corners, ring->count, (trk_vec3){0, 0, 1},
+              columns->cap + columns->cap_index_count);
+    columns->cap_index_count += 3 * (ring->count - 2);
 }
 
 void tm_columns_build(struct columns *columns, const struct outline_point *points,

@@ -6,6 +6,9 @@
 
 #include <trackmesh/check.h>
 #include <trackmesh/meshed.h>
+#include <trackmesh/parts.h>
+#include <trackmesh/patch.h>
+#include <trackmesh/props.h>
 #include <trackmesh/read.h>
 #include <trackmesh/track.h>
 #include <trackmesh/write.h>

@@ -1,0 +1,36 @@
+/* Props: rows of named objects along a path, such as posts, lamps or a starting grid. They are
+ * placed from the path's mesh when asked for, so they follow edits. Part of libtrackmesh-io. */
+#ifndef TRACKMESH_PROPS_H
+#define TRACKMESH_PROPS_H
+
+#include <trackmesh/mesh.h>
+
+#define TRK_MAX_PROP_ROWS 1024 /* of a path */
+#define TRK_MAX_PROPS 1000000  /* in a row, and in an export */
+
+typedef struct trk_prop_row {
+    const char *name;
+    double spacing; /* along the centre line; 0 is a single prop, at `from` */
+    /* The range of s, with its ends. A negative one counts from the path's end, and so does a `to`
+     * of 0. On a loop, the range may pass the start. */
+    double from, to;
+    trk_anchor anchor;
+    bool upright;      /* it stands vertical, whatever the bank and the slope */
+    double across, up; /* from the anchor; `across` is positive to the left */
+    double turn;       /* about its own up, to the left from facing forwards */
+    uint64_t reserved[4];
+} trk_prop_row;
+
+typedef struct trk_prop {
+    double s;
+    trk_vec3 position;
+    trk_vec3 forward, left, up; /* unit vectors */
+    uint64_t reserved[2];
+} trk_prop;
+
+/* Places a valid row along a mesh. Writes at most `capacity` props, and returns how many the row
+ * has, or TRK_MAX_PROPS + 1 if that is less. */
+TRK_API size_t trk_props_place(const trk_mesh *mesh, const trk_prop_row *row, trk_prop *props,
+                               size_t capacity);
+
+#endif

@@ -1,0 +1,28 @@
+/* The patches of a meshed track. README.md in this folder has the idea and the words. */
+#ifndef TRACK_PATCH_PATCHES_H
+#define TRACK_PATCH_PATCHES_H
+
+#include <trackmesh/patch.h>
+
+/* Starts as zeros. */
+typedef struct patches {
+    struct road *roads; /* by id; NULL for as long as no path can need a patch */
+    size_t road_count, road_capacity;
+    uint64_t seen;     /* the meshed track's revision that they fit */
+    uint64_t revision; /* of the newest patch */
+    bool junctions;
+    size_t bytes;
+} patches;
+
+/* Call it when the meshes fit the track and the boxes are settled. It notes each path whose patches
+ * change in the meshed track's log. Errors: LIMIT, MEMORY; no patch is then left, and the next
+ * call starts afresh. */
+bool tm_patches_update(trk_meshed *meshed, trk_error *error);
+
+void tm_patches_free(patches *all, const trk_allocator *allocator);
+
+/* How far junctions have raised the point at (x, y) and s in a chunk of the path with this id. */
+double tm_patches_lift(const patches *all, uint32_t id, uint32_t chunk, double x, double y,
+                       double s);
+
+#endif
