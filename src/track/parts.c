@@ -76,13 +76,16 @@ static bool are_twins(const char *left, const char *right) {
 
 uint32_t trk_parts_mirror(const trk_profile *profile, uint32_t parts) {
     const char *names[TRK_MAX_PROFILE_PARTS];
-    uint32_t count = 0, mirrored = parts;
+    uint32_t count = 0, mirrored = parts, paired = 0;
     while (parts && count < TRK_MAX_PROFILE_PARTS &&
            (names[count] = trk_profile_part(profile, count)))
         count++;
     for (uint32_t left = 0; left < count; left++)
         for (uint32_t right = 0; right < count; right++)
-            if ((parts >> left & 1) != (parts >> right & 1) && are_twins(names[left], names[right]))
-                mirrored ^= 1U << left | 1U << right;
+            if (!((1U << left | 1U << right) & paired) && are_twins(names[left], names[right])) {
+                paired |= 1U << left | 1U << right;
+                if ((parts >> left & 1) != (parts >> right & 1))
+                    mirrored ^= 1U << left | 1U << right;
+            }
     return mirrored;
 }

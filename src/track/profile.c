@@ -1,5 +1,7 @@
 #include "track/profile.h"
 
+#include <trackmesh/parts.h>
+
 #include "base/fail.h"
 #include "platform/memory.h"
 #include "track/block.h"
@@ -58,6 +60,63 @@ trk_profile *tm_profile_clone(const trk_profile *profile, const trk_allocator *a
         return NULL;
     }
     return copy_profile(&block, profile);
+}
+
+size_t tm_profile_find_part(const trk_profile *profile, const char *name) {
+    const char *part;
+    for (size_t number = 0; (part = trk_profile_part(profile, number)); number++)
+        if (strcmp(part, name) == 0)
+            return number;
+    return TRK_MAX_PROFILE_PARTS;
+}
+
+/* The name that a part has once left and right have changed places. */
+static const char *twin_of(const trk_profile *profile, const char *part) {
+    if (!part)
+        return NULL;
+    uint32_t twin = trk_parts_mirror(profile, 1U << tm_profile_find_part(profile, part));
+    return trk_profile_part(profile, (size_t)__builtin_ctz(twin));
+}
+
+/* A mirrored outline is listed backwards, so that it faces the same way. */
+static void add_transformed(profile_draft *draft, const trk_profile *profile, size_t index,
+                            double scale, bool mirrored) {
+    trk_outline outline = profile->outlines[index];
+    trk_profile_point *points = draft->points + draft->point_count;
+    trk_edge *edges = draft->edges + draft->point_count;
+    size_t edge_count = outline.point_count - !outline.closed;
+    for (size_t i = 0; i < outline.point_count; i++) {
+        points[i] = outline.points[mirrored ? (edge_count - i) % outline.point_count : i];
+        points[i].across = points[i].across * (mirrored ? -scale : scale) + 0.0;
+        points[i].up *= scale;
+        if (mirrored && points[i].anchor != TRK_ANCHOR_CENTRE)
+            points[i].anchor =
+                points[i].anchor == TRK_ANCHOR_LEFT ? TRK_ANCHOR_RIGHT : TRK_ANCHOR_LEFT;
+    }
+    for (size_t i = 0; mirrored && outline.edges && i < edge_count; i++) {
+        const trk_edge *edge = &outline.edges[edge_count - 1 - i];
+        edges[i] =
+            (trk_edge){edge->material, twin_of(profile, edge->part), .u = {edge->u[1], edge->u[0]}};
+    }
+    outline.points = points;
+    outline.edges = mirrored && outline.edges ? edges : outline.edges;
+    draft->outlines[index] = outline;
+    draft->point_count += outline.point_count;
+}
+
+trk_profile *tm_profile_transform(const trk_profile *profile, double scale, bool mirrored,
+                                  uint8_t parts[TRK_MAX_PROFILE_PARTS],
+                                  const trk_allocator *allocator, trk_error *error) {
+    profile_draft draft = {.profile = *profile};
+    draft.profile.outlines = draft.outlines;
+    for (size_t i = 0; profile->kind == TRK_PROFILE_CUSTOM && i < profile->outline_count; i++)
+        add_transformed(&draft, profile, i, scale, mirrored);
+    const char *name;
+    memset(parts, 0, TRK_MAX_PROFILE_PARTS);
+    for (size_t i = 0; (name = trk_profile_part(profile, i)); i++)
+        parts[i] =
+            (uint8_t)tm_profile_find_part(&draft.profile, mirrored ? twin_of(profile, name) : name);
+    return tm_profile_clone(&draft.profile, allocator, error);
 }
 
 trk_profile *tm_profile_copy(const trk_profile *profile, trk_error *error) {

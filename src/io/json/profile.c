@@ -31,15 +31,7 @@ static bool read_point(json_t *object, trk_profile_point *point, trk_error *erro
            tm_json_flag(object, "smooth", &point->smooth, error);
 }
 
-/* Room for the largest profile. */
-struct profile_draft {
-    trk_profile profile;
-    trk_outline outlines[TRK_MAX_PROFILE_POINTS];
-    trk_profile_point points[TRK_MAX_PROFILE_POINTS];
-    size_t point_count;
-};
-
-static bool read_outline(json_t *object, struct profile_draft *draft, trk_error *error) {
+static bool read_outline(json_t *object, profile_draft *draft, trk_error *error) {
     static const char *const keys[] = {"points", "closed", NULL};
     const json_t *list = json_object_get(object, "points");
     trk_profile_point *points = draft->points + draft->point_count;
@@ -59,8 +51,7 @@ static bool read_outline(json_t *object, struct profile_draft *draft, trk_error 
 }
 
 trk_profile *tm_profile_from_json(json_t *object, trk_error *error) {
-    struct profile_draft draft = {
-        .profile = {.kind = TRK_PROFILE_CUSTOM, .outlines = draft.outlines}};
+    profile_draft draft = {.profile = {.kind = TRK_PROFILE_CUSTOM, .outlines = draft.outlines}};
     const json_t *list = json_object_get(object, "outlines");
     if (!tm_json_check_format(object, "trackmesh-profile", error))
         return NULL;

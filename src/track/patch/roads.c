@@ -6,9 +6,10 @@
 
 /* In typical widths. */
 #define ENDING_STEP 0.5
-#define END_REACH 0.1    /* how far short of another road a path may end, and still end on it */
-#define VERGE_REACH 0.25 /* past its edge, how near another road must stay for the ending to last  \
-                          */
+#define END_REACH 0.1 /* how far short of another road a path may end, and still end on it */
+#define VERGE_REACH                                                                                \
+    0.25 /* past its edge, how near another road must stay for the ending to last                  \
+          */
 
 enum { MAX_ENDING_STEPS = 4096 };
 
