@@ -1,180 +1,181 @@
-/* trackmesh check: the problems of a track, or of a line driven on it. */
+/* trackmesh check: the problems of a track, or of lines driven on it. */
 #include <math.h>
 #include <strings.h>
 
 #include "base/array.h"
-#include "base/fail.h"
+#include "cli/check_output.h"
 #include "cli/input.h"
-#include "cli/json_output.h"
 #include "cli/report.h"
 
-static const char *const kind_names[] = {"fold", "crossing", "kink", "jump", "outside"};
-
-typedef struct checker {
-    bool allowed[TRK_PROBLEM_OUTSIDE];
-    double vehicle_width;
-    opened_track opened;
-    trk_mesh **meshes;
-    size_t mesh_count;
-    trk_report *track;
-    bool has_line;
-    trk_report line;        /* summed over the line's paths, without problems or margins */
-    trk_problem *stretches; /* likewise */
-    size_t stretch_count, stretch_capacity;
-} checker;
-
-static bool allow_kinds(checker *check, const char *list, trk_error *error) {
+static bool allow_kinds(bool allowed[PROBLEM_KIND_COUNT], const char *list, trk_error *error) {
     for (const char *word = list;; word += strcspn(word, ",") + 1) {
         size_t length = strcspn(word, ",");
         size_t kind = 0;
-        while (kind < TRK_PROBLEM_OUTSIDE && (strlen(kind_names[kind]) != length ||
-                                              strncasecmp(kind_names[kind], word, length) != 0))
+        while (kind < PROBLEM_KIND_COUNT &&
+               (strlen(problem_kind_names[kind]) != length ||
+                strncasecmp(problem_kind_names[kind], word, length) != 0))
             kind++;
-        if (kind == TRK_PROBLEM_OUTSIDE)
+        if (kind == PROBLEM_KIND_COUNT || kind == TRK_PROBLEM_OUTSIDE)
             return FAIL(error, TRK_ERROR_INPUT,
-                        "--allow must be fold, crossing, kink or jump, not \"%.*s\"", (int)length,
-                        word);
-        check->allowed[kind] = true;
+                        "--allow must be fold, crossing, kink, jump or overlap, not \"%.*s\"",
+                        (int)length, word);
+        allowed[kind] = true;
+        if (kind == TRK_PROBLEM_CROSSING) /* paths that may cross may also come close to it */
+            allowed[TRK_PROBLEM_OVERLAP] = true;
         if (word[length] == '\0')
             return true;
     }
 }
 
-static bool parse_options(const arguments *args, checker *check, trk_error *error) {
-    for (size_t i = 0; i < args->option_count; i++)
-        if (strcmp(args->options[i].name, "allow") == 0 &&
-            !allow_kinds(check, args->options[i].value, error))
+typedef struct check_options {
+    trk_check_desc desc;
+    double vehicle_width;
+} check_options;
+
+static bool parse_options(const arguments *args, check_options *options, check_result *result,
+                          trk_error *error) {
+    const char *list;
+    for (size_t place = 0; (list = option_next(args, "allow", &place));)
+        if (!allow_kinds(result->allowed, list, error))
             return false;
-    check->has_line = option_given(args, "line");
-    if (!check->has_line && option_given(args, "vehicle-width"))
-        return FAIL(error, TRK_ERROR_INPUT, "--vehicle-width needs a --line");
-    return option_number(args, "vehicle-width", 0, TRK_MAX_COORDINATE, &check->vehicle_width,
-                         error);
+    uint64_t max_listed = 0;
+    bool valid =
+        option_needs(args, "vehicle-width", "line", error) &&
+        option_needs(args, "line-columns", "line", error) &&
+        option_number(args, "vehicle-width", 0, TRK_MAX_COORDINATE, &options->vehicle_width,
+                      error) &&
+        option_number(args, "clearance", 0, TRK_MAX_COORDINATE, &options->desc.clearance, error) &&
+        option_integer(args, "list", 1, TRK_MAX_PROBLEMS, &max_listed, error);
+    options->desc.max_listed = (size_t)max_listed;
+    return valid;
 }
 
-static bool check_line_path(checker *check, const trk_path *path, trk_error *error) {
-    trk_report *report =
-        trk_check_line(check->meshes, check->mesh_count, path, check->vehicle_width, error);
-    if (!report)
+static void note_least_margin(checked_line *line, const trk_meshed *meshed,
+                              const trk_report *report, const trk_path_details *path) {
+    const trk_location *at = &report->min_location;
+    trk_sample section = trk_mesh_sample(trk_meshed_mesh(meshed, at->path), at->s);
+    line->min_margin = report->min_margin;
+    line->min_location = *at;
+    line->is_nearer_left = section.width_left - at->d < section.width_right + at->d;
+    line->min_point = line->point_count + report->min_point;
+    line->min_time = NAN;
+    for (size_t c = 0; c < path->channel_count; c++)
+        if (strcmp(path->channels[c].name, TRK_CHANNEL_TIME) == 0)
+            line->min_time = path->channels[c].values[report->min_point];
+}
+
+/* Adds the report on one of the line's paths. */
+static bool add_to_line(checked_line *line, const trk_meshed *meshed, const trk_report *report,
+                        const trk_path_details *path) {
+    if (!ARRAY_RESERVE(line->stretches, line->stretch_capacity,
+                       line->stretch_count + report->problem_count))
         return false;
-    bool roomy = ARRAY_RESERVE(check->stretches, check->stretch_capacity,
-                               check->stretch_count + report->problem_count);
-    for (size_t i = 0; roomy && i < report->problem_count; i++)
-        check->stretches[check->stretch_count++] = report->problems[i];
-    check->line.point_count += report->point_count;
-    check->line.outside_count += report->outside_count;
-    check->line.min_margin = fmin(check->line.min_margin, report->min_margin);
-    trk_report_destroy(report);
-    return roomy || fail_memory(error);
+    for (size_t i = 0; i < report->problem_count; i++)
+        line->stretches[line->stretch_count++] = report->problems[i];
+    if (report->point_count > 0 &&
+        (line->point_count == 0 || report->min_margin < line->min_margin))
+        note_least_margin(line, meshed, report, path);
+    line->point_count += report->point_count;
+    line->outside_count += report->outside_count;
+    return true;
 }
 
-static bool find_problems(checker *check, const char *line_file, trk_error *error) {
-    const trk_track *track = check->opened.track;
-    check->mesh_count = trk_track_describe(track).path_count;
-    check->meshes = calloc(check->mesh_count, sizeof *check->meshes);
-    if (!check->meshes)
+static bool check_line(const trk_meshed *meshed, const trk_track *source, double vehicle_width,
+                       checked_line *line, trk_error *error) {
+    if (trk_track_describe(source).origin &&
+        !trk_track_describe(trk_meshed_describe(meshed).track).origin)
+        return FAIL(error, TRK_ERROR_INPUT,
+                    "%s: the line is in latitude and longitude, but the track has no place on the "
+                    "Earth; use a track that was read from those, or saved as .track.json",
+                    line->file);
+    for (size_t i = 0; i < trk_track_describe(source).path_count; i++) {
+        trk_report *report =
+            trk_meshed_check_line(meshed, trk_track_path(source, i), vehicle_width, error);
+        if (!report)
+            return false;
+        trk_path_details details = trk_track_details(source, i);
+        bool added = add_to_line(line, meshed, report, &details);
+        trk_report_destroy(report);
+        if (!added)
+            return fail_memory(error);
+    }
+    return true;
+}
+
+static bool check_lines(const arguments *args, const opened_track *opened, double vehicle_width,
+                        check_result *result, trk_error *error) {
+    result->lines = calloc(args->option_count + 1, sizeof *result->lines);
+    if (!result->lines)
         return fail_memory(error);
-    for (size_t i = 0; i < check->mesh_count; i++)
-        check->meshes[i] = trk_meshed_mesh(check->opened.meshed, i);
-    trk_track *line = NULL;
-    if (line_file) {
-        line = input_read_line(line_file, trk_track_describe(track).origin, error);
-        if (!line)
+    const char *file;
+    for (size_t place = 0; (file = option_next(args, "line", &place));) {
+        checked_line *line = &result->lines[result->line_count++];
+        line->file = input_name(file);
+        trk_track *source = input_read_points(file, option_text(args, "line-columns"),
+                                              trk_track_describe(opened->track).origin, error);
+        bool checked = source && check_line(opened->meshed, source, vehicle_width, line, error);
+        trk_track_destroy(source);
+        if (!checked)
             return false;
     }
+    return true;
+}
+
+static bool check_track(const trk_meshed *meshed, const trk_check_desc *desc, check_result *result,
+                        trk_error *error) {
     progress_meter meter;
     progress_start(&meter, "checking");
-    check->track = trk_check_track(track, check->meshes, error);
-    bool done = check->track != NULL;
-    for (size_t i = 0; done && line && i < trk_track_describe(line).path_count; i++)
-        done = check_line_path(check, trk_track_path(line, i), error);
+    result->track = trk_meshed_check(meshed, desc, error);
     progress_finish(&meter);
-    trk_track_destroy(line);
-    return done;
+    return result->track != NULL;
 }
 
-static json_t *problems_json(const trk_problem *problems, size_t count) {
-    json_t *list = json_array();
-    for (size_t i = 0; i < count; i++) {
-        const trk_problem *p = &problems[i];
-        list = json_output_append(
-            list,
-            json_pack("{ss sI sf sf sf s[fff] ss}", "kind", kind_names[p->kind], "path",
-                      (json_int_t)p->path, "s", p->s, "s_end", p->s_end, "amount",
-                      p->kind == TRK_PROBLEM_KINK ? p->amount * 180 / M_PI : p->amount, "position",
-                      p->position.x, p->position.y, p->position.z, "message", p->message));
-    }
-    return list;
-}
-
-static int print_json(const checker *check) {
-    json_t *problems = problems_json(check->track->problems, check->track->problem_count);
-    if (!check->has_line)
-        return json_output_print(json_pack("{so}", "problems", problems));
-    return json_output_print(json_pack("{so s{sI sI sf so}}", "problems", problems, "line",
-                                       "points", (json_int_t)check->line.point_count, "outside",
-                                       (json_int_t)check->line.outside_count, "min_margin",
-                                       check->line.min_margin, "stretches",
-                                       problems_json(check->stretches, check->stretch_count)));
-}
-
-static void print_problems(const checker *check, const trk_problem *problems, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const trk_problem *p = &problems[i];
-        bool allowed = p->kind != TRK_PROBLEM_OUTSIDE && check->allowed[p->kind];
-        printf("path %zu %9.1f m  %-8s  %s%s\n", p->path, p->s, kind_names[p->kind], p->message,
-               allowed ? " (allowed)" : "");
-    }
-}
-
-static int print_text(const checker *check) {
-    size_t count = check->track->problem_count;
-    print_problems(check, check->track->problems, count);
-    printf("track: %zu problem%s\n", count, count == 1 ? "" : "s");
-    print_problems(check, check->stretches, check->stretch_count);
-    if (check->has_line)
-        printf("line: %zu of %zu points outside, least margin %.3f m\n", check->line.outside_count,
-               check->line.point_count, check->line.min_margin);
-    return STATUS_DONE;
-}
-
-static bool has_fault(const checker *check) {
-    if (check->has_line)
-        return check->line.outside_count > 0;
-    for (size_t i = 0; i < check->track->problem_count; i++)
-        if (!check->allowed[check->track->problems[i].kind])
+static bool has_fault(const check_result *result) {
+    for (size_t i = 0; i < result->line_count; i++)
+        if (result->lines[i].outside_count > 0)
+            return true;
+    for (size_t i = 0; result->line_count == 0 && i < result->track->problem_count; i++)
+        if (!result->allowed[result->track->problems[i].kind])
             return true;
     return false;
 }
 
 static int run_check(const arguments *args) {
     trk_error error;
-    checker check = {.line.min_margin = NAN};
-    if (!parse_options(args, &check, &error) ||
-        !input_open(args, args->operands[0], &check.opened, &error))
+    check_options options = {0};
+    check_result result = {0};
+    opened_track opened;
+    if (!parse_options(args, &options, &result, &error) ||
+        !input_open(args, args->operands[0], &opened, &error))
         return report_error(&error);
-    int status = !find_problems(&check, option_text(args, "line"), &error) ? report_error(&error)
-                 : option_given(args, "json")                              ? print_json(&check)
-                                                                           : print_text(&check);
-    if (status == STATUS_DONE && has_fault(&check))
+    bool checked = check_lines(args, &opened, options.vehicle_width, &result, &error) &&
+                   check_track(opened.meshed, &options.desc, &result, &error);
+    int status = !checked                     ? report_error(&error)
+                 : option_given(args, "json") ? check_print_json(&result)
+                                              : check_print_text(&result);
+    if (checked && status == STATUS_DONE && has_fault(&result))
         status = STATUS_FAULT;
-    free(check.stretches);
-    free(check.meshes);
-    trk_report_destroy(check.track);
-    input_close(&check.opened);
+    for (size_t i = 0; i < result.line_count; i++)
+        free(result.lines[i].stretches);
+    free(result.lines);
+    trk_report_destroy(result.track);
+    input_close(&opened);
     return status;
 }
 
 const command check_command = {
     .name = "check",
-    .usage = "FILE [--line FILE] [--vehicle-width M] [--allow KIND] [--json]",
+    .usage = "FILE [--line FILE]... [--allow KIND]... [--clearance M] [--json]",
     .summary = "List the problems of a track, or of a line driven on it",
     .example = "check examples/circuit.track.json --line examples/circuit-lap.csv",
     .options =
         (const command_option[]){
-            {"line", "FILE", "a racing line or a logged lap; it alone then sets the exit status"},
+            {"line", "FILE", "a racing line or a lap; lines alone then set the exit status"},
+            {"line-columns", "NAMES", "names for the columns of those files"},
             {"vehicle-width", "M", "keep half of this inside each edge (default: 0)"},
-            {"allow", "KIND", "fold, crossing, kink or jump is no fault; may be repeated"},
+            {"allow", "KIND", "fold, crossing, kink, jump or overlap is no fault"},
+            {"clearance", "M", "a bridge with M of room under it is no problem"},
+            {"list", "N", "list the first N problems of each kind, and count the rest"},
             {"json", NULL, "print JSON"},
             {0},
         },

@@ -37,9 +37,14 @@ trk_track *input_read_track(const char *file, const shape_options *shape, const 
     return tell_notices(file, read_file(file, desc, error), true);
 }
 
+trk_track *input_read_points(const char *file, const char *columns, const trk_origin *origin,
+                             trk_error *error) {
+    trk_read_desc desc = {.columns = columns, .origin = origin};
+    return tell_notices(file, read_file(file, desc, error), false);
+}
+
 trk_track *input_read_line(const char *file, const trk_origin *origin, trk_error *error) {
-    trk_track *line =
-        tell_notices(file, read_file(file, (trk_read_desc){.origin = origin}, error), false);
+    trk_track *line = input_read_points(file, NULL, origin, error);
     if (line && !origin && trk_track_describe(line).origin)
         report_notice("%s: the track has no place on the Earth, so the line starts at (0, 0)",
                       input_name(file));

@@ -12,7 +12,13 @@ const char *input_name(const char *file);
 trk_track *input_read_track(const char *file, const shape_options *shape, const trk_origin *origin,
                             trk_error *error);
 
-/* Reads a racing line or a logged lap, to which the shape options do not apply. */
+/* Reads a racing line or a logged lap, to which the shape options do not apply. `columns` is the
+ * value of --line-columns, or NULL. */
+trk_track *input_read_points(const char *file, const char *columns, const trk_origin *origin,
+                             trk_error *error);
+
+/* The same with no columns named, and with a notice if the line has an origin and the track none.
+ */
 trk_track *input_read_line(const char *file, const trk_origin *origin, trk_error *error);
 
 /* Meshes a track that was read from `file`. */

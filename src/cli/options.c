@@ -1,6 +1,7 @@
 /* Parsing a command's arguments, with getopt_long. */
 #include "cli/options.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
@@ -10,6 +11,7 @@
 #include <strings.h>
 
 #include "base/fail.h"
+#include "cli/report.h"
 #include "cli/shape.h"
 
 enum { MAX_OPTIONS = 128, FIRST_CODE = 256 /* past the letters of short options */ };
@@ -18,10 +20,12 @@ const command_option common_option_table[] = {
     {"help", NULL, "show this help"}, {"version", NULL, "show the version"}, {0}};
 
 static size_t add_options(struct option *table, size_t count, const command_option *options) {
-    for (; options && options->name && count < MAX_OPTIONS; options++, count++)
+    for (; options && options->name; options++, count++) {
+        assert(count < MAX_OPTIONS);
         table[count] = (struct option){.name = options->name,
                                        .has_arg = options->value ? required_argument : no_argument,
                                        .val = FIRST_CODE + (int)count};
+    }
     return count;
 }
 
@@ -61,7 +65,8 @@ bool arguments_parse(const command *chosen, int argc, char **argv, arguments *ar
         const struct option *found = find_option(table, code);
         if (!found)
             return fail_option(chosen, code, argv[optind - 1], error);
-        args->options[args->option_count++] = (given_option){found->name, optarg ? optarg : ""};
+        args->options[args->option_count++] =
+            (given_option){.name = found->name, .value = optarg ? optarg : ""};
         if (code == 'h') /* "-hhh" is one word, but would take many places */
             return true;
     }
@@ -74,11 +79,43 @@ void arguments_free(arguments *args) {
     free(args->options);
 }
 
-const char *option_text(const arguments *args, const char *name) {
-    for (size_t i = args->option_count; i-- > 0;)
-        if (strcmp(args->options[i].name, name) == 0)
-            return args->options[i].value;
+const char *option_next(const arguments *args, const char *name, size_t *place) {
+    while (*place < args->option_count) {
+        const given_option *given = &args->options[(*place)++];
+        if (strcmp(given->name, name) == 0)
+            return given->value;
+    }
     return NULL;
+}
+
+bool option_given(const arguments *args, const char *name) {
+    return option_next(args, name, &(size_t){0}) != NULL;
+}
+
+const char *option_text(const arguments *args, const char *name) {
+    const char *last = NULL;
+    for (size_t i = args->option_count; i-- > 0;) {
+        given_option *given = &args->options[i];
+        if (strcmp(given->name, name) != 0)
+            continue;
+        last = last ? last : given->value;
+        if (!given->overridden && strcmp(given->value, last) != 0) {
+            report_notice("--%s %s is ignored, as --%s %s follows it", name, given->value, name,
+                          last);
+            given->overridden = true;
+        }
+    }
+    return last;
+}
+
+bool option_needs(const arguments *args, const char *name, const char *needed, trk_error *error) {
+    return !option_given(args, name) || option_given(args, needed) ||
+           FAIL(error, TRK_ERROR_INPUT, "--%s needs --%s", name, needed);
+}
+
+bool option_excludes(const arguments *args, const char *name, const char *other, trk_error *error) {
+    return !option_given(args, name) || !option_given(args, other) ||
+           FAIL(error, TRK_ERROR_INPUT, "give --%s or --%s, not both", name, other);
 }
 
 /* Reads a finite number that `end` follows, and returns the text after that, or NULL. */

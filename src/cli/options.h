@@ -1,7 +1,8 @@
 /* A command's arguments, and their values as numbers and choices.
  *
  * Each function that returns bool leaves its result as it was when the option is absent, so set the
- * default first. It returns false only for a bad value. Of a repeated option, the last counts. */
+ * default first. It returns false only for a bad value. Of a repeated option, the last counts,
+ * with a notice about the others; option_next reads them all. */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
@@ -12,6 +13,7 @@
 typedef struct given_option {
     const char *name;
     const char *value; /* "" for a flag */
+    bool overridden;   /* a later one counts instead, and the user has been told */
 } given_option;
 
 struct arguments {
@@ -32,9 +34,14 @@ void arguments_free(arguments *args);
 /* NULL if the option is absent. */
 const char *option_text(const arguments *args, const char *name);
 
-static inline bool option_given(const arguments *args, const char *name) {
-    return option_text(args, name) != NULL;
-}
+bool option_given(const arguments *args, const char *name);
+
+/* Each value of an option that may be repeated, and then NULL. `place` starts at 0. */
+const char *option_next(const arguments *args, const char *name, size_t *place);
+
+/* Errors: INPUT if `name` is given without `needed`, or together with `other`. */
+bool option_needs(const arguments *args, const char *name, const char *needed, trk_error *error);
+bool option_excludes(const arguments *args, const char *name, const char *other, trk_error *error);
 
 bool option_number(const arguments *args, const char *name, double min, double max, double *value,
                    trk_error *error);

@@ -4,6 +4,7 @@
 #include "base/fail.h"
 #include "platform/memory.h"
 #include "track/profile.h"
+#include "track/props.h"
 #include "track/text.h"
 #include "track/track.h"
 
@@ -19,7 +20,9 @@ trk_path_details trk_track_details(const trk_track *track, size_t index) {
                               .profile = *entry->profile,
                               .channels = entry->channels.channels,
                               .channel_count = entry->channels.count,
-                              .meanings = entry->channels.meanings};
+                              .meanings = entry->channels.meanings,
+                              .props = entry->props,
+                              .prop_count = entry->prop_count};
 }
 
 /* ---- One path's own data --------------------------------------------------------------------- */
@@ -56,13 +59,18 @@ static bool fill_path(track_path *entry, const trk_host *host, trk_path_desc des
     if (!entry->name)
         return fail_memory(error);
     entry->profile = tm_profile_clone(&details->profile, &host->allocator, error);
-    return entry->profile && copy_channels(&entry->channels, details, desc.knot_count, error);
+    entry->prop_count = details->prop_count;
+    return entry->profile &&
+           tm_props_clone(&entry->props, details->props, details->prop_count, &host->allocator,
+                          error) &&
+           copy_channels(&entry->channels, details, desc.knot_count, error);
 }
 
 static void free_path(track_path *entry, const trk_allocator *allocator) {
     trk_path_destroy(entry->path);
     tm_release(allocator, entry->name);
     tm_release(allocator, entry->profile);
+    tm_release(allocator, entry->props);
     tm_channels_free(&entry->channels);
 }
 

@@ -14,6 +14,8 @@ typedef struct track_path {
     trk_path *path;
     char *name;
     trk_profile *profile;
+    trk_prop_row *props;
+    size_t prop_count;
     channel_set channels;
     uint32_t id;
     uint64_t inserted; /* the revision of the track's log that brought it */

@@ -157,6 +157,46 @@ test_with_a_line_only_the_line_decides() {
     expect_status 0 "$PROGRAM" check "$examples/circuit.track.json" --line "$examples/circuit-lap.csv"
 }
 
+test_check_says_where_each_line_comes_closest() {
+    printf '%s\n' 0,5,0 1,10,1.5 2,15,0 >left.csv
+    printf '%s\n' 7,5,-1.75 8,10,0 9,15,0 >right.csv
+    local check=("$PROGRAM" check ../hook.csv --curve polyline --line-columns 'time,x,y')
+    expect_status 0 "${check[@]}" --line left.csv --line right.csv
+    expect_text out 'the left edge of path 0 at s = 10.0 m, by point 1 (10.000, 1.500), time 1.000 s'
+    expect_text out 'the right edge of path 0 at s = 5.0 m, by point 0'
+    expect_status 1 "${check[@]}" --line right.csv --line left.csv --vehicle-width 0.75 --json
+    expect_text out '"points": 6'
+    expect_text out '"min_margin": -0.125'
+    expect_text out '"time": 7.0'
+    expect_refusal '--line-columns needs --line' "${check[@]:1}"
+}
+
+test_a_gps_lap_is_not_checked_against_a_track_with_no_origin() {
+    expect_refusal 'no place on the Earth' check ../hook.csv --line - <<<$'lat,lon\n47,11\n47,11.001'
+}
+
+test_check_knows_clearances_and_overlaps() {
+    expect_status 0 "$PROGRAM" check ../two.csv --clearance 4.5
+    expect_status 1 "$PROGRAM" check ../two.csv --clearance 5.5
+    printf 'x,y,width,path\n-9,0,4,0\n9,0,4,0\n0,-9,4,1\n0,0,4,1\n' >tee.csv
+    expect_status 1 "$PROGRAM" check tee.csv
+    expect_text out 'overlap   8 m2 of the surface overlaps path 1'
+    expect_status 0 "$PROGRAM" check tee.csv --allow overlap
+    expect_status 0 "$PROGRAM" check tee.csv --allow crossing
+}
+
+test_check_counts_the_problems_that_it_does_not_list() {
+    expect_status 1 "$PROGRAM" check ../bridge.csv --curve polyline --list 1 --allow kink
+    expect_text out 'and 2 more kinks (allowed)'
+    expect_text out 'track: 4 problems'
+}
+
+test_an_option_that_a_later_one_overrides_is_named() {
+    expect_status 0 "$PROGRAM" info ../hook.csv --width 3 --width 5
+    expect_text err '--width 3 is ignored, as --width 5 follows it'
+    expect_text out '5 m wide'
+}
+
 test_the_read_benchmark_checks_its_own_result() {
     expect_status 0 "$PROGRAM" bench read --size 1000
     expect_text out '1000 rows: read and meshed / strtod'

@@ -3,6 +3,7 @@
 #define TRACKMESH_TRACK_H
 
 #include <trackmesh/mesh.h>
+#include <trackmesh/props.h>
 
 #define TRK_MAX_PATHS 100000
 #define TRK_MAX_COLUMNS 1024 /* of a CSV file; also the most channels of a path */
@@ -52,7 +53,9 @@ typedef struct trk_path_details {
     const trk_channel *channels;
     size_t channel_count;
     TRK_LATER_FIELD(const trk_channel_meaning *, meanings); /* of each channel; NULL may be given */
-    uint64_t reserved[3];
+    TRK_LATER_FIELD(const trk_prop_row *, props);
+    TRK_LATER_FIELD(size_t, prop_count);
+    uint64_t reserved[1];
 } trk_path_details;
 
 /* A map or a plan that lies under the track, to trace over. */

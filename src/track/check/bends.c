@@ -1,7 +1,6 @@
 /* Finding folds and kinks, by walking along a path in steps that turn only a little. */
 #include <trackmesh/query.h>
 
-#include "base/array.h"
 #include "base/fail.h"
 #include "track/check/check.h"
 #include "track/text.h"
@@ -16,19 +15,16 @@ typedef struct walk {
     findings *found;
     const trk_mesh *mesh;
     size_t path;
-    station_list *stations;
+    bool is_loop;
+    trace *lines;
     bool folding;
     trk_problem fold;  /* so far */
     double fold_width; /* on the inside, where it is tightest */
 } walk;
 
-static bool add_station(const walk *along, const trk_sample *at, bool starts_path) {
-    station_list *list = along->stations;
-    if (!ARRAY_RESERVE(list->items, list->capacity, list->count + 1))
-        return fail_memory(along->found->error);
-    list->items[list->count++] =
-        (station){at->position, at->s, (uint32_t)along->path, starts_path, false};
-    return true;
+static bool trace_to(const walk *along, const trk_sample *at) {
+    return tm_trace_add(along->lines, along->path, along->is_loop, at) ||
+           fail_memory(along->found->error);
 }
 
 static bool end_fold(walk *along) {
@@ -72,7 +68,7 @@ static bool walk_between(walk *along, size_t span, const trk_sample *from, const
     trk_vec3 chord = v3_unit(v3_sub(to->position, from->position));
     if (halvings == MAX_HALVINGS ||
         lesser(v3_dot(chord, from->tangent), v3_dot(chord, to->tangent)) > STEP_COSINE)
-        return judge_turn(along, from, to, to->s - from->s) && add_station(along, to, false);
+        return judge_turn(along, from, to, to->s - from->s) && trace_to(along, to);
     double t = (from->t + to->t) / 2;
     trk_sample middle = trk_mesh_sample_span(along->mesh, span, t);
     middle.t = t;
@@ -123,28 +119,29 @@ static bool sample_ends(const trk_mesh *mesh, size_t span, span_ends *ends) {
 }
 
 bool tm_check_bends(findings *found, const trk_path *path, const trk_mesh *mesh, size_t index,
-                    station_list *stations) {
-    walk along = {.found = found, .mesh = mesh, .path = index, .stations = stations};
+                    trace *lines) {
     trk_path_desc desc = trk_path_describe(path);
+    walk along = {
+        .found = found, .mesh = mesh, .path = index, .is_loop = desc.closed, .lines = lines};
     size_t span_count = desc.knot_count - !desc.closed;
     span_ends before;
     bool joined = false;
     for (size_t span = span_count; desc.closed && !joined && span-- > 0;)
         joined = sample_ends(mesh, span, &before);
-    size_t first_station = stations->count;
+    size_t first_point = lines->count;
     for (size_t span = 0; span < span_count; span++) {
         span_ends ends;
         if (!sample_ends(mesh, span, &ends))
             continue;
         bool smoothed = !(desc.knots[span].flags & (TRK_KNOT_IN | TRK_KNOT_OUT));
-        if ((stations->count == first_station && !add_station(&along, &ends.start, true)) ||
-            (joined && !judge_knot(&along, &before, &ends, smoothed)) ||
+        if (lines->count == first_point && !trace_to(&along, &ends.start))
+            return false;
+        tm_trace_turn(lines, ends.start.side);
+        if ((joined && !judge_knot(&along, &before, &ends, smoothed)) ||
             !walk_between(&along, span, &ends.start, &ends.end, 0))
             return false;
         before = ends;
         joined = true;
     }
-    if (stations->count > first_station)
-        stations->items[stations->count - 1].ends_loop = desc.closed;
     return end_fold(&along);
 }

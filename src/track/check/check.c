@@ -1,81 +1,85 @@
-/* Reports, and the check of a whole track. */
+/* The check of a whole track. */
 #include "track/check/check.h"
 
-#include "base/array.h"
 #include "base/fail.h"
+#include "platform/memory.h"
+#include "track/meshed/meshed.h"
+#include "track/patch/level.h"
 #include "track/text.h"
 
-findings *tm_findings_create(trk_error *error) {
-    findings *found = calloc(1, sizeof *found);
-    if (found)
-        found->error = error;
-    else
-        fail_memory(error);
-    return found;
+bool tm_is_level(const trace_point *a, const trace_point *b, double gap) {
+    return tm_at_one_level(gap, greater(width_at(a), width_at(b)));
 }
 
-bool tm_findings_add(findings *found, const trk_problem *problem) {
-    if (found->count == TRK_MAX_PROBLEMS && problem->kind != TRK_PROBLEM_OUTSIDE)
-        return FAIL(found->error, TRK_ERROR_LIMIT, "the track has over the limit of %d problems",
-                    TRK_MAX_PROBLEMS);
-    if (!ARRAY_RESERVE(found->problems, found->capacity, found->count + 1))
-        return fail_memory(found->error);
-    found->problems[found->count++] = *problem;
+static bool has_deck(const trk_track *track, size_t path) {
+    trk_profile_kind kind = trk_track_details(track, path).profile.kind;
+    return kind != TRK_PROFILE_TUBE && kind != TRK_PROFILE_RAILS;
+}
+
+bool tm_is_joined(const meeting_rules *rules, const trace_point *a, const trace_point *b,
+                  double gap) {
+    return rules->junctions && tm_is_level(a, b, gap) && has_deck(rules->track, a->path) &&
+           has_deck(rules->track, b->path);
+}
+
+path_words tm_words_for_other_path(const trk_problem *problem) {
+    path_words words = {"itself"};
+    if (problem->other_path != problem->path)
+        snprintf(words.text, sizeof words.text, "path %zu", problem->other_path);
+    return words;
+}
+
+static bool check_each_path(findings *found, const trk_track *track, const trk_meshed *meshed,
+                            trace *lines) {
+    for (size_t i = 0; i < meshed->path_count; i++) {
+        const trk_path *path = trk_track_path(track, i);
+        const trk_mesh *mesh = trk_meshed_mesh(meshed, i);
+        if (trk_mesh_describe(mesh).chunk_count > 0 &&
+            (!tm_check_bends(found, path, mesh, i, lines) || !tm_check_jumps(found, path, mesh, i)))
+            return false;
+    }
     return true;
 }
 
-trk_report *tm_findings_close(findings *found, bool complete) {
-    if (!complete) {
-        trk_report_destroy(&found->report);
+static trk_report *check(const trk_meshed *meshed, const meeting_rules *rules, size_t max_listed,
+                         bool with_overlaps, trk_error *error) {
+    findings *found = tm_findings_create(&meshed->allocator, error);
+    if (!found)
+        return NULL;
+    found->max_listed = max_listed;
+    trace lines = {.allocator = &meshed->allocator};
+    locale_t locale = tm_locale_enter();
+    bool complete = check_each_path(found, rules->track, meshed, &lines) &&
+                    tm_check_crossings(found, &lines, rules) &&
+                    (!with_overlaps || tm_check_overlaps(found, &lines, rules));
+    tm_locale_leave(locale);
+    tm_release(lines.allocator, lines.points);
+    tm_findings_keep_first(found);
+    return tm_findings_close(found, complete);
+}
+
+trk_report *trk_meshed_check(const trk_meshed *meshed, const trk_check_desc *desc,
+                             trk_error *error) {
+    const trk_check_desc options = desc ? *desc : (trk_check_desc){0};
+    if (!(options.clearance >= 0 && options.clearance <= TRK_MAX_COORDINATE)) {
+        set_error(error, TRK_ERROR_INPUT, "the clearance must be from 0 to %g m",
+                  TRK_MAX_COORDINATE);
         return NULL;
     }
-    found->report.problems = found->problems;
-    found->report.problem_count = found->count;
-    found->report.margins = found->margins;
-    return &found->report;
-}
-
-void trk_report_destroy(trk_report *report) {
-    findings *found = (findings *)report;
-    if (!found)
-        return;
-    free(found->problems);
-    free(found->margins);
-    free(found);
-}
-
-static int by_distance(const void *first, const void *second) {
-    const trk_problem *a = first;
-    const trk_problem *b = second;
-    if (a->path != b->path)
-        return a->path < b->path ? -1 : 1;
-    if (a->s != b->s)
-        return a->s < b->s ? -1 : 1;
-    return strcmp(a->message, b->message);
-}
-
-static bool check_paths(findings *found, const trk_track *track, trk_mesh *const *meshes,
-                        station_list *stations) {
-    for (size_t i = 0; i < trk_track_describe(track).path_count; i++) {
-        const trk_path *path = trk_track_path(track, i);
-        if (trk_mesh_describe(meshes[i]).chunk_count > 0 &&
-            (!tm_check_bends(found, path, meshes[i], i, stations) ||
-             !tm_check_jumps(found, path, meshes[i], i)))
-            return false;
+    if (!tm_meshed_is_up_to_date(meshed)) {
+        set_error(error, TRK_ERROR_INPUT, "the track has changed since it was last meshed");
+        return NULL;
     }
-    return tm_check_crossings(found, stations);
+    meeting_rules rules = {meshed->track, trk_track_get_settings(meshed->track).junctions,
+                           options.clearance};
+    return check(meshed, &rules, options.max_listed, true, error);
 }
 
 trk_report *trk_check_track(const trk_track *track, trk_mesh *const *meshes, trk_error *error) {
-    findings *found = tm_findings_create(error);
-    if (!found)
-        return NULL;
-    station_list stations = {0};
-    locale_t locale = tm_locale_enter();
-    bool complete = check_paths(found, track, meshes, &stations);
-    tm_locale_leave(locale);
-    free(stations.items);
-    if (found->count > 0)
-        qsort(found->problems, found->count, sizeof *found->problems, by_distance);
-    return tm_findings_close(found, complete);
+    trk_track_info info = trk_track_describe(track);
+    trk_meshed *meshed = tm_meshed_borrow(meshes, info.path_count, &info.host->allocator, error);
+    trk_report *report =
+        meshed ? check(meshed, &(meeting_rules){.track = track}, 0, false, error) : NULL;
+    trk_meshed_destroy(meshed);
+    return report;
 }

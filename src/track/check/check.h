@@ -1,42 +1,41 @@
-/* What the checks share. */
+/* The searches that make up the check of a track, in the order that they run. */
 #ifndef TRACK_CHECK_CHECK_H
 #define TRACK_CHECK_CHECK_H
 
-#include <trackmesh/io.h>
+#include "track/check/findings.h"
+#include "track/check/trace.h"
 
-/* A report while it is being made. */
-typedef struct findings {
-    trk_report report;
-    trk_problem *problems;
-    size_t count, capacity;
-    double *margins;
-    trk_error *error;
-} findings;
-
-findings *tm_findings_create(trk_error *error);
-bool tm_findings_add(findings *found, const trk_problem *problem);
-
-/* Unless `complete`, it frees all and returns NULL. */
-trk_report *tm_findings_close(findings *found, bool complete);
-
-/* A point of a centre line. With the one before, unless it starts a path, it makes a segment. */
-typedef struct station {
-    trk_vec3 position;
-    double s;
-    uint32_t path;
-    bool starts_path;
-    bool ends_loop;
-} station;
-
-typedef struct station_list {
-    station *items;
-    size_t count, capacity;
-} station_list;
-
-/* Finds a path's folds and kinks, and adds its centre line to `stations`. */
+/* Finds a path's folds and kinks, and adds its centre line to `lines`. */
 bool tm_check_bends(findings *found, const trk_path *path, const trk_mesh *mesh, size_t index,
-                    station_list *stations);
+                    trace *lines);
 bool tm_check_jumps(findings *found, const trk_path *path, const trk_mesh *mesh, size_t index);
-bool tm_check_crossings(findings *found, const station_list *stations);
+
+/* What lets two paths, or two passes of one, share a place in plan. */
+typedef struct meeting_rules {
+    const trk_track *track;
+    bool junctions;
+    double clearance; /* 0 if no bridge is high enough */
+} meeting_rules;
+
+bool tm_check_crossings(findings *found, const trace *lines, const meeting_rules *rules);
+bool tm_check_overlaps(findings *found, const trace *lines, const meeting_rules *rules);
+
+/* Whether the centre lines of two segments cross against the rules. `a` comes before `b`. If they
+ * do, `crossing` is filled in, but for its message. */
+bool tm_segments_cross(const trace_point *a, const trace_point *b, const meeting_rules *rules,
+                       trk_problem *crossing);
+
+/* Whether the surfaces at two points are at one level, and whether a junction then joins them.
+ * `gap` is the height between them. */
+bool tm_is_level(const trace_point *a, const trace_point *b, double gap);
+bool tm_is_joined(const meeting_rules *rules, const trace_point *a, const trace_point *b,
+                  double gap);
+
+/* "itself" or "path 2", for a message. */
+typedef struct path_words {
+    char text[32];
+} path_words;
+
+path_words tm_words_for_other_path(const trk_problem *problem);
 
 #endif

@@ -1,53 +1,40 @@
 /* Finding where a racing line or a logged lap leaves the track. */
-#include <stdlib.h>
-#include <trackmesh/query.h>
-
 #include "base/fail.h"
-#include "track/check/check.h"
+#include "platform/memory.h"
+#include "track/check/findings.h"
+#include "track/meshed/meshed.h"
 #include "track/text.h"
 
-typedef struct journey {
-    trk_mesh *const *meshes;
-    size_t mesh_count;
-    trk_location *locations; /* the last on each mesh */
-    bool started;
-} journey;
-
-/* Returns the index of the mesh on which the point is furthest inside. */
-static size_t move_to(journey *trip, trk_vec3 point) {
-    size_t best = 0;
-    double best_margin = -INFINITY;
-    for (size_t i = 0; i < trip->mesh_count; i++) {
-        trk_location previous = trip->locations[i];
-        trk_locate_desc desc = {.follow = true, .previous = trip->started ? &previous : NULL};
-        trk_mesh_locate_points(trip->meshes[i], (double[]){point.x, point.y}, 1, &desc,
-                               &trip->locations[i]);
-        if (trip->locations[i].margin > best_margin) {
-            best_margin = trip->locations[i].margin;
-            best = i;
-        }
+static void note_margin(findings *found, size_t point, const trk_location *at, double margin) {
+    trk_report *report = &found->report;
+    found->margins[point] = margin;
+    report->outside_count += margin < 0;
+    if (point == 0 || margin < report->min_margin) {
+        report->min_margin = margin;
+        report->min_point = point;
+        report->min_location = *at;
     }
-    trip->started = true;
-    return best;
 }
 
-static bool follow(findings *found, journey *trip, const trk_path_desc *line, double half_width) {
-    trk_report *report = &found->report;
+/* `journeys` has the line's last location on each path. */
+static bool follow(findings *found, const trk_meshed *meshed, const trk_path_desc *line,
+                   double half_width, trk_location *journeys) {
+    for (size_t path = 0; path < meshed->path_count; path++)
+        journeys[path] = (trk_location){.s = NAN};
     for (size_t i = 0; i < line->knot_count; i++) {
         trk_vec3 point = line->knots[i].position;
-        size_t path = move_to(trip, point);
-        double s = trip->locations[path].s;
-        double margin = found->margins[i] = trip->locations[path].margin - half_width;
-        report->min_margin = fmin(report->min_margin, margin);
+        trk_location at = tm_meshed_locate_widest(meshed, point.x, point.y, journeys);
+        double margin = at.margin - half_width;
+        note_margin(found, i, &at, margin);
         if (!(margin < 0))
             continue;
-        report->outside_count++;
         bool continues = i > 0 && found->margins[i - 1] < 0;
-        trk_problem fresh = {.kind = TRK_PROBLEM_OUTSIDE, .path = path, .s = s, .first_point = i};
-        if (!continues && !tm_findings_add(found, &fresh))
+        trk_problem fresh = {
+            .kind = TRK_PROBLEM_OUTSIDE, .path = at.path, .s = at.s, .first_point = i};
+        if (!continues && !tm_findings_list(found, &fresh))
             return false;
         trk_problem *stretch = &found->problems[found->count - 1];
-        stretch->s_end = trip->locations[stretch->path].s;
+        stretch->s_end = journeys[stretch->path].s;
         stretch->last_point = i;
         if (-margin > stretch->amount) {
             stretch->amount = -margin;
@@ -68,31 +55,40 @@ static void word_stretches(const findings *found) {
     tm_locale_leave(locale);
 }
 
-static bool check_arguments(const journey *trip, double vehicle_width, trk_error *error) {
+static bool check_arguments(const trk_meshed *meshed, double vehicle_width, trk_error *error) {
     if (!(vehicle_width >= 0 && vehicle_width <= TRK_MAX_COORDINATE))
         return FAIL(error, TRK_ERROR_INPUT, "the vehicle's width must be from 0 to %g m",
                     TRK_MAX_COORDINATE);
-    for (size_t i = 0; i < trip->mesh_count; i++)
-        if (trk_mesh_describe(trip->meshes[i]).chunk_count > 0)
-            return true;
-    return FAIL(error, TRK_ERROR_INPUT, "there is no track to check the line against");
+    return meshed->totals.chunks > 0 ||
+           FAIL(error, TRK_ERROR_INPUT, "there is no track to check the line against");
+}
+
+trk_report *trk_meshed_check_line(const trk_meshed *meshed, const trk_path *line,
+                                  double vehicle_width, trk_error *error) {
+    const trk_allocator *allocator = &meshed->allocator;
+    findings *found =
+        check_arguments(meshed, vehicle_width, error) ? tm_findings_create(allocator, error) : NULL;
+    if (!found)
+        return NULL;
+    trk_path_desc desc = trk_path_describe(line);
+    found->report.point_count = desc.knot_count;
+    found->report.min_margin = NAN;
+    found->margins = tm_allocate(allocator, desc.knot_count, sizeof *found->margins);
+    trk_location *journeys = tm_allocate(allocator, meshed->path_count, sizeof *journeys);
+    bool complete = found->margins && journeys
+                        ? follow(found, meshed, &desc, vehicle_width / 2, journeys)
+                        : fail_memory(error);
+    tm_release(allocator, journeys);
+    word_stretches(found);
+    return tm_findings_close(found, complete);
 }
 
 trk_report *trk_check_line(trk_mesh *const *meshes, size_t mesh_count, const trk_path *line,
                            double vehicle_width, trk_error *error) {
-    journey trip = {.meshes = meshes, .mesh_count = mesh_count};
-    findings *found =
-        check_arguments(&trip, vehicle_width, error) ? tm_findings_create(error) : NULL;
-    if (!found)
-        return NULL;
-    trk_path_desc desc = trk_path_describe(line);
-    found->report = (trk_report){.point_count = desc.knot_count, .min_margin = NAN};
-    found->margins = calloc(desc.knot_count + 1, sizeof *found->margins);
-    trip.locations = calloc(mesh_count, sizeof *trip.locations);
-    bool complete = found->margins && trip.locations
-                        ? follow(found, &trip, &desc, vehicle_width / 2)
-                        : fail_memory(error);
-    free(trip.locations);
-    word_stretches(found);
-    return tm_findings_close(found, complete);
+    const trk_host *host = trk_path_describe(line).host;
+    trk_meshed *meshed =
+        tm_meshed_borrow(meshes, mesh_count, host ? &host->allocator : &(trk_allocator){0}, error);
+    trk_report *report = meshed ? trk_meshed_check_line(meshed, line, vehicle_width, error) : NULL;
+    trk_meshed_destroy(meshed);
+    return report;
 }

@@ -89,8 +89,11 @@ trk_meshed *trk_meshed_create(trk_track *track, const trk_meshed_desc *desc, trk
     return NULL;
 }
 
-trk_meshed *tm_meshed_borrow(trk_mesh *const *meshes, size_t count, trk_error *error) {
-    trk_meshed *meshed = tm_allocate_zeroed(NULL, 1, sizeof *meshed);
+trk_meshed *tm_meshed_borrow(trk_mesh *const *meshes, size_t count, const trk_allocator *allocator,
+                             trk_error *error) {
+    trk_meshed *meshed = tm_allocate(allocator, 1, sizeof *meshed);
+    if (meshed)
+        *meshed = (trk_meshed){.allocator = *allocator};
     if (!meshed || !tm_meshed_reserve(meshed, count, count)) {
         trk_meshed_destroy(meshed);
         fail_memory(error);
@@ -111,6 +114,7 @@ void trk_meshed_destroy(trk_meshed *meshed) {
     trk_allocator allocator = meshed->allocator;
     for (size_t id = 0; meshed->track && id < meshed->id_count; id++)
         trk_mesh_destroy(meshed->paths[id].mesh);
+    tm_patches_free(&meshed->patches, &allocator);
     tm_pool_stop(&meshed->pool);
     tm_box_tree_free(&meshed->boxes, &allocator);
     tm_change_log_free(&meshed->changes, &allocator);
@@ -127,7 +131,7 @@ static size_t own_bytes(const trk_meshed *meshed) {
     return sizeof *meshed + meshed->id_capacity * sizeof *meshed->paths +
            meshed->index_capacity * sizeof *meshed->ids +
            meshed->changes.capacity * sizeof *meshed->changes.changes +
-           tm_box_tree_bytes(&meshed->boxes);
+           tm_box_tree_bytes(&meshed->boxes) + meshed->patches.bytes;
 }
 
 trk_meshed_info trk_meshed_describe(const trk_meshed *meshed) {

@@ -7,6 +7,7 @@
 #include "platform/pool.h"
 #include "track/change_log.h"
 #include "track/meshed/box_tree.h"
+#include "track/patch/patches.h"
 
 typedef struct mesh_totals {
     double length;
@@ -40,6 +41,7 @@ struct trk_meshed {
     uint64_t track_revision; /* that it has caught up with */
     change_log changes;
     box_tree boxes;
+    patches patches;
     mesh_totals totals;
     double coarsest_step; /* of any lattice that it has held */
 };
@@ -50,11 +52,14 @@ bool tm_meshed_reserve(trk_meshed *meshed, size_t id_count, size_t path_count);
 /* Takes note that the mesh with this id is new, has changed or is gone. Settle the boxes after. */
 void tm_meshed_note_change(trk_meshed *meshed, uint32_t id, uint64_t revision);
 
+bool tm_meshed_is_up_to_date(const trk_meshed *meshed);
+
 /* trk_meshed_update, which also reports to `desc` and may be cancelled by it. */
 bool tm_meshed_catch_up(trk_meshed *meshed, const trk_meshed_desc *desc, trk_error *error);
 
 /* A meshed track for queries alone, over meshes that stay the caller's. Errors: MEMORY. */
-trk_meshed *tm_meshed_borrow(trk_mesh *const *meshes, size_t count, trk_error *error);
+trk_meshed *tm_meshed_borrow(trk_mesh *const *meshes, size_t count, const trk_allocator *allocator,
+                             trk_error *error);
 
 /* The location on whichever path gives (x, y) the greatest margin, hit or not. `journeys` holds a
  * journey's last location on each path, by index, at first with an s of NaN. They are followed and

@@ -99,10 +99,14 @@ static bool update_spliced_paths(trk_meshed *meshed, uint64_t revision, trk_erro
     return tm_check_vertex_total(meshed->totals.vertices, error);
 }
 
+bool tm_meshed_is_up_to_date(const trk_meshed *meshed) {
+    return meshed->track_revision == meshed->track->changes.revision;
+}
+
 bool tm_meshed_catch_up(trk_meshed *meshed, const trk_meshed_desc *desc, trk_error *error) {
     const trk_track *track = meshed->track;
-    if (meshed->track_revision == track->changes.revision)
-        return true;
+    if (tm_meshed_is_up_to_date(meshed))
+        return tm_patches_update(meshed, error);
     new_meshes made = {0};
     if (!tm_meshed_reserve(meshed, track->id_count, track->path_count) ||
         !list_new_paths(meshed, &made))
@@ -117,7 +121,7 @@ bool tm_meshed_catch_up(trk_meshed *meshed, const trk_meshed_desc *desc, trk_err
     tm_release(&meshed->allocator, made.items);
     if (done)
         meshed->track_revision = track->changes.revision;
-    return done;
+    return done && tm_patches_update(meshed, error);
 }
 
 bool trk_meshed_update(trk_meshed *meshed, trk_error *error) {
