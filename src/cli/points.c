@@ -17,6 +17,10 @@ bool points_check_options(const arguments *args, trk_error *error) {
     const char *file = option_text(args, "points");
     if (option_given(args, "at") == (file != NULL))
         return FAIL(error, TRK_ERROR_INPUT, "give either --at or --points");
+    if (!file && option_given(args, "keep-columns"))
+        return FAIL(error, TRK_ERROR_INPUT, "--keep-columns applies only to --points");
+    if (!file && option_given(args, "point-columns"))
+        report_notice("--point-columns is ignored: it applies only to --points");
     if (file && strcmp(file, "-") == 0 && strcmp(args->operands[0], "-") == 0)
         return FAIL(error, TRK_ERROR_INPUT,
                     "the track and the points cannot both be standard input");
@@ -28,62 +32,139 @@ static bool fail_reading(const char *file, trk_error *error) {
                 strerror(errno));
 }
 
-static bool answer_rows(trk_rows *rows, const point_task *task, trk_error *error) {
-    trk_row row;
-    trk_row_result result;
-    while ((result = trk_rows_next(rows, &row, error)) == TRK_ROW_READY) {
-        if (!task->origin && trk_rows_describe(rows).origin)
+typedef struct answering {
+    const point_task *task;
+    trk_rows *rows;
+    bool keep_columns;
+    bool has_header;
+} answering;
+
+/* Quoted where CSV needs it. `prefix` never does. */
+static void print_field(const char *prefix, const char *text) {
+    if (!strpbrk(text, ",\"\r\n")) {
+        printf(",%s%s", prefix, text);
+        return;
+    }
+    printf(",\"%s", prefix);
+    for (; *text; text++) {
+        if (*text == '"')
+            putchar('"');
+        putchar(*text);
+    }
+    putchar('"');
+}
+
+static bool lists_column(const char *columns, const char *name) {
+    for (const char *at = columns; at; at = strchr(at, ',')) {
+        at += *at == ',';
+        if (strcspn(at, ",") == strlen(name) && strncmp(at, name, strlen(name)) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A data frame needs each name once, so one that the answer has too becomes input_NAME. */
+static void print_header(answering *job) {
+    job->has_header = true;
+    if (!job->task->columns) {
+        job->task->print_header();
+        return;
+    }
+    fputs(job->task->columns, stdout);
+    trk_rows_info info = job->keep_columns ? trk_rows_describe(job->rows) : (trk_rows_info){0};
+    for (size_t i = 0; i < info.column_count; i++) {
+        const char *name = info.column_names[i];
+        if (*name == '\0' || strcmp(name, "-") == 0)
+            printf(",column_%zu", i + 1);
+        else
+            print_field(lists_column(job->task->columns, name) ? "input_" : "", name);
+    }
+    putchar('\n');
+}
+
+static void print_answer(answering *job, const trk_row *row) {
+    const point_task *task = job->task;
+    const double point[2] = {row->knot.position.x, row->knot.position.y};
+    if (!job->has_header)
+        print_header(job);
+    if (!task->columns) {
+        task->print_row(task->context, point);
+        return;
+    }
+    if (!isnan(point[0]))
+        task->print_answer(task->context, point);
+    for (const char *c = task->columns; isnan(point[0]) && *c; c++)
+        if (*c == ',')
+            putchar(',');
+    size_t count = job->keep_columns ? trk_rows_describe(job->rows).column_count : 0;
+    for (size_t i = 0; i < count; i++)
+        print_field("", row->fields[i]);
+    putchar('\n');
+}
+
+static bool answer_rows(answering *job, trk_error *error) {
+    for (;;) {
+        trk_row row;
+        trk_row_result result = trk_rows_next(job->rows, &row, error);
+        if (result != TRK_ROW_READY && result != TRK_ROW_EMPTY)
+            return result == TRK_ROW_NONE;
+        if (!job->task->origin && trk_rows_describe(job->rows).origin)
             return FAIL(error, TRK_ERROR_INPUT,
                         "the points are latitudes and longitudes, but the track has no place on "
                         "the Earth");
-        task->print_row(task->context, (double[]){row.knot.position.x, row.knot.position.y});
+        print_answer(job, &row);
     }
-    return result == TRK_ROW_NONE;
 }
 
-/* read() returns what has arrived, where fread() would wait for a whole block. */
-static bool answer_stream(int descriptor, const char *file, trk_rows *rows, const point_task *task,
+/* read() returns what has arrived, where fread() would wait for a whole block. `size` is 0 for a
+ * pipe. */
+static bool answer_stream(int descriptor, const char *file, double size, answering *job,
                           trk_error *error) {
-    struct stat status;
-    bool sized = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
     progress_meter meter = {0};
-    if (sized && !isatty(STDOUT_FILENO)) /* rows on a terminal are their own progress */
+    if (size > 0 && !isatty(STDOUT_FILENO)) /* rows on a terminal are their own progress */
         progress_start(&meter, "points");
-    task->print_header();
+    if (!job->keep_columns) /* those are known only with the first row */
+        print_header(job);
     bool going = true;
-    ssize_t size = 1;
-    for (double total = 0; going && size > 0 && fflush(stdout) == 0; total += (double)size) {
+    ssize_t count = 1;
+    for (double total = 0; going && count > 0 && fflush(stdout) == 0; total += (double)count) {
         char block[BLOCK_BYTES];
-        progress_update(&meter, sized ? total / (double)status.st_size : NAN);
-        size = read(descriptor, block, sizeof block);
-        going = size < 0 ? fail_reading(file, error)
-                         : trk_rows_feed(rows, block, (size_t)size, error) &&
-                               answer_rows(rows, task, error);
+        progress_update(&meter, size > 0 ? total / size : NAN);
+        count = read(descriptor, block, sizeof block);
+        going = count < 0 ? fail_reading(file, error)
+                          : trk_rows_feed(job->rows, block, (size_t)count, error) &&
+                                answer_rows(job, error);
     }
+    if (going && !job->has_header)
+        print_header(job);
     progress_finish(&meter);
     return going;
 }
 
 bool points_answer(const arguments *args, const point_task *task, trk_error *error) {
     const char *file = option_text(args, "points");
+    answering job = {.task = task, .keep_columns = file && option_given(args, "keep-columns")};
     if (!file) {
         double point[2];
         if (!option_pair(args, "at", point, error))
             return false;
-        task->print_header();
-        task->print_row(task->context, point);
+        print_answer(&job, &(trk_row){.knot.position = {point[0], point[1], 0}});
         return true;
     }
     int descriptor = strcmp(file, "-") == 0 ? dup(STDIN_FILENO) : open(file, O_RDONLY);
     if (descriptor < 0)
         return fail_reading(file, error);
+    struct stat status;
+    bool sized = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
     trk_rows_desc desc = {
         .name = input_name(file),
         .read = {.origin = task->origin, .columns = option_text(args, "point-columns")},
-        .track_coordinates = task->track_coordinates};
-    trk_rows *rows = trk_rows_create(&desc, error);
-    bool done = rows && answer_stream(descriptor, file, rows, task, error);
-    trk_rows_destroy(rows);
+        .track_coordinates = task->track_coordinates,
+        .flags = TRK_ROWS_KEEP_EMPTY | TRK_ROWS_LOOK_AHEAD};
+    job.rows = trk_rows_create(&desc, error);
+    bool done = job.rows &&
+                answer_stream(descriptor, file, sized ? (double)status.st_size : 0, &job, error);
+    trk_rows_destroy(job.rows);
     close(descriptor);
     return done;
 }
@@ -97,5 +178,6 @@ void points_print_length(double value, char end) {
         text[length - (text[length - 1] == '.')] = '\0';
     }
     fputs(strcmp(text, "-0") == 0 ? "0" : text, stdout);
-    putchar(end);
+    if (end)
+        putchar(end);
 }

@@ -1,11 +1,12 @@
-/* The bytes of a file or of memory, a block at a time. */
+/* The bytes of a file, of memory or of an archive's member, a block at a time. */
 #include "io/source.h"
 
+#include <assert.h>
 #include <errno.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/fail.h"
+#include "track/progress.h"
 #include "track/text.h"
 
 static bool fail_reading(trk_error *error) {
@@ -15,28 +16,48 @@ static bool fail_reading(trk_error *error) {
     return FAIL(error, status, "cannot read it: %s", strerror(errno));
 }
 
+static bool fill_from_file(source *input, trk_error *error) {
+    input->size = feof(input->file) ? 0 : fread(input->buffer, 1, SOURCE_BLOCK, input->file);
+    return !ferror(input->file) || fail_reading(error);
+}
+
 bool tm_source_advance(source *input, trk_error *error) {
     if (input->total > TRK_MAX_FILE_BYTES || input->offset > TRK_MAX_FILE_BYTES)
         return FAIL(error, TRK_ERROR_LIMIT, "the file is over the limit of %g GB",
                     TRK_MAX_FILE_BYTES / 1e9);
-    if (input->file) {
+    if (input->fill) {
         input->bytes = input->buffer;
-        input->size = feof(input->file) ? 0 : fread(input->buffer, 1, SOURCE_BLOCK, input->file);
-        if (ferror(input->file))
-            return fail_reading(error);
+        if (!input->fill(input, error))
+            return false;
     } else {
         uint64_t rest = input->total - input->offset;
         input->bytes += input->size;
         input->size = rest < SOURCE_BLOCK ? (size_t)rest : SOURCE_BLOCK;
     }
     input->offset += input->size;
-    if (input->progress.report)
-        input->progress.report(input->progress.context,
-                               input->total ? (double)input->offset / (double)input->total : NAN);
+    double share = input->total ? lesser((double)input->offset / (double)input->total, 1) : NAN;
+    return tm_progress_continues(&input->progress, input->cancelled, share, error);
+}
+
+static bool open_file(source *input, const char *file, trk_error *error) {
+    input->file = strcmp(file, "-") == 0 ? stdin : fopen(file, "rbe");
+    if (!input->file)
+        return fail_reading(error);
+    struct stat status;
+    if (fstat(fileno(input->file), &status) == 0 && S_ISREG(status.st_mode))
+        input->total = (uint64_t)status.st_size;
+    input->fill = fill_from_file;
     return true;
 }
 
-static bool load_first_block(source *input, trk_error *error) {
+bool tm_source_start(source *input, const char *file, trk_error *error) {
+    if (file && !open_file(input, file, error))
+        return false;
+    if (input->fill) {
+        input->buffer = tm_allocate(input->allocator, SOURCE_BLOCK, 1);
+        if (!input->buffer)
+            return fail_memory(error);
+    }
     if (!tm_source_advance(input, error))
         return false;
     size_t mark = strlen(UTF8_MARK);
@@ -48,26 +69,35 @@ static bool load_first_block(source *input, trk_error *error) {
 }
 
 bool tm_source_open(source *input, const char *file, trk_error *error) {
-    bool standard = strcmp(file, "-") == 0;
-    *input = (source){.name = standard ? "standard input" : file};
-    input->file = standard ? stdin : fopen(file, "rbe");
-    if (!input->file)
-        return fail_reading(error);
-    struct stat status;
-    if (fstat(fileno(input->file), &status) == 0 && S_ISREG(status.st_mode))
-        input->total = (uint64_t)status.st_size;
-    input->buffer = malloc(SOURCE_BLOCK);
-    return input->buffer ? load_first_block(input, error) : fail_memory(error);
+    *input = source_of_file(file);
+    return tm_source_start(input, file, error);
 }
 
 bool tm_source_open_memory(source *input, const void *bytes, size_t size, const char *name,
                            trk_error *error) {
-    *input = (source){.name = name ? name : "input", .bytes = size ? bytes : "", .total = size};
-    return load_first_block(input, error);
+    *input = source_of_memory(bytes, size, name);
+    return tm_source_start(input, NULL, error);
 }
 
 void tm_source_close(source *input) {
     if (input->file && input->file != stdin)
         fclose(input->file);
-    free(input->buffer);
+    tm_release(input->allocator, input->buffer);
+}
+
+bool tm_source_holds(const source *input, const char *text) {
+    const char *end = input->bytes + input->size;
+    size_t length = strlen(text);
+    assert(!is_lower(to_lower(*text))); /* so that memchr can look for it */
+    for (const char *at = input->bytes; (at = memchr(at, *text, (size_t)(end - at))); at++)
+        if ((size_t)(end - at) >= length && strncasecmp(at, text, length) == 0)
+            return true;
+    return false;
+}
+
+char tm_source_peek(const source *input, size_t index) {
+    for (const char *at = input->bytes; at < input->bytes + input->size; at++)
+        if (*at && !is_space(*at) && !is_utf16_mark(*at) && index-- == 0)
+            return *at;
+    return '\0';
 }

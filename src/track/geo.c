@@ -15,6 +15,13 @@ bool tm_geo_valid(trk_origin place) {
            place.longitude_deg <= 360;
 }
 
+bool tm_geo_check(trk_origin place, trk_error *error) {
+    return tm_geo_valid(place) ||
+           FAIL(error, TRK_ERROR_INPUT,
+                "latitude %g, longitude %g is off the globe: " GEO_RANGE_TEXT, place.latitude_deg,
+                place.longitude_deg);
+}
+
 /* How far the ellipsoid's isometric latitude falls short of a sphere's. */
 static double flattening_term(double latitude) {
     return ECCENTRICITY * atanh(ECCENTRICITY * sin(latitude));
@@ -51,15 +58,16 @@ void tm_geo_project(projection *map, trk_origin place, trk_vec3 *point) {
     point->y = scale * (map->cos_origin * sine - map->sin_origin * towards_origin);
 }
 
+static bool check_reach(trk_vec3 point, trk_error *error) {
+    return point.x * point.x + point.y * point.y <= TRK_MAX_COORDINATE * TRK_MAX_COORDINATE ||
+           FAIL(error, TRK_ERROR_LIMIT, "a place is on the far side of the Earth from the origin");
+}
+
 bool tm_geo_place(projection *map, trk_origin place, trk_vec3 *point, trk_error *error) {
-    if (!tm_geo_valid(place))
-        return FAIL(error, TRK_ERROR_INPUT,
-                    "latitude %g, longitude %g is off the globe: " GEO_RANGE_TEXT,
-                    place.latitude_deg, place.longitude_deg);
+    if (!tm_geo_check(place, error))
+        return false;
     tm_geo_project(map, place, point);
-    return hypot(point->x, point->y) <= TRK_MAX_COORDINATE ||
-           FAIL(error, TRK_ERROR_LIMIT,
-                "the place is on the far side of the Earth from the origin");
+    return check_reach(*point, error);
 }
 
 trk_origin tm_geo_unproject(const projection *map, trk_vec3 point) {
@@ -77,6 +85,28 @@ trk_origin tm_geo_unproject(const projection *map, trk_vec3 point) {
     return (trk_origin){latitude / RADIANS_PER_DEGREE,
                         map->origin.longitude_deg +
                             atan2(east, towards_origin) / RADIANS_PER_DEGREE};
+}
+
+static trk_vec3 moved_point(const projection *own, projection *shared, trk_vec3 point) {
+    tm_geo_project(shared, tm_geo_unproject(own, point), &point);
+    return point;
+}
+
+bool tm_geo_move(const projection *own, projection *shared, trk_knot *knot, trk_error *error) {
+    if (!shared->placed)
+        *shared = *own;
+    if (own->origin.latitude_deg == shared->origin.latitude_deg &&
+        own->origin.longitude_deg == shared->origin.longitude_deg)
+        return true;
+    trk_vec3 old = knot->position;
+    knot->position = moved_point(own, shared, old);
+    trk_vec3 *vectors[] = {&knot->in, &knot->out, &knot->up};
+    for (size_t i = 0; i < 3 && knot->flags; i++) {
+        trk_vec3 tip = moved_point(own, shared, v3_add(old, *vectors[i]));
+        vectors[i]->x = tip.x - knot->position.x;
+        vectors[i]->y = tip.y - knot->position.y;
+    }
+    return check_reach(knot->position, error);
 }
 
 double tm_geo_scale_error(const projection *map, double distance) {

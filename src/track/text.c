@@ -59,6 +59,14 @@ int tm_name_index(const char *const *names, const char *text) {
     return -1;
 }
 
+bool tm_is_listed(const char *list, const char *word) {
+    size_t length = strlen(word);
+    for (const char *at = strstr(list, word); at && length > 0; at = strstr(at + 1, word))
+        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
+            return true;
+    return false;
+}
+
 excerpt tm_excerpt(const char *text) {
     excerpt start = {{0}};
     size_t length = strnlen(text, sizeof start.text - sizeof "...");
@@ -90,7 +98,14 @@ static const char *add_digits(const char *text, uint64_t *digits) {
     return text;
 }
 
-bool tm_parse_number(const char *text, double *value) {
+static const char *scan_exponent(const char *text) {
+    if (*text != 'e' && *text != 'E')
+        return text;
+    const char *digits = text + 1 + (text[1] == '-' || text[1] == '+');
+    return is_digit(*digits) ? digits + strspn(digits, "0123456789") : text;
+}
+
+const char *tm_scan_number(const char *text, double *value) {
     static const double powers[DBL_DIG + 1] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
     uint64_t digits = 0;
@@ -100,21 +115,25 @@ bool tm_parse_number(const char *text, double *value) {
     ptrdiff_t decimals = end > point ? end - point - 1 : 0;
     ptrdiff_t digit_count = point - start + decimals;
     if (digit_count == 0)
-        return false;
+        return NULL;
 
     /* Both operands are exact, so the quotient is what strtod would give, in much less time. */
-    if (*end == '\0' && digit_count <= DBL_DIG) {
+    const char *rest = scan_exponent(end);
+    if (rest == end && digit_count <= DBL_DIG) {
         double size = (double)digits / powers[decimals];
         *value = *text == '-' ? -size : size;
-        return true;
+        return rest;
     }
-    if (*end != '\0' && *end != 'e' && *end != 'E')
+    *value = strtod(text, NULL);
+    return isfinite(*value) ? rest : NULL;
+}
+
+bool tm_parse_number(const char *text, double *value) {
+    double scanned;
+    const char *rest = tm_scan_number(text, &scanned);
+    if (!rest || *rest != '\0')
         return false;
-    char *rest;
-    double parsed = strtod(text, &rest);
-    if (*rest != '\0' || !isfinite(parsed))
-        return false;
-    *value = parsed;
+    *value = scanned;
     return true;
 }
 

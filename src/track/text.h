@@ -30,6 +30,9 @@ static inline char *tm_text_copy(const char *text) {
 /* The index of `text`, whatever its letter case, in a list that ends with NULL; or -1. */
 int tm_name_index(const char *const *names, const char *text);
 
+/* Whether a word is among those that spaces separate in `list`. */
+bool tm_is_listed(const char *list, const char *word);
+
 /* For messages: the start of a text, as one printable line. */
 typedef struct excerpt {
     char text[64];
@@ -43,6 +46,10 @@ __attribute__((format(printf, 2, 3))) void tm_add_place(trk_error *error, const 
 /* For `return FAIL_AT(error, format, ...)`. */
 #define FAIL_AT(...) (tm_add_place(__VA_ARGS__), false)
 
+/* Reads the finite decimal number that a text starts with. Returns the rest of the text, or NULL.
+ */
+const char *tm_scan_number(const char *text, double *value);
+
 /* Accepts a finite decimal number, and nothing before or after it. */
 bool tm_parse_number(const char *text, double *value);
 
@@ -52,8 +59,25 @@ void tm_print_exact(FILE *stream, double value);
 /* A positive value, to one significant digit. */
 double tm_round_figure(double value);
 
+/* A number that a file leaves out is NaN. */
+static inline double or_else(double value, double fallback) {
+    return isnan(value) ? fallback : value;
+}
+
 static inline bool is_digit(char c) {
     return c >= '0' && c <= '9';
+}
+
+static inline bool is_lower(char c) {
+    return c >= 'a' && c <= 'z';
+}
+
+static inline char to_lower(char c) {
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+static inline bool is_space(char c) {
+    return c == ' ' || c == '\t' || c == '\r' || c == '\n';
 }
 
 static inline bool starts_with(const char *text, const char *start) {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "io/writing.h"
+#include "io/write/writing.h"
 
 typedef struct saved {
     char *text;

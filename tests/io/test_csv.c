@@ -58,7 +58,7 @@ static void a_fault_is_named_with_its_line_and_column(void **state) {
     static const refusal cases[] = {
         {"x,y\n3,abc\n", "line 2, column 2 (y): \"abc\" is not a finite number"},
         {"x,y\n0,0\nnan,1\n", "line 3, column 1 (x)"},
-        {"x,y\nnan,nan\n", "line 2, column 1 (x)"},
+        {"x,y\nnan,nan\n", "1 of the rows have no fix"},
         {"x,y\n\n3,1e999\n", "line 3, column 2 (y)"},
         {"x,y\n0,0\n0x10,1\n", "line 3, column 1"},
         {"x,y\n0,0\n1e,1\n", "line 3, column 1"},
@@ -97,7 +97,7 @@ static void what_is_not_utf8_text_is_named(void **state) {
     trk_error error;
     assert_null(trk_track_read_memory("\xff\xfex\0,\0y\0", 8, "a", NULL, &error));
     assert_message(&error, TRK_ERROR_INPUT, "UTF-16; save it as UTF-8");
-    assert_null(trk_track_read_memory("PK\3\4\0\0", 6, "a", NULL, &error));
+    assert_null(trk_track_read_memory("\x89PNG\0\0", 6, "a", NULL, &error));
     assert_message(&error, TRK_ERROR_INPUT, "not UTF-8 text");
 
     trk_track *track =
@@ -207,11 +207,11 @@ static void a_stray_point_does_not_change_the_guessed_width(void **state) {
     trk_track_destroy(track);
 }
 
-static void named_paths_and_a_missing_right_width_are_noticed(void **state) {
+static void a_missing_path_and_a_missing_right_width_are_noticed(void **state) {
     (void)state;
-    trk_track *track = read_text(
-        "x,y,width_left,width_right,path\n0,0,1,1,main\n1,0,1,,main\n2,0,1,1,pit\n", NULL);
-    assert_true(has_notice(track, "3 rows without a path number"));
+    trk_track *track =
+        read_text("x,y,width_left,width_right,path\n0,0,1,1,main\n1,0,1,,main\n2,0,1,1,\n", NULL);
+    assert_true(has_notice(track, "1 row without a path number"));
     assert_true(has_notice(track, "1 missing value"));
     trk_track_destroy(track);
 }
@@ -352,7 +352,7 @@ int main(void) {
         cmocka_unit_test(given_names_replace_the_header),
         cmocka_unit_test(numeric_columns_are_channels_and_text_is_not),
         cmocka_unit_test(a_stray_point_does_not_change_the_guessed_width),
-        cmocka_unit_test(named_paths_and_a_missing_right_width_are_noticed),
+        cmocka_unit_test(a_missing_path_and_a_missing_right_width_are_noticed),
         cmocka_unit_test(times_are_read_in_any_plain_spelling),
         cmocka_unit_test(day_numbers_are_noticed),
         cmocka_unit_test(a_path_column_separates_paths),

@@ -5,7 +5,7 @@
 #include <trackmesh/track.h>
 
 #define TRK_MAX_FILE_BYTES 4000000000
-#define TRK_MAX_LINE_BYTES 1000000 /* of a line of CSV, a value of JSON, or a tag of GPX */
+#define TRK_MAX_LINE_BYTES 1000000 /* of a line of CSV, a value of JSON, or a tag of XML */
 #define TRK_MAX_VALUES 500000000   /* in all the channels of a path that is read */
 
 typedef enum trk_closure { TRK_CLOSURE_AUTO, TRK_CLOSURE_OPEN, TRK_CLOSURE_CLOSED } trk_closure;
@@ -22,16 +22,25 @@ typedef struct trk_read_desc {
     const char *columns;      /* names for the columns of CSV, such as "time,lat,lon" */
     const trk_origin *origin; /* another track's, so that the two share one frame */
     trk_progress progress;
-    uint64_t reserved[8];
+    /* For the track and for reading it. The parsers of JSON, XML, ZIP and quoted CSV are other
+     * libraries, which take their working memory from the C library. */
+    TRK_LATER_FIELD(const trk_host *, host);
+    TRK_LATER_FIELD(trk_cancel_check *, cancelled); /* asked after every 64 kB */
+    uint64_t reserved[6];
 } trk_read_desc;
 
-/* Reads .track.json, CSV, GPX or GeoJSON, told apart by content and name. `desc` may be NULL.
- * Errors: INPUT, also for a missing file or one with nothing to draw; LIMIT; MEMORY; SYSTEM. */
+/* Reads .track.json, CSV, VBO, NMEA, GPX, KML, KMZ, GeoJSON or SVG, told apart by content and name.
+ * `desc` may be NULL. Errors: INPUT, also for a missing file or one with nothing to draw; LIMIT;
+ * MEMORY; SYSTEM; CANCELLED. */
 TRK_API trk_track *trk_track_read(const char *file, const trk_read_desc *desc, trk_error *error);
 
 /* The same from memory; it opens no file. `name` stands for the file in messages. */
 TRK_API trk_track *trk_track_read_memory(const void *bytes, size_t size, const char *name,
                                          const trk_read_desc *desc, trk_error *error);
+
+/* Whether a file's name ends as those of a format that can be read do, for listing files to open.
+ */
+TRK_API bool trk_is_track_name(const char *file);
 
 /* The built-in profile of this name ("ribbon", "road", "tube" or "rails"), or else the one in this
  * file. Errors: INPUT, LIMIT, MEMORY, SYSTEM. */
@@ -42,35 +51,52 @@ TRK_API void trk_profile_destroy(trk_profile *profile);
 
 /* ---- Reading CSV as it arrives --------------------------------------------------------------- */
 
+enum {
+    /* A row without a position is EMPTY, not BAD, and so is a row of separators alone. */
+    TRK_ROWS_KEEP_EMPTY = 1,
+    /* The first feed is the start of a file, in which to look past any tables above the rows. */
+    TRK_ROWS_LOOK_AHEAD = 2
+};
+
 typedef struct trk_rows_desc {
     const char *name;       /* stands for the source in messages */
-    trk_read_desc read;     /* its width, up, columns and origin apply */
+    trk_read_desc read;     /* its width, up, columns, origin and host apply */
     bool track_coordinates; /* read the columns s and d, as a position's x and y */
-    uint64_t reserved[4];
+    TRK_LATER_FIELD(uint32_t, flags);
+    uint64_t reserved[3];
 } trk_rows_desc;
 
+/* Its pointers are valid until the reader is next used. Its texts are the input's own bytes. */
 typedef struct trk_row {
     trk_knot knot;
-    bool has_width;       /* if not, the knot's widths are 0 */
-    size_t line;          /* counted from 1 */
-    const double *values; /* one for each channel; valid until the reader is next used */
-    uint64_t reserved[4];
+    bool has_width;                               /* if not, the knot's widths are 0 */
+    size_t line;                                  /* counted from 1 */
+    const double *values;                         /* one for each channel */
+    TRK_LATER_FIELD(const char *const *, fields); /* one for each column, without quotes */
+    TRK_LATER_FIELD(const char *, path);          /* the field in a `path` column, or "" */
+    TRK_LATER_FIELD(const char *, car);           /* the same for `car` */
+    uint64_t reserved[1];
 } trk_row;
 
 typedef enum trk_row_result {
-    TRK_ROW_READY, /* `row` is written */
-    TRK_ROW_NONE,  /* every whole line has been read; half a line waits for its end */
-    TRK_ROW_BAD,   /* `error` tells of a row that was skipped; reading may go on */
-    TRK_ROW_FAILED /* `error` tells why no more can be read */
+    TRK_ROW_READY,  /* `row` is written */
+    TRK_ROW_NONE,   /* every whole line has been read; half a line waits for its end */
+    TRK_ROW_BAD,    /* `error` tells of a row that was skipped; reading may go on */
+    TRK_ROW_FAILED, /* `error` tells why no more can be read */
+    TRK_ROW_EMPTY   /* only with TRK_ROWS_KEEP_EMPTY: `row` is written, with NaN as its position */
 } trk_row_result;
 
-/* The channels and the origin are settled by the first row that is ready. */
+/* The columns are settled by the first row; the channels and the origin by the first that is
+ * ready. */
 typedef struct trk_rows_info {
     const char *const *channel_names;
     size_t channel_count;
     const trk_origin *origin; /* NULL unless the rows hold latitudes and longitudes */
     size_t row_count, bad_row_count;
-    uint64_t reserved[4];
+    TRK_LATER_FIELD(const trk_channel_meaning *, meanings); /* of each channel */
+    TRK_LATER_FIELD(const char *const *, column_names);     /* "" or "-" where there is none */
+    TRK_LATER_FIELD(size_t, column_count);
+    uint64_t reserved[1];
 } trk_rows_info;
 
 typedef struct trk_rows trk_rows;

@@ -1,62 +1,16 @@
-/* The dialects of CSV, as one table of column names. */
+/* Each column's name offers it for a role. The best offer for each role wins, and the losers are
+ * channels. Of the ways to give a position, the one with the plainest names is taken. */
 #include "io/csv/columns.h"
 
-#include "base/array.h"
 #include "base/fail.h"
-#include "io/read/reading.h"
-#include "track/text.h"
+#include "io/values/knot.h"
+#include "track/boundaries.h"
 
-enum { KEY_SIZE = 32, CHANNEL_NAME_SIZE = 128 };
-
-/* What a column's presence says about the whole file. */
-enum {
-    Y_UP = 1,
-    PLAN_WIDTHS = 2, /* widths are as seen from above, not along the banked surface */
-    SIGNED_RIGHT = 4 /* the right width may be written as an offset to the left */
-};
-
-typedef struct meaning {
-    const char *names; /* in lower case, without anything but letters and digits */
-    double scale;
-    csv_role role;
-    unsigned quirks;
-} meaning;
-
-static const meaning track_meanings[] = {
-    {"x xm posx positionx east easting", 1, ROLE_X, 0},
-    {"y ym posy positiony north northing", 1, ROLE_Y, 0},
-    {"z zm posz positionz ele elem elevation elevationm alt altm altitude altitudem height heightm",
-     1, ROLE_Z, 0},
-    {"lat latdeg latitude latitudedeg", 1, ROLE_LATITUDE, 0},
-    {"lon londeg lng long longitude longitudedeg", 1, ROLE_LONGITUDE, 0},
-    {"width widthm", 1, ROLE_WIDTH, 0},
-    {"widthleft widthleftm leftwidth wtrleftm", 1, ROLE_WIDTH_LEFT, 0},
-    {"widthright widthrightm rightwidth", 1, ROLE_WIDTH_RIGHT, 0},
-    {"wtrrightm", 1, ROLE_WIDTH_RIGHT, SIGNED_RIGHT},
-    {"bank bankdeg banking bankingdeg", RADIANS_PER_DEGREE, ROLE_BANK, 0},
-    {"bankrad phirad", 1, ROLE_BANK, 0},
-    {"bankingrad", 1, ROLE_BANK, PLAN_WIDTHS},
-    {"leftboundx", 1, ROLE_LEFT_X, 0},
-    {"leftboundy", 1, ROLE_LEFT_Y, 0},
-    {"leftboundz", 1, ROLE_LEFT_Z, 0},
-    {"rightboundx", 1, ROLE_RIGHT_X, 0},
-    {"rightboundy", 1, ROLE_RIGHT_Y, 0},
-    {"rightboundz", 1, ROLE_RIGHT_Z, 0},
-    {"upx", 1, ROLE_UP_X, 0},
-    {"upy", 1, ROLE_UP_Y, 0},
-    {"upz", 1, ROLE_UP_Z, 0},
-    {"time times t ts timestamp datetime", 1, ROLE_TIME, 0},
-    {"timems tms timestampms", 0.001, ROLE_TIME, 0},
-    {"frontx fronty frontz", 1, ROLE_IGNORED, Y_UP}, /* NoLimits 2 */
-    {"no leftx lefty leftz", 1, ROLE_IGNORED, 0},
-    {0},
-};
-
-static const meaning coordinate_meanings[] = {{"s sm", 1, ROLE_X, 0}, {"d dm", 1, ROLE_Y, 0}, {0}};
+enum { CHANNEL_NAME_SIZE = 128 };
 
 #define BIT(role) (1U << (role))
 
-/* The ways to give a position, in order of preference. Columns of the others become channels. */
+/* In order of preference, where their names are equally plain. */
 static const struct {
     unsigned required, optional;
 } positions[] = {
@@ -66,143 +20,186 @@ static const struct {
                         BIT(ROLE_LEFT_Z) | BIT(ROLE_RIGHT_Z)},
 };
 
-static bool is_listed(const char *list, const char *key) {
-    size_t length = strlen(key);
-    for (const char *at = strstr(list, key); at; at = strstr(at + 1, key))
-        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
-            return true;
-    return false;
+static int rank_of(const csv_columns *table, name_role role) {
+    size_t column = table->with_role[role];
+    return column == NO_COLUMN ? NO_RANK : table->columns[column].meaning.rank;
 }
 
-static meaning find_meaning(const meaning *meanings, const char *name) {
-    char key[KEY_SIZE] = "";
-    size_t length = 0;
-    for (const char *c = name; *c && length + 1 < sizeof key; c++) {
-        char lower = (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
-        if (is_digit(lower) || (lower >= 'a' && lower <= 'z'))
-            key[length++] = lower;
+static csv_position choose_position(const csv_columns *table) {
+    csv_position best = POSITION_NONE;
+    int best_rank = NO_RANK;
+    for (csv_position way = POSITION_XY; way <= POSITION_EDGES; way++) {
+        int rank = 0;
+        for (name_role role = 0; role < KNOT_ROLES; role++)
+            if ((positions[way].required & BIT(role)) && rank_of(table, role) > rank)
+                rank = rank_of(table, role);
+        if (rank < best_rank) {
+            best = way;
+            best_rank = rank;
+        }
     }
-    bool prefixed = (unsigned char)*name >= 0x80; /* Δx is not x */
-    for (; length > 0 && !prefixed && meanings->names; meanings++)
-        if (is_listed(meanings->names, key))
-            return *meanings;
-    bool unnamed = *name == '\0' || strcmp(name, "-") == 0;
-    return (meaning){.scale = 1, .role = unnamed ? ROLE_IGNORED : ROLE_CHANNEL};
+    return best;
 }
 
-/* A name that an earlier channel has gets its column's number. */
-static bool add_channel(csv_columns *table, csv_column *column) {
-    const char *name = column->role == ROLE_TIME ? TRK_CHANNEL_TIME : column->name;
-    for (size_t i = 0; name && i < table->channel_count; i++) {
-        if (strcmp(table->channel_names[i], name) != 0)
-            continue;
-        char numbered[CHANNEL_NAME_SIZE];
-        snprintf(numbered, sizeof numbered, "%s (column %td)", tm_excerpt(name).text,
-                 column - table->columns + 1);
-        free(column->name);
-        name = column->name = tm_text_copy(numbered);
-        break;
+static double scale_of(name_role role, const known_unit *unit) {
+    if (role == ROLE_BANK && !unit)
+        return RADIANS_PER_DEGREE;
+    if (!unit || role > ROLE_TIME)
+        return 1;
+    bool degrees = role == ROLE_LATITUDE || role == ROLE_LONGITUDE;
+    return degrees ? unit->to_si / RADIANS_PER_DEGREE : unit->to_si;
+}
+
+static void assign_roles(csv_columns *table, trk_up_axis up) {
+    table->quirks = 0;
+    for (name_role role = 0; role < ROLE_COUNT; role++)
+        table->with_role[role] = NO_COLUMN;
+    for (size_t i = 0; i < table->count; i++) {
+        const name_meaning *meaning = &table->columns[i].meaning;
+        table->quirks |= meaning->quirks;
+        if (meaning->rank < rank_of(table, meaning->role))
+            table->with_role[meaning->role] = i;
     }
-    table->channel_names[table->channel_count++] = name;
-    return name != NULL;
-}
+    table->position = choose_position(table);
+    if (up == TRK_UP_Y)
+        table->quirks |= QUIRK_Y_UP;
+    if (up == TRK_UP_Z || table->position == POSITION_GEO)
+        table->quirks &= ~(unsigned)QUIRK_Y_UP;
 
-/* Of two columns with one role, the second is a channel. */
-static bool assign_roles(csv_columns *table, unsigned present) {
     unsigned required = positions[table->position].required;
-    unsigned wanted = required | positions[table->position].optional | ~(BIT(ROLE_UP_X) - 1);
-    if (table->position == POSITION_GEO)
-        table->quirks &= ~(unsigned)Y_UP;
-    if (table->quirks & Y_UP) /* then z lies in the ground plane */
-        required |= present & positions[table->position].optional;
-    for (csv_column *column = table->columns; column < table->columns + table->count; column++) {
-        if (column->role < ROLE_CHANNEL && !(wanted & BIT(column->role)))
-            *column = (csv_column){.name = column->name, .role = ROLE_CHANNEL, .scale = 1};
-        wanted &= ~BIT(column->role);
-        column->required = required & BIT(column->role);
-        if ((column->role == ROLE_TIME || column->role == ROLE_CHANNEL) &&
-            !add_channel(table, column))
-            return false;
+    unsigned optional = positions[table->position].optional;
+    unsigned wanted = required | optional | ~(BIT(ROLE_UP_X) - 1);
+    if (table->quirks & QUIRK_Y_UP) /* then z lies in the ground plane */
+        required |= optional;
+    for (size_t i = 0; i < table->count; i++) {
+        csv_column *column = &table->columns[i];
+        name_role role = column->meaning.role;
+        if (role != ROLE_IGNORED && (table->with_role[role] != i || !(wanted & BIT(role))))
+            role = column->meaning.quirks & QUIRK_NO_CHANNEL ? ROLE_IGNORED : ROLE_CHANNEL;
+        column->role = role;
+        column->scale = scale_of(role, column->meaning.unit);
+        column->required = required & BIT(role);
     }
-    return true;
+}
+
+static name_meaning meaning_of(const char *name, const char *unit, const trk_rows_desc *desc) {
+    return desc->track_coordinates ? tm_coordinate_meaning(name, unit)
+                                   : tm_name_meaning(name, unit);
+}
+
+/* Some loggers pack more into a cell: "Speed"|"mph"|0|150|10. Cuts the name, and gives the unit. */
+static excerpt unpack_unit(char *name) {
+    char *bar = strstr(name, "\"|");
+    if (!bar)
+        return (excerpt){""};
+    excerpt unit = tm_excerpt(bar + strlen("\"|") + (bar[2] == '"'));
+    unit.text[strcspn(unit.text, "\"|")] = '\0';
+    *bar = '\0';
+    return unit;
 }
 
 bool tm_columns_name(csv_columns *table, const csv_fields *names, const trk_rows_desc *desc,
                      trk_error *error) {
     if (names->count > TRK_MAX_COLUMNS)
         return FAIL(error, TRK_ERROR_LIMIT, "over the limit of %d columns", TRK_MAX_COLUMNS);
-    table->columns = calloc(names->count + 1, sizeof *table->columns);
-    table->channel_names = calloc(names->count + 1, sizeof *table->channel_names);
-    if (!table->columns || !table->channel_names)
+    table->columns = tm_allocate(table->allocator, names->count, sizeof *table->columns);
+    if (!table->columns)
         return fail_memory(error);
-    unsigned present = 0;
     for (; table->count < names->count; table->count++) {
-        const char *name = names->fields[table->count];
-        meaning found =
-            find_meaning(desc->track_coordinates ? coordinate_meanings : track_meanings, name);
-        table->columns[table->count] =
-            (csv_column){.name = tm_text_copy(name), .role = found.role, .scale = found.scale};
-        if (!table->columns[table->count].name)
+        char *name = tm_text_copy_with(table->allocator, names->fields[table->count]);
+        if (!name)
             return fail_memory(error);
-        table->quirks |= found.quirks;
-        present |= BIT(found.role);
+        excerpt unit = unpack_unit(name);
+        const char *spelling = *unit.text ? name : names->fields[table->count];
+        table->columns[table->count] = (csv_column){
+            .name = name, .meaning = meaning_of(spelling, unit.text, desc), .field = table->count};
     }
-    if (desc->read.up)
-        table->quirks = (table->quirks & ~(unsigned)Y_UP) | (desc->read.up == TRK_UP_Y ? Y_UP : 0);
-    for (csv_position p = POSITION_EDGES; p > POSITION_NONE; p--)
-        if ((present & positions[p].required) == positions[p].required)
-            table->position = p;
-    return !table->position || assign_roles(table, present) || fail_memory(error);
+    assign_roles(table, desc->read.up);
+    return true;
+}
+
+void tm_columns_take_units(csv_columns *table, const csv_fields *units, const trk_rows_desc *desc) {
+    for (size_t i = 0; i < table->count; i++)
+        if (*field_at(units, i))
+            table->columns[i].meaning =
+                meaning_of(table->columns[i].name, field_at(units, i), desc);
+    assign_roles(table, desc->read.up);
+}
+
+/* A name that is taken gets its column's number. */
+static bool add_channel(csv_columns *table, const char *name, const char *unit, size_t column,
+                        bool is_time) {
+    channel_set *set = &table->channels;
+    char numbered[CHANNEL_NAME_SIZE];
+    bool kept_for_time =
+        table->with_role[ROLE_TIME] != NO_COLUMN && !is_time && strcmp(name, TRK_CHANNEL_TIME) == 0;
+    if (kept_for_time || tm_channels_find(set, name) < set->count) {
+        snprintf(numbered, sizeof numbered, "%s (column %zu)", tm_excerpt(name).text, column + 1);
+        name = numbered;
+    }
+    return tm_channels_add(set, name, NULL, 0) &&
+           tm_channels_set_meaning(set, set->count - 1, &(trk_channel_meaning){.unit = unit});
+}
+
+/* A plain name of the time gives way to "time". Any other stays, with "time" as a last channel. */
+bool tm_columns_list_channels(csv_columns *table, trk_error *error) {
+    table->channels.allocator = table->allocator;
+    bool plain_time = rank_of(table, ROLE_TIME) == 0 || table->count == TRK_MAX_COLUMNS;
+    for (size_t i = 0; i < table->count; i++) {
+        csv_column *column = &table->columns[i];
+        if (column->role < KNOT_ROLES || column->role == ROLE_IGNORED)
+            continue;
+        bool is_time = column->role == ROLE_TIME && plain_time;
+        column->channel = table->channels.count;
+        if (is_time)
+            table->time_channel = column->channel;
+        if (!add_channel(table, is_time ? TRK_CHANNEL_TIME : column->name,
+                         column->meaning.unit_text.text, i, is_time))
+            return fail_memory(error);
+    }
+    if (table->with_role[ROLE_TIME] != NO_COLUMN && !plain_time) {
+        table->time_channel = table->channels.count;
+        if (!add_channel(table, TRK_CHANNEL_TIME, "", table->count, true))
+            return fail_memory(error);
+    }
+    return tm_explain_channels(&table->channels) || fail_memory(error);
 }
 
 void tm_columns_free(csv_columns *table) {
     for (size_t i = 0; i < table->count; i++)
-        free(table->columns[i].name);
-    free(table->columns);
-    free(table->channel_names);
-    *table = (csv_columns){0};
+        tm_release(table->allocator, table->columns[i].name);
+    tm_release(table->allocator, table->columns);
+    tm_channels_free(&table->channels);
+    *table = (csv_columns){.allocator = table->allocator};
 }
 
-static double or_else(double value, double fallback) {
-    return isnan(value) ? fallback : value;
+trk_vec3 tm_columns_vector(const csv_columns *table, const double *parts, name_role first) {
+    const double *xyz = &parts[first];
+    return table->quirks & QUIRK_Y_UP ? from_y_up((trk_vec3){xyz[0], xyz[1], or_else(xyz[2], 0)})
+                                      : (trk_vec3){xyz[0], xyz[1], xyz[2]};
 }
 
-static trk_vec3 vector_at(const csv_columns *table, const double *xyz) {
-    return table->quirks & Y_UP ? from_y_up((trk_vec3){xyz[0], xyz[1], or_else(xyz[2], 0)})
-                                : (trk_vec3){xyz[0], xyz[1], xyz[2]};
-}
-
-static void span_edges(trk_vec3 left, trk_vec3 right, trk_knot *knot) {
-    trk_vec3 across = {left.x - right.x, left.y - right.y, or_else(left.z - right.z, 0)};
-    knot->position = v3_add(v3_scale(left, 0.5), v3_scale(right, 0.5));
-    knot->width_left = knot->width_right = v3_length(across) / 2;
-    knot->bank = atan2(across.z, hypot(across.x, across.y));
-}
-
-bool tm_columns_knot(const csv_columns *table, const double *values, projection *map,
-                     trk_knot *knot, trk_error *error) {
-    double right = values[ROLE_WIDTH_RIGHT];
-    *knot = (trk_knot){.position = vector_at(table, &values[ROLE_X]),
-                       .width_left = or_else(values[ROLE_WIDTH_LEFT], values[ROLE_WIDTH] / 2),
-                       .width_right = or_else(table->quirks & SIGNED_RIGHT ? fabs(right) : right,
-                                              values[ROLE_WIDTH] / 2),
-                       .bank = values[ROLE_BANK]};
-    if (table->quirks & PLAN_WIDTHS) {
-        double foreshortening = fabs(cos(or_else(knot->bank, 0)));
-        knot->width_left /= foreshortening;
-        knot->width_right /= foreshortening;
+trk_knot tm_columns_knot(const csv_columns *table, const double *parts) {
+    double half = parts[ROLE_WIDTH] / 2;
+    double right = parts[ROLE_WIDTH_RIGHT];
+    trk_knot knot = {.position = tm_columns_vector(table, parts, ROLE_X),
+                     .width_left = or_else(parts[ROLE_WIDTH_LEFT], half),
+                     .width_right =
+                         or_else(table->quirks & QUIRK_SIGNED_RIGHT ? fabs(right) : right, half),
+                     .bank = parts[ROLE_BANK]};
+    if (table->quirks & QUIRK_PLAN_WIDTHS) {
+        double foreshortening = fabs(cos(or_else(knot.bank, 0)));
+        knot.width_left /= foreshortening;
+        knot.width_right /= foreshortening;
     }
-    if (!isnan(values[ROLE_UP_X] + values[ROLE_UP_Y] + values[ROLE_UP_Z])) {
-        knot->up = vector_at(table, &values[ROLE_UP_X]);
-        knot->flags = TRK_KNOT_UP;
+    if (!isnan(parts[ROLE_UP_X] + parts[ROLE_UP_Y] + parts[ROLE_UP_Z])) {
+        knot.up = tm_columns_vector(table, parts, ROLE_UP_X);
+        knot.flags = TRK_KNOT_UP;
     }
     if (table->position == POSITION_EDGES)
-        span_edges(vector_at(table, &values[ROLE_LEFT_X]), vector_at(table, &values[ROLE_RIGHT_X]),
-                   knot);
-    if (table->position == POSITION_GEO) {
-        trk_origin place = {values[ROLE_LATITUDE], values[ROLE_LONGITUDE]};
-        if (!tm_geo_place(map, place, &knot->position, error))
-            return false;
-    }
-    return tm_validate_knot(knot, error);
+        tm_span_edges(tm_columns_vector(table, parts, ROLE_LEFT_X),
+                      tm_columns_vector(table, parts, ROLE_RIGHT_X), &knot);
+    if (table->position == POSITION_GEO)
+        knot.position = (trk_vec3){parts[ROLE_LONGITUDE], parts[ROLE_LATITUDE], parts[ROLE_Z]};
+    return knot;
 }

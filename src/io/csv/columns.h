@@ -3,60 +3,52 @@
 #define IO_CSV_COLUMNS_H
 
 #include "io/csv/records.h"
-#include "track/geo.h"
+#include "io/values/names.h"
 
-/* The parts of a vector follow each other. */
-typedef enum csv_role {
-    ROLE_X,
-    ROLE_Y,
-    ROLE_Z,
-    ROLE_LATITUDE,
-    ROLE_LONGITUDE,
-    ROLE_LEFT_X,
-    ROLE_LEFT_Y,
-    ROLE_LEFT_Z,
-    ROLE_RIGHT_X,
-    ROLE_RIGHT_Y,
-    ROLE_RIGHT_Z,
-    ROLE_UP_X,
-    ROLE_UP_Y,
-    ROLE_UP_Z,
-    ROLE_WIDTH,
-    ROLE_WIDTH_LEFT,
-    ROLE_WIDTH_RIGHT,
-    ROLE_BANK,
-    KNOT_ROLES, /* those above go into the knot */
-    ROLE_TIME = KNOT_ROLES,
-    ROLE_CHANNEL,
-    ROLE_IGNORED
-} csv_role;
+#define NO_COLUMN SIZE_MAX
 
 typedef enum csv_position { POSITION_NONE, POSITION_XY, POSITION_GEO, POSITION_EDGES } csv_position;
 
 typedef struct csv_column {
-    char *name; /* as the file has it */
-    csv_role role;
-    double scale; /* to metres, radians or seconds */
+    char *name; /* as the header has it */
+    name_meaning meaning;
+    name_role role; /* the meaning's if this column won it, or else CHANNEL or IGNORED */
+    double scale;   /* to metres, radians, seconds, or degrees on the Earth; 1 for a channel */
     bool required;
+    size_t field;   /* where it is in a row, which a later header may change */
+    size_t channel; /* where its value goes, unless it is part of the knot */
 } csv_column;
 
-/* Starts as zeros. */
+/* Starts as zeros, with its allocator. */
 typedef struct csv_columns {
+    const trk_allocator *allocator;
     csv_column *columns;
     size_t count;
     csv_position position; /* POSITION_NONE if the names give none */
     unsigned quirks;
-    const char **channel_names;
-    size_t channel_count;
+    size_t with_role[ROLE_COUNT]; /* a column, or NO_COLUMN */
+    channel_set channels;         /* their names and meanings, and no values */
+    size_t time_channel;
 } csv_columns;
 
-/* Free the columns whatever the result. Of `desc` it uses the up axis and track_coordinates. */
+/* Takes the names of the columns, and finds which give the position. Free the columns whatever the
+ * result. Of `desc` it uses the up axis and track_coordinates. */
 bool tm_columns_name(csv_columns *table, const csv_fields *names, const trk_rows_desc *desc,
                      trk_error *error);
+
+/* The same again, with a row of units. */
+void tm_columns_take_units(csv_columns *table, const csv_fields *units, const trk_rows_desc *desc);
+
+/* Once names and units are settled, lists the columns that are not part of the knot. */
+bool tm_columns_list_channels(csv_columns *table, trk_error *error);
+
 void tm_columns_free(csv_columns *table);
 
-/* `values` has one number for each of the KNOT_ROLES, or NaN. The knot keeps such NaNs. */
-bool tm_columns_knot(const csv_columns *table, const double *values, projection *map,
-                     trk_knot *knot, trk_error *error);
+/* `parts` has one number for each of the KNOT_ROLES, or NaN. The knot keeps such NaNs. A place on
+ * the Earth is left in degrees: x is its longitude and y its latitude. */
+trk_knot tm_columns_knot(const csv_columns *table, const double *parts);
+
+/* The vector that starts at a role such as ROLE_LEFT_X, with Z up. */
+trk_vec3 tm_columns_vector(const csv_columns *table, const double *parts, name_role first);
 
 #endif

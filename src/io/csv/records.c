@@ -2,7 +2,6 @@
  * lines and knows no comments, in which one stray quote would swallow the rest of the file. */
 #include "io/csv/records.h"
 
-#include "base/array.h"
 #include "base/fail.h"
 #include "track/text.h"
 
@@ -14,7 +13,8 @@ bool tm_records_feed(csv_records *records, const void *bytes, size_t size, trk_e
         memmove(records->buffer, records->buffer + records->start, records->size);
         records->start = 0;
     }
-    bool roomy = ARRAY_RESERVE(records->buffer, records->capacity, records->size + size + 1);
+    bool roomy =
+        RESERVE(records->allocator, records->buffer, records->capacity, records->size + size + 1);
     if (roomy && size > 0) {
         memcpy(records->buffer + records->size, bytes, size);
         records->size += size;
@@ -23,6 +23,10 @@ bool tm_records_feed(csv_records *records, const void *bytes, size_t size, trk_e
         records->buffer[records->size] = '\0';
     records->ended |= roomy && size == 0;
     return roomy || fail_memory(error);
+}
+
+void tm_records_free(csv_records *records) {
+    tm_release(records->allocator, records->buffer);
 }
 
 /* A spreadsheet's #N/A and #VALUE! are faults in a row, not comments. */
@@ -69,8 +73,9 @@ static csv_record take_record(csv_records *records) {
     char *text = records->buffer + records->start;
     char *end = text + records->scanned;
     size_t line = records->lines_done + 1;
+    bool unended = *end == '\0';
     records->after_return = *end == '\r';
-    records->start += records->scanned + (*end != '\0');
+    records->start += records->scanned + !unended;
     records->lines_done += 1 + records->inner_lines;
     records->scanned = records->inner_lines = 0;
     records->quoted = false;
@@ -81,7 +86,7 @@ static csv_record take_record(csv_records *records) {
     while (*text == ' ')
         text++;
     size_t mark = comment_mark_length(text);
-    return (csv_record){text + mark, (size_t)(end - text) - mark, line, mark > 0};
+    return (csv_record){text + mark, (size_t)(end - text) - mark, line, mark > 0, unended};
 }
 
 trk_row_result tm_records_next(csv_records *records, bool multiline, csv_record *record,
@@ -103,14 +108,15 @@ trk_row_result tm_records_next(csv_records *records, bool multiline, csv_record 
     return whole ? TRK_ROW_READY : TRK_ROW_NONE;
 }
 
-void tm_fields_start(csv_fields *fields) {
+void tm_fields_start(csv_fields *fields, const trk_allocator *allocator) {
+    fields->allocator = allocator;
     csv_init(&fields->parser, 0);
     csv_set_blk_size(&fields->parser, PARSER_BLOCK);
 }
 
 void tm_fields_free(csv_fields *fields) {
     csv_free(&fields->parser);
-    free(fields->text);
+    tm_release(fields->allocator, fields->text);
 }
 
 static bool is_blank(char c) {
@@ -149,7 +155,7 @@ static void split_unquoted(csv_fields *fields, const csv_record *record) {
 
 bool tm_fields_split(csv_fields *fields, const csv_record *record, char separator,
                      trk_error *error) {
-    if (!ARRAY_RESERVE(fields->text, fields->text_capacity, record->length + 1))
+    if (!RESERVE(fields->allocator, fields->text, fields->text_capacity, record->length + 1))
         return fail_memory(error);
     for (size_t i = 0; separator == ' ' && i < record->length; i++)
         if (record->text[i] == '\t')

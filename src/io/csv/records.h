@@ -11,10 +11,12 @@ typedef struct csv_record {
     size_t length;
     size_t line;  /* where it starts */
     bool comment; /* its mark is removed */
+    bool unended; /* the input ends in it */
 } csv_record;
 
-/* Starts as zeros. */
+/* Starts as zeros, with its allocator. */
 typedef struct csv_records {
+    const trk_allocator *allocator;
     char *buffer;
     size_t size, capacity;
     size_t start;   /* of the record being scanned */
@@ -26,12 +28,14 @@ typedef struct csv_records {
 } csv_records;
 
 bool tm_records_feed(csv_records *records, const void *bytes, size_t size, trk_error *error);
+void tm_records_free(csv_records *records);
 
 /* Returns READY, NONE or FAILED. Quotes carry a record over a line end only if `multiline`. */
 trk_row_result tm_records_next(csv_records *records, bool multiline, csv_record *record,
                                trk_error *error);
 
 typedef struct csv_fields {
+    const trk_allocator *allocator;
     struct csv_parser parser;
     char *text;
     size_t text_size, text_capacity;
@@ -41,7 +45,7 @@ typedef struct csv_fields {
     size_t count;       /* the same, without empty ones at the end */
 } csv_fields;
 
-void tm_fields_start(csv_fields *fields);
+void tm_fields_start(csv_fields *fields, const trk_allocator *allocator);
 void tm_fields_free(csv_fields *fields);
 
 /* A space stands for any run of spaces and tabs. Fields lose the white space around them. Fails

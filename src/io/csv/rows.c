@@ -1,27 +1,34 @@
-/* Reading CSV row by row, as its bytes arrive. */
+/* The public row reader. It must answer for each row as it arrives, so what the reader of files
+ * settles from all the rows, it settles from those before: the origin, gaps, and fixes at 0, 0. */
 #include "io/csv/rows.h"
 
-#include <stdlib.h>
-
 #include "base/fail.h"
-#include "io/csv/timestamp.h"
-#include "io/read/reading.h"
+#include "io/csv/tables.h"
+#include "io/values/knot.h"
+
+#define NEAR_ZERO_ZERO 1.0 /* degrees; a stream that starts further off has no fix there */
 
 trk_rows *trk_rows_create(const trk_rows_desc *desc, trk_error *error) {
     const trk_rows_desc given = desc ? *desc : (trk_rows_desc){0};
     if (!tm_validate_read_desc(&given.read, error))
         return NULL;
-    trk_rows *rows = calloc(1, sizeof *rows);
+    const trk_host host = given.read.host ? *given.read.host : (trk_host){0};
+    trk_rows *rows = tm_allocate_zeroed(&host.allocator, 1, sizeof *rows);
     if (!rows) {
         fail_memory(error);
         return NULL;
     }
-    rows->desc = (trk_rows_desc){.name = tm_text_copy(given.name ? given.name : "input"),
-                                 .read = {.width = given.read.width, .up = given.read.up},
-                                 .track_coordinates = given.track_coordinates};
+    rows->host = host;
+    const trk_allocator *allocator = &rows->host.allocator;
+    rows->desc =
+        (trk_rows_desc){.name = tm_text_copy_with(allocator, given.name ? given.name : "input"),
+                        .read = {.width = given.read.width, .up = given.read.up},
+                        .track_coordinates = given.track_coordinates,
+                        .flags = given.flags};
     rows->map = tm_geo_start(given.read.origin);
-    tm_fields_start(&rows->fields);
-    if (rows->desc.name ? tm_layout_start(&rows->layout, &rows->fields, &given, error)
+    rows->records.allocator = rows->header.table.allocator = allocator;
+    tm_fields_start(&rows->fields, allocator);
+    if (rows->desc.name ? tm_header_start(&rows->header, &rows->fields, &given, error)
                         : fail_memory(error))
         return rows;
     trk_rows_destroy(rows);
@@ -31,143 +38,58 @@ trk_rows *trk_rows_create(const trk_rows_desc *desc, trk_error *error) {
 void trk_rows_destroy(trk_rows *rows) {
     if (!rows)
         return;
-    free((char *)rows->desc.name);
-    free(rows->records.buffer);
+    const trk_allocator allocator = rows->host.allocator;
+    tm_release(&allocator, (char *)rows->desc.name);
+    tm_records_free(&rows->records);
     tm_fields_free(&rows->fields);
-    tm_columns_free(&rows->layout.table);
-    free(rows);
+    tm_columns_free(&rows->header.table);
+    tm_release(&allocator, rows);
 }
 
 bool trk_rows_feed(trk_rows *rows, const void *bytes, size_t size, trk_error *error) {
-    return rows->failure.status != TRK_OK || tm_records_feed(&rows->records, bytes, size, error);
+    if (rows->failure.status != TRK_OK)
+        return true;
+    if ((rows->desc.flags & TRK_ROWS_LOOK_AHEAD) && !rows->records.buffer && size > 0) {
+        locale_t locale = tm_locale_enter();
+        bool looked = tm_find_main_table(bytes, size, &rows->fields, &rows->desc,
+                                         &rows->header.first_line, error);
+        tm_locale_leave(locale);
+        if (!looked)
+            return false;
+    }
+    return tm_records_feed(&rows->records, bytes, size, error);
 }
 
 trk_rows_info trk_rows_describe(const trk_rows *rows) {
-    const csv_columns *table = &rows->layout.table;
-    trk_rows_info info = {.row_count = rows->row_count, .bad_row_count = rows->bad_row_count};
+    const csv_columns *table = &rows->header.table;
+    trk_rows_info info = {.row_count = rows->row_count,
+                          .bad_row_count = rows->bad_row_count,
+                          .column_names = rows->column_names,
+                          .column_count = rows->column_count};
     if (rows->row_count > 0) {
-        info.channel_names = table->channel_names;
-        info.channel_count = table->channel_count;
+        info.channel_names = rows->channel_names;
+        info.meanings = table->channels.meanings;
+        info.channel_count = table->channels.count;
         info.origin = table->position == POSITION_GEO ? &rows->map.origin : NULL;
     }
     return info;
 }
 
-static bool fail_value(const char *text, number_result result, trk_error *error) {
-    if (*text == '\0')
-        return FAIL(error, TRK_ERROR_INPUT, "the value is missing");
-    return FAIL(error, TRK_ERROR_INPUT, "\"%s\" %s", tm_excerpt(text).text,
-                result == NUMBER_INVALID
-                    ? "is not a finite number"
-                    : "is ambiguous: write every number with the same decimal mark, and with none "
-                      "between thousands");
-}
-
-/* Text in a channel, and an empty field that is not required, are NaN. */
-static bool read_value(trk_rows *rows, const csv_column *column, const char *text, double *value,
-                       trk_error *error) {
-    number_result result = tm_csv_number(text, &rows->style, value);
-    if (result == NUMBER_READ) {
-        *value *= column->scale;
-        return true;
+/* Brings the row into the frame that the reader was given, or else that of its first row. */
+static trk_row_result place_row(trk_rows *rows, trk_row *row, trk_error *error) {
+    trk_vec3 *position = &row->knot.position;
+    trk_origin origin = rows->map.origin;
+    bool placed = true;
+    if (rows->header.table.position == POSITION_GEO) {
+        if (is_zero_zero(*position) &&
+            !(rows->map.placed &&
+              hypot(origin.latitude_deg, origin.longitude_deg) < NEAR_ZERO_ZERO))
+            return TRK_ROW_EMPTY;
+        placed = tm_geo_place(&rows->map, place_of(*position), position, error);
+    } else if (rows->own_map.placed) {
+        placed = tm_geo_move(&rows->own_map, &rows->map, &row->knot, error);
     }
-    *value = NAN;
-    if (*text == '\0' && !column->required)
-        return true;
-    if (column->role < KNOT_ROLES || (result == NUMBER_AMBIGUOUS && column->role == ROLE_TIME))
-        return fail_value(text, result, error);
-    if (column->role == ROLE_TIME)
-        rows->unread_times += !tm_parse_timestamp(text, value);
-    return true;
-}
-
-static bool read_row(trk_rows *rows, const csv_record *record, trk_row *row, trk_error *error) {
-    const csv_columns *table = &rows->layout.table;
-    if (memchr(record->text, '\0', record->length))
-        return FAIL(error, TRK_ERROR_INPUT, "line %zu is not text", record->line);
-    /* Names that the user gives may stop short of the file's last columns. */
-    if (rows->fields.count > table->count && !rows->layout.names_given)
-        return FAIL(error, TRK_ERROR_INPUT, "line %zu has %zu fields, but there are %zu columns",
-                    record->line, rows->fields.count, table->count);
-    double parts[KNOT_ROLES];
-    for (size_t role = 0; role < KNOT_ROLES; role++)
-        parts[role] = NAN;
-    double *channel = rows->values;
-    for (size_t i = 0; i < table->count; i++) {
-        const csv_column *column = &table->columns[i];
-        if (column->role != ROLE_IGNORED &&
-            !read_value(rows, column, field_at(&rows->fields, i),
-                        column->role < KNOT_ROLES ? &parts[column->role] : channel++, error))
-            return FAIL_AT(error, "line %zu, column %zu (%s)", record->line, i + 1,
-                           tm_excerpt(column->name).text);
-    }
-    *row = (trk_row){.line = record->line, .values = rows->values};
-    return tm_columns_knot(table, parts, &rows->map, &row->knot, error) ||
-           FAIL_AT(error, "line %zu", record->line);
-}
-
-/* As where logs are joined end to end. */
-static bool repeats_header(const trk_rows *rows) {
-    const csv_columns *table = &rows->layout.table;
-    for (size_t i = 0; i < table->count; i++)
-        if (table->columns[i].required &&
-            strcmp(table->columns[i].name, field_at(&rows->fields, i)) != 0)
-            return false;
-    return true;
-}
-
-/* A spreadsheet's last row may hold sums, which would pass for a point. */
-static bool is_summary(trk_rows *rows) {
-    static const char *const labels[] = {"total",   "totals", "grand total", "sum",
-                                         "average", "mean",   NULL};
-    const char *first = field_at(&rows->fields, 0);
-    bool summary = *first > '9' && tm_name_index(labels, first) >= 0;
-    rows->summary_rows += summary;
-    return summary;
-}
-
-/* Splits the next record that is meant as a row. */
-static trk_row_result split_next(trk_rows *rows, csv_record *record) {
-    csv_layout *layout = &rows->layout;
-    for (;;) {
-        bool multiline = layout->separator || layout->header_rank;
-        trk_row_result result = tm_records_next(&rows->records, multiline, record, &rows->failure);
-        if (result != TRK_ROW_READY)
-            return result;
-        if (!layout->separator &&
-            !tm_layout_examine(layout, &rows->fields, record, &rows->desc, &rows->failure))
-            return TRK_ROW_FAILED;
-        if (!layout->separator || record->comment)
-            continue;
-        rows->style.separator = layout->separator;
-        if (!tm_fields_split(&rows->fields, record, layout->separator, &rows->failure))
-            return TRK_ROW_FAILED;
-        if (rows->fields.count > 0 && !repeats_header(rows) && !is_summary(rows))
-            return TRK_ROW_READY;
-    }
-}
-
-trk_row_result tm_rows_take(trk_rows *rows, trk_row *row, trk_error *error) {
-    csv_record record;
-    trk_row_result result = rows->failure.status ? TRK_ROW_FAILED : split_next(rows, &record);
-    /* Input that held only text is an error. Input that held nothing, or a header, is not. */
-    if (result == TRK_ROW_NONE && rows->records.ended && !rows->layout.separator &&
-        rows->layout.title_count > 0 && !rows->layout.header_rank) {
-        tm_layout_fail(&rows->layout, &rows->desc, &rows->failure);
-        result = TRK_ROW_FAILED;
-    }
-    if (result == TRK_ROW_FAILED && error)
-        *error = rows->failure;
-    if (result != TRK_ROW_READY)
-        return result;
-    number_style style = rows->style;
-    if (!read_row(rows, &record, row, error)) {
-        rows->style = style; /* a garbled row sets no example */
-        rows->bad_row_count++;
-        return TRK_ROW_BAD;
-    }
-    rows->row_count++;
-    return TRK_ROW_READY;
+    return placed || FAIL_AT(error, "line %zu", row->line) ? TRK_ROW_READY : TRK_ROW_BAD;
 }
 
 static void keep_or_take(double *value, double *last) {
@@ -176,7 +98,7 @@ static void keep_or_take(double *value, double *last) {
     *last = *value;
 }
 
-/* With no later row to go by, a gap takes the value from the row before. */
+/* A gap takes the value from the row before. */
 static void fill_gaps(trk_rows *rows, trk_row *row) {
     trk_knot *knot = &row->knot;
     if (rows->row_count == 1)
@@ -193,13 +115,42 @@ static void fill_gaps(trk_rows *rows, trk_row *row) {
         knot->width_left = knot->width_right = row->has_width ? given : 0;
 }
 
+static void add_texts(trk_rows *rows, trk_row *row) {
+    const csv_columns *table = &rows->header.table;
+    for (size_t i = 0; i < rows->column_count; i++)
+        rows->texts[i] = rows->is_blank ? ""
+                                        : field_at(&rows->fields,
+                                                   i < table->count ? table->columns[i].field : i);
+    row->fields = rows->texts;
+    row->path = row_text(rows, ROLE_PATH);
+    row->car = row_text(rows, ROLE_CAR);
+}
+
 trk_row_result trk_rows_next(trk_rows *rows, trk_row *row, trk_error *error) {
+    bool keeps_empty = rows->desc.flags & TRK_ROWS_KEEP_EMPTY;
+    trk_row_result result;
     locale_t locale = tm_locale_enter();
-    trk_row_result result = tm_rows_take(rows, row, error);
+    do
+        result = tm_rows_take(rows, row, error);
+    while (result == TRK_ROW_EMPTY && rows->is_blank && !keeps_empty);
+    if (result == TRK_ROW_READY) {
+        result = place_row(rows, row, error);
+        rows->row_count -= result != TRK_ROW_READY;
+    }
     tm_locale_leave(locale);
+
+    if (result == TRK_ROW_EMPTY && !keeps_empty) {
+        set_error(error, TRK_ERROR_INPUT, "line %zu has no position", row->line);
+        result = TRK_ROW_BAD;
+    }
     if (result == TRK_ROW_READY)
         fill_gaps(rows, row);
+    if (result == TRK_ROW_EMPTY)
+        row->knot = (trk_knot){.position = {NAN, NAN, NAN}};
+    if (result == TRK_ROW_READY || result == TRK_ROW_EMPTY)
+        add_texts(rows, row);
     else if (result != TRK_ROW_NONE)
         tm_add_place(error, "%s", rows->desc.name);
+    rows->bad_row_count += result == TRK_ROW_BAD;
     return result;
 }

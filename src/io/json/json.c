@@ -6,53 +6,80 @@
 #include "base/fail.h"
 #include "track/text.h"
 
-enum { FORMAT_VERSION = 1 };
+enum {
+    FORMAT_VERSION = 1,
+    JSON_RECORD_MARK = 0x1e /* before each text of a sequence, in RFC 7464 */
+};
 
 const char *const tm_curve_names[] = {"spline", "polyline", NULL};
 const char *const tm_frame_names[] = {"auto", "fixed", "transport", NULL};
 
-typedef struct feeder {
-    source *input;
-    trk_error *error;
-    bool failed;
-    size_t used;       /* of the source's block */
-    size_t value_size; /* bytes since the last comma between values */
-    bool in_text, escaped;
-} feeder;
-
-/* jansson would gather a text or a number of any length. */
-static bool check_value_size(feeder *feed, const char *bytes, size_t size) {
+/* Follows the brackets and quotes of the bytes that jansson is about to get, as it would gather a
+ * text or a number of any length, and read on past a document's end. Returns how many to give. */
+static size_t follow(json_reader *reader, const char *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) {
-        feed->in_text ^= bytes[i] == '"' && !feed->escaped;
-        feed->escaped = bytes[i] == '\\' && !feed->escaped;
-        feed->value_size = bytes[i] == ',' && !feed->in_text ? 0 : feed->value_size + 1;
+        char c = bytes[i];
+        reader->in_text ^= c == '"' && !reader->escaped;
+        reader->escaped = c == '\\' && !reader->escaped;
+        reader->value_size = c == ',' && !reader->in_text ? 0 : reader->value_size + 1;
+        if (reader->in_text || !reader->lenient)
+            continue;
+        reader->depth += c == '{' || c == '[';
+        reader->ended = (c == '}' || c == ']') && --reader->depth == 0;
+        if (reader->ended)
+            return i + 1;
     }
-    return feed->value_size <= TRK_MAX_LINE_BYTES ||
-           FAIL(feed->error, TRK_ERROR_LIMIT, "a value is over the limit of %d bytes",
-                TRK_MAX_LINE_BYTES);
+    return size;
+}
+
+static void load_block(json_reader *reader) {
+    if (reader->used == reader->input->size && !reader->failed) {
+        reader->used = 0;
+        reader->failed |= !tm_source_advance(reader->input, reader->error);
+    }
 }
 
 static size_t feed_parser(void *buffer, size_t room, void *context) {
-    feeder *feed = context;
-    source *input = feed->input;
-    if (feed->used == input->size) {
-        feed->used = 0;
-        feed->failed |= !tm_source_advance(input, feed->error);
+    json_reader *reader = context;
+    const source *input = reader->input;
+    load_block(reader);
+    if (reader->failed || reader->ended)
+        return 0;
+    size_t size = input->size - reader->used < room ? input->size - reader->used : room;
+    size = follow(reader, input->bytes + reader->used, size);
+    memcpy(buffer, input->bytes + reader->used, size);
+    reader->used += size;
+    reader->failed = reader->value_size > TRK_MAX_LINE_BYTES;
+    if (reader->failed)
+        set_error(reader->error, TRK_ERROR_LIMIT, "a value is over the limit of %d bytes",
+                  TRK_MAX_LINE_BYTES);
+    return reader->failed ? 0 : size;
+}
+
+bool tm_json_has_more(json_reader *reader) {
+    for (;; reader->used++) {
+        load_block(reader);
+        if (reader->failed || reader->input->size == 0)
+            return reader->failed;
+        char c = reader->input->bytes[reader->used];
+        if (!is_space(c) && c != JSON_RECORD_MARK && c != ',')
+            return true;
     }
-    size_t size = input->size - feed->used < room ? input->size - feed->used : room;
-    memcpy(buffer, input->bytes + feed->used, size);
-    feed->used += size;
-    feed->failed = feed->failed || !check_value_size(feed, buffer, size);
-    return feed->failed ? 0 : size;
 }
 
 json_t *tm_json_load(source *input, trk_error *error) {
-    feeder feed = {.input = input, .error = error};
+    return tm_json_next(&(json_reader){.input = input, .error = error});
+}
+
+json_t *tm_json_next(json_reader *reader) {
+    trk_error *error = reader->error;
+    size_t flags = JSON_DECODE_INT_AS_REAL | (reader->lenient ? 0 : JSON_REJECT_DUPLICATES);
     json_error_t fault;
     errno = 0;
-    json_t *root = json_load_callback(feed_parser, &feed,
-                                      JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &fault);
-    if (feed.failed) {
+    reader->ended = false;
+    reader->value_size = 0;
+    json_t *root = json_load_callback(feed_parser, reader, flags, &fault);
+    if (reader->failed) {
         json_decref(root);
         return NULL;
     }
@@ -68,6 +95,13 @@ json_t *tm_json_load(source *input, trk_error *error) {
         set_error(error, TRK_ERROR_INPUT, "line %d, column %d: not valid JSON: %s", fault.line,
                   fault.column, tm_excerpt(fault.text).text);
     return NULL;
+}
+
+/* Some loggers put a "[title]" above their columns. */
+bool tm_json_opens(const source *input) {
+    size_t first = tm_source_peek(input, 0) == JSON_RECORD_MARK;
+    char opening = tm_source_peek(input, first);
+    return opening == '{' || (opening == '[' && strchr("[]{\"", tm_source_peek(input, first + 1)));
 }
 
 json_t *tm_json_get(const json_t *object, const char *key) {

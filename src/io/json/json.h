@@ -7,8 +7,27 @@
 #include "io/source.h"
 #include "track/text.h"
 
-/* Every number in the result is a real. */
+/* Whether the source starts as JSON does. */
+bool tm_json_opens(const source *input);
+
+/* The source's one document. Every number in the result is a real. */
 json_t *tm_json_load(source *input, trk_error *error);
+
+/* Starts as zeros, but for its first three fields. */
+typedef struct json_reader {
+    source *input;
+    trk_error *error;
+    bool lenient; /* documents may follow each other, and a repeated key keeps its last value */
+
+    size_t used;       /* of the source's block */
+    size_t value_size; /* bytes since the last comma between values */
+    size_t depth;
+    bool in_text, escaped, ended, failed;
+} json_reader;
+
+/* For a lenient reader: call the second while the first is true. */
+bool tm_json_has_more(json_reader *reader);
+json_t *tm_json_next(json_reader *reader);
 
 /* NULL if the key is absent or its value is null. */
 json_t *tm_json_get(const json_t *object, const char *key);

@@ -1,124 +1,213 @@
-/* Reading a CSV file, through the row reader. */
+/* Reading a CSV file through the row reader. Its rows are the knots of one path, or of several that
+ * a `path` or `car` column tells apart; or they are points of two boundaries, as cones are. */
 #include "base/fail.h"
 #include "io/csv/rows.h"
-#include "io/read/reading.h"
+#include "io/read/cone_map.h"
+#include "io/read/name_index.h"
 
-#define PATH_COLUMN "path" /* a change of its number starts a new path */
-
-enum { DAY_NUMBER_OF_1970 = 25569, DAY_NUMBER_OF_2100 = 73051 };
+#define MAX_DEGREES_ACROSS 1.0 /* of a track that may be in degrees */
+#define SMALL_FOR_ITS_PLACE 5.0
+#define ON_ITS_SIDE 4.0 /* z spans this many times what y does, and this part of what x does */
 
 typedef struct csv_reader {
     reading *from;
     trk_rows *rows;
-    size_t path_channel; /* SIZE_MAX without one */
+    size_t current; /* the draft of the last row */
+    name_index names;
     double path_number;
-    size_t unnumbered; /* rows with no number in their path column */
+    size_t unnamed_rows; /* with nothing in their path column */
+    cone_map cones;
 } csv_reader;
 
-static bool start_path(csv_reader *reader) {
-    const csv_columns *table = &reader->rows->layout.table;
-    reading *from = reader->from;
-    draft *path = tm_draft_start(from, NULL);
-    if (!path)
-        return false;
-    from->geographic = table->position == POSITION_GEO;
-    path->frame = from->geographic ? TRK_FRAME_FIXED : TRK_FRAME_AUTO;
-    for (size_t c = 0; c < table->channel_count; c++) {
-        if (reader->path_channel == SIZE_MAX &&
-            strcasecmp(table->channel_names[c], PATH_COLUMN) == 0)
-            reader->path_channel = c;
-        if (!tm_channels_add(&path->channels, table->channel_names[c], NULL, 0))
-            return fail_memory(from->error);
-    }
+static bool add_channels(const csv_reader *reader, draft *path) {
+    const csv_columns *table = &reader->rows->header.table;
+    path->in_degrees = table->position == POSITION_GEO;
+    path->explained = true;
+    for (size_t c = 0; c < table->channels.count; c++)
+        if (!tm_channels_add(&path->channels, table->channels.channels[c].name, NULL, 0) ||
+            !tm_channels_set_meaning(&path->channels, c, &table->channels.meanings[c]))
+            return fail_memory(reader->from->error);
     return true;
+}
+
+/* Rows with one name are one path, wherever they stand. A path's number only marks a change. */
+static draft *choose_path(csv_reader *reader, const trk_row *row) {
+    reading *from = reader->from;
+    const csv_columns *table = &reader->rows->header.table;
+    size_t column = table->with_role[ROLE_PATH];
+    const char *name = row_text(reader->rows, column == NO_COLUMN ? ROLE_CAR : ROLE_PATH);
+    double number = column == NO_COLUMN ? NAN : row->values[table->columns[column].channel];
+    if (*name && isnan(number))
+        return tm_draft_named(from, &reader->names, name);
+    bool changed =
+        !isnan(number) && from->draft_count > 0 &&
+        (islessgreater(number, reader->path_number) || from->drafts[reader->current].name);
+    reader->unnamed_rows += column != NO_COLUMN && !*name;
+    reader->path_number = or_else(number, reader->path_number);
+    return changed || from->draft_count == 0 ? tm_draft_start(from, NULL)
+                                             : &from->drafts[reader->current];
 }
 
 static bool add_row(csv_reader *reader, const trk_row *row) {
-    reading *from = reader->from;
-    if (from->draft_count == 0 && !start_path(reader))
+    const csv_columns *table = &reader->rows->header.table;
+    draft *path = choose_path(reader, row);
+    if (!path || (path->knot_count == 0 && !add_channels(reader, path)) ||
+        !tm_draft_add_to(reader->from, path, &row->knot))
         return false;
-    double number = reader->path_channel == SIZE_MAX ? NAN : row->values[reader->path_channel];
-    if (islessgreater(number, reader->path_number) && !start_path(reader))
-        return false;
-    if (!isnan(number))
-        reader->path_number = number;
-    else
-        reader->unnumbered += reader->path_channel != SIZE_MAX;
-    if (!tm_draft_add(from, &row->knot))
-        return false;
-    const draft *path = last_draft(from);
+    reader->current = (size_t)(path - reader->from->drafts);
     for (size_t c = 0; c < path->channels.count; c++)
-        if (c != reader->path_channel) /* left empty, it is dropped later */
-            channel_values(&path->channels, c)[path->knot_count - 1] = row->values[c];
+        channel_values(&path->channels, c)[path->knot_count - 1] = row->values[c];
+    if (table->with_role[ROLE_PATH] != NO_COLUMN) /* left empty, it is dropped later */
+        channel_values(&path->channels,
+                       table->columns[table->with_role[ROLE_PATH]].channel)[path->knot_count - 1] =
+            NAN;
     return true;
 }
 
+/* Only the end of the file can show that its rows were two boundaries, so they are kept as both. */
+static bool note_boundaries(csv_reader *reader, const trk_row *row, bool whole) {
+    const trk_rows *rows = reader->rows;
+    const csv_columns *table = &rows->header.table;
+    if (table->position == POSITION_EDGES)
+        return tm_cone_map_add_pair(reader->from, &reader->cones,
+                                    tm_columns_vector(table, rows->parts, ROLE_LEFT_X),
+                                    tm_columns_vector(table, rows->parts, ROLE_RIGHT_X));
+    if (!whole || table->with_role[ROLE_TAG] == NO_COLUMN)
+        return true;
+    return tm_cone_map_add(reader->from, &reader->cones, row_text(rows, ROLE_TAG),
+                           row->knot.position);
+}
+
 static bool add_rows(csv_reader *reader) {
-    trk_error *error = reader->from->error;
-    trk_row row;
-    trk_row_result result;
-    while ((result = tm_rows_take(reader->rows, &row, error)) == TRK_ROW_READY)
-        if (!add_row(reader, &row))
-            return FAIL_AT(error, "line %zu", row.line);
-    return result == TRK_ROW_NONE &&
-           tm_tell_count(reader->from, reader->unnumbered, "row",
-                         "without a path number joined to the path before");
+    reading *from = reader->from;
+    const trk_rows *rows = reader->rows;
+    for (;;) {
+        trk_row row;
+        trk_row_result result = tm_rows_take(reader->rows, &row, from->error);
+        if (result != TRK_ROW_READY && result != TRK_ROW_EMPTY)
+            return result == TRK_ROW_NONE;
+        bool whole = result == TRK_ROW_READY;
+        /* Between a table's x and y, a row of separators is a spreadsheet's empty row. */
+        from->rows_without_fix +=
+            !whole && (!rows->is_blank || rows->header.table.position == POSITION_GEO);
+        if ((whole && !add_row(reader, &row)) || !note_boundaries(reader, &row, whole))
+            return FAIL_AT(from->error, "line %zu", row.line);
+    }
 }
 
-static bool tell_layout(const reading *from, const csv_layout *layout) {
+static bool tell_header(const reading *from, const csv_header *header) {
     /* Under names that the user gives, one line of text is the file's own header. */
-    size_t titles = layout->title_count - (layout->names_given && layout->title_count > 0);
-    if (!tm_tell_count(from, titles, "line", "of text above the rows skipped"))
+    size_t titles = header->title_count - (header->names_given && header->title_count > 0);
+    if (!tm_tell_count(from, TRK_NOTICE_SKIPPED, titles, "line", "of text above the rows skipped"))
         return false;
-    return !layout->assumed_names ||
-           tm_track_notice(from->track, from->error,
-                           "there is no header: the columns are taken as %s; --columns names them",
-                           layout->assumed_names);
+    for (size_t i = 0; i < header->table.count; i++) {
+        const csv_column *column = &header->table.columns[i];
+        const char *unit = column->meaning.unit_text.text;
+        if (column->role < ROLE_UP_X && *unit && !column->meaning.unit &&
+            !TELL(from, TRK_NOTICE_SUSPECT,
+                  "the unit \"%s\" of \"%s\" is not known, and is ignored", unit,
+                  tm_excerpt(column->name).text))
+            return false;
+    }
+    return !header->assumed_names ||
+           TELL(from, TRK_NOTICE_OTHER,
+                "there is no header: the columns are taken as %s; --columns names them",
+                header->assumed_names);
 }
 
-/* Spreadsheets count days from 1900, which cannot be told from seconds since midnight for sure. */
-static bool times_look_like_days(const draft *path) {
-    size_t channel = tm_channels_find(&path->channels, TRK_CHANNEL_TIME);
-    if (channel == path->channels.count)
-        return false;
-    const double *times = channel_values(&path->channels, channel);
-    double duration = times[path->knot_count - 1] - times[0];
-    return times[0] > DAY_NUMBER_OF_1970 && times[0] < DAY_NUMBER_OF_2100 && duration > 0 &&
-           duration < 1;
+static bool tell_if_degrees(const reading *from, trk_vec3 min, trk_vec3 max) {
+    double across = hypot(max.x - min.x, max.y - min.y);
+    double x = greater(-min.x, max.x);
+    double y = greater(-min.y, max.y);
+    if (across > MAX_DEGREES_ACROSS || hypot(x, y) < SMALL_FOR_ITS_PLACE * across ||
+        lesser(x, y) > 90 || greater(x, y) > 180 || across == 0)
+        return true;
+    return TELL(from, TRK_NOTICE_SUSPECT,
+                "x and y are taken as metres, which makes the track %.2g m across; if they are "
+                "degrees, say so with %s",
+                across,
+                x > 90   ? "--columns lon,lat"
+                : y > 90 ? "--columns lat,lon"
+                         : "--columns lat,lon or --columns lon,lat");
 }
 
-static bool tell_rows(const reading *from, const trk_rows *rows) {
-    if (times_look_like_days(last_draft(from)) &&
-        !tm_track_notice(from->track, from->error,
-                         "the times are taken as seconds, but look like a spreadsheet's day "
-                         "numbers; save them as dates"))
+/* Plain x, y and z do not say what they are, so their extent is all that there is to go by. */
+static bool tell_doubts(const reading *from, const csv_columns *table) {
+    trk_vec3 min = {INFINITY, INFINITY, INFINITY};
+    trk_vec3 max = v3_scale(min, -1);
+    for (const draft *path = from->drafts; path < from->drafts + from->draft_count; path++)
+        for (size_t i = 0; i < path->knot_count; i++) {
+            min = v3_min(path->knots[i].position, min);
+            max = v3_max(path->knots[i].position, max);
+        }
+    trk_vec3 size = v3_sub(max, min);
+    bool says_up =
+        from->desc->up || (table->quirks & QUIRK_Y_UP) || table->with_role[ROLE_UP_X] != NO_COLUMN;
+    if (!from->desc->columns && hypot(size.x, size.y) <= MAX_DEGREES_ACROSS)
+        return tell_if_degrees(from, min, max);
+    return says_up || size.z <= ON_ITS_SIDE * size.y || size.z * ON_ITS_SIDE <= size.x ||
+           TELL(from, TRK_NOTICE_SUSPECT,
+                "z spans %.4g m and y only %.2g m; if y is the height, say so with --up y", size.z,
+                size.y);
+}
+
+/* A comment anywhere in the file may say where on the Earth x = y = 0 is. */
+static bool take_origin(reading *from, trk_origin origin) {
+    projection own = tm_geo_start(&origin);
+    from->geographic = true;
+    for (const draft *path = from->drafts; path < from->drafts + from->draft_count; path++)
+        for (size_t i = 0; i < path->knot_count; i++)
+            if (!tm_geo_move(&own, &from->map, &path->knots[i], from->error))
+                return false;
+    return true;
+}
+
+static bool finish(csv_reader *reader) {
+    reading *from = reader->from;
+    const trk_rows *rows = reader->rows;
+    const csv_columns *table = &rows->header.table;
+    if (!rows->header.separator)
+        return tm_header_fail(&rows->header, &rows->desc, from->error);
+    from->gate = (stated_gate){.points = {rows->gate.place}, .point_count = rows->gate.stated};
+    from->unread_times = rows->unread_times;
+    from->used_columns = true;
+    from->used_up_axis = table->position != POSITION_GEO;
+    if (!tell_header(from, &rows->header) ||
+        !tm_tell_count(from, TRK_NOTICE_SKIPPED, rows->summary_rows, "row", "of totals skipped"))
         return false;
-    return tm_tell_count(from, rows->summary_rows, "row", "of totals skipped");
+    bool in_degrees = table->position == POSITION_GEO;
+    bool done = tm_cone_map_holds_track(&reader->cones)
+                    ? tm_cone_map_replace_drafts(from, &reader->cones, in_degrees)
+                    : tm_tell_count(from, TRK_NOTICE_OTHER, reader->unnamed_rows, "row",
+                                    "without a path number joined to the path before");
+    if (done && rows->origin.stated && !in_degrees)
+        return take_origin(from, rows->origin.place);
+    return done && (table->position != POSITION_XY || tell_doubts(from, table));
 }
 
 static bool read_blocks(csv_reader *reader) {
-    reading *from = reader->from;
-    source *input = from->input;
+    source *input = reader->from->input;
+    trk_error *error = reader->from->error;
     for (;;) {
-        if (!trk_rows_feed(reader->rows, input->bytes, input->size, from->error) ||
-            !add_rows(reader))
+        if (!trk_rows_feed(reader->rows, input->bytes, input->size, error) || !add_rows(reader))
             return false;
         if (input->size == 0)
-            break;
-        if (!tm_source_advance(input, from->error))
+            return true;
+        if (!tm_source_advance(input, error))
             return false;
     }
-    if (from->draft_count == 0)
-        return tm_layout_fail(&reader->rows->layout, &reader->rows->desc, from->error);
-    from->map = reader->rows->map;
-    from->unread_times = reader->rows->unread_times;
-    return tell_layout(from, &reader->rows->layout) && tell_rows(from, reader->rows);
 }
 
-bool tm_read_csv(reading *from) {
-    csv_reader reader = {.from = from, .path_channel = SIZE_MAX, .path_number = NAN};
-    reader.rows = trk_rows_create(&(trk_rows_desc){.read = *from->desc}, from->error);
-    bool done = reader.rows && read_blocks(&reader);
+static bool read_csv(reading *from) {
+    trk_rows_desc desc = {.read = *from->desc, .flags = TRK_ROWS_LOOK_AHEAD};
+    csv_reader reader = {
+        .from = from, .rows = trk_rows_create(&desc, from->error), .path_number = NAN};
+    bool done = reader.rows && read_blocks(&reader) && finish(&reader);
     trk_rows_destroy(reader.rows);
+    tm_release(from->allocator, reader.names.slots);
+    tm_cone_map_free(from, &reader.cones);
     return done;
 }
+
+const read_format tm_format_csv = {
+    .name = "CSV", .endings = ".csv .tsv .txt .log .dat", .read = read_csv, .needs_utf8 = true};

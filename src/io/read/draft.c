@@ -1,109 +1,127 @@
-/* Gathering paths from a file. */
-#include "base/array.h"
+/* Gathering paths from a file, within the limits. */
 #include "base/fail.h"
-#include "io/csv/timestamp.h"
 #include "io/read/reading.h"
-#include "track/text.h"
-
-bool tm_validate_read_desc(const trk_read_desc *desc, trk_error *error) {
-    if (!(desc->width >= 0 && desc->width <= TRK_MAX_COORDINATE))
-        return FAIL(error, TRK_ERROR_INPUT, "the width must be from 0 to %g m", TRK_MAX_COORDINATE);
-    if ((unsigned)desc->closure > TRK_CLOSURE_CLOSED || (unsigned)desc->up > TRK_UP_Y)
-        return FAIL(error, TRK_ERROR_INPUT, "unknown closure or up axis");
-    return !desc->origin || tm_geo_valid(*desc->origin) ||
-           FAIL(error, TRK_ERROR_INPUT, "the origin is off the globe: " GEO_RANGE_TEXT);
-}
-
-static double largest_part(trk_vec3 v) {
-    return greater(fabs(v.x), greater(fabs(v.y), greater(fabs(v.z), 0)));
-}
-
-bool tm_validate_knot(const trk_knot *knot, trk_error *error) {
-    trk_vec3 sizes = {knot->width_left, knot->width_right, knot->bank};
-    double largest = greater(largest_part(knot->position), largest_part(sizes));
-    if (knot->flags)
-        largest = greater(greater(largest, largest_part(knot->up)),
-                          greater(largest_part(knot->in), largest_part(knot->out)));
-    if (largest > TRK_MAX_COORDINATE)
-        return FAIL(error, TRK_ERROR_LIMIT, "%g is too large: the limit is %g", largest,
-                    TRK_MAX_COORDINATE);
-    if (knot->width_left < 0 || knot->width_right < 0)
-        return FAIL(error, TRK_ERROR_INPUT, "a width cannot be negative");
-    if ((knot->flags & TRK_KNOT_UP) && v3_length(knot->up) == 0)
-        return FAIL(error, TRK_ERROR_INPUT, "the up vector cannot be zero");
-    return true;
-}
+#include "io/values/timestamp.h"
 
 draft *tm_draft_start(reading *from, const char *name) {
     if (from->draft_count == TRK_MAX_PATHS) {
         set_error(from->error, TRK_ERROR_LIMIT, "over the limit of %d paths", TRK_MAX_PATHS);
         return NULL;
     }
-    draft path = {.name = name ? tm_text_copy(name) : NULL};
-    if ((name && !path.name) ||
-        !ARRAY_RESERVE(from->drafts, from->draft_capacity, from->draft_count + 1)) {
-        free(path.name);
+    if (!RESERVE(from->allocator, from->drafts, from->draft_capacity, from->draft_count + 1)) {
         fail_memory(from->error);
         return NULL;
     }
-    from->drafts[from->draft_count++] = path;
-    return last_draft(from);
+    from->drafts[from->draft_count++] = (draft){.channels.allocator = from->allocator};
+    return !name || tm_drafts_name(from, from->draft_count - 1, name) ? last_draft(from) : NULL;
 }
 
-void tm_draft_free(draft *path) {
-    free(path->name);
-    free(path->knots);
+void tm_draft_free(const reading *from, draft *path) {
+    tm_release(from->allocator, path->name);
+    tm_release(from->allocator, path->knots);
     tm_channels_free(&path->channels);
     trk_profile_destroy(path->profile);
     *path = (draft){0};
 }
 
-static bool check_value_count(const reading *from, size_t channel_count) {
-    return channel_count * last_draft(from)->knot_count <= TRK_MAX_VALUES ||
-           FAIL(from->error, TRK_ERROR_LIMIT, "over the limit of %d values in a path's channels",
+bool tm_drafts_name(reading *from, size_t first, const char *name) {
+    for (draft *path = from->drafts + first; path < from->drafts + from->draft_count; path++) {
+        tm_release(from->allocator, path->name);
+        path->name = tm_text_copy_with(from->allocator, name);
+        if (!path->name)
+            return fail_memory(from->error);
+    }
+    return true;
+}
+
+size_t tm_drafts_drop_second_choices(reading *from) {
+    bool has_better = false;
+    for (size_t i = 0; i < from->draft_count; i++)
+        has_better |= !from->drafts[i].second_choice && from->drafts[i].knot_count > 1;
+    size_t kept = 0;
+    for (size_t i = 0; i < from->draft_count; i++) {
+        if (has_better && from->drafts[i].second_choice)
+            tm_draft_free(from, &from->drafts[i]);
+        else
+            from->drafts[kept++] = from->drafts[i];
+    }
+    size_t dropped = from->draft_count - kept;
+    from->draft_count = kept;
+    return dropped;
+}
+
+static bool check_value_count(size_t channel_count, size_t knot_count, trk_error *error) {
+    return channel_count * knot_count <= TRK_MAX_VALUES ||
+           FAIL(error, TRK_ERROR_LIMIT, "over the limit of %d values in a path's channels",
                 TRK_MAX_VALUES);
 }
 
-bool tm_draft_add(reading *from, const trk_knot *knot) {
-    draft *path = last_draft(from);
+bool tm_draft_add_to(reading *from, draft *path, const trk_knot *knot) {
     if (from->knot_total++ == TRK_MAX_KNOTS)
         return FAIL(from->error, TRK_ERROR_LIMIT, "over the limit of %d knots", TRK_MAX_KNOTS);
-    if (!ARRAY_RESERVE(path->knots, path->knot_capacity, path->knot_count + 1) ||
-        !tm_channels_reserve(&path->channels, path->knot_capacity))
+    if (path->knot_count == path->knot_capacity &&
+        (!RESERVE(from->allocator, path->knots, path->knot_capacity, path->knot_count + 1) ||
+         !tm_channels_reserve(&path->channels, path->knot_capacity)))
         return fail_memory(from->error);
     for (size_t c = 0; c < path->channels.count; c++)
         channel_values(&path->channels, c)[path->knot_count] = NAN;
     path->knots[path->knot_count++] = *knot;
-    return check_value_count(from, path->channels.count);
+    return check_value_count(path->channels.count, path->knot_count, from->error);
+}
+
+bool tm_draft_add(reading *from, const trk_knot *knot) {
+    return tm_draft_add_to(from, last_draft(from), knot);
 }
 
 bool tm_draft_add_place(reading *from, trk_origin place, double elevation) {
-    trk_knot knot = {.position.z = elevation, .width_left = NAN, .width_right = NAN};
-    from->geographic = true;
-    last_draft(from)->frame = TRK_FRAME_FIXED; /* noisy elevations are not loops */
-    return tm_geo_place(&from->map, place, &knot.position, from->error) &&
-           tm_validate_knot(&knot, from->error) && tm_draft_add(from, &knot);
+    trk_knot knot = {.position = {NAN, NAN, NAN}, .width_left = NAN, .width_right = NAN};
+    last_draft(from)->in_degrees = true;
+    if (isnan(place.latitude_deg + place.longitude_deg))
+        return tm_draft_add(from, &knot);
+    knot.position = (trk_vec3){place.longitude_deg, place.latitude_deg, elevation};
+    return tm_geo_check(place, from->error) && tm_validate_knot(&knot, from->error) &&
+           tm_draft_add(from, &knot);
+}
+
+bool tm_draft_channel(reading *from, const char *channel, size_t *index) {
+    draft *path = last_draft(from);
+    *index = tm_channels_find(&path->channels, channel);
+    if (*index < path->channels.count)
+        return true;
+    if (*index == TRK_MAX_COLUMNS)
+        return FAIL(from->error, TRK_ERROR_LIMIT, "over the limit of %d channels", TRK_MAX_COLUMNS);
+    return check_value_count(*index + 1, path->knot_count, from->error) &&
+           (tm_channels_add(&path->channels, channel, NULL, path->knot_count) ||
+            fail_memory(from->error));
+}
+
+bool tm_draft_set_unit(reading *from, const char *channel, const char *unit) {
+    size_t index;
+    return tm_draft_channel(from, channel, &index) &&
+           (tm_channels_set_meaning(&last_draft(from)->channels, index,
+                                    &(trk_channel_meaning){.unit = unit}) ||
+            fail_memory(from->error));
 }
 
 bool tm_draft_set(reading *from, const char *channel, size_t knot, double value) {
-    draft *path = last_draft(from);
-    size_t index = tm_channels_find(&path->channels, channel);
-    if (index == TRK_MAX_COLUMNS)
-        return FAIL(from->error, TRK_ERROR_LIMIT, "over the limit of %d channels", TRK_MAX_COLUMNS);
-    if (index == path->channels.count) {
-        if (!check_value_count(from, index + 1))
-            return false;
-        if (!tm_channels_add(&path->channels, channel, NULL, path->knot_count))
-            return fail_memory(from->error);
-    }
-    channel_values(&path->channels, index)[knot] = value;
+    size_t index;
+    if (!tm_draft_channel(from, channel, &index))
+        return false;
+    channel_values(&last_draft(from)->channels, index)[knot] = value;
     return true;
 }
 
-bool tm_draft_set_time(reading *from, size_t knot, const char *text) {
+double tm_read_time(reading *from, const char *text) {
     double seconds;
-    if (tm_parse_number(text, &seconds) || tm_parse_timestamp(text, &seconds))
-        return tm_draft_set(from, TRK_CHANNEL_TIME, knot, seconds);
+    if (tm_parse_number(text, &seconds))
+        return tm_epoch_seconds(seconds);
+    if (tm_parse_timestamp(text, &seconds))
+        return seconds;
     from->unread_times += *text != '\0';
-    return true;
+    return NAN;
+}
+
+bool tm_tell_count(const reading *from, trk_notice_kind kind, size_t count, const char *thing,
+                   const char *rest) {
+    return count == 0 || TELL(from, kind, "%zu %s%s %s", count, thing, count == 1 ? "" : "s", rest);
 }

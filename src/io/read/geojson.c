@@ -1,8 +1,20 @@
-/* Reading the lines and polygon rings of GeoJSON (RFC 7946). */
+/* Reading GeoJSON (RFC 7946): one document, or a sequence of them. Each line and each ring is a
+ * path. Points are the fixes of one path, in their order, if the file has nothing else. */
 #include "base/array.h"
 #include "base/fail.h"
-#include "io/read/reading.h"
-#include "track/text.h"
+#include "io/read/json.h"
+#include "io/values/names.h"
+#include "io/values/timestamp.h"
+
+#define MERCATOR_RADIUS 6378137.0
+
+typedef enum coordinate_system { DEGREES, METRES, WEB_MERCATOR } coordinate_system;
+
+typedef struct geojson_reader {
+    reading *from;
+    coordinate_system system;
+    size_t point_features, lines;
+} geojson_reader;
 
 static const struct geometry {
     const char *type;
@@ -19,32 +31,65 @@ static const struct collection {
     const char *type, *key;
 } collections[] = {{"FeatureCollection", "features"}, {"GeometryCollection", "geometries"}};
 
-/* What a feature's properties say about its lines. */
+/* What a feature's properties say about its geometry. */
 typedef struct feature {
+    json_t *properties;
     const char *name;
+    double width;        /* or NaN */
     const json_t *times; /* nested like the coordinates, as converters from GPX write them */
 } feature;
 
-static bool read_position(reading *from, const json_t *position, const json_t *time) {
-    const json_t *longitude = json_array_get(position, 0);
-    const json_t *latitude = json_array_get(position, 1);
-    const json_t *height = json_array_get(position, 2);
-    if (!json_is_real(longitude) || !json_is_real(latitude) ||
-        (height && !json_is_real(height) && !json_is_null(height)))
-        return FAIL(from->error, TRK_ERROR_INPUT,
-                    "a position must be [longitude, latitude] or [longitude, latitude, height], "
-                    "in numbers");
-    trk_origin place = {json_real_value(latitude), json_real_value(longitude)};
-    if (!tm_draft_add_place(from, place, json_is_real(height) ? json_real_value(height) : NAN))
-        return false;
-    if (json_is_real(time))
-        return tm_draft_set(from, TRK_CHANNEL_TIME, last_draft(from)->knot_count - 1,
-                            json_real_value(time));
-    return !json_is_string(time) ||
-           tm_draft_set_time(from, last_draft(from)->knot_count - 1, json_string_value(time));
+static bool set_time(reading *from, const json_t *time) {
+    double seconds = json_is_real(time)     ? tm_epoch_seconds(json_real_value(time))
+                     : json_is_string(time) ? tm_read_time(from, json_string_value(time))
+                                            : NAN;
+    return isnan(seconds) ||
+           tm_draft_set(from, TRK_CHANNEL_TIME, last_draft(from)->knot_count - 1, seconds);
 }
 
-static bool read_lines(reading *from, const json_t *list, int depth, bool ring, feature about) {
+static bool add_knot(const geojson_reader *reader, trk_vec3 point, double width) {
+    reading *from = reader->from;
+    trk_knot knot = {.position = point, .width_left = width / 2, .width_right = width / 2};
+    if (reader->system == METRES && !isnan(point.x))
+        return tm_validate_knot(&knot, from->error) && tm_draft_add(from, &knot);
+    if (reader->system == METRES)
+        return ++from->rows_without_fix;
+    trk_origin place = place_of(point);
+    if (reader->system == WEB_MERCATOR)
+        place = (trk_origin){atan(sinh(point.y / MERCATOR_RADIUS)) / RADIANS_PER_DEGREE,
+                             point.x / MERCATOR_RADIUS / RADIANS_PER_DEGREE};
+    if (!tm_draft_add_place(from, place, point.z))
+        return false;
+    trk_knot *added = &last_draft(from)->knots[last_draft(from)->knot_count - 1];
+    added->width_left = added->width_right = width / 2;
+    return !(width > 0) || isnan(point.x) || tm_validate_knot(added, from->error);
+}
+
+static bool is_left_out(const json_t *value) {
+    return !value || json_is_null(value);
+}
+
+/* `added` is false for a position without a fix that has left no knot. */
+static bool read_position(const geojson_reader *reader, const json_t *position, feature about,
+                          bool *added) {
+    const json_t *x = json_array_get(position, 0);
+    const json_t *y = json_array_get(position, 1);
+    const json_t *z = json_array_get(position, 2);
+    trk_vec3 point = {json_real_value(x), json_real_value(y),
+                      json_is_real(z) ? json_real_value(z) : NAN};
+    if (json_is_null(position) || (json_is_array(position) && is_left_out(x) && is_left_out(y)))
+        point.x = point.y = NAN;
+    else if (!json_is_real(x) || !json_is_real(y) || !(is_left_out(z) || json_is_real(z)))
+        return FAIL(reader->from->error, TRK_ERROR_INPUT,
+                    "a position must be [longitude, latitude] or [longitude, latitude, height], "
+                    "in numbers");
+    *added = reader->system != METRES || !isnan(point.x);
+    return add_knot(reader, point, about.width) && (!*added || set_time(reader->from, about.times));
+}
+
+static bool read_lines(geojson_reader *reader, const json_t *list, int depth, bool ring,
+                       feature about) {
+    reading *from = reader->from;
     if (!json_is_array(list))
         return FAIL(from->error, TRK_ERROR_INPUT, "\"coordinates\" must hold lists of positions");
     if (depth == 0) {
@@ -52,68 +97,185 @@ static bool read_lines(reading *from, const json_t *list, int depth, bool ring, 
         if (!path)
             return false;
         path->closure = ring ? TRK_CLOSURE_CLOSED : TRK_CLOSURE_AUTO;
+        reader->lines++;
     }
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *item = json_array_get(list, i);
-        feature part = {about.name, json_array_get(about.times, i)};
-        if (depth > 0 ? !read_lines(from, item, depth - 1, ring, part)
-                      : !read_position(from, item, part.times))
+        feature part = about;
+        part.times = json_array_get(about.times, i);
+        if (depth > 0 ? !read_lines(reader, item, depth - 1, ring, part)
+                      : !read_position(reader, item, part, &(bool){false}))
             return FAIL_AT(from->error, "%s %zu", depth > 0 ? "part" : "position", i);
     }
     return true;
 }
 
-static feature read_properties(const json_t *properties) {
+/* A point's own properties are its time and its channels. */
+static bool read_point_values(reading *from, json_t *properties) {
+    static const char *const time_keys[] = {"time", "timestamp", "datetime", "t", NULL};
+    for (void *at = json_object_iter(properties); at; at = json_object_iter_next(properties, at)) {
+        const char *key = json_object_iter_key(at);
+        const json_t *value = json_object_iter_value(at);
+        if (tm_name_index(time_keys, key) >= 0
+                ? !set_time(from, value)
+                : json_is_real(value) && !tm_draft_set(from, key, last_draft(from)->knot_count - 1,
+                                                       json_real_value(value)))
+            return false;
+    }
+    return true;
+}
+
+static bool read_points(geojson_reader *reader, const json_t *coordinates, bool several,
+                        feature about) {
+    reading *from = reader->from;
+    reader->point_features++;
+    if (reader->lines > 0 || !coordinates)
+        return true;
+    if (from->draft_count == 0 && !tm_draft_start(from, NULL))
+        return false;
+    last_draft(from)->second_choice = true;
+    bool added = false;
+    if (!several)
+        return read_position(reader, coordinates, about, &added) &&
+               (!added || read_point_values(from, about.properties));
+    const json_t *times = about.times;
+    for (size_t i = 0; i < json_array_size(coordinates); i++) {
+        about.times = json_array_get(times, i);
+        if (!read_position(reader, json_array_get(coordinates, i), about, &added))
+            return FAIL_AT(from->error, "position %zu", i);
+    }
+    return true;
+}
+
+/* A number, or a text such as "6.5" or "21 ft", as OpenStreetMap has. Anything else is NaN. */
+static double read_width(const json_t *value) {
+    double width = json_real_value(value);
+    if (json_is_string(value)) {
+        const char *rest = tm_scan_number(json_string_value(value), &width);
+        const known_unit *unit = rest ? tm_unit_find(*rest ? rest : "m", QUANTITY_LENGTH) : NULL;
+        width = unit ? width * unit->to_si : NAN;
+    }
+    return width > 0 ? width : NAN;
+}
+
+static feature read_properties(json_t *properties) {
     static const char *const name_keys[] = {"name", "Name", "NAME", "title"};
-    feature about = {.times = json_object_get(properties, "coordTimes")};
+    static const char *const width_keys[] = {"width", "Width", "WIDTH", "width_m"};
+    feature about = {
+        .properties = properties, .width = NAN, .times = json_object_get(properties, "coordTimes")};
     if (!about.times)
         about.times = json_object_get(json_object_get(properties, "coordinateProperties"), "times");
     for (size_t i = 0; i < COUNT_OF(name_keys) && !about.name; i++)
         about.name = json_string_value(json_object_get(properties, name_keys[i]));
+    for (size_t i = 0; i < COUNT_OF(width_keys) && isnan(about.width); i++)
+        about.width = read_width(json_object_get(properties, width_keys[i]));
     return about;
 }
 
-static bool read_object(reading *from, const json_t *object, feature about, size_t *point_count);
+/* Before RFC 7946, a file could name its system: "EPSG:25832", or "urn:ogc:def:crs:EPSG::25832".
+ * EPSG numbers most systems of latitude and longitude from 4000 to 4999. */
+static bool read_system(geojson_reader *reader, const json_t *crs) {
+    static const char degrees[] = "CRS84 CRS84h CRS83 CRS27 84 6318 6668 7844";
+    const char *name =
+        json_string_value(json_object_get(json_object_get(crs, "properties"), "name"));
+    if (!name)
+        return true;
+    const char *code = strchr(name, '\0');
+    while (code > name && code[-1] != ':' && code[-1] != '/')
+        code--;
+    bool in_4000s = strlen(code) == 4 && code[0] == '4' && strcmp(code, "4647") != 0;
+    coordinate_system system = in_4000s || tm_is_listed(degrees, code) ? DEGREES
+                               : tm_is_listed("3857 900913", code)     ? WEB_MERCATOR
+                                                                       : METRES;
+    if ((system == METRES) != (reader->system == METRES) && reader->from->knot_total > 0)
+        return FAIL(reader->from->error, TRK_ERROR_INPUT, "the \"crs\" changes within the file");
+    reader->system = system;
+    return system != METRES || TELL(reader->from, TRK_NOTICE_OTHER,
+                                    "the coordinates are in EPSG:%s: they are taken as metres, "
+                                    "with no place on the Earth",
+                                    tm_excerpt(code).text);
+}
 
-static bool read_collection(reading *from, const json_t *list, const char *key, feature about,
-                            size_t *point_count) {
+static bool read_object(geojson_reader *reader, json_t *object, feature about);
+
+static bool read_list(geojson_reader *reader, const json_t *list, const char *key, feature about) {
     if (!json_is_array(list))
-        return FAIL(from->error, TRK_ERROR_INPUT, "a collection needs a list of \"%s\"", key);
+        return FAIL(reader->from->error, TRK_ERROR_INPUT, "a collection needs a list of \"%s\"",
+                    key);
     for (size_t i = 0; i < json_array_size(list); i++)
-        if (!read_object(from, json_array_get(list, i), about, point_count))
-            return FAIL_AT(from->error, "%s[%zu]", key, i);
+        if (!read_object(reader, json_array_get(list, i), about))
+            return FAIL_AT(reader->from->error, "%s[%zu]", key, i);
     return true;
 }
 
-static bool read_object(reading *from, const json_t *object, feature about, size_t *point_count) {
+static bool read_object(geojson_reader *reader, json_t *object, feature about) {
     const char *type = json_string_value(json_object_get(object, "type"));
+    const json_t *coordinates = json_object_get(object, "coordinates");
     if (!type)
-        return FAIL(from->error, TRK_ERROR_INPUT, "a GeoJSON object needs a \"type\"");
+        return FAIL(reader->from->error, TRK_ERROR_INPUT, "a GeoJSON object needs a \"type\"");
+    if (!read_system(reader, json_object_get(object, "crs")))
+        return false;
     for (const struct geometry *g = geometries; g < geometries + COUNT_OF(geometries); g++)
         if (strcasecmp(type, g->type) == 0)
-            return read_lines(from, json_object_get(object, "coordinates"), g->depth, g->ring,
-                              about);
+            return read_lines(reader, coordinates, g->depth, g->ring, about);
     for (const struct collection *c = collections; c < collections + COUNT_OF(collections); c++)
         if (strcasecmp(type, c->type) == 0)
-            return read_collection(from, json_object_get(object, c->key), c->key, about,
-                                   point_count);
+            return read_list(reader, json_object_get(object, c->key), c->key, about);
     if (strcasecmp(type, "Feature") == 0) {
-        const json_t *geometry = tm_json_get(object, "geometry");
-        about = read_properties(json_object_get(object, "properties"));
-        return !geometry || read_object(from, geometry, about, point_count);
+        json_t *geometry = tm_json_get(object, "geometry");
+        reader->from->rows_without_fix += !geometry;
+        return !geometry || read_object(reader, geometry,
+                                        read_properties(json_object_get(object, "properties")));
     }
-    ++*point_count;
-    return strcasecmp(type, "Point") == 0 || strcasecmp(type, "MultiPoint") == 0 ||
-           FAIL(from->error, TRK_ERROR_INPUT, "\"%s\" is not a type of GeoJSON",
+    if (strcasecmp(type, "Point") == 0 || strcasecmp(type, "MultiPoint") == 0)
+        return read_points(reader, coordinates, to_lower(*type) == 'm', about);
+    return FAIL(reader->from->error, TRK_ERROR_INPUT, "\"%s\" is not a type of GeoJSON",
                 tm_excerpt(type).text);
 }
 
-bool tm_read_geojson(reading *from, json_t *root) {
-    size_t point_count = 0;
-    if (!read_object(from, root, (feature){0}, &point_count))
-        return false;
-    if (from->draft_count == 0)
-        return FAIL(from->error, TRK_ERROR_INPUT, "it holds no line or polygon%s",
-                    point_count ? ", only points" : "");
-    return tm_tell_count(from, point_count, "point feature", "skipped");
+static bool read_document(geojson_reader *reader, json_t *root) {
+    const feature bare = {.width = NAN};
+    return json_is_array(root) ? read_list(reader, root, "features", bare)
+                               : read_object(reader, root, bare);
 }
+
+static bool finish(const geojson_reader *reader) {
+    reading *from = reader->from;
+    tm_drafts_drop_second_choices(from);
+    if (reader->lines > 0)
+        return tm_tell_count(from, TRK_NOTICE_SKIPPED, reader->point_features, "point feature",
+                             "skipped");
+    if (from->knot_total < 2)
+        return FAIL(from->error, TRK_ERROR_INPUT, "it holds no line or polygon%s",
+                    reader->point_features ? ", only points, and too few to join" : "");
+    return TELL(from, TRK_NOTICE_OTHER, "it holds only points: they are joined in their order");
+}
+
+bool tm_read_geojson(reading *from, json_t *root) {
+    geojson_reader reader = {.from = from};
+    return read_document(&reader, root) && finish(&reader);
+}
+
+static bool read_sequence(reading *from) {
+    geojson_reader reader = {.from = from};
+    json_reader documents = {.input = from->input, .error = from->error, .lenient = true};
+    for (size_t number = 1; tm_json_has_more(&documents); number++) {
+        json_t *root = tm_json_next(&documents);
+        bool done = root && read_document(&reader, root);
+        json_decref(root);
+        if (!done)
+            return number > 1 && FAIL_AT(from->error, "object %zu of the sequence", number);
+    }
+    return finish(&reader);
+}
+
+static bool recognises(const source *input) {
+    return tm_json_opens(input) && tm_source_holds(input, "\"type\"") &&
+           !tm_source_holds(input, "\"paths\"");
+}
+
+const read_format tm_format_geojson = {.name = "GeoJSON",
+                                       .endings = ".geojsonl .geojsons",
+                                       .recognises = recognises,
+                                       .read = read_sequence,
+                                       .needs_utf8 = true};

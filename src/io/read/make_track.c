@@ -1,9 +1,8 @@
-/* From drafts to a track: filling gaps, guessing what the file does not say, and saying so. */
-#include <stdlib.h>
+/* From drafts to a track. Files leave much unsaid: some heights, every width, whether the path is a
+ * loop. This fills in and guesses those from the knots, and tells of each guess in a notice. */
+#include "io/read/make_track.h"
 
 #include "base/fail.h"
-#include "io/read/reading.h"
-#include "track/text.h"
 
 enum { LOOP_MIN_POINTS = 20 };
 #define LOOP_MAX_GAP 1.5        /* in median steps */
@@ -135,6 +134,10 @@ static ending compare_ends(const draft *path) {
 static void drop_repeated_point(draft *path) {
     trk_knot *last = &path->knots[path->knot_count - 1];
     last->position = path->knots->position;
+    if (last->flags & TRK_KNOT_IN) {
+        path->knots->in = last->in;
+        path->knots->flags |= TRK_KNOT_IN;
+    }
     bool timed = tm_channels_find(&path->channels, TRK_CHANNEL_TIME) < path->channels.count;
     if (!timed && fabs(last->bank - path->knots->bank) < PI)
         path->knot_count--;
@@ -151,71 +154,68 @@ static bool decide_closure(draft *path, trk_closure wanted, tally *told) {
     return closure || ends != ENDS_APART;
 }
 
-/* Columns of text end up as channels without a value. */
-static void drop_empty_channels(draft *path) {
-    for (size_t c = path->channels.count; c-- > 0;) {
-        size_t i = 0;
-        while (i < path->knot_count && isnan(path->channels.channels[c].values[i]))
-            i++;
-        if (i == path->knot_count)
-            tm_channels_remove(&path->channels, c);
-    }
-}
-
 static bool add_path(reading *from, draft *path, tally *told) {
     const trk_read_desc *wanted = from->desc;
-    if (!path->authored)
-        drop_empty_channels(path);
+    if (!tm_settle_channels(from, path))
+        return false;
     bool closed = decide_closure(path, wanted->closure, told);
     trk_path_desc desc = {.knots = path->knots,
                           .knot_count = path->knot_count,
                           .closed = closed,
                           .curve = wanted->curve ? *wanted->curve : path->curve,
-                          .frame = wanted->frame ? *wanted->frame : path->frame};
+                          .frame = wanted->frame ? *wanted->frame : path->frame,
+                          .heights = path->heights};
     const trk_profile *profile = wanted->profile ? wanted->profile : path->profile;
     trk_path_details details = {.name = path->name,
                                 .profile = profile ? *profile : (trk_profile){0},
                                 .channels = path->channels.channels,
-                                .channel_count = path->channels.count};
+                                .channel_count = path->channels.count,
+                                .meanings = path->channels.meanings};
     return trk_track_insert_path(from->track, from->track->path_count, &desc, &details,
                                  from->error);
-}
-
-bool tm_tell_count(const reading *from, size_t count, const char *thing, const char *rest) {
-    return count == 0 || tm_track_notice(from->track, from->error, "%zu %s%s %s", count, thing,
-                                         count == 1 ? "" : "s", rest);
 }
 
 static bool tell_scale(const reading *from, const tally *told) {
     double reach = hypot(greater(-told->min.x, told->max.x), greater(-told->min.y, told->max.y));
     double scale_error = from->geographic ? tm_geo_scale_error(&from->map, reach) : 0;
     return scale_error <= MAX_SCALE_ERROR ||
-           tm_track_notice(from->track, from->error,
-                           "the track reaches about %.0f km from its origin, where the scale of "
-                           "a flat map is off by %.2g%%",
-                           reach / 1000, 100 * scale_error);
+           TELL(from, TRK_NOTICE_OTHER,
+                "the track reaches about %.0f km from its origin, where the scale of "
+                "a flat map is off by %.2g%%",
+                reach / 1000, 100 * scale_error);
 }
 
-/* The program knows the first two notices by the options that they name. */
 static bool tell(const reading *from, const tally *told) {
-    trk_track *track = from->track;
     if (told->widthless_paths &&
-        !tm_track_notice(track, from->error, "no width is given: %g m is used; --width sets it",
-                         track->guessed_width))
+        !TELL(from, TRK_NOTICE_GUESSED_WIDTH, "no width is given: %g m is used; --width sets it",
+              from->track->guessed_width))
         return false;
-    return tm_tell_count(from, told->guessed_loops, "path",
+    return tm_tell_count(from, TRK_NOTICE_GUESSED_CLOSURE, told->guessed_loops, "path",
                          "taken as a loop, going by its ends; --open overrides this") &&
-           tm_tell_count(from, told->short_paths, "path",
+           tm_tell_count(from, TRK_NOTICE_SKIPPED, from->rows_without_fix, "row",
+                         "without a fix skipped") &&
+           tm_tell_count(from, TRK_NOTICE_SKIPPED, told->short_paths, "path",
                          "of fewer than two distinct points skipped") &&
-           tm_tell_count(from, told->filled, "missing value",
+           tm_tell_count(from, TRK_NOTICE_OTHER, told->filled, "missing value",
                          "of height, width or bank filled in from the points on either side") &&
            tm_tell_count(
-               from, from->unread_times, "time",
+               from, TRK_NOTICE_SKIPPED, from->unread_times, "time",
                "left out as unreadable or ambiguous; write them as 2024-01-31 12:00:00") &&
            tell_scale(from, told);
 }
 
-bool tm_reading_finish(reading *from) {
+static bool fail_nothing_to_draw(const reading *from) {
+    if (from->rows_without_fix > 0)
+        return FAIL(from->error, TRK_ERROR_INPUT,
+                    "a path needs two distinct points, and %zu of the rows have no fix",
+                    from->rows_without_fix);
+    return FAIL(from->error, TRK_ERROR_INPUT, "a path needs two distinct points, and %s",
+                from->knot_total ? "none has more than one" : "there are no points");
+}
+
+bool tm_make_track(reading *from) {
+    if (!tm_project_drafts(from))
+        return false;
     tally told = {.min = {INFINITY, INFINITY, INFINITY}, .max = {-INFINITY, -INFINITY, -INFINITY}};
     bool drawable = false;
     for (size_t i = 0; i < from->draft_count; i++) {
@@ -228,8 +228,7 @@ bool tm_reading_finish(reading *from) {
         }
     }
     if (!drawable)
-        return FAIL(from->error, TRK_ERROR_INPUT, "a path needs two distinct points, and %s",
-                    from->knot_total ? "none has more than one" : "there are no points");
+        return fail_nothing_to_draw(from);
 
     double width = guess_width(&told);
     for (size_t i = 0; i < from->draft_count; i++) {
@@ -241,7 +240,7 @@ bool tm_reading_finish(reading *from) {
         set_missing_widths(path, width, &told);
         if (!add_path(from, path, &told))
             return false;
-        tm_draft_free(path);
+        tm_draft_free(from, path);
     }
     from->track->guessed_width = told.widthless_paths ? width : 0;
     from->track->placed = from->geographic;

@@ -1,101 +1,119 @@
 /* Reading a track: telling its format, and handing it to that format's reader. */
 #include "base/array.h"
 #include "base/fail.h"
-#include "io/read/reading.h"
-#include "track/text.h"
+#include "io/read/make_track.h"
 
-enum { OPENING_SIZE = 2 };
+/* Each row stands for the tm_format_NAME that its file defines. The first to recognise a file's
+ * content reads it; failing that, the first that has its name's ending; failing that, the last. */
+#define FORMATS(row)                                                                               \
+    row(kmz)         /* a ZIP archive */                                                           \
+        row(kml)     /* XML, by its first element */                                               \
+        row(gpx)     /* any other XML */                                                           \
+        row(geojson) /* JSON with a "type" */                                                      \
+        row(json)    /* any other JSON: a .track.json */                                           \
+        row(vbo)     /* by its sections */                                                         \
+        row(nmea)    /* by its sentences */                                                        \
+        row(csv)
 
-static bool read_json(reading *from) {
-    json_t *root = tm_json_load(from->input, from->error);
-    if (!root)
-        return false;
-    bool geojson = json_object_get(root, "type") && !json_object_get(root, "paths");
-    bool done = geojson ? tm_read_geojson(from, root) : tm_read_track_json(from, root);
-    json_decref(root);
-    return done;
+#define DECLARE(name) extern const read_format tm_format_##name;
+#define POINT_TO(name) &tm_format_##name,
+
+FORMATS(DECLARE)
+static const read_format *const formats[] = {FORMATS(POINT_TO)};
+
+static bool has_ending(const char *file, const char *endings) {
+    while (*endings) {
+        size_t length = strcspn(endings, " ");
+        if (strlen(file) >= length &&
+            strncasecmp(strchr(file, '\0') - length, endings, length) == 0)
+            return true;
+        endings += length + (endings[length] == ' ');
+    }
+    return false;
 }
 
-/* `opening` is the file's first characters, without white space or UTF-16's extra bytes. */
-static bool opens_xml(const char *opening) {
-    return opening[0] == '<';
+static const read_format *find_format(const source *input) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i]->recognises && formats[i]->recognises(input))
+            return formats[i];
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (has_ending(input->name, formats[i]->endings))
+            return formats[i];
+    return formats[COUNT_OF(formats) - 1];
 }
 
-/* Some loggers put a "[title]" above their columns. */
-static bool opens_json(const char *opening) {
-    return opening[0] == '{' || (opening[0] == '[' && strchr("[]{\"", opening[1]));
+bool trk_is_track_name(const char *file) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (has_ending(file, formats[i]->endings))
+            return true;
+    return false;
 }
 
-static const struct format {
-    bool (*opens)(const char *opening);
-    bool (*read)(reading *from);
-    const char *ending; /* of a name that means this format, however the file opens */
-    bool needs_utf8;
-} formats[] = {
-    {opens_xml, tm_read_gpx, ".gpx", false},
-    {opens_json, read_json, "json", true},
-    {NULL, tm_read_csv, "", true},
-};
-
-static bool is_utf16_mark(char byte) {
-    return byte == '\xff' || byte == '\xfe';
-}
-
-static bool read_drafts(reading *from) {
-    const source *input = from->input;
-    char opening[OPENING_SIZE + 1] = "";
+static bool check_utf8(const source *input, trk_error *error) {
+    if (!memchr(input->bytes, '\0', input->size))
+        return true;
+    if (is_utf16_mark(input->bytes[0]))
+        return FAIL(error, TRK_ERROR_INPUT, "the text is UTF-16; save it as UTF-8");
+    char names[TRK_MESSAGE_SIZE / 2];
     size_t length = 0;
-    for (size_t i = 0; i < input->size && length < OPENING_SIZE; i++)
-        if (!strchr(WHITE_SPACE, input->bytes[i]) && !is_utf16_mark(input->bytes[i]))
-            opening[length++] = input->bytes[i];
-    if (input->size == 0)
-        return FAIL(from->error, TRK_ERROR_INPUT, "the file is empty");
-
-    const struct format *format = formats;
-    while (!ends_with(input->name, format->ending) && !format->opens(opening))
-        format++;
-    if (format->needs_utf8 && memchr(input->bytes, '\0', input->size))
-        return FAIL(
-            from->error, TRK_ERROR_INPUT, "%s",
-            is_utf16_mark(input->bytes[0])
-                ? "the text is UTF-16; save it as UTF-8"
-                : "it is not UTF-8 text; trackmesh reads .track.json, CSV, GPX and GeoJSON");
-    return format->read(from);
+    for (size_t i = COUNT_OF(formats); i-- > 0 && length < sizeof names;)
+        length += (size_t)snprintf(names + length, sizeof names - length, "%s%s",
+                                   length ? ", " : "", formats[i]->name);
+    return FAIL(error, TRK_ERROR_INPUT, "it is not UTF-8 text; trackmesh reads %s", names);
 }
 
-/* Closes the source. */
-static trk_track *read_source(source *input, bool opened, const trk_read_desc *desc,
+static bool tell_unused_options(const reading *from, const read_format *format) {
+    if (from->desc->columns && !from->used_columns &&
+        !TELL(from, TRK_NOTICE_IGNORED, "--columns is ignored: it applies to CSV, and this is %s",
+              format->name))
+        return false;
+    return from->desc->up != TRK_UP_Y || from->used_up_axis ||
+           TELL(from, TRK_NOTICE_IGNORED, "--up y is ignored: the file says which way is up");
+}
+
+static bool read_track(reading *from) {
+    if (from->input->size == 0)
+        return FAIL(from->error, TRK_ERROR_INPUT, "the file is empty");
+    const read_format *format = find_format(from->input);
+    return (!format->needs_utf8 || check_utf8(from->input, from->error)) && format->read(from) &&
+           tell_unused_options(from, format) && tm_make_track(from);
+}
+
+/* `file` is NULL for bytes in memory. */
+static trk_track *read_source(const char *file, source input, const trk_read_desc *desc,
                               trk_error *error) {
     const trk_read_desc defaults = {0};
-    reading from = {.input = input, .desc = desc ? desc : &defaults, .error = error};
+    reading from = {.input = &input, .desc = desc ? desc : &defaults, .error = error};
+    if (tm_validate_read_desc(from.desc, error))
+        from.track = trk_track_create_with(NULL, from.desc->host, error);
+    if (!from.track) {
+        tm_add_place(error, "%s", input.name);
+        return NULL;
+    }
+    from.allocator = input.allocator = &from.track->host.allocator;
+    from.map = tm_geo_start(from.desc->origin);
+    input.progress = from.desc->progress;
+    input.cancelled = from.desc->cancelled;
+
     locale_t locale = tm_locale_enter();
-    if (opened && tm_validate_read_desc(from.desc, error)) {
-        input->progress = from.desc->progress;
-        from.map = tm_geo_start(from.desc->origin);
-        from.track = trk_track_create(NULL, error);
-    }
-    if (!from.track || !read_drafts(&from) || !tm_reading_finish(&from)) {
-        tm_add_place(error, "%s", input->name);
-        trk_track_destroy(from.track);
-        from.track = NULL;
-    }
-    for (size_t i = 0; i < from.draft_count; i++)
-        tm_draft_free(&from.drafts[i]);
-    free(from.drafts);
+    bool done = tm_source_start(&input, file, error) && read_track(&from);
     tm_locale_leave(locale);
-    tm_source_close(input);
-    return from.track;
+    for (size_t i = 0; i < from.draft_count; i++)
+        tm_draft_free(&from, &from.drafts[i]);
+    tm_release(from.allocator, from.drafts);
+    tm_source_close(&input);
+    if (done)
+        return from.track;
+    tm_add_place(error, "%s", input.name);
+    trk_track_destroy(from.track);
+    return NULL;
 }
 
 trk_track *trk_track_read(const char *file, const trk_read_desc *desc, trk_error *error) {
-    source input;
-    bool opened = tm_source_open(&input, file, error);
-    return read_source(&input, opened, desc, error);
+    return read_source(file, source_of_file(file), desc, error);
 }
 
 trk_track *trk_track_read_memory(const void *bytes, size_t size, const char *name,
                                  const trk_read_desc *desc, trk_error *error) {
-    source input;
-    bool opened = tm_source_open_memory(&input, bytes, size, name, error);
-    return read_source(&input, opened, desc, error);
+    return read_source(NULL, source_of_memory(bytes, size, name), desc, error);
 }

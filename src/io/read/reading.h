@@ -1,10 +1,19 @@
-/* What the reader of a format works with. It gathers drafts of paths from the source, and
- * tm_reading_finish makes the track of them. Errors name the line or key, but not the file. */
+/* What the reader of a format works with.
+ *
+ *     source -> the format's reader -> drafts -> places.c, channels.c, make_track.c -> track
+ *
+ * A reader only copies what its file says into drafts of paths. All that formats have in common
+ * follows once the file is read: dropping rows without a fix, projecting, finding the speed,
+ * filling gaps, guessing widths and loops. To add a format, write one file that defines a
+ * `read_format`, and list it in read.c. Errors name the line or key, but not the file. */
 #ifndef IO_READ_READING_H
 #define IO_READ_READING_H
 
 #include "io/json/json.h"
+#include "io/source.h"
+#include "io/values/knot.h"
 #include "track/geo.h"
+#include "track/text.h"
 #include "track/track.h"
 
 /* A path as its file gives it. A height, width or bank that the file leaves out is NaN. */
@@ -16,60 +25,81 @@ typedef struct draft {
     trk_closure closure;
     trk_curve curve;
     trk_frame frame;
+    trk_heights heights;
     trk_profile *profile; /* NULL is a ribbon */
     bool authored;        /* from a .track.json: no knot is dropped, nor the path for being short */
-    bool route;           /* from a GPX route, which gives way to a track */
+    bool in_degrees;      /* x is a longitude and y a latitude; they are NaN without a fix */
+    bool second_choice;   /* wanted only if the file has nothing better, as a GPX route is */
+    bool explained;       /* the meanings of its channels are known already */
 } draft;
+
+/* A start and finish line that a file states, in degrees. */
+typedef struct stated_gate {
+    trk_origin points[2];
+    size_t point_count;  /* 0 if there is none */
+    bool may_be_swapped; /* its latitudes might be longitudes */
+} stated_gate;
 
 typedef struct reading {
     source *input;
     const trk_read_desc *desc;
     trk_error *error;
-    trk_track *track; /* holds the notices meanwhile */
+    trk_track *track; /* holds the notices and the settings meanwhile */
+    const trk_allocator *allocator;
     draft *drafts;
     size_t draft_count, draft_capacity;
     size_t knot_total;
     projection map;
     bool geographic;
-    size_t unread_times;
+    stated_gate gate;
+    size_t rows_without_fix, unread_times;
+    bool used_columns, used_up_axis; /* those options of `desc` */
 } reading;
 
-bool tm_read_csv(reading *from);
-bool tm_read_gpx(reading *from);
-bool tm_read_geojson(reading *from, json_t *root);
-bool tm_read_track_json(reading *from, json_t *root);
-
-/* Checks the options that the readers of files and of rows share. */
-bool tm_validate_read_desc(const trk_read_desc *desc, trk_error *error);
-
-/* Refuses what the core would, so that the reader can say where. NaN passes. */
-bool tm_validate_knot(const trk_knot *knot, trk_error *error);
+typedef struct read_format {
+    const char *name;
+    const char *endings; /* of file names, between spaces; they count if no content is recognised */
+    bool (*recognises)(const source *input); /* by its first block; may be NULL */
+    bool (*read)(reading *from);
+    bool needs_utf8;
+} read_format;
 
 /* Starts a draft, which is valid until the next one starts. `name` may be NULL. */
 draft *tm_draft_start(reading *from, const char *name);
-void tm_draft_free(draft *path);
+void tm_draft_free(const reading *from, draft *path);
 
-/* Both add a knot to the last draft, with NaN in every channel. */
+/* Names the drafts from `first` on, for a format in which a name may follow its points. */
+bool tm_drafts_name(reading *from, size_t first, const char *name);
+
+/* Drops the drafts that are second choices, if any other has two knots. Returns how many. */
+size_t tm_drafts_drop_second_choices(reading *from);
+
+/* Each adds a knot with NaN in every channel: to `path`, or to the last draft. A place with NaN in
+ * it stands for a row without a fix. */
+bool tm_draft_add_to(reading *from, draft *path, const trk_knot *knot);
 bool tm_draft_add(reading *from, const trk_knot *knot);
 bool tm_draft_add_place(reading *from, trk_origin place, double elevation);
 
-/* Sets a channel's value at a knot of the last draft. The channel is added if it is new. */
+/* Finds a channel of the last draft, or adds it. */
+bool tm_draft_channel(reading *from, const char *channel, size_t *index);
+
+/* Both do the same first, and then set a channel's unit, or its value at a knot. */
+bool tm_draft_set_unit(reading *from, const char *channel, const char *unit);
 bool tm_draft_set(reading *from, const char *channel, size_t knot, double value);
 
-/* The same for a time, which is counted in `unread_times` if it makes no sense. */
-bool tm_draft_set_time(reading *from, size_t knot, const char *text);
+/* A time as text. It is NaN, and counted in `unread_times`, if it makes no sense. */
+double tm_read_time(reading *from, const char *text);
 
 /* Adds a notice such as "2 routes skipped", unless the count is 0. */
-bool tm_tell_count(const reading *from, size_t count, const char *thing, const char *rest);
+bool tm_tell_count(const reading *from, trk_notice_kind kind, size_t count, const char *thing,
+                   const char *rest);
 
-bool tm_reading_finish(reading *from);
+#define TELL(from, kind, ...) tm_track_add_notice((from)->track, kind, (from)->error, __VA_ARGS__)
+
+bool tm_read_track_json(reading *from, json_t *root);
 
 static inline draft *last_draft(const reading *from) {
     return &from->drafts[from->draft_count - 1];
-}
-
-static inline trk_vec3 from_y_up(trk_vec3 v) {
-    return (trk_vec3){v.x, 0 - v.z, v.y};
 }
 
 #endif

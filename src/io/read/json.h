@@ -1,0 +1,10 @@
+/* The two formats that are JSON, each read from a parsed document. */
+#ifndef IO_READ_JSON_H
+#define IO_READ_JSON_H
+
+#include "io/json/json.h"
+#include "io/read/reading.h"
+
+bool tm_read_geojson(reading *from, json_t *root);
+
+#endif

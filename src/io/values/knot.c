@@ -1,0 +1,36 @@
+/* Checking knots as files give them, and the options that override them. */
+#include "io/values/knot.h"
+
+#include "base/fail.h"
+#include "track/geo.h"
+#include "track/text.h"
+
+static double largest_part(trk_vec3 v) {
+    return greater(fabs(v.x), greater(fabs(v.y), greater(fabs(v.z), 0)));
+}
+
+bool tm_validate_knot(const trk_knot *knot, trk_error *error) {
+    trk_vec3 sizes = {knot->width_left, knot->width_right, knot->bank};
+    double largest = greater(largest_part(knot->position), largest_part(sizes));
+    if (knot->flags)
+        largest = greater(greater(largest, largest_part(knot->up)),
+                          greater(largest_part(knot->in), largest_part(knot->out)));
+    if (largest > TRK_MAX_COORDINATE)
+        return FAIL(error, TRK_ERROR_LIMIT, "%g is too large: the limit is %g", largest,
+                    TRK_MAX_COORDINATE);
+    if (knot->width_left < 0 || knot->width_right < 0)
+        return FAIL(error, TRK_ERROR_INPUT, "a width cannot be negative");
+    if ((knot->flags & TRK_KNOT_UP) && v3_length(knot->up) == 0)
+        return FAIL(error, TRK_ERROR_INPUT, "the up vector cannot be zero");
+    return true;
+}
+
+bool tm_validate_read_desc(const trk_read_desc *desc, trk_error *error) {
+    if (!(desc->width >= 0 && desc->width <= TRK_MAX_COORDINATE))
+        return FAIL(error, TRK_ERROR_INPUT, "the width must be from 0 to %g m", TRK_MAX_COORDINATE);
+    if ((unsigned)desc->closure > TRK_CLOSURE_CLOSED || (unsigned)desc->up > TRK_UP_Y)
+        return FAIL(error, TRK_ERROR_INPUT, "unknown closure or up axis");
+    if (desc->origin && !tm_geo_valid(*desc->origin))
+        return FAIL(error, TRK_ERROR_INPUT, "the origin is off the globe: " GEO_RANGE_TEXT);
+    return tm_host_copy(&(trk_host){0}, desc->host, error);
+}

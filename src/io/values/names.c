@@ -1,0 +1,266 @@
+/* One rule finds the meaning of a name, whichever program wrote it. Letter case and punctuation
+ * are dropped, and what is left must be
+ *
+ *     [source] stem [source] [unit] [source]       as in "GPS Speed (km/h)" or "speed_gps_kmh"
+ *
+ * where a source is GPS, GNSS or OBD, the stem is in the table below, and the unit measures what
+ * that stem does. Nothing else may be left over, so "GPS LatAcc" is no latitude. */
+#include "io/values/names.h"
+
+#include "base/array.h"
+
+enum { KEY_SIZE = 64, RANK_BY_UNIT_ALONE = 9 };
+
+typedef struct stem_row {
+    const char *stems;
+    name_role role;
+    quantity measures;
+    int rank;
+    unsigned quirks;
+    const char *unit; /* that the stem itself states */
+} stem_row;
+
+#define LENGTH(names, part, order)                                                                 \
+    { .stems = (names), .role = (part), .measures = QUANTITY_LENGTH, .rank = (order) }
+#define EDGE(names, part)                                                                          \
+    { (names), (part), QUANTITY_LENGTH, 3, .quirks = QUIRK_NO_CHANNEL }
+
+static const stem_row track_stems[] = {
+    LENGTH("x posx positionx east easting", ROLE_X, 0),
+    LENGTH("y posy positiony north northing", ROLE_Y, 0),
+    LENGTH("z posz positionz ele elevation alt altitude height", ROLE_Z, 0),
+    LENGTH("xref xpos xposition xcoord carposx carcoordx worldpositionx locationx", ROLE_X, 3),
+    LENGTH("yref ypos yposition ycoord carposy carcoordy worldpositiony locationy", ROLE_Y, 3),
+    LENGTH("zref zpos zposition zcoord carposz carcoordz worldpositionz locationz", ROLE_Z, 3),
+    {"lat latitude positionlat", ROLE_LATITUDE, QUANTITY_ANGLE, .rank = 0},
+    {"lon lng long longitude positionlong", ROLE_LONGITUDE, QUANTITY_ANGLE, .rank = 0},
+    LENGTH("width", ROLE_WIDTH, 0),
+    LENGTH("widthleft leftwidth wtrleft", ROLE_WIDTH_LEFT, 0),
+    LENGTH("widthright rightwidth", ROLE_WIDTH_RIGHT, 0),
+    {"wtrright", ROLE_WIDTH_RIGHT, QUANTITY_LENGTH, .quirks = QUIRK_SIGNED_RIGHT},
+    {"bank banking", ROLE_BANK, QUANTITY_ANGLE, .rank = 0},
+    {"phirad", ROLE_BANK, QUANTITY_ANGLE, .unit = "rad"},
+    {"bankingrad", ROLE_BANK, QUANTITY_ANGLE, .quirks = QUIRK_PLAN_WIDTHS, .unit = "rad"},
+    LENGTH("leftboundx", ROLE_LEFT_X, 0),
+    LENGTH("leftboundy", ROLE_LEFT_Y, 0),
+    LENGTH("leftboundz", ROLE_LEFT_Z, 0),
+    LENGTH("rightboundx", ROLE_RIGHT_X, 0),
+    LENGTH("rightboundy", ROLE_RIGHT_Y, 0),
+    LENGTH("rightboundz", ROLE_RIGHT_Z, 0),
+    EDGE("leftx", ROLE_LEFT_X), /* in NoLimits 2, these three are a direction */
+    EDGE("lefty", ROLE_LEFT_Y),
+    EDGE("leftz", ROLE_LEFT_Z),
+    LENGTH("rightx", ROLE_RIGHT_X, 3),
+    LENGTH("righty", ROLE_RIGHT_Y, 3),
+    LENGTH("rightz", ROLE_RIGHT_Z, 3),
+    {"upx", .role = ROLE_UP_X},
+    {"upy", .role = ROLE_UP_Y},
+    {"upz", .role = ROLE_UP_Z},
+    {"frontx fronty frontz", ROLE_IGNORED, .quirks = QUIRK_Y_UP}, /* NoLimits 2 */
+    {"no", .role = ROLE_IGNORED},
+    {"time t timestamp datetime", ROLE_TIME, QUANTITY_TIME, .rank = 0},
+    {"devicetime sessiontime absolutetime systemtime elapsedtime timeelapsed elapsed seconds "
+     "secondselapsed unixtime unixtimestamp epoch epochtime zeit",
+     ROLE_TIME, QUANTITY_TIME, .rank = 1},
+    {"millis", ROLE_TIME, QUANTITY_TIME, 1, .unit = "ms"},
+    {"micros", ROLE_TIME, QUANTITY_TIME, 1, .unit = "us"},
+    {"utc utctime timeutc timestamputc datetimeutc localtime", ROLE_TIME, QUANTITY_TIME, .rank = 3},
+    {"date", ROLE_TIME, QUANTITY_TIME, .rank = 6},
+    {"speed velocity", ROLE_SPEED, QUANTITY_SPEED, .rank = 0},
+    {"groundspeed vehiclespeed carspeed corrspeed vcar spd vel sog geschwindigkeit vitesse "
+     "velocidad",
+     ROLE_SPEED, QUANTITY_SPEED, .rank = 3},
+    {"v", ROLE_SPEED, QUANTITY_SPEED, .rank = 6},
+    {"vxmps", ROLE_SPEED, QUANTITY_SPEED, 6, .unit = "m/s"},
+    {"kmh kph", ROLE_SPEED, QUANTITY_SPEED, 6, .unit = "km/h"},
+    {"mph", ROLE_SPEED, QUANTITY_SPEED, 6, .unit = "mph"},
+    {"lap lapnumber lapnum lapno lapnr lapindex lapid", .role = ROLE_LAP},
+    {"laps lapcount lapcounter currentlap currentlapnum sessionlapcount", ROLE_LAP, .rank = 3},
+    {"path", .role = ROLE_PATH},
+    {"car carid carnumber carno", .role = ROLE_CAR},
+    {"tag conetype cone side", .role = ROLE_TAG},
+    {"color colour type class", ROLE_TAG, .rank = 3},
+    {0},
+};
+
+static const stem_row coordinate_stems[] = {LENGTH("s", ROLE_X, 0), LENGTH("d", ROLE_Y, 0), {0}};
+
+static const char *const sources[] = {"gps", "gnss", "obd"};
+
+/* Units that are seldom anything else, and so are believed at the end of any name. */
+static const char unmistakable_units[] =
+    "m mm cm km ft s ms deg rad kmh kph mph mps mps2 radps radpm hz kpa psi bar pct rpm";
+
+/* Speeds that are not the vehicle's own. */
+static const char *const other_speeds[] = {"acc", "err", "wind", "vert", "limit", "target",
+                                           "max", "min", "avg",  "aver", "vx",    "vy",
+                                           "vz",  "lat", "ref",  "diff", "delta", "wheel"};
+
+/* A name's letters and digits, in lower case. */
+typedef struct key {
+    char text[KEY_SIZE];
+    bool starts_word[KEY_SIZE];
+    size_t first, end; /* of the part that is not yet explained */
+    bool has_source;
+} key;
+
+static key key_of(const char *name) {
+    key made = {0};
+    bool after_gap = true;
+    for (const char *c = name; *c && made.end + 1 < KEY_SIZE; c++) {
+        bool micro = starts_with(c, "µ") || starts_with(c, "μ");
+        char lower = (char)(micro ? 'u' : to_lower(*c));
+        if (!is_digit(lower) && !is_lower(lower)) {
+            after_gap = true;
+            continue;
+        }
+        made.starts_word[made.end] = after_gap || (lower != *c && is_lower(c[-1]));
+        made.text[made.end++] = lower;
+        after_gap = false;
+    }
+    return made;
+}
+
+static void drop_sources(key *name) {
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        size_t length = strlen(sources[i]);
+        if (name->end - name->first <= length)
+            continue;
+        bool leads = memcmp(name->text + name->first, sources[i], length) == 0;
+        bool trails = !leads && memcmp(name->text + name->end - length, sources[i], length) == 0;
+        name->first += leads ? length : 0;
+        name->end -= trails ? length : 0;
+        name->has_source |= leads || trails;
+    }
+    name->text[name->end] = '\0';
+}
+
+/* Tries the key as a stem up to `cut`, and a unit from there. */
+static bool match_at(const stem_row *rows, key name, size_t cut, name_meaning *found) {
+    char unit_text[KEY_SIZE];
+    memcpy(unit_text, name.text + cut, name.end - cut + 1);
+    if (*unit_text && !name.starts_word[cut] && !tm_is_listed(unmistakable_units, unit_text))
+        return false;
+    name.end = cut;
+    drop_sources(&name);
+    for (const stem_row *row = rows; row->stems; row++) {
+        if (!tm_is_listed(row->stems, name.text + name.first))
+            continue;
+        const char *stated = row->unit && !*unit_text ? row->unit : unit_text;
+        const known_unit *unit = row->measures ? tm_unit_find(stated, row->measures) : NULL;
+        if (*unit_text && !unit)
+            return false;
+        bool converted = unit && unit->measures == QUANTITY_LENGTH && unit->to_si != 1;
+        *found = (name_meaning){.role = row->role,
+                                .rank = row->rank + 2 * name.has_source + converted,
+                                .quirks = row->quirks,
+                                .unit = unit};
+        return true;
+    }
+    return false;
+}
+
+/* The unit of a name that has no stem: in its last brackets, or its last word. */
+static void find_channel_unit(const char *name, const key *words, name_meaning *found) {
+    for (const char *open = strpbrk(name, "(["); open; open = strpbrk(open + 1, "([")) {
+        excerpt inside = tm_excerpt(open + 1);
+        inside.text[strcspn(inside.text, ")]")] = '\0';
+        const known_unit *unit = tm_unit_find(inside.text, QUANTITY_ANY);
+        if (unit || *open == '[' || strchr(inside.text, '/')) {
+            found->unit = unit;
+            found->unit_text = inside;
+        }
+    }
+    for (size_t at = words->first + 1; at < words->end && !*found->unit_text.text; at++)
+        if (words->starts_word[at] && tm_is_listed(unmistakable_units, words->text + at)) {
+            found->unit = tm_unit_find(words->text + at, QUANTITY_ANY);
+            return;
+        }
+}
+
+static quantity quantity_of(const stem_row *rows, name_role role) {
+    while (rows->stems && rows->role != role)
+        rows++;
+    return rows->measures;
+}
+
+static void take_stated_unit(const stem_row *rows, const char *text, name_meaning *found) {
+    quantity wanted = quantity_of(rows, found->role);
+    found->unit_text = tm_excerpt(text);
+    found->unit = tm_unit_find(text, wanted);
+    const known_unit *other = found->unit ? NULL : tm_unit_find(text, QUANTITY_ANY);
+    if (other && other->measures == QUANTITY_OTHER) /* an "x" in g is an acceleration */
+        *found = (name_meaning){.role = ROLE_CHANNEL, .unit = other};
+}
+
+static bool is_speed_by_unit(const key *words, const known_unit *unit) {
+    for (size_t i = 0; i < COUNT_OF(other_speeds); i++)
+        if (strstr(words->text, other_speeds[i]))
+            return false;
+    return unit && unit->measures == QUANTITY_SPEED;
+}
+
+static name_meaning find_meaning(const stem_row *rows, const char *name, const char *unit) {
+    if (*name == '\0' || strcmp(name, "-") == 0)
+        return (name_meaning){.role = ROLE_IGNORED};
+    name_meaning found = {.role = ROLE_CHANNEL};
+    key words = key_of(name);
+    drop_sources(&words);
+    bool matched = false;
+    bool prefixed = (unsigned char)*name >= 0x80; /* Δx is not x */
+    for (size_t cut = words.end; cut > words.first && !matched && !prefixed; cut--)
+        matched = match_at(rows, words, cut, &found);
+    if (*unit && !found.unit)
+        take_stated_unit(rows, unit, &found);
+    else if (!matched)
+        find_channel_unit(name, &words, &found);
+    if (found.unit)
+        found.unit_text = tm_excerpt(found.unit->symbol);
+    if (found.role == ROLE_CHANNEL && is_speed_by_unit(&words, found.unit)) {
+        found.role = ROLE_SPEED;
+        found.rank = RANK_BY_UNIT_ALONE;
+    }
+    return found;
+}
+
+name_meaning tm_name_meaning(const char *name, const char *unit) {
+    return find_meaning(track_stems, name, unit);
+}
+
+name_meaning tm_coordinate_meaning(const char *name, const char *unit) {
+    return find_meaning(coordinate_stems, name, unit);
+}
+
+static void offer(size_t channel, int rank, size_t *best, int *best_rank) {
+    if (rank < *best_rank) {
+        *best = channel;
+        *best_rank = rank;
+    }
+}
+
+bool tm_explain_channels(channel_set *set) {
+    size_t speed = set->count;
+    size_t lap = set->count;
+    int speed_rank = NO_RANK;
+    int lap_rank = NO_RANK;
+    for (size_t c = 0; c < set->count; c++) {
+        trk_channel_meaning meaning = {.unit = "s", .role = TRK_ROLE_TIME};
+        name_meaning found = {.role = ROLE_TIME};
+        if (strcmp(set->channels[c].name, TRK_CHANNEL_TIME) != 0) {
+            found = tm_name_meaning(set->channels[c].name, set->meanings[c].unit);
+            meaning = (trk_channel_meaning){.unit = found.unit_text.text,
+                                            .to_si = found.unit ? found.unit->to_si : 1};
+        }
+        if (!tm_channels_set_meaning(set, c, &meaning))
+            return false;
+        if (found.role == ROLE_SPEED)
+            offer(c, found.rank, &speed, &speed_rank);
+        if (found.role == ROLE_LAP)
+            offer(c, found.rank, &lap, &lap_rank);
+    }
+    if (speed < set->count)
+        set->meanings[speed].role = TRK_ROLE_SPEED;
+    if (lap < set->count)
+        set->meanings[lap].role = TRK_ROLE_LAP;
+    return true;
+}

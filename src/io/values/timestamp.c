@@ -1,0 +1,206 @@
+/* Dates and times as files spell them. */
+#include "io/values/timestamp.h"
+
+#include <time.h>
+
+#include "base/array.h"
+#include "track/text.h"
+
+enum { MINUTE = 60, HOUR = 3600, HALF_DAY = 12 * HOUR, LAST_HOUR = 24, FIRST_YEAR = 1000 };
+
+#define LATEST_SECONDS 1e11 /* since 1970: the year 5138 */
+
+/* The patterns, for strptime, that a text can match in only one way. */
+static const char *const plain_dates[] = {"%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y",
+                                          "%d %b %Y", "%d-%b-%Y", "%b %d, %Y"};
+
+double tm_date_seconds(int year, int month, int day) {
+    static const int days_before[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
+    enum { LEAP_DAYS_BEFORE_1970 = 477 };
+    if (year < FIRST_YEAR || month < 1 || month > 12 || day < 1)
+        return NAN;
+    bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+    if (day > days_before[month] - days_before[month - 1] + (leap && month == 2))
+        return NAN;
+    int last = year - (month <= 2); /* the last year whose February is over */
+    int leap_days = last / 4 - last / 100 + last / 400 - LEAP_DAYS_BEFORE_1970;
+    return (365.0 * (year - 1970) + leap_days + days_before[month - 1] + day - 1) * SECONDS_PER_DAY;
+}
+
+double tm_packed_clock_seconds(double hhmmss) {
+    if (!(hhmmss >= 0 && hhmmss < LAST_HOUR * 10000))
+        return NAN;
+    int hours = (int)hhmmss / 10000;
+    int minutes = (int)hhmmss / 100 % 100;
+    double seconds = hhmmss - (hours * 10000 + minutes * 100);
+    return minutes < MINUTE && seconds < MINUTE + 1 ? hours * HOUR + minutes * MINUTE + seconds
+                                                    : NAN;
+}
+
+static bool is_last_hour(double time_of_day) {
+    return time_of_day > SECONDS_PER_DAY - HOUR && time_of_day <= SECONDS_PER_DAY + 1;
+}
+
+double tm_clock_advance(day_clock *clock, double time_of_day) {
+    if (isnan(time_of_day))
+        return NAN;
+    if (is_last_hour(clock->last) && time_of_day < HOUR)
+        clock->midnight += SECONDS_PER_DAY;
+    else if (is_last_hour(time_of_day) && clock->last < HOUR && clock->midnight > 0)
+        clock->midnight -= SECONDS_PER_DAY; /* a row that came late */
+    clock->last = time_of_day;
+    return clock->midnight + time_of_day;
+}
+
+double tm_epoch_seconds(double count) {
+    while (count > LATEST_SECONDS && isfinite(count))
+        count /= 1000;
+    return count;
+}
+
+/* Like all that follow, it returns the rest of the text, or NULL if it does not match. */
+static const char *match_date(const char *text, const char *pattern, double *seconds) {
+    struct tm date = {0};
+    const char *rest = strptime(text, pattern, &date);
+    if (!rest || is_digit(*rest))
+        return NULL;
+    *seconds = tm_date_seconds(date.tm_year + 1900, date.tm_mon + 1, date.tm_mday);
+    return isnan(*seconds) ? NULL : rest;
+}
+
+static const char *read_digits(const char *text, double *value) {
+    for (*value = 0; is_digit(*text); text++)
+        *value = *value * 10 + (*text - '0');
+    return text;
+}
+
+/* Most logs write 2024-01-31, for which strptime would take longer than the rest of their row. */
+static const char *read_iso_date(const char *text, double *seconds) {
+    static const int lengths[] = {4, 2, 2};
+    double parts[3];
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (i > 0 && *text++ != '-')
+            return NULL;
+        if (read_digits(text, &parts[i]) != text + lengths[i])
+            return NULL;
+        text += lengths[i];
+    }
+    *seconds = tm_date_seconds((int)parts[0], (int)parts[1], (int)parts[2]);
+    return isnan(*seconds) ? NULL : text;
+}
+
+/* The "2 days" that pandas puts before a duration's clock. */
+static const char *read_days(const char *text, double *seconds) {
+    const char *rest = tm_scan_number(text, seconds);
+    if (!rest || !starts_with(rest, " day"))
+        return NULL;
+    *seconds *= SECONDS_PER_DAY;
+    rest += strlen(" day");
+    rest += *rest == 's';
+    return rest + (starts_with(rest, " +") ? 2 : 0);
+}
+
+static const char *read_date(const char *text, double *seconds) {
+    const char *after = read_iso_date(text, seconds);
+    if (after || text[strspn(text, "0123456789")] == ':')
+        return after;
+    after = read_days(text, seconds);
+    if (after)
+        return after;
+    for (size_t i = 0; i < COUNT_OF(plain_dates); i++) {
+        const char *rest = match_date(text, plain_dates[i], seconds);
+        if (rest)
+            return rest;
+    }
+    double other = 0;
+    const char *day_first = match_date(text, "%d/%m/%Y", &other);
+    const char *month_first = match_date(text, "%m/%d/%Y", seconds);
+    if (!month_first) {
+        *seconds = other;
+        return day_first;
+    }
+    return day_first && other != *seconds ? NULL : month_first;
+}
+
+/* After a date, two parts are hours and minutes. Alone they are a lap time. */
+static const char *read_clock(const char *text, bool after_date, double *seconds) {
+    int parts = 0;
+    double part;
+    *seconds = 0;
+    do {
+        text += parts > 0;
+        if (!is_digit(*text))
+            return NULL;
+        text = read_digits(text, &part);
+        if (parts > 0 ? part > MINUTE : after_date && part > LAST_HOUR)
+            return NULL;
+        *seconds = *seconds * MINUTE + part;
+    } while (++parts < 3 && *text == ':');
+    if (*text == '.' || *text == ',') {
+        double divisor = 1;
+        for (part = 0; is_digit(*++text); divisor *= 10)
+            part = part * 10 + (*text - '0');
+        *seconds += part / divisor;
+    }
+    if (parts == 2 && after_date)
+        *seconds *= MINUTE;
+    while (*text == ' ')
+        text++;
+    bool afternoon = to_lower(*text) == 'p';
+    if ((afternoon || to_lower(*text) == 'a') && to_lower(text[1]) == 'm') {
+        *seconds = fmod(*seconds, HALF_DAY) + (afternoon ? HALF_DAY : 0);
+        text += 2;
+    }
+    return parts > 1 ? text : NULL;
+}
+
+static const char *read_zone(const char *text, double *offset) {
+    struct tm zone = {0};
+    text += strspn(text, " ");
+    if (to_lower(*text) == 'z')
+        return text + 1;
+    if (strncasecmp(text, "utc", 3) == 0 || strncasecmp(text, "gmt", 3) == 0)
+        text += 3;
+    if (*text != '+' && *text != '-')
+        return text;
+    text = strptime(text, "%z", &zone);
+    *offset = (double)zone.tm_gmtoff;
+    return text;
+}
+
+/* Java's "Wed Jan 31 13:00:00 GMT+01:00 2024", as phones write it. */
+static bool parse_year_last(const char *text, double *seconds) {
+    struct tm date = {0};
+    double offset = 0;
+    double clock = 0;
+    text = strptime(text, "%a %b %d ", &date);
+    text = text ? read_clock(text, true, &clock) : NULL;
+    text = text ? read_zone(text, &offset) : NULL;
+    text = text ? strptime(text, " %Y", &date) : NULL;
+    double day = tm_date_seconds(date.tm_year + 1900, date.tm_mon + 1, date.tm_mday);
+    if (!text || *text || !isfinite(day + clock))
+        return false;
+    *seconds = day - offset + clock;
+    return true;
+}
+
+bool tm_parse_timestamp(const char *text, double *seconds) {
+    if (is_lower(to_lower(*text)) && parse_year_last(text, seconds))
+        return true;
+    double day = 0;
+    double clock = 0;
+    double offset = 0;
+    const char *after_date = read_date(text, &day);
+    if (after_date)
+        text = after_date + strspn(after_date, "Tt ,");
+    else
+        day = 0;
+    if (!after_date || *text)
+        text = read_clock(text, after_date != NULL, &clock);
+    if (text)
+        text = read_zone(text, &offset);
+    if (!text || *text || !isfinite(day + clock))
+        return false;
+    *seconds = day - offset + clock;
+    return true;
+}
