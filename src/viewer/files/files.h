@@ -43,6 +43,7 @@ typedef struct files {
     dialog_kind dialog;
     bool outdated; /* a file has changed under unsaved changes */
     bool quitting;
+    bool hurried; /* files_update has work in hand */
 
     double last_poll;
     bool dialog_is_new;

@@ -3,7 +3,7 @@
 #ifndef VIEWER_TOOLS_TOOLS_H
 #define VIEWER_TOOLS_TOOLS_H
 
-#include "viewer/document/document.h"
+#include "viewer/files/files.h"
 #include "viewer/scene/view.h"
 #include "viewer/ui/action.h"
 #include "viewer/ui/banner.h"
@@ -22,7 +22,12 @@ typedef struct tools {
     document *doc;
     scene_view *view;
     banner *banner;
+    files *filing;
     bool locked; /* rows are arriving */
+
+    /* The viewer reads these. */
+    bool hurried;         /* tools_update has work in hand */
+    bool over_chart_knot; /* a drag in the chart would edit */
 
     bool drawing; /* clicks add knots */
     grip under, grabbed;
