@@ -2,10 +2,13 @@
 // A "unit" is a window unit, which may be several pixels. Colours are sRGB throughout, so that
 // they match a legend's.
 
-// Laid out as frame_uniforms in src/render/frame.c.
+// Laid out as frame_uniforms in src/render/draw/frame.c.
 layout(std140) uniform Frame {
     mat4 to_clip;
     vec4 right, up, forward;
+    vec4 eye;            // from the anchor, which all that is sent is measured from
+    vec4 picture_centre; // of the one on the ground; w is its opacity
+    vec4 picture_axes;   // xy takes metres from there to its u, and zw to its v
     vec4 colour_stops[6];
     vec2 half_size;   // of the window, in units
     vec2 centre;      // where forward points, in device coordinates
@@ -16,6 +19,7 @@ layout(std140) uniform Frame {
     float spread;     // metres to a unit, where the clip w is 1
     float near;       // 0 in an orthographic view
     float depth_step; // the change in clip z that brings a place one unit nearer
+    float unit_pixels;
 };
 
 const vec3 REBUILT = vec3(1.0, 0.72, 0.1);

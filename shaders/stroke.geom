@@ -5,7 +5,7 @@
 #if defined(NORMALS)
 layout(points) in;
 in vec3 normal[];
-uniform float typical_width;
+flat in float typical_width[];
 #elif defined(SPINE)
 layout(lines_adjacency) in; // left and right of one section, then of another
 #else
@@ -18,20 +18,25 @@ in vec4 paint[];
 
 uniform vec2 stroke_width; // the greater of x units and y metres
 uniform vec2 stroke_lift;  // x units and y metres more
-uniform bool square_ends;
+uniform bool round_ends;
 
 out vec4 stroke_paint;
+noperspective out vec3 stroke_place;
 
-void emit_end(vec3 end, vec4 clip, vec2 outward, vec2 across, vec4 end_paint, float thinning) {
+// `outward` is -1 at the start, and 1 at the end, which is `run` units along.
+void emit_end(vec3 end, vec4 clip, float outward, vec2 along, float run, vec4 end_paint,
+              float thinning) {
     float units_per_metre = 1.0 / (spread * clip.w);
     float half_width = 0.5 * thinning * max(stroke_width.x, stroke_width.y * units_per_metre);
     clip = lift(clip, end, stroke_lift.x + stroke_lift.y * units_per_metre);
-    // Ends overlap a little, to close the gaps at bends.
-    vec2 beyond = outward * (square_ends ? half_width : min(half_width, 1.0));
+    // Flat ends overlap a little, to close the gaps at bends.
+    float beyond = outward * (round_ends ? half_width : min(half_width, 1.0));
     for (int side = -1; side <= 1; side += 2) {
-        vec2 offset = (beyond + across * half_width * float(side)) / half_size;
-        gl_Position = vec4(clip.xy + offset * clip.w, clip.zw);
+        vec2 offset = along * beyond + vec2(-along.y, along.x) * half_width * float(side);
+        gl_Position = vec4(clip.xy + offset / half_size * clip.w, clip.zw);
         stroke_paint = end_paint;
+        stroke_place = vec3(max(outward, 0.0) * run + beyond, float(side) * half_width, run) /
+                       half_width;
         EmitVertex();
     }
 }
@@ -50,15 +55,14 @@ void emit_stroke(vec3 a, vec3 b, vec4 paint_a, vec4 paint_b, float thinning) {
     vec4 clip_b = project(b);
     vec2 run = (clip_b.xy / clip_b.w - clip_a.xy / clip_a.w) * half_size;
     vec2 along = dot(run, run) > 1e-12 ? normalize(run) : vec2(1.0, 0.0);
-    vec2 across = vec2(-along.y, along.x);
-    emit_end(a, clip_a, -along, across, paint_a, thinning);
-    emit_end(b, clip_b, along, across, paint_b, thinning);
+    emit_end(a, clip_a, -1.0, along, length(run), paint_a, thinning);
+    emit_end(b, clip_b, 1.0, along, length(run), paint_b, thinning);
 }
 
 void main() {
 #if defined(NORMALS)
     const float NORMAL_LENGTH = 0.25; // in track widths
-    vec3 tip = place[0] + NORMAL_LENGTH * typical_width * normal[0];
+    vec3 tip = place[0] + NORMAL_LENGTH * typical_width[0] * normal[0];
     emit_stroke(place[0], tip, paint[0], paint[0], 1.0);
 #elif defined(SPINE)
     // It tapers away as the track itself grows wide enough to see.

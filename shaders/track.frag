@@ -10,34 +10,38 @@ in float cycle;
 in float section;
 in float share;
 in float rebuilt;
+flat in uvec4 coat; // the material: its colour's bits, and its flags
+flat in float typical_width;
+flat in float band_per_metre;
 
-uniform int profile;
-uniform float typical_width;
 uniform bool coloured;
 uniform bool show_sections;
-uniform vec4 ink; // the profile's own colour
+uniform float opacity;
+uniform samplerBuffer band_colours; // evenly along a path
+uniform int band_length;
+uniform sampler2DArray textures;
 
 out vec4 colour;
 
-const int RIBBON = 0, ROAD = 1, TUBE = 2; // trk_profile_kind
+// As in src/render/detail/profiles.h.
+const uint PATTERN = 15u, METAL = 16u, IS_MAIN = 32u, PAINTED_KERBS = 64u, TEXTURE_SHIFT = 8u;
+const uint ROAD = 1u, STRIPES = 2u, JOINTS = 3u; // trk_pattern
 
 const vec3 SUN = vec3(-0.42, -0.48, 0.77);
 const vec3 WHITE = vec3(0.95, 0.95, 0.93);
 const vec3 BLACK = vec3(0.08, 0.08, 0.09);
 const vec3 KERB = vec3(0.13, 0.42, 0.82);
-const vec3 CONCRETE = vec3(0.74, 0.72, 0.68);
 const vec3 UNDERSIDE = vec3(0.86, 0.66, 0.36);
 const vec3 SECTION_LINE = vec3(0.45, 0.9, 1.0);
 
 // Shares of the width.
-const float ROAD_KERB = 0.1;     // outside the edge
-const float PAINTED_KERB = 0.05; // inside it, on a ribbon
+const float PAINTED_KERB = 0.05; // inside the edge, on a ribbon
 const float EDGE_LINE = 0.018;
 const float CENTRE_LINE = 0.022;
 const float CHEQUER = 1.0 / 12.0;
 
 const float STRIPES_PER_CYCLE = 3.0;
-const float LEAST_CENTRE_PIXELS = 0.6;
+const float LEAST_CENTRE_UNITS = 0.6;
 
 // How much of a pixel `blur` wide, at x, lies between low and high.
 float band(float x, float blur, float low, float high) {
@@ -55,50 +59,86 @@ float blur_of(float x) {
     return max(fwidth(x), 1e-4);
 }
 
-vec3 add_start_line(vec3 base) {
+// How much of each coordinate one pixel covers. Derivatives are undefined where neighbouring pixels
+// take different branches, so they are all taken first.
+struct Footprint {
+    float u, cycle, s;
+    float widths;      // of the track, at least
+    vec2 across, down; // of u and the cycle, for textures
+};
+
+bool has(uint flag) {
+    return (coat.w & flag) != 0u;
+}
+
+vec3 add_start_line(vec3 base, Footprint pixel) {
     vec2 square = vec2(u, s / typical_width) / CHEQUER;
-    vec2 blur = vec2(blur_of(square.x), blur_of(square.y));
+    vec2 blur = vec2(pixel.u, pixel.s / typical_width) / CHEQUER;
     float across = stripes(0.5 * square.x, 0.5 * blur.x, 0.5);
     float along = stripes(0.5 * square.y, 0.5 * blur.y, 0.5);
     vec3 chequer = mix(WHITE, BLACK, across + along - 2.0 * across * along);
-    // From afar it becomes a plain white bar, which stays two pixels deep.
+    // From afar it becomes a plain white bar, which stays two units deep.
     chequer = mix(chequer, WHITE, smoothstep(0.7, 1.5, min(blur.x, blur.y)));
-    return mix(base, chequer, band(square.y, blur.y, -1e9, max(3.0, 2.0 * blur.y)));
+    return mix(base, chequer, band(square.y, blur.y, -1e9, max(3.0, 2.0 * blur.y * unit_pixels)));
 }
 
-vec3 marked_road(vec3 asphalt) {
-    float blur = blur_of(u);
-    float cycle_blur = blur_of(cycle);
+// Stripes on a kerb under a pixel wide would make the edge look ragged.
+vec3 striped(vec3 base, Footprint pixel) {
+    float stripe = stripes(cycle * STRIPES_PER_CYCLE, pixel.cycle * STRIPES_PER_CYCLE, 0.5);
+    return mix(WHITE, base, mix(stripe, 0.75, smoothstep(0.04, 0.12, pixel.widths)));
+}
+
+vec3 marked_road(vec3 asphalt, Footprint pixel) {
     float inward = 0.5 - abs(u - 0.5);
-    float kerb_end = profile == ROAD ? 0.0 : PAINTED_KERB;
+    float kerb_end = has(PAINTED_KERBS) ? PAINTED_KERB : 0.0;
     // On a track a few pixels wide, markings would only wash it out.
-    float strength = 1.0 - smoothstep(0.15, 0.35, blur);
+    float strength = 1.0 - smoothstep(0.15, 0.35, pixel.u * unit_pixels);
 
     float line_start = kerb_end + EDGE_LINE;
-    float centre_half = 0.5 * max(CENTRE_LINE, LEAST_CENTRE_PIXELS * blur);
-    float lines = band(inward, blur, line_start, line_start + EDGE_LINE) +
-                  band(u - 0.5, blur, -centre_half, centre_half) *
-                      stripes(cycle + 0.5, cycle_blur, 0.45);
+    float centre_half = 0.5 * max(CENTRE_LINE, LEAST_CENTRE_UNITS * pixel.u * unit_pixels);
+    float lines = band(inward, pixel.u, line_start, line_start + EDGE_LINE) +
+                  band(u - 0.5, pixel.u, -centre_half, centre_half) *
+                      stripes(cycle + 0.5, pixel.cycle, 0.45);
     vec3 base = mix(asphalt, WHITE, lines * strength);
-
-    float stripe = stripes(cycle * STRIPES_PER_CYCLE, cycle_blur * STRIPES_PER_CYCLE, 0.5);
-    // Stripes on a kerb under a pixel wide would make the edge look ragged.
-    stripe = mix(stripe, 0.75, smoothstep(0.04, 0.12, blur));
-    base = add_start_line(base);
-    return mix(base, mix(WHITE, KERB, stripe), band(inward, blur, -1e3, kerb_end) * strength);
+    if (has(IS_MAIN))
+        base = add_start_line(base, pixel);
+    float kerb = has(PAINTED_KERBS) ? band(inward, pixel.u, -1e3, kerb_end) * strength : 0.0;
+    return mix(base, striped(KERB, pixel), kerb);
 }
 
-vec3 material() {
-    vec3 own = coloured ? colour_map(share) : ink.rgb;
-    if (profile == RIBBON || profile == ROAD) {
-        vec3 road = marked_road(own);
-        vec3 sides = abs(u - 0.5) > 0.5 + 1.01 * ROAD_KERB && profile == ROAD ? CONCRETE : road;
-        return gl_FrontFacing ? sides : UNDERSIDE;
-    }
-    float joint = stripes(cycle, blur_of(cycle), profile == TUBE ? 0.06 : 0.12);
-    vec3 banded = mix(own, WHITE, 0.55 * joint);
-    vec3 started = mix(banded, BLACK, band(s, blur_of(s), -1e9, 3.0 * CHEQUER * typical_width));
-    return gl_FrontFacing ? started : UNDERSIDE;
+vec3 patterned(vec3 base, Footprint pixel) {
+    uint pattern = coat.w & PATTERN;
+    if (pattern == ROAD)
+        return marked_road(base, pixel);
+    if (pattern == STRIPES)
+        base = striped(base, pixel);
+    if (pattern == JOINTS)
+        base = mix(base, WHITE, 0.55 * stripes(cycle, pixel.cycle, 0.08));
+    float start = band(s, pixel.s, -1e9, 3.0 * CHEQUER * typical_width);
+    return has(IS_MAIN) ? mix(base, BLACK, start) : base;
+}
+
+vec3 band_colour() {
+    float along = clamp(s * band_per_metre, 0.0, 1.0) * float(band_length - 1);
+    int before = min(int(along), band_length - 2);
+    return mix(texelFetch(band_colours, before).rgb, texelFetch(band_colours, before + 1).rgb,
+               along - float(before));
+}
+
+vec3 material(Footprint pixel) {
+    if (!gl_FrontFacing)
+        return UNDERSIDE;
+    // Markings would hide the band's colours, which are the point of the picture.
+    if (band_per_metre > 0.0 && (has(IS_MAIN) || (coat.w & PATTERN) == STRIPES))
+        return has(IS_MAIN) ? add_start_line(band_colour(), pixel) : band_colour();
+    bool takes_colouring = coloured && has(IS_MAIN);
+    vec3 own = patterned(takes_colouring ? colour_map(share) : uintBitsToFloat(coat.rgb), pixel);
+    uint texture_number = coat.w >> TEXTURE_SHIFT;
+    if (texture_number == 0u || takes_colouring)
+        return own;
+    vec3 at = vec3(u, -cycle, float(texture_number - 1u));
+    vec4 texel = textureGrad(textures, at, pixel.across, pixel.down);
+    return mix(own, texel.rgb, texel.a);
 }
 
 // Level ground gets a light of about 1, so a colouring there matches its legend.
@@ -113,16 +153,20 @@ vec3 lit(vec3 base) {
     gleam *= gleam;
     gleam *= gleam;
     gleam *= gleam;
-    float gloss = profile <= ROAD ? 0.05 : 0.3 * gleam;
+    float gloss = has(METAL) ? 0.3 * gleam : 0.05;
     return base * (sky + sun + fill) + gloss * gleam;
 }
 
 void main() {
-    vec3 shade = mix(lit(material()), REBUILT, 0.55 * rebuilt);
+    vec2 at = vec2(u, cycle);
+    float metres = spread / unit_pixels * (near > 0.0 ? dot(place, forward.xyz) : 1.0);
+    Footprint pixel = Footprint(blur_of(u), blur_of(cycle), blur_of(s), metres / typical_width,
+                                dFdx(at), dFdy(at));
+    vec3 shade = mix(lit(material(pixel)), REBUILT, 0.55 * rebuilt);
     if (show_sections) {
-        float blur = blur_of(section);
+        float blur = blur_of(section) * unit_pixels;
         float line = clamp(1.2 - abs(fract(section + 0.5) - 0.5) / blur, 0.0, 1.0);
         shade = mix(shade, SECTION_LINE, mix(line, 0.5, smoothstep(0.25, 0.6, blur)));
     }
-    colour = vec4(shade, 1.0);
+    colour = vec4(shade, 1.0) * opacity;
 }

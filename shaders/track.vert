@@ -1,23 +1,24 @@
 #version 330 core
-// A mesh's vertices, for every pass that draws them. A vertex finds its chunk from its number.
+// The vertices of all meshes, for every pass that draws them. A vertex finds its path, its chunk
+// and its material from its number, through the tables of src/render/draw/paths.h.
 
 layout(location = 0) in vec3 in_position;
 layout(location = 1) in vec3 in_normal;
 layout(location = 2) in float in_u;
 layout(location = 3) in float in_v;
 
-uniform samplerBuffer chunks; // two texels each, from first_slot on: chunk_row in batch.h
-uniform samplerBuffer values; // of the colouring, one for each section of each slot
-uniform int first_slot;
-uniform int slot_vertices;
-uniform int column_count;
-uniform vec3 eye_rest;      // from the lattice point that origins are measured from
-uniform float cycle_length; // metres in which the markings repeat
-uniform vec2 lift_along;    // units of lift at s = 0, and for each metre
-uniform vec2 value_scale;   // takes a value to the colour map: x * value + y
+uniform usamplerBuffer owners;
+uniform usamplerBuffer paths; // path_row
+uniform samplerBuffer chunks; // chunk_row
+uniform usamplerBuffer coats;
+uniform samplerBuffer values;
+uniform int rank_count;
+uniform vec2 lift_units;  // x for all, and y more for each rank
+uniform vec2 value_scale; // takes a value to the colour map: x * value + y
+uniform int band_path;
 uniform bool coloured;
 uniform bool flattened; // onto the ground, for a shadow
-uniform vec4 ink;
+uniform vec4 ink;       // if it is transparent, the path's own colour is used
 
 out vec3 place;
 out vec3 normal;
@@ -28,36 +29,59 @@ out float section;
 out float share; // of the colour map
 out float rebuilt;
 out vec4 paint;
+flat out uvec4 coat;
+flat out float typical_width;
+flat out float band_per_metre; // the share of the band; 0 if the path has none
 
 invariant gl_Position;
 
+const int GRAIN_VERTICES = 16;
+const float MAX_SPINE_LIGHTNESS = 0.45; // a lighter one would be lost on the ground
+
 void main() {
-    int slot = gl_VertexID / slot_vertices;
-    vec4 origin = texelFetch(chunks, 2 * (slot - first_slot));
-    vec4 chunk = texelFetch(chunks, 2 * (slot - first_slot) + 1);
+    int path = int(texelFetch(owners, gl_VertexID / GRAIN_VERTICES).x);
+    ivec4 vertices = ivec4(texelFetch(paths, 3 * path)); // first, in a slot, in a section; a row
+    uvec4 second = texelFetch(paths, 3 * path + 1);
+    ivec2 firsts = ivec2(second.xy); // a value, and a coat
+    vec2 road_u = uintBitsToFloat(second.zw);
+    vec3 metres = uintBitsToFloat(texelFetch(paths, 3 * path + 2).xyz); // width, cycle, length
+
+    int vertex = gl_VertexID - vertices.x;
+    int slot = vertex / vertices.y;
+    int row = (vertex - slot * vertices.y) / vertices.z;
+    int column = vertex - slot * vertices.y - row * vertices.z;
+    vec4 origin = texelFetch(chunks, 2 * (vertices.w + slot));
+    vec3 chunk = texelFetch(chunks, 2 * (vertices.w + slot) + 1).xyz; // s, rebuilt, steps
 
     // Both terms of the sum are on the lattice, so two chunks agree exactly on a shared vertex.
-    place = (in_position + origin.xyz) - eye_rest;
+    place = (in_position + origin.xyz) - eye.xyz;
     if (flattened)
         place.z = ground;
     normal = in_normal;
-    u = in_u;
+    u = (in_u - road_u.x) / (road_u.y - road_u.x);
     s = chunk.x + in_v;
-    cycle = origin.w + in_v / cycle_length;
-    section = float((gl_VertexID - slot * slot_vertices) / column_count);
+    cycle = origin.w + in_v / metres.y;
+    section = float(row);
     rebuilt = chunk.y;
+    coat = texelFetch(coats, firsts.y + 2 * column + (section > chunk.z ? 2 : 1));
+    typical_width = metres.x;
+    band_per_metre = path == band_path ? 1.0 / metres.z : 0.0;
 
     share = 0.0;
+    if (coloured)
+        share = texelFetch(values, firsts.x + vertex / vertices.z).x * value_scale.x + value_scale.y;
     paint = ink;
-    if (coloured) {
-        share = texelFetch(values, gl_VertexID / column_count).x * value_scale.x + value_scale.y;
-        paint.rgb = colour_map(share);
-    }
 #ifdef SPINE
+    if (ink.a == 0.0) {
+        vec3 own = uintBitsToFloat(texelFetch(coats, firsts.y).rgb);
+        own *= min(MAX_SPINE_LIGHTNESS / dot(own, vec3(0.3, 0.6, 0.1)), 1.0);
+        paint = vec4(coloured ? colour_map(share) : own, 1.0);
+    }
     if (!flattened)
         paint.rgb = mix(paint.rgb, REBUILT, rebuilt);
 #endif
 
     // Where a track crosses itself at one height, the later pass lies on top.
-    gl_Position = lift(project(place), place, lift_along.x + lift_along.y * s);
+    float rank = float(path % rank_count) + s / metres.z;
+    gl_Position = lift(project(place), place, lift_units.x + lift_units.y * rank);
 }

@@ -5,7 +5,7 @@
 #include "bench/harness.h"
 #include "bench/scene.h"
 #include "gpu/headless.h"
-#include "render/offscreen.h"
+#include "render/image/offscreen.h"
 #include "render/scene.h"
 
 enum { WIDTH = 1280, HEIGHT = 720, SMALL = 100000, LARGE = 10000000, MAX_SIZES = 4 };
@@ -22,7 +22,8 @@ static const size_t full_sizes[MAX_SIZES] = {SMALL, 10000, 1000000, LARGE};
 typedef struct stage {
     bench_scene source;
     trk_track *track;
-    trk_mesh *mesh;
+    trk_meshed *meshed;
+    const trk_mesh *mesh;
     scene *world;
     const offscreen *target;
     camera cam;
@@ -31,7 +32,7 @@ typedef struct stage {
 
 static bool run_static(void *opaque, trk_error *error) {
     stage *state = opaque;
-    bool drawn = trk_mesh_update(state->mesh, error) && scene_upload(state->world, error) &&
+    bool drawn = trk_meshed_update(state->meshed, error) && scene_upload(state->world, error) &&
                  scene_draw(state->world, &state->cam, &(scene_look){0}, error);
     glFinish();
     return drawn;
@@ -102,10 +103,12 @@ static bool open_stage(stage *state, const bench_options *options, size_t size,
     if (!state->track ||
         !trk_track_insert_path(state->track, 0, &state->source.path, &details, error))
         return false;
-    state->mesh = trk_mesh_create(trk_track_path(state->track, 0), &state->source.mesh, error);
-    state->world = state->mesh ? scene_create(state->target->driver, strategy, error) : NULL;
-    if (!state->world || !scene_set_track(state->world, state->track, &state->mesh, error))
+    state->meshed =
+        trk_meshed_create(state->track, &(trk_meshed_desc){.mesh = state->source.mesh}, error);
+    state->world = state->meshed ? scene_create(state->target->driver, strategy, error) : NULL;
+    if (!state->world || !scene_set_track(state->world, state->meshed, error))
         return false;
+    state->mesh = trk_meshed_mesh(state->meshed, 0);
     state->nudge = NUDGE * trk_mesh_describe(state->mesh).typical_width;
     state->cam = camera_make(CAMERA_ORBIT, state->target->port);
     scene_fit(state->world, &state->cam);
@@ -114,7 +117,7 @@ static bool open_stage(stage *state, const bench_options *options, size_t size,
 
 static void close_stage(stage *state) {
     scene_destroy(state->world);
-    trk_mesh_destroy(state->mesh);
+    trk_meshed_destroy(state->meshed);
     trk_track_destroy(state->track);
     bench_scene_free(&state->source);
 }

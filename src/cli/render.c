@@ -10,9 +10,8 @@
 #include "cli/report.h"
 #include "gpu/headless.h"
 #include "render/demo.h"
-#include "render/legend.h"
-#include "render/offscreen.h"
-#include "render/pick.h"
+#include "render/image/legend.h"
+#include "render/image/offscreen.h"
 #include "viewer/model.h"
 
 typedef struct job {
@@ -66,7 +65,7 @@ static bool read_line(job *work, trk_error *error) {
         return true;
     const model *subject = &work->subject;
     trk_track *source = input_read_line(work->picture.line, work->origin, error);
-    work->line = source ? lap_create(source, subject->meshes, subject->path_count, error) : NULL;
+    work->line = source ? lap_create(source, subject->meshed, error) : NULL;
     trk_track_destroy(source);
     return work->line && picture_channel(&work->picture, work->line, &work->channel, error);
 }
@@ -74,15 +73,19 @@ static bool read_line(job *work, trk_error *error) {
 static bool draw_scene(job *work, scene *world, viewport port, trk_error *error) {
     const picture_options *picture = &work->picture;
     const model *subject = &work->subject;
-    if (!scene_set_track(world, subject->track, subject->meshes, error) ||
-        !scene_set_lap(world, work->line, work->channel, error) || !scene_upload(world, error))
+    const lap_channel *channel = work->line ? &work->line->channels[work->channel] : NULL;
+    shown_line line = {work->line, .channel = channel, channel ? channel->range : EMPTY_RANGE,
+                       true};
+    if (!scene_set_track(world, subject->meshed, error) ||
+        !scene_set_laps(world, &(shown_laps){&line, .line_count = work->line != NULL}, error) ||
+        !scene_upload(world, error))
         return false;
 
     scene_look look = picture->look;
     track_pick pick;
     trk_vec3 missed = {picture->mark[0], picture->mark[1], 0};
     if (picture->marked) {
-        pick = pick_from_above(subject->meshes, subject->path_count, missed.x, missed.y);
+        pick = track_pick_at(subject->meshed, missed.x, missed.y);
         missed.z = pick.location.z;
         look.highlight = pick.location.hit ? &pick.hit : NULL;
         look.miss = pick.location.hit ? NULL : &missed;

@@ -1,7 +1,7 @@
-/* Camera maths. Everything goes through camera_view, so that the three modes share it. */
+/* Camera maths. Everything goes through camera_view, so that the modes share it. */
 #include "render/camera.h"
 
-#include "base/vec3.h"
+#include "base/array.h"
 
 static const double ORBIT_SLOPE = 0.46; /* tangent of half the vertical field of view */
 static const double RIDE_SLOPE = 0.65;
@@ -58,6 +58,13 @@ camera_view camera_resolve(const camera *cam) {
         view.orthographic = true;
         view.spread *= cam->distance;
         break;
+    case CAMERA_SIDE:
+        view.forward = (trk_vec3){-sin(cam->yaw), cos(cam->yaw), 0};
+        view.right = (trk_vec3){cos(cam->yaw), sin(cam->yaw), 0};
+        view.eye = v3_add_scaled(cam->target, view.forward, -cam->distance);
+        view.orthographic = true;
+        view.spread *= cam->distance;
+        break;
     case CAMERA_RIDE:
         view.forward = cam->ride.forward;
         view.right = v3_unit(v3_cross(cam->ride.forward, cam->ride.up));
@@ -96,15 +103,30 @@ static double scale_at(const camera_view *view, trk_vec3 point) {
     return view->spread * (view->orthographic ? 1 : depth);
 }
 
-bool camera_project(const camera *cam, trk_vec3 point, screen_point *place) {
-    camera_view view = camera_resolve(cam);
-    double scale = scale_at(&view, point);
+bool camera_view_project(const camera_view *view, trk_vec3 point, screen_point *place) {
+    double scale = scale_at(view, point);
     if (!(scale > 0))
         return false;
-    trk_vec3 offset = v3_sub(point, view.eye);
-    *place = (screen_point){view.centre.x + v3_dot(offset, view.right) / scale,
-                            view.centre.y - v3_dot(offset, view.up) / scale};
+    trk_vec3 offset = v3_sub(point, view->eye);
+    *place = (screen_point){view->centre.x + v3_dot(offset, view->right) / scale,
+                            view->centre.y - v3_dot(offset, view->up) / scale};
     return true;
+}
+
+bool camera_project(const camera *cam, trk_vec3 point, screen_point *place) {
+    camera_view view = camera_resolve(cam);
+    return camera_view_project(&view, point, place);
+}
+
+camera camera_in_line_units(const camera *cam) {
+    camera scaled = *cam;
+    viewport *port = &scaled.viewport;
+    double *const lengths[] = {&port->width, &port->height, &port->left,
+                               &port->top,   &port->right,  &port->bottom};
+    for (size_t i = 0; port->line_scale > 0 && i < COUNT_OF(lengths); i++)
+        *lengths[i] /= port->line_scale;
+    port->line_scale = 1;
+    return scaled;
 }
 
 double camera_scale_at(const camera *cam, trk_vec3 point) {
@@ -175,7 +197,11 @@ void camera_fit_points(camera *cam, box bounds, const trk_vec3 *points, size_t c
     trk_vec3 half = v3_scale(v3_sub(bounds.max, bounds.min), 0.5);
     cam->target = v3_add(bounds.min, half);
     cam->distance = greater(half.x / slope_x, half.y / slope_y);
-    if (cam->mode != CAMERA_TOP && count)
+    if (cam->mode == CAMERA_SIDE)
+        cam->distance =
+            greater((half.x * fabs(cos(cam->yaw)) + half.y * fabs(sin(cam->yaw))) / slope_x,
+                    half.z / slope_y);
+    else if (cam->mode != CAMERA_TOP && count)
         fit_in_perspective(cam, (subject){points, count, margin, .centre = cam->target}, slope_x,
                            slope_y);
     cam->distance =
@@ -192,8 +218,14 @@ void camera_fit(camera *cam, box bounds) {
     camera_fit_points(cam, bounds, corners, CORNER_COUNT, 0);
 }
 
-/* The point under the cursor at the target's height, unless that is sky or near the horizon. */
+/* The point under the cursor at the target's height, unless that is sky or near the horizon. From
+ * the side, it is at the target's depth instead. */
 static bool grab(const camera *cam, screen_point cursor, trk_vec3 *point) {
+    if (cam->mode == CAMERA_SIDE) {
+        ray sight = camera_ray(cam, cursor);
+        *point = v3_add_scaled(sight.origin, sight.direction, cam->distance);
+        return true;
+    }
     return camera_point_on_plane(cam, cursor, cam->target.z, point) &&
            v3_distance(*point, cam->target) < MAX_REACH * cam->distance;
 }
@@ -215,10 +247,10 @@ void camera_pan(camera *cam, screen_point from, screen_point to) {
 }
 
 void camera_orbit(camera *cam, screen_point from, screen_point to) {
-    if (cam->mode != CAMERA_ORBIT)
-        return;
-    cam->yaw -= (to.x - from.x) * RADIANS_PER_UNIT;
-    cam->pitch = clamp(cam->pitch + (to.y - from.y) * RADIANS_PER_UNIT, MIN_PITCH, PI / 2);
+    if (cam->mode == CAMERA_ORBIT || cam->mode == CAMERA_SIDE)
+        cam->yaw -= (to.x - from.x) * RADIANS_PER_UNIT;
+    if (cam->mode == CAMERA_ORBIT)
+        cam->pitch = clamp(cam->pitch + (to.y - from.y) * RADIANS_PER_UNIT, MIN_PITCH, PI / 2);
 }
 
 void camera_zoom(camera *cam, screen_point cursor, double factor) {
@@ -244,4 +276,36 @@ void camera_ride(camera *cam, const trk_mesh *mesh, trk_profile_kind profile, do
     cam->ride.forward =
         v3_add_scaled(v3_scale(here.tangent, cos(RIDE_DIP)), here.normal, -sin(RIDE_DIP));
     cam->ride.up = here.normal;
+}
+
+track_pick track_pick_at(const trk_meshed *meshed, double x, double y) {
+    track_pick pick = {.location = trk_meshed_locate(meshed, x, y)};
+    pick.path = pick.location.path;
+    pick.location.hit = pick.location.hit && trk_meshed_pick(meshed, x, y, 0, &pick.hit);
+    return pick;
+}
+
+track_pick camera_pick(const camera *cam, const trk_meshed *meshed, screen_point cursor,
+                       double ground) {
+    ray sight = camera_ray(cam, cursor);
+    if (cam->mode == CAMERA_TOP)
+        return track_pick_at(meshed, sight.origin.x, sight.origin.y);
+
+    /* A perspective view shows nothing before its near plane, and a side view all behind the eye.
+     */
+    camera_view view = camera_resolve(cam);
+    trk_meshed_info info = trk_meshed_describe(meshed);
+    double start = view.orthographic
+                       ? -v3_distance(sight.origin, info.min) - v3_distance(info.min, info.max)
+                       : view.near / v3_dot(sight.direction, view.forward);
+    track_pick pick = {0};
+    if (trk_meshed_pick_ray(meshed, v3_add_scaled(sight.origin, sight.direction, start),
+                            sight.direction, &pick.hit))
+        return (track_pick){pick.hit.path, trk_meshed_locate_hit(meshed, &pick.hit), pick.hit};
+    trk_vec3 point = {NAN, NAN, NAN};
+    camera_point_on_plane(cam, cursor, ground, &point);
+    pick.location = trk_meshed_locate(meshed, point.x, point.y);
+    pick.path = pick.location.path;
+    pick.location.hit = false;
+    return pick;
 }

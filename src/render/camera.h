@@ -3,11 +3,19 @@
 #ifndef RENDER_CAMERA_H
 #define RENDER_CAMERA_H
 
-#include <trackmesh/query.h>
+#include <trackmesh/meshed.h>
+
+#include "base/vec3.h"
 
 typedef struct box {
     trk_vec3 min, max;
 } box;
+
+#define EMPTY_BOX ((box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+
+static inline box box_union(box a, box b) {
+    return (box){v3_min(a.min, b.min), v3_max(a.max, b.max)};
+}
 
 /* A place in a window, in window units from its top left corner, as GLFW gives the cursor. */
 typedef struct screen_point {
@@ -20,15 +28,19 @@ typedef struct viewport {
     int pixel_width, pixel_height; /* of the framebuffer */
     /* Window units that panels cover. The camera centres and fits on what is left. */
     double left, top, right, bottom;
+    /* How many times thicker lines are drawn, where a window unit is as small as a pixel of a dense
+     * display. 0 is 1. */
+    double line_scale;
 } viewport;
 
 typedef enum camera_mode {
     CAMERA_ORBIT,
-    CAMERA_TOP, /* orthographic, with X to the right and Y up */
-    CAMERA_RIDE /* set by camera_ride; panning, zooming and orbiting do nothing */
+    CAMERA_TOP,  /* orthographic, with X to the right and Y up */
+    CAMERA_RIDE, /* set by camera_ride; panning, zooming and orbiting do nothing */
+    CAMERA_SIDE  /* orthographic and level, along the yaw */
 } camera_mode;
 
-/* `mode` and `viewport` may be set at any time. Orbit and top share their target and scale. */
+/* `mode` and `viewport` may be set at any time. All but ride share their target and scale. */
 typedef struct camera {
     camera_mode mode;
     viewport viewport;
@@ -67,7 +79,7 @@ void camera_fit_points(camera *cam, box bounds, const trk_vec3 *points, size_t c
 /* Moves what was under `from`, at the target's height, to `to`. */
 void camera_pan(camera *cam, screen_point from, screen_point to);
 
-/* Turns round the target as the cursor is dragged, in orbit mode only. */
+/* Turns round the target as the cursor is dragged, in the orbit and side views. */
 void camera_orbit(camera *cam, screen_point from, screen_point to);
 
 /* A `factor` above 1 magnifies. What is under the cursor stays there. */
@@ -79,7 +91,7 @@ void camera_ride(camera *cam, const trk_mesh *mesh, trk_profile_kind profile, do
 
 camera_view camera_resolve(const camera *cam);
 
-/* The direction is a unit vector. In the top view, the origin is at the eye's height. */
+/* The direction is a unit vector. If orthographic, the origin is abreast of the eye. */
 ray camera_ray(const camera *cam, screen_point cursor);
 
 /* Where the cursor meets the horizontal plane at `z`. Returns false if it points away from it. */
@@ -88,7 +100,28 @@ bool camera_point_on_plane(const camera *cam, screen_point cursor, double z, trk
 /* Returns false for a point behind the camera. The result may lie outside the window. */
 bool camera_project(const camera *cam, trk_vec3 point, screen_point *place);
 
+/* The same for many points, with the camera resolved once. */
+bool camera_view_project(const camera_view *view, trk_vec3 point, screen_point *place);
+
 /* The metres that one window unit covers at `point`; always positive. */
 double camera_scale_at(const camera *cam, trk_vec3 point);
+
+/* The same picture, in window units that are `line_scale` times as large. */
+camera camera_in_line_units(const camera *cam);
+
+typedef struct track_pick {
+    size_t path;
+    /* On a miss, the nearest place; its s is NaN if there is none, as under the sky. */
+    trk_location location;
+    trk_hit hit; /* if location.hit */
+} track_pick;
+
+/* The triangle at a point, seen from above. */
+track_pick track_pick_at(const trk_meshed *meshed, double x, double y);
+
+/* The triangle that the cursor covers. A miss is located where the cursor meets the horizontal
+ * plane at `ground`. */
+track_pick camera_pick(const camera *cam, const trk_meshed *meshed, screen_point cursor,
+                       double ground);
 
 #endif

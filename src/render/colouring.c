@@ -1,13 +1,14 @@
 /* The quantities of a track, and the colour map. */
 #include "render/colouring.h"
 
-#include "base/vec3.h"
+#include <stdlib.h>
 
 const char *const quantity_names[] = {"none", "curvature", "height", "bank", "width", NULL};
 const char *const quantity_labels[] = {"", "curvature (1/m)", "height (m)", "bank (°)",
                                        "width (m)"};
 
 const colour OFF_TRACK_COLOUR = {1.0F, 0.15F, 0.8F};
+const colour DARK_COLOUR = {0.1F, 0.1F, 0.12F};
 
 const colour colour_map_stops[COLOUR_MAP_STOPS] = {
     {0.40F, 0.26F, 0.82F}, {0.18F, 0.47F, 0.94F}, {0.06F, 0.66F, 0.80F},
@@ -39,15 +40,27 @@ value_range range_tidied(value_range range) {
     return range;
 }
 
+static int compare_values(const void *a, const void *b) {
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+void sort_values(double *values, size_t count) {
+    qsort(values, count, sizeof *values, compare_values);
+}
+
 double range_share(value_range range, double value) {
     return range.high > range.low ? (value - range.low) / (range.high - range.low) : 0.5;
+}
+
+colour colour_mix(colour from, colour to, double share) {
+    float t = (float)share;
+    return (colour){from.r + t * (to.r - from.r), from.g + t * (to.g - from.g),
+                    from.b + t * (to.b - from.b)};
 }
 
 colour colour_map(double share) {
     double along = clamp(share, 0, 1) * (COLOUR_MAP_STOPS - 1);
     int stop = (int)lesser(along, COLOUR_MAP_STOPS - 2);
-    float t = (float)(along - stop);
-    colour a = colour_map_stops[stop];
-    colour b = colour_map_stops[stop + 1];
-    return (colour){a.r + t * (b.r - a.r), a.g + t * (b.g - a.g), a.b + t * (b.b - a.b)};
+    return colour_mix(colour_map_stops[stop], colour_map_stops[stop + 1], along - stop);
 }

@@ -1,13 +1,13 @@
-/* The scene's drawables, and the order in which a frame is drawn. */
+/* What a scene holds, and the order in which a frame is drawn. */
 #include "render/scene.h"
 
 #include <stdlib.h>
 
 #include "base/fail.h"
-#include "base/vec3.h"
 #include "platform/clock.h"
-#include "render/drawable.h"
-#include "render/overlay.h"
+#include "render/draw/lines.h"
+#include "render/draw/marks.h"
+#include "render/draw/passes.h"
 
 /* The ground is at z = 0 unless the track's lowest point is below it, or more than this share of
  * the track's size above it, as with heights above sea level. */
@@ -16,23 +16,35 @@ static const double FLAT_WIDTHS = 0.01; /* a track that rises less than this hid
 static const double ROOM_REACHES = 2;   /* for normals, and for tubes that are wider than most */
 static const double MAX_POSTS = 400;
 static const double FIT_MAX_STEP = 0.05; /* of the track's size; past it, its box fits better */
+static const double SEE_THROUGH_OPACITY = 0.45;
 
-enum { FIT_SAMPLES = 1000 };
+enum { FIT_SAMPLES = 1000, MANY_PATHS = 32 };
+
+/* Of all paths together. */
+typedef struct track_extent {
+    box bounds;
+    double ground;
+    double length;
+    double width;    /* the greatest of their typical widths */
+    double overhang; /* and of their profiles' overhangs */
+} track_extent;
 
 struct scene {
     gpu_driver *driver;
-    const gpu_strategy *strategy;
+    const gpu_strategy *chosen; /* NULL to suit the track */
     frame canvas;
-    pen tool;
-    drawable *drawables;
-    size_t drawable_count;
-    trace line;
-    box bounds;
-    double ground;
-    double length;   /* of all paths */
-    double width;    /* the greatest of their typical widths */
-    double overhang; /* and of their profiles' overhangs */
+    drawn_track track;
+    track_extent extent;
+    material_textures textures;
+    ground_picture picture;
+    drawn_laps laps;
+    int32_t band_path; /* its id, or -1 */
+    stroke_list posts, marks;
+    stroke_group post_strokes;
+    bool has_posts; /* for the track and the view as they are */
+    size_t unreported_bytes;
     scene_stats stats;
+    trk_error notice;
 };
 
 static box grown(box bounds, double margin) {
@@ -40,34 +52,38 @@ static box grown(box bounds, double margin) {
     return (box){v3_sub(bounds.min, all), v3_add(bounds.max, all)};
 }
 
-static void remove_drawables(scene *world) {
-    for (size_t i = 0; i < world->drawable_count; i++)
-        drawable_close(&world->drawables[i]);
-    free(world->drawables);
-    world->drawables = NULL;
-    world->drawable_count = 0;
+static bool is_empty(box bounds) {
+    return bounds.min.x > bounds.max.x;
 }
 
-static void take_stock(scene *world) {
-    box bounds = {0};
-    world->length = world->width = world->overhang = 0;
-    world->stats.chunk_count = 0;
-    for (size_t i = 0; i < world->drawable_count; i++) {
-        const survey *map = &world->drawables[i].map;
-        if (!map->info.chunk_count)
+static track_extent measure(const drawn_track *track) {
+    track_extent all = {.bounds = EMPTY_BOX};
+    for (size_t id = 0; id < track->id_count; id++) {
+        const mesh_summary *path = &track->paths[id].summary;
+        if (!path->info.chunk_count)
             continue;
-        if (!world->stats.chunk_count)
-            bounds = map->bounds;
-        bounds = box_union(bounds, map->bounds);
-        world->drawables[i].start = world->length;
-        world->length += map->info.length;
-        world->width = greater(world->width, map->info.typical_width);
-        world->overhang = greater(world->overhang, map->overhang);
-        world->stats.chunk_count += map->info.chunk_count;
+        all.bounds = box_union(all.bounds, path->bounds);
+        all.length += path->info.length;
+        all.width = greater(all.width, path->info.typical_width);
+        all.overhang = greater(all.overhang, path->overhang);
     }
-    double gap = greater(MAX_GROUND_GAP * v3_distance(bounds.min, bounds.max), 4 * world->width);
-    world->ground = bounds.min.z < 0 || bounds.min.z > gap ? bounds.min.z : 0;
-    world->bounds = bounds;
+    if (is_empty(all.bounds))
+        return (track_extent){0};
+    double low = all.bounds.min.z;
+    double gap =
+        greater(MAX_GROUND_GAP * v3_distance(all.bounds.min, all.bounds.max), 4 * all.width);
+    all.ground = low < 0 || low > gap ? low : 0;
+    return all;
+}
+
+/* A ring's three copies pay where much of the buffer changes in each frame, which one path of many
+ * never does. */
+static const gpu_strategy *suitable_strategy(const scene *world, const trk_meshed *meshed) {
+    if (world->chosen)
+        return world->chosen;
+    return meshed && trk_meshed_describe(meshed).path_count > MANY_PATHS
+               ? gpu_strategy_find("sub-data", NULL)
+               : gpu_strategy_default(world->driver);
 }
 
 scene *scene_create(gpu_driver *driver, const gpu_strategy *strategy, trk_error *error) {
@@ -77,8 +93,8 @@ scene *scene_create(gpu_driver *driver, const gpu_strategy *strategy, trk_error 
         return NULL;
     }
     world->driver = driver;
-    pen_open(&world->tool, &world->canvas);
-    if (scene_set_strategy(world, strategy, error) && frame_open(&world->canvas, error))
+    world->chosen = strategy;
+    if (scene_set_track(world, NULL, error) && frame_open(&world->canvas, error))
         return world;
     scene_destroy(world);
     return NULL;
@@ -87,188 +103,264 @@ scene *scene_create(gpu_driver *driver, const gpu_strategy *strategy, trk_error 
 void scene_destroy(scene *world) {
     if (!world)
         return;
-    remove_drawables(world);
-    pen_close(&world->tool);
+    drawn_track_close(&world->track);
+    material_textures_free(&world->textures);
+    scene_set_picture(world, NULL, NULL, NULL);
+    drawn_laps_free(&world->laps);
+    strokes_free(&world->posts);
+    strokes_free(&world->marks);
     frame_close(&world->canvas);
-    free(world->line.points);
     free(world);
 }
 
 bool scene_set_strategy(scene *world, const gpu_strategy *strategy, trk_error *error) {
-    if (!strategy)
-        strategy = gpu_strategy_default(world->driver);
-    if (!gpu_strategy_check(strategy, world->driver, error))
+    if (strategy && !gpu_strategy_check(strategy, world->driver, error))
         return false;
-    for (size_t i = 0; i < world->drawable_count; i++) {
-        gpu_stream_desc desc = gpu_stream_describe(world->drawables[i].stream);
-        desc.strategy = strategy;
-        if (!gpu_stream_configure(world->drawables[i].stream, &desc, error))
-            return false;
-    }
-    world->strategy = strategy;
-    return true;
+    world->chosen = strategy;
+    world->track.is_uploaded = false;
+    gpu_stream_desc desc = {.strategy = suitable_strategy(world, world->track.meshed)};
+    return gpu_stream_configure(world->track.stream, &desc, error);
 }
 
 const gpu_strategy *scene_strategy(const scene *world) {
-    return world->strategy;
+    return gpu_stream_describe(world->track.stream).strategy;
 }
 
-static bool add_drawables(scene *world, const trk_track *track, trk_mesh *const *meshes,
-                          trk_error *error) {
-    size_t count = track ? trk_track_describe(track).path_count : 0;
-    if (!count)
-        return true;
-    world->drawables = calloc(count, sizeof *world->drawables);
-    if (!world->drawables)
-        return fail_memory(error);
-    for (size_t i = 0; i < count; i++) {
-        drawable *shape = &world->drawables[world->drawable_count++];
-        shape->profile = trk_track_details(track, i).profile.kind;
-        shape->closed = trk_path_describe(trk_track_path(track, i)).closed;
-        gpu_stream_desc desc = {.mesh = meshes[i], .strategy = world->strategy};
-        if (!drawable_open(shape, world->driver, &desc, error))
-            return false;
+static bool follow_track(scene *world, trk_error *error) {
+    drawn_track *track = &world->track;
+    uint64_t revision = track->revision;
+    if (!drawn_track_follow(track, error))
+        return false;
+    if (track->revision != revision) {
+        world->extent = measure(track);
+        world->has_posts = false;
     }
+    world->stats.chunk_count = track->meshed ? trk_meshed_describe(track->meshed).chunk_count : 0;
     return true;
 }
 
-bool scene_set_track(scene *world, const trk_track *track, trk_mesh *const *meshes,
-                     trk_error *error) {
-    remove_drawables(world);
-    bool added = add_drawables(world, track, meshes, error);
-    if (!added)
-        remove_drawables(world);
-    take_stock(world);
-    return added;
+bool scene_set_track(scene *world, const trk_meshed *meshed, trk_error *error) {
+    drawn_track fresh = {0};
+    bool opened =
+        drawn_track_open(&fresh, meshed, world->driver, suitable_strategy(world, meshed), error);
+    drawn_track_close(opened ? &world->track : &fresh);
+    if (opened)
+        world->track = fresh;
+    material_textures_free(&world->textures);
+    world->extent = (track_extent){0};
+    world->band_path = -1;
+    world->has_posts = false;
+    if (opened && follow_track(world, error))
+        return true;
+    drawn_track_clear(&world->track);
+    return false;
 }
 
-bool scene_set_lap(scene *world, const lap *line, size_t channel, trk_error *error) {
-    return trace_set(&world->line, line, channel, error);
+bool scene_set_laps(scene *world, const shown_laps *laps, trk_error *error) {
+    const trk_meshed *meshed = world->track.meshed;
+    bool has_band = laps && laps->band_count > 1 && meshed &&
+                    laps->band_path < trk_meshed_describe(meshed).path_count;
+    world->band_path = -1;
+    if (!drawn_laps_set(&world->laps, laps ? laps : &(shown_laps){0},
+                        has_band ? trk_meshed_mesh(meshed, laps->band_path) : NULL, error))
+        return false;
+    if (has_band)
+        world->band_path = (int32_t)trk_meshed_id(meshed, laps->band_path);
+    return true;
+}
+
+bool scene_set_picture(scene *world, const trk_picture *place, const char *file, trk_error *error) {
+    return ground_picture_set(&world->picture, place, file, &world->unreported_bytes, error);
+}
+
+bool scene_picture_size(const scene *world, int *width, int *height) {
+    *width = world->picture.width;
+    *height = world->picture.height;
+    return world->picture.file != NULL;
 }
 
 bool scene_upload(scene *world, trk_error *error) {
     double start = clock_seconds();
-    world->stats.bytes_sent = world->stats.chunks_rebuilt = 0;
-    for (size_t i = 0; i < world->drawable_count; i++) {
-        drawable *shape = &world->drawables[i];
-        if (!drawable_upload(shape, error))
-            return false;
-        world->stats.bytes_sent += gpu_stream_stats(shape->stream).bytes;
-        world->stats.chunks_rebuilt += shape->map.changed_count;
-    }
-    take_stock(world);
-    world->stats.upload_seconds = clock_seconds() - start;
+    drawn_track *track = &world->track;
+    drawn_track_next_upload(track);
+    if (!follow_track(world, error) || !drawn_track_upload(track, error))
+        return false;
+    material_textures_load(&world->textures, track->profiles.textures,
+                           track->profiles.texture_count, &world->unreported_bytes, &world->notice);
+    scene_stats *stats = &world->stats;
+    stats->vertex_bytes_sent = gpu_stream_stats(track->stream).bytes;
+    stats->bytes_sent = stats->vertex_bytes_sent + world->unreported_bytes;
+    world->unreported_bytes = 0;
+    stats->chunks_rebuilt = track->changed_count;
+    stats->upload_seconds = clock_seconds() - start;
     return true;
 }
 
-static bool prepare_drawables(scene *world, draw_context *context, trk_error *error) {
-    quantity kind = context->look->colour_by;
-    value_tally tally = VALUE_TALLY_EMPTY;
-    world->stats.chunks_drawn = world->stats.triangles_drawn = 0;
-    for (size_t i = 0; i < world->drawable_count; i++) {
-        drawable *shape = &world->drawables[i];
-        if (kind && shape->map.info.chunk_count &&
-            !values_update(&shape->values, &shape->map, kind, &tally, error))
-            return false;
-        if (!drawable_prepare(shape, context, error))
-            return false;
-        world->stats.chunks_drawn += shape->draws.chunk_count;
-        world->stats.triangles_drawn += shape->draws.lists[LIST_SURFACE].count / 3;
-    }
-    context->colour_range = world->stats.colour_range = values_range(&tally, kind);
-    return true;
+static bool shows_height(const track_extent *extent, const camera *cam) {
+    return cam->mode != CAMERA_TOP &&
+           extent->bounds.max.z - extent->ground > FLAT_WIDTHS * extent->width;
 }
 
-static void draw_pass(const scene *world, const draw_context *context, pass kind) {
-    for (size_t i = 0; i < world->drawable_count; i++)
-        drawable_draw(&world->drawables[i], context, kind);
+static bool list_posts(scene *world, const camera *cam, trk_error *error) {
+    if (world->has_posts)
+        return true;
+    const track_extent *extent = &world->extent;
+    strokes_begin(&world->posts, world->canvas.anchor);
+    for (size_t id = 0; shows_height(extent, cam) && id < world->track.id_count; id++)
+        posts_add(&world->posts, &world->track.paths[id].summary, cam, extent->length / MAX_POSTS,
+                  extent->ground);
+    world->post_strokes = strokes_end_group(&world->posts);
+    world->has_posts = strokes_send(&world->posts, &world->canvas, error);
+    return world->has_posts;
 }
 
-static void draw_layer(scene *world, const draw_context *context) {
-    const scene_look *look = context->look;
-    pen *tool = &world->tool;
-    bool show_height = context->cam->mode != CAMERA_TOP &&
-                       world->bounds.max.z - world->ground > FLAT_WIDTHS * world->width;
+/* Sends all that the draws will need. */
+static bool prepare(scene *world, const camera *cam, const scene_look *look, trk_error *error) {
+    frame *canvas = &world->canvas;
+    list_view view = {
+        .sides = frustum_of(cam),
+        .anchor = canvas->anchor,
+        .ground = world->extent.ground,
+        .fine = look->wireframe || look->normals || look->sections || look->colour_by,
+        .points = look->normals,
+        .tint_rebuilt = look->tint_rebuilt,
+    };
+    if (!list_views_equal(&view, &world->track.view))
+        world->has_posts = world->laps.is_listed = false;
+    return drawn_track_prepare(&world->track, &view, look->colour_by, &canvas->bytes_sent, error) &&
+           list_posts(world, cam, error) && drawn_laps_prepare(&world->laps, canvas, cam, error);
+}
+
+static void draw_track(scene *world, const camera *cam, const scene_look *look) {
+    frame *canvas = &world->canvas;
+    drawn_track *track = &world->track;
+    pass_options options = {.sections = look->sections,
+                            .opacity = look->see_through ? SEE_THROUGH_OPACITY : 1,
+                            .band_path = look->colour_by ? -1 : world->band_path,
+                            .band_length = world->laps.band.count};
+    mirror_bind_texture(&world->laps.band_colours, GL_RGBA8, BAND_UNIT);
+    glActiveTexture(GL_TEXTURE0 + MATERIAL_UNIT);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, world->textures.texture);
 
     /* Unblended, so that shadows are no darker where they overlap. */
-    if (show_height && tool->eye.z > world->ground) {
-        draw_pass(world, context, PASS_SHADOW);
-        draw_pass(world, context, PASS_SPINE_SHADOW);
+    if (shows_height(&world->extent, cam) && cam->mode != CAMERA_SIDE &&
+        camera_resolve(cam).eye.z > world->extent.ground) {
+        pass_draw(canvas, track, PASS_SHADOW, &options);
+        pass_draw(canvas, track, PASS_SPINE_SHADOW, &options);
     }
     if (look->colour_by)
-        draw_pass(world, context, PASS_SPINE_CASING);
-    draw_pass(world, context, PASS_SPINE);
+        pass_draw(canvas, track, PASS_SPINE_CASING, &options);
+    pass_draw(canvas, track, PASS_SPINE, &options);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    glEnable(GL_BLEND);
+    if (options.band_path >= 0)
+        drawn_laps_draw_band(&world->laps, canvas);
 
+    /* Unblended too: a surface that is see-through shows the ground, and not its own underside. */
+    glDisable(GL_BLEND);
     glEnable(GL_DEPTH_TEST);
-    draw_pass(world, context, PASS_SURFACE);
+    pass_draw(canvas, track, PASS_SURFACE, &options);
+    glEnable(GL_BLEND);
     glDepthMask(GL_FALSE);
     if (look->wireframe)
-        draw_pass(world, context, PASS_WIREFRAME);
+        pass_draw(canvas, track, PASS_WIREFRAME, &options);
     if (look->normals)
-        draw_pass(world, context, PASS_NORMALS);
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    for (size_t i = 0; show_height && i < world->drawable_count; i++)
-        overlay_drop_lines(tool, &world->drawables[i].map, world->length / MAX_POSTS,
-                           world->ground);
-    overlay_trace(tool, &world->line, world->width);
+        pass_draw(canvas, track, PASS_NORMALS, &options);
+    strokes_draw(&world->posts, canvas, world->post_strokes, posts_style(world->extent.width));
+    drawn_laps_draw_lines(&world->laps, canvas, world->extent.width);
     glDepthMask(GL_TRUE);
-
-    /* The driving surface of a tube is inside it, so the pick shows through everything. */
     glDisable(GL_DEPTH_TEST);
-    if (look->highlight)
-        overlay_highlight(tool, look->highlight);
-    if (look->miss)
-        overlay_miss(tool, *look->miss);
+}
+
+static bool draw_layer(scene *world, const camera *cam, const scene_look *look, trk_error *error) {
+    if (!prepare(world, cam, look, error))
+        return false;
+    draw_track(world, cam, look);
+    /* The driving surface of a tube is inside it, so the pick shows through everything. */
+    marks shown = {look->highlight, look->miss, look->markers, look->marker_count};
+    return marks_draw(&shown, &world->marks, &world->canvas, cam, error);
 }
 
 bool scene_draw(scene *world, const camera *cam, const scene_look *look, trk_error *error) {
     const viewport *port = &cam->viewport;
     if (port->pixel_width <= 0 || port->pixel_height <= 0 || port->width <= 0 || port->height <= 0)
         return true;
-    draw_context context = {&world->canvas, cam, look, .ground = world->ground,
-                            .length = world->length};
-    box room = grown(world->bounds, ROOM_REACHES * (world->width + world->overhang));
-    room.min.z = lesser(room.min.z, world->ground);
-    if (!prepare_drawables(world, &context, error) ||
-        !frame_begin(&world->canvas, cam, room, world->ground, error))
+    const trk_meshed *meshed = world->track.meshed;
+    bool lags = meshed && trk_meshed_describe(meshed).revision != world->track.revision;
+    if ((lags || !world->track.is_uploaded) && !scene_upload(world, error))
         return false;
-    pen_begin(&world->tool, cam);
-    draw_layer(world, &context);
-    frame_end(&world->canvas);
-    if (world->tool.out_of_memory)
-        return fail_memory(error);
-    return gpu_driver_check(world->driver, "drawing the track", error);
+    camera scaled = camera_in_line_units(cam);
+    const track_extent *extent = &world->extent;
+    box room = grown(extent->bounds, ROOM_REACHES * (extent->width + extent->overhang));
+    room.min.z = lesser(room.min.z, extent->ground);
+    frame *canvas = &world->canvas;
+    if (!frame_begin(canvas, &scaled, room, extent->ground, &world->picture, error))
+        return false;
+    bool drawn = draw_layer(world, &scaled, look, error);
+    frame_end(canvas, &world->picture);
+
+    const drawn_track *track = &world->track;
+    scene_stats *stats = &world->stats;
+    stats->bytes_sent += canvas->bytes_sent;
+    stats->draw_calls = canvas->draw_count;
+    stats->chunks_drawn = track->chunks_in_view;
+    stats->triangles_drawn =
+        (track->indices[LIST_SOLID].count + track->indices[LIST_TWO_SIDED].count) / 3;
+    stats->colour_range = track->colour_range;
+    return drawn && gpu_driver_check(world->driver, "drawing the track", error);
+}
+
+/* Samples the centre lines `step` apart, with the shadow of each sample. Returns their number. */
+static size_t sample_track(const scene *world, double step, trk_vec3 *points, double *reach) {
+    size_t count = 0;
+    for (size_t id = 0; id < world->track.id_count; id++) {
+        const mesh_summary *path = &world->track.paths[id].summary;
+        double steps = ceil(path->info.length / step);
+        for (size_t n = 0; n < (size_t)steps; n++) {
+            trk_sample here =
+                trk_mesh_sample(path->mesh, ((double)n + 0.5) / steps * path->info.length);
+            if (isnan(here.s))
+                break;
+            points[count++] = here.position;
+            points[count++] = (trk_vec3){here.position.x, here.position.y, world->extent.ground};
+            *reach = greater(*reach, greater(here.width_left, here.width_right));
+        }
+    }
+    return count;
 }
 
 void scene_fit(const scene *world, camera *cam) {
-    box bounds = grown(world->bounds, world->overhang);
+    const track_extent *extent = &world->extent;
+    box bounds = grown(extent->bounds, extent->overhang);
+    if (!(extent->length > 0)) {
+        box rest =
+            box_union(drawn_laps_bounds(&world->laps), ground_picture_bounds(&world->picture));
+        camera_fit(cam, is_empty(rest) ? bounds : rest);
+        return;
+    }
     /* Every place on a centre line is within half a step of a sample, and so is its shadow. */
-    double step = world->length / FIT_SAMPLES;
-    size_t most = 2 * (FIT_SAMPLES + 2 * world->drawable_count);
-    bool sparse = step > FIT_MAX_STEP * v3_distance(world->bounds.min, world->bounds.max);
-    trk_vec3 *points = step > 0 && !sparse ? malloc(most * sizeof *points) : NULL;
+    double step = extent->length / FIT_SAMPLES;
+    size_t most = 2 * (FIT_SAMPLES + 2 * world->track.id_count);
+    bool sparse = step > FIT_MAX_STEP * v3_distance(extent->bounds.min, extent->bounds.max);
+    trk_vec3 *points = sparse ? NULL : malloc(most * sizeof *points);
     if (!points) {
         camera_fit(cam, bounds);
         return;
     }
-    size_t count = 0;
     double reach = 0;
-    for (size_t i = 0; i < world->drawable_count; i++) {
-        const drawable *shape = &world->drawables[i];
-        double steps = ceil(shape->map.info.length / step);
-        for (size_t n = 0; n < (size_t)steps; n++) {
-            double s = ((double)n + 0.5) / steps * shape->map.info.length;
-            trk_sample here = trk_mesh_sample(shape->map.mesh, s);
-            if (isnan(here.s))
-                break;
-            points[count++] = here.position;
-            points[count++] = (trk_vec3){here.position.x, here.position.y, world->ground};
-            reach = greater(reach, greater(here.width_left, here.width_right));
-        }
-    }
-    camera_fit_points(cam, bounds, points, count, reach + world->overhang + step / 2);
+    size_t count = sample_track(world, step, points, &reach);
+    camera_fit_points(cam, bounds, points, count, reach + extent->overhang + step / 2);
     free(points);
+}
+
+const char *scene_take_notice(scene *world) {
+    bool has_notice = world->notice.status != TRK_OK;
+    world->notice.status = TRK_OK;
+    return has_notice ? world->notice.message : NULL;
+}
+
+size_t scene_memory(const scene *world) {
+    return drawn_track_memory(&world->track);
 }
 
 scene_stats scene_statistics(const scene *world) {
@@ -276,9 +368,9 @@ scene_stats scene_statistics(const scene *world) {
 }
 
 box scene_bounds(const scene *world) {
-    return world->bounds;
+    return world->extent.bounds;
 }
 
 double scene_ground(const scene *world) {
-    return world->ground;
+    return world->extent.ground;
 }

@@ -1,13 +1,14 @@
-/* The scene: meshes streamed to the GPU, and their picture. Every call needs the GL context that
- * the scene was created in.
+/* The scene: a meshed track streamed to the GPU, and its picture. Every call needs the GL context
+ * that the scene was created in.
  *
- * A frame is trk_mesh_update on each mesh, scene_upload, then scene_draw. */
+ * A frame is trk_meshed_update, scene_upload, then scene_draw. It takes a few draws however many
+ * paths there are, and sends only what has changed. */
 #ifndef RENDER_SCENE_H
 #define RENDER_SCENE_H
 
 #include "gpu/strategies.h"
 #include "render/camera.h"
-#include "render/lap.h"
+#include "render/laps/lap.h"
 
 /* How to draw a frame. Zero is the plain picture. */
 typedef struct scene_look {
@@ -15,26 +16,33 @@ typedef struct scene_look {
     bool normals;
     bool sections;     /* a line across each */
     bool tint_rebuilt; /* the chunks that the last scene_upload found changed */
+    bool see_through;  /* the track lets the picture on the ground show */
     quantity colour_by;
-    const trk_hit *highlight; /* optional: drawn red, and ringed when it is tiny */
-    const trk_vec3 *miss;     /* optional: a point to ring in black */
+    const trk_hit *highlight;    /* optional: drawn red, and ringed when it is tiny */
+    const trk_vec3 *miss;        /* optional: a point to ring in black */
+    const scene_marker *markers; /* the first is on top */
+    size_t marker_count;
 } scene_look;
 
 typedef struct scene_stats {
     /* Of the last scene_upload. */
     double upload_seconds;
-    size_t bytes_sent;
     size_t chunks_rebuilt;
     size_t chunk_count;
+    /* Every byte of a buffer or a texture that the last scene_upload and the draws since have sent,
+     * and how many of those were vertices of meshes. */
+    size_t bytes_sent, vertex_bytes_sent;
     /* Of the last scene_draw, after culling and level of detail. */
     size_t chunks_drawn;
     size_t triangles_drawn;
+    size_t draw_calls;
     value_range colour_range; /* of look.colour_by */
 } scene_stats;
 
 typedef struct scene scene;
 
-/* A scene of no meshes. `driver` is borrowed. A NULL `strategy` is the default. */
+/* A scene of no track. `driver` is borrowed. A NULL `strategy` is the one that suits the track: the
+ * driver's default or, for many paths, sub-data, which keeps one copy of them and not three. */
 scene *scene_create(gpu_driver *driver, const gpu_strategy *strategy, trk_error *error);
 
 /* Accepts NULL. */
@@ -44,16 +52,22 @@ void scene_destroy(scene *world);
 bool scene_set_strategy(scene *world, const gpu_strategy *strategy, trk_error *error);
 const gpu_strategy *scene_strategy(const scene *world);
 
-/* Shows `meshes`, one for each path of `track`, which is read only now, for its profiles and loops.
- * The meshes are borrowed: call this again whenever one is created or destroyed, before the next
- * upload. `track` may be NULL, for no meshes. After a failure, the scene has none. */
-bool scene_set_track(scene *world, const trk_track *track, trk_mesh *const *meshes,
-                     trk_error *error);
+/* Shows `meshed`, or nothing for NULL. It is borrowed, and scene_upload follows its updates; the
+ * one shown before may be gone already. After a failure, the scene has no track. */
+bool scene_set_track(scene *world, const trk_meshed *meshed, trk_error *error);
 
-/* Copies a lap to draw, coloured by one of its channels. NULL removes it. */
-bool scene_set_lap(scene *world, const lap *line, size_t channel, trk_error *error);
+/* Copies laps to draw; NULL removes them. Call it again after the track has changed. */
+bool scene_set_laps(scene *world, const shown_laps *laps, trk_error *error);
 
-/* Sends the chunks that have changed. */
+/* Lays the PNG or JPEG `file` on the ground at `place`, whose own file is not used. The same file
+ * is not read again, and a NULL `place` removes it. After a failure, the old picture stays. */
+bool scene_set_picture(scene *world, const trk_picture *place, const char *file, trk_error *error);
+
+/* In pixels. Returns false if there is no picture. */
+bool scene_picture_size(const scene *world, int *width, int *height);
+
+/* Sends the chunks that have changed. Call it after every update of the track, before a fit; a
+ * draw calls it if need be. */
 bool scene_upload(scene *world, trk_error *error);
 
 /* Fills the bound framebuffer, of the camera's pixel size, which needs no depth buffer or samples
@@ -61,8 +75,16 @@ bool scene_upload(scene *world, trk_error *error);
 bool scene_draw(scene *world, const camera *cam, const scene_look *look, trk_error *error);
 
 /* camera_fit on the track itself and its shadow, which is closer than on their box. It takes about
- * a thousand samples, and one more for each path. */
+ * a thousand samples, and one more for each path. With no track, it fits the laps or the picture.
+ */
 void scene_fit(const scene *world, camera *cam);
+
+/* Why something is not drawn as the track asks, such as a texture that cannot be read, or NULL.
+ * Each is given once, and lasts until the next upload. */
+const char *scene_take_notice(scene *world);
+
+/* The bytes that drawing the track takes, on both sides of OpenGL. It visits every path. */
+size_t scene_memory(const scene *world);
 
 /* These are as of the last scene_set_track or scene_upload, and take constant time. */
 scene_stats scene_statistics(const scene *world);

@@ -87,18 +87,27 @@ static bool take_events(viewer *v, bool hidden) {
     return any;
 }
 
+static bool send_line(viewer *v, trk_error *error) {
+    const lap *line = v->study.line;
+    if (!line)
+        return scene_set_laps(v->view.world, NULL, error);
+    const lap_channel *channel = &line->channels[v->study.channel];
+    shown_line shown = {line, .channel = channel, .range = channel->range, .marks_off_track = true};
+    return scene_set_laps(v->view.world, &(shown_laps){&shown, .line_count = 1}, error);
+}
+
 static bool upload(viewer *v, trk_error *error) {
     model *m = viewer_model(v);
-    if (m->meshes_replaced && !scene_set_track(v->view.world, m->track, m->meshes, error))
+    if (m->replaced && !scene_set_track(v->view.world, m->meshed, error))
         return false;
-    if (v->study.unsent && !scene_set_lap(v->view.world, v->study.line, v->study.channel, error))
+    if (v->study.unsent && !send_line(v, error))
         return false;
     if (v->costs.next_strategy && !scene_set_strategy(v->view.world, v->costs.next_strategy, error))
         banner_warn(&v->message, "%s", error->message);
     v->strip.stale |= m->changed || v->study.unsent;
     v->study.stale |= m->changed && v->study.line;
     v->costs.next_strategy = NULL;
-    m->changed = m->meshes_replaced = v->study.unsent = false;
+    m->changed = m->meshes_replaced = m->replaced = v->study.unsent = false;
     return scene_upload(v->view.world, error);
 }
 
@@ -122,7 +131,7 @@ static track_pick highlighted(viewer *v) {
     const model *m = viewer_model(v);
     if (v->view.hover.location.hit || !v->desc.mark)
         return v->view.hover;
-    return pick_from_above(m->meshes, m->path_count, v->desc.mark[0], v->desc.mark[1]);
+    return track_pick_at(m->meshed, v->desc.mark[0], v->desc.mark[1]);
 }
 
 static void update_title(viewer *v) {

@@ -1,4 +1,4 @@
-foreach(name IN ITEMS camera batch lap pixels)
+foreach(name IN ITEMS camera detail lap pixels)
   trackmesh_test(render_${name} SOURCES test_${name}.c LIBRARIES trackmesh_render)
 endforeach()
 

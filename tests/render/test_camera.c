@@ -1,6 +1,5 @@
 /* The camera, and picks under the cursor. */
 #include "base/random.h"
-#include "render/pick.h"
 #include "render/tracks.h"
 
 static const camera_mode free_modes[] = {CAMERA_ORBIT, CAMERA_TOP};
@@ -97,7 +96,7 @@ static void a_framebuffer_twice_the_window_picks_the_same_place(void **state) {
         screen_point cursor = on_screen(&cam, (trk_vec3){20, 3, 0});
         cam.viewport.pixel_width *= 2;
         cam.viewport.pixel_height *= 2;
-        track_pick pick = pick_under_cursor(sample.meshes, 1, &cam, cursor, 0);
+        track_pick pick = camera_pick(&cam, sample.meshed, cursor, 0);
         assert_true(pick.location.hit);
         assert_near(pick.location.s, 20, 1e-3);
         assert_near(pick.location.d, 3, 1e-3);
@@ -129,16 +128,16 @@ static void a_tilted_view_picks_the_raised_track_under_the_cursor(void **state) 
 
     /* The bridge hides part of the lower road, which is further along the ray. */
     screen_point cursor = on_screen(&cam, (trk_vec3){1, 2, 12});
-    assert_true(pick_under_cursor(sample.meshes, 1, &cam, cursor, 0).location.hit);
-    track_pick pick = pick_under_cursor(sample.meshes, 2, &cam, cursor, 0);
+    assert_true(camera_pick(&cam, sample.meshed, cursor, 0).location.hit);
+    track_pick pick = camera_pick(&cam, sample.meshed, cursor, 0);
     assert_int_equal(pick.path, 1);
     assert_vec3_near(pick.hit.point, 1, 2, 12, 1e-3);
 
     /* The road under the bridge is in plain view, though from above it is covered. */
-    pick = pick_under_cursor(sample.meshes, 2, &cam, on_screen(&cam, (trk_vec3){1, 2, 0}), 0);
+    pick = camera_pick(&cam, sample.meshed, on_screen(&cam, (trk_vec3){1, 2, 0}), 0);
     assert_true(pick.location.hit);
     assert_int_equal(pick.path, 0);
-    assert_int_equal(pick_from_above(sample.meshes, 2, 1, 2).path, 1);
+    assert_int_equal(track_pick_at(sample.meshed, 1, 2).path, 1);
     free_sample(&sample);
 }
 
@@ -150,13 +149,12 @@ static void a_miss_gives_the_nearest_path_and_the_sky_gives_none(void **state) {
     add_straight(&sample, (trk_vec3){0, 20, 0}, (trk_vec3){100, 20, 0}, 4);
     camera cam = camera_at(CAMERA_ORBIT, (trk_vec3){50, 0, 0}, 150);
     screen_point cursor = on_screen(&cam, (trk_vec3){30, 15, 0});
-    track_pick pick = pick_under_cursor(sample.meshes, 3, &cam, cursor, 0);
+    track_pick pick = camera_pick(&cam, sample.meshed, cursor, 0);
     assert_false(pick.location.hit);
     assert_int_equal(pick.path, 2);
     assert_near(pick.location.margin, -3, 1e-3);
     cam.pitch = 0.05;
-    assert_true(
-        isnan(pick_under_cursor(sample.meshes, 3, &cam, (screen_point){9, 0}, 0).location.s));
+    assert_true(isnan(camera_pick(&cam, sample.meshed, (screen_point){9, 0}, 0).location.s));
     free_sample(&sample);
 }
 
@@ -172,7 +170,7 @@ static void the_ride_turns_upside_down_in_a_loop_without_a_jump(void **state) {
     camera cam = camera_make(CAMERA_ORBIT, WINDOW);
     for (int i = 5; i <= 95; i++) {
         double angle = 2 * PI * i / 100;
-        camera_ride(&cam, sample.meshes[0], TRK_PROFILE_RIBBON, 10 * angle);
+        camera_ride(&cam, trk_meshed_mesh(sample.meshed, 0), TRK_PROFILE_RIBBON, 10 * angle);
         camera_view view = camera_resolve(&cam);
         assert_vec3_near(view.right, 0, -1, 0, 1e-3);
         assert_true(v3_dot(view.up, (trk_vec3){-sin(angle), 0, cos(angle)}) > 0.98);

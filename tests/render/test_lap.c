@@ -1,5 +1,5 @@
 /* Laps laid on a track, and the demo. */
-#include "render/lap.h"
+#include "render/laps/lap.h"
 
 #include "render/demo.h"
 #include "render/tracks.h"
@@ -7,7 +7,7 @@
 static lap *lap_from(const char *csv, const sample_track *sample) {
     trk_track *source = trk_track_read_memory(csv, strlen(csv), "lap.csv", NULL, NULL);
     require(source);
-    lap *line = lap_create(source, sample->meshes, sample->count, NULL);
+    lap *line = lap_create(source, sample->meshed, NULL);
     trk_track_destroy(source);
     require(line);
     return line;

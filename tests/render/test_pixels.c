@@ -1,7 +1,6 @@
 /* The pixels of headless frames. */
 #include "gpu/headless.h"
-#include "render/offscreen.h"
-#include "render/pick.h"
+#include "render/image/offscreen.h"
 #include "render/scene.h"
 #include "render/tracks.h"
 
@@ -40,8 +39,8 @@ static int close_studio(void **state) {
 
 static int clear_studio(void **state) {
     studio *room = *state;
-    require(scene_set_track(room->world, NULL, NULL, NULL));
-    require(scene_set_lap(room->world, NULL, 0, NULL));
+    require(scene_set_track(room->world, NULL, NULL));
+    require(scene_set_laps(room->world, NULL, NULL));
     free_sample(&room->sample);
     room->sample = (sample_track){0};
     room->look = (scene_look){0};
@@ -60,7 +59,7 @@ static void redraw(studio *room) {
 }
 
 static void show(studio *room, camera cam) {
-    require(scene_set_track(room->world, room->sample.track, room->sample.meshes, NULL));
+    require(scene_set_track(room->world, room->sample.meshed, NULL));
     room->cam = cam;
     redraw(room);
 }
@@ -155,7 +154,7 @@ static void a_slanting_edge_is_smooth(void **state) {
     int blended = 0;
     for (int x = 0; x < WINDOW_WIDTH; x++) {
         int y = 0;
-        while (is_ground(pixel(room, x, y)))
+        while (pixel(room, x, y).r > 125)
             y++;
         blended += pixel(room, x, y).r > pixel(room, x, y + 2).r + 25;
     }
@@ -169,7 +168,7 @@ static void the_red_triangle_is_under_the_cursor_on_a_raised_track(void **state)
     show(room, over_road(CAMERA_ORBIT));
     for (int i = 0; i < 6; i++) {
         screen_point cursor = on_screen(&room->cam, (trk_vec3){-12.5 + 5 * i, i % 2 ? 3 : -3, 6});
-        track_pick pick = pick_under_cursor(room->sample.meshes, 1, &room->cam, cursor, 0);
+        track_pick pick = camera_pick(&room->cam, room->sample.meshed, cursor, 0);
         require(pick.location.hit);
         room->look.highlight = &pick.hit;
         redraw(room);
@@ -268,7 +267,7 @@ static void an_edit_moves_the_track_and_tints_only_what_was_rebuilt(void **state
     assert_true(is_amber(seen_at(room, 0, -104, 0)));
     trk_knot moved = knot_at((trk_vec3){0, 103, 0}, 50);
     require(trk_track_splice(room->sample.track, 0, 16, 1, &moved, 1, NULL, NULL));
-    require(trk_mesh_update(room->sample.meshes[0], NULL));
+    require(trk_meshed_update(room->sample.meshed, NULL));
     assert_true(is_ground(seen_at(room, 0.5, 118, 0)));
     redraw(room);
     assert_true(is_amber(seen_at(room, 0.5, 118, 0)));
@@ -295,8 +294,11 @@ static void a_lap_is_coloured_by_its_channel_and_marked_off_the_track(void **sta
     const char csv[] = "x,y,speed\n-15,2,0\n-5,2,0\n0,7,5\n5,2,10\n15,2,10\n";
     trk_track *source = trk_track_read_memory(csv, strlen(csv), "lap.csv", NULL, NULL);
     require(source);
-    lap *line = lap_create(source, room->sample.meshes, 1, NULL);
-    require(line && scene_set_lap(room->world, line, line->default_channel, NULL));
+    lap *line = lap_create(source, room->sample.meshed, NULL);
+    require(line);
+    const lap_channel *speed = &line->channels[line->default_channel];
+    shown_line shown = {line, .channel = speed, .range = speed->range, .marks_off_track = true};
+    require(scene_set_laps(room->world, &(shown_laps){&shown, .line_count = 1}, NULL));
     lap_destroy(line);
     trk_track_destroy(source);
     for (int mode = CAMERA_ORBIT; mode <= CAMERA_TOP; mode++) {
@@ -373,7 +375,7 @@ static void a_framebuffer_twice_the_window_shows_the_pick_at_twice_the_cursor(vo
     cam.viewport.height /= 2;
     cam.viewport.left = 30;
     screen_point cursor = on_screen(&cam, (trk_vec3){7.5, -3, 0});
-    track_pick pick = pick_under_cursor(room->sample.meshes, 1, &cam, cursor, 0);
+    track_pick pick = camera_pick(&cam, room->sample.meshed, cursor, 0);
     require(pick.location.hit);
     room->look.highlight = &pick.hit;
     show(room, cam);

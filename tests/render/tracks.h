@@ -8,7 +8,7 @@
 #include "render/camera.h"
 #include "support/test.h"
 
-enum { MAX_PATHS = 4, WINDOW_WIDTH = 320, WINDOW_HEIGHT = 240 };
+enum { WINDOW_WIDTH = 320, WINDOW_HEIGHT = 240 };
 
 #define WINDOW                                                                                     \
     ((viewport){.width = WINDOW_WIDTH,                                                             \
@@ -26,7 +26,7 @@ typedef struct sample_track {
     trk_vec3 shift; /* added to every knot */
 
     trk_track *track;
-    trk_mesh *meshes[MAX_PATHS];
+    trk_meshed *meshed;
     size_t count;
 } sample_track;
 
@@ -45,10 +45,11 @@ static inline void add_path(sample_track *sample, const trk_vec3 *points, size_t
     trk_path_desc path = {knots, count, .closed = sample->closed, .curve = sample->curve};
     trk_path_details details = {.profile.kind = sample->profile};
     require(trk_track_insert_path(sample->track, sample->count, &path, &details, NULL));
-    trk_mesh_desc desc = {.subdivisions = sample->subdivisions, .profile = details.profile};
-    trk_mesh *mesh = trk_mesh_create(trk_track_path(sample->track, sample->count), &desc, NULL);
-    require(mesh);
-    sample->meshes[sample->count++] = mesh;
+    trk_meshed_desc desc = {.mesh.subdivisions = sample->subdivisions};
+    if (!sample->meshed)
+        sample->meshed = trk_meshed_create(sample->track, &desc, NULL);
+    require(sample->meshed && trk_meshed_update(sample->meshed, NULL));
+    sample->count++;
     free(knots);
 }
 
@@ -68,8 +69,7 @@ static inline void add_circle(sample_track *sample, double radius, double width)
 }
 
 static inline void free_sample(sample_track *sample) {
-    for (size_t i = 0; i < sample->count; i++)
-        trk_mesh_destroy(sample->meshes[i]);
+    trk_meshed_destroy(sample->meshed);
     trk_track_destroy(sample->track);
 }
 

@@ -26,7 +26,7 @@ static study begin(const char *track, const char *line) {
     study s = {.r.speed = 1};
     require(model_open(&s.m, parse(track), &(trk_mesh_desc){0}, NULL));
     trk_track *driven = parse(line);
-    s.line = lap_create(driven, s.m.meshes, s.m.path_count, NULL);
+    s.line = lap_create(driven, s.m.meshed, NULL);
     trk_track_destroy(driven);
     require(s.line && replay_set_lap(&s.r, s.line, NULL));
     return s;

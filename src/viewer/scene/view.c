@@ -75,8 +75,8 @@ gesture view_follow_mouse(scene_view *view, const model *m, const event *input, 
     view->modifiers = input->modifiers;
     view->hover = (track_pick){.location.s = NAN};
     if (view->over_scene && !view->dragging)
-        view->hover = pick_under_cursor(m->meshes, m->path_count, &view->cam,
-                                        on_screen(view->cursor), scene_ground(view->world));
+        view->hover =
+            camera_pick(&view->cam, m->meshed, on_screen(view->cursor), scene_ground(view->world));
     return made;
 }
 

@@ -5,7 +5,6 @@
 #ifndef VIEWER_SCENE_VIEW_H
 #define VIEWER_SCENE_VIEW_H
 
-#include "render/pick.h"
 #include "render/scene.h"
 #include "viewer/edit/model.h"
 #include "viewer/window/event.h"

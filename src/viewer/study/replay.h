@@ -2,7 +2,7 @@
 #ifndef VIEWER_REPLAY_H
 #define VIEWER_REPLAY_H
 
-#include "render/lap.h"
+#include "render/laps/lap.h"
 #include "viewer/edit/model.h"
 
 typedef struct replay {

@@ -2,7 +2,7 @@
 #ifndef VIEWER_SERIES_H
 #define VIEWER_SERIES_H
 
-#include "render/lap.h"
+#include "render/laps/lap.h"
 #include "viewer/edit/model.h"
 
 enum { SERIES_COLUMNS = 1024 };

@@ -10,7 +10,7 @@ static const double LAYING_SHARE = 0.1; /* of all time, at most, goes to laying 
 
 static bool lay(lap_study *study, const model *m, const trk_track *track, trk_error *error) {
     double start = clock_seconds();
-    lap *line = lap_create(track, m->meshes, m->path_count, error);
+    lap *line = lap_create(track, m->meshed, error);
     study->stale = false;
     study->next_time = start + (clock_seconds() - start) / LAYING_SHARE;
     if (!line)

@@ -1,0 +1,79 @@
+/* Culling and level of detail: the indices that draw one mesh as one camera sees it.
+ *
+ * A far chunk skips sections. Chunks so far that one step would do are gathered into a stretch,
+ * which is drawn as one step from its first section to its last:
+ *
+ *     near  |||||||||| | | | | |   |   |       |               |  far
+ *           chunk      chunk       chunk       three chunks
+ *
+ * No edge strays by half a pixel, and the work follows the detail on screen, not the size of the
+ * mesh. It makes no GL call. */
+#ifndef RENDER_DETAIL_DRAW_LIST_H
+#define RENDER_DETAIL_DRAW_LIST_H
+
+#include "render/detail/frustum.h"
+#include "render/detail/profiles.h"
+#include "render/detail/summary.h"
+
+/* A track narrower than this many window units gets a spine: a line that keeps it visible. */
+#define SPINE_BELOW_UNITS 8.0
+
+/* Numbers of vertices in the whole vertex buffer. */
+typedef struct index_list {
+    uint32_t *indices;
+    size_t count, capacity;
+} index_list;
+
+typedef enum list_kind {
+    LIST_SOLID,     /* triangles whose backs are hidden */
+    LIST_TWO_SIDED, /* other triangles */
+    LIST_SPINE,     /* lines with adjacency */
+    LIST_POINTS,    /* the vertices of the chunks that are drawn in full, if asked for */
+    LIST_COUNT
+} list_kind;
+
+/* What track.vert knows of a chunk, in two texels. */
+typedef struct chunk_row {
+    float origin[3]; /* from the anchor */
+    float phase;     /* of the markings' cycle, at the chunk's start */
+    float s;
+    float rebuilt; /* 1 to tint it, or 0 */
+    float steps;   /* later sections are caps */
+    uint32_t id;
+} chunk_row;
+
+/* All that a list depends on, apart from its mesh. */
+typedef struct list_view {
+    frustum sides;
+    trk_vec3 anchor;
+    double ground; /* a chunk whose shadow is in view is drawn too */
+    bool fine;     /* keep every section that can be told from its neighbours */
+    bool points;
+    bool tint_rebuilt;
+} list_view;
+
+typedef struct listed_mesh {
+    mesh_summary *summary;
+    const drawn_profile *profile;
+    uint32_t first_vertex;
+    double cycle_length; /* metres in which the markings repeat */
+    uint64_t upload;     /* the chunks that changed in this one count as rebuilt */
+} listed_mesh;
+
+/* Starts as zeros. */
+typedef struct draw_list {
+    index_list lists[LIST_COUNT];
+    chunk_row *rows; /* of the chunks that the lists refer to */
+    size_t row_count, row_capacity;
+    size_t chunk_count; /* in view */
+} draw_list;
+
+/* Replaces what `draws` holds. Returns false if memory runs out. */
+bool draw_list_fill(draw_list *draws, const listed_mesh *mesh, const list_view *view,
+                    chunk_reader *reader);
+
+bool list_views_equal(const list_view *a, const list_view *b);
+
+void draw_list_free(draw_list *draws);
+
+#endif

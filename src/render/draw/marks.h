@@ -1,0 +1,28 @@
+/* What is drawn to help the eye: posts under a raised track, the pick, and markers. */
+#ifndef RENDER_DRAW_MARKS_H
+#define RENDER_DRAW_MARKS_H
+
+#include "render/detail/summary.h"
+#include "render/draw/strokes.h"
+#include "render/laps/lap.h"
+
+/* Adds posts from a raised path down to the ground, at least `spacing` metres apart. */
+void posts_add(stroke_list *list, const mesh_summary *path, const camera *cam, double spacing,
+               double ground);
+
+/* For the posts of a track of this width. */
+stroke_style posts_style(double width);
+
+/* What shows through everything else. Any of it may be absent. */
+typedef struct marks {
+    const trk_hit *highlight; /* drawn red, and ringed when it is tiny */
+    const trk_vec3 *miss;     /* a point to ring in black */
+    const scene_marker *markers;
+    size_t marker_count;
+} marks;
+
+/* Lists them in `list`, sends that and draws it. */
+bool marks_draw(const marks *shown, stroke_list *list, frame *canvas, const camera *cam,
+                trk_error *error);
+
+#endif

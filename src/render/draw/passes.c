@@ -1,0 +1,86 @@
+/* The program, indices and uniforms of each pass. */
+#include "render/draw/passes.h"
+
+#include "base/array.h"
+
+/* Where surfaces cross at one height, the later must win. So each is lifted towards the eye by up
+ * to this many window units, first by its path's rank and then by s. */
+static const double ORDER_LIFT = 0.4;
+static const double WIREFRAME_LIFT = 1.5;
+
+enum { MAX_RANKS = 16 }; /* a depth buffer could not tell more apart, so they repeat */
+
+typedef struct pass_style {
+    program_kind program;
+    list_kind first_list, last_list;
+    const float *ink; /* NULL for the material, or the colouring */
+    float stroke_units;
+} pass_style;
+
+static const float SHADOW_INK[] = {0.05F, 0.12F, 0.16F, 0.2F};
+static const float CASING_INK[] = {0.24F, 0.25F, 0.28F, 1};
+static const float WIREFRAME_INK[] = {1, 0.82F, 0.3F, 1};
+static const float NORMAL_INK[] = {0.05F, 0.65F, 0.35F, 1};
+
+static const pass_style pass_styles[] = {
+    [PASS_SHADOW] = {PROGRAM_PLAIN, LIST_SOLID, LIST_TWO_SIDED, SHADOW_INK, 0},
+    [PASS_SPINE_SHADOW] = {PROGRAM_SPINE, LIST_SPINE, LIST_SPINE, SHADOW_INK, 2.2F},
+    [PASS_SPINE_CASING] = {PROGRAM_SPINE, LIST_SPINE, LIST_SPINE, CASING_INK, 4.2F},
+    [PASS_SPINE] = {PROGRAM_SPINE, LIST_SPINE, LIST_SPINE, NULL, 2.2F},
+    [PASS_SURFACE] = {PROGRAM_SURFACE, LIST_SOLID, LIST_TWO_SIDED, NULL, 0},
+    [PASS_WIREFRAME] = {PROGRAM_WIREFRAME, LIST_SOLID, LIST_TWO_SIDED, WIREFRAME_INK, 0},
+    [PASS_NORMALS] = {PROGRAM_NORMALS, LIST_POINTS, LIST_POINTS, NORMAL_INK, 1.2F},
+};
+
+static void set_samplers(const frame *canvas) {
+    static const char *const names[] = {
+        [TABLE_OWNERS] = "owners",    [TABLE_PATHS] = "paths",   [TABLE_CHUNKS] = "chunks",
+        [TABLE_COATS] = "coats",      [TABLE_VALUES] = "values", [BAND_UNIT] = "band_colours",
+        [MATERIAL_UNIT] = "textures",
+    };
+    for (GLint unit = 0; unit < (GLint)COUNT_OF(names); unit++)
+        glUniform1i(frame_uniform(canvas, names[unit]), unit);
+}
+
+static void set_style(const frame *canvas, const drawn_track *track, pass kind,
+                      const pass_options *options) {
+    const float *ink = pass_styles[kind].ink;
+    glUniform4fv(frame_uniform(canvas, "ink"), 1, ink ? ink : (const float[4]){0});
+    glUniform1i(frame_uniform(canvas, "flattened"), ink == SHADOW_INK);
+    glUniform1i(frame_uniform(canvas, "coloured"), !ink && track->colour_by);
+    glUniform1i(frame_uniform(canvas, "show_sections"), options->sections);
+    glUniform1f(frame_uniform(canvas, "opacity"), (float)options->opacity);
+    glUniform1i(frame_uniform(canvas, "band_path"), options->band_path);
+    glUniform1i(frame_uniform(canvas, "band_length"), (GLint)options->band_length);
+    glUniform2f(frame_uniform(canvas, "stroke_width"), pass_styles[kind].stroke_units, 0);
+
+    double at_zero = range_share(track->colour_range, 0);
+    double rise = range_share(track->colour_range, 1) - at_zero;
+    glUniform2f(frame_uniform(canvas, "value_scale"), (float)rise, (float)at_zero);
+    double ranks = lesser((double)track->id_count, MAX_RANKS);
+    glUniform1i(frame_uniform(canvas, "rank_count"), (GLint)ranks);
+    glUniform2f(frame_uniform(canvas, "lift_units"),
+                (float)(kind == PASS_WIREFRAME ? WIREFRAME_LIFT : 0), (float)(ORDER_LIFT / ranks));
+}
+
+void pass_draw(frame *canvas, drawn_track *track, pass kind, const pass_options *options) {
+    static const GLenum primitives[] = {[LIST_SOLID] = GL_TRIANGLES,
+                                        [LIST_TWO_SIDED] = GL_TRIANGLES,
+                                        [LIST_SPINE] = GL_LINES_ADJACENCY,
+                                        [LIST_POINTS] = GL_POINTS};
+    const pass_style *style = &pass_styles[kind];
+    for (list_kind list = style->first_list; list <= style->last_list; list++) {
+        if (!track->indices[list].count)
+            continue;
+        frame_use(canvas, style->program);
+        drawn_track_bind(track);
+        set_samplers(canvas);
+        set_style(canvas, track, kind, options);
+        /* A solid hides its own back faces, which would cost as much to draw as the rest. */
+        if (list == LIST_SOLID)
+            glEnable(GL_CULL_FACE);
+        index_buffer_draw(&track->indices[list], primitives[list]);
+        glDisable(GL_CULL_FACE);
+        canvas->draw_count++;
+    }
+}

@@ -1,0 +1,32 @@
+/* The ways in which a track is drawn. Each is a draw or two, however many paths there are. */
+#ifndef RENDER_DRAW_PASSES_H
+#define RENDER_DRAW_PASSES_H
+
+#include "render/draw/frame.h"
+#include "render/draw/paths.h"
+
+/* In the order that they are drawn. */
+typedef enum pass {
+    PASS_SHADOW,
+    PASS_SPINE_SHADOW,
+    PASS_SPINE_CASING, /* a dark edge, without which a light colouring is lost on the ground */
+    PASS_SPINE,
+    PASS_SURFACE,
+    PASS_WIREFRAME,
+    PASS_NORMALS
+} pass;
+
+typedef struct pass_options {
+    bool sections;      /* a line across each */
+    double opacity;     /* of the surface */
+    int32_t band_path;  /* the id of the path that takes the band's colours, or -1 */
+    size_t band_length; /* how many of those there are */
+} pass_options;
+
+/* The texture units, after those of the track's tables. */
+enum { BAND_UNIT = TABLE_COUNT, MATERIAL_UNIT };
+
+/* The track has been prepared for this frame. */
+void pass_draw(frame *canvas, drawn_track *track, pass kind, const pass_options *options);
+
+#endif

@@ -1,0 +1,324 @@
+/* Following a meshed track, and keeping its tables. */
+#include "render/draw/paths.h"
+
+#include "base/array.h"
+#include "base/fail.h"
+
+static const double CYCLE_WIDTHS = 1.2; /* from one dash of the centre line to the next */
+
+/* What track.vert knows of a path, in three texels. */
+typedef struct path_row {
+    uint32_t first_vertex, slot_vertices, column_count, first_row;
+    uint32_t first_value, first_coat;
+    float road_u[2];
+    float typical_width, cycle_length, length, unused_float;
+} path_row;
+
+enum { PROFILE_COATS = 1 + 2 * MAX_COLUMNS };
+
+bool drawn_track_open(drawn_track *track, const trk_meshed *meshed, gpu_driver *driver,
+                      const gpu_strategy *strategy, trk_error *error) {
+    track->meshed = meshed;
+    glGenVertexArrays(1, &track->vertex_array);
+    track->stream = gpu_stream_create(driver, &(gpu_stream_desc){.strategy = strategy}, error);
+    return track->stream != NULL;
+}
+
+void drawn_track_close(drawn_track *track) {
+    for (size_t id = 0; id < track->id_count; id++) {
+        summary_free(&track->paths[id].summary);
+        values_free(&track->paths[id].values);
+    }
+    free(track->paths);
+    free(track->changed.ids);
+    free(track->stale.ids);
+    profile_set_free(&track->profiles);
+    gpu_stream_destroy(track->stream);
+    for (int kind = 0; kind < TABLE_COUNT; kind++)
+        mirror_free(&track->tables[kind]);
+    for (int kind = 0; kind < LIST_COUNT; kind++)
+        mirror_free(&track->indices[kind].indices);
+    glDeleteVertexArrays(1, &track->vertex_array);
+    chunk_reader_free(&track->reader);
+    draw_list_free(&track->draws);
+    *track = (drawn_track){0};
+}
+
+/* ---- Following the meshed track -------------------------------------------------------------- */
+
+static bool make_room(drawn_track *track, size_t id_count) {
+    if (!ARRAY_RESERVE(track->paths, track->id_capacity, id_count) ||
+        !ARRAY_RESERVE(track->changed.ids, track->changed.capacity, id_count) ||
+        !ARRAY_RESERVE(track->stale.ids, track->stale.capacity, id_count))
+        return false;
+    while (track->id_count < id_count)
+        track->paths[track->id_count++] = (drawn_path){0};
+    return true;
+}
+
+static void mark_stale(drawn_track *track, uint32_t id) {
+    if (!track->paths[id].is_stale)
+        track->stale.ids[track->stale.count++] = id;
+    track->paths[id].is_stale = true;
+}
+
+/* What the old path drew stays on record, for the next listing to take away. */
+static void forget(drawn_path *path) {
+    summary_free(&path->summary);
+    values_free(&path->values);
+    drawn_path empty = {.is_stale = path->is_stale, .chunks_in_view = path->chunks_in_view};
+    memcpy(empty.ranges, path->ranges, sizeof empty.ranges);
+    *path = empty;
+}
+
+static bool describe(drawn_track *track, drawn_path *path, size_t index) {
+    if (!summary_update(&path->summary, &track->reader, track->upload))
+        return false;
+    track->changed_count += path->summary.changed_count;
+    if (path->has_profile || !path->summary.info.chunk_count)
+        return true;
+    const trk_track *source = trk_meshed_describe(track->meshed).track;
+    trk_profile profile = trk_track_details(source, index).profile;
+    path->closed = trk_path_describe(trk_track_path(source, index)).closed;
+    path->has_profile = profile_set_find(&track->profiles, path->summary.mesh, &profile,
+                                         track->reader.indices, &path->profile);
+    return path->has_profile;
+}
+
+static bool follow_path(drawn_track *track, uint32_t id, trk_error *error) {
+    drawn_path *path = &track->paths[id];
+    trk_meshed_path source = {0};
+    bool exists = trk_meshed_find(track->meshed, id, &source);
+    if (!exists || !path->summary.mesh || path->created != source.created) {
+        forget(path);
+        if (!gpu_stream_set_member(track->stream, id, exists ? source.mesh : NULL, error))
+            return false;
+        path->created = source.created;
+        path->summary.mesh = exists ? source.mesh : NULL;
+    }
+    gpu_stream_touch(track->stream, id);
+    mark_stale(track, id);
+    return !exists || describe(track, path, source.index) || fail_memory(error);
+}
+
+void drawn_track_clear(drawn_track *track) {
+    for (uint32_t id = 0; id < track->id_count; id++) {
+        if (track->paths[id].summary.mesh)
+            gpu_stream_set_member(track->stream, id, NULL, NULL);
+        forget(&track->paths[id]);
+    }
+    track->meshed = NULL;
+    track->is_listed = false;
+}
+
+void drawn_track_next_upload(drawn_track *track) {
+    if (!track->is_uploaded)
+        return;
+    for (size_t i = 0; track->view.tint_rebuilt && i < track->changed.count; i++)
+        mark_stale(track, track->changed.ids[i]);
+    track->changed.count = track->changed_count = 0;
+    track->is_uploaded = false;
+    track->upload++;
+}
+
+bool drawn_track_follow(drawn_track *track, trk_error *error) {
+    if (!track->meshed)
+        return true;
+    trk_meshed_info info = trk_meshed_describe(track->meshed);
+    if (info.revision == track->revision)
+        return true;
+    if (!make_room(track, info.id_count))
+        return fail_memory(error);
+    id_list *changed = &track->changed;
+    changed->count =
+        trk_meshed_changes(track->meshed, track->revision, changed->ids, changed->capacity);
+    for (size_t i = 0; i < changed->count; i++)
+        if (!follow_path(track, changed->ids[i], error))
+            return false;
+    track->revision = info.revision;
+    return true;
+}
+
+/* ---- The tables ------------------------------------------------------------------------------ */
+
+/* A loop holds a whole number of cycles, so that its markings have no seam. */
+static double cycle_length(const drawn_path *path) {
+    double length = path->summary.info.length;
+    double wanted = greater(CYCLE_WIDTHS * path->summary.info.typical_width, length * 1e-9);
+    return path->closed ? length / ceil(length / wanted) : wanted;
+}
+
+static void write_coats(drawn_track *track) {
+    for (; track->coated_profiles < track->profiles.count; track->coated_profiles++) {
+        const drawn_profile *profile = &track->profiles.profiles[track->coated_profiles];
+        coat coats[PROFILE_COATS] = {profile->coats[profile->main_material]};
+        for (size_t i = 0; i < profile->column_count; i++) {
+            coats[2 * i + 1] = profile->coats[profile->materials[i]];
+            coats[2 * i + 2] = profile->coats[profile->cap_materials[i]];
+        }
+        mirror_write(&track->tables[TABLE_COATS], track->coated_profiles * sizeof coats, coats,
+                     (1 + 2 * profile->column_count) * sizeof *coats);
+    }
+}
+
+/* A path's parts of the tables are as large as its vertices' room, and move when those do. */
+static void take_room(drawn_track *track, uint32_t id, gpu_placement vertices) {
+    drawn_path *path = &track->paths[id];
+    const trk_mesh_info *info = &path->summary.info;
+    path->vertices = vertices;
+    path->first_row = track->row_end;
+    path->first_value = track->value_end;
+    track->row_end += (vertices.room + info->slot_vertices - 1) / info->slot_vertices;
+    track->value_end += vertices.room / info->column_count;
+    values_free(&path->values);
+    mirror_fill(&track->tables[TABLE_OWNERS], vertices.first / GPU_GRAIN_VERTICES * sizeof id, id,
+                (vertices.room + GPU_GRAIN_VERTICES - 1) / GPU_GRAIN_VERTICES);
+}
+
+static void write_path(drawn_track *track, uint32_t id, bool all_have_moved) {
+    drawn_path *path = &track->paths[id];
+    if (!path->has_profile)
+        return;
+    gpu_placement vertices = gpu_stream_placement(track->stream, id);
+    if (all_have_moved || vertices.first != path->vertices.first ||
+        vertices.room != path->vertices.room)
+        take_room(track, id, vertices);
+    const trk_mesh_info *info = &path->summary.info;
+    path_row row = {
+        .first_vertex = (uint32_t)vertices.first,
+        .slot_vertices = info->slot_vertices,
+        .column_count = info->column_count,
+        .first_row = (uint32_t)path->first_row,
+        .first_value = (uint32_t)path->first_value,
+        .first_coat = path->profile * PROFILE_COATS,
+        .typical_width = (float)info->typical_width,
+        .cycle_length = (float)cycle_length(path),
+        .length = (float)info->length,
+    };
+    memcpy(row.road_u, track->profiles.profiles[path->profile].road_u, sizeof row.road_u);
+    mirror_write(&track->tables[TABLE_PATHS], id * sizeof row, &row, sizeof row);
+    mark_stale(track, id);
+}
+
+bool drawn_track_upload(drawn_track *track, trk_error *error) {
+    if (!gpu_stream_sync(track->stream, error))
+        return false;
+    track->is_uploaded = true;
+    write_coats(track);
+    if (track->generation == gpu_stream_generation(track->stream)) {
+        for (size_t i = 0; i < track->stale.count; i++)
+            write_path(track, track->stale.ids[i], false);
+        return true;
+    }
+    track->generation = gpu_stream_generation(track->stream);
+    track->row_end = track->value_end = 0;
+    track->is_listed = false;
+    for (uint32_t id = 0; id < track->id_count; id++)
+        write_path(track, id, true);
+    return true;
+}
+
+/* ---- Choosing what to draw ------------------------------------------------------------------- */
+
+static bool list_path(drawn_track *track, drawn_path *path) {
+    listed_mesh mesh = {.summary = &path->summary};
+    if (path->has_profile)
+        mesh = (listed_mesh){&path->summary, &track->profiles.profiles[path->profile],
+                             (uint32_t)path->vertices.first, cycle_length(path), track->upload};
+    draw_list *draws = &track->draws;
+    if (!draw_list_fill(draws, &mesh, &track->view, &track->reader))
+        return false;
+    for (int kind = 0; kind < LIST_COUNT; kind++)
+        index_buffer_put(&track->indices[kind], &path->ranges[kind], &draws->lists[kind]);
+    for (const chunk_row *row = draws->rows; row < draws->rows + draws->row_count; row++)
+        mirror_write(&track->tables[TABLE_CHUNKS], (path->first_row + row->id) * sizeof *row, row,
+                     sizeof *row);
+    track->chunks_in_view = track->chunks_in_view - path->chunks_in_view + draws->chunk_count;
+    path->chunks_in_view = draws->chunk_count;
+    return true;
+}
+
+static bool list_all(drawn_track *track) {
+    for (int kind = 0; kind < LIST_COUNT; kind++)
+        index_buffer_restart(&track->indices[kind]);
+    for (drawn_path *path = track->paths; path < track->paths + track->id_count; path++) {
+        memset(path->ranges, 0, sizeof path->ranges);
+        if (!list_path(track, path))
+            return false;
+    }
+    return true;
+}
+
+static bool list_changes(drawn_track *track, const list_view *view) {
+    bool keep = track->is_listed && list_views_equal(view, &track->view);
+    for (int kind = 0; kind < LIST_COUNT; kind++)
+        keep = keep && !index_buffer_is_sparse(&track->indices[kind]);
+    track->view = *view;
+    if (!keep)
+        return list_all(track);
+    for (size_t i = 0; i < track->stale.count; i++)
+        if (!list_path(track, &track->paths[track->stale.ids[i]]))
+            return false;
+    return true;
+}
+
+static bool sample_values(drawn_track *track, quantity kind) {
+    if (kind == track->colour_by && !track->stale.count)
+        return true;
+    value_tally tally = VALUE_TALLY_EMPTY;
+    for (size_t id = 0; kind && id < track->id_count; id++) {
+        drawn_path *path = &track->paths[id];
+        if (!path->has_profile)
+            continue;
+        if ((path->is_stale || kind != track->colour_by) &&
+            !values_update(&path->values, &path->summary, kind, &track->reader,
+                           &track->tables[TABLE_VALUES], path->first_value))
+            return false;
+        tally_add(&tally, &path->values.tally);
+    }
+    track->colour_by = kind;
+    track->colour_range = tally_range(&tally, kind);
+    return true;
+}
+
+bool drawn_track_prepare(drawn_track *track, const list_view *view, quantity colour_by,
+                         size_t *bytes_sent, trk_error *error) {
+    track->is_listed = list_changes(track, view);
+    if (!track->is_listed || !sample_values(track, colour_by))
+        return fail_memory(error);
+    while (track->stale.count > 0)
+        track->paths[track->stale.ids[--track->stale.count]].is_stale = false;
+    for (int kind = 0; kind < TABLE_COUNT; kind++)
+        if (!mirror_send(&track->tables[kind], bytes_sent, error))
+            return false;
+    for (int kind = 0; kind < LIST_COUNT; kind++)
+        if (!mirror_send(&track->indices[kind].indices, bytes_sent, error))
+            return false;
+    return true;
+}
+
+void drawn_track_bind(drawn_track *track) {
+    static const GLenum formats[TABLE_COUNT] = {
+        [TABLE_OWNERS] = GL_R32UI,   [TABLE_PATHS] = GL_RGBA32UI, [TABLE_CHUNKS] = GL_RGBA32F,
+        [TABLE_COATS] = GL_RGBA32UI, [TABLE_VALUES] = GL_R32F,
+    };
+    glBindVertexArray(track->vertex_array);
+    gpu_stream_set_attributes(track->stream);
+    for (int kind = 0; kind < TABLE_COUNT; kind++)
+        mirror_bind_texture(&track->tables[kind], formats[kind], kind);
+}
+
+size_t drawn_track_memory(const drawn_track *track) {
+    size_t bytes = gpu_stream_memory(track->stream) + track->id_capacity * sizeof(drawn_path) +
+                   (track->changed.capacity + track->stale.capacity) * sizeof(uint32_t) +
+                   track->profiles.capacity * sizeof(drawn_profile);
+    for (size_t id = 0; id < track->id_count; id++)
+        bytes += track->paths[id].summary.info.slot_count * sizeof(chunk_summary) +
+                 track->paths[id].values.count * sizeof(chunk_values);
+    for (int kind = 0; kind < TABLE_COUNT; kind++)
+        bytes += mirror_memory(&track->tables[kind]);
+    for (int kind = 0; kind < LIST_COUNT; kind++)
+        bytes += mirror_memory(&track->indices[kind].indices) +
+                 track->draws.lists[kind].capacity * sizeof(uint32_t);
+    return bytes;
+}

@@ -1,0 +1,104 @@
+/* A meshed track on the GPU: all its paths in shared buffers, so that a pass is one draw.
+ *
+ * Vertices carry nothing that says whose they are. The vertex shader finds that from their number:
+ *
+ *     vertex / 16 -> owners -> path's row -> its chunk's row (origin, s)
+ *                                         -> its column's coat (material)
+ *                                         -> its section's value (for a colouring)
+ *
+ * Each table is a mirror, and each path has its own part of each. A frame therefore sends the paths
+ * that changed, and after a move of the camera the indices that differ, and nothing else. */
+#ifndef RENDER_DRAW_PATHS_H
+#define RENDER_DRAW_PATHS_H
+
+#include "gpu/stream.h"
+#include "render/draw/index_buffer.h"
+#include "render/draw/values.h"
+
+typedef struct drawn_path {
+    uint64_t created;     /* as in trk_meshed_path */
+    mesh_summary summary; /* its mesh is NULL if the id is not in use */
+    bool closed;
+    bool has_profile; /* an empty mesh has none yet */
+    bool is_stale;    /* it is in that list */
+    uint32_t profile; /* its number in the set */
+    gpu_placement vertices;
+    size_t first_row, first_value; /* in those tables */
+    index_range ranges[LIST_COUNT];
+    size_t chunks_in_view;
+    path_values values;
+} drawn_path;
+
+typedef struct id_list {
+    uint32_t *ids;
+    size_t count, capacity;
+} id_list;
+
+typedef enum table_kind {
+    TABLE_OWNERS, /* the path of each grain of the vertex buffer */
+    TABLE_PATHS,
+    TABLE_CHUNKS,
+    TABLE_COATS, /* for each profile: its main one, then each column's own and its cap's */
+    TABLE_VALUES,
+    TABLE_COUNT
+} table_kind;
+
+/* Starts as zeros. */
+typedef struct drawn_track {
+    const trk_meshed *meshed;
+    uint64_t revision; /* of `meshed`, as `paths` has it */
+    drawn_path *paths; /* by id */
+    size_t id_count, id_capacity;
+    id_list changed;      /* by the last upload */
+    id_list stale;        /* their indices or values are out of date */
+    uint64_t upload;      /* counts them */
+    size_t changed_count; /* chunks, by the last */
+    bool is_uploaded;     /* since the number last rose */
+    profile_set profiles;
+    size_t coated_profiles; /* how many of those are in the table */
+
+    gpu_stream *stream;
+    uint64_t generation;       /* of the stream, as the tables have it */
+    size_t row_end, value_end; /* what paths have taken of those tables */
+    mirror tables[TABLE_COUNT];
+    index_buffer indices[LIST_COUNT];
+    GLuint vertex_array;
+
+    list_view view; /* what the indices were listed for */
+    bool is_listed;
+    size_t chunks_in_view;
+    quantity colour_by; /* what the values are of */
+    value_range colour_range;
+
+    chunk_reader reader;
+    draw_list draws;
+} drawn_track;
+
+/* `meshed` may be NULL. Call drawn_track_close afterwards, whatever the result. */
+bool drawn_track_open(drawn_track *track, const trk_meshed *meshed, gpu_driver *driver,
+                      const gpu_strategy *strategy, trk_error *error);
+void drawn_track_close(drawn_track *track);
+
+/* Stops drawing and following the meshed track, which may be gone. */
+void drawn_track_clear(drawn_track *track);
+
+/* Ends what counts as rebuilt, unless that has yet to be uploaded. */
+void drawn_track_next_upload(drawn_track *track);
+
+/* Catches up with the meshed track, without sending anything. */
+bool drawn_track_follow(drawn_track *track, trk_error *error);
+
+/* Sends the vertices that the stream lacks. */
+bool drawn_track_upload(drawn_track *track, trk_error *error);
+
+/* Chooses what to draw, sends what that changes, and adds to `bytes_sent`. */
+bool drawn_track_prepare(drawn_track *track, const list_view *view, quantity colour_by,
+                         size_t *bytes_sent, trk_error *error);
+
+/* Binds the vertex array, and table i to texture unit i. */
+void drawn_track_bind(drawn_track *track);
+
+/* The bytes that it holds, on both sides of OpenGL. */
+size_t drawn_track_memory(const drawn_track *track);
+
+#endif

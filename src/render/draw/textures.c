@@ -1,0 +1,117 @@
+/* Making textures of files. */
+#include "render/draw/textures.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "render/image/bitmap.h"
+
+enum { LAYER_SIDE = 512, MAX_LAYERS = 64 };
+
+static size_t bytes_of(const bitmap *picture) {
+    return (size_t)picture->width * (size_t)picture->height * BITMAP_CHANNELS;
+}
+
+static void add_mipmaps(GLenum target, GLint wrap) {
+    glGenerateMipmap(target);
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    glTexParameteri(target, GL_TEXTURE_WRAP_S, wrap);
+    glTexParameteri(target, GL_TEXTURE_WRAP_T, wrap);
+}
+
+static void remove_picture(ground_picture *picture) {
+    glDeleteTextures(1, &picture->texture);
+    free(picture->file);
+    *picture = (ground_picture){0};
+}
+
+static bool replace_picture(ground_picture *picture, const bitmap *read, const char *file,
+                            trk_error *error) {
+    GLint most = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most);
+    if (read->width > most || read->height > most)
+        return FAIL(error, TRK_ERROR_LIMIT,
+                    "%s: it is %dx%d pixels, and the driver takes %d a side", file, read->width,
+                    read->height, most);
+    char *name = strdup(file);
+    if (!name)
+        return fail_memory(error);
+    remove_picture(picture);
+    *picture = (ground_picture){name, read->width, read->height, .texture = 0};
+    glGenTextures(1, &picture->texture);
+    glBindTexture(GL_TEXTURE_2D, picture->texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, read->width, read->height, 0, GL_RGBA,
+                 GL_UNSIGNED_BYTE, read->pixels);
+    add_mipmaps(GL_TEXTURE_2D, GL_CLAMP_TO_EDGE);
+    return true;
+}
+
+bool ground_picture_set(ground_picture *picture, const trk_picture *place, const char *file,
+                        size_t *bytes_sent, trk_error *error) {
+    if (!place) {
+        remove_picture(picture);
+        return true;
+    }
+    if (!picture->file || strcmp(picture->file, file) != 0) {
+        bitmap read = {0};
+        bool replaced =
+            bitmap_read(file, &read, error) && replace_picture(picture, &read, file, error);
+        free(read.pixels);
+        if (!replaced)
+            return false;
+        *bytes_sent += bytes_of(&read);
+    }
+    picture->place = *place;
+    picture->place.file = NULL;
+    return true;
+}
+
+box ground_picture_bounds(const ground_picture *picture) {
+    if (!picture->file)
+        return EMPTY_BOX;
+    const trk_picture *place = &picture->place;
+    double along = fabs(cos(place->angle)) * place->width / 2;
+    double across = fabs(sin(place->angle)) * place->width / 2;
+    double aspect = (double)picture->height / picture->width;
+    trk_vec3 half = {along + aspect * across, across + aspect * along, 0};
+    return (box){v3_sub(place->centre, half), v3_add(place->centre, half)};
+}
+
+void material_textures_load(material_textures *textures, char *const *files, size_t count,
+                            size_t *bytes_sent, trk_error *problem) {
+    if (count <= textures->count)
+        return;
+    textures->count = count;
+    if (count > MAX_LAYERS) {
+        set_error(problem, TRK_ERROR_LIMIT, "only the first %d textures are drawn", MAX_LAYERS);
+        count = MAX_LAYERS;
+    }
+    /* One more layer is left transparent, for the numbers past the last to be clamped to. */
+    bitmap layer = {LAYER_SIDE, LAYER_SIDE, NULL};
+    uint8_t *pixels = calloc(count + 1, bytes_of(&layer));
+    if (!pixels) {
+        fail_memory(problem);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        bitmap read = {0};
+        layer.pixels = pixels + i * bytes_of(&layer);
+        if (bitmap_read(files[i], &read, problem))
+            bitmap_resample(&read, &layer);
+        free(read.pixels);
+    }
+    if (!textures->texture)
+        glGenTextures(1, &textures->texture);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, textures->texture);
+    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, LAYER_SIDE, LAYER_SIDE, (GLsizei)count + 1, 0,
+                 GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    add_mipmaps(GL_TEXTURE_2D_ARRAY, GL_REPEAT);
+    *bytes_sent += (count + 1) * bytes_of(&layer);
+    free(pixels);
+}
+
+void material_textures_free(material_textures *textures) {
+    glDeleteTextures(1, &textures->texture);
+    *textures = (material_textures){0};
+}
