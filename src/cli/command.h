@@ -34,6 +34,7 @@ extern const command export_command;
 extern const command pick_command;
 extern const command place_command;
 extern const command check_command;
+extern const command laps_command;
 extern const command verify_command;
 extern const command bench_command;
 

@@ -11,8 +11,8 @@
 
 /* The first runs when none is named. */
 static const command *const commands[] = {
-    &view_command,  &render_command, &info_command,   &export_command, &pick_command,
-    &place_command, &check_command,  &verify_command, &bench_command,
+    &view_command,  &render_command, &info_command, &export_command, &pick_command,
+    &place_command, &check_command,  &laps_command, &verify_command, &bench_command,
 };
 
 static const command *find_command(const char *name) {

@@ -1,11 +1,14 @@
 /* The shape options. */
 #include "cli/shape.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/fail.h"
 
 #define MIN_LENGTH 1e-9 /* of a width or an error bound */
+#define MAX_SCALE 1e9
 
 const command_option shape_option_table[] = {
     {"width", "M", "the full width (default: the file's, or one that suits the track)"},
@@ -18,6 +21,15 @@ const command_option shape_option_table[] = {
     {"profile", "NAME|FILE", "ribbon (default), road, tube, rails, or a profile file"},
     {"up", "z|y", "the input's up axis (default: the format's own)"},
     {"columns", "NAMES", "names for the columns of CSV, such as time,lat,lon; - skips one"},
+    {"scale", "F", "multiply the file's lengths by F"},
+    {"lap", "N|best", "keep only this whole lap of a log, as a loop"},
+    {"gate", "A,B", "a point of the start and finish line: LAT,LON or X,Y, as the log has"},
+    {"flat", NULL, "make every height and bank 0"},
+    {"fit", "M", "use few knots, with continuous curvature, within M of every point"},
+    {"reverse", NULL, "drive the same surface the other way"},
+    {"start", "S", "start the loop at this distance along it"},
+    {"junctions", NULL, "join paths that meet at one level"},
+    {"heights", "spline|monotone", "monotone keeps heights between those of the knots"},
     {"threads", "N", "how many threads mesh (default: one for each core)"},
     {"isa", "baseline|avx2|avx512", "the instruction set (default: the best supported)"},
     {0},
@@ -81,11 +93,56 @@ static bool parse_mesh_options(const arguments *args, trk_mesh_desc *mesh, trk_e
            FAIL(error, TRK_ERROR_INPUT, "--isa %s: this processor cannot run it", isa_names[isa]);
 }
 
+bool shape_scan_lap(const char *text, char end, size_t *lap) {
+    static const char best[] = "best";
+    text += strspn(text, " ");
+    size_t length = strspn(text, "0123456789");
+    if (length > 0 && length < 10) {
+        *lap = strtoul(text, NULL, 10);
+    } else {
+        length = sizeof best - 1;
+        *lap = strncasecmp(text, best, length) == 0 ? TRK_BEST_LAP : 0;
+    }
+    return *lap > 0 && text[length + strspn(text + length, " ")] == end;
+}
+
+static bool parse_reshaping(const arguments *args, shape_options *shape, trk_error *error) {
+    static const char *const height_rules[] = {"spline", "monotone", NULL};
+    trk_shape_desc *reshape = &shape->reshape;
+    const char *lap = option_text(args, "lap");
+    int heights = 0;
+    if (lap && !shape_scan_lap(lap, '\0', &reshape->lap))
+        return FAIL(error, TRK_ERROR_INPUT, "--lap must be a number from 1, or best, not \"%s\"",
+                    lap);
+    if (!option_number(args, "scale", 1 / MAX_SCALE, MAX_SCALE, &reshape->scale, error) ||
+        !option_pair(args, "gate", shape->gate, error) ||
+        !option_number(args, "fit", 0, TRK_MAX_COORDINATE, &shape->fit, error) ||
+        !option_number(args, "start", -TRK_MAX_COORDINATE, TRK_MAX_COORDINATE, &reshape->start,
+                       error) ||
+        !option_choice(args, "heights", height_rules, &heights, error) ||
+        !check_not_both(args, "lap", "open", error))
+        return false;
+    shape->heights = (trk_heights)heights;
+    reshape->gate = option_given(args, "gate") ? shape->gate : NULL;
+    reshape->flat = option_given(args, "flat");
+    reshape->fit = option_given(args, "fit") ? &shape->fit : NULL;
+    reshape->reverse = option_given(args, "reverse");
+    reshape->junctions = option_given(args, "junctions");
+    reshape->heights = option_given(args, "heights") ? &shape->heights : NULL;
+    reshape->read = &shape->read;
+    return true;
+}
+
 bool shape_parse(const arguments *args, shape_options *shape, trk_error *error) {
     *shape = (shape_options){0};
-    return parse_mesh_options(args, &shape->mesh, error) && parse_read_options(args, shape, error);
+    return parse_mesh_options(args, &shape->mesh, error) && parse_reshaping(args, shape, error) &&
+           parse_read_options(args, shape, error);
 }
 
 void shape_free(shape_options *shape) {
     trk_profile_destroy(shape->profile);
+}
+
+bool shape_apply(trk_track *track, const shape_options *shape, trk_error *error) {
+    return trk_track_shape(track, &shape->reshape, error);
 }

@@ -5,11 +5,13 @@
 #define TRACKMESH_IO_H
 
 #include <trackmesh/check.h>
+#include <trackmesh/laps.h>
 #include <trackmesh/meshed.h>
 #include <trackmesh/parts.h>
 #include <trackmesh/patch.h>
 #include <trackmesh/props.h>
 #include <trackmesh/read.h>
+#include <trackmesh/shape.h>
 #include <trackmesh/track.h>
 #include <trackmesh/write.h>
 

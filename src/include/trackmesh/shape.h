@@ -1,0 +1,64 @@
+/* Reshaping: from a noisy log or a dense drawing to a clean track. Part of libtrackmesh-io. */
+#ifndef TRACKMESH_SHAPE_H
+#define TRACKMESH_SHAPE_H
+
+#include <trackmesh/read.h>
+
+/* ---- A whole track --------------------------------------------------------------------------- */
+
+#define TRK_BEST_LAP SIZE_MAX
+
+/* The steps are taken in the order of the fields. Zero leaves a step out. */
+typedef struct trk_shape_desc {
+    double scale;       /* multiplies every length */
+    size_t lap;         /* keeps this whole lap of a log, from 1, or TRK_BEST_LAP, as a loop */
+    const double *gate; /* for `lap`, as in trk_laps_desc */
+    bool flat;          /* every height and bank becomes 0 */
+    const double *fit;  /* fits every path to within this distance, as trk_track_fit does */
+    bool reverse;       /* the same surface, driven the other way */
+    double start;       /* the first path, which must be a loop, starts at this s */
+    bool junctions;     /* paths that meet at one level are joined */
+    const trk_heights *heights;
+    const trk_read_desc *read; /* optional: what the track was read with. A width or a profile that
+                                  is set there is not the file's, so it is not scaled. */
+    uint64_t reserved[8];
+} trk_shape_desc;
+
+/* Reshapes a track, and adds to its notices. Unless `desc` asks for nothing, its paths are replaced
+ * by new ones, so mesh it afterwards. To reshape one path, copy it into a track of its own. Errors:
+ * INPUT for a bad option or one that cannot apply, LIMIT, MEMORY. */
+TRK_API bool trk_track_shape(trk_track *track, const trk_shape_desc *desc, trk_error *error);
+
+/* ---- A range of knots ------------------------------------------------------------------------ */
+
+/* What might replace a range of knots: show it as a preview, or give it to trk_track_splice. */
+typedef struct trk_replacement {
+    const trk_knot *knots;
+    size_t knot_count;
+    const double *values;  /* for each knot in turn, one for each channel of the path */
+    double greatest_error; /* no old knot is further from the new curve, but for the ignored */
+    size_t ignored_count;  /* lone wild knots */
+    uint64_t reserved[4];
+} trk_replacement;
+
+/* Both functions below take the `count` knots from `first` of the path at `index`, and change
+ * nothing. On a loop the range may run on past the last knot, and a range of all its knots has no
+ * ends. An end of the range keeps its place; where the path goes on, it keeps its direction too,
+ * and gets handles that leave the rest of the path as it is. The cost is linear in `count`.
+ * Errors: INPUT for a bad range or distance, MEMORY. */
+
+/* A least-squares fit: few knots, with handles and continuous curvature, that pass within
+ * `max_error` of every old knot; with 0, through them. Corners stay sharp. Widths, bank and
+ * channels follow. */
+TRK_API trk_replacement *trk_track_fit(const trk_track *track, size_t index, size_t first,
+                                       size_t count, double max_error, trk_error *error);
+
+/* The same number of knots, moved so as to take out wiggles that are shorter than about `length`
+ * along the path. Long bends keep their radius. Widths and bank are smoothed alike. */
+TRK_API trk_replacement *trk_track_smooth(const trk_track *track, size_t index, size_t first,
+                                          size_t count, double length, trk_error *error);
+
+/* Accepts NULL. */
+TRK_API void trk_replacement_destroy(trk_replacement *replacement);
+
+#endif
