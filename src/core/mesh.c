@@ -100,11 +100,17 @@ trk_mesh_info trk_mesh_describe(const trk_mesh *mesh) {
     size_t quads = tree->totals.quads, sections = quads ? quads + 1 : 0;
     size_t caps = quads && mesh_has_caps(mesh) ? 2 : 0;
     trk_vec3 min = {0}, max = {0};
-    trk_chunk chunk;
-    for (uint32_t id = tree->first ? tree->first->id : TRK_NO_CHUNK, seen = 0;
-         trk_mesh_chunk(mesh, id, &chunk); id = chunk.next, seen++) {
-        min = seen ? v3_min(min, chunk.min) : chunk.min;
-        max = seen ? v3_max(max, chunk.max) : chunk.max;
+    double pad = MITRE_LIMIT * (profile->radius + profile->radius_share * mesh->scale.widest) +
+                 (!profile->ribbon && mesh->repairs.count ? tm_repair_reach(mesh) : 0) +
+                 2 * mesh->scale.step;
+    for (uint32_t i = 0; quads && i < tree->nodes[tree->root].count; i++) {
+        const struct box *box = &tree->nodes[tree->root].entries[i].box;
+        trk_vec3 low = v3_add(tree->origin,
+                              (trk_vec3){box->min[0] - pad, box->min[1] - pad, box->min[2] - pad});
+        trk_vec3 high = v3_add(tree->origin,
+                               (trk_vec3){box->max[0] + pad, box->max[1] + pad, box->max[2] + pad});
+        min = i ? v3_min(min, low) : low;
+        max = i ? v3_max(max, high) : high;
     }
     return (trk_mesh_info){
         .min = min,

@@ -1,14 +1,12 @@
 /* The thread pool. The caller never waits for a thread to wake, only for batches already taken. */
 #include "platform/pool.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <trackmesh/mesh.h>
 
 #include "platform/clock.h"
 #include "platform/memory.h"
+#include "platform/thread.h"
 
 /* Waking a sleeper costs about as much as this, and one update posts its jobs close together. */
 #define SPIN_SECONDS 50e-6
@@ -18,25 +16,19 @@ enum { MIN_PARALLEL_BATCHES = 8 };
 struct workers {
     uint32_t count;
     bool stopping;
-    pthread_mutex_t lock;
-    pthread_cond_t posted, finished;
+    struct lock lock;
+    struct condition posted, finished;
     struct pool_job job; /* its task is NULL between jobs */
     atomic_uint generation, busy;
     atomic_size_t next;
-    pthread_t threads[TRK_MAX_THREADS - 1];
+    struct thread threads[];
 };
-
-static void relax(void) {
-#ifdef __x86_64__
-    __builtin_ia32_pause();
-#endif
-}
 
 /* Spins for a moment while *value is, or is not, `expected`. */
 static void spin_while(const atomic_uint *value, bool equal, unsigned expected) {
     double deadline = clock_seconds() + SPIN_SECONDS;
     while ((atomic_load(value) == expected) == equal && clock_seconds() < deadline)
-        relax();
+        pause_briefly();
 }
 
 static void do_batch(struct pool_job job, size_t first) {
@@ -48,64 +40,57 @@ static void take_batches(struct workers *workers, struct pool_job job) {
         do_batch(job, first);
 }
 
-static void *work(void *argument) {
+static void work(void *argument) {
     struct workers *workers = argument;
     for (unsigned seen = 0;;) {
         spin_while(&workers->generation, true, seen);
-        pthread_mutex_lock(&workers->lock);
+        tm_lock(&workers->lock);
         while (atomic_load(&workers->generation) == seen)
-            pthread_cond_wait(&workers->posted, &workers->lock);
+            tm_wait(&workers->posted, &workers->lock);
         seen = atomic_load(&workers->generation);
         struct pool_job job = workers->job;
         bool stopping = workers->stopping;
         if (job.task)
             atomic_fetch_add(&workers->busy, 1);
-        pthread_mutex_unlock(&workers->lock);
+        tm_unlock(&workers->lock);
         if (stopping)
-            return NULL;
+            return;
         if (!job.task)
             continue;
 
         take_batches(workers, job);
-        pthread_mutex_lock(&workers->lock);
+        tm_lock(&workers->lock);
         atomic_fetch_sub(&workers->busy, 1);
-        pthread_cond_signal(&workers->finished);
-        pthread_mutex_unlock(&workers->lock);
+        tm_wake_all(&workers->finished);
+        tm_unlock(&workers->lock);
     }
 }
 
-/* Workers inherit a full signal mask, so that signals reach the program's own threads. */
 static struct workers *start_workers(const struct pool *pool) {
-    struct workers *workers = tm_allocate(&pool->host.allocator, 1, sizeof *workers);
+    struct workers *workers = tm_allocate(&pool->host.allocator, 1,
+                                          sizeof *workers + pool->size * sizeof *workers->threads);
     if (!workers)
         return NULL;
-    *workers = (struct workers){.lock = PTHREAD_MUTEX_INITIALIZER,
-                                .posted = PTHREAD_COND_INITIALIZER,
-                                .finished = PTHREAD_COND_INITIALIZER};
-    sigset_t all, saved;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &saved);
+    *workers = (struct workers){.lock = UNLOCKED, .posted = NO_WAITERS, .finished = NO_WAITERS};
     while (workers->count + 1 < pool->size &&
-           pthread_create(&workers->threads[workers->count], NULL, work, workers) == 0)
+           tm_thread_start(&workers->threads[workers->count], work, workers))
         workers->count++;
-    pthread_sigmask(SIG_SETMASK, &saved, NULL);
     return workers;
 }
 
 static void post(struct workers *workers, struct pool_job job, bool stopping) {
-    pthread_mutex_lock(&workers->lock);
+    tm_lock(&workers->lock);
     workers->job = job;
     workers->stopping = stopping;
     atomic_store(&workers->next, 0);
     atomic_fetch_add(&workers->generation, 1);
-    pthread_mutex_unlock(&workers->lock);
-    pthread_cond_broadcast(&workers->posted);
+    tm_unlock(&workers->lock);
+    tm_wake_all(&workers->posted);
 }
 
 void tm_pool_init(struct pool *pool, uint32_t size, const trk_host *host) {
-    cpu_set_t cores;
     if (!size)
-        size = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
+        size = tm_core_count();
     *pool = (struct pool){.size = size < TRK_MAX_THREADS ? size : TRK_MAX_THREADS, .host = *host};
 }
 
@@ -115,7 +100,7 @@ void tm_pool_stop(struct pool *pool) {
         return;
     post(workers, (struct pool_job){0}, true);
     for (uint32_t i = 0; i < workers->count; i++)
-        pthread_join(workers->threads[i], NULL);
+        tm_thread_join(&workers->threads[i]);
     tm_release(&pool->host.allocator, workers);
     pool->workers = NULL;
 }
@@ -125,11 +110,11 @@ static void run_on_workers(struct workers *workers, struct pool_job job) {
     take_batches(workers, job);
 
     spin_while(&workers->busy, false, 0);
-    pthread_mutex_lock(&workers->lock);
+    tm_lock(&workers->lock);
     workers->job.task = NULL;
     while (atomic_load(&workers->busy))
-        pthread_cond_wait(&workers->finished, &workers->lock);
-    pthread_mutex_unlock(&workers->lock);
+        tm_wait(&workers->finished, &workers->lock);
+    tm_unlock(&workers->lock);
 }
 
 static void do_numbered_batch(void *job_address, size_t index) {
