@@ -19,13 +19,12 @@ static trk_track *read_file(const char *file, trk_read_desc desc, trk_error *err
     return track;
 }
 
-/* A notice that points to a shape option, after its semicolon, is left out if those do not apply.
- */
-static trk_track *tell_notices(const char *file, trk_track *track, bool shaped) {
+/* A line has no width and is never a loop, so guesses about those are left out. */
+static trk_track *tell_notices(const char *file, trk_track *track, bool is_line) {
     trk_track_info info = track ? trk_track_describe(track) : (trk_track_info){0};
     for (size_t i = 0; i < info.notice_count; i++)
-        if (shaped ||
-            !(strstr(info.notices[i], "; --width") || strstr(info.notices[i], "; --open")))
+        if (!is_line || (info.notice_kinds[i] != TRK_NOTICE_GUESSED_WIDTH &&
+                         info.notice_kinds[i] != TRK_NOTICE_GUESSED_CLOSURE))
             report_notice("%s: %s", input_name(file), info.notices[i]);
     return track;
 }
@@ -34,13 +33,13 @@ trk_track *input_read_track(const char *file, const shape_options *shape, const 
                             trk_error *error) {
     trk_read_desc desc = shape->read;
     desc.origin = origin;
-    return tell_notices(file, read_file(file, desc, error), true);
+    return tell_notices(file, read_file(file, desc, error), false);
 }
 
 trk_track *input_read_points(const char *file, const char *columns, const trk_origin *origin,
                              trk_error *error) {
     trk_read_desc desc = {.columns = columns, .origin = origin};
-    return tell_notices(file, read_file(file, desc, error), false);
+    return tell_notices(file, read_file(file, desc, error), true);
 }
 
 trk_track *input_read_line(const char *file, const trk_origin *origin, trk_error *error) {

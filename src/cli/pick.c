@@ -19,7 +19,7 @@ static void print_pick(void *context, const double point[2]) {
         picks->last = location;
         picks->desc.previous = &picks->last;
     }
-    pick_print_row(location.path, &location);
+    pick_print_fields(location.path, &location);
 }
 
 static int run_pick(const arguments *args) {
@@ -29,7 +29,9 @@ static int run_pick(const arguments *args) {
         !option_number(args, "tolerance", 0, TRK_MAX_COORDINATE, &picks.desc.tolerance, &error) ||
         !input_open(args, args->operands[0], &picks.opened, &error))
         return report_error(&error);
-    point_task task = {pick_print_header, print_pick, &picks,
+    if (picks.desc.follow && !option_given(args, "points"))
+        report_notice("--follow is ignored: it applies only to --points");
+    point_task task = {PICK_COLUMNS, print_pick, &picks,
                        .origin = trk_track_describe(picks.opened.track).origin};
     bool done = points_answer(args, &task, &error);
     input_close(&picks.opened);
@@ -46,6 +48,7 @@ const command pick_command = {
             {"at", "X,Y", "one point"},
             {"points", "CSV", "a file of points, with x and y or lat and lon"},
             {"point-columns", "NAMES", "names for the columns of that file"},
+            {"keep-columns", NULL, "print each row's own columns after the answer"},
             {"tolerance", "M", "also accept points within M of the surface (default: 0)"},
             {"follow", NULL, "take the points as one journey, which keeps to its branch"},
             {0},

@@ -4,10 +4,10 @@
 #include "cli/points.h"
 
 void pick_print_header(void) {
-    puts("x,y,hit,path,s,d,z,margin,triangle");
+    puts(PICK_COLUMNS);
 }
 
-void pick_print_row(size_t path, const trk_location *location) {
+void pick_print_fields(size_t path, const trk_location *location) {
     points_print_length(location->x, ',');
     points_print_length(location->y, ',');
     printf("%d,%zu,", location->hit, path);
@@ -17,5 +17,9 @@ void pick_print_row(size_t path, const trk_location *location) {
     points_print_length(location->margin, ',');
     if (location->hit)
         printf("%zu", location->triangle);
+}
+
+void pick_print_row(size_t path, const trk_location *location) {
+    pick_print_fields(path, location);
     putchar('\n');
 }

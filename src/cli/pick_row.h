@@ -4,6 +4,11 @@
 
 #include <trackmesh/query.h>
 
+#define PICK_COLUMNS "x,y,hit,path,s,d,z,margin,triangle"
+
+/* Without a line end. */
+void pick_print_fields(size_t path, const trk_location *location);
+
 void pick_print_header(void);
 void pick_print_row(size_t path, const trk_location *location);
 

@@ -66,10 +66,6 @@ static bool lists_column(const char *columns, const char *name) {
 /* A data frame needs each name once, so one that the answer has too becomes input_NAME. */
 static void print_header(answering *job) {
     job->has_header = true;
-    if (!job->task->columns) {
-        job->task->print_header();
-        return;
-    }
     fputs(job->task->columns, stdout);
     trk_rows_info info = job->keep_columns ? trk_rows_describe(job->rows) : (trk_rows_info){0};
     for (size_t i = 0; i < info.column_count; i++) {
@@ -87,10 +83,6 @@ static void print_answer(answering *job, const trk_row *row) {
     const double point[2] = {row->knot.position.x, row->knot.position.y};
     if (!job->has_header)
         print_header(job);
-    if (!task->columns) {
-        task->print_row(task->context, point);
-        return;
-    }
     if (!isnan(point[0]))
         task->print_answer(task->context, point);
     for (const char *c = task->columns; isnan(point[0]) && *c; c++)

@@ -5,13 +5,11 @@
 #include "cli/input.h"
 
 typedef struct point_task {
-    void (*print_header)(void);                              /* the older form of `columns` */
-    void (*print_row)(void *context, const double point[2]); /* and of `print_answer` */
+    const char *columns;                                        /* of an answer, between commas */
+    void (*print_answer)(void *context, const double point[2]); /* without a line end */
     void *context;
     bool track_coordinates;   /* the points are s and d, not x and y */
     const trk_origin *origin; /* of the track, for points in latitude and longitude */
-    const char *columns;      /* of an answer, between commas */
-    void (*print_answer)(void *context, const double point[2]); /* without a line end */
 } point_task;
 
 /* Checks --at and --points before the track is read. */

@@ -125,6 +125,28 @@ test_place_undoes_pick() {
     expect_refusal '--path must be' place ../two.csv --at 1,1 --path 2
 }
 
+test_pick_keeps_rows_aligned_and_their_own_columns() {
+    expect_status 0 "$PROGRAM" pick ../hook.csv --curve polyline --keep-columns --points - \
+        <<<$'x,y,driver\n5,1,"Lee, A"\n,,Kim\nnan,nan,Roy\n6,1,Ada'
+    expect_text out 'x,y,hit,path,s,d,z,margin,triangle,input_x,input_y,driver'
+    expect_text out ',5,1,"Lee, A"'
+    expect_text out ',,,,,,,,,,,Kim'
+    cut -d, -f5 out | diff - <(printf '%s\n' s 5 '' '' 6)
+}
+
+test_place_spaces_and_orients_places() {
+    expect_status 0 "$PROGRAM" place ../two.csv --path 1 --every 6 --offset 2 --orient
+    expect_text out 's,d,x,y,z,qx,qy,qz,qw'
+    expect_columns 1,3,4 0,-2,-9 6,-2,-3 12,-2,3 18,-2,9
+    expect_status 0 "$PROGRAM" place ../two.csv --path 1 --at 1,0 --orient
+    expect_columns 6-9 0,0,0.707,0.707
+    expect_status 0 "$PROGRAM" place ../hook.csv --curve polyline --closed --every 40
+    expect_columns 1 0 40 80
+    expect_refusal '--offset needs --every' place ../two.csv --at 1,0 --offset 2
+    expect_refusal 'not both' place ../two.csv --at 1,0 --every 2
+    expect_refusal 'over the limit' place ../two.csv --every 0.00001
+}
+
 test_a_gps_lap_lands_on_its_circuit() {
     printf 'lat,lon,width\n0,0,10\n0,0.01,10\n' >circuit.csv
     printf 'lat,lon\n0,0.005\n0,0.006\n' >lap.csv
