@@ -11,6 +11,7 @@ static const double KEY_LIST_WIDTH = 1040, KEY_COLUMN_WIDTH = 330;
 typedef enum view_action {
     VIEW_ORBIT,
     VIEW_TOP,
+    VIEW_SIDE,
     VIEW_RIDE,
     VIEW_FIT,
     VIEW_CHART,
@@ -27,6 +28,7 @@ typedef enum view_action {
 static const action actions[] = {
     [VIEW_ORBIT]     = {"Orbit", "View in perspective", "O", {GLFW_KEY_O}},
     [VIEW_TOP]       = {"Top", "View from above", "T", {GLFW_KEY_T}},
+    [VIEW_SIDE]      = {"Side", "View from the side", "Shift+T", {GLFW_KEY_T, SHIFT}},
     [VIEW_RIDE]      = {"Ride", "Ride along the track", "R", {GLFW_KEY_R}},
     [VIEW_FIT]       = {"Fit", "Show the whole track", "F", {GLFW_KEY_F}, {GLFW_KEY_HOME}},
     [VIEW_CHART]     = {"Chart", "Show the chart and replay", "C", {GLFW_KEY_C}},
@@ -36,7 +38,7 @@ static const action actions[] = {
     [VIEW_NORMALS]   = {"Normals", "Show the normals", "N", {GLFW_KEY_N}},
     [VIEW_SECTIONS]  = {"Sections", "Show the sections", "S", {GLFW_KEY_S}},
     [VIEW_REBUILT]   = {"Rebuilt chunks", "Tint the chunks just rebuilt", "B", {GLFW_KEY_B}},
-    {.key_name = "Drag", .help = "Orbit; with Shift, pan"},
+    {.key_name = "Drag", .help = "Orbit; from above, pan"},
     {.key_name = "Right drag", .help = "Pan"},
     {.key_name = "Wheel", .help = "Zoom to the cursor"},
     {.key_name = "Esc", .help = "Cancel, or select nothing"},
@@ -45,8 +47,10 @@ static const action actions[] = {
 
 static const action_table VIEW_ACTIONS = {actions, COUNT_OF(actions)};
 
-static const camera_mode modes[] = {
-    [VIEW_ORBIT] = CAMERA_ORBIT, [VIEW_TOP] = CAMERA_TOP, [VIEW_RIDE] = CAMERA_RIDE};
+static const camera_mode modes[] = {[VIEW_ORBIT] = CAMERA_ORBIT,
+                                    [VIEW_TOP] = CAMERA_TOP,
+                                    [VIEW_SIDE] = CAMERA_SIDE,
+                                    [VIEW_RIDE] = CAMERA_RIDE};
 
 static void set_camera(viewer *v, camera_mode mode) {
     if (mode == CAMERA_RIDE || v->view.cam.mode == CAMERA_RIDE)

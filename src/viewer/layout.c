@@ -22,7 +22,7 @@ static void show_tool_bar(viewer *v, ui_rect place) {
 }
 
 static const char *hint(const viewer *v) {
-    if (!isnan(v->strip.hovered_s))
+    if (!isnan(v->strip.hovered_s) && !v->editing.over_chart_knot)
         return "Click or drag to move the marker · Space plays and pauses";
     if (v->view.cam.mode == CAMERA_RIDE)
         return "Space pauses · Drag in the chart to go elsewhere · Esc ends the ride";
@@ -132,6 +132,7 @@ static void show_panels(viewer *v) {
     view_place(&v->view, whole, area, window_scale(&v->win));
 
     v->strip.hovered_s = NAN;
+    v->editing.over_chart_knot = false;
     if (under > 0)
         chart_show(&v->strip, (ui_rect){0, area.y + area.height, area.width, under});
     show_tool_bar(v, (ui_rect){0, 0, whole.width, top});

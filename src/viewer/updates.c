@@ -85,9 +85,9 @@ bool run_updates(viewer *v) {
 double seconds_until_update(const viewer *v, bool hidden) {
     bool moves =
         !hidden && ((v->demo_moves && !v->view.held) || v->study.marker.playing || v->view.fit_due);
-    if (v->feed.behind)
+    if (v->feed.behind || v->filing.hurried)
         return 0;
     if (is_following(v)) /* frames do not wait for the display then, so this sets their pace */
         return moves ? FRAME_SECONDS : ROW_POLL_SECONDS;
-    return moves ? 0 : v->study.stale ? ROW_POLL_SECONDS : FILE_POLL_SECONDS;
+    return moves ? 0 : v->study.stale || v->editing.hurried ? ROW_POLL_SECONDS : FILE_POLL_SECONDS;
 }

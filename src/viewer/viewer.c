@@ -20,7 +20,8 @@ viewer *viewer_create(const viewer_desc *desc, trk_error *error) {
     v->desc = *desc;
     v->view = view_make(desc->view, desc->look);
     v->message.on_notice = desc->on_notice;
-    v->editing = (tools){.doc = &v->doc, .view = &v->view, .banner = &v->message};
+    v->editing =
+        (tools){.doc = &v->doc, .view = &v->view, .banner = &v->message, .filing = &v->filing};
     v->filing = (files){.doc = &v->doc, .banner = &v->message, .hooks = hooks_for_files(v)};
     v->strip = (chart){.ed = &v->doc.editor,
                        .study = &v->study,
@@ -107,7 +108,7 @@ static bool upload(viewer *v, trk_error *error) {
     v->strip.stale |= m->changed || v->study.unsent;
     v->study.stale |= m->changed && v->study.line;
     v->costs.next_strategy = NULL;
-    m->changed = m->meshes_replaced = m->replaced = v->study.unsent = false;
+    m->changed = m->replaced = v->study.unsent = false;
     return scene_upload(v->view.world, error);
 }
 
@@ -156,7 +157,7 @@ static bool draw_frame(viewer *v, double start, trk_error *error) {
             return false;
         aim_camera(v);
         idle_step(v, &v->win.state); /* the hover follows the camera */
-    } while (m->meshes_replaced);
+    } while (m->replaced);
 
     track_pick pick = highlighted(v);
     scene_look look = v->view.look;

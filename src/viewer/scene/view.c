@@ -85,7 +85,7 @@ void view_navigate(scene_view *view, const gesture *made) {
         camera_zoom(&view->cam, on_screen(made->to), pow(ZOOM_PER_NOTCH, made->notches));
         view->keeps_fitted = false;
     } else if (made->kind == GESTURE_DRAG) {
-        bool orbits = view->cam.mode == CAMERA_ORBIT && made->button == GLFW_MOUSE_BUTTON_LEFT &&
+        bool orbits = view->cam.mode != CAMERA_TOP && made->button == GLFW_MOUSE_BUTTON_LEFT &&
                       !(made->modifiers & GLFW_MOD_SHIFT);
         (orbits ? camera_orbit : camera_pan)(&view->cam, on_screen(made->from),
                                              on_screen(made->to));
