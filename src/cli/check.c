@@ -86,7 +86,7 @@ static bool check_line(const trk_meshed *meshed, const trk_track *source, double
         !trk_track_describe(trk_meshed_describe(meshed).track).origin)
         return FAIL(error, TRK_ERROR_INPUT,
                     "%s: the line is in latitude and longitude, but the track has no place on the "
-                    "Earth; use a track that was read from those, or saved as .track.json",
+                    "Earth; save the track as .track.json, or export its CSV with --keep-origin",
                     line->file);
     for (size_t i = 0; i < trk_track_describe(source).path_count; i++) {
         trk_report *report =

@@ -33,7 +33,14 @@ trk_track *input_read_track(const char *file, const shape_options *shape, const 
                             trk_error *error) {
     trk_read_desc desc = shape->read;
     desc.origin = origin;
-    return tell_notices(file, read_file(file, desc, error), false);
+    trk_track *track = read_file(file, desc, error);
+    trk_error cause;
+    if (track && !shape_apply(track, shape, &cause)) {
+        set_error(error, cause.status, "%s: %s", input_name(file), cause.message);
+        trk_track_destroy(track);
+        return NULL;
+    }
+    return tell_notices(file, track, false);
 }
 
 trk_track *input_read_points(const char *file, const char *columns, const trk_origin *origin,
