@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "viewer/edit/knots.h"
 #include "viewer/scratch.h"
 
 static const char STRAIGHT[] = "x,y,width\n0,0,4\n100,0,4\n";
@@ -59,7 +60,7 @@ static void a_track_with_nothing_to_draw_does_not_replace_its_file(void **state)
     document doc = open_text("a.csv", STRAIGHT);
     assert_true(document_save(&doc, "kept.track.json", NULL));
     require(trk_track_splice(doc.editor.model.track, 0, 1, 1, NULL, 0, NULL, NULL));
-    require(model_update(&doc.editor.model, 0, NULL));
+    require(model_refresh(&doc.editor.model, NULL));
     assert_false(document_save(&doc, "kept.track.json", NULL));
     require(document_reload(&doc, NULL));
     assert_near(length_of(&doc), 100, 1e-3);

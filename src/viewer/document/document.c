@@ -74,6 +74,15 @@ bool document_export(document *doc, const char *file, trk_error *error) {
            trk_track_write(m->track, file, &(trk_write_desc){.mesh = m->options}, error);
 }
 
+void document_recover(document *doc, const char *file, time_t written) {
+    while (doc->source_count > 0)
+        source_close(&doc->sources[--doc->source_count]);
+    doc->options = NULL;
+    doc->first_shown =
+        file && document_add_source(doc, file, NULL) && doc->sources->read.st_mtime > written;
+    history_mark_unsaved(&doc->editor.history);
+}
+
 bool document_poll(document *doc) {
     bool rewritten = false;
     for (size_t i = doc->first_shown; i < doc->source_count; i++)

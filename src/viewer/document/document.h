@@ -33,6 +33,10 @@ bool document_may_write(const document *doc, const char *file, trk_error *error)
 bool document_save(document *doc, const char *file, trk_error *error);
 bool document_export(document *doc, const char *file, trk_error *error);
 
+/* Makes a document that was read from a recovery file an unsaved one of `file`, which may be NULL.
+ * If that has changed since the work was `written`, saving will ask before it replaces it. */
+void document_recover(document *doc, const char *file, time_t written);
+
 /* source_poll on the files that are shown. */
 bool document_poll(document *doc);
 

@@ -1,57 +1,58 @@
-/* The edits that a user makes to a track, and what is selected. It makes no GL call.
+/* A model that is being edited: its history, and what is selected. Like all in this folder, it
+ * needs no window.
  *
- * Each edit joins the history's current step; the caller ends the step. */
-#ifndef VIEWER_EDITOR_H
-#define VIEWER_EDITOR_H
+ * The edits themselves are in knots.h, reshape.h, proposal.h, paths.h and parts.h. Each joins the
+ * history's current step, and the caller ends the step. */
+#ifndef VIEWER_EDIT_EDITOR_H
+#define VIEWER_EDIT_EDITOR_H
 
 #include "viewer/edit/history.h"
-
-#define NO_KNOT SIZE_MAX
 
 typedef struct editor {
     model model;
     history history;
-    size_t path; /* path_count if the next knot starts a new one */
-    size_t knot; /* of that path, or NO_KNOT */
+    selection selected;
+    size_t path; /* the active one; path_count if the next knot starts a new one */
+    size_t knot; /* the active one of that path, which is selected; or NO_KNOT */
 } editor;
 
-/* The parts of a knot that can be dragged. */
-typedef enum knot_part { PART_POSITION, PART_IN, PART_OUT } knot_part;
-
-/* As model_open, with a new history and no knot selected. */
+/* As model_open, with a new history and nothing selected. */
 bool editor_open(editor *ed, trk_track *track, const trk_mesh_desc *options, trk_error *error);
 void editor_close(editor *ed);
 
-/* The selected knot, with the handles in use. */
-trk_knot editor_knot(const editor *ed);
+/* ---- Selecting. If memory runs out, less is selected. ---- */
 
-/* Where a part of the selected knot is. */
-trk_vec3 editor_part(const editor *ed, knot_part part);
+/* Makes a path active, with only this knot selected, or none for NO_KNOT. */
+void editor_select(editor *ed, size_t path, size_t knot);
 
-/* The knot that editor_add_knot would continue from and copy, or NO_KNOT: the first of an open path
- * if that is selected, else its last; on a loop, the one before the place nearest to `position`. */
-size_t editor_anchor(const editor *ed, trk_vec3 position);
+/* These add to the selection. A range may run on through the start of a loop. */
+void editor_select_range(editor *ed, knot_range range);
+void editor_select_path(editor *ed, size_t path);
+void editor_select_all(editor *ed);
 
-/* Adds a knot after the anchor, or before it at the start of an open path, and selects it. */
-bool editor_add_knot(editor *ed, trk_vec3 position, trk_error *error);
+/* Adds the knots from the active one to this one: on a loop, by the shorter way. */
+void editor_select_up_to(editor *ed, size_t path, size_t knot);
 
-/* Adds a knot at `s` without changing the shape of the track, and selects it. */
-bool editor_insert_knot(editor *ed, size_t path, double s, trk_error *error);
+void editor_toggle(editor *ed, size_t path, size_t knot);
+void editor_deselect_range(editor *ed, knot_range range);
 
-/* These act on the selected knot. A path goes with its last knot. */
-bool editor_set_knot(editor *ed, const trk_knot *knot, trk_error *error);
-bool editor_delete_knot(editor *ed, trk_error *error);
+/* Steps through the selection's stretches, with `*cursor` 0 at first. They are its ranges, except
+ * that two which meet at the start of a loop are one, which runs on past the last knot. */
+bool editor_next_stretch(const editor *ed, size_t *cursor, knot_range *stretch);
 
-/* The handle opposite a moved one keeps its length, and stays in line unless `corner` is set or the
- * knot is a corner already. */
-bool editor_move_part(editor *ed, knot_part part, trk_vec3 place, bool corner, trk_error *error);
+/* Changes whenever the track or the selection does, so that what is worked out from them can be
+ * kept until then. It is a hash, and takes time by the number of ranges. */
+uint64_t editor_stamp(const editor *ed);
 
-/* These act on the selected path. Of `style`, the knots are ignored. */
-bool editor_set_style(editor *ed, const trk_path_desc *style, trk_error *error);
-bool editor_set_profile(editor *ed, trk_profile_kind kind, trk_error *error);
-bool editor_scale_widths(editor *ed, double factor, trk_error *error);
+/* ---- Changing. These are history.h's, and make undo bring the selection back. ---- */
+
+bool editor_splice(editor *ed, const knot_splice *splices, size_t count, trk_error *error);
+bool editor_replace_paths(editor *ed, size_t first, size_t count, trk_track *source,
+                          trk_error *error);
+bool editor_replace_settings(editor *ed, trk_track *source, trk_error *error);
 
 bool editor_undo(editor *ed, trk_error *error);
 bool editor_redo(editor *ed, trk_error *error);
+bool editor_cancel_step(editor *ed, trk_error *error);
 
 #endif

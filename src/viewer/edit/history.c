@@ -2,184 +2,249 @@
  * its own inverse, so one operation does, undoes and redoes. */
 #include "viewer/edit/history.h"
 
+#include <assert.h>
+
 #include "base/array.h"
 #include "base/fail.h"
+#include "viewer/edit/knot_list.h"
 
 typedef struct change {
-    bool starts_step;
+    change_kind kind;
     size_t path;
-    size_t first, count; /* the knots that the model has in place of ours; with a shelf, paths */
-    trk_track *shelf;    /* for a change of a whole path: holds ours, if there is one */
-    trk_knot *knots;
-    double *values; /* of their channels; NULL lets the track choose */
-    size_t knot_count;
+    size_t first, count; /* the knots or paths that the model has in place of ours */
+    knot_list knots;     /* with no channels, the track chooses the values */
+    trk_track *shelf;    /* holds our paths or settings */
+    bool starts_step;
+    bookmark mark; /* if it does */
 } change;
 
-static void free_change(change *c) {
+static void free_content(change *c) {
     trk_track_destroy(c->shelf);
-    free(c->knots);
-    free(c->values);
+    knot_list_free(&c->knots);
 }
 
-static bool hold_knots(change *c, const trk_knot *knots, size_t count, trk_error *error) {
-    c->knot_count = count;
-    if (count == 0)
-        return true;
-    if (!(c->knots = malloc(count * sizeof *knots)))
-        return fail_memory(error);
-    memcpy(c->knots, knots, count * sizeof *knots);
-    return true;
+static size_t held_count(const change *c) {
+    return c->shelf ? trk_track_describe(c->shelf).path_count : c->knots.count;
 }
 
-static bool hold_values(change *c, const trk_path_details *details, trk_error *error) {
-    size_t channels = details->channel_count;
-    if (channels == 0 || c->knot_count == 0)
-        return true;
-    if (!(c->values = malloc(c->knot_count * channels * sizeof *c->values)))
-        return fail_memory(error);
-    for (size_t knot = 0; knot < c->knot_count; knot++)
-        for (size_t i = 0; i < channels; i++)
-            c->values[knot * channels + i] = details->channels[i].values[c->first + knot];
-    return true;
+static bool swap_knots(model *m, const change *c, change *inverse, trk_error *error) {
+    return knot_list_read(&inverse->knots, m->track, c->path, c->first, c->count, error) &&
+           trk_track_splice(m->track, c->path, c->first, c->count, c->knots.knots, c->knots.count,
+                            knot_list_values(&c->knots, 0), error);
 }
 
-static bool splice(model *m, const change *c, trk_error *error) {
-    return trk_track_splice(m->track, c->path, c->first, c->count, c->knots, c->knot_count,
-                            c->values, error);
+static void remove_paths(model *m, size_t first, size_t count) {
+    while (count > 0)
+        trk_track_remove_path(m->track, first + --count);
 }
 
-static bool apply_to_knots(model *m, const change *c, change *inverse, trk_error *error) {
-    trk_path_details details = trk_track_details(m->track, c->path);
-    inverse->count = c->knot_count;
-    if (!hold_knots(inverse, model_path(m, c->path).knots + c->first, c->count, error) ||
-        !hold_values(inverse, &details, error) || !splice(m, c, error))
+static bool swap_paths(model *m, const change *c, change *inverse, trk_error *error) {
+    if (!(inverse->shelf = trk_track_create(NULL, error)))
         return false;
-    if (model_update(m, c->path, error))
-        return true;
-    splice(m, inverse, NULL); /* the path has had room for these knots, so this cannot fail */
-    return false;
-}
-
-static bool apply_to_path(model *m, const change *c, change *inverse, trk_error *error) {
-    inverse->count = trk_track_describe(c->shelf).path_count;
-    if (!(inverse->shelf = trk_track_create(NULL, error)) ||
-        (c->count > 0 && !copy_path(inverse->shelf, m->track, c->path, error)))
-        return false;
-    if (inverse->count > 0) {
-        trk_path_desc desc = trk_path_describe(trk_track_path(c->shelf, 0));
-        trk_path_details details = trk_track_details(c->shelf, 0);
-        if (!model_insert_path(m, c->path, &desc, &details, error))
+    for (size_t i = 0; i < c->count; i++)
+        if (!copy_path(inverse->shelf, m->track, c->first + i, error))
             return false;
+    size_t added = held_count(c);
+    for (size_t i = 0; i < added; i++) {
+        trk_path_desc desc = trk_path_describe(trk_track_path(c->shelf, i));
+        trk_path_details details = trk_track_details(c->shelf, i);
+        if (!trk_track_insert_path(m->track, c->first + i, &desc, &details, error)) {
+            remove_paths(m, c->first, i);
+            return false;
+        }
     }
-    if (c->count > 0)
-        model_remove_path(m, c->path + inverse->count);
+    remove_paths(m, c->first + added, c->count);
     return true;
 }
 
-static bool swap(model *m, change *c, trk_error *error) {
-    change inverse = {.starts_step = c->starts_step, .path = c->path, .first = c->first};
-    if (!(c->shelf ? apply_to_path : apply_to_knots)(m, c, &inverse, error)) {
-        free_change(&inverse);
+static bool swap_settings(model *m, const change *c, change *inverse, trk_error *error) {
+    trk_track_settings old = trk_track_get_settings(m->track);
+    trk_track_settings held = trk_track_get_settings(c->shelf);
+    inverse->shelf = trk_track_create_with(&old, NULL, error);
+    return inverse->shelf && trk_track_set_settings(m->track, &held, error);
+}
+
+static bool swap(history *h, model *m, change *c, trk_error *error) {
+    static bool (*const swaps[])(model *, const change *, change *,
+                                 trk_error *) = {[CHANGE_KNOTS] = swap_knots,
+                                                 [CHANGE_PATHS] = swap_paths,
+                                                 [CHANGE_SETTINGS] = swap_settings};
+    change inverse = *c;
+    inverse.count = held_count(c);
+    inverse.knots = (knot_list){0};
+    inverse.shelf = NULL;
+    if (!swaps[c->kind](m, c, &inverse, error)) {
+        free_content(&inverse);
         return false;
     }
-    free_change(c);
+    journal_add(&h->log, (journal_entry){c->kind, c->path, c->first, c->count, inverse.count});
+    free_content(c);
     *c = inverse;
     return true;
 }
 
-static void forget_undone(history *h) {
-    while (h->count > h->done)
-        free_change(&h->changes[--h->count]);
+/* Swaps the changes in turn and updates the meshes once, or else swaps them back. */
+static bool swap_all(history *h, model *m, change *changes, size_t count, bool backwards,
+                     trk_error *error) {
+    size_t swapped = 0;
+    while (swapped < count &&
+           swap(h, m, &changes[backwards ? count - 1 - swapped : swapped], error))
+        swapped++;
+    if (swapped == count && model_refresh(m, error))
+        return true;
+    while (swapped-- > 0)
+        swap(h, m, &changes[backwards ? count - 1 - swapped : swapped], NULL);
+    model_refresh(m, NULL);
+    return false;
+}
+
+void history_forget_undone(history *h) {
+    while (h->count > h->done) {
+        change *c = &h->changes[--h->count];
+        free_content(c);
+        selection_free(&c->mark.knots);
+    }
     if (h->saved > h->done)
         h->saved = SIZE_MAX;
 }
 
-/* Whether undoing `earlier` also undoes `later`. */
+/* Whether undoing `earlier` also undoes `later`, if nothing between them has shifted any index. */
 static bool covers(const change *earlier, const change *later) {
-    size_t replaced =
-        later->shelf ? trk_track_describe(later->shelf).path_count : later->knot_count;
-    return !earlier->shelf == !later->shelf && earlier->path == later->path &&
+    return earlier->kind == later->kind && earlier->path == later->path &&
            earlier->first == later->first && earlier->count == later->count &&
-           replaced == later->count;
+           held_count(later) == later->count;
 }
 
-/* Takes `c`, also on failure. */
-static bool record(history *h, model *m, change *c, trk_error *error) {
-    bool has_room = ARRAY_RESERVE(h->changes, h->capacity, h->done + 1) || fail_memory(error);
-    if (!has_room || !swap(m, c, error)) {
-        free_change(c);
+/* The index of a change of the open step that covers `later`, or `done`. A drag repeats its
+ * changes in their order, so the one after the `previous` answer is tried first. */
+static size_t find_cover(const history *h, const change *later, size_t previous) {
+    if (previous + 1 < h->done && covers(&h->changes[previous + 1], later))
+        return previous + 1;
+    for (size_t i = h->done; h->in_step && i-- > 0;) {
+        const change *earlier = &h->changes[i];
+        if (covers(earlier, later))
+            return i;
+        if (earlier->starts_step || earlier->kind != later->kind ||
+            held_count(earlier) != earlier->count)
+            break;
+    }
+    return h->done;
+}
+
+/* Takes the content of `changes`, also on failure. */
+static bool record(history *h, model *m, change *changes, size_t count, trk_error *error) {
+    bool has_room = ARRAY_RESERVE(h->changes, h->capacity, h->done + count) || fail_memory(error);
+    if (!has_room || !swap_all(h, m, changes, count, false, error)) {
+        for (size_t i = 0; i < count; i++)
+            free_content(&changes[i]);
         return false;
     }
-    forget_undone(h);
-    c->starts_step = !h->in_step;
-    if (h->in_step && covers(&h->changes[h->done - 1], c))
-        free_change(c);
-    else
-        h->changes[h->done++] = *c;
+    history_forget_undone(h);
+    size_t covered = 0;
+    for (size_t cover = h->done; covered < count; covered++) {
+        if ((cover = find_cover(h, &changes[covered], cover)) == h->done)
+            break;
+        free_content(&changes[covered]);
+    }
+    for (size_t i = covered; i < count; i++) {
+        changes[i].starts_step = !h->in_step;
+        h->changes[h->done++] = changes[i];
+        h->in_step = true;
+    }
     h->count = h->done;
-    h->in_step = true;
     return true;
 }
 
 void history_clear(history *h) {
     h->done = 0;
-    forget_undone(h);
+    history_forget_undone(h);
     free(h->changes);
     *h = (history){0};
+    journal_restart(&h->log);
 }
 
-bool history_splice(history *h, model *m, size_t path, size_t first, size_t remove_count,
-                    const trk_knot *knots, size_t knot_count, trk_error *error) {
-    change c = {.path = path, .first = first, .count = remove_count};
-    return hold_knots(&c, knots, knot_count, error) && record(h, m, &c, error);
+static bool hold_splice(change *c, const model *m, const knot_splice *splice, trk_error *error) {
+    knot_range replaced = splice->replaced;
+    *c = (change){.path = replaced.path, .first = replaced.first, .count = replaced.count};
+    if (splice->values)
+        c->knots.channel_count = trk_track_details(m->track, c->path).channel_count;
+    if (!knot_list_resize(&c->knots, splice->knot_count, error))
+        return false;
+    for (size_t i = 0; i < splice->knot_count; i++)
+        c->knots.knots[i] = splice->knots[i];
+    for (size_t i = 0; splice->values && i < splice->knot_count * c->knots.channel_count; i++)
+        c->knots.values[i] = splice->values[i];
+    return true;
 }
 
-bool history_set_path(history *h, model *m, size_t path, const trk_path_desc *desc,
-                      const trk_path_details *details, trk_error *error) {
-    change c = {.path = path, .count = path < m->path_count};
-    c.shelf = trk_track_create(NULL, error);
-    if (c.shelf && (!desc || trk_track_insert_path(c.shelf, 0, desc, details, error)))
-        return record(h, m, &c, error);
-    free_change(&c);
-    return false;
+bool history_splice(history *h, model *m, const knot_splice *splices, size_t count,
+                    trk_error *error) {
+    if (count == 0)
+        return true;
+    change *changes = calloc(count, sizeof *changes);
+    if (!changes)
+        return fail_memory(error);
+    bool held = true;
+    for (size_t i = 0; held && i < count; i++)
+        held = hold_splice(&changes[i], m, &splices[i], error);
+    for (size_t i = 0; !held && i < count; i++)
+        free_content(&changes[i]);
+    bool recorded = held && record(h, m, changes, count, error);
+    free(changes);
+    return recorded;
+}
+
+bool history_replace_paths(history *h, model *m, size_t first, size_t count, trk_track *source,
+                           trk_error *error) {
+    change c = {.kind = CHANGE_PATHS, .first = first, .count = count, .shelf = source};
+    return record(h, m, &c, 1, error);
+}
+
+bool history_replace_settings(history *h, model *m, trk_track *source, trk_error *error) {
+    assert(trk_track_describe(source).path_count == 0);
+    return record(h, m, &(change){.kind = CHANGE_SETTINGS, .shelf = source}, 1, error);
 }
 
 void history_end_step(history *h) {
     h->in_step = false;
 }
 
-bool history_cancel_step(history *h, model *m, trk_error *error) {
-    if (!h->in_step)
-        return true;
-    if (!history_undo(h, m, error))
-        return false;
-    forget_undone(h);
-    return true;
-}
-
 bool history_undo(history *h, model *m, trk_error *error) {
     h->in_step = false;
-    while (h->done > 0) {
-        if (!swap(m, &h->changes[h->done - 1], error))
-            return false;
-        if (h->changes[--h->done].starts_step)
-            break;
-    }
+    if (h->done == 0)
+        return true;
+    size_t start = h->done - 1;
+    while (!h->changes[start].starts_step)
+        start--;
+    if (!swap_all(h, m, h->changes + start, h->done - start, true, error))
+        return false;
+    h->done = start;
     return true;
 }
 
 bool history_redo(history *h, model *m, trk_error *error) {
     h->in_step = false;
-    while (h->done < h->count) {
-        if (!swap(m, &h->changes[h->done], error))
-            return false;
-        if (++h->done < h->count && h->changes[h->done].starts_step)
-            break;
-    }
+    if (h->done == h->count)
+        return true;
+    size_t end = h->done + 1;
+    while (end < h->count && !h->changes[end].starts_step)
+        end++;
+    if (!swap_all(h, m, h->changes + h->done, end - h->done, false, error))
+        return false;
+    h->done = end;
     return true;
+}
+
+bookmark *history_bookmark(history *h, size_t index) {
+    assert(index < h->count && h->changes[index].starts_step);
+    return &h->changes[index].mark;
 }
 
 void history_mark_saved(history *h) {
     h->in_step = false;
     h->saved = h->done;
+}
+
+void history_mark_unsaved(history *h) {
+    h->saved = SIZE_MAX;
 }

@@ -1,11 +1,14 @@
 /* Changes to a model that can be undone, without limit.
  *
- * Changes gather in a step until history_end_step. Within a step, changing the same knots again
- * records nothing more, so a drag of any length costs one change. */
-#ifndef VIEWER_HISTORY_H
-#define VIEWER_HISTORY_H
+ * Changes gather in a step until history_end_step. A change keeps only the knots that it replaced.
+ * Within a step, changing the same knots again records nothing more, so a drag of any length costs
+ * what one move does. A call that fails changes nothing. */
+#ifndef VIEWER_EDIT_HISTORY_H
+#define VIEWER_EDIT_HISTORY_H
 
-#include "viewer/model.h"
+#include "viewer/edit/journal.h"
+#include "viewer/edit/model.h"
+#include "viewer/edit/selection.h"
 
 typedef struct history {
     struct change *changes;
@@ -13,29 +16,54 @@ typedef struct history {
     size_t done;  /* the changes from here on are undone */
     size_t saved; /* what `done` was at the last save; SIZE_MAX if there is no way back there */
     bool in_step;
+    journal log; /* of all that is done, undone and redone */
 } history;
+
+/* The arguments of trk_track_splice. */
+typedef struct knot_splice {
+    knot_range replaced;
+    const trk_knot *knots;
+    size_t knot_count;
+    const double *values;
+} knot_splice;
+
+/* What was selected on the other side of a step. */
+typedef struct bookmark {
+    selection knots;
+    size_t path, knot;
+} bookmark;
 
 /* Leaves it empty and saved, as a zeroed one is. */
 void history_clear(history *h);
 
-/* As trk_path_splice. */
-bool history_splice(history *h, model *m, size_t path, size_t first, size_t remove_count,
-                    const trk_knot *knots, size_t knot_count, trk_error *error);
+/* Makes the splices in turn, and then updates the meshes. */
+bool history_splice(history *h, model *m, const knot_splice *splices, size_t count,
+                    trk_error *error);
 
-/* Replaces a whole path. A `path` of path_count adds one, and a NULL `desc` removes it. */
-bool history_set_path(history *h, model *m, size_t path, const trk_path_desc *desc,
-                      const trk_path_details *details, trk_error *error);
+/* Puts all the paths of `source` in place of `count` paths from `first`. Takes `source`, also on
+ * failure. */
+bool history_replace_paths(history *h, model *m, size_t first, size_t count, trk_track *source,
+                           trk_error *error);
+
+/* Gives the model's track the settings of `source`, which it takes in the same way. */
+bool history_replace_settings(history *h, model *m, trk_track *source, trk_error *error);
 
 void history_end_step(history *h);
-
-/* Takes back the step that has not ended, if there is one, and forgets it. */
-bool history_cancel_step(history *h, model *m, trk_error *error);
 
 /* These do nothing if there is no step to take. */
 bool history_undo(history *h, model *m, trk_error *error);
 bool history_redo(history *h, model *m, trk_error *error);
 
+/* Leaves nothing to redo. */
+void history_forget_undone(history *h);
+
+/* The bookmark of the step that starts with the change at `index`. The history frees it. */
+bookmark *history_bookmark(history *h, size_t index);
+
 void history_mark_saved(history *h);
+
+/* For a track that differs from its file in a way that no undo mends. */
+void history_mark_unsaved(history *h);
 
 static inline bool history_is_saved(const history *h) {
     return h->done == h->saved;

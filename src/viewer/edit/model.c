@@ -80,21 +80,6 @@ bool model_update(model *m, size_t path, trk_error *error) {
     return model_refresh(m, error);
 }
 
-bool model_insert_path(model *m, size_t path, const trk_path_desc *desc,
-                       const trk_path_details *details, trk_error *error) {
-    if (!trk_track_insert_path(m->track, path, desc, details, error))
-        return false;
-    if (model_refresh(m, error))
-        return true;
-    model_remove_path(m, path);
-    return false;
-}
-
-void model_remove_path(model *m, size_t path) {
-    trk_track_remove_path(m->track, path);
-    model_refresh(m, NULL);
-}
-
 trk_path_desc model_path(const model *m, size_t path) {
     return path < m->path_count ? trk_path_describe(trk_track_path(m->track, path))
                                 : (trk_path_desc){0};

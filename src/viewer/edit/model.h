@@ -34,9 +34,6 @@ bool model_set_options(model *m, const trk_mesh_desc *options, trk_error *error)
 bool model_refresh(model *m, trk_error *error);
 
 bool model_update(model *m, size_t path, trk_error *error);
-bool model_insert_path(model *m, size_t path, const trk_path_desc *desc,
-                       const trk_path_details *details, trk_error *error);
-void model_remove_path(model *m, size_t path);
 
 static inline const trk_mesh *model_mesh(const model *m, size_t path) {
     return trk_meshed_mesh(m->meshed, path);

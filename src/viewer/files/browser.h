@@ -5,16 +5,23 @@
 #include <limits.h>
 #include <stdbool.h>
 
+#include "viewer/edit/recent.h"
+
+typedef bool name_filter(const char *name);
+
 typedef struct browser {
     char folder[PATH_MAX]; /* absolute */
     char name[PATH_MAX];
     struct dirent **entries;
-    int entry_count; /* negative if the folder cannot be read */
+    int entry_count;     /* negative if the folder cannot be read */
+    name_filter *wanted; /* which files are listed, unless `lists_all` is set */
+    bool lists_all;
+    recent_files recent; /* listed above the folder; browser_open empties it */
     bool wants_focus;
 } browser;
 
 /* Lists the folder of the file `beside` or, if that is NULL, the last folder or the current one. */
-void browser_open(browser *b, const char *beside, const char *name);
+void browser_open(browser *b, const char *beside, const char *name, name_filter *wanted);
 void browser_close(browser *b);
 
 /* Returns true when a name is entered or, with `click_chooses`, a file is clicked. */

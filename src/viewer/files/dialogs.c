@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/fail.h"
 #include "viewer/files/requests.h"
+#include "viewer/files/safety.h"
 
 static const double QUESTION_WIDTH = 420, FILES_WIDTH = 560, GAP = 6;
 
@@ -25,6 +26,29 @@ static void set_suffix(char name[PATH_MAX], const char *suffix) {
     snprintf(name + stem, PATH_MAX - stem, "%s", suffix);
 }
 
+static bool is_own_name(const char *name) {
+    return has_suffix(name, TRACK_SUFFIX);
+}
+
+static bool is_export_name(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(exports); i++)
+        if (has_suffix(name, exports[i].suffix))
+            return true;
+    return false;
+}
+
+static const struct {
+    const char *title, *verb;
+    name_filter *wanted;
+    bool opens;
+} choosers[] = {
+    [DIALOG_OPEN] = {"Open a track, a log or a drawing", "Open", trk_is_track_name, true},
+    [DIALOG_OPEN_LINE] = {"Open a racing line or a logged lap", "Open", trk_is_track_name, true},
+    [DIALOG_OPEN_PICTURE] = {"Open a picture to trace", "Open", is_picture_name, true},
+    [DIALOG_SAVE] = {"Save as", "Save", is_own_name, false},
+    [DIALOG_EXPORT] = {"Export", "Export", is_export_name, false},
+};
+
 /* Lists the folder of the document, and suggests a name for what is to be written. */
 static void start_choosing(files *f) {
     char name[PATH_MAX] = "";
@@ -32,7 +56,9 @@ static void start_choosing(files *f) {
         snprintf(name, sizeof name, "%s", files_track_name(f));
         set_suffix(name, f->dialog == DIALOG_SAVE ? TRACK_SUFFIX : exports[0].suffix);
     }
-    browser_open(&f->chooser, document_file(f->doc), name);
+    browser_open(&f->chooser, document_file(f->doc), name, choosers[f->dialog].wanted);
+    if (f->dialog == DIALOG_OPEN)
+        recent_files_load(&f->chooser.recent);
 }
 
 static void show_unsaved(files *f, const event *input) {
@@ -58,9 +84,8 @@ static void show_unsaved(files *f, const event *input) {
 /* Gives a name that lacks one an ending for what is to be written. */
 static void complete_name(const files *f, char path[PATH_MAX]) {
     const char *suffix = f->dialog == DIALOG_SAVE ? TRACK_SUFFIX : exports[0].suffix;
-    for (size_t i = 0; i < COUNT_OF(exports) && f->dialog == DIALOG_EXPORT; i++)
-        if (has_suffix(path, exports[i].suffix))
-            return;
+    if (f->dialog == DIALOG_EXPORT && is_export_name(path))
+        return;
     if (has_suffix(path, ".json"))
         set_suffix(path, suffix);
     else
@@ -94,7 +119,9 @@ static void accept_choice(files *f) {
     f->problem[0] = '\0';
     if (!browser_choice(&f->chooser, path))
         return;
-    if (f->dialog == DIALOG_OPEN)
+    if (f->dialog == DIALOG_OPEN_PICTURE && !is_picture_name(path))
+        done = FAIL(&error, TRK_ERROR_INPUT, "a picture's name ends in .png, .jpg or .jpeg");
+    else if (f->dialog == DIALOG_OPEN || f->dialog == DIALOG_OPEN_PICTURE)
         files_request_open(f, &(char *){path}, 1);
     else if (f->dialog != DIALOG_OPEN_LINE)
         done = write_choice(f, path, &error);
@@ -130,12 +157,12 @@ static void show_formats(browser *chooser) {
     }
 }
 
-static void show_chooser(files *f, const char *title, const char *verb) {
-    ui_begin_dialog(title, FILES_WIDTH);
+static void show_chooser(files *f) {
+    const char *verb = choosers[f->dialog].verb;
+    ui_begin_dialog(choosers[f->dialog].title, FILES_WIDTH);
     if (f->dialog == DIALOG_EXPORT)
         show_formats(&f->chooser);
-    bool chosen =
-        browser_show(&f->chooser, f->dialog == DIALOG_OPEN || f->dialog == DIALOG_OPEN_LINE);
+    bool chosen = browser_show(&f->chooser, choosers[f->dialog].opens);
     if (f->problem[0])
         ui_text(UI_WARNING, "%s", f->problem);
     ui_space();
@@ -143,38 +170,25 @@ static void show_chooser(files *f, const char *title, const char *verb) {
     ui_beside(GAP);
     if (ui_button("Cancel", false))
         cancel_request(f);
+    ui_beside(4 * GAP);
+    ui_checkbox("List all files", &f->chooser.lists_all);
     ui_end_dialog();
     if (chosen)
         accept_choice(f);
 }
 
 void files_show_dialog(files *f, const event *input) {
-    if (f->dialog_is_new && f->dialog != DIALOG_UNSAVED)
+    if (f->dialog_is_new && choosers[f->dialog].title)
         start_choosing(f);
     f->dialog_is_new = false;
     if (f->dialog != DIALOG_NONE && is_key(input, GLFW_KEY_ESCAPE))
         cancel_request(f);
-    if (f->dialog != DIALOG_NONE && f->replacing) {
+    if (f->dialog == DIALOG_NONE)
+        show_recovery_offer(f);
+    else if (f->replacing)
         show_replace(f, input);
-        return;
-    }
-    switch (f->dialog) {
-    case DIALOG_NONE:
-        break;
-    case DIALOG_UNSAVED:
+    else if (f->dialog == DIALOG_UNSAVED)
         show_unsaved(f, input);
-        break;
-    case DIALOG_OPEN:
-        show_chooser(f, "Open a track: .track.json, CSV, GPX or GeoJSON", "Open");
-        break;
-    case DIALOG_OPEN_LINE:
-        show_chooser(f, "Open a racing line or a logged lap", "Open");
-        break;
-    case DIALOG_SAVE:
-        show_chooser(f, "Save as", "Save");
-        break;
-    case DIALOG_EXPORT:
-        show_chooser(f, "Export", "Export");
-        break;
-    }
+    else
+        show_chooser(f);
 }

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "viewer/files/requests.h"
+#include "viewer/files/safety.h"
 
 static const double POLL_SECONDS = 0.125;
 
@@ -14,6 +15,7 @@ static const action actions[] = {
     [FILE_SAVE_AS] = {"Save as", "Save under another name", "Ctrl+Shift+S", {GLFW_KEY_S, CTRL | SHIFT}},
     [FILE_EXPORT]  = {"Export", "Export GLB, OBJ or CSV", "Ctrl+E", {GLFW_KEY_E, CTRL}},
     [FILE_QUIT]    = {"Quit", "Quit", "Ctrl+Q", {GLFW_KEY_Q, CTRL}},
+    [FILE_RECOVER] = {"Recover", "Recover unsaved work", "Ctrl+R", {GLFW_KEY_R, CTRL}},
 };
 /* clang-format on */
 
@@ -21,15 +23,19 @@ const action_table FILE_ACTIONS = {actions, COUNT_OF(actions)};
 
 void files_reset(files *f) {
     f->outdated = false;
+    safety_reset(f);
 }
 
 void files_close(files *f) {
+    safety_close(f);
     cancel_request(f);
     browser_close(&f->chooser);
 }
 
 static bool is_possible(const files *f, file_action id) {
     bool writes = id == FILE_SAVE || id == FILE_SAVE_AS || id == FILE_EXPORT;
+    if (id == FILE_RECOVER)
+        return f->offer_count > 0;
     return !writes || model_has_length(&f->doc->editor.model);
 }
 
@@ -55,6 +61,12 @@ void files_run(files *f, file_action id) {
     case FILE_OPEN_LINE:
         open_dialog(f, DIALOG_OPEN_LINE);
         break;
+    case FILE_OPEN_PICTURE:
+        open_dialog(f, DIALOG_OPEN_PICTURE);
+        break;
+    case FILE_RECOVER:
+        restore_offered_work(f);
+        break;
     case FILE_SAVE_AS:
         open_dialog(f, DIALOG_SAVE);
         break;
@@ -79,7 +91,7 @@ static void warn_outdated(files *f) {
                 files_track_name(f));
 }
 
-bool files_update(files *f, double now, bool busy) {
+static bool watch_sources(files *f, double now, bool busy) {
     bool faded = f->banner->text[0] && now > f->banner->until;
     if (faded && f->outdated) /* passing news hid the warning */
         warn_outdated(f);
@@ -92,8 +104,13 @@ bool files_update(files *f, double now, bool busy) {
         f->hooks.reload(f->hooks.context);
     } else {
         f->outdated = true;
-        f->doc->editor.history.saved = SIZE_MAX;
+        history_mark_unsaved(&f->doc->editor.history);
         warn_outdated(f);
     }
     return true;
+}
+
+bool files_update(files *f, double now, bool busy) {
+    bool changed = watch_sources(f, now, busy);
+    return safety_update(f, now) || changed;
 }

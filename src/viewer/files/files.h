@@ -4,6 +4,7 @@
 #define VIEWER_FILES_FILES_H
 
 #include "viewer/document/document.h"
+#include "viewer/edit/recovery.h"
 #include "viewer/files/browser.h"
 #include "viewer/ui/action.h"
 #include "viewer/ui/banner.h"
@@ -25,6 +26,7 @@ typedef enum dialog_kind {
     DIALOG_UNSAVED,
     DIALOG_OPEN,
     DIALOG_OPEN_LINE,
+    DIALOG_OPEN_PICTURE,
     DIALOG_SAVE,
     DIALOG_EXPORT
 } dialog_kind;
@@ -45,6 +47,8 @@ typedef struct files {
     bool quitting;
     bool hurried; /* files_update has work in hand */
 
+    char chosen_picture[PATH_MAX]; /* for the tools to take and clear */
+
     double last_poll;
     bool dialog_is_new;
     browser chooser;
@@ -53,6 +57,12 @@ typedef struct files {
     intent waiting;
     char **to_open;
     size_t to_open_count;
+
+    recovery kept;
+    bool discarded;        /* the user is quitting, and has saved or thrown away the work */
+    recovery_file offered; /* the latest of `offer_count` that were left behind */
+    size_t offer_count;
+    bool has_looked, has_warned;
 } files;
 
 typedef enum file_action {
@@ -62,7 +72,9 @@ typedef enum file_action {
     FILE_SAVE_AS,
     FILE_EXPORT,
     FILE_QUIT,
+    FILE_RECOVER,
     FILE_OPEN_LINE,
+    FILE_OPEN_PICTURE,
     FILE_RELOAD
 } file_action;
 

@@ -4,6 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "viewer/edit/recent.h"
+
+bool is_picture_name(const char *name) {
+    return has_suffix(name, ".png") || has_suffix(name, ".jpg") || has_suffix(name, ".jpeg");
+}
+
 const char *files_track_name(const files *f) {
     const char *file = document_file(f->doc);
     if (!file)
@@ -42,6 +48,12 @@ void request(files *f, intent wish) {
 }
 
 void files_request_open(files *f, char *const *names, size_t count) {
+    if (count == 1 && is_picture_name(names[0])) { /* it joins the track that is open */
+        if (!realpath(names[0], f->chosen_picture))
+            snprintf(f->chosen_picture, sizeof f->chosen_picture, "%s", names[0]);
+        cancel_request(f);
+        return;
+    }
     cancel_request(f);
     f->to_open = calloc(count, sizeof *f->to_open);
     while (f->to_open && f->to_open_count < count &&
@@ -59,7 +71,7 @@ void carry_out_request(files *f) {
         f->hooks.open(f->hooks.context, f->to_open, f->to_open_count);
     else if (wish == INTENT_RELOAD)
         f->hooks.reload(f->hooks.context);
-    f->quitting = wish == INTENT_QUIT;
+    f->quitting = f->discarded = wish == INTENT_QUIT;
     cancel_request(f);
 }
 
@@ -67,6 +79,8 @@ bool save_to(files *f, const char *file, trk_error *error) {
     if (!document_save(f->doc, file, error))
         return false;
     f->outdated = false;
+    recovery_discard(&f->kept);
+    recent_files_add(file);
     f->hooks.saved(f->hooks.context);
     banner_say(f->banner, "Saved %s", files_track_name(f));
     carry_out_request(f);

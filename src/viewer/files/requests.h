@@ -4,6 +4,8 @@
 
 #include "viewer/files/files.h"
 
+bool is_picture_name(const char *name);
+
 void open_dialog(files *f, dialog_kind kind);
 
 /* Carries the wish out now or, with unsaved changes, asks first. */

@@ -4,7 +4,15 @@
 
 #include "viewer/tools/tools.h"
 
-grip find_grip(tools *t, ui_point cursor);
+/* What is shown under the cursor. A knot that is hidden cannot be taken hold of. */
+grip find_grip(const tools *t, ui_point cursor);
+
+/* Adds the knots within a box to the selection, or takes them out. Hidden ones count too. */
+void select_box(editor *ed, const camera *cam, ui_point a, ui_point b, bool adds);
+
+/* Worked out again only when the track, the selection or the falloff has changed. */
+const selection_cache *study_selection(tools *t);
+
 void paint_knots(tools *t);
 
 #endif

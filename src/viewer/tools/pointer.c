@@ -1,177 +1,248 @@
-/* The mouse as an editing tool: what a click or a drag would do where it is, and doing it. */
+/* The mouse as an editing tool: what a click or a drag would do where it is, and doing it. One
+ * function foresees a click for the hint, the marker and the click itself, so they always agree. */
+#include "viewer/tools/pointer.h"
+
 #include <GLFW/glfw3.h>
 
-#include "base/vec3.h"
 #include "viewer/tools/actions.h"
+#include "viewer/tools/dragging.h"
+#include "viewer/tools/ink.h"
 #include "viewer/tools/knots.h"
+#include "viewer/tools/marks.h"
+#include "viewer/tools/tracing.h"
+
+static const double CLOSING_REACH = 9;
 
 typedef enum click_effect {
+    CLICK_NOTHING,
     CLICK_DESELECT,
     CLICK_SELECT,
+    CLICK_TOGGLE,
+    CLICK_RANGE,
     CLICK_INSERT,
     CLICK_ADD,
-    CLICK_CLOSE_LOOP
+    CLICK_CLOSE_LOOP,
+    CLICK_MEASURE,
+    CLICK_PROBLEM
 } click_effect;
+
+typedef struct foresight {
+    click_effect effect;
+    grip knot;      /* to select */
+    snapped place;  /* of a new knot */
+    size_t problem; /* to go to */
+} foresight;
 
 /* Whether the cursor is on one end of the open path that is being drawn from the other. */
 static bool would_close_loop(const tools *t) {
     const editor *ed = &t->doc->editor;
-    grip under = t->under;
     trk_path_desc path = model_path(&ed->model, ed->path);
-    size_t far_end = ed->knot == 0 ? path.knot_count - 1 : 0;
-    return !path.closed && path.knot_count > 2 && under.part == PART_POSITION &&
-           under.path == ed->path && under.knot == far_end;
+    ui_point far_end;
+    return !path.closed && path.knot_count > 2 &&
+           view_project(t->view, path.knots[ed->knot == 0 ? path.knot_count - 1 : 0].position,
+                        &far_end) &&
+           distance_between(far_end, t->view->cursor) < CLOSING_REACH;
 }
 
-/* A new knot is as high as the one that it continues from. */
-static bool place_new_knot(const tools *t, trk_vec3 *place) {
+/* The knot under the cursor or, on the track, the nearest along it. */
+static grip nearest_knot(const tools *t) {
+    const trk_location *at = &t->view->hover.location;
+    if (t->under.knot != NO_KNOT || !view_is_near_track(t->view))
+        return t->under;
+    return (grip){at->path, editor_nearest_knot(&t->doc->editor, at->path, at->s), PART_POSITION};
+}
+
+static foresight foresee_adding(const tools *t) {
+    foresight next = {.effect = CLICK_ADD};
+    if (would_close_loop(t))
+        next.effect = CLICK_CLOSE_LOOP;
+    else if (!snap_new_knot(&t->doc->editor, &t->view->cam, to_screen(t->view->cursor),
+                            scene_ground(t->view->world), snapping_in_use(t), &next.place))
+        next.effect = CLICK_NOTHING;
+    return next;
+}
+
+static foresight foresee_inserting(const tools *t) {
+    const trk_location *at = &t->view->hover.location;
+    trk_vec3 place = trk_mesh_place(model_mesh(&t->doc->editor.model, at->path), at->s, 0);
+    return (foresight){CLICK_INSERT, .place = {place, SNAP_NONE}};
+}
+
+/* While a path is open or not yet begun, drawing extends it whatever lies under the cursor, so that
+ * it can cross itself, and start or end on another. Only its own growing end is spared. */
+static foresight foresee_drawing(const tools *t) {
     const editor *ed = &t->doc->editor;
-    if (!view_point_on_plane(t->view, t->view->cursor, scene_ground(t->view->world), place))
-        return false;
-    size_t anchor = editor_anchor(ed, *place);
-    return anchor == NO_KNOT ||
-           view_point_on_plane(t->view, t->view->cursor,
-                               model_path(&ed->model, ed->path).knots[anchor].position.z, place);
+    const trk_location *at = &t->view->hover.location;
+    bool extends =
+        t->drawing && !model_path(&ed->model, ed->path).closed && !(t->view->modifiers & CTRL);
+    grip under = t->under;
+    bool at_own_end = under.knot != NO_KNOT && under.path == ed->path &&
+                      under.part == PART_POSITION && under.knot == editor_anchor(ed, (trk_vec3){0});
+    if (would_close_loop(t) || (extends && !at_own_end))
+        return foresee_adding(t);
+    if (under.knot != NO_KNOT)
+        return (foresight){CLICK_SELECT, under};
+    return at->hit ? foresee_inserting(t) : foresee_adding(t);
 }
 
-static click_effect foresee_click(const tools *t, trk_vec3 *place) {
+static foresight foresee_click(const tools *t) {
     const scene_view *view = t->view;
-    bool adding = may_edit(t) && view->over_scene && !view->dragging &&
-                  (t->drawing || view->modifiers & GLFW_MOD_CONTROL);
-    if (t->under.knot != NO_KNOT)
-        return adding && would_close_loop(t) ? CLICK_CLOSE_LOOP : CLICK_SELECT;
-    if (adding && view->hover.location.hit) {
-        *place = trk_mesh_place(model_mesh(&t->doc->editor.model, view->hover.path),
-                                view->hover.location.s, 0);
-        return CLICK_INSERT;
+    foresight next = {.effect = CLICK_NOTHING};
+    if (!may_edit(t) || !view->over_scene || view->dragging)
+        return next;
+    if (t->tracing.measuring)
+        return (foresight){CLICK_MEASURE};
+    if (view->modifiers & SHIFT) {
+        next.knot = nearest_knot(t);
+        if (next.knot.knot != NO_KNOT)
+            next.effect = view->modifiers & CTRL ? CLICK_RANGE : CLICK_TOGGLE;
+        return next;
     }
-    return adding && place_new_knot(t, place) ? CLICK_ADD : CLICK_DESELECT;
-}
-
-static void select_grip(tools *t, grip chosen) {
-    t->doc->editor.path = chosen.path;
-    t->doc->editor.knot = chosen.knot;
+    if (t->drawing || view->modifiers & CTRL)
+        return foresee_drawing(t);
+    if (t->under.knot == NO_KNOT && find_mark(t, view->cursor, &next.problem)) {
+        next.effect = CLICK_PROBLEM;
+        return next;
+    }
+    next.knot = t->options.soft ? nearest_knot(t) : t->under;
+    next.effect = next.knot.knot != NO_KNOT ? CLICK_SELECT : CLICK_DESELECT;
+    return next;
 }
 
 static void click(tools *t) {
     editor *ed = &t->doc->editor;
-    const track_pick *hover = &t->view->hover;
-    trk_vec3 place;
+    const trk_location *at = &t->view->hover.location;
+    foresight next = foresee_click(t);
     trk_error error;
-    switch (foresee_click(t, &place)) {
+    switch (next.effect) {
+    case CLICK_NOTHING:
+        break;
     case CLICK_DESELECT:
-        select_grip(t,
-                    (grip){.path = hover->location.hit ? hover->path : ed->path, .knot = NO_KNOT});
+        editor_select(ed, at->hit ? at->path : ed->path, NO_KNOT);
         break;
     case CLICK_SELECT:
-        select_grip(t, t->under);
+        editor_select(ed, next.knot.path, next.knot.knot);
+        break;
+    case CLICK_TOGGLE:
+        editor_toggle(ed, next.knot.path, next.knot.knot);
+        break;
+    case CLICK_RANGE:
+        editor_select_up_to(ed, next.knot.path, next.knot.knot);
         break;
     case CLICK_INSERT:
-        finish_edit(t, editor_insert_knot(ed, hover->path, hover->location.s, &error), &error);
+        finish_edit(t, editor_insert_knot(ed, at->path, at->s, &error), &error);
         break;
     case CLICK_ADD:
-        finish_edit(t, editor_add_knot(ed, place, &error), &error);
+        finish_edit(t, editor_add_knot(ed, next.place.place, &error), &error);
         break;
     case CLICK_CLOSE_LOOP:
         run_edit(t, EDIT_LOOP);
         break;
+    case CLICK_MEASURE:
+        measure_at_cursor(t);
+        break;
+    case CLICK_PROBLEM:
+        go_to_problem(t, next.problem);
+        break;
     }
+    t->under = NO_GRIP; /* the selection or the view has changed */
 }
 
-/* A drag is measured from an anchor, so that the knot keeps its offset from the cursor. */
-static void drag_grip(tools *t, const gesture *drag) {
-    editor *ed = &t->doc->editor;
-    select_grip(t, t->grabbed);
-    if (drag->starts_drag || drag->toggled & GLFW_MOD_SHIFT) {
-        t->anchor = drag->from;
-        t->anchor_place = editor_part(ed, t->grabbed.part);
-    }
-    trk_vec3 place = t->anchor_place;
-    trk_vec3 from;
-    trk_vec3 to;
-    if (drag->modifiers & GLFW_MOD_SHIFT)
-        place.z += (t->anchor.y - drag->to.y) * camera_scale_at(&t->view->cam, place);
-    else if (view_point_on_plane(t->view, t->anchor, place.z, &from) &&
-             view_point_on_plane(t->view, drag->to, place.z, &to))
-        place = v3_add(place, v3_sub(to, from));
-    else
-        return;
-    trk_error error;
-    bool corner = drag->modifiers & GLFW_MOD_CONTROL;
-    finish_edit(t, editor_move_part(ed, t->grabbed.part, place, corner, &error), &error);
+/* Returns whether the gesture is the tools' own. */
+static bool drag(tools *t, const gesture *made) {
+    scene_drag *state = &t->drag;
+    if (made->starts_drag)
+        state->draws_box = made->button == GLFW_MOUSE_BUTTON_LEFT && made->modifiers & SHIFT &&
+                           state->grabbed.knot == NO_KNOT && may_edit(t);
+    if (state->grabbed.knot != NO_KNOT)
+        drag_follow(t, made);
+    return state->grabbed.knot != NO_KNOT || state->draws_box;
 }
 
 bool tools_pointer(tools *t, const gesture *made) {
+    editor *ed = &t->doc->editor;
     const scene_view *view = t->view;
     bool is_left = made->button == GLFW_MOUSE_BUTTON_LEFT;
-    bool grabs = made->kind == GESTURE_DRAG && t->grabbed.knot != NO_KNOT;
-    t->under =
-        may_edit(t) && view->over_scene && !view->dragging ? find_grip(t, view->cursor) : NO_GRIP;
+    bool can_grab = may_edit(t) && view->over_scene && !view->dragging && !t->tracing.measuring;
+    bool used = false;
+    t->under = can_grab ? find_grip(t, view->cursor) : NO_GRIP;
     if (made->kind == GESTURE_PRESS) {
-        history_end_step(&t->doc->editor.history); /* of a number that was being typed */
-        t->grabbed = is_left ? t->under : NO_GRIP;
+        history_end_step(&ed->history); /* of a number that was being typed */
+        t->drag.grabbed = is_left ? t->under : NO_GRIP;
     } else if (made->kind == GESTURE_CLICK && is_left) {
         click(t);
-        t->under = NO_GRIP; /* the knots may have new numbers */
-    } else if (grabs) {
-        drag_grip(t, made);
+    } else if (made->kind == GESTURE_DRAG) {
+        used = drag(t, made);
+    } else if (made->kind == GESTURE_DRAG_END && t->drag.draws_box) {
+        select_box(ed, &view->cam, view->pressed_at, made->to, !(made->modifiers & CTRL));
+    } else if (made->kind == GESTURE_WHEEL && t->drag.moves_knots) {
+        run_edit(t, made->notches > 0 ? EDIT_MORE_FALLOFF : EDIT_LESS_FALLOFF);
+        used = true;
     }
+    if (!view->held)
+        drag_end(&t->drag);
     if (!view->held && !ui_is_busy())
-        history_end_step(&t->doc->editor.history);
-    return grabs;
+        history_end_step(&ed->history);
+    return used;
+}
+
+static const char *hint_for_grip(const tools *t) {
+    static const char *const by_tool[] = {
+        [TOOL_MOVE] = "Drag to move · With Shift, in height · Shift+click selects more",
+        [TOOL_ROTATE] = "Drag to rotate the selection about its middle",
+        [TOOL_SCALE] = "Drag to scale the selection about its middle"};
+    return t->under.part == PART_POSITION
+               ? by_tool[t->options.tool]
+               : "Drag to bend the track · With Shift, in height · With Ctrl, into a corner";
 }
 
 const char *tools_hint(const tools *t) {
-    grip at = t->view->held ? t->grabbed : t->under;
-    trk_vec3 place;
-    click_effect effect = foresee_click(t, &place);
-    if (effect == CLICK_CLOSE_LOOP)
-        return "Click to close the loop";
-    if (at.knot != NO_KNOT && at.part != PART_POSITION)
-        return "Drag to bend the track · With Shift, in height · With Ctrl, into a corner";
-    if (at.knot != NO_KNOT)
-        return "Drag to move the knot · With Shift, in height · Click to set its width and bank";
-    if (effect == CLICK_INSERT)
-        return "Click to insert a knot; the track keeps its shape";
-    if (t->drawing && may_edit(t))
-        return model_path(&t->doc->editor.model, t->doc->editor.path).closed
-                   ? "Click to add a knot to the loop · Esc stops drawing"
+    static const char *const by_effect[CLICK_PROBLEM + 1] = {
+        [CLICK_TOGGLE] = "Click to select or deselect a knot · With Ctrl too, all up to it",
+        [CLICK_RANGE] = "Click to select all the knots up to here",
+        [CLICK_INSERT] = "Click to insert a knot; the track keeps its shape",
+        [CLICK_CLOSE_LOOP] = "Click to close the loop",
+        [CLICK_MEASURE] = "Click a point of the picture · Drag to pan · Wheel to zoom"};
+    const editor *ed = &t->doc->editor;
+    if (t->over_chart_knot)
+        return "Drag up or down to change the selected knots";
+    if (t->drag.moves_knots)
+        return t->drag.progress;
+    if (t->drag.draws_box)
+        return "Release to select the knots in the box · With Ctrl, to deselect them";
+    foresight next = foresee_click(t);
+    if (by_effect[next.effect])
+        return by_effect[next.effect];
+    if (next.effect == CLICK_PROBLEM)
+        return t->problems.report->problems[next.problem].message;
+    if (next.effect == CLICK_ADD && next.place.kind > SNAP_GRID)
+        return "Click to add a knot on this path, at its height · Shift+G turns snapping off";
+    if (next.effect == CLICK_ADD && t->drawing)
+        return model_path(&ed->model, ed->path).closed
+                   ? "Click to add a knot to the loop · Shift+D starts a path · Esc stops drawing"
                    : "Click to add a knot · Click the first to close the loop · Esc stops drawing";
+    if (t->under.knot != NO_KNOT)
+        return hint_for_grip(t);
+    if (next.effect == CLICK_SELECT)
+        return "Click to select the nearest knot, and then drag it";
     if (t->view->hover.location.hit && may_edit(t))
-        return "Ctrl+click to insert a knot · Wheel to zoom";
+        return "Shift+click selects the nearest knot · Shift+drag, a box · Ctrl+click inserts one";
     return NULL;
 }
 
-/* Where a click would put a knot, joined to the one that it would follow. */
-static void paint_next_knot(tools *t) {
+void paint_next_knot(const tools *t) {
     const editor *ed = &t->doc->editor;
-    trk_vec3 point;
+    foresight next = foresee_click(t);
     ui_point place;
     ui_point from;
-    click_effect effect = foresee_click(t, &point);
-    if ((effect != CLICK_ADD && effect != CLICK_INSERT) || !view_project(t->view, point, &place))
+    if ((next.effect != CLICK_ADD && next.effect != CLICK_INSERT) ||
+        !view_project(t->view, next.place.place, &place))
         return;
-    size_t anchor = editor_anchor(ed, point);
-    if (effect == CLICK_ADD && anchor != NO_KNOT &&
+    size_t anchor = editor_anchor(ed, next.place.place);
+    if (next.effect == CLICK_ADD && anchor != NO_KNOT &&
         view_project(t->view, model_path(&ed->model, ed->path).knots[anchor].position, &from))
         ui_paint_line(from, place, UI_ACCENT, 1.5);
     ui_paint_ring(place, 5, UI_ACCENT, 2);
-}
-
-void tools_paint(tools *t) {
-    if (may_edit(t)) {
-        paint_knots(t);
-        paint_next_knot(t);
-    }
-}
-
-bool tools_chart(tools *t, const track_plot *plot) {
-    const editor *ed = &t->doc->editor;
-    if (ed->knot != NO_KNOT && ed->path == plot->path && may_edit(t)) {
-        trk_sample at = trk_mesh_sample_span(model_mesh(&ed->model, ed->path), ed->knot, 0);
-        ui_point place = {plot_x(&plot->axes, at.s),
-                          plot_y(&plot->axes, quantity_at(plot->kind, &at))};
-        ui_paint_disc(place, 4, UI_ACCENT);
-    }
-    return false;
+    if (next.place.kind > SNAP_GRID)
+        ui_paint_ring(place, 11, UI_TEXT, 2);
 }

@@ -3,19 +3,11 @@
 #ifndef VIEWER_TOOLS_TOOLS_H
 #define VIEWER_TOOLS_TOOLS_H
 
+#include "viewer/edit/problems.h"
 #include "viewer/files/files.h"
 #include "viewer/scene/view.h"
-#include "viewer/ui/action.h"
-#include "viewer/ui/banner.h"
+#include "viewer/tools/state.h"
 #include "viewer/ui/plot.h"
-
-/* A part of a knot. */
-typedef struct grip {
-    size_t path, knot;
-    knot_part part;
-} grip;
-
-#define NO_GRIP ((grip){.knot = NO_KNOT})
 
 typedef struct tools {
     /* The viewer sets these, and zeroes the rest. */
@@ -26,13 +18,24 @@ typedef struct tools {
     bool locked; /* rows are arriving */
 
     /* The viewer reads these. */
+    bool drawing;         /* clicks add knots */
     bool hurried;         /* tools_update has work in hand */
     bool over_chart_knot; /* a drag in the chart would edit */
 
-    bool drawing; /* clicks add knots */
-    grip under, grabbed;
-    ui_point anchor; /* the cursor and the grabbed place, when the drag last changed plane */
-    trk_vec3 anchor_place;
+    grip under;
+    drag_options options;
+    scene_drag drag;
+    value_drag typing;
+    chart_drag charting;
+    selection_cache cache;
+    preview_state preview;
+    tracing_state tracing;
+    lap_menu laps;
+    problem_watch problems;
+    size_t next_problem;
+    uint64_t seen_revision; /* of the meshes, */
+    journal_mark seen_log;  /* and the journal at that time */
+    double still_since;
 } tools;
 
 /* A quantity of one path, as the chart has just painted it. */

@@ -1,2 +1,6 @@
-trackmesh_test(viewer_editor SOURCES test_editor.c ../scratch.c LIBRARIES trackmesh_editor)
+foreach(name IN ITEMS editor reshape motion recovery)
+  trackmesh_test(viewer_${name} SOURCES test_${name}.c fixture.c ../scratch.c
+                 LIBRARIES trackmesh_editor)
+endforeach()
+
 trackmesh_window_test(editing)

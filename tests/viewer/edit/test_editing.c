@@ -1,13 +1,21 @@
 /* Editing and saving in a real window. */
+#include <glob.h>
+#include <signal.h>
+#include <stdio.h>
+
 #include "base/array.h"
 #include "viewer/routines.h"
 
-enum { SLIDER_Y = 300 }; /* of the subdivisions, in a ROOMY window */
+/* In a ROOMY window: the second heading of the side panel, the step between folded ones, and the
+ * slider of subdivisions once the three that are open above it have been folded. */
+enum { HEADING_Y = 136, HEADING_STEP = 33, SLIDER_Y = 296 };
 
 static void a_panel_takes_its_clicks_and_its_slider_remeshes_as_it_moves(void **state) {
     (void)state;
     write_text("straight.csv", STRAIGHT);
     open_viewer(ROOMY "--show wireframe straight.csv");
+    for (int i = 0; i < 3; i++)
+        click((ui_point){760, HEADING_Y + i * HEADING_STEP});
     ui_rect track = {0, 200, 600, 130};
     uint64_t adaptive = fingerprint(track);
     xdotool("key d mousemove 760 %d mousedown 1", SLIDER_Y);
@@ -62,7 +70,8 @@ static void a_circuit_is_drawn_shaped_saved_and_exported(void **state) {
     trk_track *five = read_saved("five.track.json");
     path = trk_path_describe(trk_track_path(five, 0));
     require(path.knot_count == 5);
-    assert_near(v3_distance(path.knots[1].position, midway), 0, map.metres_per_point);
+    assert_near(path.knots[1].position.x, midway.x, map.metres_per_point);
+    assert_near(path.knots[1].position.y, midway.y, map.metres_per_point);
 
     enter_name("ctrl+e", "circuit.obj");
     WAIT_FOR(file_contains("circuit.obj", "\nf "));
@@ -128,12 +137,76 @@ static void neither_a_rewrite_nor_a_name_in_use_costs_any_work(void **state) {
     assert_true(file_contains("taken.track.json", "\"closed\": false"));
 }
 
+static trk_path_desc path_of(const trk_track *track, size_t index) {
+    require(index < trk_track_describe(track).path_count);
+    return trk_path_describe(trk_track_path(track, index));
+}
+
+static void drawing_crosses_itself_and_meets_other_paths_without_changing_them(void **state) {
+    (void)state;
+    static const double points[][2] = {{50, 1}, {50, 45}, {110, 25}, {47, 25}, {150, 6}};
+    ground_map map = open_straight(SMALL "straight.csv");
+    xdotool("key shift+d");
+    for (size_t i = 0; i < COUNT_OF(points); i++)
+        pick(place_of(map, points[i][0], points[i][1]));
+    enter_name("ctrl+s", "two");
+    trk_track *saved = read_saved("two.track.json");
+    assert_int_equal(path_of(saved, 0).knot_count, 3);
+    trk_path_desc drawn = path_of(saved, 1);
+    require(drawn.knot_count == COUNT_OF(points));
+    assert_near(drawn.knots[0].position.y, 0, 1e-6); /* it has snapped to the centre line */
+    assert_near(drawn.knots[3].position.y, 25, map.metres_per_point);
+    assert_near(drawn.knots[4].position.x, 150, map.metres_per_point);
+    trk_track_destroy(saved);
+    quit();
+}
+
+static void crowded_knots_move_only_once_they_are_selected(void **state) {
+    (void)state;
+    write_text("dense.csv", "x,y,width\n");
+    for (int x = 0; x <= 200; x++) {
+        char row[32];
+        snprintf(row, sizeof row, "%d,0,4\n", x);
+        append_text("dense.csv", row);
+    }
+    open_viewer(SMALL "dense.csv");
+    ground_map map = map_ground();
+    drag(place_of(map, 100, 0), place_of(map, 100, -10));
+    map = map_ground();
+    assert_false(title_has("*"));
+
+    xdotool("keydown shift");
+    drag(place_of(map, 89.5, 10), place_of(map, 110.5, -10));
+    xdotool("keyup shift key i key y");
+    drag(place_of(map, 100, 0), place_of(map, 130, 20));
+    xdotool("key Up ctrl+z");
+    enter_name("ctrl+s", "bent");
+    trk_track *saved = read_saved("bent.track.json");
+    const trk_knot *knots = path_of(saved, 0).knots;
+    double moved = knots[100].position.y;
+    assert_near(moved, 20, map.metres_per_point);
+    assert_vec3_near(knots[90].position, 90, moved, 0, 0);
+    assert_vec3_near(knots[134].position, 134, moved / 2, 0, 1e-9); /* a falloff of 12 widths */
+    assert_vec3_near(knots[158].position, 158, 0, 0, 0);
+    assert_near(knots[100].width_left, 2, 0);
+
+    xdotool("key ctrl+a shift+f Return");
+    enter_name("ctrl+shift+s", "fitted");
+    trk_track *fitted = read_saved("fitted.track.json");
+    assert_in_range(path_of(fitted, 0).knot_count, 4, 30);
+    trk_track_destroy(fitted);
+    trk_track_destroy(saved);
+    quit();
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         desktop_test(a_panel_takes_its_clicks_and_its_slider_remeshes_as_it_moves),
         desktop_test(a_circuit_is_drawn_shaped_saved_and_exported),
         desktop_test(unsaved_work_survives_closing_opening_and_a_failed_save),
         desktop_test(neither_a_rewrite_nor_a_name_in_use_costs_any_work),
+        desktop_test(drawing_crosses_itself_and_meets_other_paths_without_changing_them),
+        desktop_test(crowded_knots_move_only_once_they_are_selected),
     };
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);

@@ -1,0 +1,15 @@
+/* Fitting and smoothing, shown over the track before they change it. */
+#ifndef VIEWER_TOOLS_PREVIEW_H
+#define VIEWER_TOOLS_PREVIEW_H
+
+#include "viewer/tools/tools.h"
+
+/* With fewer than two knots selected, it selects the whole active path. */
+void preview_open(tools *t, proposal_kind kind);
+void preview_close(preview_state *preview);
+void preview_accept(tools *t);
+
+/* The proposed curve, and the card that adjusts it. */
+void show_preview(tools *t);
+
+#endif

@@ -1,0 +1,100 @@
+/* The tools' life, and the order in which they paint and fill the side panel. */
+#include "viewer/tools/tools.h"
+
+#include "viewer/tools/actions.h"
+#include "viewer/tools/bearings.h"
+#include "viewer/tools/dragging.h"
+#include "viewer/tools/knots.h"
+#include "viewer/tools/marks.h"
+#include "viewer/tools/panels.h"
+#include "viewer/tools/pointer.h"
+#include "viewer/tools/preview.h"
+#include "viewer/tools/tracing.h"
+
+static const double STILL_SECONDS = 0.3; /* a track that moves by itself is checked when it stops */
+
+void tools_reset(tools *t, bool drawing) {
+    t->drawing = drawing;
+    t->under = t->drag.grabbed = NO_GRIP;
+    drag_end(&t->drag);
+    preview_close(&t->preview);
+    t->tracing.measuring = t->charting.edits = false;
+    t->typing.field = NULL;
+    t->options.falloff = t->options.grid = 0;
+    t->preview.metres[PROPOSE_FIT] = t->preview.metres[PROPOSE_SMOOTH] = 0;
+}
+
+void tools_close(tools *t) {
+    tools_reset(t, false);
+    grab_release(&t->typing.held);
+    grab_release(&t->charting.held);
+    selection_free(&t->cache.reach);
+    problems_close(&t->problems);
+}
+
+/* The demo and arriving rows change the track with no entry in the journal. */
+static void notice_outside_changes(tools *t, double now) {
+    journal *log = &t->doc->editor.history.log;
+    uint64_t revision = trk_meshed_describe(t->doc->editor.model.meshed).revision;
+    if (revision != t->seen_revision && !journal_has_news(log, t->seen_log)) {
+        journal_restart(log);
+        t->still_since = now;
+    }
+    t->seen_revision = revision;
+    t->seen_log = journal_end(log);
+}
+
+bool tools_update(tools *t, double now) {
+    bool changed = t->drawing && t->locked;
+    t->drawing &= !t->locked;
+    notice_outside_changes(t, now);
+    changed |= tracing_update(t);
+    t->hurried = false;
+    if (!t->locked && now - t->still_since > STILL_SECONDS) {
+        changed |= problems_update(&t->problems, &t->doc->editor, now);
+        t->hurried = t->problems.working;
+    }
+    return changed;
+}
+
+void tools_escape(tools *t) {
+    editor *ed = &t->doc->editor;
+    if (t->preview.shown)
+        preview_close(&t->preview);
+    else if (t->tracing.measuring)
+        t->tracing.measuring = false;
+    else if (t->drawing)
+        t->drawing = false;
+    else
+        editor_select(ed, ed->path < ed->model.path_count ? ed->path : 0, NO_KNOT);
+}
+
+void tools_paint(tools *t) {
+    const editor *ed = &t->doc->editor;
+    if (t->view->cam.mode != CAMERA_RIDE)
+        paint_bearings(t->view, ed);
+    if (!may_edit(t))
+        return;
+    paint_knots(t);
+    paint_marks(t);
+    paint_next_knot(t);
+    paint_drag(t);
+    show_preview(t);
+    show_measuring(t);
+}
+
+void tools_show_sections(tools *t) {
+    bool has_paths = t->doc->editor.model.path_count > 0;
+    if (has_paths && !t->locked)
+        show_problem_section(t);
+    if (may_edit(t))
+        show_tool_section(t);
+    if (has_paths && may_edit(t))
+        show_selection_section(t);
+    if (has_paths)
+        show_path_section(t);
+    if (may_edit(t))
+        show_picture_section(t);
+    if (t->doc->editor.model.path_count > 0)
+        show_mesh_section(t);
+}
