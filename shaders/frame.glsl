@@ -22,6 +22,10 @@ layout(std140) uniform Frame {
     float unit_pixels;
 };
 
+// The flags of a material, as in src/render/detail/profiles.h. The vertex shader adds START_LINE.
+const uint PATTERN = 15u, METAL = 16u, IS_MAIN = 32u, PAINTED_KERBS = 64u, START_LINE = 128u;
+const uint TEXTURE_SHIFT = 8u;
+
 const vec3 REBUILT = vec3(1.0, 0.72, 0.1);
 
 vec4 project(vec3 place) {

@@ -23,8 +23,6 @@ uniform sampler2DArray textures;
 
 out vec4 colour;
 
-// As in src/render/detail/profiles.h.
-const uint PATTERN = 15u, METAL = 16u, IS_MAIN = 32u, PAINTED_KERBS = 64u, TEXTURE_SHIFT = 8u;
 const uint ROAD = 1u, STRIPES = 2u, JOINTS = 3u; // trk_pattern
 
 const vec3 SUN = vec3(-0.42, -0.48, 0.77);
@@ -100,7 +98,7 @@ vec3 marked_road(vec3 asphalt, Footprint pixel) {
                   band(u - 0.5, pixel.u, -centre_half, centre_half) *
                       stripes(cycle + 0.5, pixel.cycle, 0.45);
     vec3 base = mix(asphalt, WHITE, lines * strength);
-    if (has(IS_MAIN))
+    if (has(START_LINE))
         base = add_start_line(base, pixel);
     float kerb = has(PAINTED_KERBS) ? band(inward, pixel.u, -1e3, kerb_end) * strength : 0.0;
     return mix(base, striped(KERB, pixel), kerb);
@@ -115,7 +113,7 @@ vec3 patterned(vec3 base, Footprint pixel) {
     if (pattern == JOINTS)
         base = mix(base, WHITE, 0.55 * stripes(cycle, pixel.cycle, 0.08));
     float start = band(s, pixel.s, -1e9, 3.0 * CHEQUER * typical_width);
-    return has(IS_MAIN) ? mix(base, BLACK, start) : base;
+    return has(START_LINE) ? mix(base, BLACK, start) : base;
 }
 
 vec3 band_colour() {
@@ -130,7 +128,7 @@ vec3 material(Footprint pixel) {
         return UNDERSIDE;
     // Markings would hide the band's colours, which are the point of the picture.
     if (band_per_metre > 0.0 && (has(IS_MAIN) || (coat.w & PATTERN) == STRIPES))
-        return has(IS_MAIN) ? add_start_line(band_colour(), pixel) : band_colour();
+        return has(START_LINE) ? add_start_line(band_colour(), pixel) : band_colour();
     bool takes_colouring = coloured && has(IS_MAIN);
     vec3 own = patterned(takes_colouring ? colour_map(share) : uintBitsToFloat(coat.rgb), pixel);
     uint texture_number = coat.w >> TEXTURE_SHIFT;

@@ -6,12 +6,17 @@ layout(location = 0) in vec3 in_position;
 layout(location = 1) in vec3 in_normal;
 layout(location = 2) in float in_u;
 layout(location = 3) in float in_v;
+// A patch's vertices have these too: patch_vertex in src/render/draw/patches.c.
+layout(location = 4) in float in_section;
+layout(location = 5) in uvec2 in_owners; // its path, and its chunk
+layout(location = 6) in uvec4 in_coat;
 
 uniform usamplerBuffer owners;
 uniform usamplerBuffer paths; // path_row
 uniform samplerBuffer chunks; // chunk_row
 uniform usamplerBuffer coats;
 uniform samplerBuffer values;
+uniform bool from_patch;
 uniform int rank_count;
 uniform vec2 lift_units;  // x for all, and y more for each rank
 uniform vec2 value_scale; // takes a value to the colour map: x * value + y
@@ -39,14 +44,15 @@ const int GRAIN_VERTICES = 16;
 const float MAX_SPINE_LIGHTNESS = 0.45; // a lighter one would be lost on the ground
 
 void main() {
-    int path = int(texelFetch(owners, gl_VertexID / GRAIN_VERTICES).x);
+    int path = int(from_patch ? in_owners.x : texelFetch(owners, gl_VertexID / GRAIN_VERTICES).x);
     ivec4 vertices = ivec4(texelFetch(paths, 3 * path)); // first, in a slot, in a section; a row
     uvec4 second = texelFetch(paths, 3 * path + 1);
     ivec2 firsts = ivec2(second.xy); // a value, and a coat
     vec2 road_u = uintBitsToFloat(second.zw);
-    vec3 metres = uintBitsToFloat(texelFetch(paths, 3 * path + 2).xyz); // width, cycle, length
+    vec4 metres = uintBitsToFloat(texelFetch(paths, 3 * path + 2)); // width, cycle, length; a flag
 
-    int vertex = gl_VertexID - vertices.x;
+    int vertex = from_patch ? int(in_owners.y) * vertices.y + int(in_section) * vertices.z
+                            : gl_VertexID - vertices.x;
     int slot = vertex / vertices.y;
     int row = (vertex - slot * vertices.y) / vertices.z;
     int column = vertex - slot * vertices.y - row * vertices.z;
@@ -61,15 +67,21 @@ void main() {
     u = (in_u - road_u.x) / (road_u.y - road_u.x);
     s = chunk.x + in_v;
     cycle = origin.w + in_v / metres.y;
-    section = float(row);
+    section = from_patch ? in_section : float(row);
     rebuilt = chunk.y;
-    coat = texelFetch(coats, firsts.y + 2 * column + (section > chunk.z ? 2 : 1));
+    bool on_cap = section > chunk.z;
+    coat = from_patch ? in_coat : texelFetch(coats, firsts.y + 2 * column + (on_cap ? 2 : 1));
+    coat.w |= metres.w > 0.0 && (coat.w & IS_MAIN) != 0u ? START_LINE : 0u;
     typical_width = metres.x;
     band_per_metre = path == band_path ? 1.0 / metres.z : 0.0;
 
     share = 0.0;
-    if (coloured)
-        share = texelFetch(values, firsts.x + vertex / vertices.z).x * value_scale.x + value_scale.y;
+    if (coloured) {
+        int before = firsts.x + vertex / vertices.z;
+        float value = mix(texelFetch(values, before).x,
+                          texelFetch(values, before + int(ceil(fract(section)))).x, fract(section));
+        share = value * value_scale.x + value_scale.y;
+    }
     paint = ink;
 #ifdef SPINE
     if (ink.a == 0.0) {

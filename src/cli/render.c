@@ -4,15 +4,27 @@
 #include <strings.h>
 
 #include "base/fail.h"
-#include "base/vec3.h"
 #include "cli/input.h"
 #include "cli/picture.h"
 #include "cli/report.h"
 #include "gpu/headless.h"
 #include "render/demo.h"
-#include "render/image/legend.h"
+#include "render/image/canvas.h"
 #include "render/image/offscreen.h"
-#include "viewer/model.h"
+#include "render/image/report.h"
+#include "viewer/edit/model.h"
+
+/* A larger picture than this has thicker lines, as it has larger letters. */
+static const double PLAIN_WIDTH = 1280, PLAIN_HEIGHT = 720;
+static const double TALL_ASPECT = 2.6; /* a track that is less wide stands beside the cards */
+
+/* Files that are read into one frame: the first that has a place on the Earth sets it. */
+typedef struct file_set {
+    trk_track **tracks;
+    size_t count;
+    bool has_origin;
+    trk_origin origin;
+} file_set;
 
 typedef struct job {
     const char *output;
@@ -20,121 +32,236 @@ typedef struct job {
     bool angled;
     double angle[2]; /* degrees: the heading and the pitch */
     shape_options shape;
-    trk_origin first_origin;
-    const trk_origin *origin; /* the one above, or NULL */
-    model subject;
-    lap *line; /* NULL without --line */
-    size_t channel;
+
+    opened_track subject;
+    comparison *laps; /* NULL without a line or a log */
+    chart graph;
     image result;
-    value_range colour_range;
+    painter brush; /* zero if there is nothing to paint */
 } job;
 
-/* The first file that has a place on the Earth sets the frame for the rest. */
-static trk_track *read_file(job *work, const char *file, trk_error *error) {
-    trk_track *track = input_read_track(file, &work->shape, work->origin, error);
-    if (track && !work->origin && trk_track_describe(track).origin) {
-        work->first_origin = *trk_track_describe(track).origin;
-        work->origin = &work->first_origin;
-    }
-    return track;
+/* ---- What to draw ---------------------------------------------------------------------------- */
+
+static const trk_origin *origin_of(const file_set *files) {
+    return files->has_origin ? &files->origin : NULL;
 }
 
-static bool add_file(job *work, trk_track *track, const char *file, trk_error *error) {
-    trk_track *more = read_file(work, file, error);
-    bool added = more != NULL;
-    for (size_t path = 0; added && path < trk_track_describe(more).path_count; path++)
-        added = copy_path(track, more, path, error);
-    trk_track_destroy(more);
-    return added;
-}
-
-static bool read_tracks(job *work, const arguments *args, trk_error *error) {
-    trk_track *track = args->operand_count ? read_file(work, args->operands[0], error)
-                                           : demo_create(&work->shape.read, error);
-    for (size_t i = 1; track && i < args->operand_count; i++) {
-        if (!add_file(work, track, args->operands[i], error)) {
-            trk_track_destroy(track);
-            return false;
-        }
-    }
-    return track && model_open(&work->subject, track, &work->shape.mesh, error);
-}
-
-static bool read_line(job *work, trk_error *error) {
-    if (!work->picture.line)
-        return true;
-    const model *subject = &work->subject;
-    trk_track *source = input_read_line(work->picture.line, work->origin, error);
-    work->line = source ? lap_create(source, subject->meshed, error) : NULL;
-    trk_track_destroy(source);
-    return work->line && picture_channel(&work->picture, work->line, &work->channel, error);
-}
-
-static bool draw_scene(job *work, scene *world, viewport port, trk_error *error) {
-    const picture_options *picture = &work->picture;
-    const model *subject = &work->subject;
-    const lap_channel *channel = work->line ? &work->line->channels[work->channel] : NULL;
-    shown_line line = {work->line, .channel = channel, channel ? channel->range : EMPTY_RANGE,
-                       true};
-    if (!scene_set_track(world, subject->meshed, error) ||
-        !scene_set_laps(world, &(shown_laps){&line, .line_count = work->line != NULL}, error) ||
-        !scene_upload(world, error))
+/* There must be room for it. NULL is a failure to read. */
+static bool keep_file(file_set *files, trk_track *track) {
+    if (!track)
         return false;
+    files->tracks[files->count++] = track;
+    if (!files->has_origin && trk_track_describe(track).origin) {
+        files->origin = *trk_track_describe(track).origin;
+        files->has_origin = true;
+    }
+    return true;
+}
 
+static void drop_files(file_set *files) {
+    while (files->count > 0)
+        trk_track_destroy(files->tracks[--files->count]);
+}
+
+/* Takes the files. */
+static bool compare(job *work, file_set *files, const char *const *names, trk_error *error) {
+    comparison_desc desc = {files->tracks, names, files->count, work->subject.meshed,
+                            work->shape.reshape.gate};
+    files->count = 0;
+    work->laps = comparison_create(&desc, error);
+    return work->laps != NULL;
+}
+
+/* An option that shapes or inspects a track says that the files are meant as one. */
+static bool may_be_logs(const job *work, const file_set *files) {
+    const trk_shape_desc *steps = &work->shape.reshape;
+    const picture_options *picture = &work->picture;
+    const scene_look *look = &picture->look;
+    for (size_t i = 0; i < files->count; i++)
+        if (!may_be_log(files->tracks[i]))
+            return false;
+    return !picture->line_count && !picture_wants_no_laps(picture) && !steps->lap && !steps->flat &&
+           !steps->fit && !steps->reverse && steps->start == 0 && !steps->junctions &&
+           !steps->heights && work->shape.read.closure == TRK_CLOSURE_AUTO &&
+           (picture->laps || !(picture->marked || look->colour_by || look->wireframe ||
+                               look->normals || look->sections));
+}
+
+/* Makes a track from the files' best lap, or else leaves them as they are. */
+static bool try_as_logs(job *work, file_set *files, const char *const *names, trk_error *error) {
+    size_t count = files->count;
+    if (!compare(work, files, names, error))
+        return false;
+    if (comparison_has_subject(work->laps)) {
+        if (!work->laps->timing.lap_count)
+            report_notice("%s has no whole lap, so all of it is shown", input_name(names[0]));
+        work->subject.track = comparison_make_track(work->laps, error);
+        return work->subject.track != NULL;
+    }
+    for (; files->count < count; files->count++)
+        files->tracks[files->count] = comparison_release_log(work->laps, files->count);
+    comparison_destroy(work->laps);
+    work->laps = NULL;
+    return true;
+}
+
+/* The first file takes in the paths of the rest. */
+static bool merge(job *work, file_set *files, trk_error *error) {
+    trk_track *track = work->subject.track = files->tracks[0];
+    files->tracks[0] = NULL;
+    for (size_t i = 1; i < files->count; i++)
+        for (size_t path = 0; path < trk_track_describe(files->tracks[i]).path_count; path++)
+            if (!copy_path(track, files->tracks[i], path, error))
+                return false;
+    return true;
+}
+
+static bool open_track(job *work, const arguments *args, file_set *files, trk_error *error) {
+    const char *const *names = (const char *const *)args->operands;
+    for (size_t i = 0; i < args->operand_count; i++)
+        if (!keep_file(files, input_read_track(names[i], &work->shape, origin_of(files), error)))
+            return false;
+    if (!files->count) {
+        work->subject.track = demo_create(&work->shape.read, error);
+        if (!work->subject.track || !shape_apply(work->subject.track, &work->shape, error))
+            return false;
+    } else if (may_be_logs(work, files) && !try_as_logs(work, files, names, error)) {
+        return false;
+    }
+    if (files->count && !merge(work, files, error))
+        return false;
+    drop_files(files);
+    work->subject.meshed = input_mesh(args->operand_count ? names[0] : "the demo",
+                                      work->subject.track, &work->shape, error);
+    return work->subject.meshed != NULL;
+}
+
+static bool open_lines(job *work, file_set *files, trk_error *error) {
+    const picture_options *picture = &work->picture;
+    bool track_has_origin = files->has_origin;
+    for (size_t i = 0; i < picture->line_count; i++)
+        if (!keep_file(files, input_read_points(picture->lines[i], picture->line_columns,
+                                                origin_of(files), error)))
+            return false;
+    if (files->has_origin && !track_has_origin)
+        report_notice("%s: the track has no place on the Earth, so the line starts at (0, 0)",
+                      input_name(picture->lines[0]));
+    return !picture->line_count || compare(work, files, picture->lines, error);
+}
+
+static bool open_files(job *work, const arguments *args, trk_error *error) {
+    file_set files = {.tracks = calloc(args->operand_count + MAX_LINES, sizeof *files.tracks)};
+    bool opened = (files.tracks || fail_memory(error)) && open_track(work, args, &files, error) &&
+                  open_lines(work, &files, error);
+    drop_files(&files);
+    free(files.tracks);
+    return opened;
+}
+
+/* One line on a given track is drawn whole, and has no chart unless that is asked for. */
+static bool choose_laps(job *work, trk_error *error) {
+    picture_options picture = work->picture;
+    comparison *laps = work->laps;
+    if (!laps && ((picture.laps && !picture_wants_no_laps(&picture)) || picture.channel))
+        return FAIL(error, TRK_ERROR_INPUT,
+                    "--%s needs --line FILE, or a log in place of the track",
+                    picture.channel ? "channel" : "laps");
+    bool is_plain = picture.line_count == 1 && !picture.laps;
+    if (is_plain && laps->timing.lap_count > 1)
+        report_notice("%s has %zu whole laps; --laps best,1 would compare two",
+                      input_name(picture.lines[0]), laps->timing.lap_count);
+    picture.laps = is_plain ? "none" : picture.laps;
+    picture.chart = is_plain && !picture.chart ? "none" : picture.chart;
+    return (!laps || picture_choose_laps(&picture, laps, work->subject.meshed, error)) &&
+           picture_choose_rows(&picture, laps, &work->graph, error) &&
+           chart_refresh(&work->graph, laps, work->subject.meshed, error);
+}
+
+/* ---- Drawing it ------------------------------------------------------------------------------ */
+
+static bool fill_scene(job *work, scene *world, trk_error *error) {
+    const trk_picture *plan = trk_track_get_settings(work->subject.track).picture;
+    shown_laps shown = work->laps ? comparison_show(work->laps) : (shown_laps){0};
+    trk_error cause;
+    if (!scene_set_track(world, work->subject.meshed, error) ||
+        !scene_set_laps(world, &shown, error) || !scene_upload(world, error))
+        return false;
+    if (plan && !scene_set_picture(world, plan, plan->file, &cause))
+        report_notice("%s", cause.message);
+    const char *notice = scene_take_notice(world);
+    if (notice)
+        report_notice("%s", notice);
+    return true;
+}
+
+static camera aim(const job *work, const scene *world, const report *page, viewport port) {
+    const picture_options *picture = &work->picture;
+    bool is_map = work->laps && work->laps->made_track && !picture->has_view && !work->angled;
+    camera_mode mode = is_map ? CAMERA_TOP : picture->view;
+    trk_vec3 size = v3_sub(scene_bounds(world).max, scene_bounds(world).min);
+    if (work->brush.context)
+        port = report_scene_area(page, &work->brush, port,
+                                 mode != CAMERA_SIDE && size.x < TALL_ASPECT * size.y);
+    port.line_scale = greater(lesser(port.width / PLAIN_WIDTH, port.height / PLAIN_HEIGHT), 1);
+    camera cam = camera_make(mode, port);
+    if (work->angled || mode == CAMERA_SIDE) {
+        cam.yaw = -work->angle[0] * (PI / 180);
+        cam.pitch = work->angle[1] * (PI / 180);
+    }
+    scene_fit(world, &cam);
+    return cam;
+}
+
+static bool draw_scene(const job *work, scene *world, const camera *cam, trk_error *error) {
+    const picture_options *picture = &work->picture;
     scene_look look = picture->look;
     track_pick pick;
     trk_vec3 missed = {picture->mark[0], picture->mark[1], 0};
     if (picture->marked) {
-        pick = track_pick_at(subject->meshed, missed.x, missed.y);
+        pick = track_pick_at(work->subject.meshed, missed.x, missed.y);
         missed.z = pick.location.z;
         look.highlight = pick.location.hit ? &pick.hit : NULL;
         look.miss = pick.location.hit ? NULL : &missed;
         if (look.miss)
             report_notice("the mark at %g,%g is off the track", missed.x, missed.y);
     }
-    if (work->line || look.colour_by)
-        port.bottom = legend_height(picture->width, picture->height);
-    camera cam = camera_make(picture->view, port);
-    if (work->angled) {
-        cam.yaw = -work->angle[0] * (PI / 180);
-        cam.pitch = work->angle[1] * (PI / 180);
-    }
-    scene_fit(world, &cam);
-    bool drawn = scene_draw(world, &cam, &look, error);
-    work->colour_range = scene_statistics(world).colour_range;
-    return drawn;
+    return scene_draw(world, cam, &look, error);
+}
+
+static bool draw_page(job *work, scene *world, const offscreen *target, trk_error *error) {
+    report page = {work->laps, &work->graph, .colour_by = work->picture.look.colour_by};
+    work->result = (image){work->picture.width, work->picture.height, NULL};
+    if (!fill_scene(work, world, error) ||
+        (!report_is_blank(&page) && !canvas_open(&work->brush, &work->result, error)))
+        return false;
+    camera cam = aim(work, world, &page, target->port);
+    if (!draw_scene(work, world, &cam, error) || !offscreen_read(target, &work->result, error))
+        return false;
+    page.colour_range = scene_statistics(world).colour_range;
+    if (work->brush.context)
+        report_paint(&page, &work->brush, target->port);
+    return true;
 }
 
 static bool draw(job *work, trk_error *error) {
     gpu_headless context;
     if (!gpu_headless_open(&context, NULL, error))
         return false;
+    /* One frame has no use for the spare copies that the default strategy keeps. */
+    const gpu_strategy *strategy =
+        work->picture.strategy ? work->picture.strategy : gpu_strategy_find("sub-data", NULL);
     offscreen target;
     scene *world = NULL;
     if (offscreen_open(&target, &context.driver, work->picture.width, work->picture.height, error))
-        world = scene_create(&context.driver, work->picture.strategy, error);
-    bool drawn = world && draw_scene(work, world, target.port, error) &&
-                 offscreen_read(&target, &work->result, error);
+        world = scene_create(&context.driver, strategy, error);
+    bool drawn = world && draw_page(work, world, &target, error);
     scene_destroy(world);
     offscreen_close(&target);
     gpu_headless_close(&context);
     return drawn;
 }
 
-static bool add_legends(job *work, trk_error *error) {
-    legend legends[2];
-    size_t count = 0;
-    char title[TRK_MESSAGE_SIZE];
-    if (work->line) {
-        const lap_channel *channel = &work->line->channels[work->channel];
-        snprintf(title, sizeof title, "line: %s", channel->name);
-        legends[count++] = (legend){title, channel->range, work->line->outside_count > 0};
-    }
-    quantity kind = work->picture.look.colour_by;
-    if (kind)
-        legends[count++] = (legend){quantity_labels[kind], work->colour_range, false};
-    return legend_paint(&work->result, legends, count, error);
-}
+/* ---- The command ----------------------------------------------------------------------------- */
 
 /* Another extension is most likely a track's, which a slip must not overwrite. */
 static bool check_output(const char *file, trk_error *error) {
@@ -153,6 +280,9 @@ static bool parse_angle(job *work, const arguments *args, trk_error *error) {
         return false;
     if (work->angled && work->picture.view == CAMERA_TOP)
         return FAIL(error, TRK_ERROR_INPUT, "--angle turns the orbit view, not the top view");
+    if (work->picture.view == CAMERA_SIDE && work->angle[1] != 0)
+        return FAIL(error, TRK_ERROR_INPUT,
+                    "the side view is level, so --angle needs a pitch of 0");
     return (work->angle[1] >= 0 && work->angle[1] <= 90) ||
            FAIL(error, TRK_ERROR_INPUT, "--angle needs a pitch from 0 to 90 degrees");
 }
@@ -162,12 +292,14 @@ static int run_render(const arguments *args) {
     trk_error error;
     bool done = shape_parse(args, &work.shape, &error) &&
                 picture_parse(args, &work.picture, &error) && parse_angle(&work, args, &error) &&
-                check_output(work.output, &error) && read_tracks(&work, args, &error) &&
-                read_line(&work, &error) && draw(&work, &error) && add_legends(&work, &error) &&
+                check_output(work.output, &error) && open_files(&work, args, &error) &&
+                choose_laps(&work, &error) && draw(&work, &error) &&
                 image_write_png(&work.result, work.output, &error);
+    canvas_close(&work.brush);
     free(work.result.pixels);
-    lap_destroy(work.line);
-    model_close(&work.subject);
+    chart_free(&work.graph);
+    comparison_destroy(work.laps);
+    input_close(&work.subject);
     shape_free(&work.shape);
     return done ? STATUS_DONE : report_error(&error);
 }
@@ -182,7 +314,7 @@ static const command_option options[] = {
 const command render_command = {
     .name = "render",
     .usage = "[FILE...] -o OUT.png",
-    .summary = "Draw tracks into a PNG file, with no display",
+    .summary = "Draw tracks, or the laps of logs, into a PNG file, with no display",
     .example = "render circuit.csv --view top --color curvature -o circuit.png",
     .options = options,
     .reads_tracks = true,

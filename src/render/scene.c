@@ -40,8 +40,8 @@ struct scene {
     drawn_laps laps;
     int32_t band_path; /* its id, or -1 */
     stroke_list posts, marks;
-    stroke_group post_strokes;
-    bool has_posts; /* for the track and the view as they are */
+    stroke_group post_strokes, prop_pins, prop_heads; /* all in `posts` */
+    bool has_posts;                                   /* for the track and the view as they are */
     size_t unreported_bytes;
     scene_stats stats;
     trk_error notice;
@@ -210,6 +210,12 @@ static bool list_posts(scene *world, const camera *cam, trk_error *error) {
         posts_add(&world->posts, &world->track.paths[id].summary, cam, extent->length / MAX_POSTS,
                   extent->ground);
     world->post_strokes = strokes_end_group(&world->posts);
+    for (size_t id = 0; id < world->track.id_count; id++)
+        props_add_pins(&world->posts, &world->track.paths[id].props, cam);
+    world->prop_pins = strokes_end_group(&world->posts);
+    for (size_t id = 0; world->prop_pins.count && id < world->track.id_count; id++)
+        props_add_heads(&world->posts, &world->track.paths[id].props, cam);
+    world->prop_heads = strokes_end_group(&world->posts);
     world->has_posts = strokes_send(&world->posts, &world->canvas, error);
     return world->has_posts;
 }
@@ -268,6 +274,7 @@ static void draw_track(scene *world, const camera *cam, const scene_look *look) 
         pass_draw(canvas, track, PASS_NORMALS, &options);
     strokes_draw(&world->posts, canvas, world->post_strokes, posts_style(world->extent.width));
     drawn_laps_draw_lines(&world->laps, canvas, world->extent.width);
+    props_draw(&world->posts, canvas, world->prop_pins, world->prop_heads, world->extent.width);
     glDepthMask(GL_TRUE);
     glDisable(GL_DEPTH_TEST);
 }
@@ -304,8 +311,9 @@ bool scene_draw(scene *world, const camera *cam, const scene_look *look, trk_err
     stats->bytes_sent += canvas->bytes_sent;
     stats->draw_calls = canvas->draw_count;
     stats->chunks_drawn = track->chunks_in_view;
-    stats->triangles_drawn =
-        (track->indices[LIST_SOLID].count + track->indices[LIST_TWO_SIDED].count) / 3;
+    stats->triangles_drawn = 0;
+    for (list_kind list = LIST_SOLID; list <= LIST_TWO_SIDED_PATCHES; list++)
+        stats->triangles_drawn += track->indices[list].count / 3;
     stats->colour_range = track->colour_range;
     return drawn && gpu_driver_check(world->driver, "drawing the track", error);
 }

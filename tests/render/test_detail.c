@@ -18,7 +18,8 @@ static planned plan(const trk_mesh *mesh, const camera *cam) {
     uint32_t number = 0;
     require(summary_update(&made.map, &reader, 0));
     require(profile_set_find(&set, mesh, &(trk_profile){0}, reader.indices, &number));
-    listed_mesh listed = {&made.map, &set.profiles[number], .cycle_length = 1};
+    listed_mesh listed = {
+        .summary = &made.map, .profile = &set.profiles[number], .cycle_length = 1};
     require(draw_list_fill(&made.draws, &listed, &(list_view){.sides = frustum_of(cam)}, &reader));
     profile_set_free(&set);
     chunk_reader_free(&reader);

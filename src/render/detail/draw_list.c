@@ -1,7 +1,7 @@
 /* Listing the triangles of the chunks in view. */
 #include "render/detail/draw_list.h"
 
-#include <trackmesh/emit.h>
+#include <trackmesh/patch.h>
 
 #include "base/array.h"
 
@@ -14,6 +14,7 @@ typedef struct stretch {
     uint32_t first, last; /* TRK_NO_CHUNK if it is empty */
     unsigned level;
     bool surface, spine, rebuilt;
+    bool patched;             /* it is one chunk, whose surface is its patch */
     double pixel;             /* the least metres to a pixel */
     double error;             /* the most of any one chunk, at its level */
     double edges[EDGE_COUNT]; /* the sums of the chunks' chords */
@@ -29,7 +30,7 @@ typedef struct listing {
     bool out_of_memory;
 } listing;
 
-/* Lengthens a list, and returns its new part, or NULL. */
+/* Lengthens a list, and returns its new part, or NULL if there is none. */
 static uint32_t *extend(listing *job, list_kind kind, size_t count) {
     index_list *list = &job->draws->lists[kind];
     if (!ARRAY_RESERVE(list->indices, list->capacity, list->count + count)) {
@@ -37,7 +38,7 @@ static uint32_t *extend(listing *job, list_kind kind, size_t count) {
         return NULL;
     }
     list->count += count;
-    return list->indices + list->count - count;
+    return count ? list->indices + list->count - count : NULL;
 }
 
 static uint32_t section_vertex(const listed_mesh *mesh, uint32_t id, uint32_t section) {
@@ -81,6 +82,15 @@ static void add_caps(listing *job, uint32_t id) {
         indices[i] = section_vertex(job->mesh, id, 0) + all[first + i];
 }
 
+static void add_patch(listing *job, uint32_t id) {
+    trk_patch patch = {0};
+    trk_meshed_patch(job->mesh->meshed, job->mesh->id, id, &patch);
+    list_kind kind = job->surface == LIST_SOLID ? LIST_SOLID_PATCHES : LIST_TWO_SIDED_PATCHES;
+    uint32_t *indices = extend(job, kind, patch.index_count);
+    for (size_t i = 0; indices && i < patch.index_count; i++)
+        indices[i] = job->chunks[id].patch.first_vertex + patch.indices[i];
+}
+
 static void add_points(listing *job, uint32_t id) {
     uint32_t first = section_vertex(job->mesh, id, 0);
     uint32_t count = section_vertex(job->mesh, id, job->chunks[id].steps + 1) - first;
@@ -119,12 +129,16 @@ static void add_stretch(listing *job, const stretch *part) {
         add_steps(job, LIST_SPINE, part);
     if (!part->surface)
         return;
+    if (job->view->points && part->level == 0)
+        add_points(job, part->first);
+    if (part->patched) {
+        add_patch(job, part->first);
+        return;
+    }
     add_steps(job, job->surface, part);
     add_caps(job, part->first);
     if (part->last != part->first)
         add_caps(job, part->last);
-    if (job->view->points && part->level == 0)
-        add_points(job, part->first);
 }
 
 static unsigned choose_level(const chunk_summary *chunk, double pixel, bool fine) {
@@ -157,6 +171,7 @@ static stretch view_chunk(listing *job, uint32_t id) {
             chunk->most_width + 2 * job->mesh->summary->overhang > SURFACE_ABOVE_UNITS * seen.least,
         .spine = chunk->least_width < SPINE_BELOW_UNITS * seen.most,
         .rebuilt = job->view->tint_rebuilt && chunk->changed_in == job->mesh->upload,
+        .patched = chunk->patch.is_current,
         .pixel = pixel,
         .error = chunk->errors[level],
         .edges = {chunk->chords[0], chunk->chords[1]},
@@ -169,7 +184,7 @@ static stretch view_chunk(listing *job, uint32_t id) {
 static bool join(const listing *job, stretch *part, const stretch *next) {
     if (part->level != LEVEL_COUNT - 1 || next->level != part->level ||
         next->surface != part->surface || next->spine != part->spine ||
-        next->rebuilt != part->rebuilt)
+        next->rebuilt != part->rebuilt || (part->surface && (part->patched || next->patched)))
         return false;
     const chunk_summary *first = &job->chunks[part->first];
     const chunk_summary *last = &job->chunks[next->last];

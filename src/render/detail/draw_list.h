@@ -25,10 +25,12 @@ typedef struct index_list {
 } index_list;
 
 typedef enum list_kind {
-    LIST_SOLID,     /* triangles whose backs are hidden */
-    LIST_TWO_SIDED, /* other triangles */
-    LIST_SPINE,     /* lines with adjacency */
-    LIST_POINTS,    /* the vertices of the chunks that are drawn in full, if asked for */
+    LIST_SOLID,         /* triangles whose backs are hidden */
+    LIST_TWO_SIDED,     /* other triangles */
+    LIST_SOLID_PATCHES, /* these two are the same for patches, in their own vertex buffer */
+    LIST_TWO_SIDED_PATCHES,
+    LIST_SPINE,  /* lines with adjacency */
+    LIST_POINTS, /* the vertices of the chunks that are drawn in full, if asked for */
     LIST_COUNT
 } list_kind;
 
@@ -53,6 +55,8 @@ typedef struct list_view {
 } list_view;
 
 typedef struct listed_mesh {
+    const trk_meshed *meshed; /* this and the path's id are for finding its patches */
+    uint32_t id;
     mesh_summary *summary;
     const drawn_profile *profile;
     uint32_t first_vertex;

@@ -13,7 +13,7 @@ enum {
     MAX_STEP_INDICES = 6 * TRK_MAX_PROFILE_POINTS
 };
 
-/* As in track.frag. The lowest bits of a coat's `flags` are its trk_pattern. */
+/* As in frame.glsl. The lowest bits of a coat's `flags` are its trk_pattern. */
 enum {
     COAT_METAL = 1 << 4,
     COAT_IS_MAIN = 1 << 5, /* of the driving surface: it takes a colouring, and the start line */

@@ -44,8 +44,8 @@ static void measure_profile(mesh_summary *summary) {
     }
 }
 
-static chunk_summary summarise(const trk_chunk *chunk, uint64_t upload) {
-    return (chunk_summary){
+static void summarise(chunk_summary *known, const trk_chunk *chunk, uint64_t upload) {
+    *known = (chunk_summary){
         .revision = chunk->revision,
         .changed_in = upload,
         .origin = chunk->origin,
@@ -57,6 +57,7 @@ static chunk_summary summarise(const trk_chunk *chunk, uint64_t upload) {
         .steps = chunk->section_count - 1,
         .start_cap = chunk->start_cap,
         .end_cap = chunk->end_cap,
+        .patch = {.first_vertex = known->patch.first_vertex, .room = known->patch.room},
     };
 }
 
@@ -76,7 +77,7 @@ static bool summarise_changes(mesh_summary *summary, chunk_reader *reader, uint6
             continue;
         }
         reordered = reordered || !known->revision || known->next != chunk.next;
-        *known = summarise(&chunk, upload);
+        summarise(known, &chunk, upload);
         if (trk_mesh_columns(summary->mesh))
             known->surface = surface_box(summary, reader, id);
         summary->changed_count++;

@@ -26,6 +26,13 @@ typedef struct chunk_reader {
 bool chunk_reader_reserve(chunk_reader *reader, const trk_mesh *mesh);
 void chunk_reader_free(chunk_reader *reader);
 
+/* Where the vertices of a chunk's patch are, if it has one. */
+typedef struct chunk_patch {
+    bool is_current;
+    uint64_t revision;
+    uint32_t first_vertex, room;
+} chunk_patch;
+
 typedef struct chunk_summary {
     uint64_t revision;   /* 0 for an unused slot */
     uint64_t changed_in; /* the number of the upload that last found it changed */
@@ -37,6 +44,7 @@ typedef struct chunk_summary {
     uint32_t next;
     uint32_t steps; /* one fewer than its sections */
     bool start_cap, end_cap;
+    chunk_patch patch; /* for whoever holds those vertices to keep */
 
     bool measured; /* the rest is set, by summary_measure */
     float least_width, most_width;

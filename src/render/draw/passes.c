@@ -23,12 +23,12 @@ static const float WIREFRAME_INK[] = {1, 0.82F, 0.3F, 1};
 static const float NORMAL_INK[] = {0.05F, 0.65F, 0.35F, 1};
 
 static const pass_style pass_styles[] = {
-    [PASS_SHADOW] = {PROGRAM_PLAIN, LIST_SOLID, LIST_TWO_SIDED, SHADOW_INK, 0},
+    [PASS_SHADOW] = {PROGRAM_PLAIN, LIST_SOLID, LIST_TWO_SIDED_PATCHES, SHADOW_INK, 0},
     [PASS_SPINE_SHADOW] = {PROGRAM_SPINE, LIST_SPINE, LIST_SPINE, SHADOW_INK, 2.2F},
     [PASS_SPINE_CASING] = {PROGRAM_SPINE, LIST_SPINE, LIST_SPINE, CASING_INK, 4.2F},
     [PASS_SPINE] = {PROGRAM_SPINE, LIST_SPINE, LIST_SPINE, NULL, 2.2F},
-    [PASS_SURFACE] = {PROGRAM_SURFACE, LIST_SOLID, LIST_TWO_SIDED, NULL, 0},
-    [PASS_WIREFRAME] = {PROGRAM_WIREFRAME, LIST_SOLID, LIST_TWO_SIDED, WIREFRAME_INK, 0},
+    [PASS_SURFACE] = {PROGRAM_SURFACE, LIST_SOLID, LIST_TWO_SIDED_PATCHES, NULL, 0},
+    [PASS_WIREFRAME] = {PROGRAM_WIREFRAME, LIST_SOLID, LIST_TWO_SIDED_PATCHES, WIREFRAME_INK, 0},
     [PASS_NORMALS] = {PROGRAM_NORMALS, LIST_POINTS, LIST_POINTS, NORMAL_INK, 1.2F},
 };
 
@@ -64,22 +64,21 @@ static void set_style(const frame *canvas, const drawn_track *track, pass kind,
 }
 
 void pass_draw(frame *canvas, drawn_track *track, pass kind, const pass_options *options) {
-    static const GLenum primitives[] = {[LIST_SOLID] = GL_TRIANGLES,
-                                        [LIST_TWO_SIDED] = GL_TRIANGLES,
-                                        [LIST_SPINE] = GL_LINES_ADJACENCY,
-                                        [LIST_POINTS] = GL_POINTS};
     const pass_style *style = &pass_styles[kind];
     for (list_kind list = style->first_list; list <= style->last_list; list++) {
         if (!track->indices[list].count)
             continue;
         frame_use(canvas, style->program);
-        drawn_track_bind(track);
+        drawn_track_bind(track, list);
+        glUniform1i(frame_uniform(canvas, "from_patch"), is_of_patches(list));
         set_samplers(canvas);
         set_style(canvas, track, kind, options);
         /* A solid hides its own back faces, which would cost as much to draw as the rest. */
-        if (list == LIST_SOLID)
+        if (list == LIST_SOLID || list == LIST_SOLID_PATCHES)
             glEnable(GL_CULL_FACE);
-        index_buffer_draw(&track->indices[list], primitives[list]);
+        index_buffer_draw(&track->indices[list], list == LIST_SPINE    ? GL_LINES_ADJACENCY
+                                                 : list == LIST_POINTS ? GL_POINTS
+                                                                       : GL_TRIANGLES);
         glDisable(GL_CULL_FACE);
         canvas->draw_count++;
     }

@@ -1,4 +1,4 @@
-/* The ways in which a track is drawn. Each is a draw or two, however many paths there are. */
+/* The ways in which a track is drawn. Each is at most four draws, however many paths there are. */
 #ifndef RENDER_DRAW_PASSES_H
 #define RENDER_DRAW_PASSES_H
 

@@ -11,7 +11,7 @@ typedef struct path_row {
     uint32_t first_vertex, slot_vertices, column_count, first_row;
     uint32_t first_value, first_coat;
     float road_u[2];
-    float typical_width, cycle_length, length, unused_float;
+    float typical_width, cycle_length, length, has_start_line;
 } path_row;
 
 enum { PROFILE_COATS = 1 + 2 * MAX_COLUMNS };
@@ -28,6 +28,7 @@ void drawn_track_close(drawn_track *track) {
     for (size_t id = 0; id < track->id_count; id++) {
         summary_free(&track->paths[id].summary);
         values_free(&track->paths[id].values);
+        free(track->paths[id].props.markers);
     }
     free(track->paths);
     free(track->changed.ids);
@@ -39,6 +40,7 @@ void drawn_track_close(drawn_track *track) {
     for (int kind = 0; kind < LIST_COUNT; kind++)
         mirror_free(&track->indices[kind].indices);
     glDeleteVertexArrays(1, &track->vertex_array);
+    patches_free(&track->patches);
     chunk_reader_free(&track->reader);
     draw_list_free(&track->draws);
     *track = (drawn_track){0};
@@ -63,7 +65,9 @@ static void mark_stale(drawn_track *track, uint32_t id) {
 }
 
 /* What the old path drew stays on record, for the next listing to take away. */
-static void forget(drawn_path *path) {
+static void forget(drawn_path *path, patch_buffer *patches) {
+    patches_release(patches, &path->summary);
+    free(path->props.markers);
     summary_free(&path->summary);
     values_free(&path->values);
     drawn_path empty = {.is_stale = path->is_stale, .chunks_in_view = path->chunks_in_view};
@@ -71,18 +75,61 @@ static void forget(drawn_path *path) {
     *path = empty;
 }
 
-static bool describe(drawn_track *track, drawn_path *path, size_t index) {
-    if (!summary_update(&path->summary, &track->reader, track->upload))
-        return false;
-    track->changed_count += path->summary.changed_count;
-    if (path->has_profile || !path->summary.info.chunk_count)
-        return true;
+/* A loop holds a whole number of cycles, so that its markings have no seam. */
+static double cycle_length(const drawn_path *path) {
+    double length = path->summary.info.length;
+    double wanted = greater(CYCLE_WIDTHS * path->summary.info.typical_width, length * 1e-9);
+    return path->closed ? length / ceil(length / wanted) : wanted;
+}
+
+static listed_mesh to_list(const drawn_track *track, uint32_t id) {
+    drawn_path *path = &track->paths[id];
+    if (!path->has_profile)
+        return (listed_mesh){.summary = &path->summary};
+    return (listed_mesh){.meshed = track->meshed,
+                         .id = id,
+                         .summary = &path->summary,
+                         .profile = &track->profiles.profiles[path->profile],
+                         .first_vertex = (uint32_t)path->vertices.first,
+                         .cycle_length = cycle_length(path),
+                         .upload = track->upload};
+}
+
+static void follow_patches(drawn_track *track, uint32_t id) {
+    listed_mesh mesh = to_list(track, id);
+    if (mesh.profile)
+        patches_update(&track->patches, &mesh, &track->reader);
+}
+
+static void pack_patches(drawn_track *track) {
+    for (uint32_t id = 0; id < track->id_count; id++)
+        patches_release(&track->patches, &track->paths[id].summary);
+    for (uint32_t id = 0; id < track->id_count; id++)
+        follow_patches(track, id);
+    track->is_listed = false;
+}
+
+static bool describe(drawn_track *track, uint32_t id, size_t index) {
+    drawn_path *path = &track->paths[id];
+    mesh_summary *summary = &path->summary;
     const trk_track *source = trk_meshed_describe(track->meshed).track;
-    trk_profile profile = trk_track_details(source, index).profile;
+    trk_path_details details = trk_track_details(source, index);
+    if (!summary_update(summary, &track->reader, track->upload) ||
+        !props_place(&path->props, summary->mesh, &details))
+        return false;
+    track->changed_count += summary->changed_count;
+    if (!path->has_profile && summary->info.chunk_count) {
+        if (!profile_set_find(&track->profiles, summary->mesh, &details.profile,
+                              track->reader.indices, &path->profile))
+            return false;
+        path->has_profile = true;
+    }
+    follow_patches(track, id);
     path->closed = trk_path_describe(trk_track_path(source, index)).closed;
-    path->has_profile = profile_set_find(&track->profiles, path->summary.mesh, &profile,
-                                         track->reader.indices, &path->profile);
-    return path->has_profile;
+    path->starts_at_junction = !path->closed && trk_track_get_settings(source).junctions &&
+                               summary->info.chunk_count &&
+                               summary->chunks[summary->info.first_chunk].patch.is_current;
+    return true;
 }
 
 static bool follow_path(drawn_track *track, uint32_t id, trk_error *error) {
@@ -90,7 +137,7 @@ static bool follow_path(drawn_track *track, uint32_t id, trk_error *error) {
     trk_meshed_path source = {0};
     bool exists = trk_meshed_find(track->meshed, id, &source);
     if (!exists || !path->summary.mesh || path->created != source.created) {
-        forget(path);
+        forget(path, &track->patches);
         if (!gpu_stream_set_member(track->stream, id, exists ? source.mesh : NULL, error))
             return false;
         path->created = source.created;
@@ -98,14 +145,14 @@ static bool follow_path(drawn_track *track, uint32_t id, trk_error *error) {
     }
     gpu_stream_touch(track->stream, id);
     mark_stale(track, id);
-    return !exists || describe(track, path, source.index) || fail_memory(error);
+    return !exists || describe(track, id, source.index) || fail_memory(error);
 }
 
 void drawn_track_clear(drawn_track *track) {
     for (uint32_t id = 0; id < track->id_count; id++) {
         if (track->paths[id].summary.mesh)
             gpu_stream_set_member(track->stream, id, NULL, NULL);
-        forget(&track->paths[id]);
+        forget(&track->paths[id], &track->patches);
     }
     track->meshed = NULL;
     track->is_listed = false;
@@ -135,18 +182,13 @@ bool drawn_track_follow(drawn_track *track, trk_error *error) {
     for (size_t i = 0; i < changed->count; i++)
         if (!follow_path(track, changed->ids[i], error))
             return false;
+    if (patches_are_sparse(&track->patches))
+        pack_patches(track);
     track->revision = info.revision;
     return true;
 }
 
 /* ---- The tables ------------------------------------------------------------------------------ */
-
-/* A loop holds a whole number of cycles, so that its markings have no seam. */
-static double cycle_length(const drawn_path *path) {
-    double length = path->summary.info.length;
-    double wanted = greater(CYCLE_WIDTHS * path->summary.info.typical_width, length * 1e-9);
-    return path->closed ? length / ceil(length / wanted) : wanted;
-}
 
 static void write_coats(drawn_track *track) {
     for (; track->coated_profiles < track->profiles.count; track->coated_profiles++) {
@@ -194,6 +236,7 @@ static void write_path(drawn_track *track, uint32_t id, bool all_have_moved) {
         .typical_width = (float)info->typical_width,
         .cycle_length = (float)cycle_length(path),
         .length = (float)info->length,
+        .has_start_line = !path->starts_at_junction,
     };
     memcpy(row.road_u, track->profiles.profiles[path->profile].road_u, sizeof row.road_u);
     mirror_write(&track->tables[TABLE_PATHS], id * sizeof row, &row, sizeof row);
@@ -220,11 +263,9 @@ bool drawn_track_upload(drawn_track *track, trk_error *error) {
 
 /* ---- Choosing what to draw ------------------------------------------------------------------- */
 
-static bool list_path(drawn_track *track, drawn_path *path) {
-    listed_mesh mesh = {.summary = &path->summary};
-    if (path->has_profile)
-        mesh = (listed_mesh){&path->summary, &track->profiles.profiles[path->profile],
-                             (uint32_t)path->vertices.first, cycle_length(path), track->upload};
+static bool list_path(drawn_track *track, uint32_t id) {
+    drawn_path *path = &track->paths[id];
+    listed_mesh mesh = to_list(track, id);
     draw_list *draws = &track->draws;
     if (!draw_list_fill(draws, &mesh, &track->view, &track->reader))
         return false;
@@ -241,9 +282,9 @@ static bool list_path(drawn_track *track, drawn_path *path) {
 static bool list_all(drawn_track *track) {
     for (int kind = 0; kind < LIST_COUNT; kind++)
         index_buffer_restart(&track->indices[kind]);
-    for (drawn_path *path = track->paths; path < track->paths + track->id_count; path++) {
-        memset(path->ranges, 0, sizeof path->ranges);
-        if (!list_path(track, path))
+    for (uint32_t id = 0; id < track->id_count; id++) {
+        memset(track->paths[id].ranges, 0, sizeof track->paths[id].ranges);
+        if (!list_path(track, id))
             return false;
     }
     return true;
@@ -257,7 +298,7 @@ static bool list_changes(drawn_track *track, const list_view *view) {
     if (!keep)
         return list_all(track);
     for (size_t i = 0; i < track->stale.count; i++)
-        if (!list_path(track, &track->paths[track->stale.ids[i]]))
+        if (!list_path(track, track->stale.ids[i]))
             return false;
     return true;
 }
@@ -294,16 +335,20 @@ bool drawn_track_prepare(drawn_track *track, const list_view *view, quantity col
     for (int kind = 0; kind < LIST_COUNT; kind++)
         if (!mirror_send(&track->indices[kind].indices, bytes_sent, error))
             return false;
-    return true;
+    return mirror_send(&track->patches.vertices, bytes_sent, error);
 }
 
-void drawn_track_bind(drawn_track *track) {
+void drawn_track_bind(drawn_track *track, list_kind list) {
     static const GLenum formats[TABLE_COUNT] = {
         [TABLE_OWNERS] = GL_R32UI,   [TABLE_PATHS] = GL_RGBA32UI, [TABLE_CHUNKS] = GL_RGBA32F,
         [TABLE_COATS] = GL_RGBA32UI, [TABLE_VALUES] = GL_R32F,
     };
-    glBindVertexArray(track->vertex_array);
-    gpu_stream_set_attributes(track->stream);
+    if (is_of_patches(list)) {
+        patches_bind(&track->patches);
+    } else {
+        glBindVertexArray(track->vertex_array);
+        gpu_stream_set_attributes(track->stream);
+    }
     for (int kind = 0; kind < TABLE_COUNT; kind++)
         mirror_bind_texture(&track->tables[kind], formats[kind], kind);
 }
@@ -311,10 +356,12 @@ void drawn_track_bind(drawn_track *track) {
 size_t drawn_track_memory(const drawn_track *track) {
     size_t bytes = gpu_stream_memory(track->stream) + track->id_capacity * sizeof(drawn_path) +
                    (track->changed.capacity + track->stale.capacity) * sizeof(uint32_t) +
-                   track->profiles.capacity * sizeof(drawn_profile);
+                   track->profiles.capacity * sizeof(drawn_profile) +
+                   mirror_memory(&track->patches.vertices);
     for (size_t id = 0; id < track->id_count; id++)
         bytes += track->paths[id].summary.info.slot_count * sizeof(chunk_summary) +
-                 track->paths[id].values.count * sizeof(chunk_values);
+                 track->paths[id].values.count * sizeof(chunk_values) +
+                 track->paths[id].props.capacity * sizeof(prop_marker);
     for (int kind = 0; kind < TABLE_COUNT; kind++)
         bytes += mirror_memory(&track->tables[kind]);
     for (int kind = 0; kind < LIST_COUNT; kind++)

@@ -13,12 +13,15 @@
 
 #include "gpu/stream.h"
 #include "render/draw/index_buffer.h"
+#include "render/draw/patches.h"
+#include "render/draw/props.h"
 #include "render/draw/values.h"
 
 typedef struct drawn_path {
     uint64_t created;     /* as in trk_meshed_path */
     mesh_summary summary; /* its mesh is NULL if the id is not in use */
     bool closed;
+    bool starts_at_junction;
     bool has_profile; /* an empty mesh has none yet */
     bool is_stale;    /* it is in that list */
     uint32_t profile; /* its number in the set */
@@ -27,6 +30,7 @@ typedef struct drawn_path {
     index_range ranges[LIST_COUNT];
     size_t chunks_in_view;
     path_values values;
+    path_props props;
 } drawn_path;
 
 typedef struct id_list {
@@ -63,6 +67,7 @@ typedef struct drawn_track {
     mirror tables[TABLE_COUNT];
     index_buffer indices[LIST_COUNT];
     GLuint vertex_array;
+    patch_buffer patches;
 
     list_view view; /* what the indices were listed for */
     bool is_listed;
@@ -95,8 +100,12 @@ bool drawn_track_upload(drawn_track *track, trk_error *error);
 bool drawn_track_prepare(drawn_track *track, const list_view *view, quantity colour_by,
                          size_t *bytes_sent, trk_error *error);
 
-/* Binds the vertex array, and table i to texture unit i. */
-void drawn_track_bind(drawn_track *track);
+/* Binds the vertex array that a list refers to, and table i to texture unit i. */
+void drawn_track_bind(drawn_track *track, list_kind list);
+
+static inline bool is_of_patches(list_kind list) {
+    return list == LIST_SOLID_PATCHES || list == LIST_TWO_SIDED_PATCHES;
+}
 
 /* The bytes that it holds, on both sides of OpenGL. */
 size_t drawn_track_memory(const drawn_track *track);

@@ -1,0 +1,97 @@
+/* Laying a report out. Lengths are in lines of text. */
+#include "render/image/report.h"
+
+#include <stdio.h>
+
+#include "render/legend.h"
+
+static const double ROW_HEIGHT = 7.5;
+static const double AXIS_ROOM = 2;
+static const double MAX_CHART_SHARE = 0.55; /* of the picture's height */
+static const double CARD_COLUMN = 15;       /* what a legend takes of the width */
+static const colour PAPER = {1, 1, 1};
+
+static bool has_chart(const report *page) {
+    return page->graph && page->graph->row_count > 0;
+}
+
+static bool has_laps(const report *page) {
+    return page->laps && page->laps->chosen_count > 0;
+}
+
+/* One line that is no timed lap needs no list. */
+static bool lists_laps(const report *page) {
+    const comparison *laps = page->laps;
+    return has_laps(page) && (laps->chosen_count > 1 || laps->entries[laps->chosen->entry].timing);
+}
+
+static bool shows_gains(const report *page) {
+    return has_laps(page) && page->laps->gains.rival && !page->colour_by;
+}
+
+static size_t count_legends(const report *page) {
+    value_range range;
+    return (size_t)(has_laps(page) && comparison_colouring(page->laps, &range)) +
+           (shows_gains(page) || page->colour_by);
+}
+
+bool report_is_blank(const report *page) {
+    return !has_chart(page) && !has_laps(page) && !page->colour_by;
+}
+
+static double chart_height(const report *page, const painter *brush, viewport picture) {
+    if (!has_chart(page))
+        return 0;
+    double lines = (double)page->graph->row_count * ROW_HEIGHT + AXIS_ROOM;
+    return round(lesser(lines * paint_line_height(brush), MAX_CHART_SHARE * picture.height));
+}
+
+viewport report_scene_area(const report *page, const painter *brush, viewport picture, bool tall) {
+    double line = paint_line_height(brush);
+    screen_point list = lists_laps(page) ? legend_laps_size(brush, page->laps) : (screen_point){0};
+    picture.bottom = chart_height(page, brush, picture);
+    if (tall && has_chart(page)) {
+        picture.left = greater(list.x + line, (double)count_legends(page) * CARD_COLUMN * line);
+        return picture;
+    }
+    picture.top = list.y;
+    if (count_legends(page))
+        picture.bottom += (LEGEND_HEIGHT + LEGEND_PADDING) * line;
+    return picture;
+}
+
+static void paint_legends(const report *page, const painter *brush, screen_point corner) {
+    double gap = LEGEND_PADDING * paint_line_height(brush);
+    value_range range;
+    const lap_channel *channel = has_laps(page) ? comparison_colouring(page->laps, &range) : NULL;
+    if (channel) {
+        char title[2 * LABEL_SIZE] = "line: ";
+        size_t used = sizeof "line: " - 1;
+        lap_channel_title(channel, title + used, sizeof title - used);
+        bool off_track = false;
+        for (size_t i = 0; i < page->laps->chosen_count && !page->laps->made_track; i++)
+            off_track = off_track || page->laps->chosen[i].line->outside_count > 0;
+        corner.x += legend_paint_range(brush, corner, title, range, off_track).x + gap;
+    }
+    if (page->colour_by)
+        legend_paint_range(brush, corner, quantity_labels[page->colour_by], page->colour_range,
+                           false);
+    else if (shows_gains(page))
+        legend_paint_gains(brush, corner, page->laps);
+}
+
+void report_paint(const report *page, const painter *brush, viewport picture) {
+    double line = paint_line_height(brush);
+    double gap = LEGEND_PADDING * line;
+    double height = chart_height(page, brush, picture);
+    double top = picture.height - height;
+    if (lists_laps(page))
+        legend_paint_laps(brush, (screen_point){gap, gap}, page->laps);
+    paint_legends(page, brush, (screen_point){gap, top - gap - LEGEND_HEIGHT * line});
+    if (!has_chart(page))
+        return;
+    brush->fill(brush->context, (rectangle){0, top, picture.width, height}, PAPER, 1, 0);
+    chart_lay_out(page->graph, brush,
+                  (rectangle){0, top + gap / 2, picture.width - line, height - gap});
+    chart_paint(page->graph, page->laps, brush, NULL);
+}

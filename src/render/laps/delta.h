@@ -1,0 +1,17 @@
+/* How far one lap is behind another along the track, and where that changes. */
+#ifndef RENDER_LAPS_DELTA_H
+#define RENDER_LAPS_DELTA_H
+
+#include "render/laps/comparison.h"
+
+/* Sets the `delta` of each lap after the first that can be timed against that one. `entries` are
+ * those that `chosen` refers to. */
+bool set_deltas(chosen_lap *chosen, size_t count, const lap_entry *entries, const trk_laps *laps,
+                trk_error *error);
+
+/* Fills `rates` with the seconds that a lap loses in 100 m, evenly along a path of this length.
+ * Returns the rate that all but the greatest few stay within. */
+double find_loss_rates(const chosen_lap *rival, size_t path, double length,
+                       double rates[BAND_COLOURS]);
+
+#endif

@@ -1,0 +1,27 @@
+/* Cards that say what the colours of a picture mean, on any painter. It makes no GL call. */
+#ifndef RENDER_LEGEND_H
+#define RENDER_LEGEND_H
+
+#include "render/laps/comparison.h"
+#include "render/painter.h"
+
+/* In lines of text. */
+#define LEGEND_HEIGHT 4.2
+#define LEGEND_PADDING 0.67
+
+/* Each paints a card from its top left corner, and returns its size. */
+
+/* Of the colour map. With `off_track`, it also explains the colour of stretches off the track. */
+screen_point legend_paint_range(const painter *brush, screen_point corner, const char *title,
+                                value_range range, bool off_track);
+
+/* Of the gain band, which `laps` must have. */
+screen_point legend_paint_gains(const painter *brush, screen_point corner, const comparison *laps);
+
+/* The chosen laps, each with its colour, its time, its gap to the first and its sectors. */
+screen_point legend_paint_laps(const painter *brush, screen_point corner, const comparison *laps);
+
+/* What that would return. */
+screen_point legend_laps_size(const painter *brush, const comparison *laps);
+
+#endif
