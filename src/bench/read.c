@@ -6,6 +6,7 @@
 #include "base/vec3.h"
 #include "bench/harness.h"
 #include "bench/machine.h"
+#include "bench/read_logs.h"
 #include "bench/scene.h"
 
 #define HEADER "x,y,width_right,width_left\n"
@@ -164,5 +165,5 @@ bool bench_read(bench_run *run, trk_error *error) {
                     "a row's time: %zu rows / a tenth as many", rows);
     bench_add_ratio(&run->results, "read", large.bytes / small.bytes, BENCH_AT_MOST, TARGET_GROWTH,
                     "a row's memory: %zu rows / a tenth as many", rows);
-    return true;
+    return bench_read_logs(run, rows / 10, error);
 }

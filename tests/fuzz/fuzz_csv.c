@@ -21,6 +21,8 @@ static void take_rows(trk_rows *rows, digest *seen) {
             seen->lines += row.line;
             seen->sum += knot->position.x + knot->position.y + knot->position.z + knot->width_left +
                          knot->width_right + knot->bank;
+        } else if (result == TRK_ROW_EMPTY) {
+            seen->lines += row.line;
         } else {
             expect_refusal(&error);
             seen->bad_rows++;
@@ -31,7 +33,9 @@ static void take_rows(trk_rows *rows, digest *seen) {
 
 static digest read_in_pieces(const uint8_t *data, size_t size, size_t piece) {
     digest seen = {0};
-    trk_rows *rows = trk_rows_create(&(trk_rows_desc){.track_coordinates = size % 13 == 0}, NULL);
+    trk_rows_desc desc = {.track_coordinates = size % 13 == 0,
+                          .flags = size % 2 ? TRK_ROWS_KEEP_EMPTY : 0};
+    trk_rows *rows = trk_rows_create(&desc, NULL);
     EXPECT(rows);
     for (size_t at = 0; at < size; at += piece) {
         EXPECT(trk_rows_feed(rows, data + at, size - at < piece ? size - at : piece, NULL));
@@ -44,7 +48,7 @@ static digest read_in_pieces(const uint8_t *data, size_t size, size_t piece) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    fuzz_track(data, size);
+    fuzz_track(data, size, "input.csv");
     digest whole = read_in_pieces(data, size, size);
     digest cut = read_in_pieces(data, size, 1 + size % 7);
     EXPECT(whole.rows == cut.rows && whole.bad_rows == cut.bad_rows && whole.lines == cut.lines);

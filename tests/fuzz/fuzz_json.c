@@ -1,6 +1,6 @@
 /* Fuzzes the readers of .track.json, GeoJSON and profile files. */
 #include "fuzz/reader.h"
-#include "io/profile.h"
+#include "io/json/profile.h"
 
 static void fuzz_profile(const uint8_t *data, size_t size) {
     source input;
@@ -15,7 +15,7 @@ static void fuzz_profile(const uint8_t *data, size_t size) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size > 0 && (data[0] == '{' || data[0] == '[')) {
-        fuzz_track(data, size);
+        fuzz_track(data, size, "input.json");
         fuzz_profile(data, size);
     }
     return 0;

@@ -25,14 +25,14 @@ static saved save(const trk_track *track) {
     return result;
 }
 
-void fuzz_track(const uint8_t *data, size_t size) {
+void fuzz_track(const uint8_t *data, size_t size, const char *name) {
     /* The size picks the options, so that seeds stay ordinary files. */
     const trk_origin origin = {47, 11};
     trk_read_desc desc = {.origin = size % 3 == 0 ? &origin : NULL,
                           .up = size % 5 == 0 ? TRK_UP_Y : TRK_UP_AUTO,
                           .columns = size % 11 == 0 ? "time,x,y,-,width" : NULL};
     trk_error error = {0};
-    trk_track *track = trk_track_read_memory(data, size, "input", &desc, &error);
+    trk_track *track = trk_track_read_memory(data, size, name, &desc, &error);
     if (!track) {
         expect_refusal(&error);
         return;

@@ -14,6 +14,6 @@ void expect_refusal(const trk_error *error);
 
 /* Reads the bytes as a track. One that is read must save as .track.json, read back, and save as the
  * same bytes again. */
-void fuzz_track(const uint8_t *data, size_t size);
+void fuzz_track(const uint8_t *data, size_t size, const char *name);
 
 #endif

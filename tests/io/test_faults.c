@@ -61,7 +61,8 @@ static void fail_each_allocation(attempt *run, void *context,
 
 static void for_each_sample(void (*visit)(const char *file)) {
     glob_t files;
-    require(glob(SEEDS "{csv,gpx,json}/*", GLOB_BRACE, NULL, &files) == 0);
+    require(glob(SEEDS "{cones,csv,gpx,json,kml,kmz,nmea,svg,vbo}/*", GLOB_BRACE, NULL, &files) ==
+            0);
     for (size_t i = 0; i < files.gl_pathc; i++)
         visit(files.gl_pathv[i]);
     globfree(&files);
@@ -85,6 +86,47 @@ static void starve_reading(const char *file) {
 static void reading_survives_each_failed_allocation(void **state) {
     (void)state;
     for_each_sample(starve_reading);
+}
+
+typedef struct lender {
+    long blocks; /* that are out */
+    long total;
+} lender;
+
+static void *lend(void *context, size_t size, size_t alignment) {
+    lender *counts = context;
+    counts->blocks++;
+    counts->total++;
+    void *memory = NULL;
+    return posix_memalign(&memory, alignment < sizeof memory ? sizeof memory : alignment, size)
+               ? NULL
+               : memory;
+}
+
+static void take_back(void *context, void *memory) {
+    ((lender *)context)->blocks--;
+    free(memory);
+}
+
+static void read_with_a_host(const char *file) {
+    lender counts = {0};
+    const trk_host host = {.allocator = {lend, take_back, &counts}};
+    if (strstr(file, ".profile.") || strstr(file, "/track.json"))
+        return;
+    countdown = 0;
+    trk_track *track = trk_track_read(file, &(trk_read_desc){.host = &host}, NULL);
+    bool used_malloc = countdown < 0;
+    countdown = -1;
+    if (used_malloc || !track)
+        fail_msg("%s is read with the C library's allocator", file);
+    trk_track_destroy(track);
+    assert_true(counts.total > 0);
+    assert_int_equal(counts.blocks, 0);
+}
+
+static void reading_takes_its_memory_from_the_host(void **state) {
+    (void)state;
+    for_each_sample(read_with_a_host);
 }
 
 typedef struct subject {
@@ -168,7 +210,12 @@ static void edits_and_checks_survive_each_failed_allocation(void **state) {
     }
 }
 
-/* CSV has no end mark, so a cut file may be a shorter track. The others must be refused. */
+/* A file of lines has no end mark, so a cut one may be a shorter track. Others must be refused. */
+static bool is_of_lines(const char *file) {
+    return strstr(file, ".csv") || strstr(file, ".vbo") || strstr(file, ".nmea") ||
+           strstr(file, ".geojsonl");
+}
+
 static void cut_at_every_length(const char *file) {
     size_t size;
     char *whole = load(file, &size);
@@ -177,7 +224,7 @@ static void cut_at_every_length(const char *file) {
         require(stream && fwrite(whole, 1, length, stream) == length && fclose(stream) == 0);
         trk_error error;
         if (try_reading(strstr(file, ".profile.") ? "cut.profile.json" : "cut", &error))
-            assert_non_null(strstr(file, "/csv/"));
+            assert_true(is_of_lines(file));
         else
             assert_true(error.status == TRK_ERROR_INPUT || error.status == TRK_ERROR_LIMIT);
     }
@@ -192,6 +239,7 @@ static void a_cut_file_is_refused_or_a_shorter_table(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reading_survives_each_failed_allocation),
+        cmocka_unit_test(reading_takes_its_memory_from_the_host),
         cmocka_unit_test(writing_survives_each_failed_allocation),
         cmocka_unit_test(edits_and_checks_survive_each_failed_allocation),
         cmocka_unit_test(a_cut_file_is_refused_or_a_shorter_table),

@@ -204,6 +204,74 @@ static void a_file_too_wide_for_one_scale_is_noticed(void **state) {
     assert_refused("lat,lon\n0,0\n0,180\n", NULL, TRK_ERROR_LIMIT, "far side of the Earth");
 }
 
+#define FEATURE(properties, geometry)                                                              \
+    "{\"type\":\"Feature\",\"properties\":{" properties "},\"geometry\":" geometry "}"
+#define AT(x) "{\"type\":\"Point\",\"coordinates\":[" #x ",0]}"
+#define IN_SYSTEM(name, coordinates)                                                               \
+    "{\"type\":\"LineString\",\"crs\":{\"type\":\"name\",\"properties\":{\"name\":\"" name         \
+    "\"}},\"coordinates\":" coordinates "}"
+
+static void geojson_of_points_alone_is_one_path(void **state) {
+    (void)state;
+    trk_track *track = read_text(
+        "[" FEATURE("\"time\":5,\"speed_kmh\":36", AT(1)) "," FEATURE("", "null") "," FEATURE(
+            "\"time\":6", AT(1.002)) "," FEATURE("", AT(1.001)) "]",
+        NULL);
+    assert_near(polyline_length(track, false), 3 * EQUATOR_MILLIDEGREE, 1e-4);
+    assert_near(channel_of(track, 0, TRK_CHANNEL_TIME)[1], 6, 0);
+    assert_near(top_speed(track), 10, 1e-12);
+    assert_true(has_notice(track, "only points") && has_notice(track, "1 row without a fix"));
+    trk_track_destroy(track);
+}
+
+static void geojson_may_have_a_feature_on_each_line(void **state) {
+    (void)state;
+    static const char *const texts[] = {
+        FEATURE("\"name\":\"}\"", LINE) "\n" FEATURE("\"width\":1,\"width\":6.5", LINE) "\n",
+        "\x1e" LINE "\r\n\x1e" FEATURE("\"width\":\"650 cm\"", LINE)};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        trk_track *track = read_text(texts[i], NULL);
+        assert_int_equal(trk_track_describe(track).path_count, 2);
+        assert_near(path_of(track, 1).knots[1].width_left, 3.25, 0);
+        trk_track_destroy(track);
+    }
+    assert_refused(LINE "\n{\"type\":", NULL, TRK_ERROR_INPUT, "object 2 of the sequence");
+}
+
+static void geojson_may_name_its_coordinate_system(void **state) {
+    (void)state;
+    trk_track *track = read_text(
+        IN_SYSTEM("urn:ogc:def:crs:EPSG::25832", "[[500000,5400000],[500030,5400040]]"), NULL);
+    assert_vec3_near(path_of(track, 0).knots[1].position, 500030, 5400040, 0, 0);
+    assert_null(trk_track_describe(track).origin);
+    assert_true(has_notice(track, "EPSG:25832"));
+    trk_track_destroy(track);
+    static const char *const on_earth[] = {
+        IN_SYSTEM("urn:ogc:def:crs:OGC:1.3:CRS84", "[[0,0],[0.001,0]]"),
+        IN_SYSTEM("EPSG:4326", "[[0,0],[0.001,0]]"),
+        IN_SYSTEM("EPSG:3857", "[[0,0],[111.319491,0]]")};
+    for (size_t i = 0; i < COUNT_OF(on_earth); i++) {
+        track = read_text(on_earth[i], NULL);
+        assert_non_null(trk_track_describe(track).origin);
+        assert_near(polyline_length(track, false), EQUATOR_MILLIDEGREE, 1e-4);
+        trk_track_destroy(track);
+    }
+}
+
+static void a_route_has_the_shape_that_garmin_gives_it(void **state) {
+    (void)state;
+    trk_track *track = read_text(
+        "\r\n<?xml version='1.0'?><gpx xmlns:gpxx='g'><rte><rtept lat='0' lon='1'><extensions>"
+        "<gpxx:RoutePointExtension><gpxx:Subclass>0000</gpxx:Subclass><gpxx:rpt lat='0' "
+        "lon='1.002'/>"
+        "</gpxx:RoutePointExtension></extensions></rtept><rtept lat='0' lon='1.001'/></rte></gpx>",
+        NULL);
+    assert_near(polyline_length(track, false), 3 * EQUATOR_MILLIDEGREE, 1e-4);
+    assert_int_equal(trk_track_details(track, 0).channel_count, 0);
+    trk_track_destroy(track);
+    assert_refused("\n\n<gpx><trk></gpx>", NULL, TRK_ERROR_INPUT, "line 3");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_gap_between_segments_is_not_bridged),
@@ -220,6 +288,10 @@ int main(void) {
         cmocka_unit_test(faults_in_geojson_are_named),
         cmocka_unit_test(files_opened_together_share_one_frame),
         cmocka_unit_test(a_file_too_wide_for_one_scale_is_noticed),
+        cmocka_unit_test(geojson_of_points_alone_is_one_path),
+        cmocka_unit_test(geojson_may_have_a_feature_on_each_line),
+        cmocka_unit_test(geojson_may_name_its_coordinate_system),
+        cmocka_unit_test(a_route_has_the_shape_that_garmin_gives_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,6 +21,14 @@ static void each_limit_is_named(void **state) {
         {"{\"a\": \"", "\\\",", 700000, "", "a value is over the limit"},
         {"<gpx>", "<a>", 1000000, "", "elements are nested over the limit"},
         {"<gpx a='", "a", 2000000, "", "a tag or a text is over the limit"},
+        {"[column names]\n", "a ", TRK_MAX_COLUMNS + 1, "", "over the limit of 1024 columns"},
+        {"[column names]\nlat long\n[data]\n", "1", 2000000, "", "line 4 is over the limit"},
+        {"$GPRMC,", "1", 2000000, "", "line 1 is over the limit"},
+        {"<kml>", "<Folder>", 1000, "", "elements are nested over the limit"},
+        {"<kml>", "<LineString/>", TRK_MAX_PATHS + 1, "", "over the limit of 100000 paths"},
+        {"<svg><path d='M0 0", "h1", 1000000, "'/></svg>", "a tag or a text is over the limit"},
+        {"<svg><path d='", "M0 0h1", TRK_MAX_PATHS + 1, "'/></svg>",
+         "over the limit of 100000 paths"},
         {"<gpx><trk>", "<trkseg/>", TRK_MAX_PATHS + 1, "", "over the limit of 100000 paths"},
         {"{\"paths\": [{\"knots\": [], \"profile\": {\"outlines\": [{\"points\": [{}", ",{}",
          TRK_MAX_PROFILE_POINTS, "]}]}}]}", "at most 64 points"},
@@ -80,12 +88,38 @@ static void long_files_are_read_whole_and_report_progress(void **state) {
     }
 }
 
+static bool past_half(void *share) {
+    return *(double *)share > 0.5;
+}
+
+static void a_long_read_can_be_cancelled(void **state) {
+    (void)state;
+    static const char *const formats[][2] = {
+        {"x,y\n", "0.000000000,0.000000000\n"},
+        {"[column names]\nlat long\n[data]\n", "+0001.000000 +0001.000000\n"},
+        {"", "$GPGLL,0100.00,N,00100.00,E,,A\n"},
+        {"<kml><LineString><coordinates>", "1.000000000,1.000000000 "},
+        {"{\"type\": \"LineString\", \"coordinates\": [", "[1.00000000, 1.00000000], "},
+    };
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        char *text = repeat(formats[i][0], formats[i][1], 12000, "");
+        double share = 0;
+        trk_read_desc desc = {.progress = {note_share, &share}, .cancelled = past_half};
+        trk_error error;
+        assert_null(trk_track_read_memory(text, strlen(text), "long", &desc, &error));
+        assert_int_equal(error.status, TRK_ERROR_CANCELLED);
+        assert_true(share < 0.8);
+        free(text);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_limit_is_named),
         cmocka_unit_test(a_huge_file_is_refused_unread),
         cmocka_unit_test(endless_prose_is_refused_early),
         cmocka_unit_test(long_files_are_read_whole_and_report_progress),
+        cmocka_unit_test(a_long_read_can_be_cancelled),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

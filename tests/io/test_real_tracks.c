@@ -142,6 +142,60 @@ static void odd_gpx_files_are_read_or_explained(void **state) {
     }
 }
 
+static void logs_have_their_known_lengths_and_speeds(void **state) {
+    (void)state;
+    static const struct {
+        const char *file, *lap;
+        double length, top_speed;
+        trk_origin gate;
+    } cases[] = {
+        {"trackaddict-goodwood.csv", "Lap", 4232.1, 31.47, {50.857952, -0.752617}},
+        {"racechrono-tianma.csv", "lap_number", 2285.7, 45.08, {0, 0}},
+        {"aim-franciacorta.csv", "", 376.1, 21.33, {0, 0}},
+        {"racechrono-massa.vbo", "", 4786.5, 18.87, {44.831659, 11.223826}},
+        {"okc.nmea", "", 12019.3, 25.72, {0, 0}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        trk_track *track = read_real("logs/", cases[i].file, TRK_CURVE_POLYLINE);
+        assert_near(polyline_length(track, true), cases[i].length, 0.1);
+        assert_near(top_speed(track), cases[i].top_speed, 0.01);
+        assert_string_equal(channel_with_role(track, TRK_ROLE_TIME), TRK_CHANNEL_TIME);
+        assert_string_equal(channel_with_role(track, TRK_ROLE_LAP), cases[i].lap);
+        trk_track_settings settings = trk_track_get_settings(track);
+        assert_int_equal(settings.gate != NULL, cases[i].gate.latitude_deg != 0);
+        if (settings.gate) {
+            char text[128];
+            snprintf(text, sizeof text, "lat,lon\n%f,%f\n1,1\n", cases[i].gate.latitude_deg,
+                     cases[i].gate.longitude_deg);
+            trk_track *gate = read_text(text, &(trk_read_desc){.origin = settings.origin});
+            assert_near(v3_distance(*settings.gate, path_of(gate, 0).knots->position), 0, 0.01);
+            trk_track_destroy(gate);
+        }
+        trk_track_destroy(track);
+    }
+}
+
+static void drawings_have_their_known_lengths(void **state) {
+    (void)state;
+    static const struct {
+        const char *file;
+        double length;
+        size_t paths;
+    } cases[] = {{"kml/linestring.kml", 89.07, 2},
+                 {"kml/multigeometry.kml", 49.88, 2},
+                 {"kml/polygon.kml", 615.90, 2},
+                 {"svg/spa-francorchamps.svg", 1649.07, 1}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        bool svg = cases[i].paths == 1;
+        trk_track *track =
+            read_real("", cases[i].file, svg ? TRK_CURVE_SPLINE : TRK_CURVE_POLYLINE);
+        assert_near(curve_length(track), cases[i].length, 0.01);
+        assert_int_equal(trk_track_describe(track).path_count, cases[i].paths);
+        assert_true(!svg || path_of(track, 0).closed);
+        trk_track_destroy(track);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lengths_are_the_known_ones),
@@ -149,6 +203,8 @@ int main(void) {
         cmocka_unit_test(circuits_have_their_known_problems_and_margins),
         cmocka_unit_test(both_files_of_the_banked_oval_give_one_surface),
         cmocka_unit_test(odd_gpx_files_are_read_or_explained),
+        cmocka_unit_test(logs_have_their_known_lengths_and_speeds),
+        cmocka_unit_test(drawings_have_their_known_lengths),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -121,6 +121,48 @@ static void bad_options_are_refused(void **state) {
     }
 }
 
+static void a_row_has_its_path_its_car_and_its_own_fields(void **state) {
+    (void)state;
+    trk_rows *rows = start(NULL, "car;x;y;path;Speed (mph)\n44;1,5;2;\"pit; lane\";10\n");
+    trk_row row = next_row(rows);
+    trk_rows_info info = trk_rows_describe(rows);
+    assert_string_equal(row.car, "44");
+    assert_string_equal(row.path, "pit; lane");
+    assert_int_equal(info.column_count, 5);
+    assert_string_equal(info.column_names[1], "x");
+    assert_string_equal(row.fields[1], "1,5");
+    assert_int_equal(info.meanings[2].role, TRK_ROLE_SPEED);
+    assert_near(row.values[2] * info.meanings[2].to_si, 4.4704, 1e-12);
+    trk_rows_destroy(rows);
+}
+
+static void rows_without_a_position_keep_their_place_if_asked(void **state) {
+    (void)state;
+    static const char *const texts[] = {"x,y\n,\n1,2\nnan,nan\n\n,\n3,\n5,6\n",
+                                        ",\n1,2\nnan,nan\n\n,\n3,\n5,6\n",
+                                        "lat,lon\n0,0\n1,2\n0,0\n\n,\n3,\n5,6\n"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        trk_rows *rows = start(&(trk_rows_desc){.flags = TRK_ROWS_KEEP_EMPTY}, texts[i]);
+        assert_next(rows, TRK_ROW_EMPTY, NULL);
+        assert_string_equal(next_row(rows).fields[1], "2");
+        for (int empty = 0; empty < 3; empty++)
+            assert_next(rows, TRK_ROW_EMPTY, NULL);
+        assert_string_equal(next_row(rows).fields[0], "5");
+        assert_next(rows, TRK_ROW_NONE, NULL);
+        trk_rows_destroy(rows);
+    }
+}
+
+static void a_stream_does_not_start_at_a_missing_fix(void **state) {
+    (void)state;
+    trk_rows *rows = start(NULL, "lat,lon\n0,0\n,\n47,11\n");
+    assert_next(rows, TRK_ROW_BAD, "line 2 has no position");
+    assert_vec3_near(next_row(rows).knot.position, 0, 0, 0, 1e-9);
+    assert_near(trk_rows_describe(rows).origin->latitude_deg, 47, 0);
+    assert_int_equal(trk_rows_describe(rows).row_count, 1);
+    trk_rows_destroy(rows);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(half_a_row_waits_for_its_end),
@@ -130,6 +172,9 @@ int main(void) {
         cmocka_unit_test(latitudes_land_in_the_given_frame),
         cmocka_unit_test(track_coordinates_are_found_by_name_or_place),
         cmocka_unit_test(bad_options_are_refused),
+        cmocka_unit_test(a_row_has_its_path_its_car_and_its_own_fields),
+        cmocka_unit_test(rows_without_a_position_keep_their_place_if_asked),
+        cmocka_unit_test(a_stream_does_not_start_at_a_missing_fix),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -59,13 +59,61 @@ trk_path_desc path_of(const trk_track *track, size_t index) {
     return trk_path_describe(trk_track_path(track, index));
 }
 
+static size_t channel_index(const trk_path_details *details, const char *name) {
+    size_t c = 0;
+    while (c < details->channel_count && strcmp(details->channels[c].name, name) != 0)
+        c++;
+    require(c < details->channel_count);
+    return c;
+}
+
 const double *channel_of(const trk_track *track, size_t index, const char *name) {
     trk_path_details details = trk_track_details(track, index);
-    size_t c = 0;
-    while (c < details.channel_count && strcmp(details.channels[c].name, name) != 0)
-        c++;
-    require(c < details.channel_count);
-    return details.channels[c].values;
+    return details.channels[channel_index(&details, name)].values;
+}
+
+trk_channel_meaning meaning_of(const trk_track *track, const char *name) {
+    trk_path_details details = trk_track_details(track, 0);
+    return details.meanings[channel_index(&details, name)];
+}
+
+const char *channel_with_role(const trk_track *track, trk_channel_role role) {
+    trk_path_details details = trk_track_details(track, 0);
+    for (size_t c = 0; c < details.channel_count; c++)
+        if (details.meanings[c].role == role)
+            return details.channels[c].name;
+    return "";
+}
+
+double top_speed(const trk_track *track) {
+    const char *name = channel_with_role(track, TRK_ROLE_SPEED);
+    const double *speeds = channel_of(track, 0, name);
+    double top = 0;
+    for (size_t i = 0; i < path_of(track, 0).knot_count; i++)
+        top = fmax(top, speeds[i]);
+    return top * meaning_of(track, name).to_si;
+}
+
+double curve_length(const trk_track *track) {
+    double length = 0;
+    for (size_t p = 0; p < trk_track_describe(track).path_count; p++) {
+        trk_mesh *mesh = trk_mesh_create(trk_track_path(track, p), NULL, NULL);
+        require(mesh);
+        length += trk_mesh_describe(mesh).length;
+        trk_mesh_destroy(mesh);
+    }
+    return length;
+}
+
+void append(growing_text *text, const char *format, ...) {
+    enum { MAX_PIECE = 1024 };
+    require(ARRAY_RESERVE(text->bytes, text->capacity, text->size + MAX_PIECE));
+    va_list arguments;
+    va_start(arguments, format);
+    int size = vsnprintf(text->bytes + text->size, MAX_PIECE, format, arguments);
+    va_end(arguments);
+    require(size >= 0 && size < MAX_PIECE);
+    text->size += (size_t)size;
 }
 
 double polyline_length(const trk_track *track, bool in_plan) {

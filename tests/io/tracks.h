@@ -31,6 +31,25 @@ bool has_notice(const trk_track *track, const char *part);
 trk_path_desc path_of(const trk_track *track, size_t index);
 const double *channel_of(const trk_track *track, size_t index, const char *name);
 
+trk_channel_meaning meaning_of(const trk_track *track, const char *name);
+
+/* The name of the first path's channel with this role, or "". */
+const char *channel_with_role(const trk_track *track, trk_channel_role role);
+
+/* The largest value of the first path's speed, in metres a second. */
+double top_speed(const trk_track *track);
+
+/* Of the curves of all paths. */
+double curve_length(const trk_track *track);
+
+/* A text that grows. Starts as zeros; free its bytes. */
+typedef struct growing_text {
+    char *bytes;
+    size_t size, capacity;
+} growing_text;
+
+__attribute__((format(printf, 2, 3))) void append(growing_text *text, const char *format, ...);
+
 /* Along straight lines between the knots of every path, with the step that closes a loop. */
 double polyline_length(const trk_track *track, bool in_plan);
 

@@ -90,11 +90,12 @@ static name_meaning meaning_of(const char *name, const char *unit, const trk_row
 /* Some loggers pack more into a cell: "Speed"|"mph"|0|150|10. Cuts the name, and gives the unit. */
 static excerpt unpack_unit(char *name) {
     char *bar = strstr(name, "\"|");
-    if (!bar)
+    if (*name != '"' || !bar)
         return (excerpt){""};
     excerpt unit = tm_excerpt(bar + strlen("\"|") + (bar[2] == '"'));
     unit.text[strcspn(unit.text, "\"|")] = '\0';
     *bar = '\0';
+    memmove(name, name + 1, (size_t)(bar - name));
     return unit;
 }
 
@@ -110,7 +111,8 @@ bool tm_columns_name(csv_columns *table, const csv_fields *names, const trk_rows
         if (!name)
             return fail_memory(error);
         excerpt unit = unpack_unit(name);
-        const char *spelling = *unit.text ? name : names->fields[table->count];
+        const char *spelling =
+            names->fields[table->count][0] == '"' ? name : names->fields[table->count];
         table->columns[table->count] = (csv_column){
             .name = name, .meaning = meaning_of(spelling, unit.text, desc), .field = table->count};
     }

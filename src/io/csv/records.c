@@ -153,6 +153,12 @@ static void split_unquoted(csv_fields *fields, const csv_record *record) {
     on_field(start, (size_t)(end - start), fields);
 }
 
+/* As in "Speed"|"mph"|0|150, "Gear"|""|0|6: such quotes are not CSV's. */
+static bool has_packed_cells(const csv_record *record) {
+    const char *closing = record->text[0] == '"' ? strchr(record->text + 1, '"') : NULL;
+    return closing && closing[1] == '|';
+}
+
 bool tm_fields_split(csv_fields *fields, const csv_record *record, char separator,
                      trk_error *error) {
     if (!RESERVE(fields->allocator, fields->text, fields->text_capacity, record->length + 1))
@@ -162,7 +168,8 @@ bool tm_fields_split(csv_fields *fields, const csv_record *record, char separato
             record->text[i] = ' ';
     fields->text_size = fields->split_count = fields->count = 0;
     fields->separator = separator;
-    if (!memchr(record->text, '"', record->length)) {
+    const char *quote = memchr(record->text, '"', record->length);
+    if (!quote || (separator == ',' && has_packed_cells(record))) {
         split_unquoted(fields, record);
         return true;
     }

@@ -3,12 +3,11 @@
 #include "io/read/make_track.h"
 
 #include "base/fail.h"
+#include "track/shape/steps.h"
 
 enum { LOOP_MIN_POINTS = 20 };
-#define LOOP_MAX_GAP 1.5        /* in median steps */
-#define REPEAT_TOLERANCE 1e-6   /* in mean steps; generated circles end a rounding error off */
-#define WIDTH_PER_ROOT_SIZE 0.2 /* gives a 2.5 km circuit 10 m, and a 100 m model of it 2 m */
-#define MAX_WIDTH_PER_SIZE 0.1
+#define LOOP_MAX_GAP 1.5      /* in median steps */
+#define REPEAT_TOLERANCE 1e-6 /* in mean steps; generated circles end a rounding error off */
 #define MAX_SCALE_ERROR 0.001
 
 /* What the notices tell. */
@@ -93,8 +92,7 @@ static bool has_length(const draft *path) {
 
 static double guess_width(const tally *told) {
     trk_vec3 extent = v3_max(v3_sub(told->max, told->min), (trk_vec3){0});
-    double size = v3_length(extent);
-    return tm_round_figure(lesser(WIDTH_PER_ROOT_SIZE * sqrt(size), MAX_WIDTH_PER_SIZE * size));
+    return tm_guess_width(v3_length(extent));
 }
 
 /* A path that gives the width of one side only is symmetrical. */

@@ -4,16 +4,18 @@
 #include "io/read/make_track.h"
 
 /* Each row stands for the tm_format_NAME that its file defines. The first to recognise a file's
- * content reads it; failing that, the first that has its name's ending; failing that, the last. */
-#define FORMATS(row)                                                                               \
-    row(kmz)         /* a ZIP archive */                                                           \
-        row(kml)     /* XML, by its first element */                                               \
-        row(gpx)     /* any other XML */                                                           \
-        row(geojson) /* JSON with a "type" */                                                      \
-        row(json)    /* any other JSON: a .track.json */                                           \
-        row(vbo)     /* by its sections */                                                         \
-        row(nmea)    /* by its sentences */                                                        \
-        row(csv)
+ * content reads it; failing that, the first that has its name's ending; failing that, the last.
+ * GPX recognises any XML and .track.json any JSON, so they follow the others of their kind. */
+#define FORMATS(ROW)                                                                               \
+    ROW(kmz)                                                                                       \
+    ROW(kml)                                                                                       \
+    ROW(svg)                                                                                       \
+    ROW(gpx)                                                                                       \
+    ROW(geojson)                                                                                   \
+    ROW(json)                                                                                      \
+    ROW(vbo)                                                                                       \
+    ROW(nmea)                                                                                      \
+    ROW(csv)
 
 #define DECLARE(name) extern const read_format tm_format_##name;
 #define POINT_TO(name) &tm_format_##name,

@@ -1,0 +1,202 @@
+/* Reading SVG. Each subpath of a path, and each polyline, polygon and line, is a path of the track,
+ * with its curves kept as handles. A user unit is taken as a metre, and y, which runs down in SVG,
+ * is turned to run north, so the track looks from above as the drawing does.
+ *
+ * Rectangles, circles and ellipses are most often a background or a marker, so they are read only
+ * where there is nothing else. */
+#include "base/array.h"
+#include "base/fail.h"
+#include "io/read/reading.h"
+#include "io/svg/outline.h"
+#include "io/xml/xml.h"
+
+enum { VIEWPORT = XML_FIRST_KIND, GROUP, PATH, POLYLINE, POLYGON, LINE, RECT, ELLIPSE, USE };
+
+/* What is not listed, such as <defs> or <clipPath>, is not drawn, and nor is anything inside it. */
+static const xml_rule rules[] = {
+    {XML_ANY, PATH, "path"},       {XML_ANY, GROUP, "g"},           {XML_ANY, VIEWPORT, "svg"},
+    {XML_ANY, GROUP, "a"},         {XML_ANY, GROUP, "switch"},      {XML_ANY, LINE, "line"},
+    {XML_ANY, POLYGON, "polygon"}, {XML_ANY, POLYLINE, "polyline"}, {XML_ANY, RECT, "rect"},
+    {XML_ANY, ELLIPSE, "circle"},  {XML_ANY, ELLIPSE, "ellipse"},   {XML_ANY, USE, "use"},
+};
+
+typedef struct svg_reader {
+    reading *from;
+    outline shape;
+    svg_matrix matrices[XML_MAX_DEPTH + 1]; /* of the open elements */
+    size_t hidden_depth;                    /* of the outermost that is not drawn, or 0 */
+    const xml_element *element;             /* that is being traced */
+    size_t uses;
+} svg_reader;
+
+static bool add_subpath(void *context, const trk_knot *knots, size_t count, trk_closure closure) {
+    const svg_reader *reader = context;
+    reading *from = reader->from;
+    const char *label = tm_xml_attribute(reader->element, "inkscape:label");
+    draft *path = tm_draft_start(from, label ? label : tm_xml_attribute(reader->element, "id"));
+    if (!path)
+        return false;
+    path->closure = closure;
+    path->second_choice = reader->element->kind == RECT || reader->element->kind == ELLIPSE;
+    for (const trk_knot *knot = knots; knot < knots + count; knot++) {
+        if (!isfinite(v3_length(knot->position) + v3_length(knot->in) + v3_length(knot->out)))
+            return FAIL(from->error, TRK_ERROR_LIMIT, "a coordinate is too large");
+        if (!tm_validate_knot(knot, from->error) || !tm_draft_add(from, knot))
+            return false;
+    }
+    return true;
+}
+
+/* In user units. One that depends on a font or on the window is NaN. */
+static double length_of(const xml_element *element, const char *name, double fallback) {
+    static const char *const units[] = {"", "px", "in", "cm", "mm", "pt", "pc", NULL};
+    static const double sizes[] = {1, 1, 96, 96 / 2.54, 96 / 25.4, 96.0 / 72, 96.0 / 6};
+    const char *text = tm_xml_attribute(element, name);
+    double value;
+    if (!text)
+        return fallback;
+    int unit =
+        tm_svg_numbers(&text, &value, 1) ? tm_name_index(units, tm_svg_skip_separators(text)) : -1;
+    return unit < 0 ? NAN : value * sizes[unit];
+}
+
+static trk_vec3 point_of(const xml_element *element, const char *x, const char *y) {
+    return (trk_vec3){length_of(element, x, 0), length_of(element, y, 0), 0};
+}
+
+static bool trace_points(outline *shape, const char *text, bool closed) {
+    double xy[2];
+    for (bool first = true; tm_svg_numbers(&text, xy, 2) == 2; first = false)
+        if (!(first ? tm_outline_move : tm_outline_line)(shape, (trk_vec3){xy[0], xy[1], 0}))
+            return false;
+    text = tm_svg_skip_separators(text);
+    return *text ? FAIL(shape->error, TRK_ERROR_INPUT, "the points cannot be read from \"%s\" on",
+                        tm_excerpt(text).text)
+                 : tm_outline_end(shape, closed);
+}
+
+/* A box with elliptical corners, clockwise. With the largest corners it is an ellipse. */
+static bool trace_box(outline *shape, trk_vec3 centre, trk_vec3 half, trk_vec3 corner) {
+    static const double signs[4][2] = {{1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
+    if (!(half.x > 0 && half.y > 0) || isnan(centre.x + centre.y))
+        return true;
+    corner = corner.x > 0 && corner.y > 0 ? v3_min(corner, half) : (trk_vec3){0};
+    bool going = true;
+    for (size_t i = 0; going && i < COUNT_OF(signs); i++) {
+        trk_vec3 on_side = {signs[i][0] * half.x, signs[i][1] * (half.y - corner.y), 0};
+        trk_vec3 on_top = {signs[i][0] * (half.x - corner.x), signs[i][1] * half.y, 0};
+        going = (i ? tm_outline_line : tm_outline_move)(shape,
+                                                        v3_add(centre, i % 2 ? on_top : on_side)) &&
+                tm_outline_arc(shape, (svg_arc){corner.x, corner.y, .sweeps_up = true},
+                               v3_add(centre, i % 2 ? on_side : on_top));
+    }
+    return going && tm_outline_end(shape, true);
+}
+
+static bool trace_basic_shape(outline *shape, const xml_element *element) {
+    double rx = length_of(element, "rx", length_of(element, "ry", length_of(element, "r", 0)));
+    trk_vec3 radii = {rx, length_of(element, "ry", rx), 0};
+    if (element->kind == ELLIPSE)
+        return trace_box(shape, point_of(element, "cx", "cy"), radii, radii);
+    if (element->kind == RECT) {
+        trk_vec3 half = v3_scale(point_of(element, "width", "height"), 0.5);
+        return trace_box(shape, v3_add(point_of(element, "x", "y"), half), half, radii);
+    }
+    trk_vec3 start = point_of(element, "x1", "y1");
+    trk_vec3 end = point_of(element, "x2", "y2");
+    return isnan(v3_distance(start, end)) ||
+           (tm_outline_move(shape, start) && tm_outline_line(shape, end) &&
+            tm_outline_end(shape, false));
+}
+
+/* An <svg> inside another has a place of its own, into which its viewBox is fitted. */
+static svg_matrix viewport_matrix(const xml_element *element) {
+    svg_matrix place = {
+        1, 0, 0, 1, or_else(length_of(element, "x", 0), 0), or_else(length_of(element, "y", 0), 0)};
+    const char *text = tm_xml_attribute(element, "viewBox");
+    const char *fit = tm_xml_attribute(element, "preserveAspectRatio");
+    double width = length_of(element, "width", NAN);
+    double height = length_of(element, "height", NAN);
+    double box[4];
+    if (!text || tm_svg_numbers(&text, box, 4) < 4 ||
+        !(width > 0 && height > 0 && box[2] > 0 && box[3] > 0))
+        return place;
+    fit = fit ? fit : "";
+    place.a = width / box[2];
+    place.d = height / box[3];
+    if (!strstr(fit, "none"))
+        place.a = place.d = (strstr(fit, "slice") ? greater : lesser)(place.a, place.d);
+    double x_share = strstr(fit, "xMin") ? 0 : strstr(fit, "xMax") ? 1 : 0.5;
+    double y_share = strstr(fit, "YMin") ? 0 : strstr(fit, "YMax") ? 1 : 0.5;
+    place.e += x_share * (width - place.a * box[2]) - place.a * box[0];
+    place.f += y_share * (height - place.d * box[3]) - place.d * box[1];
+    return place;
+}
+
+static bool is_drawn(const xml_element *element) {
+    const char *display = tm_xml_attribute(element, "display");
+    const char *style = tm_xml_attribute(element, "style");
+    const char *styled = style ? strstr(style, "display") : NULL;
+    if (styled)
+        display = styled + strlen("display") + strspn(styled + strlen("display"), " :");
+    return element->kind != XML_UNKNOWN && !(display && starts_with(display, "none"));
+}
+
+static bool start_element(void *context, const xml_element *element) {
+    svg_reader *reader = context;
+    int kind = element->kind;
+    if (!reader->hidden_depth && !is_drawn(element))
+        reader->hidden_depth = element->depth;
+    if (reader->hidden_depth)
+        return true;
+    svg_matrix *matrix = &reader->matrices[element->depth];
+    const char *transform = tm_xml_attribute(element, "transform");
+    *matrix = matrix[-1];
+    if (transform && !tm_svg_transform(transform, matrix, reader->from->error))
+        return false;
+    if (kind == VIEWPORT && element->depth > 1)
+        *matrix = tm_svg_multiply(*matrix, viewport_matrix(element));
+    reader->uses += kind == USE;
+    reader->element = element;
+    reader->shape.matrix = *matrix;
+    if (kind == LINE || kind == RECT || kind == ELLIPSE)
+        return trace_basic_shape(&reader->shape, element);
+    const char *data = tm_xml_attribute(element, kind == PATH ? "d" : "points");
+    if (data && kind == PATH)
+        return tm_outline_path_data(&reader->shape, data);
+    return !data || (kind != POLYLINE && kind != POLYGON) ||
+           trace_points(&reader->shape, data, kind == POLYGON);
+}
+
+static bool end_element(void *context, const xml_element *element) {
+    svg_reader *reader = context;
+    if (reader->hidden_depth == element->depth)
+        reader->hidden_depth = 0;
+    return true;
+}
+
+static bool read_svg(reading *from) {
+    static const xml_format format = {
+        .rules = rules, .rule_count = COUNT_OF(rules), .start = start_element, .end = end_element};
+    svg_reader reader = {.from = from,
+                         .shape = {add_subpath, &reader, from->allocator, .error = from->error},
+                         .matrices = {{1, 0, 0, -1, 0, 0}}};
+    bool parsed = tm_xml_parse(from->input, &format, &reader, from->error);
+    tm_release(from->allocator, reader.shape.knots);
+    if (parsed && from->knot_total == 0)
+        return FAIL(from->error, TRK_ERROR_INPUT,
+                    "it draws no path, polyline, polygon or other shape%s",
+                    reader.uses ? ", except through <use>; unlink those clones" : "");
+    return parsed &&
+           tm_tell_count(from, TRK_NOTICE_SKIPPED, tm_drafts_drop_second_choices(from), "shape",
+                         "skipped: rectangles, circles and ellipses count only without paths") &&
+           tm_tell_count(from, TRK_NOTICE_SKIPPED, reader.uses, "<use> element",
+                         "skipped; unlink such clones");
+}
+
+static bool recognises(const source *input) {
+    return tm_xml_starts_with(input, "svg");
+}
+
+const read_format tm_format_svg = {
+    .name = "SVG", .endings = ".svg", .recognises = recognises, .read = read_svg};
