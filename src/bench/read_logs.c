@@ -43,6 +43,11 @@ static void print_csv(FILE *out, fix at) {
             SPEED_KMH);
 }
 
+static void print_dated_csv(FILE *out, fix at) {
+    fprintf(out, "2024-01-31T%02d:%02d:%04.1fZ,%.7f,%.7f,%.1f,%.2f\n", at.hour, at.minute,
+            at.second, at.latitude, at.longitude, HEIGHT, SPEED_KMH);
+}
+
 static void print_vbo(FILE *out, fix at) {
     fprintf(out, "%02d%02d%05.2f %+012.5f %+012.5f %07.3f %+09.2f\r\n", at.hour, at.minute,
             at.second, at.latitude * 60, -at.longitude * 60, SPEED_KMH, HEIGHT);
@@ -77,19 +82,27 @@ static void print_timed_coord(FILE *out, fix at) {
 #define KML_LINE                                                                                   \
     "<kml><LineString><coordinates>\n", print_tuple, "</coordinates></LineString></kml>"
 
-/* The first is the baseline. */
+#define CSV_HEADER "time,lat,lon,altitude,speed_kmh\n"
+
+/* A format whose times are dates is compared with CSV whose times are too. */
+enum { CSV, DATED_CSV };
+
 static const struct log_format {
     const char *name, *head;
     void (*print_row)(FILE *out, fix at);
     const char *tail;
+    size_t baseline;
     bool zipped;
 } formats[] = {
-    {"csv", "time,lat,lon,altitude,speed_kmh\n", print_csv, "", false},
-    {"vbo", "[column names]\r\ntime lat long velocity height\r\n[data]\r\n", print_vbo, "", false},
-    {"nmea", "", print_nmea, "", false},
-    {"kml", KML_LINE, false},
-    {"kml-track", "<kml xmlns:gx='gx'><gx:Track>\n", print_timed_coord, "</gx:Track></kml>", false},
-    {"kmz", KML_LINE, true},
+    [CSV] = {"csv", CSV_HEADER, print_csv, "", CSV, false},
+    [DATED_CSV] = {"csv-dated", CSV_HEADER, print_dated_csv, "", DATED_CSV, false},
+    {"vbo", "[column names]\r\ntime lat long velocity height\r\n[data]\r\n", print_vbo, "", CSV,
+     false},
+    {"nmea", "", print_nmea, "", CSV, false},
+    {"kml", KML_LINE, CSV, false},
+    {"kml-track", "<kml xmlns:gx='gx'><gx:Track>\n", print_timed_coord, "</gx:Track></kml>",
+     DATED_CSV, false},
+    {"kmz", KML_LINE, CSV, true},
 };
 
 typedef struct log_file {
@@ -188,10 +201,12 @@ bool bench_read_logs(bench_run *run, size_t rows, trk_error *error) {
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         if (done)
             bench_add_result(&run->results, &methods[i].result);
-        if (done && i > 0)
+        size_t baseline = formats[i].baseline;
+        if (done && i != baseline)
             bench_add_ratio(&run->results, "read",
-                            methods[i].result.timing.p50 / methods[0].result.timing.p50,
-                            BENCH_AT_MOST, TARGET_RATIO, "a log's row: %s / csv", formats[i].name);
+                            methods[i].result.timing.p50 / methods[baseline].result.timing.p50,
+                            BENCH_AT_MOST, TARGET_RATIO, "a log's row: %s / %s", formats[i].name,
+                            formats[baseline].name);
         release(&files[i], error);
         free(files[i].bytes);
     }

@@ -92,9 +92,11 @@ void tm_add_place(trk_error *error, const char *format, ...) {
     set_error(error, cause.status, "%s: %s", place, cause.message);
 }
 
-static const char *add_digits(const char *text, uint64_t *digits) {
-    for (; is_digit(*text); text++)
-        *digits = *digits * 10 + (uint64_t)(*text - '0');
+static inline const char *add_digits(const char *text, uint64_t *digits) {
+    uint64_t sum = *digits;
+    for (uint64_t digit; (digit = (uint64_t)(unsigned char)*text - '0') <= 9; text++)
+        sum = sum * 10 + digit;
+    *digits = sum;
     return text;
 }
 
@@ -126,15 +128,6 @@ const char *tm_scan_number(const char *text, double *value) {
     }
     *value = strtod(text, NULL);
     return isfinite(*value) ? rest : NULL;
-}
-
-bool tm_parse_number(const char *text, double *value) {
-    double scanned;
-    const char *rest = tm_scan_number(text, &scanned);
-    if (!rest || *rest != '\0')
-        return false;
-    *value = scanned;
-    return true;
 }
 
 void tm_print_exact(FILE *stream, double value) {

@@ -51,7 +51,14 @@ __attribute__((format(printf, 2, 3))) void tm_add_place(trk_error *error, const 
 const char *tm_scan_number(const char *text, double *value);
 
 /* Accepts a finite decimal number, and nothing before or after it. */
-bool tm_parse_number(const char *text, double *value);
+static inline bool tm_parse_number(const char *text, double *value) {
+    double scanned;
+    const char *rest = tm_scan_number(text, &scanned);
+    if (!rest || *rest != '\0')
+        return false;
+    *value = scanned;
+    return true;
+}
 
 /* Prints the fewest digits, from 15, that read back as the same double. */
 void tm_print_exact(FILE *stream, double value);

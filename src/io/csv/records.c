@@ -123,34 +123,38 @@ static bool is_blank(char c) {
     return c == ' ' || c == '\t';
 }
 
-static void on_field(void *bytes, size_t size, void *context) {
-    csv_fields *fields = context;
-    const char *text = bytes;
-    for (; size > 0 && is_blank(*text); size--)
-        text++;
-    while (size > 0 && is_blank(text[size - 1]))
-        size--;
-    if (size == 0 && fields->separator == ' ')
+/* The text lies in fields->text, and is trimmed and ended there. */
+static inline void add_field(csv_fields *fields, char *start, char *end) {
+    while (start < end && is_blank(*start))
+        start++;
+    while (start < end && is_blank(end[-1]))
+        end--;
+    *end = '\0';
+    if (start == end && fields->separator == ' ')
         return;
-    if (fields->split_count < TRK_MAX_COLUMNS) {
-        char *copy = fields->fields[fields->split_count] = fields->text + fields->text_size;
-        memcpy(copy, size ? text : "", size);
-        copy[size] = '\0';
-        fields->text_size += size + 1;
-    }
+    if (fields->split_count < TRK_MAX_COLUMNS)
+        fields->fields[fields->split_count] = start;
     fields->split_count++;
-    if (size > 0)
+    if (start < end)
         fields->count = fields->split_count;
 }
 
-/* libcsv would double the time that a table of plain numbers takes to read. */
+static void on_field(void *bytes, size_t size, void *context) {
+    csv_fields *fields = context;
+    char *copy = memcpy(fields->text + fields->text_size, size ? bytes : "", size);
+    fields->text_size += size + 1;
+    add_field(fields, copy, copy + size);
+}
+
+/* libcsv would double the time that a table of plain numbers takes to read. This copies the line
+ * once, and cuts the copy in place. */
 static void split_unquoted(csv_fields *fields, const csv_record *record) {
-    char *end = record->text + record->length;
-    char *start = record->text;
-    for (char *cut; (cut = memchr(start, fields->separator, (size_t)(end - start)));
-         start = cut + 1)
-        on_field(start, (size_t)(cut - start), fields);
-    on_field(start, (size_t)(end - start), fields);
+    char *end = (char *)memcpy(fields->text, record->text, record->length) + record->length;
+    *end = fields->separator;
+    for (char *start = fields->text, *cut; start <= end; start = cut + 1) {
+        cut = memchr(start, fields->separator, (size_t)(end - start) + 1);
+        add_field(fields, start, cut);
+    }
 }
 
 /* As in "Speed"|"mph"|0|150, "Gear"|""|0|6: such quotes are not CSV's. */

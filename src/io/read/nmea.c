@@ -73,28 +73,32 @@ static void take_date(nmea_reader *reader, double ddmmyy) {
     reader->clock.midnight = midnight;
 }
 
-/* Starts a row, unless the last has this time, and gives it the sentence's position. */
+/* Starts a row, unless the last has this time, and gives it a position, unless it has one. */
 static bool take_fix(nmea_reader *reader, const struct sentence *kind) {
     reading *from = reader->from;
     draft *path = last_draft(from);
-    char status = *reader->fields[kind->status];
-    trk_origin place = {degrees_in(reader, kind->latitude, 'N', 'S'),
-                        degrees_in(reader, kind->latitude + 2U, 'E', 'W')};
-    bool fixed = status != 'V' && status != '0' && tm_geo_valid(place);
     double time_of_day = tm_packed_clock_seconds(number_in(reader, kind->values[TIME]));
-    bool same_row = path->knot_count > 0 && time_of_day == reader->clock.last;
-    tm_clock_advance(&reader->clock, time_of_day);
-    if (fixed) /* without one, a receiver's date may be its maker's */
-        take_date(reader, number_in(reader, kind->date));
-    if (!same_row && !tm_draft_add_place(from, (trk_origin){NAN, NAN}, NAN))
+    if ((path->knot_count == 0 || time_of_day != reader->clock.last) &&
+        !tm_draft_add_place(from, (trk_origin){NAN, NAN}, NAN))
         return false;
-    trk_vec3 *position = &path->knots[path->knot_count - 1].position;
+    tm_clock_advance(&reader->clock, time_of_day);
+    char status = *reader->fields[kind->status];
+    if (status == 'V' || status == '0') /* without a fix, even the date may be the maker's */
+        return true;
+    take_date(reader, number_in(reader, kind->date));
     channel_values(&path->channels, TIME)[path->knot_count - 1] =
         reader->clock.midnight + time_of_day;
+
+    trk_vec3 *position = &path->knots[path->knot_count - 1].position;
     double altitude = number_in(reader, kind->altitude);
-    if (fixed)
-        *position = (trk_vec3){place.longitude_deg, place.latitude_deg,
-                               fabs(altitude) <= TRK_MAX_COORDINATE ? altitude : position->z};
+    if (fabs(altitude) <= TRK_MAX_COORDINATE)
+        position->z = altitude;
+    if (!isnan(position->x))
+        return true;
+    trk_origin place = {degrees_in(reader, kind->latitude, 'N', 'S'),
+                        degrees_in(reader, kind->latitude + 2U, 'E', 'W')};
+    if (tm_geo_valid(place))
+        *position = (trk_vec3){place.longitude_deg, place.latitude_deg, position->z};
     return true;
 }
 
@@ -133,8 +137,9 @@ static bool split_sentence(nmea_reader *reader, char *text, char *end, bool ends
     size_t count = 1;
     unsigned char sum = 0;
     reader->fields[0] = text;
-    for (char *at = text; at < last; at++) {
+    for (const char *at = text; at < last; at++) /* on its own, this loop is vectorised */
         sum ^= (unsigned char)*at;
+    for (char *at = text; at < last; at++) {
         if (*at == ',' && count < MAX_FIELDS) {
             *at = '\0';
             reader->fields[count++] = at + 1;
