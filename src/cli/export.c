@@ -1,9 +1,55 @@
 /* trackmesh export: a track as a mesh, a centre line or a track file. */
+#include <strings.h>
+
+#include "base/array.h"
 #include "base/fail.h"
 #include "cli/input.h"
 #include "cli/report.h"
 
 #define MIN_STEP 1e-9
+#define MIN_TILE 1e-6
+
+enum { MAX_LINES = 256, MAX_FORMATS = 4 };
+
+/* The options that only some formats have a use for. */
+static const struct {
+    const char *name;
+    const char *formats[MAX_FORMATS];
+    const char *remark;
+} special_options[] = {
+    {"step",
+     {"csv", "tum", "geojson"},
+     "it spaces the rows of csv, tum and geojson; --fit M changes the knots, and --max-error M the "
+     "mesh"},
+    {"axes", {"obj", "glb"}, "it is for obj and glb"},
+    {"tile", {"obj", "glb"}, "it is for obj and glb"},
+    {"collider", {"glb"}, "it is for glb"},
+    {"line", {"glb"}, "it is for glb"},
+    {"keep-origin", {"csv"}, "it is for csv; track.json always keeps the origin"},
+};
+
+static bool is_format(const arguments *args, const char *name) {
+    const char *format = option_text(args, "format"),
+               *dot = strrchr(option_text(args, "output"), '.');
+    return name && strcasecmp(format ? format : dot ? dot + 1 : "", name) == 0;
+}
+
+static void tell_unused(const arguments *args, const trk_track *track) {
+    for (size_t i = 0; i < COUNT_OF(special_options); i++) {
+        bool applies = false;
+        for (size_t k = 0; k < MAX_FORMATS; k++)
+            applies = applies || is_format(args, special_options[i].formats[k]);
+        if (!applies && option_given(args, special_options[i].name))
+            report_notice("--%s has no effect on this format: %s", special_options[i].name,
+                          special_options[i].remark);
+    }
+    bool placed = trk_track_describe(track).origin, kept = option_given(args, "keep-origin");
+    if (placed && ((is_format(args, "csv") && !kept) || is_format(args, "tum")))
+        report_notice("this file does not hold the track's place on the Earth, so GPS laps cannot "
+                      "be laid on it; track.json keeps that, and so does csv with --keep-origin");
+    if (!placed && kept && is_format(args, "csv"))
+        report_notice("--keep-origin has no effect: the track has no place on the Earth");
+}
 
 static bool parse_options(const arguments *args, trk_write_desc *desc, trk_error *error) {
     static const char *const axes[] = {"y-up", "z-up", NULL};
@@ -12,22 +58,91 @@ static bool parse_options(const arguments *args, trk_write_desc *desc, trk_error
         return FAIL(error, TRK_ERROR_INPUT, "export needs the file to write: -o OUT");
     if (!option_choice(args, "axes", axes, &z_up, error))
         return false;
-    *desc = (trk_write_desc){.format = option_text(args, "format"), .z_up = z_up};
-    return option_number(args, "step", MIN_STEP, TRK_MAX_COORDINATE, &desc->step, error);
+    *desc = (trk_write_desc){.format = option_text(args, "format"),
+                             .z_up = z_up,
+                             .collider = option_given(args, "collider"),
+                             .keep_origin = option_given(args, "keep-origin")};
+    return option_number(args, "step", MIN_STEP, TRK_MAX_COORDINATE, &desc->step, error) &&
+           option_number(args, "tile", MIN_TILE, TRK_MAX_COORDINATE, &desc->tile, error) &&
+           option_needs(args, "line-columns", "line", error);
+}
+
+/* `count` tells how many there are to destroy, whatever the result. */
+static bool read_lines(const arguments *args, const trk_track *track, trk_track **lines,
+                       size_t *count, trk_error *error) {
+    const char *file, *columns = option_text(args, "line-columns");
+    for (size_t place = 0; (file = option_next(args, "line", &place)); ++*count) {
+        if (*count == MAX_LINES)
+            return FAIL(error, TRK_ERROR_LIMIT, "export takes at most %d lines", MAX_LINES);
+        lines[*count] = input_read_points(file, columns, trk_track_describe(track).origin, error);
+        if (!lines[*count])
+            return false;
+        if (trk_track_describe(lines[*count]).origin && !trk_track_describe(track).origin) {
+            ++*count;
+            return FAIL(error, TRK_ERROR_INPUT,
+                        "%s: it has latitudes, but the track has no place on the Earth",
+                        input_name(file));
+        }
+    }
+    return true;
+}
+
+/* Sets `*has_kerbs` if the path's profile has any. */
+static bool put_kerbs_on_bends(trk_track *track, size_t index, const trk_mesh *mesh,
+                               bool *has_kerbs, trk_error *error) {
+    trk_path_desc path = trk_path_describe(trk_track_path(track, index));
+    trk_profile profile = trk_track_details(track, index).profile;
+    if (path.knot_count == 0)
+        return true;
+    trk_knot *knots = malloc(path.knot_count * sizeof *knots);
+    if (!knots)
+        return fail_memory(error);
+    memcpy(knots, path.knots, path.knot_count * sizeof *knots);
+    *has_kerbs |= trk_kerbs_on_bends(mesh, &profile, 0, knots, path.knot_count);
+    bool done =
+        trk_track_splice(track, index, 0, path.knot_count, knots, path.knot_count, NULL, error);
+    free(knots);
+    return done;
+}
+
+static bool choose_kerbs(const arguments *args, const shape_options *shape, trk_track *track,
+                         trk_error *error) {
+    if (!option_given(args, "kerbs-on-bends"))
+        return true;
+    trk_meshed *meshed = input_mesh(args->operands[0], track, shape, error);
+    bool done = meshed != NULL, has_kerbs = false;
+    for (size_t i = 0; done && i < trk_track_describe(track).path_count; i++)
+        done = put_kerbs_on_bends(track, i, trk_meshed_mesh(meshed, i), &has_kerbs, error);
+    trk_meshed_destroy(meshed);
+    return done && (has_kerbs ||
+                    FAIL(error, TRK_ERROR_INPUT,
+                         "--kerbs-on-bends needs a profile with kerbs, such as --profile road"));
+}
+
+static bool write_track(trk_track *track, const char *file, trk_write_desc desc, trk_error *error) {
+    progress_meter meter;
+    desc.progress = progress_start(&meter, "writing");
+    bool written = trk_track_write(track, file, &desc, error);
+    progress_finish(&meter);
+    return written;
 }
 
 static bool export_track(const arguments *args, const shape_options *shape, trk_error *error) {
     trk_write_desc desc;
     if (!parse_options(args, &desc, error))
         return false;
-    trk_track *track = input_read_track(args->operands[0], shape, NULL, error);
+    trk_track *track = input_read_track(args->operands[0], shape, NULL, error), *lines[MAX_LINES];
     if (!track)
         return false;
-    progress_meter meter;
     desc.mesh = shape->mesh;
-    desc.progress = progress_start(&meter, "writing");
-    bool written = trk_track_write(track, option_text(args, "output"), &desc, error);
-    progress_finish(&meter);
+    desc.lines = (const trk_track *const *)lines;
+    bool written = choose_kerbs(args, shape, track, error) &&
+                   read_lines(args, track, lines, &desc.line_count, error) &&
+                   write_track(track, option_text(args, "output"), desc, error);
+    if (written)
+        tell_unused(args, track);
+    for (size_t i = 0; i < desc.line_count; i++)
+        trk_track_destroy(lines[i]);
     trk_track_destroy(track);
     return written;
 }
@@ -51,6 +166,12 @@ const command export_command = {
             {"format", "NAME", "obj, glb, csv or track.json, whatever the extension; for -o -"},
             {"axes", "y-up|z-up", "the axes of OBJ and GLB (default: y-up)"},
             {"step", "M", "the distance between rows of CSV (default: about width / 10)"},
+            {"tile", "M", "textures repeat about every M metres, a whole number round a loop"},
+            {"kerbs-on-bends", NULL, "keep the profile's kerbs on the bends only"},
+            {"collider", NULL, "add to a GLB a coarser node NAME-colonly for each path"},
+            {"line", "FILE", "add a racing line to a GLB; may be repeated"},
+            {"line-columns", "NAMES", "--columns for the lines"},
+            {"keep-origin", NULL, "start a CSV file with a comment that gives the origin"},
             {0},
         },
     .reads_tracks = true,

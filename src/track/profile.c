@@ -119,10 +119,6 @@ trk_profile *tm_profile_transform(const trk_profile *profile, double scale, bool
     return tm_profile_clone(&draft.profile, allocator, error);
 }
 
-trk_profile *tm_profile_copy(const trk_profile *profile, trk_error *error) {
-    return tm_profile_clone(profile, NULL, error);
-}
-
 void trk_profile_destroy(trk_profile *profile) {
     tm_release(NULL, profile);
 }

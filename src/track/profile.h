@@ -28,7 +28,4 @@ typedef struct profile_draft {
 /* The number of the part with this name, or TRK_MAX_PROFILE_PARTS. */
 size_t tm_profile_find_part(const trk_profile *profile, const char *name);
 
-/* A clone from the C library's heap, for trk_profile_destroy. */
-trk_profile *tm_profile_copy(const trk_profile *profile, trk_error *error);
-
 #endif

@@ -6,6 +6,7 @@
 #include "base/vec3.h"
 #include "platform/memory.h"
 #include "track/block.h"
+#include "track/meshed/meshed.h"
 
 /* As a share of the spacing: how far a prop may lie past its range, through rounding. */
 #define SLACK 1e-6
@@ -111,5 +112,16 @@ size_t trk_props_place(const trk_mesh *mesh, const trk_prop_row *row, trk_prop *
     size_t count = (size_t)lesser(count_props(mesh, row, &first), TRK_MAX_PROPS + 1);
     for (size_t i = 0; i < count && i < capacity; i++)
         props[i] = place(mesh, row, first + (double)i * row->spacing);
+    return count;
+}
+
+size_t trk_meshed_place_props(const trk_meshed *meshed, size_t index, const trk_prop_row *row,
+                              trk_prop *props, size_t capacity) {
+    size_t count = trk_props_place(trk_meshed_mesh(meshed, index), row, props, capacity);
+    for (size_t i = 0; i < count && i < capacity; i++) {
+        trk_vec3 *at = &props[i].position;
+        at->z += tm_patches_lift(&meshed->patches, trk_meshed_id(meshed, index), TRK_NO_CHUNK,
+                                 at->x, at->y, props[i].s);
+    }
     return count;
 }

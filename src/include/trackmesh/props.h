@@ -8,6 +8,8 @@
 #define TRK_MAX_PROP_ROWS 1024 /* of a path */
 #define TRK_MAX_PROPS 1000000  /* in a row, and in an export */
 
+struct trk_meshed;
+
 typedef struct trk_prop_row {
     const char *name;
     double spacing; /* along the centre line; 0 is a single prop, at `from` */
@@ -32,5 +34,9 @@ typedef struct trk_prop {
  * has, or TRK_MAX_PROPS + 1 if that is less. */
 TRK_API size_t trk_props_place(const trk_mesh *mesh, const trk_prop_row *row, trk_prop *props,
                                size_t capacity);
+
+/* The same on the path at `index` of a meshed track, with the heights that its junctions give. */
+TRK_API size_t trk_meshed_place_props(const struct trk_meshed *meshed, size_t index,
+                                      const trk_prop_row *row, trk_prop *props, size_t capacity);
 
 #endif

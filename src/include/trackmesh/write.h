@@ -6,16 +6,29 @@
 #include <trackmesh/track.h>
 
 typedef struct trk_write_desc {
-    const char *format; /* "track.json", "csv", "obj" or "glb"; NULL goes by the file's name */
+    /* "track.json", "csv", "obj", "glb", "tum" or "geojson"; NULL goes by the file's name. */
+    const char *format;
     trk_mesh_desc mesh; /* for all but .track.json; each path's own profile is used */
     bool z_up;          /* OBJ and GLB keep the track's axes, and are not turned to Y up */
-    double step;        /* metres between the rows of CSV; 0 suits the track */
+    double step;        /* metres between the rows of CSV, TUM and GeoJSON; 0 suits the track */
     trk_progress progress;
-    uint64_t reserved[8];
+    TRK_LATER_FIELD(trk_cancel_check *, cancelled); /* optional */
+    /* OBJ and GLB: v counts tiles of about this length, a whole number of them round a loop. With
+     * 0 it counts metres. */
+    TRK_LATER_FIELD(double, tile);
+    TRK_LATER_FIELD(bool, collider); /* GLB: a coarser node NAME-colonly for each path */
+    TRK_LATER_FIELD(bool,
+                    keep_origin); /* CSV: a first line "# origin: LAT, LON", if there is one */
+    /* GLB: each path of these tracks is added as a line, for a game's own drivers. */
+    TRK_LATER_FIELD(const trk_track *const *, lines);
+    TRK_LATER_FIELD(size_t, line_count);
+    uint64_t reserved[2];
 } trk_write_desc;
 
 /* Saves or exports, as trk_write_file does. `desc` may be NULL. The track is meshed meanwhile, but
- * not changed. Errors: INPUT for an unknown format or nothing to export, LIMIT, MEMORY, SYSTEM. */
+ * not changed. NAME.obj gets NAME.mtl beside it, and a picture NAME-MATERIAL.png or .jpg for each
+ * texture. Errors: INPUT for an unknown format, a texture that cannot be read or nothing to export;
+ * LIMIT, MEMORY, SYSTEM, CANCELLED. */
 TRK_API bool trk_track_write(trk_track *track, const char *file, const trk_write_desc *desc,
                              trk_error *error);
 

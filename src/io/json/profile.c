@@ -1,94 +1,269 @@
-/* Reading profiles from JSON. */
 #include "io/json/profile.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/fail.h"
+#include "io/json/file_names.h"
 #include "track/text.h"
 
-const char *const tm_profile_names[] = {"ribbon", "road", "tube", "rails", NULL};
 const char *const tm_anchor_names[] = {"centre", "left", "right", NULL};
+const char *const tm_pattern_names[] = {"plain", "road", "stripes", "joints", NULL};
+const char *const tm_heights_names[] = {"spline", "monotone", NULL};
 
-/* Every key of a profile changes its shape, so a misspelt one is an error. */
-static bool check_keys(json_t *object, const char *const *known, trk_error *error) {
+#define DEFAULT_GREY 0.6
+
+typedef struct material_list {
+    trk_material items[TRK_MAX_MATERIALS];
+    char *textures[TRK_MAX_MATERIALS]; /* the names that the items point to */
+} material_list;
+
+bool tm_json_check_keys(json_t *object, const char *const *known, trk_error *error) {
     if (!json_is_object(object))
         return FAIL(error, TRK_ERROR_INPUT, "it must be an object, in { }");
     const char *key = tm_json_unknown_key(object, known);
     return !key || FAIL(error, TRK_ERROR_INPUT, "unknown key \"%s\"", tm_excerpt(key).text);
 }
 
-static bool read_point(json_t *object, trk_profile_point *point, trk_error *error) {
-    static const char *const keys[] = {"anchor", "across", "up", "smooth", NULL};
-    static const char *const anchors[] = {"centre", "left", "right", "center", NULL};
-    int anchor = TRK_ANCHOR_CENTRE;
-    *point = (trk_profile_point){0};
-    if (!check_keys(object, keys, error) ||
-        !tm_json_choice(object, "anchor", anchors, &anchor, error))
+bool tm_json_anchor(const json_t *object, trk_anchor *anchor, trk_error *error) {
+    static const char *const spellings[] = {"centre", "left", "right", "center", NULL};
+    int index = (int)*anchor;
+    if (!tm_json_choice(object, "anchor", spellings, &index, error))
         return false;
-    point->anchor = anchor > TRK_ANCHOR_RIGHT ? TRK_ANCHOR_CENTRE : (trk_anchor)anchor;
-    return tm_json_number(object, "across", &point->across, error) &&
+    *anchor = index > TRK_ANCHOR_RIGHT ? TRK_ANCHOR_CENTRE : (trk_anchor)index;
+    return true;
+}
+
+bool tm_json_text(const json_t *object, const char *key, const char **text, trk_error *error) {
+    const json_t *value = tm_json_get(object, key);
+    if (value && !json_is_string(value))
+        return FAIL(error, TRK_ERROR_INPUT, "\"%s\" must be a text", key);
+    *text = value ? json_string_value(value) : *text;
+    return true;
+}
+
+bool tm_json_is_numbers(const json_t *list, size_t least, size_t most) {
+    size_t size = json_array_size(list);
+    for (size_t i = 0; i < size; i++)
+        if (!json_is_real(json_array_get(list, i)))
+            return false;
+    return size >= least && size <= most;
+}
+
+/* ---- Outlines -------------------------------------------------------------------------------- */
+
+static bool read_point(json_t *object, trk_profile_point *point, trk_error *error) {
+    static const char *const keys[] = {"anchor",   "across", "up", "smooth",
+                                       "material", "part",   "u",  NULL};
+    const json_t *u = tm_json_get(object, "u");
+    *point = (trk_profile_point){0};
+    return tm_json_check_keys(object, keys, error) &&
+           tm_json_anchor(object, &point->anchor, error) &&
+           tm_json_number(object, "across", &point->across, error) &&
            tm_json_number(object, "up", &point->up, error) &&
-           tm_json_flag(object, "smooth", &point->smooth, error);
+           tm_json_flag(object, "smooth", &point->smooth, error) &&
+           (!u || json_is_real(u) || tm_json_is_numbers(u, 2, 2) ||
+            FAIL(error, TRK_ERROR_INPUT, "\"u\" must be a number or [start, end]"));
+}
+
+static bool read_names(const json_t *object, trk_edge *edge, trk_error *error) {
+    return tm_json_text(object, "material", &edge->material, error) &&
+           tm_json_text(object, "part", &edge->part, error);
+}
+
+/* `to` is NULL at the last point of an open outline. */
+static bool read_edge(const json_t *from, const json_t *to, trk_edge *edge, trk_error *error) {
+    const json_t *u = tm_json_get(from, "u"), *next_u = tm_json_get(to, "u");
+    if (!to && (tm_json_get(from, "material") || tm_json_get(from, "part") || json_is_array(u)))
+        return FAIL(error, TRK_ERROR_INPUT,
+                    "no edge starts at the last point of an open outline; name the material or "
+                    "part at the point before");
+    if (json_is_array(u)) {
+        edge->u[0] = json_real_value(json_array_get(u, 0));
+        edge->u[1] = json_real_value(json_array_get(u, 1));
+    } else if (u && next_u) {
+        edge->u[0] = json_real_value(u);
+        edge->u[1] = json_real_value(json_is_array(next_u) ? json_array_get(next_u, 0) : next_u);
+    }
+    return read_names(from, edge, error);
 }
 
 static bool read_outline(json_t *object, profile_draft *draft, trk_error *error) {
-    static const char *const keys[] = {"points", "closed", NULL};
+    static const char *const keys[] = {"points", "closed", "material", "part", NULL};
     const json_t *list = json_object_get(object, "points");
     trk_profile_point *points = draft->points + draft->point_count;
+    trk_edge *edges = draft->edges + draft->point_count, usual = {0};
     trk_outline outline = {.points = points, .point_count = json_array_size(list)};
-    if (!check_keys(object, keys, error) || !tm_json_flag(object, "closed", &outline.closed, error))
+    if (!tm_json_check_keys(object, keys, error) ||
+        !tm_json_flag(object, "closed", &outline.closed, error) ||
+        !read_names(object, &usual, error))
         return false;
     if (outline.point_count > TRK_MAX_PROFILE_POINTS - draft->point_count ||
         draft->profile.outline_count == TRK_MAX_PROFILE_POINTS)
         return FAIL(error, TRK_ERROR_LIMIT, "a profile may have at most %d points",
                     TRK_MAX_PROFILE_POINTS);
-    for (size_t i = 0; i < outline.point_count; i++)
-        if (!read_point(json_array_get(list, i), &points[i], error))
+    for (size_t i = 0; i < outline.point_count; i++) {
+        json_t *point = json_array_get(list, i);
+        const json_t *next =
+            json_array_get(list, outline.closed ? (i + 1) % outline.point_count : i + 1);
+        edges[i] = usual;
+        if (!read_point(point, &points[i], error) || !read_edge(point, next, &edges[i], error))
             return FAIL_AT(error, "points[%zu]", i);
+        if (edges[i].material || edges[i].part || edges[i].u[0] != 0 || edges[i].u[1] != 0)
+            outline.edges = edges;
+    }
     draft->point_count += outline.point_count;
     draft->outlines[draft->profile.outline_count++] = outline;
     return true;
 }
 
-trk_profile *tm_profile_from_json(json_t *object, trk_error *error) {
-    profile_draft draft = {.profile = {.kind = TRK_PROFILE_CUSTOM, .outlines = draft.outlines}};
-    const json_t *list = json_object_get(object, "outlines");
-    if (!tm_json_check_format(object, "trackmesh-profile", error))
-        return NULL;
-    for (size_t i = 0; i < json_array_size(list); i++)
-        if (!read_outline(json_array_get(list, i), &draft, error)) {
-            tm_add_place(error, "outlines[%zu]", i);
-            return NULL;
+trk_profile_kind tm_profile_kind_named(const char *name) {
+    for (int kind = 0; trk_profile_name((trk_profile_kind)kind); kind++)
+        if (strcasecmp(trk_profile_name((trk_profile_kind)kind), name) == 0)
+            return (trk_profile_kind)kind;
+    return TRK_PROFILE_CUSTOM;
+}
+
+/* Such as "ribbon, road or tube". */
+static excerpt list_built_in_names(void) {
+    excerpt list = {{0}};
+    const char *last = trk_profile_name(TRK_PROFILE_RIBBON), *name;
+    for (int kind = 1; (name = trk_profile_name((trk_profile_kind)kind)); kind++)
+        if (kind != TRK_PROFILE_CUSTOM) {
+            size_t length = strlen(list.text);
+            snprintf(list.text + length, sizeof list.text - length, "%s%s", length ? ", " : "",
+                     last);
+            last = name;
         }
-    return tm_profile_copy(&draft.profile, error);
+    snprintf(list.text + strlen(list.text), sizeof list.text - strlen(list.text), " or %s", last);
+    return list;
+}
+
+static bool read_shape(const json_t *object, profile_draft *draft, trk_error *error) {
+    const json_t *list = json_object_get(object, "outlines");
+    const char *base = NULL;
+    if (!tm_json_text(object, "base", &base, error))
+        return false;
+    draft->profile.kind = base ? tm_profile_kind_named(base) : TRK_PROFILE_CUSTOM;
+    if (base && (list || draft->profile.kind == TRK_PROFILE_CUSTOM))
+        return FAIL(error, TRK_ERROR_INPUT,
+                    "\"base\" must be %s, and stands in place of \"outlines\"",
+                    list_built_in_names().text);
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (!read_outline(json_array_get(list, i), draft, error))
+            return FAIL_AT(error, "outlines[%zu]", i);
+    return true;
+}
+
+/* ---- Materials ------------------------------------------------------------------------------- */
+
+static bool read_colour(const json_t *value, double colour[3], trk_error *error) {
+    const char *text = json_is_string(value) ? json_string_value(value) : "";
+    size_t digits = *text == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
+    bool is_hex = (digits == 3 || digits == 6) && !text[digits + 1];
+    if (value && !is_hex && !tm_json_is_numbers(value, 3, 3))
+        return FAIL(error, TRK_ERROR_INPUT,
+                    "\"colour\" must be \"#rrggbb\", or [r, g, b] from 0 to 1");
+    unsigned long bits = is_hex ? strtoul(text + 1, NULL, 16) : 0, full = digits == 3 ? 0xf : 0xff;
+    for (size_t i = 3; value && i-- > 0; bits /= full + 1)
+        colour[i] = is_hex ? (double)(bits & full) / (double)full
+                           : json_real_value(json_array_get(value, i));
+    return true;
+}
+
+/* One that replaces a built-in material starts as that one is. */
+static trk_material starting_material(const char *name) {
+    for (size_t i = 0; i < TRK_BUILT_IN_MATERIALS; i++) {
+        const trk_material *built_in = trk_profile_material(&(trk_profile){0}, i);
+        if (strcmp(built_in->name, name) == 0)
+            return *built_in;
+    }
+    return (trk_material){name, .colour = {DEFAULT_GREY, DEFAULT_GREY, DEFAULT_GREY}};
+}
+
+static bool read_material(json_t *object, const source *input, trk_material *material,
+                          char **texture, trk_error *error) {
+    static const char *const keys[] = {"colour", "color", "texture", "pattern", "metal", NULL};
+    int pattern = (int)material->pattern;
+    const char *name = NULL;
+    file_name resolved;
+    if (!tm_json_check_keys(object, keys, error) ||
+        !read_colour(tm_json_get(object, "color"), material->colour, error) ||
+        !read_colour(tm_json_get(object, "colour"), material->colour, error) ||
+        !tm_json_choice(object, "pattern", tm_pattern_names, &pattern, error) ||
+        !tm_json_flag(object, "metal", &material->metal, error) ||
+        !tm_json_text(object, "texture", &name, error) ||
+        (name && !tm_file_name_resolve(holder_of(input), name, &resolved, error)))
+        return false;
+    material->pattern = (trk_pattern)pattern;
+    material->texture = *texture = name ? tm_text_copy_with(input->allocator, resolved.text) : NULL;
+    return !name || *texture || fail_memory(error);
+}
+
+static bool read_materials(json_t *object, const source *input, material_list *list, size_t *count,
+                           trk_error *error) {
+    if (object && !json_is_object(object))
+        return FAIL(error, TRK_ERROR_INPUT, "\"materials\" must be an object, in { }");
+    if (json_object_size(object) > TRK_MAX_MATERIALS)
+        return FAIL(error, TRK_ERROR_LIMIT, "a profile may have at most %d materials",
+                    TRK_MAX_MATERIALS);
+    for (void *at = json_object_iter(object); at;
+         at = json_object_iter_next(object, at), ++*count) {
+        const char *name = json_object_iter_key(at);
+        list->items[*count] = starting_material(name);
+        if (!read_material(json_object_iter_value(at), input, &list->items[*count],
+                           &list->textures[*count], error))
+            return FAIL_AT(error, "materials: \"%s\"", tm_excerpt(name).text);
+    }
+    return true;
+}
+
+/* ---- Whole profiles -------------------------------------------------------------------------- */
+
+trk_profile *tm_profile_from_json(json_t *object, const source *input, trk_error *error) {
+    material_list materials = {0};
+    profile_draft draft = {.profile = {.outlines = draft.outlines, .materials = materials.items}};
+    bool done = tm_json_check_format(object, "trackmesh-profile", error) &&
+                read_shape(object, &draft, error) &&
+                read_materials(tm_json_get(object, "materials"), input, &materials,
+                               &draft.profile.material_count, error);
+    trk_profile *profile = done ? tm_profile_clone(&draft.profile, input->allocator, error) : NULL;
+    for (size_t i = 0; i < TRK_MAX_MATERIALS; i++)
+        tm_release(input->allocator, materials.textures[i]);
+    return profile;
 }
 
 trk_profile *tm_profile_from_source(source *input, trk_error *error) {
     json_t *root = tm_json_load(input, error);
     if (!root)
         return NULL;
-    trk_profile *profile = tm_profile_from_json(root, error);
+    trk_profile *profile = tm_profile_from_json(root, input, error);
     json_decref(root);
     return profile;
 }
 
-trk_profile *trk_profile_read(const char *name_or_file, trk_error *error) {
-    int kind = tm_name_index(tm_profile_names, name_or_file);
-    if (kind >= 0)
-        return tm_profile_copy(&(trk_profile){.kind = (trk_profile_kind)kind}, error);
+trk_profile *tm_profile_read(const char *name_or_file, const trk_allocator *allocator,
+                             trk_error *error) {
+    trk_profile_kind kind = tm_profile_kind_named(name_or_file);
+    if (kind != TRK_PROFILE_CUSTOM)
+        return tm_profile_clone(&(trk_profile){.kind = kind}, allocator, error);
     if (strcmp(name_or_file, "-") != 0 && access(name_or_file, F_OK) != 0) {
-        set_error(error, TRK_ERROR_INPUT,
-                  "the profile \"%s\" is not ribbon, road, tube or rails, nor a file",
-                  tm_excerpt(name_or_file).text);
+        set_error(error, TRK_ERROR_INPUT, "the profile \"%s\" is not %s, nor a file",
+                  tm_excerpt(name_or_file).text, list_built_in_names().text);
         return NULL;
     }
     locale_t locale = tm_locale_enter();
-    source input;
+    source input = source_of_file(name_or_file);
+    input.allocator = allocator;
     trk_profile *profile =
-        tm_source_open(&input, name_or_file, error) ? tm_profile_from_source(&input, error) : NULL;
+        tm_source_start(&input, name_or_file, error) ? tm_profile_from_source(&input, error) : NULL;
     if (!profile)
         tm_add_place(error, "%s", input.name);
     tm_source_close(&input);
     tm_locale_leave(locale);
     return profile;
+}
+
+trk_profile *trk_profile_read(const char *name_or_file, trk_error *error) {
+    return tm_profile_read(name_or_file, NULL, error);
 }

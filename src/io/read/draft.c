@@ -20,7 +20,8 @@ void tm_draft_free(const reading *from, draft *path) {
     tm_release(from->allocator, path->name);
     tm_release(from->allocator, path->knots);
     tm_channels_free(&path->channels);
-    trk_profile_destroy(path->profile);
+    tm_release(from->allocator, path->profile);
+    tm_release(from->allocator, path->props);
     *path = (draft){0};
 }
 

@@ -5,6 +5,7 @@
 #include "io/json/json.h"
 #include "io/read/reading.h"
 
+bool tm_read_track_json(reading *from, json_t *root);
 bool tm_read_geojson(reading *from, json_t *root);
 
 #endif

@@ -168,7 +168,9 @@ static bool add_path(reading *from, draft *path, tally *told) {
                                 .profile = profile ? *profile : (trk_profile){0},
                                 .channels = path->channels.channels,
                                 .channel_count = path->channels.count,
-                                .meanings = path->channels.meanings};
+                                .meanings = path->channels.meanings,
+                                .props = path->props,
+                                .prop_count = path->prop_count};
     return trk_track_insert_path(from->track, from->track->path_count, &desc, &details,
                                  from->error);
 }

@@ -9,7 +9,6 @@
 #ifndef IO_READ_READING_H
 #define IO_READ_READING_H
 
-#include "io/json/json.h"
 #include "io/source.h"
 #include "io/values/knot.h"
 #include "track/geo.h"
@@ -27,10 +26,12 @@ typedef struct draft {
     trk_frame frame;
     trk_heights heights;
     trk_profile *profile; /* NULL is a ribbon */
-    bool authored;        /* from a .track.json: no knot is dropped, nor the path for being short */
-    bool in_degrees;      /* x is a longitude and y a latitude; they are NaN without a fix */
-    bool second_choice;   /* wanted only if the file has nothing better, as a GPX route is */
-    bool explained;       /* the meanings of its channels are known already */
+    trk_prop_row *props;
+    size_t prop_count;
+    bool authored;      /* from a .track.json: no knot is dropped, nor the path for being short */
+    bool in_degrees;    /* x is a longitude and y a latitude; they are NaN without a fix */
+    bool second_choice; /* wanted only if the file has nothing better, as a GPX route is */
+    bool explained;     /* the meanings of its channels are known already */
 } draft;
 
 /* A start and finish line that a file states, in degrees. */
@@ -95,8 +96,6 @@ bool tm_tell_count(const reading *from, trk_notice_kind kind, size_t count, cons
                    const char *rest);
 
 #define TELL(from, kind, ...) tm_track_add_notice((from)->track, kind, (from)->error, __VA_ARGS__)
-
-bool tm_read_track_json(reading *from, json_t *root);
 
 static inline draft *last_draft(const reading *from) {
     return &from->drafts[from->draft_count - 1];

@@ -1,30 +1,30 @@
 /* Reading .track.json. */
-#include <limits.h>
-
 #include "base/fail.h"
+#include "io/json/file_names.h"
 #include "io/json/profile.h"
-#include "io/read/reading.h"
+#include "io/read/json.h"
+#include "track/props.h"
 #include "track/text.h"
 
-static const char *const root_keys[] = {"format", "version", "origin", "paths", NULL};
-static const char *const path_keys[] = {"name",    "closed", "curve",    "frame",
-                                        "profile", "knots",  "channels", NULL};
-static const char *const knot_keys[] = {"position", "in", "out", "up", "width", "bank_deg", NULL};
+#define DEFAULT_OPACITY 0.6
+
+static const char *const root_keys[] = {"format",    "version", "origin", "gate",
+                                        "junctions", "picture", "paths",  NULL};
+static const char *const path_keys[] = {"name",     "closed",  "curve", "frame",
+                                        "heights",  "profile", "props", "knots",
+                                        "channels", "units",   NULL};
+static const char *const knot_keys[] = {"position", "in",       "out",    "up",
+                                        "width",    "bank_deg", "absent", NULL};
+static const char *const prop_keys[] = {"name",   "spacing", "from",     "to",      "anchor",
+                                        "across", "up",      "turn_deg", "upright", NULL};
+static const char *const picture_keys[] = {"file", "centre", "width", "angle_deg", "opacity", NULL};
 
 static bool check_object(const reading *from, json_t *object, const char *const *keys) {
     if (!json_is_object(object))
         return FAIL(from->error, TRK_ERROR_INPUT, "it must be an object, in { }");
     const char *key = tm_json_unknown_key(object, keys);
-    return !key || tm_track_notice(from->track, from->error, "the unknown key \"%s\" is ignored",
-                                   tm_excerpt(key).text);
-}
-
-static bool is_number_list(const json_t *list, size_t min, size_t max) {
-    size_t size = json_array_size(list);
-    for (size_t i = 0; i < size; i++)
-        if (!json_is_real(json_array_get(list, i)))
-            return false;
-    return size >= min && size <= max;
+    return !key || TELL(from, TRK_NOTICE_IGNORED, "the unknown key \"%s\" is ignored",
+                        tm_excerpt(key).text);
 }
 
 static double number_at(const json_t *list, size_t index) {
@@ -37,7 +37,7 @@ static bool read_vector(const reading *from, const json_t *object, const char *k
     const json_t *list = tm_json_get(object, key);
     if (!list && flag)
         return true;
-    if (!is_number_list(list, 2, 3))
+    if (!tm_json_is_numbers(list, 2, 3))
         return FAIL(from->error, TRK_ERROR_INPUT, "\"%s\" must be [x, y] or [x, y, z], in numbers",
                     key);
     *vector = (trk_vec3){number_at(list, 0), number_at(list, 1), number_at(list, 2)};
@@ -50,7 +50,7 @@ static bool read_vector(const reading *from, const json_t *object, const char *k
 static bool read_widths(const json_t *width, trk_knot *knot, trk_error *error) {
     if (json_is_real(width)) {
         knot->width_left = knot->width_right = json_real_value(width) / 2;
-    } else if (is_number_list(width, 2, 2)) {
+    } else if (tm_json_is_numbers(width, 2, 2)) {
         knot->width_left = number_at(width, 0);
         knot->width_right = number_at(width, 1);
     } else if (width) {
@@ -59,21 +59,30 @@ static bool read_widths(const json_t *width, trk_knot *knot, trk_error *error) {
     return true;
 }
 
-static trk_vec3 moved_point(const projection *own, projection *shared, trk_vec3 point) {
-    tm_geo_project(shared, tm_geo_unproject(own, point), &point);
-    return point;
+/* The parts of a path's profile, in a list that ends with NULL. */
+typedef const char *part_names[TRK_MAX_PROFILE_PARTS + 1];
+
+/* A profile that is given in place of the file's need not have the same parts. */
+static bool read_absent_parts(const reading *from, const json_t *list, const part_names parts,
+                              trk_knot *knot) {
+    bool valid = !list || json_is_array(list);
+    for (size_t i = 0; valid && i < json_array_size(list); i++) {
+        const char *name = json_string_value(json_array_get(list, i));
+        size_t number = 0;
+        valid = name != NULL;
+        while (name && parts[number] && strcmp(parts[number], name) != 0)
+            number++;
+        if (parts[number])
+            knot->absent_parts |= 1U << number;
+        else if (name && !from->desc->profile)
+            return FAIL(from->error, TRK_ERROR_INPUT, "\"absent\": the profile has no part \"%s\"",
+                        tm_excerpt(name).text);
+    }
+    return valid || FAIL(from->error, TRK_ERROR_INPUT, "\"absent\" must list the names of parts");
 }
 
-/* From the file's frame to that of the files that it is opened with. */
-static void move_knot(const projection *own, projection *shared, trk_knot *knot) {
-    trk_vec3 old = knot->position;
-    knot->position = moved_point(own, shared, old);
-    trk_vec3 *vectors[] = {&knot->in, &knot->out, &knot->up};
-    for (size_t i = 0; i < 3; i++)
-        *vectors[i] = v3_sub(moved_point(own, shared, v3_add(old, *vectors[i])), knot->position);
-}
-
-static bool read_knot(reading *from, json_t *object, const projection *own) {
+static bool read_knot(reading *from, json_t *object, const part_names parts,
+                      const projection *own) {
     trk_knot knot = {.width_left = NAN, .width_right = NAN};
     if (!check_object(from, object, knot_keys) ||
         !read_vector(from, object, "position", &knot.position, 0, &knot) ||
@@ -81,14 +90,27 @@ static bool read_knot(reading *from, json_t *object, const projection *own) {
         !read_vector(from, object, "out", &knot.out, TRK_KNOT_OUT, &knot) ||
         !read_vector(from, object, "up", &knot.up, TRK_KNOT_UP, &knot) ||
         !read_widths(tm_json_get(object, "width"), &knot, from->error) ||
-        !tm_json_number(object, "bank_deg", &knot.bank, from->error))
+        !tm_json_number(object, "bank_deg", &knot.bank, from->error) ||
+        !read_absent_parts(from, tm_json_get(object, "absent"), parts, &knot))
         return false;
     knot.bank *= RADIANS_PER_DEGREE;
-    if (!tm_validate_knot(&knot, from->error))
+    return tm_validate_knot(&knot, from->error) &&
+           (!own->placed || tm_geo_move(own, &from->map, &knot, from->error)) &&
+           tm_draft_add(from, &knot);
+}
+
+static bool read_knots(reading *from, const json_t *list, const projection *own) {
+    const trk_profile *profile =
+        from->desc->profile ? from->desc->profile : last_draft(from)->profile;
+    part_names parts = {0};
+    if (profile && !trk_profile_check(profile, from->error))
         return false;
-    if (own->placed)
-        move_knot(own, &from->map, &knot);
-    return tm_draft_add(from, &knot);
+    for (size_t i = 0; profile && (parts[i] = trk_profile_part(profile, i)); i++)
+        continue;
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (!read_knot(from, json_array_get(list, i), parts, own))
+            return FAIL_AT(from->error, "knots[%zu]", i);
+    return true;
 }
 
 static bool read_channel(reading *from, const char *name, const json_t *list) {
@@ -114,62 +136,110 @@ static bool read_channels(reading *from, json_t *object) {
     return true;
 }
 
+static bool read_units(reading *from, json_t *object, const json_t *channels) {
+    if (object && !json_is_object(object))
+        return FAIL(from->error, TRK_ERROR_INPUT, "\"units\" must be an object, in { }");
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        const char *name = json_object_iter_key(at),
+                   *unit = json_string_value(json_object_iter_value(at));
+        if (!unit || !json_object_get(channels, name))
+            return FAIL(from->error, TRK_ERROR_INPUT,
+                        "\"units\": \"%s\" must be a channel, and its unit a text",
+                        tm_excerpt(name).text);
+        if (!tm_draft_set_unit(from, name, unit))
+            return false;
+    }
+    return true;
+}
+
 /* A file is looked for beside the track's. */
 static trk_profile *read_named_profile(const reading *from, const char *name) {
-    if (tm_name_index(tm_profile_names, name) >= 0)
-        return trk_profile_read(name, from->error);
-    if (!from->input->file) {
+    file_name file;
+    if (tm_profile_kind_named(name) != TRK_PROFILE_CUSTOM)
+        return tm_profile_read(name, from->allocator, from->error);
+    if (!holder_of(from->input)) {
         set_error(from->error, TRK_ERROR_INPUT, "a track in memory cannot name a profile file");
         return NULL;
     }
-    const char *slash = strrchr(from->input->name, '/');
-    const char *folder = slash ? from->input->name : "./";
-    int folder_length = *name == '/' ? 0 : slash ? (int)(slash - folder) + 1 : 2;
-    char file[PATH_MAX];
-    snprintf(file, sizeof file, "%.*s%s", folder_length, folder, name);
-    return trk_profile_read(file, from->error);
+    return tm_file_name_resolve(holder_of(from->input), name, &file, from->error)
+               ? tm_profile_read(file.text, from->allocator, from->error)
+               : NULL;
 }
 
 static bool read_profile(const reading *from, json_t *value, draft *path) {
     if (!value || from->desc->profile)
         return true;
     path->profile = json_is_string(value) ? read_named_profile(from, json_string_value(value))
-                                          : tm_profile_from_json(value, from->error);
+                                          : tm_profile_from_json(value, from->input, from->error);
     return path->profile || FAIL_AT(from->error, "profile");
+}
+
+static bool read_prop_row(json_t *object, trk_prop_row *row, trk_error *error) {
+    bool done = tm_json_check_keys(object, prop_keys, error) &&
+                tm_json_text(object, "name", &row->name, error) &&
+                tm_json_number(object, "spacing", &row->spacing, error) &&
+                tm_json_number(object, "from", &row->from, error) &&
+                tm_json_number(object, "to", &row->to, error) &&
+                tm_json_anchor(object, &row->anchor, error) &&
+                tm_json_number(object, "across", &row->across, error) &&
+                tm_json_number(object, "up", &row->up, error) &&
+                tm_json_number(object, "turn_deg", &row->turn, error) &&
+                tm_json_flag(object, "upright", &row->upright, error);
+    row->turn *= RADIANS_PER_DEGREE;
+    return done;
+}
+
+static bool read_props(const reading *from, const json_t *list, draft *path) {
+    if (!list)
+        return true;
+    if (!json_is_array(list))
+        return FAIL(from->error, TRK_ERROR_INPUT, "\"props\" must be a list, in [ ]");
+    path->prop_count = json_array_size(list);
+    trk_prop_row *rows = tm_allocate_zeroed(from->allocator, path->prop_count, sizeof *rows);
+    bool done = rows || fail_memory(from->error);
+    for (size_t i = 0; done && i < path->prop_count; i++)
+        done = read_prop_row(json_array_get(list, i), &rows[i], from->error) ||
+               FAIL_AT(from->error, "props[%zu]", i);
+    done =
+        done && tm_props_clone(&path->props, rows, path->prop_count, from->allocator, from->error);
+    tm_release(from->allocator, rows);
+    return done;
 }
 
 static bool read_options(const reading *from, const json_t *object, draft *path) {
     bool closed = false;
     int curve = TRK_CURVE_SPLINE;
     int frame = TRK_FRAME_AUTO;
+    int heights = TRK_HEIGHTS_SPLINE;
     if (!tm_json_flag(object, "closed", &closed, from->error) ||
         !tm_json_choice(object, "curve", tm_curve_names, &curve, from->error) ||
-        !tm_json_choice(object, "frame", tm_frame_names, &frame, from->error))
+        !tm_json_choice(object, "frame", tm_frame_names, &frame, from->error) ||
+        !tm_json_choice(object, "heights", tm_heights_names, &heights, from->error))
         return false;
     if (tm_json_get(object, "closed"))
         path->closure = closed ? TRK_CLOSURE_CLOSED : TRK_CLOSURE_OPEN;
     path->curve = (trk_curve)curve;
     path->frame = (trk_frame)frame;
+    path->heights = (trk_heights)heights;
     path->authored = true;
-    return read_profile(from, tm_json_get(object, "profile"), path);
+    return read_profile(from, tm_json_get(object, "profile"), path) &&
+           read_props(from, tm_json_get(object, "props"), path);
 }
 
 static bool read_path(reading *from, json_t *object, const projection *own) {
     if (!check_object(from, object, path_keys))
         return false;
-    const json_t *name = tm_json_get(object, "name");
+    const char *name = NULL;
     const json_t *knots = tm_json_get(object, "knots");
-    if (name && !json_is_string(name))
-        return FAIL(from->error, TRK_ERROR_INPUT, "\"name\" must be a text");
+    if (!tm_json_text(object, "name", &name, from->error))
+        return false;
     if (!json_is_array(knots))
         return FAIL(from->error, TRK_ERROR_INPUT, "a path needs a list of \"knots\"");
-    draft *path = tm_draft_start(from, json_string_value(name));
-    if (!path || !read_options(from, object, path))
-        return false;
-    for (size_t i = 0; i < json_array_size(knots); i++)
-        if (!read_knot(from, json_array_get(knots, i), own))
-            return FAIL_AT(from->error, "knots[%zu]", i);
-    return read_channels(from, tm_json_get(object, "channels"));
+    draft *path = tm_draft_start(from, name);
+    json_t *channels = tm_json_get(object, "channels");
+    return path && read_options(from, object, path) && read_knots(from, knots, own) &&
+           read_channels(from, channels) &&
+           read_units(from, tm_json_get(object, "units"), channels);
 }
 
 /* Places `own` only if the knots must be moved out of that frame. */
@@ -190,6 +260,57 @@ static bool read_origin(reading *from, const json_t *object, projection *own) {
     return true;
 }
 
+/* A place that is no knot's. `angle`, which may be NULL, turns with the frame. */
+static bool read_place(reading *from, const json_t *object, const char *key, const projection *own,
+                       trk_vec3 *place, double *angle) {
+    trk_knot knot = {.out = {1, 0, 0}, .flags = TRK_KNOT_OUT};
+    if (!read_vector(from, object, key, &knot.position, 0, &knot) ||
+        !tm_validate_knot(&knot, from->error) ||
+        (own->placed && !tm_geo_move(own, &from->map, &knot, from->error)))
+        return false;
+    *place = knot.position;
+    if (angle)
+        *angle += atan2(knot.out.y, knot.out.x);
+    return true;
+}
+
+static bool read_picture(reading *from, json_t *object, const projection *own, trk_picture *picture,
+                         file_name *file) {
+    const char *name = "";
+    *picture = (trk_picture){.file = file->text, .opacity = DEFAULT_OPACITY};
+    if (!check_object(from, object, picture_keys) ||
+        !tm_json_text(object, "file", &name, from->error) ||
+        !tm_json_number(object, "width", &picture->width, from->error) ||
+        !tm_json_number(object, "angle_deg", &picture->angle, from->error) ||
+        !tm_json_number(object, "opacity", &picture->opacity, from->error))
+        return false;
+    if (!*name || !(picture->width > 0))
+        return FAIL(from->error, TRK_ERROR_INPUT, "it needs a \"file\", and a \"width\" above 0");
+    picture->angle *= RADIANS_PER_DEGREE;
+    return (!tm_json_get(object, "centre") ||
+            read_place(from, object, "centre", own, &picture->centre, &picture->angle)) &&
+           tm_file_name_resolve(holder_of(from->input), name, file, from->error);
+}
+
+static bool read_settings(reading *from, const json_t *root, const projection *own) {
+    trk_track_settings settings = trk_track_get_settings(from->track);
+    trk_vec3 gate;
+    trk_picture picture;
+    file_name file;
+    if (tm_json_get(root, "gate")) {
+        settings.gate = &gate;
+        if (!read_place(from, root, "gate", own, &gate, NULL))
+            return false;
+    }
+    if (tm_json_get(root, "picture")) {
+        settings.picture = &picture;
+        if (!read_picture(from, tm_json_get(root, "picture"), own, &picture, &file))
+            return FAIL_AT(from->error, "picture");
+    }
+    return tm_json_flag(root, "junctions", &settings.junctions, from->error) &&
+           trk_track_set_settings(from->track, &settings, from->error);
+}
+
 bool tm_read_track_json(reading *from, json_t *root) {
     const json_t *paths = json_object_get(root, "paths");
     projection own = {0};
@@ -199,7 +320,7 @@ bool tm_read_track_json(reading *from, json_t *root) {
         return FAIL(from->error, TRK_ERROR_INPUT,
                     "JSON needs a list of \"paths\" to be a track, or a \"type\" to be GeoJSON");
     if (!check_object(from, root, root_keys) ||
-        !read_origin(from, tm_json_get(root, "origin"), &own))
+        !read_origin(from, tm_json_get(root, "origin"), &own) || !read_settings(from, root, &own))
         return false;
     for (size_t i = 0; i < json_array_size(paths); i++)
         if (!read_path(from, json_array_get(paths, i), &own))

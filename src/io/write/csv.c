@@ -20,14 +20,14 @@ typedef struct sampling {
 } sampling;
 
 static double length_of(const writing *to, size_t path) {
-    return trk_mesh_describe(to->meshes[path]).length;
+    return trk_mesh_describe(writing_mesh(to, path)).length;
 }
 
-static bool choose_step(const writing *to, double *step) {
+bool tm_writing_step(const writing *to, double *step) {
     double total = 0;
     double width = INFINITY;
     for (size_t i = 0; i < to->path_count; i++) {
-        trk_mesh_info info = trk_mesh_describe(to->meshes[i]);
+        trk_mesh_info info = trk_mesh_describe(writing_mesh(to, i));
         total += info.length;
         if (info.length > 0 && info.typical_width > 0)
             width = lesser(width, info.typical_width);
@@ -64,7 +64,7 @@ static bool needs_up(const writing *to, double step) {
     for (size_t i = 0; i < to->path_count; i++) {
         size_t count = row_count(length_of(to, i), step);
         for (size_t row = 0; row < count; row++) {
-            trk_sample at = sample_row(to->meshes[i], step, row, count);
+            trk_sample at = sample_row(writing_mesh(to, i), step, row, count);
             trk_vec3 up = up_before_bank(&at);
             if (up.z < 0 || fabs(v3_cross(up, at.tangent).z) > LEVEL_TOLERANCE)
                 return true;
@@ -90,16 +90,24 @@ static void print_row(const writing *to, const sampling *plan, size_t path, cons
 
 bool tm_write_csv(const writing *to) {
     sampling plan;
-    if (!choose_step(to, &plan.step))
+    if (!tm_writing_step(to, &plan.step))
         return false;
     plan.decimals = (int)clamp(DIGITS_OF_STEP - floor(log10(plan.step)), DECIMALS, MAX_DECIMALS);
     plan.with_up = needs_up(to, plan.step);
+    const trk_origin *origin = trk_track_describe(to->track).origin;
+    if (origin && to->desc->keep_origin) {
+        fputs("# origin: ", to->stream);
+        tm_print_exact(to->stream, origin->latitude_deg);
+        fputs(", ", to->stream);
+        tm_print_exact(to->stream, origin->longitude_deg);
+        fputc('\n', to->stream);
+    }
     fprintf(to->stream, "s,x,y,z,heading_deg,curvature,bank_deg,width_left,width_right%s%s\n",
             plan.with_up ? ",up_x,up_y,up_z" : "", to->path_count > 1 ? ",path" : "");
     for (size_t i = 0; i < to->path_count; i++) {
         size_t count = row_count(length_of(to, i), plan.step);
         for (size_t row = 0; row < count && tm_writing_continues(to, i, row, count); row++) {
-            trk_sample at = sample_row(to->meshes[i], plan.step, row, count);
+            trk_sample at = sample_row(writing_mesh(to, i), plan.step, row, count);
             print_row(to, &plan, i, &at);
         }
     }

@@ -1,90 +1,110 @@
-/* Writing .track.json, with a line for each knot so that it reads and compares well. */
-#include <float.h>
-
+/* Writing .track.json, with a line for each knot so that it reads and compares well. A key that
+ * version 1 did not have at first is written only if it says something. */
 #include "io/json/profile.h"
-#include "io/write/writing.h"
+#include "io/write/json_printing.h"
 #include "track/text.h"
 
-/* JSON has no NaN or infinity. */
-static void print_list(FILE *stream, const double *values, size_t count) {
-    fputc('[', stream);
-    for (size_t i = 0; i < count; i++) {
-        fputs(i ? ", " : "", stream);
-        if (isfinite(values[i]))
-            tm_print_exact(stream, values[i]);
-        else
-            fputs("null", stream);
-    }
-    fputc(']', stream);
-}
-
 static void print_vector(FILE *stream, const char *lead, trk_vec3 v) {
-    fputs(lead, stream);
-    print_list(stream, (double[]){v.x, v.y, v.z}, 3);
+    tm_print_numbers(stream, lead, (double[]){v.x, v.y, v.z}, 3);
 }
 
-static void print_number(FILE *stream, const char *lead, double value) {
-    fputs(lead, stream);
-    tm_print_exact(stream, value);
+static bool print_absent_parts(const writing *to, uint32_t absent, const char *const *parts) {
+    bool any = false;
+    for (uint32_t i = 0; absent && i < TRK_MAX_PROFILE_PARTS && parts[i]; i++)
+        if (absent >> i & 1) {
+            if (!tm_print_text(to, any ? ", " : ", \"absent\": [", parts[i]))
+                return false;
+            any = true;
+        }
+    fputs(any ? "]" : "", to->stream);
+    return true;
 }
 
-static void print_knot(FILE *stream, const trk_knot *knot) {
-    print_vector(stream, "\n        {\"position\": ", knot->position);
+static void print_knot_shape(FILE *stream, const trk_knot *knot) {
+    print_vector(stream, "\"position\": ", knot->position);
     if (knot->flags & TRK_KNOT_IN)
         print_vector(stream, ", \"in\": ", knot->in);
     if (knot->flags & TRK_KNOT_OUT)
         print_vector(stream, ", \"out\": ", knot->out);
     if (knot->flags & TRK_KNOT_UP)
         print_vector(stream, ", \"up\": ", knot->up);
-    fputs(", \"width\": ", stream);
     if (knot->width_left == knot->width_right)
-        tm_print_exact(stream, 2 * knot->width_left);
+        tm_print_number(stream, ", \"width\": ", 2 * knot->width_left);
     else
-        print_list(stream, (double[]){knot->width_left, knot->width_right}, 2);
-    /* These many digits survive the trip to radians and back. */
-    if (fabs(knot->bank) > DBL_MIN)
-        fprintf(stream, ", \"bank_deg\": %.*g", DBL_DIG, knot->bank / RADIANS_PER_DEGREE);
-    fputc('}', stream);
+        tm_print_numbers(stream, ", \"width\": ", (double[]){knot->width_left, knot->width_right},
+                         2);
+    tm_print_degrees(stream, ", \"bank_deg\": ", knot->bank);
 }
 
-static void print_outline(FILE *stream, const trk_outline *outline) {
-    fprintf(stream, "\n        {\"closed\": %s, \"points\": [", outline->closed ? "true" : "false");
-    for (size_t i = 0; i < outline->point_count; i++) {
-        const trk_profile_point *point = &outline->points[i];
-        fprintf(stream, "%s\n          {\"anchor\": \"%s\"", i ? "," : "",
-                tm_anchor_names[point->anchor]);
-        print_number(stream, ", \"across\": ", point->across);
-        print_number(stream, ", \"up\": ", point->up);
-        fputs(point->smooth ? ", \"smooth\": true}" : "}", stream);
+static bool print_knots(const writing *to, size_t index, const trk_path_desc *path,
+                        const trk_profile *profile) {
+    const char *parts[TRK_MAX_PROFILE_PARTS + 1] = {0};
+    for (size_t i = 0; (parts[i] = trk_profile_part(profile, i)); i++)
+        continue;
+    fputs(",\n      \"knots\": [", to->stream);
+    for (size_t i = 0; i < path->knot_count && tm_writing_continues(to, index, i, path->knot_count);
+         i++) {
+        fputs(i ? ",\n        {" : "\n        {", to->stream);
+        print_knot_shape(to->stream, &path->knots[i]);
+        if (!print_absent_parts(to, path->knots[i].absent_parts, parts))
+            return false;
+        fputc('}', to->stream);
     }
-    fputs("\n        ]}", stream);
-}
-
-static void print_profile(FILE *stream, const trk_profile *profile) {
-    if (profile->kind != TRK_PROFILE_CUSTOM) {
-        fprintf(stream, "\"%s\"", tm_profile_names[profile->kind]);
-        return;
-    }
-    fputs("{\"outlines\": [", stream);
-    for (size_t i = 0; i < profile->outline_count; i++) {
-        fputs(i ? "," : "", stream);
-        print_outline(stream, &profile->outlines[i]);
-    }
-    fputs("\n      ]}", stream);
+    fputs("\n      ]", to->stream);
+    return true;
 }
 
 static bool print_channels(const writing *to, const trk_path_details *details, size_t knot_count) {
-    if (details->channel_count == 0 || knot_count == 0)
-        return true;
-    fputs(",\n      \"channels\": {", to->stream);
     for (size_t c = 0; c < details->channel_count; c++) {
-        fputs(c ? ",\n        " : "\n        ", to->stream);
-        if (!tm_json_print_text(to->stream, details->channels[c].name, to->error))
+        const trk_channel *channel = &details->channels[c];
+        fputs(c ? "," : ",\n      \"channels\": {", to->stream);
+        if (!tm_print_text(to, "\n        ", channel->name))
             return false;
-        fputs(": ", to->stream);
-        print_list(to->stream, details->channels[c].values, knot_count);
+        tm_print_numbers(to->stream, ": ", channel->values, knot_count);
     }
-    fputs("\n      }", to->stream);
+    fputs(details->channel_count ? "\n      }" : "", to->stream);
+    return true;
+}
+
+/* Time is always in seconds. */
+static bool print_units(const writing *to, const trk_path_details *details) {
+    bool any = false;
+    for (size_t c = 0; c < details->channel_count; c++) {
+        const char *name = details->channels[c].name, *unit = details->meanings[c].unit;
+        if (!*unit || strcmp(name, TRK_CHANNEL_TIME) == 0)
+            continue;
+        if (!tm_print_text(to, any ? ", " : ",\n      \"units\": {", name) ||
+            !tm_print_text(to, ": ", unit))
+            return false;
+        any = true;
+    }
+    fputs(any ? "}" : "", to->stream);
+    return true;
+}
+
+static bool print_props(const writing *to, const trk_path_details *details) {
+    FILE *stream = to->stream;
+    for (size_t i = 0; i < details->prop_count; i++) {
+        const trk_prop_row *row = &details->props[i];
+        const struct {
+            const char *lead;
+            double value;
+        } numbers[] = {{", \"spacing\": ", row->spacing},
+                       {", \"from\": ", row->from},
+                       {", \"to\": ", row->to},
+                       {", \"across\": ", row->across},
+                       {", \"up\": ", row->up}};
+        fputs(i ? "," : ",\n      \"props\": [", stream);
+        if (!tm_print_text(to, "\n        {\"name\": ", row->name))
+            return false;
+        fprintf(stream, ", \"anchor\": \"%s\"", tm_anchor_names[row->anchor]);
+        for (size_t k = 0; k < sizeof numbers / sizeof *numbers; k++)
+            if (numbers[k].value != 0)
+                tm_print_number(stream, numbers[k].lead, numbers[k].value);
+        tm_print_degrees(stream, ", \"turn_deg\": ", row->turn);
+        fputs(row->upright ? ", \"upright\": true}" : "}", stream);
+    }
+    fputs(details->prop_count ? "\n      ]" : "", stream);
     return true;
 }
 
@@ -92,37 +112,54 @@ static bool print_path(const writing *to, size_t index) {
     FILE *stream = to->stream;
     trk_path_desc path = trk_path_describe(trk_track_path(to->track, index));
     trk_path_details details = trk_track_details(to->track, index);
-    fprintf(stream, "%s\n    {\n      \"name\": ", index ? "," : "");
-    if (!tm_json_print_text(stream, details.name, to->error))
+    fputs(index ? "," : "", stream);
+    if (!tm_print_text(to, "\n    {\n      \"name\": ", details.name))
         return false;
-    fprintf(stream,
-            ",\n      \"closed\": %s,\n      \"curve\": \"%s\",\n      \"frame\": \"%s\","
-            "\n      \"profile\": ",
+    fprintf(stream, ",\n      \"closed\": %s,\n      \"curve\": \"%s\",\n      \"frame\": \"%s\",",
             path.closed ? "true" : "false", tm_curve_names[path.curve], tm_frame_names[path.frame]);
-    print_profile(stream, &details.profile);
-    fputs(",\n      \"knots\": [", stream);
-    for (size_t i = 0; i < path.knot_count && tm_writing_continues(to, index, i, path.knot_count);
-         i++) {
-        fputs(i ? "," : "", stream);
-        print_knot(stream, &path.knots[i]);
-    }
-    fputs("\n      ]", stream);
-    if (!print_channels(to, &details, path.knot_count))
-        return false;
+    if (path.heights != TRK_HEIGHTS_SPLINE)
+        fprintf(stream, "\n      \"heights\": \"%s\",", tm_heights_names[path.heights]);
+    fputs("\n      \"profile\": ", stream);
+    bool done = tm_print_profile(to, &details.profile) && print_props(to, &details) &&
+                print_knots(to, index, &path, &details.profile) &&
+                (path.knot_count == 0 ||
+                 (print_channels(to, &details, path.knot_count) && print_units(to, &details)));
     fputs("\n    }", stream);
+    return done;
+}
+
+static bool print_picture(const writing *to, const trk_picture *picture) {
+    if (!tm_print_file_name(to, "  \"picture\": {\"file\": ", picture->file))
+        return false;
+    print_vector(to->stream, ", \"centre\": ", picture->centre);
+    tm_print_number(to->stream, ", \"width\": ", picture->width);
+    tm_print_degrees(to->stream, ", \"angle_deg\": ", picture->angle);
+    tm_print_number(to->stream, ", \"opacity\": ", picture->opacity);
+    fputs("},\n", to->stream);
     return true;
 }
 
-bool tm_write_track_json(const writing *to) {
-    const trk_origin *origin = trk_track_describe(to->track).origin;
-    fputs("{\n  \"format\": \"trackmesh\",\n  \"version\": 1,\n", to->stream);
-    if (origin) {
-        print_number(to->stream, "  \"origin\": {\"lat\": ", origin->latitude_deg);
-        print_number(to->stream, ", \"lon\": ", origin->longitude_deg);
+static bool print_settings(const writing *to) {
+    trk_track_settings settings = trk_track_get_settings(to->track);
+    if (settings.origin) {
+        tm_print_number(to->stream, "  \"origin\": {\"lat\": ", settings.origin->latitude_deg);
+        tm_print_number(to->stream, ", \"lon\": ", settings.origin->longitude_deg);
         fputs("},\n", to->stream);
     }
+    if (settings.gate) {
+        print_vector(to->stream, "  \"gate\": ", *settings.gate);
+        fputs(",\n", to->stream);
+    }
+    fputs(settings.junctions ? "  \"junctions\": true,\n" : "", to->stream);
+    return !settings.picture || print_picture(to, settings.picture);
+}
+
+bool tm_write_track_json(const writing *to) {
+    fputs("{\n  \"format\": \"trackmesh\",\n  \"version\": 1,\n", to->stream);
+    if (!print_settings(to))
+        return false;
     fputs("  \"paths\": [", to->stream);
-    for (size_t i = 0; i < to->path_count; i++)
+    for (size_t i = 0; i < to->path_count && !writing_has_stopped(to); i++)
         if (!print_path(to, i))
             return false;
     fputs("\n  ]\n}\n", to->stream);

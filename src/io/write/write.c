@@ -2,7 +2,10 @@
 #include "base/array.h"
 #include "base/fail.h"
 #include "io/write/writing.h"
+#include "track/progress.h"
 #include "track/text.h"
+
+#define MIN_TILE 1e-6
 
 enum { ITEMS_PER_REPORT = 4096 };
 
@@ -26,11 +29,11 @@ typedef struct request {
 bool tm_writing_continues(const writing *to, size_t path, size_t item, size_t count) {
     if (item % ITEMS_PER_REPORT != 0)
         return true;
-    const trk_progress *progress = &to->desc->progress;
-    if (progress->report)
-        progress->report(progress->context,
-                         ((double)path + (double)item / (double)count) / (double)to->path_count);
-    return !ferror(to->stream);
+    double share = ((double)path + (double)item / (double)count) / (double)to->path_count;
+    if (to->cancelled && !*to->cancelled)
+        *to->cancelled =
+            !tm_progress_continues(&to->desc->progress, to->desc->cancelled, share, NULL);
+    return !writing_has_stopped(to);
 }
 
 static const struct format *find_format(const char *file, const char *name, trk_error *error) {
@@ -48,48 +51,59 @@ static const struct format *find_format(const char *file, const char *name, trk_
     return NULL;
 }
 
-static bool create_meshes(writing *to) {
-    to->meshes = calloc(to->path_count + 1, sizeof *to->meshes);
-    if (!to->meshes)
-        return fail_memory(to->error);
-    size_t vertex_count = 0;
-    for (size_t i = 0; i < to->path_count; i++) {
-        trk_mesh_desc desc = to->desc->mesh;
-        desc.profile = trk_track_details(to->track, i).profile;
-        to->meshes[i] = trk_mesh_create(trk_track_path(to->track, i), &desc, to->error);
-        if (!to->meshes[i])
-            return false;
-        vertex_count += trk_mesh_describe(to->meshes[i]).vertex_count;
-        if (vertex_count > TRK_MAX_VERTICES)
-            return FAIL(to->error, TRK_ERROR_LIMIT,
-                        "the paths together are over the limit of %d vertices", TRK_MAX_VERTICES);
-    }
-    return vertex_count > 0 || FAIL(to->error, TRK_ERROR_INPUT,
-                                    "there is nothing to export: no path has two distinct points");
+static bool check_desc(const trk_write_desc *desc, trk_error *error) {
+    if (!(desc->tile == 0 || (desc->tile >= MIN_TILE && desc->tile <= TRK_MAX_COORDINATE)))
+        return FAIL(error, TRK_ERROR_INPUT, "a tile must be from %g to %g m long", MIN_TILE,
+                    TRK_MAX_COORDINATE);
+    return desc->lines || desc->line_count == 0 ||
+           FAIL(error, TRK_ERROR_INPUT, "the options count lines, but have none");
+}
+
+static trk_meshed *mesh_track(trk_track *track, const trk_write_desc *desc, trk_error *error) {
+    trk_meshed_desc options = {.mesh = desc->mesh,
+                               .progress.context = desc->progress.context,
+                               .cancelled = desc->cancelled};
+    trk_meshed *meshed = trk_meshed_create(track, &options, error);
+    if (!meshed || trk_meshed_describe(meshed).vertex_count > 0)
+        return meshed;
+    trk_meshed_destroy(meshed);
+    set_error(error, TRK_ERROR_INPUT,
+              "there is nothing to export: no path has two distinct points");
+    return NULL;
 }
 
 static bool write_stream(FILE *stream, void *context, trk_error *error) {
     request *asked = context;
-    (void)error;
     asked->to.stream = stream;
-    return asked->format->write(&asked->to);
+    bool written = asked->format->write(&asked->to);
+    return *asked->to.cancelled ? FAIL(error, TRK_ERROR_CANCELLED, "cancelled") : written;
 }
 
 bool trk_track_write(trk_track *track, const char *file, const trk_write_desc *desc,
                      trk_error *error) {
     const trk_write_desc defaults = {0};
     desc = desc ? desc : &defaults;
-    request asked = {.format = find_format(file, desc->format, error),
-                     .to = {.track = track,
-                            .path_count = trk_track_describe(track).path_count,
-                            .desc = desc,
-                            .error = error}};
+    const struct format *format = find_format(file, desc->format, error);
+    if (!format || !check_desc(desc, error))
+        return false;
+    trk_meshed *meshed = format->needs_meshes ? mesh_track(track, desc, error) : NULL;
+    if (format->needs_meshes && !meshed)
+        return false;
+    trk_track_info info = trk_track_describe(track);
+    bool cancelled = false;
+    request asked = {
+        format,
+        {.track = track,
+         .path_count = info.path_count,
+         .meshed = meshed,
+         .allocator = &(meshed && desc->mesh.host ? desc->mesh.host : info.host)->allocator,
+         .file = file,
+         .cancelled = &cancelled,
+         .desc = desc,
+         .error = error}};
     locale_t locale = tm_locale_enter();
-    bool done = asked.format && (!asked.format->needs_meshes || create_meshes(&asked.to)) &&
-                trk_write_file(file, write_stream, &asked, error);
+    bool done = trk_write_file(file, write_stream, &asked, error);
     tm_locale_leave(locale);
-    for (size_t i = 0; asked.to.meshes && i < asked.to.path_count; i++)
-        trk_mesh_destroy(asked.to.meshes[i]);
-    free(asked.to.meshes);
+    trk_meshed_destroy(meshed);
     return done;
 }

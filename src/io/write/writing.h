@@ -7,7 +7,10 @@
 typedef struct writing {
     const trk_track *track;
     size_t path_count;
-    trk_mesh **meshes; /* one for each path, if the format needs them */
+    const trk_meshed *meshed; /* if the format needs it */
+    const trk_allocator *allocator;
+    const char *file; /* NULL or "-" if the stream is in no folder */
+    bool *cancelled;  /* NULL if it cannot be */
     const trk_write_desc *desc;
     FILE *stream;
     trk_error *error;
@@ -18,8 +21,23 @@ bool tm_write_csv(const writing *to);
 bool tm_write_obj(const writing *to);
 bool tm_write_glb(const writing *to);
 
+static inline const trk_mesh *writing_mesh(const writing *to, size_t path) {
+    return trk_meshed_mesh(to->meshed, path);
+}
+
+/* The distance between the rows of a centre line: the one asked for, or one that suits the track.
+ */
+bool tm_writing_step(const writing *to, double *step);
+
+#define NO_AREA_TEXT "there is nothing to export: the track has no area; --width sets a width"
+
+static inline bool writing_has_stopped(const writing *to) {
+    return ferror(to->stream) || (to->cancelled && *to->cancelled);
+}
+
 /* Call it for each of a path's `count` items. It reports progress, and returns false once the
- * stream has failed and there is no point in going on. */
+ * stream has failed or the job is cancelled. The writer then just stops; its caller finds out why.
+ */
 bool tm_writing_continues(const writing *to, size_t path, size_t item, size_t count);
 
 #endif

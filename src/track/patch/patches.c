@@ -380,12 +380,22 @@ void tm_patches_free(patches *all, const trk_allocator *allocator) {
     tm_release(allocator, all->roads);
 }
 
+bool tm_patches_can_join(const patches *all, uint32_t id) {
+    return id < all->road_count && all->roads[id].can_join;
+}
+
 double tm_patches_lift(const patches *all, uint32_t id, uint32_t chunk, double x, double y,
                        double s) {
-    if (id >= all->road_count || chunk >= all->roads[id].slot_count ||
-        !all->roads[id].chunks[chunk].revision)
+    if (id >= all->road_count || !all->roads[id].is_lifted)
         return 0;
-    return tm_lift_at(&all->roads[id], chunk, (trk_vec3){x, y, 0}, s);
+    const road *on = &all->roads[id];
+    for (uint32_t i = 0; chunk == TRK_NO_CHUNK && i < on->slot_count; i++)
+        if (on->chunks[i].revision && gap_along(on, s, s, on->chunks[i].s,
+                                                on->chunks[i].s + on->chunks[i].length) < on->width)
+            chunk = i;
+    if (chunk >= on->slot_count || !on->chunks[chunk].revision)
+        return 0;
+    return tm_lift_at(on, chunk, (trk_vec3){x, y, 0}, s);
 }
 
 bool trk_meshed_patch(const trk_meshed *meshed, uint32_t id, uint32_t chunk, trk_patch *patch) {

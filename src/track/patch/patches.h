@@ -21,7 +21,11 @@ bool tm_patches_update(trk_meshed *meshed, trk_error *error);
 
 void tm_patches_free(patches *all, const trk_allocator *allocator);
 
-/* How far junctions have raised the point at (x, y) and s in a chunk of the path with this id. */
+/* Whether the track has junctions, and the path with this id a deck for them to join. */
+bool tm_patches_can_join(const patches *all, uint32_t id);
+
+/* How far junctions have raised the point at (x, y) and s of the path with this id. `chunk` holds
+ * s, or is TRK_NO_CHUNK if that is not known. */
 double tm_patches_lift(const patches *all, uint32_t id, uint32_t chunk, double x, double y,
                        double s);
 

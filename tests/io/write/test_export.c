@@ -183,7 +183,7 @@ static void names_stay_text(void **state) {
     text = written(track, "out.glb", NULL, NULL);
     const char *found;
     json_t *root = glb_json(text, &found);
-    assert_int_equal(json_unpack(root, "{s[{ss}{}!]}", "meshes", "name", &found), 0);
+    assert_int_equal(json_unpack(root, "{s[{ss}{}]}", "meshes", "name", &found), 0);
     assert_string_equal(found, name);
     json_decref(root);
     free(text);

@@ -1,0 +1,58 @@
+#include "io/json/file_names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/fail.h"
+
+static bool join(file_name *joined, const char *folder, size_t folder_length, const char *name) {
+    return folder_length < sizeof joined->text &&
+           (size_t)snprintf(joined->text, sizeof joined->text, "%.*s%s", (int)folder_length, folder,
+                            name) < sizeof joined->text;
+}
+
+/* With its last slash. */
+static size_t folder_length(const char *file) {
+    const char *slash = strrchr(file, '/');
+    return slash ? (size_t)(slash - file) + 1 : 0;
+}
+
+/* Makes the folder of a name absolute and free of links, if it exists. */
+static bool settle(const char *file, file_name *settled) {
+    file_name folder, real;
+    if (!join(&folder, file, folder_length(file), ".") || !realpath(folder.text, real.text))
+        return join(settled, "", 0, file);
+    size_t length = strlen(real.text);
+    if (length > 1)
+        real.text[length++] = '/';
+    return join(settled, real.text, length, file + folder_length(file));
+}
+
+bool tm_file_name_resolve(const char *holder, const char *name, file_name *resolved,
+                          trk_error *error) {
+    file_name place, joined;
+    bool fits = !holder || *name == '/'
+                    ? join(resolved, "", 0, name)
+                    : settle(holder, &place) &&
+                          join(&joined, place.text, folder_length(place.text), name) &&
+                          settle(joined.text, resolved);
+    return fits || FAIL(error, TRK_ERROR_LIMIT, "the name of a file is over the limit of %d bytes",
+                        PATH_MAX - 1);
+}
+
+const char *tm_file_name_relative(const char *holder, const char *name, file_name *room) {
+    file_name from, to;
+    if (!holder || strcmp(holder, "-") == 0 || !settle(holder, &from) || !settle(name, &to))
+        return name;
+    size_t shared = 0, length = 0;
+    for (size_t i = 0; from.text[i] && from.text[i] == to.text[i]; i++)
+        shared = from.text[i] == '/' ? i + 1 : shared;
+    if (shared <= 1)
+        return name;
+    for (const char *c = from.text + shared; *c; c++)
+        if (*c == '/' && length + sizeof "../" < sizeof room->text)
+            length += (size_t)snprintf(room->text + length, sizeof "../", "../");
+    size_t left = sizeof room->text - length;
+    return (size_t)snprintf(room->text + length, left, "%s", to.text + shared) < left ? room->text
+                                                                                      : name;
+}

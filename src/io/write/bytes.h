@@ -1,0 +1,26 @@
+/* Bytes that grow at their end. Once memory has run out, adding does nothing, so a writer need only
+ * look at `failed` when it is done. */
+#ifndef IO_WRITE_BYTES_H
+#define IO_WRITE_BYTES_H
+
+#include <trackmesh/host.h>
+
+typedef struct byte_list {
+    const trk_allocator *allocator;
+    char *items;
+    size_t size, capacity;
+    bool failed;
+} byte_list;
+
+/* Adds `size` bytes, and returns them to be filled in; or NULL. */
+void *tm_bytes_extend(byte_list *bytes, size_t size);
+
+void tm_bytes_add(byte_list *bytes, const void *from, size_t size);
+
+/* A zero follows the text, but is not counted. */
+__attribute__((format(printf, 2, 3))) void tm_bytes_print(byte_list *bytes, const char *format,
+                                                          ...);
+
+void tm_bytes_free(byte_list *bytes);
+
+#endif

@@ -1,0 +1,86 @@
+/* A coarser surface of each path for physics, with positions alone and each of them once.
+ *
+ * The track is meshed again with a looser bound, junctions and all. That still gives a section at
+ * each knot, of which real tracks have many, so welding leaves out those that it can too. */
+#include "base/fail.h"
+#include "io/write/glb/document.h"
+#include "track/meshed/weld.h"
+#include "track/text.h"
+
+#define SUFFIX "-colonly"  /* Godot makes a static collider of such a node */
+#define DEFAULT_ERROR 1e-3 /* of a mesh, in typical widths */
+
+enum { LOOSENING = 4 };
+
+static double error_of(const trk_mesh *mesh) {
+    trk_mesh_info info = trk_mesh_describe(mesh);
+    return info.max_error > 0 ? info.max_error : DEFAULT_ERROR * info.typical_width;
+}
+
+static bool add_mesh(gltf *doc, const gltf_path *path, const surface *welded,
+                     const uint32_t *numbers) {
+    size_t count = 0;
+    for (size_t i = 0; i < welded->vertex_count; i++)
+        count += numbers[i] == count;
+    gltf_view view;
+    if (!tm_gltf_add_view(doc, count * sizeof(float[3]), GLTF_VERTICES, 0, &view))
+        return false;
+    float(*positions)[3] = view.bytes;
+    for (size_t i = 0; i < welded->vertex_count; i++) {
+        trk_vec3 p = welded->vertices[i].position;
+        memcpy(positions[numbers[i]], (float[]){(float)p.x, (float)p.y, (float)p.z},
+               sizeof *positions);
+    }
+    size_t accessor = tm_gltf_add_positions(doc, &view, count, sizeof *positions);
+
+    if (!tm_gltf_add_view(doc, welded->index_count * sizeof(uint32_t), GLTF_INDICES, 0, &view))
+        return false;
+    uint32_t *indices = view.bytes;
+    for (size_t i = 0; i < welded->index_count; i++)
+        indices[i] = numbers[welded->indices[i]];
+    size_t mesh = tm_gltf_start_mesh(doc, path->name, SUFFIX);
+    tm_bytes_print(&doc->lists[GLTF_MESHES],
+                   "{\"attributes\":{\"POSITION\":%zu},\"indices\":%zu}]}", accessor,
+                   tm_gltf_add_indices(doc, &view, welded->index_count));
+    tm_bytes_print(tm_gltf_start_root(doc, path->name, SUFFIX, path->origin), ",\"mesh\":%zu}",
+                   mesh);
+    return true;
+}
+
+static bool add_path(gltf *doc, const trk_meshed *coarse, size_t index) {
+    const writing *to = doc->to;
+    gltf_path path;
+    tm_gltf_describe_path(doc, index, &path);
+    weld_desc desc = {.z_up = to->desc->z_up,
+                      .single = true,
+                      .origin = path.origin,
+                      .tolerance = LOOSENING * error_of(writing_mesh(to, index))};
+    surface welded;
+    bool done = tm_weld(&welded, coarse, index, &desc, to->error);
+    if (done && welded.vertex_count > 0) {
+        uint32_t *numbers = tm_surface_number_positions(&welded);
+        done = numbers ? add_mesh(doc, &path, &welded, numbers) : fail_memory(to->error);
+        tm_release(welded.allocator, numbers);
+    }
+    tm_surface_free(&welded);
+    return done;
+}
+
+bool tm_gltf_add_colliders(gltf *doc) {
+    const writing *to = doc->to;
+    trk_meshed_desc desc = {.mesh = to->desc->mesh,
+                            .progress.context = to->desc->progress.context,
+                            .cancelled = to->desc->cancelled};
+    desc.mesh.subdivisions = (desc.mesh.subdivisions + LOOSENING - 1) / LOOSENING;
+    desc.mesh.max_error = TRK_MAX_COORDINATE;
+    for (size_t i = 0; i < to->path_count; i++)
+        if (error_of(writing_mesh(to, i)) > 0)
+            desc.mesh.max_error =
+                lesser(desc.mesh.max_error, LOOSENING * error_of(writing_mesh(to, i)));
+    trk_meshed *coarse = trk_meshed_create(trk_meshed_describe(to->meshed).track, &desc, to->error);
+    bool done = coarse != NULL;
+    for (size_t i = 0; done && i < to->path_count; i++)
+        done = add_path(doc, coarse, i);
+    trk_meshed_destroy(coarse);
+    return done;
+}

@@ -1,0 +1,105 @@
+#include "io/write/mtl.h"
+
+#include "base/fail.h"
+#include "track/text.h"
+
+#define EXTENSION ".obj"
+
+typedef struct library {
+    const writing *to;
+    const look_list *looks;
+} library;
+
+static bool has_library(const writing *to) {
+    return to->file && ends_with(to->file, EXTENSION);
+}
+
+static const char *without_folder(const char *file) {
+    const char *slash = strrchr(file, '/');
+    return slash ? slash + 1 : file;
+}
+
+/* A look's picture, or the MTL file for NULL. Readers differ over spaces and the like in these
+ * names, so there are none. */
+static byte_list name_beside(const writing *to, const look *pictured) {
+    byte_list name = {.allocator = to->allocator};
+    tm_bytes_print(&name, "%.*s%s%s.%s", (int)(strlen(to->file) - strlen(EXTENSION)), to->file,
+                   pictured ? "-" : "", pictured ? pictured->name : "",
+                   !pictured           ? "mtl"
+                   : pictured->is_jpeg ? "jpg"
+                                       : "png");
+    size_t first = (size_t)(without_folder(to->file) - to->file);
+    for (size_t i = first; i < name.size; i++)
+        if (!is_plain(name.items[i]) || (i == first && name.items[i] == '-'))
+            name.items[i] = '_';
+    return name;
+}
+
+static bool print_name_beside(FILE *stream, const writing *to, const look *pictured) {
+    byte_list name = name_beside(to, pictured);
+    if (!name.failed)
+        fprintf(stream, "%s\n", without_folder(name.items));
+    tm_bytes_free(&name);
+    return !name.failed || fail_memory(to->error);
+}
+
+bool tm_mtl_print_library(const writing *to) {
+    if (!has_library(to))
+        return true;
+    fputs("mtllib ", to->stream);
+    return print_name_beside(to->stream, to, NULL);
+}
+
+void tm_mtl_print_name(FILE *stream, const look *named) {
+    for (const char *c = named->name; *c; c++)
+        fputc(is_plain(*c) ? *c : '_', stream);
+    fputc('\n', stream);
+}
+
+static bool print_library(FILE *stream, void *context, trk_error *error) {
+    const library *job = context;
+    (void)error;
+    fputs("# trackmesh\n", stream);
+    for (const look *each = job->looks->items; each < job->looks->items + job->looks->count;
+         each++) {
+        /* Some readers multiply the picture by Kd, and others replace it. */
+        trk_vec3 colour = each->picture.size ? (trk_vec3){1, 1, 1} : linear_colour(each->material);
+        fputs("\nnewmtl ", stream);
+        tm_mtl_print_name(stream, each);
+        fprintf(stream, "Kd %.4f %.4f %.4f\n%sillum 2\n", colour.x, colour.y, colour.z,
+                each->material->metal ? "Ks 0.5 0.5 0.5\nNs 360\n" : "Ks 0.1 0.1 0.1\nNs 10\n");
+        if (each->picture.size == 0)
+            continue;
+        fputs("map_Kd ", stream);
+        if (each->repeats_per_v != 1)
+            fprintf(stream, "-s 1 %.9g 1 ", each->repeats_per_v);
+        if (!print_name_beside(stream, job->to, each))
+            return false;
+    }
+    return true;
+}
+
+static bool print_picture(FILE *stream, void *context, trk_error *error) {
+    const byte_list *picture = context;
+    (void)error;
+    fwrite(picture->items, 1, picture->size, stream);
+    return true;
+}
+
+static bool write_beside(const writing *to, const look *pictured, trk_writer *writer,
+                         void *context) {
+    byte_list name = name_beside(to, pictured);
+    bool done = name.failed ? fail_memory(to->error)
+                            : trk_write_file(name.items, writer, context, to->error);
+    tm_bytes_free(&name);
+    return done;
+}
+
+bool tm_mtl_write(const writing *to, const look_list *looks) {
+    if (!has_library(to))
+        return true;
+    for (look *each = looks->items; each < looks->items + looks->count; each++)
+        if (each->picture.size > 0 && !write_beside(to, each, print_picture, &each->picture))
+            return false;
+    return write_beside(to, NULL, print_library, &(library){to, looks});
+}

@@ -1,0 +1,127 @@
+/* The picture of a look: its material's file, or its pattern as shaders/track.frag paints it.
+ *
+ * A picture is one cycle of the pattern. u runs from its left to its right, and the track from its
+ * bottom to its top. */
+#include <errno.h>
+#include <png.h>
+
+#include "base/fail.h"
+#include "io/write/looks.h"
+#include "track/text.h"
+
+/* Shares of the width. */
+#define PAINTED_KERB 0.05
+#define EDGE_LINE 0.018
+#define CENTRE_LINE 0.022
+
+/* Shares of a cycle. */
+#define DASH 0.45
+#define STRIPE (1.0 / 6)
+#define JOINT 0.08
+
+#define JOINT_STRENGTH 0.55
+#define PNG_MAGIC "\x89PNG\r\n\x1a\n"
+#define JPEG_MAGIC "\xff\xd8\xff"
+
+enum { ROAD_PIXELS = 256, BAND_PIXELS = 4, CYCLE_PIXELS = 128, READ_BYTES = 1 << 16 };
+enum { MAX_TEXTURE_BYTES = 256000000 };
+
+static const trk_vec3 white = {0.95, 0.95, 0.93};
+
+/* A pixel's extent in u or in the cycle. */
+typedef struct extent {
+    double from, to;
+} extent;
+
+static double covered(extent pixel, double from, double to) {
+    return greater(lesser(pixel.to, to) - greater(pixel.from, from), 0) / (pixel.to - pixel.from);
+}
+
+static trk_vec3 colour_of(const trk_material *material) {
+    return (trk_vec3){material->colour[0], material->colour[1], material->colour[2]};
+}
+
+static trk_vec3 striped(trk_vec3 colour, extent cycle) {
+    double share = 0;
+    for (int i = 0; i * STRIPE < 1; i += 2)
+        share += covered(cycle, i * STRIPE, (i + 1) * STRIPE);
+    return v3_lerp(white, colour, share);
+}
+
+static trk_vec3 marked_road(const look *road, extent u, extent cycle) {
+    double kerb = road->painted_kerbs ? PAINTED_KERB : 0;
+    extent inwards = u.from < 0.5 ? u : (extent){1 - u.to, 1 - u.from};
+    double lines = covered(inwards, kerb + EDGE_LINE, kerb + 2 * EDGE_LINE) +
+                   covered(inwards, 0.5 - CENTRE_LINE / 2, 0.5) * covered(cycle, 0.5, 0.5 + DASH);
+    trk_vec3 kerb_colour = colour_of(trk_profile_material(&(trk_profile){0}, TRK_MATERIAL_KERB));
+    return v3_lerp(v3_lerp(colour_of(road->material), white, lines), striped(kerb_colour, cycle),
+                   covered(inwards, 0, kerb));
+}
+
+static trk_vec3 pixel_colour(const look *painted, extent u, extent cycle) {
+    const trk_material *material = painted->material;
+    if (material->pattern == TRK_PATTERN_ROAD)
+        return marked_road(painted, u, cycle);
+    if (material->pattern == TRK_PATTERN_STRIPES)
+        return striped(colour_of(material), cycle);
+    return v3_lerp(colour_of(material), white, JOINT_STRENGTH * covered(cycle, 0, JOINT));
+}
+
+bool tm_look_paint(look *painted, trk_error *error) {
+    png_image image = {
+        .version = PNG_IMAGE_VERSION, .height = CYCLE_PIXELS, .format = PNG_FORMAT_RGB};
+    image.width = painted->material->pattern == TRK_PATTERN_ROAD ? ROAD_PIXELS : BAND_PIXELS;
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+    void *file = tm_bytes_extend(&painted->picture, size);
+    uint8_t *pixels =
+        tm_allocate(painted->picture.allocator, (size_t)image.width * CYCLE_PIXELS, 3);
+    for (size_t i = 0; pixels && i < (size_t)image.width * CYCLE_PIXELS; i++) {
+        size_t row = i / image.width;
+        double x = (double)(i % image.width), y = CYCLE_PIXELS - (double)row;
+        trk_vec3 colour = pixel_colour(painted, (extent){x / image.width, (x + 1) / image.width},
+                                       (extent){(y - 1) / CYCLE_PIXELS, y / CYCLE_PIXELS});
+        pixels[3 * i] = (uint8_t)lround(255 * colour.x);
+        pixels[3 * i + 1] = (uint8_t)lround(255 * colour.y);
+        pixels[3 * i + 2] = (uint8_t)lround(255 * colour.z);
+    }
+    bool done =
+        file && pixels && png_image_write_to_memory(&image, file, &size, 0, pixels, 0, NULL);
+    tm_release(painted->picture.allocator, pixels);
+    painted->picture.size = size;
+    return done || fail_memory(error);
+}
+
+static bool has_magic(const byte_list *bytes, const char *magic) {
+    return bytes->size >= strlen(magic) && memcmp(bytes->items, magic, strlen(magic)) == 0;
+}
+
+static bool read_picture(look *loaded, FILE *stream, trk_error *error) {
+    byte_list *bytes = &loaded->picture;
+    do {
+        void *block = tm_bytes_extend(bytes, READ_BYTES);
+        if (!block)
+            return fail_memory(error);
+        bytes->size -= READ_BYTES - fread(block, 1, READ_BYTES, stream);
+        if (ferror(stream))
+            return FAIL(error, TRK_ERROR_INPUT, "cannot read it: %s", strerror(errno));
+        loaded->is_jpeg = has_magic(bytes, JPEG_MAGIC);
+        if (!loaded->is_jpeg && !has_magic(bytes, PNG_MAGIC))
+            return FAIL(error, TRK_ERROR_INPUT, "it is not a PNG or JPEG picture");
+        if (bytes->size > MAX_TEXTURE_BYTES)
+            return FAIL(error, TRK_ERROR_LIMIT, "it is over the limit of %d bytes",
+                        MAX_TEXTURE_BYTES);
+    } while (!feof(stream));
+    return true;
+}
+
+bool tm_look_load(look *loaded, trk_error *error) {
+    const char *file = loaded->material->texture, *slash = strrchr(file, '/');
+    FILE *stream = fopen(file, "rb");
+    bool done = stream ? read_picture(loaded, stream, error)
+                       : FAIL(error, TRK_ERROR_INPUT, "cannot open it: %s", strerror(errno));
+    if (stream)
+        fclose(stream);
+    return done ||
+           FAIL_AT(error, "the texture %s of the material \"%s\"",
+                   tm_excerpt(slash ? slash + 1 : file).text, tm_excerpt(loaded->name).text);
+}
