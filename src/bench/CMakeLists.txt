@@ -21,3 +21,12 @@ endfunction()
 
 add_peer(EMBREE pick/embree.c embree4/rtcore.h embree3/rtcore.h)
 add_peer(GEOS pick/geos.c geos_c.h)
+
+# The program with regeneration and picking slowed on purpose. Only scripts/check-compare builds it.
+add_executable(trackmesh_slowed EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/bench/slowed.c
+               $<TARGET_OBJECTS:trackmesh>)
+trackmesh_configure(trackmesh_slowed)
+target_link_libraries(trackmesh_slowed PRIVATE trackmesh_bench trackmesh_viewer m)
+target_link_options(trackmesh_slowed PRIVATE LINKER:--wrap=bench_job_regenerate
+                                             LINKER:--wrap=pick_run_trackmesh)
+set_target_properties(trackmesh_slowed PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

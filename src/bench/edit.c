@@ -96,6 +96,7 @@ static void describe_methods(bench_method *methods, editor *state, const bench_o
         methods[i] = kinds[i];
         methods[i].state = state;
         methods[i].check = check;
+        methods[i].on_one_thread = i != REBUILD;
         methods[i].result = (bench_result){.benchmark = "edit",
                                            .method = kinds[i].result.method,
                                            .scene = options->scene,

@@ -1,16 +1,21 @@
 /* Timing several methods side by side. Methods take turns, so that a drift in the machine's speed
- * falls on all alike. */
+ * falls on all alike. They go on even when their times look steady: the more of the machine's moods
+ * a run has seen, the better it compares with another. For the same reason every third round is on
+ * another core, whose mood is its own; that round adds repeats, but no samples. */
 #include "bench/harness.h"
 
 #include <math.h>
 
 #include "base/array.h"
 #include "base/fail.h"
+#include "bench/machine.h"
+#include "bench/reference.h"
 #include "platform/clock.h"
 
-enum { MIN_ROUNDS = 3, STEADY_ROUNDS = 15, MAX_TURN_SAMPLES = 64 };
-#define TURN_SECONDS 0.01
-#define STEADY_SPREAD 0.05
+enum { MIN_ROUNDS = 3, AWAY_EVERY = 3, MAX_TURN_SAMPLES = 64 };
+#define TURN_SECONDS 0.005
+#define TIME_SLICE_SECONDS 0.002 /* most runs that are shorter get by without an interruption */
+#define SHORT_RUN_SECONDS 0.01
 
 typedef struct series {
     double *samples;
@@ -43,40 +48,68 @@ static bool run_and_check(bench_run *run, const bench_method *method, series *ta
                 method->result.method, method->result.size, cause.message);
 }
 
-static bool take_turn(const bench_method *method, series *taken, trk_error *error) {
+static uint32_t threads_at_work(const bench_method *method) {
+    return method->on_one_thread || method->result.threads == 0 ? 1 : method->result.threads;
+}
+
+static bool take_turn(bench_method *method, series *taken, bench_reference *reference,
+                      trk_error *error) {
+    bool threaded = threads_at_work(method) > 1;
+    double reference_before = bench_reference_time(reference, threaded);
     /* A short run would mostly measure what the last method did to the caches. */
-    if (taken->last_seconds < TURN_SECONDS && !time_once(method, taken, error))
+    if (taken->last_seconds < SHORT_RUN_SECONDS && !time_once(method, taken, error))
         return false;
     if (!ARRAY_RESERVE(taken->samples, taken->capacity, taken->count + MAX_TURN_SAMPLES))
         return fail_memory(error);
     double scale = units_per_second(method->result.unit) / method->work;
+    size_t first = taken->count;
     double end = clock_seconds() + TURN_SECONDS;
     for (int i = 0; i < MAX_TURN_SAMPLES && (i == 0 || clock_seconds() < end); i++) {
         if (!time_once(method, taken, error))
             return false;
         taken->samples[taken->count++] = taken->last_seconds * scale;
     }
+    bench_repeat repeat = {.reference_us =
+                               sqrt(reference_before * bench_reference_time(reference, threaded))};
+    repeat.time = bench_summarise(taken->samples + first, taken->count - first).p50;
+    bench_add_repeat(&method->result.repeats, repeat);
     return true;
+}
+
+static bool take_round(bench_method *methods, series *taken, size_t count,
+                       bench_reference *reference, bool away, trk_error *error) {
+    bool done = true;
+    bench_change_core(away);
+    for (size_t i = 0; done && i < count; i++) {
+        size_t samples_before = taken[i].count;
+        done = take_turn(&methods[i], &taken[i], reference, error);
+        taken[i].count = away ? samples_before : taken[i].count;
+    }
+    bench_change_core(-away);
+    return done;
 }
 
 static bool take_rounds(bench_method *methods, series *taken, size_t count, double seconds,
                         trk_error *error) {
+    uint32_t threads = 1;
+    for (size_t i = 0; i < count; i++)
+        threads = methods[i].result.threads > threads ? methods[i].result.threads : threads;
+    bench_reference *reference = bench_reference_create(threads);
+    bool done = reference || fail_memory(error);
     double end = clock_seconds() + seconds;
-    for (int round = 1;; round++) {
-        for (size_t i = 0; i < count; i++)
-            if (!take_turn(&methods[i], &taken[i], error))
-                return false;
-        bool time_is_up = round >= MIN_ROUNDS && clock_seconds() >= end;
-        if (!time_is_up && round % STEADY_ROUNDS != 0)
-            continue;
-        bool steady = true;
-        for (size_t i = 0; i < count; i++) {
-            methods[i].result.timing = bench_summarise(taken[i].samples, taken[i].count);
-            steady = steady && methods[i].result.timing.spread <= STEADY_SPREAD;
-        }
-        if (steady || time_is_up)
-            return true;
+    for (int round = 0; done && (round < MIN_ROUNDS || clock_seconds() < end); round++)
+        done = take_round(methods, taken, count, reference,
+                          round >= MIN_ROUNDS && round % AWAY_EVERY == 0, error);
+    for (size_t i = 0; done && i < count; i++) {
+        bench_result *result = &methods[i].result;
+        result->timing = bench_summarise(taken[i].samples, taken[i].count);
+        uint32_t needed = threads_at_work(&methods[i]);
+        double run_seconds = result->timing.p50 * methods[i].work / units_per_second(result->unit);
+        if (needed > 1 || run_seconds > TIME_SLICE_SECONDS)
+            result->repeats.share_lost = bench_reference_share_lost(reference, needed);
     }
+    bench_reference_destroy(reference);
+    return done;
 }
 
 static bool check_all(bench_run *run, const bench_method *methods, series *taken, size_t count,

@@ -1,6 +1,7 @@
 /* Collecting and looking up results. */
 #include "bench/results.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -52,16 +53,27 @@ static bool same_text(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
+bool bench_are_rivals(const bench_result *a, const bench_result *b) {
+    return a->size == b->size && same_text(a->benchmark, b->benchmark) &&
+           same_text(a->workload, b->workload) && same_text(a->scene, b->scene);
+}
+
 const bench_result *bench_find_result(const bench_results *results, const bench_result *like) {
     for (size_t i = 0; i < results->result_count; i++) {
         const bench_result *result = &results->results[i];
-        if (result->size == like->size && result->threads == like->threads &&
-            same_text(result->benchmark, like->benchmark) &&
-            same_text(result->method, like->method) &&
-            same_text(result->workload, like->workload) && same_text(result->scene, like->scene))
+        if (result->threads == like->threads && bench_are_rivals(result, like) &&
+            same_text(result->method, like->method))
             return result;
     }
     return NULL;
+}
+
+void bench_add_figure(bench_result *result, const char *key, double value) {
+    size_t count = 0;
+    while (count < BENCH_MAX_FIGURES && result->figures[count].key)
+        count++;
+    assert(count < BENCH_MAX_FIGURES);
+    result->figures[count] = (bench_figure){key, value};
 }
 
 double bench_figure_value(const bench_result *result, const char *key) {

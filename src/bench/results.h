@@ -6,7 +6,7 @@
 
 #include "bench/timing.h"
 
-enum { BENCH_NAME_SIZE = 64, BENCH_TEXT_SIZE = 256, BENCH_MAX_FIGURES = 10 };
+enum { BENCH_NAME_SIZE = 64, BENCH_TEXT_SIZE = 256, BENCH_MAX_FIGURES = 14, BENCH_MAX_TRACE = 128 };
 
 typedef struct bench_machine {
     char cpu[BENCH_TEXT_SIZE];
@@ -34,7 +34,10 @@ typedef struct bench_result {
     const char *unit; /* a time for each piece of work, so less is better */
     bool peer;        /* a baseline or another library, not trackmesh's own work */
     bench_timing timing;
+    bench_repeats repeats; /* none in a file from before they were kept */
     bench_figure figures[BENCH_MAX_FIGURES];
+    float trace[BENCH_MAX_TRACE]; /* the first samples in their order, where that matters */
+    size_t trace_count;
 } bench_result;
 
 typedef enum bench_bound { BENCH_NO_TARGET, BENCH_AT_LEAST, BENCH_AT_MOST } bench_bound;
@@ -80,6 +83,12 @@ bench_add_note(bench_results *results, const char *benchmark, const char *format
 
 /* The result with the same identifying fields as `like`, or NULL. */
 const bench_result *bench_find_result(const bench_results *results, const bench_result *like);
+
+/* Whether the two were timed side by side: in one benchmark, on one scene, workload and size. */
+bool bench_are_rivals(const bench_result *a, const bench_result *b);
+
+/* There must be room for it. */
+void bench_add_figure(bench_result *result, const char *key, double value);
 
 /* The value of a result's figure, or NaN if it has none of that key. */
 double bench_figure_value(const bench_result *result, const char *key);

@@ -15,15 +15,23 @@ static int compare(const bench_results *old, const bench_results *now) {
         report_notice("the two runs have no result in common; run both with the same arguments");
         return STATUS_BAD_INPUT;
     }
-    if (counts.changed_peers > 0)
+    const size_t *verdicts = counts.verdicts;
+    if (counts.without_reference > 0)
+        report_notice("warning: a run from an older trackmesh has no repeats, so this is a rougher "
+                      "comparison");
+    if (verdicts[BENCH_PEER_CHANGED] > 0)
         report_notice("warning: peers changed too, so one run had a busier or slower machine");
     printf("%zu compared: %zu slower, %zu faster, %zu of peers changed, %zu within the noise\n",
-           counts.shared, counts.slower, counts.faster, counts.changed_peers,
-           counts.shared - counts.slower - counts.faster - counts.changed_peers);
+           counts.shared, verdicts[BENCH_SLOWER], verdicts[BENCH_FASTER],
+           verdicts[BENCH_PEER_CHANGED], verdicts[BENCH_UNCHANGED] + verdicts[BENCH_UNCLEAR]);
+    if (verdicts[BENCH_UNCLEAR] > 0)
+        printf("for %zu of those, the machine was too noisy to tell: run both again, with more "
+               "--seconds\n",
+               verdicts[BENCH_UNCLEAR]);
     if (counts.only_old > 0 || counts.only_new > 0)
         printf("not compared: %zu only in the old run, %zu only in the new\n", counts.only_old,
                counts.only_new);
-    return counts.slower > 0 ? STATUS_FAULT : STATUS_DONE;
+    return verdicts[BENCH_SLOWER] > 0 ? STATUS_FAULT : STATUS_DONE;
 }
 
 int run_bench_compare(const arguments *args) {

@@ -67,6 +67,19 @@ test_compare_reads_version_1_and_fails_on_a_regression_only() {
     expect_text out '0 slower, 1 faster'
 }
 
+test_compare_goes_by_repeats_and_does_not_fail_when_it_cannot_tell() {
+    local repeats=$SOURCE_DIR/tests/compat/bench-v1-repeats.json
+    sed 's/"p50": 10.0/"p50": 13.0/' "$repeats" >slow.json
+    expect_status 1 "$PROGRAM" bench compare "$repeats" slow.json
+    expect_text out 'SLOWER   +30%  regen trackmesh real'
+    sed 's/\[100, 101, 100, 99, 150, 151\]/[70, 70, 70, 70, 70, 70]/; s/1.4, 1.41/1, 1/' "$repeats" >other.json
+    expect_status 0 "$PROGRAM" bench compare "$repeats" other.json
+    expect_text out 'for 1 of those, the machine was too noisy to tell'
+    sed 's/\[110,/[0,/' "$repeats" >bad.json
+    expect_status 2 "$PROGRAM" bench compare "$repeats" bad.json
+    expect_text err 'bad.json: results[1]'
+}
+
 test_compare_warns_of_another_machine_in_a_file_saved_on_windows() {
     sed '1s/^/\xef\xbb\xbf/; s/$/\r/; s/Sample CPU/Other CPU/' "$sample" >other.json
     expect_status 0 "$PROGRAM" bench compare "$sample" other.json

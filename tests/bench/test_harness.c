@@ -70,6 +70,8 @@ static void methods_warm_up_take_turns_and_are_checked_twice(void **state) {
     for (int i = 0; i < 2; i++) {
         assert_int_equal(probes[i].checks, 2);
         assert_int_equal(probes[i].turns, 2 + 3);
+        assert_int_equal(methods[i].result.repeats.count, 3);
+        assert_true(methods[i].result.repeats.items[2].reference_us > 0);
         assert_in_range(methods[i].result.timing.samples, 3, probes[i].runs - 2);
     }
 }

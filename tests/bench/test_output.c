@@ -29,6 +29,7 @@ static int set_up(void **state) {
                                regen_result("trackmesh", size, 2, 1.25),
                                regen_result("memset", size, 1, 0.5)};
         rows[1].figures[0] = (bench_figure){"gb_per_s", 25.6};
+        bench_add_repeat(&rows[2].repeats, (bench_repeat){.time = 0.75, .reference_us = 120});
         for (int i = 0; i < 3; i++)
             bench_add_result(&results, &rows[i]);
     }
@@ -98,35 +99,38 @@ static void json_reads_back_even_if_a_name_is_not_utf8(void **state) {
     assert_string_equal(last->scene, "<script>\"a\" & ?.csv");
     assert_true(last->peer && last->size == 10000 && last->timing.samples == 9);
     assert_near(last->timing.p99, 1, 0);
+    assert_int_equal(last->repeats.count, 1);
+    assert_near(last->repeats.items[0].time, 0.75, 0);
+    assert_near(last->repeats.items[0].reference_us, 120, 0);
     bench_stored_free(&stored);
 }
 
-static bench_comparison compare_with(const bench_results *old, bench_result changed) {
+static void only_results_of_one_size_are_compared(void **state) {
+    bench_result rows[] = {regen_result("trackmesh", 1000, 1, 2.5),
+                           regen_result("trackmesh", 2000, 1, 50)};
     FILE *stream = tmpfile();
     require(stream);
     bench_comparison counts =
-        bench_compare(stream, old, &(bench_results){.results = &changed, .result_count = 1});
+        bench_compare(stream, *state, &(bench_results){.results = rows, .result_count = 2});
     fclose(stream);
-    return counts;
+    assert_true(counts.shared == 1 && counts.only_new == 1 && counts.only_old == 5);
+    assert_int_equal(counts.verdicts[BENCH_SLOWER], 0);
 }
 
-/* The noise is 10% and both spreads: 20% here. */
-static void only_a_change_beyond_the_noise_counts(void **state) {
-    bench_comparison counts = compare_with(*state, regen_result("trackmesh", 1000, 1, 2.5 * 1.19));
-    assert_true(counts.shared == 1 && counts.slower == 0 && counts.only_old == 5);
-    assert_int_equal(compare_with(*state, regen_result("trackmesh", 1000, 1, 2.5 * 1.21)).slower,
-                     1);
-    assert_int_equal(compare_with(*state, regen_result("trackmesh", 1000, 1, 2.5 / 1.19)).faster,
-                     0);
-    assert_int_equal(compare_with(*state, regen_result("trackmesh", 1000, 1, 2.5 / 1.21)).faster,
-                     1);
-}
-
-static void a_slower_peer_or_another_size_is_no_regression(void **state) {
-    bench_comparison counts = compare_with(*state, regen_result("memset", 1000, 1, 5));
-    assert_true(counts.changed_peers == 1 && counts.slower == 0);
-    counts = compare_with(*state, regen_result("trackmesh", 2000, 1, 50));
-    assert_true(counts.shared == 0 && counts.only_new == 1 && counts.slower == 0);
+static void samples_in_order_are_drawn_to_scale(void **state) {
+    (void)state;
+    bench_result row = regen_result("stalling", 1000, 1, 1);
+    memcpy(row.trace, (float[]){1, 1, 4, 2}, 4 * sizeof(float));
+    row.trace_count = 4;
+    bench_add_figure(&row, "mean", 2);
+    bench_results results = {.results = &row, .result_count = 1};
+    char *text = written_by(bench_print, &results), *page = written_by(bench_write_page, &results);
+    assert_non_null(strstr(text, " ▂▂█▄  up to 4\n"));
+    assert_non_null(strstr(page, "Times in order at 1000 vertices"));
+    const char *first = strstr(page, "v-6.5M"), *third = strstr(page, "v-26.0M");
+    assert_true(first && third && first < third && third < strstr(page, "v-13.0'"));
+    free(text);
+    free(page);
 }
 
 int main(void) {
@@ -134,8 +138,8 @@ int main(void) {
         cmocka_unit_test(the_table_lines_up_and_says_which_targets_are_met),
         cmocka_unit_test(the_page_has_its_plots_and_keeps_text_as_text),
         cmocka_unit_test(json_reads_back_even_if_a_name_is_not_utf8),
-        cmocka_unit_test(only_a_change_beyond_the_noise_counts),
-        cmocka_unit_test(a_slower_peer_or_another_size_is_no_regression),
+        cmocka_unit_test(only_results_of_one_size_are_compared),
+        cmocka_unit_test(samples_in_order_are_drawn_to_scale),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

@@ -15,6 +15,9 @@ foreach(name IN ITEMS commands context endurance failures ordering planning stre
                  ENVIRONMENT ${llvmpipe})
 endforeach()
 
+trackmesh_test(gpu_timing SOURCES test_timing.c LIBRARIES trackmesh_gpu_fixture trackmesh_bench
+               ENVIRONMENT ${llvmpipe})
+
 trackmesh_test(gpu_versions SOURCES test_versions.c LIBRARIES trackmesh_gpu_fixture
                ENVIRONMENT ${llvmpipe} LAUNCHER xvfb-run --auto-servernum)
 target_compile_definitions(test_gpu_versions PRIVATE GLFW_INCLUDE_NONE)

@@ -133,7 +133,7 @@ static void the_benchmark_falls_back_on_sub_data_but_replaces_no_chosen_strategy
     assert_int_equal(run(REDUCED("3.3"), "bench upload --strategy persistent 2>&1"), 3);
     assert_contains(output, "persistent needs OpenGL 4.4 or GL_ARB_buffer_storage");
 
-    assert_int_equal(run(REDUCED("3.3"), "bench upload --size 2048"), 0);
+    assert_int_equal(run(REDUCED("3.3"), "bench upload --size 2048 --seconds 0.01"), 0);
     assert_contains(output, "sub-data, 1M vertices, one knot dragged");
     assert_contains(output, "compute is unsupported");
     assert_contains(output, "is a software renderer");
@@ -142,17 +142,19 @@ static void the_benchmark_falls_back_on_sub_data_but_replaces_no_chosen_strategy
 
 static void the_benchmark_counts_the_bytes_of_each_layout(void **state) {
     (void)state;
-    json_t *root = run_for_json(LLVMPIPE, "bench upload --strategy persistent --size 8192 --json");
+    json_t *root = run_for_json(
+        LLVMPIPE, "bench upload --strategy persistent --size 8192 --seconds 0.01 --json");
     json_t *results = json_object_get(root, "results");
     const char *const methods[] = {"persistent", "packed", "memcpy"};
     const double vertex_bytes[] = {32, 20, 32};
-    assert_int_equal(json_array_size(results), 3);
+    assert_int_equal(json_array_size(results), 3 + 3); /* and the plain transfers */
     for (size_t i = 0; i < 3; i++) {
         json_t *result = json_array_get(results, i);
         assert_string_equal(text_of(result, "method"), methods[i]);
         assert_string_equal(text_of(result, "workload"), "all");
         assert_string_equal(text_of(result, "unit"), "ms/frame");
         assert_near(number_of(result, "bytes") / 8192, vertex_bytes[i], 0.5);
+        assert_true(number_of(result, "upload_ms") <= number_of(result, "mean"));
     }
     json_decref(root);
 }

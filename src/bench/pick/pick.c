@@ -13,7 +13,7 @@ enum {
     MAX_INDEXED_SIZE = 2500000, /* beyond it, a peer's index takes longer than is allowed */
     MAX_METHODS = 12
 };
-#define SECONDS 1.5
+#define SECONDS 2.0
 
 /* How the track gets its size. */
 typedef enum track_kind { SUBDIVIDED, LENGTHENED, REAL } track_kind;

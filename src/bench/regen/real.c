@@ -8,7 +8,6 @@
 #include "bench/regen/groups.h"
 #include "bench/regen/methods.h"
 
-#define SECONDS 0.6
 #define FOLDING_TARGET 1.5 /* in place of the default's, for a track with deep folds */
 #define BYTES_A_KNOT_TARGET 200
 
@@ -17,13 +16,14 @@ typedef struct division {
     const char *workload, *description;
     uint32_t steps; /* in a span; 0 divides by the error bound */
     double target;
+    double seconds; /* to time it for */
 } division;
 
-static const division by_error = {"real", "default options", 0, 2};
+static const division by_error = {"real", "default options", 0, 2, 2};
 static const division by_steps[] = {
-    {"real-1", "1 step a span", 1, 3},
-    {"real-4", "4 steps a span", 4, 4},
-    {"real-32", "32 steps a span", 32, 6},
+    {"real-1", "1 step a span", 1, 3, 0.6},
+    {"real-4", "4 steps a span", 4, 4, 0.6},
+    {"real-32", "32 steps a span", 32, 6, 0.6},
 };
 
 /* Those after the textbook run only in a full sweep. */
@@ -118,8 +118,8 @@ static bool measure(bench_run *run, const division *divided, trk_error *error) {
     options.mesh.max_error = divided->steps ? 0 : options.mesh.max_error;
     bench_progress(run, "a real track, %s", divided->description);
     lineup set = {0};
-    bool done =
-        set_up(&set, &options, error) && bench_measure(run, set.methods, set.count, SECONDS, error);
+    bool done = set_up(&set, &options, error) &&
+                bench_measure(run, set.methods, set.count, divided->seconds, error);
     if (done)
         add_results(run, &set, divided);
     for (size_t i = 0; i < set.count; i++)

@@ -1,6 +1,7 @@
 /* The report page: for each benchmark, its notes, plots, ratios and table. */
 #include "bench/report/page.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/html.h"
@@ -22,7 +23,8 @@ static const char head[] =
     "1.2em;margin:0;padding:0;list-style:none;font-size:13px}\n"
     "i{display:inline-block;width:1.5em;margin-right:.4em;vertical-align:middle}\n"
     "text{font-size:12px;fill:currentColor}.mid{text-anchor:middle}.end{text-anchor:end}\n"
-    ".grid{stroke:#8884}.whisker{stroke:currentColor}polyline{fill:none;stroke-width:2}\n"
+    ".grid{stroke:#8884}.whisker{stroke:currentColor}.trace{stroke:#0072b2}"
+    "polyline{fill:none;stroke-width:2}\n"
     "polyline.peer{stroke-dasharray:3 4}rect.own{fill:#0072b2}rect.peer{fill:#999}\n"
     "table{border-collapse:collapse;font-variant-numeric:tabular-nums;white-space:nowrap}\n"
     "td,th{padding:.1em .8em;text-align:right;border-bottom:1px solid #8883}\n"
@@ -47,12 +49,28 @@ static bool same_workload(const bench_result *a, const bench_result *b) {
                                       : a->workload == b->workload;
 }
 
+/* A result has a mean if its stalls are part of its cost. */
+static double typical_time(const bench_result *result) {
+    double mean = bench_figure_value(result, "mean");
+    return isnan(mean) ? result->timing.p50 : mean;
+}
+
 /* How many results share this one's size and workload. */
 static size_t count_rivals(const bench_table *table, const bench_result *result) {
     size_t count = 0;
     for (const bench_result *row = table->first; row; row = bench_table_next(table, row))
-        count += row->size == result->size && same_workload(row, result);
+        count += bench_are_rivals(row, result);
     return count;
+}
+
+static void plot_in_order(FILE *stream, const bench_table *table, const bench_result *example,
+                          const char *title) {
+    const bench_result *rows[PLOT_MAX_SERIES];
+    size_t count = 0;
+    for (const bench_result *row = table->first; row; row = bench_table_next(table, row))
+        if (row->trace_count > 0 && bench_are_rivals(row, example) && count < PLOT_MAX_SERIES)
+            rows[count++] = row;
+    plot_traces(stream, title, rows, count);
 }
 
 /* Time against size, and the methods side by side at the size that has the most of them. */
@@ -67,7 +85,7 @@ static void plot_workload(FILE *stream, const bench_table *table, const bench_be
         if (!same_workload(row, example))
             continue;
         name_series(table, row, false, name);
-        plot_add(&chart, name, row->peer, (plot_point){(double)row->size, row->timing.p50});
+        plot_add(&chart, name, row->peer, (plot_point){(double)row->size, typical_time(row)});
         fullest = count_rivals(table, row) >= count_rivals(table, fullest) ? row : fullest;
     }
     snprintf(title, sizeof title, "Time against size%s%s", lead_in, workload);
@@ -77,12 +95,17 @@ static void plot_workload(FILE *stream, const bench_table *table, const bench_be
     for (const bench_result *row = example; row; row = bench_table_next(table, row)) {
         name_series(table, row, false, name);
         if (row->size == fullest->size && same_workload(row, example))
-            plot_add(&chart, name, row->peer, (plot_point){row->timing.p50, row->timing.p99});
+            plot_add(&chart, name, row->peer, (plot_point){typical_time(row), row->timing.p99});
     }
     snprintf(title, sizeof title, "Latency at %zu %s%s%s", fullest->size, benchmark->size_name,
              lead_in, workload);
-    snprintf(label, sizeof label, "%s: p50, with a whisker to p99", example->unit);
+    snprintf(label, sizeof label, "%s: %s, with a whisker to p99", example->unit,
+             isnan(bench_figure_value(example, "mean")) ? "p50" : "the mean");
     plot_bars(stream, &chart);
+
+    snprintf(title, sizeof title, "Times in order at %zu %s%s%s", fullest->size,
+             benchmark->size_name, lead_in, workload);
+    plot_in_order(stream, table, fullest, title);
 }
 
 /* The p50 of `method` on one thread at the size of `row`, or 0. */
@@ -208,7 +231,8 @@ void bench_write_page(FILE *stream, const bench_results *results) {
              machine->gl_renderer[0] ? "; OpenGL: " : "", machine->gl_renderer);
     fputs(head, stream);
     html_element(stream, "p", "text", line);
-    fputs("\n<p>Times are medians, and less is better. Axes are logarithmic. Baselines and other "
+    fputs("\n<p>Times are medians, or means for uploads, and less is better. Axes are logarithmic. "
+          "Baselines and other "
           "libraries are dotted or grey.</p>\n",
           stream);
     for (size_t i = 0; i < bench_benchmark_count; i++)

@@ -11,6 +11,7 @@
 /* In pixels. */
 enum { WIDTH = 560, LINES_HEIGHT = 300, LEFT = 56, RIGHT = 16, TOP = 10, BOTTOM = 42 };
 enum { BAR_LEFT = 170, BAR_RIGHT = 56, BAR_PITCH = 20, BAR_THICKNESS = 14 };
+enum { TRACE_LEFT = 110, TRACE_RIGHT = 80, TRACE_PITCH = 30, TRACE_HEIGHT = 26 };
 #define PADDING 1.25     /* the factor by which an axis reaches past its values */
 #define WIDE_RANGE 300.0 /* an axis beyond it has ticks at powers of ten only */
 
@@ -91,9 +92,9 @@ static void draw_axis(FILE *stream, const axis *line, const axis *across, bool u
     fputs("</text>\n", stream);
 }
 
-static void open_figure(FILE *stream, const plot *chart, double height) {
+static void open_figure(FILE *stream, const char *title, double height) {
     fputs("<figure><figcaption>", stream);
-    html_text(stream, chart->title);
+    html_text(stream, title);
     fprintf(stream, "</figcaption>\n<svg role='img' viewBox='0 0 %d %.0f'>\n", WIDTH, height);
 }
 
@@ -129,7 +130,7 @@ void plot_lines(FILE *stream, const plot *chart) {
     }
     if (count == 0)
         return;
-    open_figure(stream, chart, LINES_HEIGHT);
+    open_figure(stream, chart->title, LINES_HEIGHT);
     draw_axis(stream, &x, &y, false, chart->x_label);
     draw_axis(stream, &y, &x, true, chart->y_label);
     for (size_t i = 0; i < count; i++)
@@ -170,9 +171,40 @@ void plot_bars(FILE *stream, const plot *chart) {
     }
     if (chart->series_count == 0)
         return;
-    open_figure(stream, chart, bottom + BOTTOM);
+    open_figure(stream, chart->title, bottom + BOTTOM);
     draw_axis(stream, &x, &y, false, chart->x_label);
     for (size_t i = 0; i < chart->series_count; i++)
         draw_bar(stream, &chart->series[i], &x, TOP + BAR_PITCH * ((double)i + 0.5));
     fputs("</svg></figure>\n", stream);
+}
+
+static void draw_trace(FILE *stream, const bench_result *row, double top, double base) {
+    double pitch = (WIDTH - TRACE_LEFT - TRACE_RIGHT) / (double)row->trace_count;
+    fprintf(stream, "<path class='trace' stroke-width='%.2f' d='", 0.8 * pitch);
+    for (size_t i = 0; i < row->trace_count; i++)
+        fprintf(stream, "M%.1f %.0fv%.1f", TRACE_LEFT + pitch * ((double)i + 0.5), base,
+                -TRACE_HEIGHT * row->trace[i] / top);
+    fprintf(
+        stream,
+        "'/><text class='end' x='%d' y='%.0f'>mean %.3g</text><text class='end' x='%d' y='%.0f'>",
+        WIDTH, base, bench_figure_value(row, "mean"), TRACE_LEFT - 6, base);
+    html_text(stream, row->method);
+    fputs("</text>\n", stream);
+}
+
+void plot_traces(FILE *stream, const char *title, const bench_result *const *rows, size_t count) {
+    double top = 0;
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < rows[i]->trace_count; j++)
+            top = greater(top, rows[i]->trace[j]);
+    if (top == 0)
+        return;
+    double bottom = TRACE_PITCH * (double)count;
+    open_figure(stream, title, bottom + BOTTOM);
+    for (size_t i = 0; i < count; i++)
+        draw_trace(stream, rows[i], top, TRACE_PITCH * (double)(i + 1));
+    fprintf(stream, "<text class='mid' x='%d' y='%.0f'>the tallest bar is %.3g ", WIDTH / 2,
+            bottom + BOTTOM / 2.0, top);
+    html_text(stream, rows[0]->unit);
+    fputs("</text></svg></figure>\n", stream);
 }

@@ -32,6 +32,33 @@ static json_t *pack_number(double value) {
     return isfinite(value) ? json_real(value) : json_null();
 }
 
+/* The list becomes NULL if memory runs out. */
+static void append_number(json_t **list, double value) {
+    if (json_array_append_new(*list, pack_number(value)) != 0) {
+        json_decref(*list);
+        *list = NULL;
+    }
+}
+
+/* Their times are shares of p50, which stays the one figure that says how fast a result is. */
+static json_t *pack_repeats(const bench_result *result) {
+    json_t *shares = json_array(), *references = json_array();
+    for (size_t i = 0; i < result->repeats.count; i++) {
+        const bench_repeat *repeat = &result->repeats.items[i];
+        append_number(&shares, repeat->time / result->timing.p50);
+        append_number(&references, repeat->reference_us);
+    }
+    return json_pack("{so so sf}", "of_p50", shares, "reference_us", references, "share_lost",
+                     result->repeats.share_lost);
+}
+
+static json_t *pack_trace(const bench_result *result) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < result->trace_count; i++)
+        append_number(&list, result->trace[i]);
+    return list;
+}
+
 static json_t *pack_result(const bench_results *results, size_t index) {
     const bench_result *result = &results->results[index];
     const bench_timing *timing = &result->timing;
@@ -41,14 +68,17 @@ static json_t *pack_result(const bench_results *results, size_t index) {
         (json_int_t)result->size, "threads", (int)result->threads, "unit", result->unit, "p50",
         timing->p50, "p99", timing->p99, "worst", timing->worst, "spread", timing->spread,
         "samples", (json_int_t)timing->samples, "peer", result->peer);
-    for (size_t i = 0; i < BENCH_MAX_FIGURES && result->figures[i].key; i++) {
-        const bench_figure *figure = &result->figures[i];
-        if (json_object_set_new(object, figure->key, pack_number(figure->value)) != 0) {
-            json_decref(object);
-            return NULL;
-        }
-    }
-    return object;
+    int failed = 0;
+    for (size_t i = 0; i < BENCH_MAX_FIGURES && result->figures[i].key; i++)
+        failed |= json_object_set_new(object, result->figures[i].key,
+                                      pack_number(result->figures[i].value));
+    if (result->repeats.count > 0)
+        failed |= json_object_set_new(object, "repeats", pack_repeats(result));
+    if (result->trace_count > 0)
+        failed |= json_object_set_new(object, "in_order", pack_trace(result));
+    if (failed)
+        json_decref(object);
+    return failed ? NULL : object;
 }
 
 static json_t *pack_ratio(const bench_results *results, size_t index) {
@@ -133,6 +163,24 @@ static bool unpack_machine(json_t *object, bench_machine *machine, json_error_t 
     return true;
 }
 
+static bool is_positive(double value) {
+    return value > 0 && isfinite(value);
+}
+
+static bool unpack_repeats(const json_t *object, bench_result *result) {
+    const json_t *shares = json_object_get(object, "of_p50");
+    const json_t *references = json_object_get(object, "reference_us");
+    for (size_t i = 0; i < json_array_size(shares); i++) {
+        bench_repeat repeat = {json_number_value(json_array_get(shares, i)) * result->timing.p50,
+                               json_number_value(json_array_get(references, i))};
+        if (!is_positive(repeat.time) || !is_positive(repeat.reference_us))
+            return false;
+        bench_add_repeat(&result->repeats, repeat);
+    }
+    result->repeats.share_lost = json_number_value(json_object_get(object, "share_lost"));
+    return result->repeats.share_lost >= 0 && result->repeats.share_lost < 1;
+}
+
 static bool unpack_result(json_t *object, bench_result *result, json_error_t *cause) {
     bench_timing *timing = &result->timing;
     json_int_t size, samples;
@@ -147,8 +195,9 @@ static bool unpack_result(json_t *object, bench_result *result, json_error_t *ca
     result->threads = (uint32_t)threads;
     result->peer = peer;
     timing->samples = (size_t)samples;
-    snprintf(cause->text, sizeof cause->text, "a count, time or spread is out of range");
-    return size >= 0 && threads >= 0 && timing->p50 > 0 && timing->spread >= 0;
+    snprintf(cause->text, sizeof cause->text, "a count, time, spread or repeat is out of range");
+    return size >= 0 && threads >= 0 && timing->p50 > 0 && timing->spread >= 0 &&
+           unpack_repeats(json_object_get(object, "repeats"), result);
 }
 
 bool bench_read_json(const char *file, bench_stored *stored, trk_error *error) {

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/array.h"
 #include "base/vec3.h"
 #include "bench/benchmark.h"
 
@@ -114,6 +115,32 @@ static void print_table(FILE *stream, const bench_table *table) {
         print_row(stream, table, row, widths);
 }
 
+/* Each row is a bar for each sample, as high as its share of that row's greatest. */
+static void print_traces(FILE *stream, const bench_table *table) {
+    enum { SHOWN = 64, NAME_WIDTH = 18 };
+    static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    const bench_result *headed = NULL;
+    for (const bench_result *row = table->first; row; row = bench_table_next(table, row)) {
+        size_t count = row->trace_count < SHOWN ? row->trace_count : SHOWN;
+        double top = 0;
+        for (size_t i = 0; i < count; i++)
+            top = greater(top, row->trace[i]);
+        if (top == 0)
+            continue;
+        if (!headed || !bench_are_rivals(headed, row))
+            fprintf(stream, "\n  times in order, at size %zu%s%s\n", row->size,
+                    row->workload ? " of " : "", row->workload ? row->workload : "");
+        headed = row;
+        fprintf(stream, "  %-*s", NAME_WIDTH, row->method);
+        const size_t bar_count = COUNT_OF(bars);
+        for (size_t i = 0; i < count; i++)
+            fputs(bars[(size_t)clamp(ceil(row->trace[i] / top * (double)bar_count) - 1, 0,
+                                     (double)bar_count - 1)],
+                  stream);
+        fprintf(stream, "  up to %.3g\n", top);
+    }
+}
+
 static void print_ratios(FILE *stream, const bench_results *results, const char *benchmark) {
     int width = 0;
     for (size_t i = 0; i < results->ratio_count; i++)
@@ -140,6 +167,7 @@ static void print_benchmark(FILE *stream, const bench_results *results,
         fprintf(stream, "\n%s%s%s: %s (%s; size in %s)\n\n", benchmark->name, scene ? " of " : "",
                 scene ? scene : "", benchmark->summary, table.first->unit, benchmark->size_name);
         print_table(stream, &table);
+        print_traces(stream, &table);
         print_ratios(stream, results, benchmark->name);
     }
     const char *space = "\n";

@@ -2,11 +2,13 @@
 #include "bench/upload/notes.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "bench/upload/plain.h"
 #include "gpu/strategies.h"
 
-/* Frame times this close are a tie, which the processor's time for the upload decides. */
+/* Mean frames this close are a tie, which the processor's time for the upload decides. */
 #define TIE 1.1
 
 /* Geometric means over the sizes. */
@@ -21,7 +23,37 @@ static bool is_row(const bench_result *result, const char *workload, const char 
 }
 
 static double upload_ms(const bench_result *result) {
-    return bench_figure_value(result, "generate_ms") + bench_figure_value(result, "gl_ms");
+    return bench_figure_value(result, "upload_ms");
+}
+
+/* On whichever thread it ran; or on the GPU, if that is known and took longer. */
+static double transfer_ms(const bench_result *row) {
+    double processor = bench_figure_value(row, "generate_ms") + bench_figure_value(row, "gl_ms") +
+                       bench_figure_value(row, "wait_ms");
+    return fmax(processor, bench_figure_value(row, "gpu_upload_ms"));
+}
+
+static int rank_of_kind(const bench_result *row) {
+    if (row->peer)
+        return strcmp(row->method, UPLOAD_MEMCPY) == 0 ? 2 : 3;
+    return strcmp(row->method, UPLOAD_PACKED) == 0;
+}
+
+static int by_kind_and_mean(const void *first, const void *second) {
+    int kinds = rank_of_kind(first) - rank_of_kind(second);
+    double a = bench_figure_value(first, "mean"), b = bench_figure_value(second, "mean");
+    return kinds ? kinds : (a > b) - (a < b);
+}
+
+void upload_rank(bench_result *rows, size_t count) {
+    qsort(rows, count, sizeof *rows, by_kind_and_mean);
+    double best_rate = NAN;
+    for (const bench_result *row = rows; row < rows + count; row++)
+        if (row->peer && strcmp(row->method, UPLOAD_MEMCPY) != 0)
+            best_rate = fmax(best_rate, bench_figure_value(row, "bytes") / upload_ms(row));
+    for (bench_result *row = rows; row < rows + count && !row->peer; row++)
+        bench_add_figure(row, "percent_of_plain",
+                         100 * bench_figure_value(row, "bytes") / transfer_ms(row) / best_rate);
 }
 
 static const bench_result *last_row(const bench_results *results, const char *workload,
@@ -53,7 +85,7 @@ static bool find_standing(const bench_results *results, const char *workload, co
         const bench_result *result = &results->results[i];
         if (is_row(result, workload, name)) {
             rows++;
-            log_frame += log(result->timing.p50);
+            log_frame += log(bench_figure_value(result, "mean"));
             log_upload += log(upload_ms(result));
         }
     }
@@ -85,12 +117,12 @@ void upload_recommend(bench_results *results, const char *workload) {
     }
     if (tied == 1)
         bench_add_note(results, "upload",
-                       "Recommended for '%s' on this driver: %s, whose frames are the fastest.",
+                       "Recommended for '%s' on this driver: %s, whose mean frame is the shortest.",
                        workload, best->name);
     else
         bench_add_note(
             results, "upload",
             "Recommended for '%s' on this driver: %s. Of the %zu strategies within "
-            "%.0f%% of the fastest frame, it takes the least time to generate and upload.",
+            "%.0f%% of the shortest mean frame, it takes the least time to generate and upload.",
             workload, best->name, tied, 100 * (TIE - 1));
 }

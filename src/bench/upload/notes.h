@@ -10,7 +10,11 @@
 /* Adds the ratios of the packed layout to `strategy`, at the largest size of the workload. */
 void upload_note_packing(bench_results *results, const char *workload, const char *strategy);
 
-/* Recommends the strategy with the fastest frames over the workload's sizes, if several ran. */
+/* Puts the strategies among rows of one workload and size first, by their mean frame, and gives
+ * each its rate as a share of the best plain transfer's. */
+void upload_rank(bench_result *rows, size_t count);
+
+/* Recommends the strategy with the least mean frame over the workload's sizes, if several ran. */
 void upload_recommend(bench_results *results, const char *workload);
 
 #endif

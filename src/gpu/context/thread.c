@@ -1,36 +1,35 @@
 /* The thread sleeps until `job` is set, does it, and clears it. */
 #include "gpu/context/thread.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "base/fail.h"
+#include "platform/thread.h"
 
 struct gpu_thread {
     gpu_sharing sharing;
     void *context;
     bool is_current, is_running, stop;
-    pthread_t handle;
-    pthread_mutex_t lock; /* guards the job and its state */
-    pthread_cond_t job_changed;
+    struct thread handle;
+    struct lock lock; /* guards the job and its state */
+    struct condition job_changed;
     gpu_job *job;
     void *state;
 };
 
-static void *serve(void *opaque) {
+static void serve(void *opaque) {
     gpu_thread *thread = opaque;
-    pthread_mutex_lock(&thread->lock);
+    tm_lock(&thread->lock);
     while (!thread->stop) {
         while (!thread->job)
-            pthread_cond_wait(&thread->job_changed, &thread->lock);
-        pthread_mutex_unlock(&thread->lock);
+            tm_wait(&thread->job_changed, &thread->lock);
+        tm_unlock(&thread->lock);
         thread->job(thread->state);
-        pthread_mutex_lock(&thread->lock);
+        tm_lock(&thread->lock);
         thread->job = NULL;
-        pthread_cond_broadcast(&thread->job_changed);
+        tm_wake_all(&thread->job_changed);
     }
-    pthread_mutex_unlock(&thread->lock);
-    return NULL;
+    tm_unlock(&thread->lock);
 }
 
 static void take_context(void *opaque) {
@@ -48,7 +47,7 @@ static bool launch(gpu_thread *thread, trk_error *error) {
     thread->context = thread->sharing.create(thread->sharing.owner);
     if (!thread->context)
         return FAIL(error, TRK_ERROR_SYSTEM, "the driver gives no shared context");
-    thread->is_running = pthread_create(&thread->handle, NULL, serve, thread) == 0;
+    thread->is_running = tm_thread_start(&thread->handle, serve, thread);
     if (!thread->is_running)
         return FAIL(error, TRK_ERROR_SYSTEM, "cannot start a thread to upload from");
     gpu_thread_start(thread, take_context, thread);
@@ -63,9 +62,7 @@ gpu_thread *gpu_thread_create(const gpu_sharing *sharing, trk_error *error) {
         fail_memory(error);
         return NULL;
     }
-    thread->sharing = *sharing;
-    pthread_mutex_init(&thread->lock, NULL);
-    pthread_cond_init(&thread->job_changed, NULL);
+    *thread = (gpu_thread){.sharing = *sharing, .lock = UNLOCKED, .job_changed = NO_WAITERS};
     if (launch(thread, error))
         return thread;
     gpu_thread_destroy(thread);
@@ -77,27 +74,25 @@ void gpu_thread_destroy(gpu_thread *thread) {
         return;
     if (thread->is_running) {
         gpu_thread_start(thread, leave_context_and_stop, thread);
-        pthread_join(thread->handle, NULL);
+        tm_thread_join(&thread->handle);
     }
     if (thread->context)
         thread->sharing.destroy(thread->sharing.owner, thread->context);
-    pthread_cond_destroy(&thread->job_changed);
-    pthread_mutex_destroy(&thread->lock);
     free(thread);
 }
 
 void gpu_thread_start(gpu_thread *thread, gpu_job *job, void *state) {
     gpu_thread_wait(thread);
-    pthread_mutex_lock(&thread->lock);
+    tm_lock(&thread->lock);
     thread->job = job;
     thread->state = state;
-    pthread_cond_broadcast(&thread->job_changed);
-    pthread_mutex_unlock(&thread->lock);
+    tm_wake_all(&thread->job_changed);
+    tm_unlock(&thread->lock);
 }
 
 void gpu_thread_wait(gpu_thread *thread) {
-    pthread_mutex_lock(&thread->lock);
+    tm_lock(&thread->lock);
     while (thread->job)
-        pthread_cond_wait(&thread->job_changed, &thread->lock);
-    pthread_mutex_unlock(&thread->lock);
+        tm_wait(&thread->job_changed, &thread->lock);
+    tm_unlock(&thread->lock);
 }
