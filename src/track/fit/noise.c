@@ -5,6 +5,7 @@
 
 #define TANGLE_LENGTH 4.0 /* times the distance between its ends, at least */
 #define TANGLE_STEP 20.0  /* in tolerances; a zigzag of longer steps is meant */
+#define TANGLE_REACH 2.5  /* times its mean distance from its centre */
 #define WILD_TOLERANCES 3.0
 #define WILD_NOISES 8.0
 
@@ -87,7 +88,7 @@ static sample *thin_tangle(sample *kept, const sample *first, const sample *end)
         size_t count = end - first < 2 * TANGLE_STEPS ? (size_t)(end - first) : TANGLE_STEPS;
         double scatter;
         sample mean = mean_of(first, count, &scatter);
-        if (v3_distance(mean.position, kept[-1].position) > 2 * scatter)
+        if (v3_distance(mean.position, kept[-1].position) > TANGLE_REACH * scatter)
             *kept++ = mean;
         first += count;
     }
@@ -104,13 +105,17 @@ static const sample *tangle_end(const sample *from, const sample *last, double t
     return end;
 }
 
+static bool is_within(const sample *at, const sample *mean, double scatter) {
+    return can_go(at) && v3_distance(at->position, mean->position) < TANGLE_REACH * scatter;
+}
+
 void tm_samples_untangle(sample_list *samples, double tolerance) {
     const sample *last = samples->at + last_sample(samples);
-    sample *kept = samples->at;
-    const sample *next_try = samples->at;
-    for (const sample *at = samples->at; at <= last;) {
+    sample *kept = samples->at + 1;
+    const sample *next_try = kept;
+    for (const sample *at = kept; at <= last;) {
         const sample *end = at;
-        if (at >= next_try) {
+        if (at >= next_try && can_go(at)) {
             end = tangle_end(at, last, tolerance);
             next_try = at + TANGLE_STEPS / 2;
         }
@@ -118,11 +123,20 @@ void tm_samples_untangle(sample_list *samples, double tolerance) {
             *kept++ = *at++;
             continue;
         }
-        /* The window seldom starts or ends just where the tangle does. */
-        const sample *first = at + 1;
-        *kept++ = *at;
-        samples->ignored_count += (size_t)(end - first);
-        kept = thin_tangle(kept, first, end);
+        /* A window seldom starts or ends just where the tangle does. */
+        double scatter;
+        sample mean = mean_of(at, TANGLE_STEPS, &scatter);
+        for (int i = 0;
+             i < TANGLE_STEPS && kept - 1 > samples->at && is_within(kept - 1, &mean, scatter);
+             i++) {
+            kept--;
+            samples->ignored_count++;
+        }
+        mean = mean_of(end - TANGLE_STEPS, TANGLE_STEPS, &scatter);
+        while (end < last && is_within(end, &mean, scatter))
+            end++;
+        samples->ignored_count += (size_t)(end - at);
+        kept = thin_tangle(kept, at, end);
         at = end;
     }
     samples->count = (size_t)(kept - samples->at) - samples->loops;

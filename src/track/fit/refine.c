@@ -188,9 +188,12 @@ static bool mend(const refinement *fit, size_t index) {
 
 /* A loop needs three spans to enclose anything. */
 static void mark_first_knots(sample_list *samples, double tolerance) {
-    for (size_t i = 0; tolerance == 0 && i < samples->count; i++)
-        samples->at[i].needs_knot |= samples->at[i].weight > 0;
-    for (size_t third = 1; samples->loops && tolerance > 0 && third < 3; third++) {
+    size_t count = 1;
+    for (size_t i = 1; i < samples->count; i++) {
+        samples->at[i].needs_knot |= tolerance == 0 && samples->at[i].weight > 0;
+        count += samples->at[i].needs_knot || samples->at[i].is_corner;
+    }
+    for (size_t third = 1; samples->loops && count < 3 && third < 3; third++) {
         sample *at = &samples->at[third * samples->count / 3];
         at->needs_knot = true;
         at->weight = 1;

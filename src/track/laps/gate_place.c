@@ -16,6 +16,7 @@ enum { MAX_PASSES = 256, CANDIDATES = 256, MAX_LAP_CHANGES = 64 };
 typedef struct pass {
     trk_vec3 heading;
     double distance, speed;
+    bool is_whole; /* the drive neither starts after the place nor ends before it */
 } pass;
 
 /* Finds the next time, from the fix `*from` on, that the car comes within `radius` of `place`. It
@@ -38,9 +39,13 @@ static bool next_pass(const fix_list *fixes, size_t *from, trk_vec3 place, doubl
         }
     }
     const fix *step = &fixes->at[nearest];
-    found->heading =
-        v3_unit(v3_lerp(tm_fixes_heading(fixes, nearest), tm_fixes_heading(fixes, nearest + 1),
-                        nearest_share(fix_position(step), fix_position(step + 1), place)));
+    double share = nearest_share(fix_position(step), fix_position(step + 1), place);
+    trk_vec3 foot = v3_lerp(fix_position(step), fix_position(step + 1), share);
+    found->heading = v3_unit(
+        v3_lerp(tm_fixes_heading(fixes, nearest), tm_fixes_heading(fixes, nearest + 1), share));
+    found->is_whole =
+        fabs(v3_dot(v3_sub(place, foot), found->heading)) <= fix_distance(step, step + 1) ||
+        (nearest > first && end > nearest + 1);
     found->speed = share_between(0, fixes->at[end].time - fixes->at[first].time,
                                  fixes->at[end].travelled - fixes->at[first].travelled);
     *from = end;
@@ -174,7 +179,7 @@ static double merit(const fix_list *fixes, const proposal *gate) {
     for (size_t from = 0;
          next_pass(fixes, &from, gate->centre, TRACK_REACH * fixes->grain, &found);) {
         double travelled = fixes->at[from].travelled;
-        if (v3_dot(found.heading, gate->axis) >= SAME_WAY &&
+        if (found.is_whole && v3_dot(found.heading, gate->axis) >= SAME_WAY &&
             travelled - last >= 4 * PIT_REACH * fixes->grain) {
             passes++;
             speeds += found.speed;

@@ -2,7 +2,7 @@
  *
  * A gate should reach across the pit lane, yet count no other part of the circuit that meets its
  * line. So a narrow gate first finds one ordinary lap. Wherever that lap meets the line again, the
- * gate is made either to end halfway there, or to refuse cars that come from that direction:
+ * gate ends short of it, and if that is close, also refuses cars that come from that direction:
  *
  *      ----------|---------->         the gate's own leg
  *      <---------|-----------         refused by its direction
@@ -17,7 +17,8 @@
 #define SAME_ANGLE (25 * PI / 180)
 #define OTHER_ANGLE (50 * PI / 180)
 #define ORDINARY_SHARE 0.75 /* of the middling lap's length, at least */
-#define SAME_ROUTE 0.05     /* how far apart two laps may be halfway round, as a share of one */
+#define HIDDEN_SHARE 0.3
+#define SAME_ROUTE 0.05 /* how far apart two laps may be halfway round, as a share of one */
 
 enum { TRACK_SAMPLES = 4096 };
 
@@ -42,15 +43,16 @@ static void keep_out(const lap_walk *walk, double offset, double angle) {
     trk_gate *gate = walk->gate;
     double apart = fabs(offset - walk->own_offset);
     bool beside = apart > TRACK_REACH * walk->grain;
-    if (apart > 2 * PIT_REACH * walk->grain || (!beside && angle < SAME_ANGLE))
+    if (!beside && angle < SAME_ANGLE)
         return;
-    double halfway = (offset + walk->own_offset) / 2;
-    if (!beside || angle > OTHER_ANGLE)
+    bool differs = !beside || angle > OTHER_ANGLE;
+    if (differs && apart < PIT_REACH / 2 * walk->grain)
         gate->max_angle = lesser(gate->max_angle > 0 ? gate->max_angle : PI, angle / 2);
-    else if (offset > walk->own_offset)
-        gate->reach_left = lesser(gate->reach_left, halfway);
-    else
-        gate->reach_right = lesser(gate->reach_right, -halfway);
+    double end = walk->own_offset + (differs ? 0.75 : 0.5) * (offset - walk->own_offset);
+    if (beside && offset > walk->own_offset)
+        gate->reach_left = lesser(gate->reach_left, end);
+    else if (beside)
+        gate->reach_right = lesser(gate->reach_right, -end);
 }
 
 static void walk_to(lap_walk *walk, trk_vec3 point) {
@@ -113,14 +115,14 @@ static stretch shortest_ordinary(const fix_list *fixes, measured_lap *laps, size
     size_t middling = 0;
     for (double below = sqrt(laps->length); 2 * below < votes;)
         below += sqrt(laps[++middling].length);
-    size_t shortest = 0;
-    while (laps[shortest].length < ORDINARY_SHARE * laps[middling].length)
-        shortest++;
-    for (size_t i = shortest; i < count && ORDINARY_SHARE * laps[i].length <= laps[middling].length;
-         i++)
-        if (!tm_stretch_has_gap(fixes, &laps[i].lap))
+    double usual = laps[middling].length;
+    /* A gap may have hidden a crossing, and then the middling lap is really two or three. */
+    double least =
+        usual * (tm_stretch_has_gap(fixes, &laps[middling].lap) ? HIDDEN_SHARE : ORDINARY_SHARE);
+    for (size_t i = 0; i < count && ORDINARY_SHARE * laps[i].length <= usual; i++)
+        if (laps[i].length >= least && !tm_stretch_has_gap(fixes, &laps[i].lap))
             return laps[i].lap;
-    return laps[shortest].lap;
+    return laps[middling].lap;
 }
 
 static bool choose_lap(const fix_list *fixes, const stretch_list *laps, stretch *chosen) {

@@ -41,14 +41,27 @@ static bool check_desc(const trk_laps_desc *desc, trk_error *error) {
     return true;
 }
 
-static void drop_short_cuts(trk_laps *laps, double ordinary_length) {
+/* A stretch that is too short is a short cut, unless the next one makes it up to a lap. Then a spin
+ * on another part of the circuit has crossed the gate. */
+static void keep_whole_laps(trk_laps *laps, double ordinary_length) {
+    const fix_list *fixes = &laps->fixes;
     stretch_list *list = &laps->stretches;
-    size_t kept = 0;
-    for (const stretch *lap = list->at; lap < list->at + list->count; lap++)
-        if (tm_stretch_length(&laps->fixes, lap) >= WHOLE_SHARE * ordinary_length ||
-            tm_stretch_has_gap(&laps->fixes, lap))
-            list->at[kept++] = *lap;
-    list->count = kept;
+    const stretch *end = list->at + list->count;
+    list->count = 0;
+    for (const stretch *lap = list->at; lap < end; lap++) {
+        bool is_short = tm_stretch_length(fixes, lap) < WHOLE_SHARE * ordinary_length;
+        if (is_short && lap + 1 < end && lap[1].start == lap->end &&
+            lap[1].first + 1 == lap->last) {
+            stretch both = {lap->first, lap[1].last, lap->start, lap[1].end};
+            if (fabs(tm_stretch_length(fixes, &both) / ordinary_length - 1) < 1 - WHOLE_SHARE) {
+                list->at[list->count++] = both;
+                lap++;
+                continue;
+            }
+        }
+        if (!is_short || tm_stretch_has_gap(fixes, lap))
+            list->at[list->count++] = *lap;
+    }
 }
 
 static bool find_stretches(trk_laps *laps, const trk_laps_desc *desc, trk_error *error) {
@@ -63,7 +76,7 @@ static bool find_stretches(trk_laps *laps, const trk_laps_desc *desc, trk_error 
         done = tm_time_laps(&laps->fixes, gate, &laps->stretches);
     }
     if (laps->stretches.count > 0)
-        drop_short_cuts(laps, ordinary.length);
+        keep_whole_laps(laps, ordinary.length);
     tm_release(&laps->allocator, ordinary.posts);
     return done || fail_memory(error);
 }

@@ -42,33 +42,45 @@ static trk_sample sample_knot(const trk_mesh *mesh, const trk_path_desc *desc, d
                : sample_place(mesh, place);
 }
 
-/* A transported frame depends on where it starts. If that has turned the surface, every knot is
- * pinned as it was. */
-static bool keep_frames(path_draft *draft, const trk_mesh *old) {
+static trk_vec3 up_before_bank(const trk_sample *at) {
+    return v3_add_scaled(v3_scale(at->normal, cos(at->bank)), at->side, sin(at->bank));
+}
+
+/* Sets `*turned` to whether the draft's surface faces another way than the old one, at any knot. */
+static bool compare_frames(path_draft *draft, const trk_mesh *old, bool *turned) {
     trk_path_desc old_desc = trk_path_describe(draft->old);
-    if (is_level(old_desc.knots, old_desc.knot_count))
-        return true;
     draft->desc.knots = draft->knots;
     trk_path *path = trk_path_create(&draft->desc, draft->error);
     trk_mesh *mesh = path ? rough_mesh(path, draft->error) : NULL;
-    bool turned = false;
-    for (size_t i = 0; mesh && !turned && i < draft->desc.knot_count; i++) {
+    *turned = false;
+    for (size_t i = 0; mesh && !*turned && i < draft->desc.knot_count; i++) {
         trk_sample was = sample_knot(old, &old_desc, draft->places[i]);
         trk_sample is = sample_knot(mesh, &draft->desc, (double)i);
         bool on_corner = 1 - fabs(v3_dot(was.tangent, is.tangent)) > SAME_NORMAL * SAME_NORMAL;
-        turned = !on_corner && fabs(was.bank) == fabs(is.bank) &&
-                 v3_distance(was.normal, is.normal) > SAME_NORMAL;
-    }
-    for (size_t i = 0; turned && i < draft->desc.knot_count; i++) {
-        trk_sample was = sample_knot(old, &old_desc, draft->places[i]);
-        draft->knots[i].up =
-            v3_add_scaled(v3_scale(was.normal, cos(was.bank)), was.side, sin(was.bank));
-        draft->knots[i].flags |= TRK_KNOT_UP;
+        *turned =
+            !on_corner && v3_distance(up_before_bank(&was), up_before_bank(&is)) > SAME_NORMAL;
     }
     bool done = mesh != NULL;
     trk_mesh_destroy(mesh);
     trk_path_destroy(path);
     return done;
+}
+
+/* A transported frame depends on where it starts. If that has turned the surface, the first knot is
+ * pinned as it was, and if that is not enough, all are. */
+static bool keep_frames(path_draft *draft, const trk_mesh *old) {
+    trk_path_desc old_desc = trk_path_describe(draft->old);
+    bool turned = !is_level(old_desc.knots, old_desc.knot_count);
+    for (int all = 0; turned && all < 2; all++) {
+        if (!compare_frames(draft, old, &turned))
+            return false;
+        for (size_t i = 0; turned && i < (all ? draft->desc.knot_count : 1); i++) {
+            trk_sample was = sample_knot(old, &old_desc, draft->places[i]);
+            draft->knots[i].up = up_before_bank(&was);
+            draft->knots[i].flags |= TRK_KNOT_UP;
+        }
+    }
+    return true;
 }
 
 /* ---- Props ----------------------------------------------------------------------------------- */

@@ -1,0 +1,11 @@
+add_library(test_logs STATIC logs.c)
+trackmesh_configure(test_logs)
+target_include_directories(test_logs PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(test_logs PUBLIC test_io_tracks)
+
+foreach(name IN ITEMS timing comparing real_logs)
+  trackmesh_test(laps_${name} SOURCES test_${name}.c LIBRARIES test_logs)
+endforeach()
+if(TRACKMESH_APP)
+  trackmesh_shell_test(laps_command test_command.sh)
+endif()

@@ -1,0 +1,368 @@
+/* Finding the gate and the whole laps. */
+#include "base/random.h"
+#include "track/laps/logs.h"
+
+#define SLOW (10 * PI) /* a lap of the circle at 20 m/s */
+#define FAST (8 * PI)  /* and at 25 m/s */
+
+enum { TRIALS = 4 };
+
+static const trk_vec3 start_of_circle = {100, 0, 0};
+
+/* Destroys the log. */
+static void assert_times(trk_track *log, const trk_vec3 *gate, const double *times, size_t count,
+                         double tolerance) {
+    trk_laps *laps = laps_of(log, gate);
+    trk_laps_info info = trk_laps_describe(laps);
+    assert_int_equal(info.lap_count, count);
+    for (size_t i = 0; i < count; i++)
+        assert_near(info.laps[i].time, times[i], tolerance);
+    trk_laps_destroy(laps);
+    trk_track_destroy(log);
+}
+
+static logger run_up(void) {
+    logger log = {.way = &circle, .s = -50};
+    drive(&log, 50, 20);
+    return log;
+}
+
+static void whole_laps_have_their_times_lengths_and_sectors(void **state) {
+    (void)state;
+    trk_track *log = two_laps((logger){.way = &circle});
+    trk_laps *laps = laps_of(log, &start_of_circle);
+    trk_laps_info info = trk_laps_describe(laps);
+    assert_int_equal(info.lap_count, 2);
+    assert_int_equal(info.best, 1);
+    assert_int_equal(info.gate.source, TRK_GATE_GIVEN);
+    assert_near(info.gate.forward_y, 1, 1e-4);
+    assert_near(info.laps[0].start, 2.5, 1e-3);
+    assert_near(info.laps[0].time, SLOW, 0.005);
+    assert_near(info.laps[1].time, FAST, 0.005);
+    assert_near(info.laps[0].length, 200 * PI, 0.2);
+    assert_near(info.laps[0].top_speed, 20, 1e-9);
+    assert_near(info.laps[1].top_speed, 25, 1e-9);
+    for (size_t i = 0; i < 3; i++)
+        assert_near(info.laps[0].sectors[i], SLOW / 3, 0.01);
+    assert_near(info.ideal, FAST, 0.005);
+    trk_laps_destroy(laps);
+    trk_track_destroy(log);
+}
+
+static void the_ideal_lap_adds_the_best_sectors(void **state) {
+    (void)state;
+    logger car = run_up();
+    static const double speeds[] = {25, 20, 20, 20, 20, 40, 20};
+    for (size_t i = 0; i < COUNT_OF(speeds); i++)
+        drive(&car, circle.length / 3, speeds[i]);
+    trk_track *log = finish_log(&car);
+    trk_laps *laps = laps_of(log, &start_of_circle);
+    assert_near(trk_laps_describe(laps).ideal, circle.length / 3 * (1 / 25.0 + 1 / 20.0 + 1 / 40.0),
+                0.03);
+    trk_laps_destroy(laps);
+    trk_track_destroy(log);
+}
+
+static void a_stop_on_the_line_adds_no_lap(void **state) {
+    (void)state;
+    static const double jitters[] = {0, 0.05, 0.5, 1};
+    for (size_t i = 0; i < COUNT_OF(jitters); i++) {
+        logger car = {.way = &circle, .s = -50};
+        drive(&car, 49.99, 20);
+        stand(&car, 20, jitters[i]); /* which is before the first lap */
+        drive(&car, circle.length + 0.02, 20);
+        stand(&car, 60, jitters[i]);
+        drive(&car, circle.length + 50, 25);
+        assert_times(finish_log(&car), &start_of_circle, (double[]){SLOW, FAST + 60}, 2, 0.7);
+    }
+}
+
+static void a_spin_across_the_line_adds_no_lap(void **state) {
+    (void)state;
+    for (int radius = 3; radius <= 24; radius *= 2) {
+        logger car = run_up();
+        drive(&car, circle.length + 1, 20);
+        spin(&car, radius, 8);
+        drive(&car, circle.length + 50, 25);
+        assert_times(finish_log(&car), &start_of_circle, (double[]){SLOW, FAST + 8}, 2, 0.03);
+    }
+}
+
+static void a_gap_is_bridged_along_the_circuit(void **state) {
+    (void)state;
+    for (int metres = 40; metres <= 320; metres *= 2) {
+        logger car = run_up();
+        drive(&car, 2 * circle.length - metres / 4.0, 20);
+        car.is_off = true;
+        drive(&car, metres, 20);
+        car.is_off = false;
+        drive(&car, circle.length, 20);
+        assert_times(finish_log(&car), &start_of_circle, (double[]){SLOW, SLOW, SLOW}, 3, 0.02);
+    }
+}
+
+static void a_gap_over_the_only_middle_crossing_leaves_two_laps(void **state) {
+    (void)state;
+    logger car = run_up();
+    drive(&car, circle.length - 50, 20);
+    car.is_off = true;
+    drive(&car, 100, 20);
+    car.is_off = false;
+    drive(&car, circle.length, 20);
+    assert_times(finish_log(&car), &start_of_circle, (double[]){SLOW, SLOW}, 2, 0.05);
+}
+
+static void a_gap_that_hides_a_lap_is_no_lap(void **state) {
+    (void)state;
+    logger car = run_up();
+    drive(&car, 1.5 * circle.length, 20);
+    car.is_off = true;
+    drive(&car, 1.1 * circle.length, 20);
+    car.is_off = false;
+    drive(&car, 1.5 * circle.length, 20);
+    assert_times(finish_log(&car), &start_of_circle, (double[]){SLOW, SLOW}, 2, 0.01);
+}
+
+static void the_gate_reaches_across_the_pit_lane(void **state) {
+    (void)state;
+    logger car = run_up();
+    drive(&car, 2 * circle.length - 100, 20);
+    for (int step = 0; step < 200; step++) {
+        car.offset = -25 * sin(PI * step / 200);
+        drive(&car, 1, 10);
+        stand(&car, step == 120 ? 30 : 0, 0.3);
+    }
+    drive(&car, circle.length, 20);
+    assert_times(finish_log(&car), &start_of_circle, (double[]){SLOW, SLOW + 5, SLOW + 35}, 3,
+                 0.03);
+}
+
+static void a_short_cut_is_no_whole_lap(void **state) {
+    (void)state;
+    logger car = run_up();
+    drive(&car, 2 * circle.length + 30, 20);
+    car.offset = 0;
+    for (int step = 0; step < 180; step++) { /* once round, but well inside */
+        car.offset = 70 * sin(PI * step / 180);
+        drive(&car, (circle.length - 60) / 180, 40);
+    }
+    drive(&car, circle.length + 60, 20);
+    assert_times(finish_log(&car), &start_of_circle, (double[]){SLOW, SLOW, SLOW}, 3, 0.01);
+}
+
+static void repeated_fixes_count_from_when_they_were_new(void **state) {
+    (void)state;
+    logger car = {.way = &circle, .s = -53, .rate = 20, .repeats = 19};
+    drive(&car, 2 * circle.length + 120, 20);
+    assert_times(finish_log(&car), &start_of_circle, (double[]){SLOW, SLOW}, 2, 0.005);
+}
+
+static void wild_fixes_and_slips_of_the_clock_are_ignored(void **state) {
+    (void)state;
+    logger car = run_up();
+    drive(&car, 2 * circle.length + 50, 20);
+    car.knots[180].position = (trk_vec3){101, 30, 0}; /* from the far side, over the line */
+    car.knots[339].position.x += 5000;
+    car.times[400] = 0;
+    car.times[500] = 1e6;
+    car.times[520] = NAN;
+    assert_times(finish_log(&car), &start_of_circle, (double[]){SLOW, SLOW}, 2, 0.005);
+}
+
+static void a_clock_of_whole_seconds_is_spread_over_its_rows(void **state) {
+    (void)state;
+    logger car = run_up();
+    drive(&car, 2 * circle.length + 50, 20);
+    for (size_t i = 0; i < car.count; i++)
+        car.times[i] = floor(car.times[i]);
+    assert_times(finish_log(&car), &start_of_circle, (double[]){SLOW, SLOW}, 2, 0.005);
+}
+
+static void a_log_that_was_cut_at_the_line_holds_its_lap(void **state) {
+    (void)state;
+    logger car = {.way = &circle};
+    drive(&car, circle.length, 20);
+    assert_times(finish_log(&car), &start_of_circle, (double[]){SLOW}, 1, 0.005);
+    car = (logger){.way = &circle, .s = 10};
+    drive(&car, circle.length + 100, 20);
+    assert_times(finish_log(&car), &start_of_circle, NULL, 0, 0);
+}
+
+/* Each lap takes another line, and some have a stop, a spin or a gap away from the gate. */
+static void check_random_session(const route *way, double gate_s, bool gate_is_given,
+                                 uint64_t seed) {
+    enum { LAPS = 4 };
+    logger car = {.way = way, .s = gate_s - 60, .noise = 0.1, .random = seed};
+    double times[LAPS];
+    drive(&car, 60, 15);
+    for (int lap = 0; lap < LAPS; lap++) {
+        double start = car.time;
+        double speed = random_between(&seed, 14, 16);
+        double mishap = random_between(&seed, 0.15, 0.7) * way->length;
+        drive(&car, mishap, speed);
+        car.offset = random_between(&seed, -1.5, 1.5);
+        size_t kind = random_below(&seed, 5);
+        stand(&car, kind == 0 ? 15 : 0, 0.5);
+        if (kind == 1)
+            spin(&car, 5, 5);
+        car.is_off = kind == 2;
+        drive(&car, 60, speed);
+        car.is_off = false;
+        drive(&car, way->length - mishap - 60, speed);
+        times[lap] = car.time - start;
+    }
+    drive(&car, 60, 15);
+    trk_track *log = finish_log(&car);
+    trk_vec3 gate = route_at(way, gate_s, 0);
+    if (gate_is_given) {
+        assert_times(log, &gate, times, LAPS, 0.08);
+        return;
+    }
+    trk_laps *laps = laps_of(log, NULL);
+    assert_int_equal(trk_laps_describe(laps).gate.source, TRK_GATE_FOUND);
+    assert_int_equal(trk_laps_describe(laps).lap_count, LAPS);
+    trk_laps_destroy(laps);
+    trk_track_destroy(log);
+}
+
+static void a_lap_crosses_once_wherever_the_gate_is(void **state) {
+    (void)state;
+    const route *routes[] = {&circle, &hairpins, &eight};
+    static const double places[] = {0, 3, -8, 20, 100, 145, 160, 300};
+    uint64_t seed = 0;
+    for (size_t r = 0; r < COUNT_OF(routes); r++)
+        for (size_t p = 0; p < COUNT_OF(places); p++)
+            for (int trial = 0; trial < TRIALS; trial++)
+                check_random_session(routes[r], places[p], trial % 2, ++seed);
+}
+
+static void laps_are_numbered_through_all_the_logs(void **state) {
+    (void)state;
+    trk_track *one = two_laps((logger){.way = &circle});
+    trk_track *other = two_laps((logger){.way = &circle, .offset = 3});
+    trk_laps *laps = trk_laps_find(&(trk_laps_desc){.logs = (const trk_track *[]){one, other},
+                                                    .log_count = 2,
+                                                    .gate = (double[]){100, 0}},
+                                   NULL);
+    trk_laps_info info = trk_laps_describe(laps);
+    assert_int_equal(info.lap_count, 4);
+    for (size_t i = 0; i < 4; i++) {
+        assert_int_equal(info.laps[i].log, i / 2);
+        assert_near(info.laps[i].time, i % 2 ? FAST : SLOW, 0.005);
+    }
+    trk_laps_destroy(laps);
+    trk_track_destroy(one);
+    trk_track_destroy(other);
+}
+
+static void assert_gate(const trk_laps_desc *desc, trk_gate_source source, double s) {
+    trk_laps *laps = trk_laps_find(desc, NULL);
+    require(laps);
+    trk_gate gate = trk_laps_describe(laps).gate;
+    assert_int_equal(gate.source, source);
+    assert_near(v3_distance((trk_vec3){gate.x, gate.y, 0}, route_at(&circle, s, 0)), 0, 2.5);
+    trk_laps_destroy(laps);
+}
+
+static void the_gate_is_the_first_that_there_is(void **state) {
+    (void)state;
+    enum { ROWS = 1000 };
+    static char text[ROWS * 64];
+    char *end = text + sprintf(text, "time,x,y,lap\n");
+    for (int row = 0; row < ROWS; row++) {
+        trk_vec3 at = route_at(&circle, 2.0 * row, 0);
+        end += sprintf(end, "%g,%.3f,%.3f,%.0f\n", row / 10.0, at.x, at.y,
+                       floor((2.0 * row + 200) / circle.length));
+    }
+    trk_track *log = read_text(text, NULL);
+    trk_track *track = route_as_track(&circle);
+    trk_mesh *mesh = trk_mesh_create(trk_track_path(track, 0), NULL, NULL);
+    trk_laps_desc desc = {.logs = (const trk_track *[]){log}, .log_count = 1};
+    assert_gate(&desc, TRK_GATE_LAP_NUMBER, -200);
+    assert_true(
+        trk_track_set_settings(log, &(trk_track_settings){.gate = &(trk_vec3){0, 100, 0}}, NULL));
+    assert_gate(&desc, TRK_GATE_FILE, 50 * PI);
+    desc.track = mesh;
+    assert_gate(&desc, TRK_GATE_TRACK, 0);
+    desc.gate = (double[]){-100, 0};
+    assert_gate(&desc, TRK_GATE_GIVEN, 100 * PI);
+    trk_mesh_destroy(mesh);
+    trk_track_destroy(track);
+    trk_track_destroy(log);
+}
+
+static void what_cannot_be_timed_is_refused_with_its_cause(void **state) {
+    (void)state;
+    trk_error error;
+    trk_track *log = two_laps((logger){.way = &circle});
+    trk_track *timeless = route_as_track(&circle);
+    trk_track *geographic = read_text("time,lat,lon\n0,47,8\n1,47.001,8\n", NULL);
+    trk_laps_desc desc = {.logs = (const trk_track *[]){log, timeless},
+                          .log_count = 2,
+                          .names = (const char *[]){"a", "b"}};
+    assert_null(trk_laps_find(&desc, &error));
+    assert_message(&error, TRK_ERROR_INPUT, "b: laps need times");
+    desc.logs = (const trk_track *[]){log, geographic};
+    assert_null(trk_laps_find(&desc, &error));
+    assert_message(&error, TRK_ERROR_INPUT, "b is not in the frame");
+    desc.log_count = 1;
+    desc.gate = (double[]){1100, 0};
+    assert_null(trk_laps_find(&desc, &error));
+    assert_message(&error, TRK_ERROR_INPUT, "within 1000 m of --gate");
+    trk_track_destroy(geographic);
+    trk_track_destroy(timeless);
+    trk_track_destroy(log);
+}
+
+static void a_live_timer_counts_each_lap_once(void **state) {
+    (void)state;
+    const route *routes[] = {&circle, &hairpins, &eight};
+    for (size_t r = 0; r < COUNT_OF(routes); r++) {
+        trk_track *track = route_as_track(routes[r]);
+        trk_mesh *mesh = trk_mesh_create(trk_track_path(track, 0), NULL, NULL);
+        trk_gate gate = trk_gate_of_track(mesh);
+        trk_lap_timer *timer = trk_lap_timer_create(&gate, NULL);
+        logger car = {.way = routes[r], .s = -50, .offset = 1, .rate = 20, .repeats = 3};
+        drive(&car, 51 + routes[r]->length, 20);
+        spin(&car, 5, 4);
+        drive(&car, 50 + routes[r]->length, 20);
+        size_t crossings = 0;
+        for (size_t i = 0; i < car.count; i++)
+            crossings += trk_lap_timer_add(timer, car.times[i], car.knots[i].position.x,
+                                           car.knots[i].position.y);
+        assert_false(trk_lap_timer_add(timer, 1e3, NAN, 0));
+        trk_lap_timer_info info = trk_lap_timer_describe(timer);
+        assert_int_equal(crossings, 3);
+        assert_int_equal(info.crossing_count, 3);
+        assert_near(info.best_time, routes[r]->length / 20, 0.05);
+        assert_near(info.last_time, routes[r]->length / 20 + 4, 0.05);
+        trk_track_destroy(finish_log(&car));
+        trk_lap_timer_destroy(timer);
+        trk_mesh_destroy(mesh);
+        trk_track_destroy(track);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(whole_laps_have_their_times_lengths_and_sectors),
+        cmocka_unit_test(the_ideal_lap_adds_the_best_sectors),
+        cmocka_unit_test(a_stop_on_the_line_adds_no_lap),
+        cmocka_unit_test(a_spin_across_the_line_adds_no_lap),
+        cmocka_unit_test(a_gap_is_bridged_along_the_circuit),
+        cmocka_unit_test(a_gap_over_the_only_middle_crossing_leaves_two_laps),
+        cmocka_unit_test(a_gap_that_hides_a_lap_is_no_lap),
+        cmocka_unit_test(the_gate_reaches_across_the_pit_lane),
+        cmocka_unit_test(a_short_cut_is_no_whole_lap),
+        cmocka_unit_test(repeated_fixes_count_from_when_they_were_new),
+        cmocka_unit_test(wild_fixes_and_slips_of_the_clock_are_ignored),
+        cmocka_unit_test(a_clock_of_whole_seconds_is_spread_over_its_rows),
+        cmocka_unit_test(a_log_that_was_cut_at_the_line_holds_its_lap),
+        cmocka_unit_test(a_lap_crosses_once_wherever_the_gate_is),
+        cmocka_unit_test(laps_are_numbered_through_all_the_logs),
+        cmocka_unit_test(the_gate_is_the_first_that_there_is),
+        cmocka_unit_test(what_cannot_be_timed_is_refused_with_its_cause),
+        cmocka_unit_test(a_live_timer_counts_each_lap_once),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
