@@ -23,11 +23,12 @@ typedef struct problem_watch {
     replica snapshot;
     job checker;
     journal_mark checking;
-    double started, next_time;
+    double next_time;
     struct { /* the checker has these and the snapshot's copy to itself */
         trk_meshed *meshed;
         trk_report *report;
         trk_error error;
+        double seconds;
     } found;
 } problem_watch;
 

@@ -89,9 +89,11 @@ void show_recovery_offer(files *f) {
     if (localtime_r(&f->offered.written, &local))
         strftime(when, sizeof when, "%Y-%m-%d %H:%M", &local);
     ui_begin_card("recovery", OFFER_CORNER, OFFER_WIDTH, true);
-    ui_text(UI_WARNING, "Unsaved work on %s was left on %s.", offered_name(f), when);
+    ui_text(UI_WARNING, "There is unsaved work on %s.", offered_name(f));
     if (f->offer_count > 1)
-        ui_text(UI_DIM, "It is the latest of %zu.", f->offer_count);
+        ui_text(UI_DIM, "It is from %s, and the latest of %zu.", when, f->offer_count);
+    else
+        ui_text(UI_DIM, "It is from %s.", when);
     bool restoring = ui_button("Recover it (Ctrl+R)", true);
     ui_beside(GAP);
     bool discarding = ui_button("Delete it", false);

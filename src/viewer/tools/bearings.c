@@ -59,7 +59,7 @@ static void paint_scale(const scene_view *view) {
                   &view->cam);
 }
 
-static void paint_direction(const scene_view *view, const trk_mesh *mesh, double s) {
+static void paint_direction(const scene_view *view, const trk_mesh *mesh, double s, crowd *arrows) {
     trk_sample at = trk_mesh_sample(mesh, s);
     double scale = camera_scale_at(&view->cam, at.position);
     trk_vec3 beside = v3_add_scaled(at.position, at.side, -at.width_right - ARROW_GAP * scale);
@@ -69,7 +69,7 @@ static void paint_direction(const scene_view *view, const trk_mesh *mesh, double
         !view_project(view, v3_add_scaled(beside, at.tangent, scale), &next))
         return;
     double length = distance_between(place, next);
-    if (length == 0)
+    if (length == 0 || !crowd_admit(arrows, place, ARROW_SPACING / 3))
         return;
     ui_point ahead = {(next.x - place.x) / length, (next.y - place.y) / length};
     paint_arrow(place, ahead, ARROW_SIZE + 2, INK_OUTLINE);
@@ -85,12 +85,13 @@ static void paint_directions(const scene_view *view, const trk_mesh *mesh, bool 
     double spacing = exp2(ceil(log2(ARROW_SPACING * camera_scale_at(&view->cam, target))));
     double count = greater(floor(length / spacing), 1);
     double first = 0;
+    crowd arrows = {0};
     if (count > MAX_ARROWS)
         first = floor(trk_mesh_locate(mesh, target.x, target.y).s / spacing) - MAX_ARROWS / 2.0;
     for (int i = 0; i < lesser(count, MAX_ARROWS); i++) {
         double s = (first + i + 0.5) * lesser(spacing, length);
         if (closed || (s > 0 && s < length))
-            paint_direction(view, mesh, s);
+            paint_direction(view, mesh, s, &arrows);
     }
 }
 

@@ -7,8 +7,8 @@
 static const double REACH = 8, MIN_GAP = 8;
 enum { MAX_DOTS = 400 };
 
-/* The least change for each point of a drag, which is all that a level chart has to go by. */
-static const double MIN_WIDTHS_PER_POINT = 0.005, MIN_DEGREES_PER_POINT = 0.1;
+/* The change for each point of a drag in a chart that is level, and so has no scale of its own. */
+static const double LEVEL_WIDTHS_PER_POINT = 0.005, LEVEL_DEGREES_PER_POINT = 0.1;
 
 static ui_point place_of(const editor *ed, const track_plot *plot, size_t knot) {
     trk_sample at = editor_sample_knot(ed, plot->path, knot);
@@ -61,6 +61,13 @@ static size_t knot_under_cursor(const tools *t, const track_plot *plot, bool roo
     return is_shown && distance_between(place_of(ed, plot, knot), cursor) < REACH ? knot : NO_KNOT;
 }
 
+static double rate_of(const editor *ed, const track_plot *plot) {
+    double level = plot->kind == QUANTITY_BANK ? LEVEL_DEGREES_PER_POINT
+                                               : LEVEL_WIDTHS_PER_POINT * working_width(ed);
+    double rate = plot_value_at(&plot->axes, 0) - plot_value_at(&plot->axes, 1);
+    return rate > level / 10 ? rate : level;
+}
+
 static bool start_drag(tools *t, const track_plot *plot, size_t knot) {
     editor *ed = &t->doc->editor;
     history_end_step(&ed->history);
@@ -69,6 +76,7 @@ static bool start_drag(tools *t, const track_plot *plot, size_t knot) {
     } else if (!selection_has(&ed->selected, plot->path, knot)) {
         editor_select(ed, plot->path, knot);
     }
+    t->charting.rate = rate_of(ed, plot);
     t->charting.start_y = plot->canvas.cursor.y;
     t->charting.last_y = plot->canvas.cursor.y;
     return grab_take(&t->charting.held, ed, falloff_in_use(t), NULL);
@@ -77,10 +85,7 @@ static bool start_drag(tools *t, const track_plot *plot, size_t knot) {
 static void follow_drag(tools *t, const track_plot *plot) {
     editor *ed = &t->doc->editor;
     chart_drag *drag = &t->charting;
-    double least = plot->kind == QUANTITY_BANK ? MIN_DEGREES_PER_POINT
-                                               : MIN_WIDTHS_PER_POINT * working_width(ed);
-    double rate = plot_value_at(&plot->axes, 0) - plot_value_at(&plot->axes, 1);
-    double change = (drag->start_y - plot->canvas.cursor.y) * (rate > least / 10 ? rate : least);
+    double change = (drag->start_y - plot->canvas.cursor.y) * drag->rate;
     reshaping how = {0};
     if (plot->kind == QUANTITY_HEIGHT)
         how.shift.z = change;

@@ -5,7 +5,6 @@
 
 static const double OUTLINE_WIDTH = 1.5;
 static const double MIN_STEP = 2; /* points of a stroke that are closer add nothing */
-static const double PROMPT_WIDTH = 380, PROMPT_MARGIN = 12;
 
 void ink_dot(ui_point place, double radius, ui_colour fill) {
     ui_paint_disc(place, radius + OUTLINE_WIDTH, INK_OUTLINE);
@@ -17,11 +16,14 @@ void ink_line(ui_point a, ui_point b, ui_colour ink, double thickness) {
     ui_paint_line(a, b, ink, thickness);
 }
 
-void begin_prompt(const char *id, ui_rect area, double height) {
-    double width = lesser(PROMPT_WIDTH, area.width - 2 * PROMPT_MARGIN);
-    ui_point corner = {area.x + (area.width - width) / 2,
-                       greater(area.y + area.height - height - PROMPT_MARGIN, area.y)};
-    ui_begin_card(id, corner, width, true);
+bool crowd_admit(crowd *signs, ui_point place, double gap) {
+    if (signs->count == MAX_CROWD)
+        return false;
+    for (size_t i = signs->count; i-- > 0;)
+        if (fabs(signs->places[i].x - place.x) < gap && fabs(signs->places[i].y - place.y) < gap)
+            return false;
+    signs->places[signs->count++] = place;
+    return true;
 }
 
 static bool is_outside(ui_rect area, ui_point a, ui_point b) {

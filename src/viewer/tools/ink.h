@@ -10,8 +10,16 @@
 void ink_dot(ui_point place, double radius, ui_colour fill);
 void ink_line(ui_point a, ui_point b, ui_colour ink, double thickness);
 
-/* Starts a card for a question at the bottom of `area`. It ends with ui_end_panel. */
-void begin_prompt(const char *id, ui_rect area, double height);
+enum { MAX_CROWD = 200 };
+
+/* The places of signs that have been painted, so that no other covers them. Zero has none. */
+typedef struct crowd {
+    ui_point places[MAX_CROWD];
+    size_t count;
+} crowd;
+
+/* Adds the place and returns true if there is room, and none is within `gap`. */
+bool crowd_admit(crowd *signs, ui_point place, double gap);
 
 enum { STROKE_POINTS = 256 };
 

@@ -13,7 +13,7 @@ static const double REACH = 9;    /* from which a knot can be grabbed */
 static const double MIN_GAP = 16; /* from a knot that is shown to its further neighbour */
 static const double KNOT_RADIUS = 3;
 static const double UP_LENGTH = 34;
-static const ui_colour FALLOFF_INK = 0xb9dcffff, UP_INK = 0x7ee0a8ff;
+static const ui_colour FALLOFF_INK = 0xa5d2ffff, UP_INK = 0x7ee0a8ff;
 
 /* All of a small track's knots; of a large one's, those round the place nearest to the cursor. */
 static knot_range knots_to_visit(const tools *t, size_t path, size_t total) {
@@ -94,6 +94,8 @@ static bool is_between(double value, double a, double b) {
 
 void select_box(editor *ed, const camera *cam, ui_point a, ui_point b, bool adds) {
     camera_view view = camera_resolve(cam);
+    if (adds && selection_size(&ed->selected) == 1) /* it is left over from the last edit */
+        editor_select(ed, ed->path, NO_KNOT);
     for (size_t path = 0; path < ed->model.path_count; path++) {
         trk_path_desc desc = model_path(&ed->model, path);
         knot_range inside = {.path = path};
@@ -202,7 +204,7 @@ void paint_knots(tools *t) {
     paint_plain_knots(t, &view);
     if (!t->preview.shown) {
         paint_set(t, t->drag.held.count > 0 ? &t->drag.held.reach : &study_selection(t)->reach,
-                  FALLOFF_INK, KNOT_RADIUS - 1);
+                  FALLOFF_INK, KNOT_RADIUS);
         paint_set(t, &ed->selected, UI_ACCENT, KNOT_RADIUS + 1);
         if (ed->knot != NO_KNOT)
             paint_active_knot(t);

@@ -7,7 +7,8 @@
 /* What is shown under the cursor. A knot that is hidden cannot be taken hold of. */
 grip find_grip(const tools *t, ui_point cursor);
 
-/* Adds the knots within a box to the selection, or takes them out. Hidden ones count too. */
+/* Adds the knots within a box to the selection, or takes them out. Hidden ones count too. A lone
+ * knot that was selected gives way to them. */
 void select_box(editor *ed, const camera *cam, ui_point a, ui_point b, bool adds);
 
 /* Worked out again only when the track, the selection or the falloff has changed. */

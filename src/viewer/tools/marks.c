@@ -8,7 +8,7 @@
 #include "viewer/tools/actions.h"
 #include "viewer/tools/ink.h"
 
-enum { MAX_MARKS = 300, MAX_LISTED = 100, LIST_ROWS = 5 };
+enum { FEW = 20, MAX_LISTED = 100, LIST_ROWS = 5 };
 static const double POST_HEIGHT = 26, SIGN_SIZE = 9, ROW_HEIGHT = 20, LIST_PADDING = 14;
 static const double CLOSE_UP_WIDTHS = 14; /* the camera's distance from a problem */
 static const ui_colour SIGN_INK = 0xfff06aff;
@@ -36,21 +36,25 @@ void go_to_problem(tools *t, size_t index) {
     banner_say(t->banner, "%s", problem->message);
 }
 
-/* Steps through the marks in sight, with `*index` SIZE_MAX and `*shown` 0 at first. */
-static bool next_mark(const tools *t, size_t *index, size_t *shown, ui_point *foot) {
+/* A raw log has hundreds of problems, and one who only looks at it does not want to see them. */
+static bool shows_marks(const tools *t) {
+    return problem_count(t) <= FEW || t->doc->editor.history.count > 0 || t->lists_problems ||
+           t->next_problem > 0;
+}
+
+/* Steps through the marks in sight, with `*index` SIZE_MAX and `shown` empty at first. */
+static bool next_mark(const tools *t, size_t *index, crowd *shown, ui_point *foot) {
     camera_view view = camera_resolve(&t->view->cam);
-    while (++*index < problem_count(t) && *shown < MAX_MARKS) {
+    size_t count = shows_marks(t) ? problem_count(t) : 0;
+    while (++*index < count)
         if (project_by(&view, t->problems.report->problems[*index].position, foot) &&
-            view_contains(t->view, *foot)) {
-            ++*shown;
+            view_contains(t->view, *foot) && crowd_admit(shown, *foot, POST_HEIGHT))
             return true;
-        }
-    }
     return false;
 }
 
 bool find_mark(const tools *t, ui_point cursor, size_t *index) {
-    size_t shown = 0;
+    crowd shown = {0};
     ui_point foot;
     for (*index = SIZE_MAX; next_mark(t, index, &shown, &foot);)
         if (distance_between(cursor, (ui_point){foot.x, foot.y - POST_HEIGHT}) < SIGN_SIZE)
@@ -65,7 +69,7 @@ static void paint_sign(ui_point at, double size, ui_colour ink) {
 }
 
 void paint_marks(const tools *t) {
-    size_t shown = 0;
+    crowd shown = {0};
     ui_point foot;
     for (size_t index = SIZE_MAX; next_mark(t, &index, &shown, &foot);) {
         ui_point at = {foot.x, foot.y - POST_HEIGHT};
@@ -92,17 +96,26 @@ static void show_list(tools *t, size_t count) {
     ui_end_list();
 }
 
+static bool has_unlisted(const trk_report *report) {
+    size_t unlisted = 0;
+    for (int kind = 0; report->unlisted_counts && kind <= TRK_PROBLEM_OVERLAP; kind++)
+        unlisted += report->unlisted_counts[kind];
+    return unlisted > 0;
+}
+
 void show_problem_section(tools *t) {
     problem_watch *watch = &t->problems;
     size_t count = problem_count(t);
     bool unchecked = !problems_are_current(watch, &t->doc->editor) && !watch->working;
     char title[64];
     if (count > 0)
-        snprintf(title, sizeof title, "%zu problem%s###problems", count, count == 1 ? "" : "s");
+        snprintf(title, sizeof title, "%zu%s problem%s###problems", count,
+                 has_unlisted(watch->report) ? " or more" : "", count == 1 ? "" : "s");
     else
         snprintf(title, sizeof title, "%s###problems",
                  watch->report && !unchecked ? "No problems" : "Problems");
-    if (!ui_section(title, false))
+    t->lists_problems = ui_section(title, false);
+    if (!t->lists_problems)
         return;
     if (count > 0)
         show_list(t, count);

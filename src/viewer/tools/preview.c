@@ -6,7 +6,8 @@
 #include "viewer/tools/ink.h"
 
 enum { MAX_SPANS = 4000, SPAN_STEPS = 12, MAX_DOTS = 1500 };
-static const double CARD_HEIGHT = 112, GAP = 6, MIN_DOT_GAP = 7;
+static const double CARD_WIDTH = 330, CARD_HEIGHT = 108, MARGIN = 12;
+static const double GAP = 6, MIN_DOT_GAP = 7;
 static const ui_colour PREVIEW_INK = 0x3ef0d0ff;
 
 /* Distances are in track widths. */
@@ -21,8 +22,10 @@ static const struct {
 void preview_open(tools *t, proposal_kind kind) {
     editor *ed = &t->doc->editor;
     preview_state *preview = &t->preview;
-    if (selection_size(&ed->selected) < 2)
+    if (selection_size(&ed->selected) < 2) {
         editor_select_path(ed, ed->path);
+        preview->chose_path = true;
+    }
     if (preview->metres[kind] == 0)
         preview->metres[kind] = kinds[kind].usual * working_width(ed);
     preview->shown = true;
@@ -31,7 +34,10 @@ void preview_open(tools *t, proposal_kind kind) {
     t->drawing = t->tracing.measuring = false;
 }
 
-void preview_close(preview_state *preview) {
+void preview_close(preview_state *preview, editor *ed) {
+    if (preview->chose_path)
+        editor_select(ed, ed->path, NO_KNOT);
+    preview->chose_path = false;
     proposal_free(&preview->made);
     preview->shown = false;
 }
@@ -52,7 +58,7 @@ void preview_accept(tools *t) {
     finish_edit(t, preview->made.count > 0 && proposal_apply(&preview->made, ed, &preview->error),
                 &preview->error);
     history_end_step(&ed->history);
-    preview_close(preview);
+    preview_close(preview, ed);
 }
 
 static trk_vec3 bezier_point(const trk_knot *from, const trk_knot *to, double t) {
@@ -105,7 +111,7 @@ static void show_outcome(const preview_state *preview) {
         ui_text(UI_DIM, "%zu knots move by up to %.2f m", made->old_knot_count,
                 made->greatest_error);
     else if (made->ignored_count > 0)
-        ui_text(UI_DIM, "%zu knots become %zu; %zu wild ones are ignored", made->old_knot_count,
+        ui_text(UI_DIM, "%zu knots become %zu; %zu are ignored", made->old_knot_count,
                 made->new_knot_count, made->ignored_count);
     else
         ui_text(UI_DIM, "%zu knots become %zu, up to %.2f m away", made->old_knot_count,
@@ -114,12 +120,15 @@ static void show_outcome(const preview_state *preview) {
 
 void show_preview(tools *t) {
     preview_state *preview = &t->preview;
-    const editor *ed = &t->doc->editor;
+    editor *ed = &t->doc->editor;
     if (!preview->shown)
         return;
     double width = working_width(ed);
     proposal_kind kind = preview->kind;
-    begin_prompt("preview", t->view->area, CARD_HEIGHT);
+    ui_rect area = t->view->area; /* a corner is the least likely to have track in it */
+    ui_begin_card("preview",
+                  (ui_point){area.x + MARGIN, area.y + area.height - CARD_HEIGHT - MARGIN},
+                  CARD_WIDTH, true);
     ui_text(UI_TEXT, "%s", kinds[kind].title);
     if (ui_slider(kinds[kind].label, &preview->metres[kind], kinds[kind].least * width,
                   kinds[kind].most * width, true, "%.2f m"))
@@ -135,5 +144,5 @@ void show_preview(tools *t) {
     if (accepted)
         preview_accept(t);
     else if (cancelled)
-        preview_close(preview);
+        preview_close(preview, ed);
 }

@@ -4,9 +4,9 @@
 
 #include "viewer/tools/tools.h"
 
-/* With fewer than two knots selected, it selects the whole active path. */
+/* With fewer than two knots selected, it selects the whole active path until it closes. */
 void preview_open(tools *t, proposal_kind kind);
-void preview_close(preview_state *preview);
+void preview_close(preview_state *preview, editor *ed);
 void preview_accept(tools *t);
 
 /* The proposed curve, and the card that adjusts it. */

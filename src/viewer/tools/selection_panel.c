@@ -13,16 +13,10 @@
 
 static const double FAR = TRK_MAX_COORDINATE;
 static const double DEGREES = 180 / PI, GAP = 4, GROUP = 14;
-static const double BOX_WIDTH = 98; /* of a checkbox that stands where a label would */
 
-static void show_switch_with_length(tools *t, edit_action id, const char *label, bool on,
-                                    double *metres, double shown) {
-    show_edit_checkbox(t, id);
-    ui_beside(BOX_WIDTH - ui_text_size(label + 1).x - 29);
-    ui_begin_disabled(!on);
-    if (ui_number(label, &shown, shown / 100, 0.001, FAR, on ? "%.4g m" : "off"))
+static void show_length(const char *label, double shown, double *metres) {
+    if (ui_number(label, &shown, shown / 100, 0.001, FAR, "%.2f m"))
         *metres = shown;
-    ui_end_disabled();
 }
 
 void show_tool_section(tools *t) {
@@ -32,11 +26,15 @@ void show_tool_section(tools *t) {
     show_edit_buttons(t, EDIT_MOVE, EDIT_SCALE);
     ui_beside(GROUP);
     show_edit_buttons(t, EDIT_LOCK_X, EDIT_LOCK_Z);
-    show_switch_with_length(t, EDIT_SOFT, "#Soft", options->soft, &options->falloff,
-                            falloff_in_use(t));
-    show_switch_with_length(t, EDIT_SNAP_GRID, "#Grid", options->to_grid, &options->grid,
-                            grid_step(t));
+    show_edit_checkbox(t, EDIT_SOFT);
+    ui_beside(GROUP);
+    show_edit_checkbox(t, EDIT_SNAP_GRID);
+    ui_beside(GROUP);
     show_edit_checkbox(t, EDIT_SNAP_PATHS);
+    if (options->soft)
+        show_length("Falloff", falloff_in_use(t), &options->falloff);
+    if (options->to_grid)
+        show_length("Grid step", grid_step(t), &options->grid);
 }
 
 typedef enum field_kind {

@@ -53,6 +53,7 @@ typedef struct chart_drag {
     bool was_held, edits;
     grab held;
     double start_y, last_y;
+    double rate; /* the change for each point */
 } chart_drag;
 
 /* knots.c: what is costly to find for a large selection */
@@ -66,6 +67,7 @@ typedef struct selection_cache {
 /* preview.c */
 typedef struct preview_state {
     bool shown;
+    bool chose_path; /* the selection is its own doing */
     proposal_kind kind;
     double metres[PROPOSE_SMOOTH + 1];
     uint64_t stamp; /* of the editor when `made` was; 0 if the options have changed since */

@@ -17,9 +17,10 @@ void tools_reset(tools *t, bool drawing) {
     t->drawing = drawing;
     t->under = t->drag.grabbed = NO_GRIP;
     drag_end(&t->drag);
-    preview_close(&t->preview);
+    preview_close(&t->preview, &t->doc->editor);
     t->tracing.measuring = t->charting.edits = false;
     t->typing.field = NULL;
+    t->next_problem = 0;
     t->options.falloff = t->options.grid = 0;
     t->preview.metres[PROPOSE_FIT] = t->preview.metres[PROPOSE_SMOOTH] = 0;
 }
@@ -60,7 +61,7 @@ bool tools_update(tools *t, double now) {
 void tools_escape(tools *t) {
     editor *ed = &t->doc->editor;
     if (t->preview.shown)
-        preview_close(&t->preview);
+        preview_close(&t->preview, ed);
     else if (t->tracing.measuring)
         t->tracing.measuring = false;
     else if (t->drawing)

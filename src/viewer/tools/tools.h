@@ -33,6 +33,7 @@ typedef struct tools {
     lap_menu laps;
     problem_watch problems;
     size_t next_problem;
+    bool lists_problems;
     uint64_t seen_revision; /* of the meshes, */
     journal_mark seen_log;  /* and the journal at that time */
     double still_since;

@@ -9,10 +9,10 @@
 #include "viewer/edit/picture.h"
 #include "viewer/tools/actions.h"
 #include "viewer/tools/ink.h"
+#include "viewer/tools/preview.h"
 
 static const double MIN_START_WIDTH = 500; /* metres, until it is scaled */
-static const double DEGREES = 180 / PI, GAP = 6;
-static const double CARD_HEIGHT = 84, FULL_CARD_HEIGHT = 124;
+static const double DEGREES = 180 / PI, GAP = 6, CARD_WIDTH = 380;
 
 static const trk_picture *picture_of(const tools *t) {
     return trk_track_get_settings(t->doc->editor.model.track).picture;
@@ -21,7 +21,7 @@ static const trk_picture *picture_of(const tools *t) {
 static void start_measuring(tools *t) {
     t->tracing.measuring = true;
     t->tracing.point_count = 0;
-    t->preview.shown = false;
+    preview_close(&t->preview, &t->doc->editor);
     t->view->cam.mode = CAMERA_TOP;
 }
 
@@ -71,7 +71,8 @@ bool tracing_update(tools *t) {
     t->tracing.measuring &= picture_of(t) != NULL;
     trk_error error;
     const trk_picture *picture = picture_of(t);
-    t->view->look.see_through = picture && !t->tracing.hides_picture;
+    t->view->look.see_through =
+        picture && !t->tracing.hides_picture && t->view->cam.mode == CAMERA_TOP;
     if (changed &&
         !scene_set_picture(t->view->world, picture, picture ? picture->file : NULL, &error)) {
         scene_set_picture(t->view->world, NULL, NULL, NULL);
@@ -154,7 +155,9 @@ void show_measuring(tools *t) {
     paint_points(t);
     bool has_both = state->point_count == 2;
     bool accepted = false;
-    begin_prompt("measuring", t->view->area, has_both ? FULL_CARD_HEIGHT : CARD_HEIGHT);
+    ui_rect area = t->view->area; /* at the top, as a picture's scale bar is mostly at the bottom */
+    ui_begin_card("measuring", (ui_point){area.x + (area.width - CARD_WIDTH) / 2, area.y + 2 * GAP},
+                  CARD_WIDTH, true);
     if (has_both) {
         ui_text(UI_TEXT, "How far apart are they really?");
         accepted =
@@ -212,6 +215,6 @@ void show_picture_section(tools *t) {
     ui_text(UI_DIM, "%s", basename(picture_of(t)->file));
     show_placement(t, *picture_of(t));
     bool see_through = !t->tracing.hides_picture;
-    if (ui_checkbox("See it through the track", &see_through))
+    if (ui_checkbox("Show through the track, from above", &see_through))
         t->tracing.hides_picture = !see_through;
 }

@@ -168,9 +168,9 @@ static void a_problem_is_found_after_an_edit_and_goes_with_its_undo(void **state
     assert_int_equal(count_folds(&watch, &ed, 0), 0);
     select_knots(&ed, 3, 2);
     assert_true(editor_reshape(&ed, 0, &(reshaping){.width_left = {-1, 25}}, NULL));
-    assert_true(count_folds(&watch, &ed, 1) > 0);
+    assert_true(count_folds(&watch, &ed, 1000) > 0);
     assert_true(editor_undo(&ed, NULL));
-    assert_int_equal(count_folds(&watch, &ed, 2), 0);
+    assert_int_equal(count_folds(&watch, &ed, 2000), 0);
     problems_close(&watch);
     editor_close(&ed);
 }
