@@ -47,6 +47,8 @@ static void tell_unused(const arguments *args, const trk_track *track) {
     if (placed && ((is_format(args, "csv") && !kept) || is_format(args, "tum")))
         report_notice("this file does not hold the track's place on the Earth, so GPS laps cannot "
                       "be laid on it; track.json keeps that, and so does csv with --keep-origin");
+    if (is_format(args, "tum") && trk_track_describe(track).path_count > 1)
+        report_notice("tum holds one path, so only the first is written");
     if (!placed && kept && is_format(args, "csv"))
         report_notice("--keep-origin has no effect: the track has no place on the Earth");
 }
@@ -158,12 +160,12 @@ static int run_export(const arguments *args) {
 const command export_command = {
     .name = "export",
     .usage = "FILE -o OUT",
-    .summary = "Write the track as .obj, .glb, .csv or .track.json",
+    .summary = "Write the track as .obj, .glb, .csv, .geojson or .track.json",
     .example = "export examples/circuit.track.json --profile road -o circuit.glb",
     .options =
         (const command_option[]){
             {"output", "OUT", "the file to write; its extension gives the format"},
-            {"format", "NAME", "obj, glb, csv or track.json, whatever the extension; for -o -"},
+            {"format", "NAME", "obj, glb, csv, tum, geojson or track.json, whatever the extension"},
             {"axes", "y-up|z-up", "the axes of OBJ and GLB (default: y-up)"},
             {"step", "M", "the distance between rows of CSV (default: about width / 10)"},
             {"tile", "M", "textures repeat about every M metres, a whole number round a loop"},

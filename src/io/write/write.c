@@ -19,6 +19,8 @@ static const struct format {
     {"csv", ".csv", tm_write_csv, true},
     {"obj", ".obj", tm_write_obj, true},
     {"glb", ".glb", tm_write_glb, true},
+    {"tum", ".tum", tm_write_tum, true},
+    {"geojson", ".geojson", tm_write_geojson, true},
 };
 
 typedef struct request {
@@ -41,11 +43,13 @@ static const struct format *find_format(const char *file, const char *name, trk_
         if (name ? strcasecmp(name, format->name) == 0 : ends_with(file, format->extension))
             return format;
     if (name)
-        set_error(error, TRK_ERROR_INPUT, "the format \"%s\" is not obj, glb, csv or track.json",
+        set_error(error, TRK_ERROR_INPUT,
+                  "the format \"%s\" is not obj, glb, csv, tum, geojson or track.json",
                   tm_excerpt(name).text);
     else
         set_error(error, TRK_ERROR_INPUT,
-                  "%s: the name must end in .obj, .glb, .csv or .track.json, or --format must be "
+                  "%s: the name must end in .obj, .glb, .csv, .geojson or .track.json, or --format "
+                  "must be "
                   "given",
                   file);
     return NULL;

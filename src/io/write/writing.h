@@ -20,6 +20,8 @@ bool tm_write_track_json(const writing *to);
 bool tm_write_csv(const writing *to);
 bool tm_write_obj(const writing *to);
 bool tm_write_glb(const writing *to);
+bool tm_write_tum(const writing *to);
+bool tm_write_geojson(const writing *to);
 
 static inline const trk_mesh *writing_mesh(const writing *to, size_t path) {
     return trk_meshed_mesh(to->meshed, path);
