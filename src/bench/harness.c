@@ -52,10 +52,9 @@ static uint32_t threads_at_work(const bench_method *method) {
     return method->on_one_thread || method->result.threads == 0 ? 1 : method->result.threads;
 }
 
-static bool take_turn(bench_method *method, series *taken, bench_reference *reference,
+/* Sets `typical` to the median of this turn's samples. */
+static bool take_turn(const bench_method *method, series *taken, double *typical,
                       trk_error *error) {
-    bool threaded = threads_at_work(method) > 1;
-    double reference_before = bench_reference_time(reference, threaded);
     /* A short run would mostly measure what the last method did to the caches. */
     if (taken->last_seconds < SHORT_RUN_SECONDS && !time_once(method, taken, error))
         return false;
@@ -69,21 +68,27 @@ static bool take_turn(bench_method *method, series *taken, bench_reference *refe
             return false;
         taken->samples[taken->count++] = taken->last_seconds * scale;
     }
-    bench_repeat repeat = {.reference_us =
-                               sqrt(reference_before * bench_reference_time(reference, threaded))};
-    repeat.time = bench_summarise(taken->samples + first, taken->count - first).p50;
-    bench_add_repeat(&method->result.repeats, repeat);
+    *typical = bench_summarise(taken->samples + first, taken->count - first).p50;
     return true;
 }
 
+/* The reference after one turn serves as that before the next, if they need the same kind. */
 static bool take_round(bench_method *methods, series *taken, size_t count,
                        bench_reference *reference, bool away, trk_error *error) {
-    bool done = true;
+    bool done = true, was_threaded = false;
+    double after = 0;
     bench_change_core(away);
     for (size_t i = 0; done && i < count; i++) {
-        size_t samples_before = taken[i].count;
-        done = take_turn(&methods[i], &taken[i], reference, error);
-        taken[i].count = away ? samples_before : taken[i].count;
+        bool threaded = threads_at_work(&methods[i]) > 1;
+        double before =
+            i > 0 && threaded == was_threaded ? after : bench_reference_time(reference, threaded);
+        size_t old_count = taken[i].count;
+        double time = 0;
+        done = take_turn(&methods[i], &taken[i], &time, error);
+        after = bench_reference_time(reference, threaded);
+        bench_add_repeat(&methods[i].result.repeats, (bench_repeat){time, sqrt(before * after)});
+        taken[i].count = away ? old_count : taken[i].count;
+        was_threaded = threaded;
     }
     bench_change_core(-away);
     return done;

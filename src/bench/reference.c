@@ -18,9 +18,11 @@ enum {
     PIECES = 8,         /* for each thread */
     CHAIN_LINKS = 1400, /* in a piece */
     SUMS = 3000,
-    TRIES = 3
+    TRIES = 5
 };
 
+/* Wide vector code lowers some processors' clock for a while after it ends. */
+#define SETTLING_SECONDS 0.0015
 #define MAX_SHARE_LOST 0.99
 
 struct bench_reference {
@@ -63,15 +65,21 @@ void bench_reference_destroy(bench_reference *reference) {
     free(reference);
 }
 
-double bench_reference_time(bench_reference *reference, bool on_all_threads) {
+static void work(bench_reference *reference, bool on_all_threads) {
     struct pool_job job = {do_pieces, reference, (size_t)PIECES * reference->pool.size, 1};
-    double microseconds[TRIES];
+    if (on_all_threads)
+        tm_pool_run(&reference->pool, job);
+    else
+        do_pieces(reference, 0, PIECES);
+}
+
+double bench_reference_time(bench_reference *reference, bool on_all_threads) {
+    double settled = clock_seconds() + SETTLING_SECONDS, microseconds[TRIES];
+    while (clock_seconds() < settled)
+        work(reference, on_all_threads);
     for (int i = 0; i < TRIES; i++) {
         double start = clock_seconds();
-        if (on_all_threads)
-            tm_pool_run(&reference->pool, job);
-        else
-            do_pieces(reference, 0, PIECES);
+        work(reference, on_all_threads);
         microseconds[i] = 1e6 * (clock_seconds() - start);
     }
     return bench_summarise(microseconds, TRIES).p50;
