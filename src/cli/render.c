@@ -229,7 +229,8 @@ static bool draw_scene(const job *work, scene *world, const camera *cam, trk_err
 }
 
 static bool draw_page(job *work, scene *world, const offscreen *target, trk_error *error) {
-    report page = {work->laps, &work->graph, .colour_by = work->picture.look.colour_by};
+    report page = {work->subject.meshed, work->laps, &work->graph,
+                   .colour_by = work->picture.look.colour_by};
     work->result = (image){work->picture.width, work->picture.height, NULL};
     if (!fill_scene(work, world, error) ||
         (!report_is_blank(&page) && !canvas_open(&work->brush, &work->result, error)))
@@ -239,7 +240,7 @@ static bool draw_page(job *work, scene *world, const offscreen *target, trk_erro
         return false;
     page.colour_range = scene_statistics(world).colour_range;
     if (work->brush.context)
-        report_paint(&page, &work->brush, target->port);
+        report_paint(&page, &work->brush, &cam);
     return true;
 }
 

@@ -94,7 +94,7 @@ screen_point legend_paint_gains(const painter *brush, screen_point corner, const
     double line = paint_line_height(brush);
     double full = laps->gains.full;
     char title[TEXT_SIZE];
-    snprintf(title, sizeof title, "faster here, up to %s s in 100 m",
+    snprintf(title, sizeof title, "faster lap (in full: %s s in 100 m)",
              fixed_text(full, full < 1 ? 2 : 1).text);
     double width = greater(BAR_WIDTH * line, brush->text_size(brush->context, title).x);
     screen_point size = {width + 2 * LEGEND_PADDING * line, LEGEND_HEIGHT * line};
@@ -128,7 +128,8 @@ static short_text cell_text(const painter *brush, const comparison *laps, size_t
     else if (cell == CELL_GAP && timing == &laps->timing.laps[laps->timing.best] && timing)
         number = (number_text){"best"};
     if (cell >= CELL_SECTOR && timing && cell - CELL_SECTOR < laps->timing.sector_count)
-        number = fixed_text(timing->sectors[cell - CELL_SECTOR], 2);
+        snprintf(number.text, sizeof number.text, "S%zu %.16s", cell - CELL_SECTOR + 1,
+                 fixed_text(timing->sectors[cell - CELL_SECTOR], 2).text);
     return cut_to(brush, number.text, INFINITY);
 }
 
@@ -171,4 +172,86 @@ screen_point legend_paint_laps(const painter *brush, screen_point corner, const 
                        cell_text(brush, laps, row, cell).text);
     }
     return size;
+}
+
+/* ---- Distances on the track ------------------------------------------------------------------ */
+
+static const double BAND_REACH = 0.62; /* from the centre line: at least half of the gain band */
+static const double TICK_LENGTH = 0.45;
+static const double TICK_WIDTH = 0.09;
+static const double ARROW_LENGTH = 1.6;
+
+enum { OUTLINE_POINTS = 512 };
+
+/* The centre line on screen, as points. */
+typedef struct screen_outline {
+    screen_point points[OUTLINE_POINTS];
+    size_t count;
+} screen_outline;
+
+static screen_point moved(screen_point from, screen_point direction, double distance) {
+    return (screen_point){from.x + direction.x * distance, from.y + direction.y * distance};
+}
+
+static double room_at(const screen_outline *outline, screen_point place) {
+    double least = INFINITY;
+    for (size_t i = 0; i < outline->count; i++)
+        least =
+            lesser(least, hypot(outline->points[i].x - place.x, outline->points[i].y - place.y));
+    return least;
+}
+
+static void paint_start(const painter *brush, screen_point centre, screen_point forward,
+                        screen_point aside, double reach) {
+    double line = paint_line_height(brush);
+    screen_point tail = moved(centre, aside, reach + TICK_LENGTH * line);
+    screen_point tip = moved(tail, forward, ARROW_LENGTH * line);
+    screen_point neck = moved(tip, forward, -TICK_LENGTH * line);
+    const screen_point shaft[] = {moved(centre, aside, -reach), tail, tip};
+    const screen_point head[] = {moved(neck, aside, line / 4), tip, moved(neck, aside, -line / 4)};
+    brush->polyline(brush->context, shaft, 3, DARK_COLOUR, 1.6 * TICK_WIDTH * line);
+    brush->polyline(brush->context, head, 3, DARK_COLOUR, 1.6 * TICK_WIDTH * line);
+}
+
+/* A label goes on the side of the track that has more room. */
+static void paint_distance(const painter *brush, const camera *cam, const screen_outline *outline,
+                           const trk_sample *here, const char *text) {
+    double line = paint_line_height(brush);
+    double scale = camera_scale_at(cam, here->position);
+    screen_point centre, ahead;
+    if (!camera_project(cam, here->position, &centre) ||
+        !camera_project(cam, v3_add_scaled(here->position, here->tangent, scale), &ahead))
+        return;
+    double run = greater(hypot(ahead.x - centre.x, ahead.y - centre.y), 1e-9);
+    screen_point forward = {(ahead.x - centre.x) / run, (ahead.y - centre.y) / run};
+    screen_point aside = {-forward.y, forward.x};
+    screen_point size = brush->text_size(brush->context, text);
+    double reach = greater(BAND_REACH * line, greater(here->width_left, here->width_right) / scale);
+    double away =
+        reach + 1.3 * TICK_LENGTH * line + (fabs(aside.x) * size.x + fabs(aside.y) * size.y) / 2;
+    if (room_at(outline, moved(centre, aside, away)) <
+        room_at(outline, moved(centre, aside, -away)))
+        aside = (screen_point){forward.y, -forward.x};
+    if (here->s == 0) {
+        paint_start(brush, centre, forward, aside, reach);
+        return;
+    }
+    paint_line(brush, moved(centre, aside, reach), moved(centre, aside, reach + TICK_LENGTH * line),
+               DARK_COLOUR, TICK_WIDTH * line);
+    screen_point middle = moved(centre, aside, away);
+    paint_text(brush, (screen_point){middle.x, middle.y - size.y / 2}, 0.5, DARK_COLOUR, text);
+}
+
+void legend_paint_distances(const painter *brush, const camera *cam, const trk_mesh *mesh,
+                            double step) {
+    double length = trk_mesh_describe(mesh).length;
+    screen_outline outline = {.count = 0};
+    for (int i = 0; i < OUTLINE_POINTS; i++)
+        outline.count +=
+            camera_project(cam, trk_mesh_sample(mesh, length * i / OUTLINE_POINTS).position,
+                           &outline.points[outline.count]);
+    for (int i = 0; (i + 0.3) * step < length; i++) {
+        trk_sample here = trk_mesh_sample(mesh, i * step);
+        paint_distance(brush, cam, &outline, &here, fixed_text(i * step, step_decimals(step)).text);
+    }
 }

@@ -24,4 +24,10 @@ screen_point legend_paint_laps(const painter *brush, screen_point corner, const 
 /* What that would return. */
 screen_point legend_laps_size(const painter *brush, const comparison *laps);
 
+/* Labels the track, beside it, with s at each multiple of `step`, so that a place in a chart can be
+ * found on it. The start has a line across it, and an arrow. The painter's units are the camera's.
+ */
+void legend_paint_distances(const painter *brush, const camera *cam, const trk_mesh *mesh,
+                            double step);
+
 #endif

@@ -15,6 +15,7 @@ static const double OFF_TRACK_WIDTHS = 0.15;
 static const double STEP_UNITS = 2; /* nearer points are passed over */
 static const double LIFT_UNITS = 4;
 static const double LINE_UNITS = 2.5;
+static const double BOLD_UNITS = 7;
 static const double CASING_UNITS = 1.7;
 static const double OFF_TRACK_UNITS = 10;
 static const double BAND_UNITS = 17;
@@ -35,6 +36,7 @@ static bool copy_line(drawn_line *line, const shown_line *shown) {
     if (!line->points)
         return false;
     line->count = shown->lap->point_count;
+    line->is_bold = shown->is_bold;
     for (size_t i = 0; i < line->count; i++) {
         const lap_point *point = &shown->lap->points[i];
         colour ink = shown->ink;
@@ -144,10 +146,11 @@ void drawn_laps_draw_band(const drawn_laps *laps, frame *canvas) {
 static stroke_style line_style(const drawn_laps *laps, size_t index, double width) {
     double last = (double)laps->line_count - 1;
     double factor = last > 0 ? 1.45 - 0.85 * (double)index / last : 1;
-    return (stroke_style){.units = factor * LINE_UNITS,
+    return (stroke_style){.units = laps->lines[index].is_bold ? BOLD_UNITS : factor * LINE_UNITS,
                           .metres = factor * LINE_WIDTHS * width,
                           .lift_units = LIFT_UNITS,
-                          .lift_metres = LIFT_WIDTHS * width};
+                          .lift_metres = LIFT_WIDTHS * width,
+                          .ends = laps->lines[index].is_bold ? ENDS_ROUND : ENDS_FLAT};
 }
 
 void drawn_laps_draw_lines(const drawn_laps *laps, frame *canvas, double width) {

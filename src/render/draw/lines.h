@@ -17,6 +17,7 @@ typedef struct line_point {
 typedef struct drawn_line {
     line_point *points;
     size_t count;
+    bool is_bold;
     stroke_group strokes, off_track;
 } drawn_line;
 

@@ -8,7 +8,8 @@
 static const double ROW_HEIGHT = 7.5;
 static const double AXIS_ROOM = 2;
 static const double MAX_CHART_SHARE = 0.55; /* of the picture's height */
-static const double CARD_COLUMN = 15;       /* what a legend takes of the width */
+static const double CARD_COLUMN = 17;       /* what a legend takes of the width */
+static const double LABEL_ROOM = 1;         /* for distances beside the track */
 static const colour PAPER = {1, 1, 1};
 
 static bool has_chart(const report *page) {
@@ -51,6 +52,8 @@ viewport report_scene_area(const report *page, const painter *brush, viewport pi
     screen_point list = lists_laps(page) ? legend_laps_size(brush, page->laps) : (screen_point){0};
     picture.bottom = chart_height(page, brush, picture);
     if (tall && has_chart(page)) {
+        picture.top = LABEL_ROOM * line;
+        picture.bottom += LABEL_ROOM * line;
         picture.left = greater(list.x + line, (double)count_legends(page) * CARD_COLUMN * line);
         return picture;
     }
@@ -80,18 +83,27 @@ static void paint_legends(const report *page, const painter *brush, screen_point
         legend_paint_gains(brush, corner, page->laps);
 }
 
-void report_paint(const report *page, const painter *brush, viewport picture) {
+static void paint_chart(const report *page, const painter *brush, const camera *cam,
+                        rectangle area) {
+    double line = paint_line_height(brush);
+    chart *graph = page->graph;
+    chart_lay_out(graph, brush,
+                  (rectangle){0, area.y + line / 3, area.width - line, area.height - 2 * line / 3});
+    if (graph->length > 0 && cam->mode != CAMERA_SIDE)
+        legend_paint_distances(brush, cam, trk_meshed_mesh(page->track, graph->path),
+                               chart_s_step(graph, brush));
+    brush->fill(brush->context, area, PAPER, 1, 0);
+    chart_paint(graph, page->laps, brush, NULL);
+}
+
+void report_paint(const report *page, const painter *brush, const camera *cam) {
     double line = paint_line_height(brush);
     double gap = LEGEND_PADDING * line;
-    double height = chart_height(page, brush, picture);
-    double top = picture.height - height;
+    double height = chart_height(page, brush, cam->viewport);
+    double top = cam->viewport.height - height;
+    if (has_chart(page))
+        paint_chart(page, brush, cam, (rectangle){0, top, cam->viewport.width, height});
     if (lists_laps(page))
         legend_paint_laps(brush, (screen_point){gap, gap}, page->laps);
     paint_legends(page, brush, (screen_point){gap, top - gap - LEGEND_HEIGHT * line});
-    if (!has_chart(page))
-        return;
-    brush->fill(brush->context, (rectangle){0, top, picture.width, height}, PAPER, 1, 0);
-    chart_lay_out(page->graph, brush,
-                  (rectangle){0, top + gap / 2, picture.width - line, height - gap});
-    chart_paint(page->graph, page->laps, brush, NULL);
 }

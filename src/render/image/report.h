@@ -14,8 +14,9 @@
 
 #include "render/laps/chart.h"
 
-/* Any of it may be absent. */
+/* All but the track may be absent. */
 typedef struct report {
+    const trk_meshed *track;
     const comparison *laps;
     chart *graph; /* refreshed */
     quantity colour_by;
@@ -28,6 +29,6 @@ bool report_is_blank(const report *page);
  * and a wide one between them. */
 viewport report_scene_area(const report *page, const painter *brush, viewport picture, bool tall);
 
-void report_paint(const report *page, const painter *brush, viewport picture);
+void report_paint(const report *page, const painter *brush, const camera *cam);
 
 #endif

@@ -77,6 +77,9 @@ value_range chart_span(const chart *graph);
 /* Gives each row its plot within `area`. What follows needs that, and a row. */
 void chart_lay_out(chart *graph, const painter *brush, rectangle area);
 
+/* The metres between the labels of s. */
+double chart_s_step(const chart *graph, const painter *brush);
+
 double chart_x_of(const chart *graph, double s);
 double chart_s_at(const chart *graph, double x); /* clamped to the path */
 double chart_y_of(const chart_row *row, double value);

@@ -27,6 +27,12 @@ void chart_lay_out(chart *graph, const painter *brush, rectangle area) {
             greater(area.width - AXIS_WIDTH * line, 1), greater(height - TITLE_HEIGHT * line, 1)};
 }
 
+double chart_s_step(const chart *graph, const painter *brush) {
+    value_range span = chart_span(graph);
+    double spacing = S_TICK_SPACING * paint_line_height(brush);
+    return round_step((span.high - span.low) * spacing / graph->rows[0].plot.width);
+}
+
 double chart_x_of(const chart *graph, double s) {
     return graph->rows[0].plot.x + graph->rows[0].plot.width * range_share(chart_span(graph), s);
 }
@@ -57,7 +63,7 @@ static void paint_s_axis(const chart *graph, const chart_row *row, const painter
     double line = paint_line_height(brush);
     rectangle plot = row->plot;
     value_range span = chart_span(graph);
-    double step = round_step((span.high - span.low) * S_TICK_SPACING * line / plot.width);
+    double step = chart_s_step(graph, brush);
     for (long i = lround(ceil(span.low / step)); (double)i * step <= span.high; i++) {
         screen_point foot = {chart_x_of(graph, (double)i * step), plot.y + plot.height};
         paint_line(brush, (screen_point){foot.x, plot.y}, foot, brush->theme.rule,

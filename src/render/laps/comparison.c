@@ -363,7 +363,8 @@ shown_laps comparison_show(comparison *laps) {
                                       laps->chosen[i].ink,
                                       own,
                                       {range.low / factor, range.high / factor},
-                                      .marks_off_track = !laps->made_track};
+                                      .marks_off_track = !laps->made_track,
+                                      .is_bold = laps->made_track && laps->chosen_count == 1};
     }
     bool has_band = laps->gains.rival && !laps->look.hides_gains;
     return (shown_laps){laps->shown, laps->chosen_count, laps->gains.colours,

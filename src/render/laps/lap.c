@@ -231,7 +231,24 @@ static size_t count_outside(const lap *line, const trk_track *source) {
     return count;
 }
 
+/* NMEA gives every speed in knots, which nobody on a track reads. */
+static bool convert_knots(lap_channel *channel, size_t count) {
+    const double kmh_to_si = 1 / 3.6;
+    if (!channel->is_speed || strcmp(channel->unit, "kn") != 0 ||
+        strcmp(channel->name, "speed") != 0)
+        return true;
+    for (size_t i = 0; i < count; i++)
+        channel->values[i] *= channel->to_si / kmh_to_si;
+    free(channel->unit);
+    channel->unit = strdup("km/h");
+    channel->to_si = kmh_to_si;
+    return channel->unit != NULL;
+}
+
 static bool finish_channels(lap *line, const trk_meshed *track) {
+    for (size_t i = 0; i < line->channel_count; i++)
+        if (!convert_knots(&line->channels[i], line->point_count))
+            return false;
     const lap_channel *speed = find_speed(line);
     speed = speed ? speed : find_by_name(line, "speed");
     line->default_channel = speed ? (size_t)(speed - line->channels) : line->channel_count;

@@ -88,6 +88,7 @@ typedef struct shown_line {
     const lap_channel *channel; /* optional: it colours the line instead, over `range` */
     value_range range;
     bool marks_off_track;
+    bool is_bold; /* as where the line is all that there is to see */
 } shown_line;
 
 typedef struct shown_laps {
