@@ -45,7 +45,7 @@ vec3 add_picture(vec3 land, vec3 sight) {
 vec3 backdrop() {
     vec3 sight = near > 0.0 ? normalize(forward.xyz + aside) : forward.xyz;
     // From the side, the grid stands upright, to read heights by.
-    bool from_side = near == 0.0 && forward.z == 0.0;
+    bool from_side = is_side_view();
     float lines = grid(from_side ? vec2(dot(aside, right.xyz), aside.z) : on_level(sight, ground));
     if (from_side)
         return mix(aside.z < ground ? GROUND : HAZE, GRID, lines);

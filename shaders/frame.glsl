@@ -28,6 +28,10 @@ const uint TEXTURE_SHIFT = 8u;
 
 const vec3 REBUILT = vec3(1.0, 0.72, 0.1);
 
+bool is_side_view() {
+    return near == 0.0 && forward.z == 0.0;
+}
+
 vec4 project(vec3 place) {
     return to_clip * vec4(place, 1.0);
 }

@@ -71,6 +71,8 @@ void main() {
     float depth = max(max(project(a).w, project(b).w), near);
     float width = min(distance(place[0], place[1]), distance(place[2], place[3]));
     float thinning = clamp(2.0 - 2.0 * width / (spread * depth * SPINE), 0.0, 1.0);
+    if (is_side_view())
+        thinning = 1.0;
     if (thinning > 0.0)
         emit_stroke(a, b, paint[0], paint[2], thinning);
 #else

@@ -123,20 +123,25 @@ vec3 band_colour() {
                along - float(before));
 }
 
+// A texture that could not be read is transparent, and leaves the material's own colour.
+vec3 textured(vec3 own, Footprint pixel) {
+    uint number = coat.w >> TEXTURE_SHIFT;
+    if (number == 0u)
+        return own;
+    vec4 texel = textureGrad(textures, vec3(u, -cycle, number - 1u), pixel.across, pixel.down);
+    return mix(own, texel.rgb, texel.a);
+}
+
 vec3 material(Footprint pixel) {
-    if (!gl_FrontFacing)
-        return UNDERSIDE;
-    // Markings would hide the band's colours, which are the point of the picture.
-    if (band_per_metre > 0.0 && (has(IS_MAIN) || (coat.w & PATTERN) == STRIPES))
-        return has(START_LINE) ? add_start_line(band_colour(), pixel) : band_colour();
     bool takes_colouring = coloured && has(IS_MAIN);
     vec3 own = patterned(takes_colouring ? colour_map(share) : uintBitsToFloat(coat.rgb), pixel);
-    uint texture_number = coat.w >> TEXTURE_SHIFT;
-    if (texture_number == 0u || takes_colouring)
-        return own;
-    vec3 at = vec3(u, -cycle, float(texture_number - 1u));
-    vec4 texel = textureGrad(textures, at, pixel.across, pixel.down);
-    return mix(own, texel.rgb, texel.a);
+#ifdef RICH
+    own = takes_colouring ? own : textured(own, pixel);
+    // Markings would hide the band's colours, which are the point of the picture.
+    if (band_per_metre > 0.0 && (has(IS_MAIN) || (coat.w & PATTERN) == STRIPES))
+        own = has(START_LINE) ? add_start_line(band_colour(), pixel) : band_colour();
+#endif
+    return gl_FrontFacing ? own : UNDERSIDE;
 }
 
 // Level ground gets a light of about 1, so a colouring there matches its legend.

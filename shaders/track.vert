@@ -17,6 +17,7 @@ uniform samplerBuffer chunks; // chunk_row
 uniform usamplerBuffer coats;
 uniform samplerBuffer values;
 uniform bool from_patch;
+uniform bool is_packed; // as trk_packed_vertex
 uniform int rank_count;
 uniform vec2 lift_units;  // x for all, and y more for each rank
 uniform vec2 value_scale; // takes a value to the colour map: x * value + y
@@ -40,6 +41,8 @@ flat out float band_per_metre; // the share of the band; 0 if the path has none
 
 invariant gl_Position;
 
+const vec2 PACKED_UV_SCALE = vec2(16384.0, 65535.0);
+const float PACKED_NORMAL_SCALE = 511.0;
 const int GRAIN_VERTICES = 16;
 const float MAX_SPINE_LIGHTNESS = 0.45; // a lighter one would be lost on the ground
 
@@ -57,16 +60,17 @@ void main() {
     int row = (vertex - slot * vertices.y) / vertices.z;
     int column = vertex - slot * vertices.y - row * vertices.z;
     vec4 origin = texelFetch(chunks, 2 * (vertices.w + slot));
-    vec3 chunk = texelFetch(chunks, 2 * (vertices.w + slot) + 1).xyz; // s, rebuilt, steps
+    vec4 chunk = texelFetch(chunks, 2 * (vertices.w + slot) + 1); // s, rebuilt, steps, length
+    vec2 uv = vec2(in_u, in_v) * (is_packed ? vec2(1.0, chunk.w) / PACKED_UV_SCALE : vec2(1.0));
 
     // Both terms of the sum are on the lattice, so two chunks agree exactly on a shared vertex.
     place = (in_position + origin.xyz) - eye.xyz;
     if (flattened)
         place.z = ground;
-    normal = in_normal;
-    u = (in_u - road_u.x) / (road_u.y - road_u.x);
-    s = chunk.x + in_v;
-    cycle = origin.w + in_v / metres.y;
+    normal = is_packed ? in_normal / PACKED_NORMAL_SCALE : in_normal;
+    u = (uv.x - road_u.x) / (road_u.y - road_u.x);
+    s = chunk.x + uv.y;
+    cycle = origin.w + uv.y / metres.y;
     section = from_patch ? in_section : float(row);
     rebuilt = chunk.y;
     bool on_cap = section > chunk.z;

@@ -5,7 +5,6 @@
 
 #include "base/array.h"
 #include "base/fail.h"
-#include "cli/shape.h"
 
 enum {
     DEFAULT_WIDTH = 1280,
@@ -94,6 +93,18 @@ bool picture_parse(const arguments *args, picture_options *picture, trk_error *e
 
 bool picture_wants_no_laps(const picture_options *picture) {
     return picture->laps && strcasecmp(picture->laps, "none") == 0;
+}
+
+bool picture_may_show_laps(const picture_options *picture, const shape_options *shape) {
+    const trk_shape_desc *steps = &shape->reshape;
+    const scene_look *look = &picture->look;
+    bool is_shaped = steps->lap || steps->flat || steps->fit || steps->reverse ||
+                     steps->start != 0 || steps->junctions || steps->heights ||
+                     shape->read.closure != TRK_CLOSURE_AUTO;
+    bool is_inspected =
+        picture->marked || look->colour_by || look->wireframe || look->normals || look->sections;
+    return !picture->line_count && !picture_wants_no_laps(picture) && !is_shaped &&
+           (picture->laps || !is_inspected);
 }
 
 typedef struct entry_list {

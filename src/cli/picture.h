@@ -2,7 +2,7 @@
 #ifndef CLI_PICTURE_H
 #define CLI_PICTURE_H
 
-#include "cli/options.h"
+#include "cli/shape.h"
 #include "render/laps/chart.h"
 #include "render/scene.h"
 
@@ -46,6 +46,10 @@ bool picture_parse(const arguments *args, picture_options *picture, trk_error *e
 
 /* Whether --laps says to take logs as they are, and not lap by lap. */
 bool picture_wants_no_laps(const picture_options *picture);
+
+/* Whether the options let logs that are given alone be shown as laps. One that shapes or inspects a
+ * track says that they are meant as a track. */
+bool picture_may_show_laps(const picture_options *picture, const shape_options *shape);
 
 /* Lays on `track` what --laps names, or else what suits, and colours it by --channel. */
 bool picture_choose_laps(const picture_options *picture, comparison *laps, const trk_meshed *track,

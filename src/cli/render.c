@@ -72,19 +72,11 @@ static bool compare(job *work, file_set *files, const char *const *names, trk_er
     return work->laps != NULL;
 }
 
-/* An option that shapes or inspects a track says that the files are meant as one. */
 static bool may_be_logs(const job *work, const file_set *files) {
-    const trk_shape_desc *steps = &work->shape.reshape;
-    const picture_options *picture = &work->picture;
-    const scene_look *look = &picture->look;
     for (size_t i = 0; i < files->count; i++)
         if (!may_be_log(files->tracks[i]))
             return false;
-    return !picture->line_count && !picture_wants_no_laps(picture) && !steps->lap && !steps->flat &&
-           !steps->fit && !steps->reverse && steps->start == 0 && !steps->junctions &&
-           !steps->heights && work->shape.read.closure == TRK_CLOSURE_AUTO &&
-           (picture->laps || !(picture->marked || look->colour_by || look->wireframe ||
-                               look->normals || look->sections));
+    return picture_may_show_laps(&work->picture, &work->shape);
 }
 
 /* Makes a track from the files' best lap, or else leaves them as they are. */

@@ -76,14 +76,14 @@ static track_extent measure(const drawn_track *track) {
     return all;
 }
 
-/* A ring's three copies pay where much of the buffer changes in each frame, which one path of many
- * never does. */
-static const gpu_strategy *suitable_strategy(const scene *world, const trk_meshed *meshed) {
-    if (world->chosen)
-        return world->chosen;
-    return meshed && trk_meshed_describe(meshed).path_count > MANY_PATHS
-               ? gpu_strategy_find("sub-data", NULL)
-               : gpu_strategy_default(world->driver);
+/* Many paths get the smaller vertices. And a ring's three copies pay where much of the buffer
+ * changes in each frame, which one path of many never does. */
+static gpu_stream_desc suitable_stream(const scene *world, const trk_meshed *meshed) {
+    if (!meshed || trk_meshed_describe(meshed).path_count <= MANY_PATHS)
+        return (gpu_stream_desc){.strategy = world->chosen};
+    return (gpu_stream_desc){.strategy = world->chosen ? world->chosen
+                                                       : gpu_strategy_find("sub-data", NULL),
+                             .layout = TRK_LAYOUT_PACKED};
 }
 
 scene *scene_create(gpu_driver *driver, const gpu_strategy *strategy, trk_error *error) {
@@ -118,7 +118,7 @@ bool scene_set_strategy(scene *world, const gpu_strategy *strategy, trk_error *e
         return false;
     world->chosen = strategy;
     world->track.is_uploaded = false;
-    gpu_stream_desc desc = {.strategy = suitable_strategy(world, world->track.meshed)};
+    gpu_stream_desc desc = suitable_stream(world, world->track.meshed);
     return gpu_stream_configure(world->track.stream, &desc, error);
 }
 
@@ -141,8 +141,8 @@ static bool follow_track(scene *world, trk_error *error) {
 
 bool scene_set_track(scene *world, const trk_meshed *meshed, trk_error *error) {
     drawn_track fresh = {0};
-    bool opened =
-        drawn_track_open(&fresh, meshed, world->driver, suitable_strategy(world, meshed), error);
+    gpu_stream_desc stream = suitable_stream(world, meshed);
+    bool opened = drawn_track_open(&fresh, meshed, world->driver, &stream, error);
     drawn_track_close(opened ? &world->track : &fresh);
     if (opened)
         world->track = fresh;
@@ -228,6 +228,7 @@ static bool prepare(scene *world, const camera *cam, const scene_look *look, trk
         .anchor = canvas->anchor,
         .ground = world->extent.ground,
         .fine = look->wireframe || look->normals || look->sections || look->colour_by,
+        .edge_on = cam->mode == CAMERA_SIDE,
         .points = look->normals,
         .tint_rebuilt = look->tint_rebuilt,
     };

@@ -179,6 +179,27 @@ static void the_ride_turns_upside_down_in_a_loop_without_a_jump(void **state) {
     free_sample(&sample);
 }
 
+static void the_side_view_is_level_and_picks_on_both_sides_of_the_eye(void **state) {
+    (void)state;
+    sample_track sample = {0};
+    add_straight(&sample, (trk_vec3){0, -900, 0}, (trk_vec3){0, -800, 20}, 10);
+    camera cam = camera_make(CAMERA_SIDE, WINDOW);
+    cam.yaw = 0;
+    camera_fit(&cam, (box){{-50, 0, 0}, {50, 10, 20}});
+    double units = 0.9 * WINDOW_WIDTH / 100;
+    screen_point place = {160 + 2 * units, 120 - 5 * units};
+    assert_shown_at(&cam, (trk_vec3){2, 777, 15}, place);
+    track_pick pick = camera_pick(&cam, sample.meshed, place, 0);
+    assert_true(pick.location.hit);
+    assert_vec3_near(pick.hit.point, 2, -825, 15, 0.01);
+
+    camera_zoom(&cam, place, 3);
+    assert_shown_at(&cam, (trk_vec3){2, 0, 15}, place);
+    camera_pan(&cam, place, (screen_point){10, 20});
+    assert_shown_at(&cam, (trk_vec3){2, 0, 15}, (screen_point){10, 20});
+    free_sample(&sample);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_top_view_has_x_to_the_right_and_y_up_at_any_height),
@@ -190,6 +211,7 @@ int main(void) {
         cmocka_unit_test(a_window_of_no_size_leaves_the_camera_finite),
         cmocka_unit_test(a_tilted_view_picks_the_raised_track_under_the_cursor),
         cmocka_unit_test(a_miss_gives_the_nearest_path_and_the_sky_gives_none),
+        cmocka_unit_test(the_side_view_is_level_and_picks_on_both_sides_of_the_eye),
         cmocka_unit_test(the_ride_turns_upside_down_in_a_loop_without_a_jump),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -52,6 +52,49 @@ test_a_line_gets_a_legend_and_an_unknown_channel_lists_the_known() {
     expect_text err 'speed, margin'
 }
 
+# Round a circle of radius 100: a run-up, then laps at 20, 25 and 22 m/s, and a run-out.
+write_log() {
+    awk -v header="${1-time,x,y,speed}" 'BEGIN {
+        print header; split("20 20 25 22 22", speeds)
+        for (a = -1; a < 20; a += v / 1000) {
+            v = speeds[int(a / 6.283185307 + 1) + 1]
+            printf "%.1f,%.4f,%.4f,%d\n", (n++) / 10, 100 * cos(a), 100 * sin(a), v
+        }
+    }'
+}
+
+test_a_log_alone_is_drawn_as_its_best_two_laps_with_a_chart() {
+    write_log >log.csv
+    expect_status 0 "$PROGRAM" render log.csv --gate 100,0 --size 640x400 -o laps.png
+    expect_pixel laps.png 636,396 'r>0.99&&g>0.99&&b>0.99'
+    # The best lap gains all the way round, so the map is in its colour.
+    convert laps.png -crop 400x230+240+0 map.png
+    (($(count_pixels map.png '#1f80ff') > 3000 && $(count_pixels map.png '#ff850a') < 1500))
+    expect_status 2 "$PROGRAM" render log.csv --gate 100,0 --laps best,4 -o laps.png
+    expect_text err 'from 1 to 3'
+    expect_status 2 "$PROGRAM" render log.csv --chart delta,rpm -o laps.png
+    expect_text err "no channel 'rpm'"
+}
+
+test_every_line_is_drawn_and_line_columns_names_their_columns() {
+    write_track
+    printf '3,5\n3,90\n' >left.csv
+    printf -- '-3,5\n-3,90\n' >right.csv
+    render_track --line left.csv --line right.csv --line-columns y,x --chart none -o two.png
+    (($(count_pixels two.png '#1f80ff') > 300 && $(count_pixels two.png '#ff850a') > 100))
+    expect_status 2 "$PROGRAM" render track.csv --line-columns y,x -o two.png
+    expect_status 2 "$PROGRAM" render track.csv --laps best -o two.png
+    expect_text err '--line FILE'
+}
+
+# Each road is within the limit.
+test_a_scene_past_the_vertex_limit_in_total_is_refused() {
+    awk 'BEGIN { print "path,x,y,width"; for (i = 0; i < 4000; i++) print "r" i ",0," i ",1\nr" i ",9," i ",1" }' >roads.csv
+    expect_status 2 "$PROGRAM" render roads.csv --subdivisions 60000 -o roads.png
+    expect_text err 'vertices'
+    [[ ! -e roads.png ]]
+}
+
 test_a_picture_too_large_is_refused_before_anything_is_read() {
     expect_status 2 "$PROGRAM" render missing.csv --size 100000x100000 -o huge.png
     expect_text err 8192

@@ -1,134 +1,5 @@
 /* The pixels of headless frames. */
-#include "gpu/headless.h"
-#include "render/image/offscreen.h"
-#include "render/scene.h"
-#include "render/tracks.h"
-
-typedef struct studio {
-    gpu_headless context;
-    offscreen target;
-    scene *world;
-    sample_track sample;
-    camera cam;
-    scene_look look;
-    image picture;
-} studio;
-
-static int open_studio(void **state) {
-    static studio room;
-    *state = &room;
-    trk_error error;
-    if (gpu_headless_open(&room.context, &(gpu_headless_desc){.debug = true}, &error) &&
-        offscreen_open(&room.target, &room.context.driver, WINDOW_WIDTH, WINDOW_HEIGHT, &error))
-        room.world = scene_create(&room.context.driver, NULL, &error);
-    if (!room.world)
-        print_error("%s\n", error.message);
-    return !room.world;
-}
-
-static int close_studio(void **state) {
-    studio *room = *state;
-    if (room->world) {
-        scene_destroy(room->world);
-        offscreen_close(&room->target);
-    }
-    gpu_headless_close(&room->context);
-    free(room->picture.pixels);
-    return 0;
-}
-
-static int clear_studio(void **state) {
-    studio *room = *state;
-    require(scene_set_track(room->world, NULL, NULL));
-    require(scene_set_laps(room->world, NULL, NULL));
-    free_sample(&room->sample);
-    room->sample = (sample_track){0};
-    room->look = (scene_look){0};
-    return 0;
-}
-
-static void redraw(studio *room) {
-    trk_error error;
-    free(room->picture.pixels);
-    room->picture.pixels = NULL;
-    if (!scene_upload(room->world, &error) ||
-        !scene_draw(room->world, &room->cam, &room->look, &error) ||
-        !offscreen_read(&room->target, &room->picture, &error))
-        fail_msg("%s", error.message);
-    require(room->picture.pixels);
-}
-
-static void show(studio *room, camera cam) {
-    require(scene_set_track(room->world, room->sample.meshed, NULL));
-    room->cam = cam;
-    redraw(room);
-}
-
-typedef struct rgb {
-    int r, g, b;
-} rgb;
-
-static rgb pixel(const studio *room, double x, double y) {
-    require(x >= 0 && y >= 0 && x < WINDOW_WIDTH && y < WINDOW_HEIGHT);
-    const uint8_t *at = image_pixel(&room->picture, (int)x, (int)y);
-    return (rgb){at[0], at[1], at[2]};
-}
-
-static rgb seen_at(const studio *room, double x, double y, double z) {
-    screen_point place = on_screen(&room->cam, v3_add(room->sample.shift, (trk_vec3){x, y, z}));
-    return pixel(room, place.x, place.y);
-}
-
-static bool is_asphalt(rgb c) {
-    return c.r < 90 && c.g < 90 && c.b < 100;
-}
-
-static bool is_white(rgb c) {
-    return c.r > 215 && c.g > 215 && c.b > 215;
-}
-
-static bool is_red(rgb c) {
-    return c.r > 200 && c.g < 60 && c.b < 60;
-}
-
-static bool is_blue(rgb c) {
-    return c.b > c.r + 50 && c.b > c.g + 20;
-}
-
-static bool is_amber(rgb c) {
-    return c.r > c.b + 40 && c.g > c.b + 20;
-}
-
-static bool is_green(rgb c) {
-    return c.g > c.r + 80 && c.g > c.b + 40;
-}
-
-static bool is_ground(rgb c) {
-    return c.g > 130 && c.g > c.r && c.g < c.r + 40 && !is_white(c);
-}
-
-static bool is_close(rgb seen, colour wanted) {
-    return fabs(seen.r - 255.0 * wanted.r) + fabs(seen.g - 255.0 * wanted.g) +
-               fabs(seen.b - 255.0 * wanted.b) <
-           30;
-}
-
-static int count_pixels(const studio *room, bool (*test)(rgb)) {
-    int count = 0;
-    for (int y = 0; y < WINDOW_HEIGHT; y++)
-        for (int x = 0; x < WINDOW_WIDTH; x++)
-            count += test(pixel(room, x, y));
-    return count;
-}
-
-/* Along X through the origin, 40 long and 10 wide. */
-static void add_road(studio *room, double z) {
-    add_straight(&room->sample, (trk_vec3){-20, 0, z}, (trk_vec3){20, 0, z}, 10);
-}
-
-static camera over_road(camera_mode mode) {
-    return camera_at(mode, (trk_vec3){0, 0, 0}, 45);
-}
+#include "render/studio.h"
 
 static void a_road_has_asphalt_lines_kerbs_and_a_start_line_but_no_red(void **state) {
     studio *room = *state;
@@ -397,33 +268,23 @@ static void an_empty_path_and_an_empty_framebuffer_draw_without_error(void **sta
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_teardown(a_road_has_asphalt_lines_kerbs_and_a_start_line_but_no_red,
-                                  clear_studio),
-        cmocka_unit_test_teardown(a_slanting_edge_is_smooth, clear_studio),
-        cmocka_unit_test_teardown(the_red_triangle_is_under_the_cursor_on_a_raised_track,
-                                  clear_studio),
-        cmocka_unit_test_teardown(
-            height_shows_as_a_shadow_and_the_underside_and_sky_have_their_colours, clear_studio),
-        cmocka_unit_test_teardown(a_thin_track_is_unbroken_from_far_away, clear_studio),
-        cmocka_unit_test_teardown(the_picture_far_from_the_origin_is_the_same, clear_studio),
-        cmocka_unit_test_teardown(no_ground_shows_through_the_joins_between_chunks, clear_studio),
-        cmocka_unit_test_teardown(at_a_level_crossing_the_later_pass_wins_at_every_scale,
-                                  clear_studio),
-        cmocka_unit_test_teardown(an_edit_moves_the_track_and_tints_only_what_was_rebuilt,
-                                  clear_studio),
-        cmocka_unit_test_teardown(colouring_by_height_matches_the_colour_map, clear_studio),
-        cmocka_unit_test_teardown(a_lap_is_coloured_by_its_channel_and_marked_off_the_track,
-                                  clear_studio),
-        cmocka_unit_test_teardown(wireframe_normals_and_sections_each_add_their_lines,
-                                  clear_studio),
-        cmocka_unit_test_teardown(an_open_tube_is_capped, clear_studio),
-        cmocka_unit_test_teardown(a_flat_track_lies_on_the_ground_whatever_its_profile,
-                                  clear_studio),
-        cmocka_unit_test_teardown(every_strategy_gives_the_same_picture, clear_studio),
-        cmocka_unit_test_teardown(a_framebuffer_twice_the_window_shows_the_pick_at_twice_the_cursor,
-                                  clear_studio),
-        cmocka_unit_test_teardown(an_empty_path_and_an_empty_framebuffer_draw_without_error,
-                                  clear_studio),
+        STUDIO_TEST(a_road_has_asphalt_lines_kerbs_and_a_start_line_but_no_red),
+        STUDIO_TEST(a_slanting_edge_is_smooth),
+        STUDIO_TEST(the_red_triangle_is_under_the_cursor_on_a_raised_track),
+        STUDIO_TEST(height_shows_as_a_shadow_and_the_underside_and_sky_have_their_colours),
+        STUDIO_TEST(a_thin_track_is_unbroken_from_far_away),
+        STUDIO_TEST(the_picture_far_from_the_origin_is_the_same),
+        STUDIO_TEST(no_ground_shows_through_the_joins_between_chunks),
+        STUDIO_TEST(at_a_level_crossing_the_later_pass_wins_at_every_scale),
+        STUDIO_TEST(an_edit_moves_the_track_and_tints_only_what_was_rebuilt),
+        STUDIO_TEST(colouring_by_height_matches_the_colour_map),
+        STUDIO_TEST(a_lap_is_coloured_by_its_channel_and_marked_off_the_track),
+        STUDIO_TEST(wireframe_normals_and_sections_each_add_their_lines),
+        STUDIO_TEST(an_open_tube_is_capped),
+        STUDIO_TEST(a_flat_track_lies_on_the_ground_whatever_its_profile),
+        STUDIO_TEST(every_strategy_gives_the_same_picture),
+        STUDIO_TEST(a_framebuffer_twice_the_window_shows_the_pick_at_twice_the_cursor),
+        STUDIO_TEST(an_empty_path_and_an_empty_framebuffer_draw_without_error),
     };
     return cmocka_run_group_tests(tests, open_studio, close_studio);
 }

@@ -21,6 +21,7 @@ enum { WINDOW_WIDTH = 320, WINDOW_HEIGHT = 240 };
 typedef struct sample_track {
     trk_curve curve;
     trk_profile_kind profile;
+    const trk_path_details *details; /* in place of `profile` */
     uint32_t subdivisions;
     bool closed;
     trk_vec3 shift; /* added to every knot */
@@ -44,7 +45,8 @@ static inline void add_path(sample_track *sample, const trk_vec3 *points, size_t
         sample->track = trk_track_create(NULL, NULL);
     trk_path_desc path = {knots, count, .closed = sample->closed, .curve = sample->curve};
     trk_path_details details = {.profile.kind = sample->profile};
-    require(trk_track_insert_path(sample->track, sample->count, &path, &details, NULL));
+    require(trk_track_insert_path(sample->track, sample->count, &path,
+                                  sample->details ? sample->details : &details, NULL));
     trk_meshed_desc desc = {.mesh.subdivisions = sample->subdivisions};
     if (!sample->meshed)
         sample->meshed = trk_meshed_create(sample->track, &desc, NULL);

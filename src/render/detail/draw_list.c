@@ -109,13 +109,14 @@ static void add_row(listing *job, const stretch *part, uint32_t id) {
     const chunk_summary *chunk = &job->chunks[id];
     trk_vec3 origin = v3_sub(chunk->origin, job->view->anchor);
     double cycle = job->mesh->cycle_length;
-    draws->rows[draws->row_count++] = (chunk_row){
+    draws->rows[draws->row_count].id = id;
+    draws->rows[draws->row_count++].row = (chunk_row){
         .origin = {(float)origin.x, (float)origin.y, (float)origin.z},
         .phase = (float)(chunk->s / cycle - floor(job->chunks[part->first].s / cycle)),
         .s = (float)chunk->s,
         .rebuilt = part->rebuilt ? 1 : 0,
         .steps = (float)chunk->steps,
-        .id = id,
+        .length = (float)chunk->length,
     };
 }
 
@@ -169,7 +170,7 @@ static stretch view_chunk(listing *job, uint32_t id) {
         .level = level,
         .surface =
             chunk->most_width + 2 * job->mesh->summary->overhang > SURFACE_ABOVE_UNITS * seen.least,
-        .spine = chunk->least_width < SPINE_BELOW_UNITS * seen.most,
+        .spine = job->view->edge_on || chunk->least_width < SPINE_BELOW_UNITS * seen.most,
         .rebuilt = job->view->tint_rebuilt && chunk->changed_in == job->mesh->upload,
         .patched = chunk->patch.is_current,
         .pixel = pixel,
@@ -240,8 +241,8 @@ bool draw_list_fill(draw_list *draws, const listed_mesh *mesh, const list_view *
 
 bool list_views_equal(const list_view *a, const list_view *b) {
     return frustums_equal(&a->sides, &b->sides) && v3_distance(a->anchor, b->anchor) == 0 &&
-           a->ground == b->ground && a->fine == b->fine && a->points == b->points &&
-           a->tint_rebuilt == b->tint_rebuilt;
+           a->ground == b->ground && a->fine == b->fine && a->edge_on == b->edge_on &&
+           a->points == b->points && a->tint_rebuilt == b->tint_rebuilt;
 }
 
 void draw_list_free(draw_list *draws) {

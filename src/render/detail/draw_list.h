@@ -41,8 +41,13 @@ typedef struct chunk_row {
     float s;
     float rebuilt; /* 1 to tint it, or 0 */
     float steps;   /* later sections are caps */
-    uint32_t id;
+    float length;
 } chunk_row;
+
+typedef struct listed_row {
+    uint32_t id;
+    chunk_row row;
+} listed_row;
 
 /* All that a list depends on, apart from its mesh. */
 typedef struct list_view {
@@ -50,6 +55,7 @@ typedef struct list_view {
     trk_vec3 anchor;
     double ground; /* a chunk whose shadow is in view is drawn too */
     bool fine;     /* keep every section that can be told from its neighbours */
+    bool edge_on;  /* a flat track may have no thickness in this view, so all get a spine */
     bool points;
     bool tint_rebuilt;
 } list_view;
@@ -67,7 +73,7 @@ typedef struct listed_mesh {
 /* Starts as zeros. */
 typedef struct draw_list {
     index_list lists[LIST_COUNT];
-    chunk_row *rows; /* of the chunks that the lists refer to */
+    listed_row *rows; /* of the chunks that the lists refer to */
     size_t row_count, row_capacity;
     size_t chunk_count; /* in view */
 } draw_list;

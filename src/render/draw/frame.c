@@ -35,6 +35,7 @@ typedef struct frame_uniforms {
 
 static const gpu_program_desc program_table[PROGRAM_COUNT] = {
     [PROGRAM_SURFACE] = {.vertex = "track.vert", .fragment = "track.frag"},
+    [PROGRAM_RICH_SURFACE] = {"track.vert", NULL, "track.frag", .defines = "#define RICH"},
     [PROGRAM_PLAIN] = {.vertex = "track.vert", .fragment = "paint.frag"},
     [PROGRAM_WIREFRAME] = {"track.vert", "wireframe.geom", "wireframe.frag"},
     [PROGRAM_SPINE] = {"track.vert", "stroke.geom", "paint.frag",

@@ -11,7 +11,8 @@
 
 typedef enum program_kind {
     PROGRAM_SURFACE,
-    PROGRAM_PLAIN, /* a mesh in one colour */
+    PROGRAM_RICH_SURFACE, /* with textures and the band, which slow a software renderer if unused */
+    PROGRAM_PLAIN,        /* a mesh in one colour */
     PROGRAM_WIREFRAME,
     PROGRAM_SPINE,
     PROGRAM_NORMALS,

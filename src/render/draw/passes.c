@@ -65,12 +65,17 @@ static void set_style(const frame *canvas, const drawn_track *track, pass kind,
 
 void pass_draw(frame *canvas, drawn_track *track, pass kind, const pass_options *options) {
     const pass_style *style = &pass_styles[kind];
+    bool is_rich =
+        kind == PASS_SURFACE && (options->band_path >= 0 || track->profiles.texture_count > 0);
     for (list_kind list = style->first_list; list <= style->last_list; list++) {
         if (!track->indices[list].count)
             continue;
-        frame_use(canvas, style->program);
+        frame_use(canvas, is_rich ? PROGRAM_RICH_SURFACE : style->program);
         drawn_track_bind(track, list);
         glUniform1i(frame_uniform(canvas, "from_patch"), is_of_patches(list));
+        glUniform1i(frame_uniform(canvas, "is_packed"),
+                    !is_of_patches(list) &&
+                        gpu_stream_describe(track->stream).layout == TRK_LAYOUT_PACKED);
         set_samplers(canvas);
         set_style(canvas, track, kind, options);
         /* A solid hides its own back faces, which would cost as much to draw as the rest. */

@@ -17,10 +17,10 @@ typedef struct path_row {
 enum { PROFILE_COATS = 1 + 2 * MAX_COLUMNS };
 
 bool drawn_track_open(drawn_track *track, const trk_meshed *meshed, gpu_driver *driver,
-                      const gpu_strategy *strategy, trk_error *error) {
+                      const gpu_stream_desc *stream, trk_error *error) {
     track->meshed = meshed;
     glGenVertexArrays(1, &track->vertex_array);
-    track->stream = gpu_stream_create(driver, &(gpu_stream_desc){.strategy = strategy}, error);
+    track->stream = gpu_stream_create(driver, stream, error);
     return track->stream != NULL;
 }
 
@@ -115,7 +115,7 @@ static bool describe(drawn_track *track, uint32_t id, size_t index) {
     const trk_track *source = trk_meshed_describe(track->meshed).track;
     trk_path_details details = trk_track_details(source, index);
     if (!summary_update(summary, &track->reader, track->upload) ||
-        !props_place(&path->props, summary->mesh, &details))
+        !props_place(&path->props, track->meshed, index, &details))
         return false;
     track->changed_count += summary->changed_count;
     if (!path->has_profile && summary->info.chunk_count) {
@@ -271,9 +271,9 @@ static bool list_path(drawn_track *track, uint32_t id) {
         return false;
     for (int kind = 0; kind < LIST_COUNT; kind++)
         index_buffer_put(&track->indices[kind], &path->ranges[kind], &draws->lists[kind]);
-    for (const chunk_row *row = draws->rows; row < draws->rows + draws->row_count; row++)
-        mirror_write(&track->tables[TABLE_CHUNKS], (path->first_row + row->id) * sizeof *row, row,
-                     sizeof *row);
+    for (const listed_row *row = draws->rows; row < draws->rows + draws->row_count; row++)
+        mirror_write(&track->tables[TABLE_CHUNKS], (path->first_row + row->id) * sizeof(chunk_row),
+                     &row->row, sizeof(chunk_row));
     track->chunks_in_view = track->chunks_in_view - path->chunks_in_view + draws->chunk_count;
     path->chunks_in_view = draws->chunk_count;
     return true;

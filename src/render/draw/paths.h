@@ -81,7 +81,7 @@ typedef struct drawn_track {
 
 /* `meshed` may be NULL. Call drawn_track_close afterwards, whatever the result. */
 bool drawn_track_open(drawn_track *track, const trk_meshed *meshed, gpu_driver *driver,
-                      const gpu_strategy *strategy, trk_error *error);
+                      const gpu_stream_desc *stream, trk_error *error);
 void drawn_track_close(drawn_track *track);
 
 /* Stops drawing and following the meshed track, which may be gone. */

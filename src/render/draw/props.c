@@ -25,15 +25,16 @@ static colour colour_of(const char *name) {
     return prop_colours[hash % COUNT_OF(prop_colours)];
 }
 
-static bool place_row(path_props *props, const trk_mesh *mesh, trk_prop_row row, trk_prop *room) {
-    size_t count = trk_props_place(mesh, &row, room, MOST_MARKERS);
+static bool place_row(path_props *props, const trk_meshed *meshed, size_t index, trk_prop_row row,
+                      trk_prop *room) {
+    size_t count = trk_meshed_place_props(meshed, index, &row, room, MOST_MARKERS);
     while (count > MOST_MARKERS) {
         row.spacing *= ceil((double)count / MOST_MARKERS);
-        count = trk_props_place(mesh, &row, room, MOST_MARKERS);
+        count = trk_meshed_place_props(meshed, index, &row, room, MOST_MARKERS);
     }
     if (!ARRAY_RESERVE(props->markers, props->capacity, props->count + count))
         return false;
-    double width = trk_mesh_describe(mesh).typical_width;
+    double width = trk_mesh_describe(trk_meshed_mesh(meshed, index)).typical_width;
     for (const trk_prop *prop = room; prop < room + count; prop++)
         props->markers[props->count++] = (prop_marker){
             prop->position, v3_add_scaled(prop->position, prop->up, PIN_HEIGHT * width),
@@ -41,14 +42,15 @@ static bool place_row(path_props *props, const trk_mesh *mesh, trk_prop_row row,
     return true;
 }
 
-bool props_place(path_props *props, const trk_mesh *mesh, const trk_path_details *details) {
+bool props_place(path_props *props, const trk_meshed *meshed, size_t index,
+                 const trk_path_details *details) {
     props->count = 0;
     if (!details->prop_count)
         return true;
     trk_prop *room = malloc(MOST_MARKERS * sizeof *room);
     bool placed = room != NULL;
     for (size_t i = 0; placed && i < details->prop_count; i++)
-        placed = place_row(props, mesh, details->props[i], room);
+        placed = place_row(props, meshed, index, details->props[i], room);
     free(room);
     return placed;
 }

@@ -17,7 +17,8 @@ typedef struct path_props {
 } path_props;
 
 /* Places a path's rows afresh. Returns false if memory runs out. */
-bool props_place(path_props *props, const trk_mesh *mesh, const trk_path_details *details);
+bool props_place(path_props *props, const trk_meshed *meshed, size_t index,
+                 const trk_path_details *details);
 
 /* Each adds strokes for the markers that are large enough to see. */
 void props_add_pins(stroke_list *list, const path_props *props, const camera *cam);

@@ -114,6 +114,13 @@ static void add_step(chart_series *series, sample from, sample to, bool outside)
     }
 }
 
+/* It leaves the chart at one end of a loop, and comes in at the other. */
+static void add_step_over_seam(chart_series *series, sample from, sample to, double loop_columns) {
+    double shift = to.x < from.x ? loop_columns : -loop_columns;
+    add_step(series, from, (sample){to.x + shift, to.value}, false);
+    add_step(series, (sample){from.x - shift, from.value}, to, false);
+}
+
 static void reduce_lap(chart_series *series, const lap *line, size_t path, value_range span,
                        bool marks_outside) {
     double per_metre = CHART_COLUMNS / (span.high - span.low);
@@ -126,6 +133,8 @@ static void reduce_lap(chart_series *series, const lap *line, size_t path, value
             add_step(series, here, here, outside);
             if (i > 0 && lap_steps_along(point))
                 add_step(series, last, here, outside && point[-1].outside);
+            else if (point->joined && point[-1].path == path && point->loop_length > 0)
+                add_step_over_seam(series, last, here, point->loop_length * per_metre);
         }
         last = here;
     }
