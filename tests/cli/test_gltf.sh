@@ -24,6 +24,18 @@ test_every_profile_is_valid() {
     node "$validator/validate.js" ./*.glb
 }
 
+test_what_a_game_needs_is_valid() {
+    local profile
+    for profile in ribbon road "$examples/barriers.profile.json"; do
+        "$PROGRAM" export "$examples/pit-lane.track.json" --profile "$profile" --max-error 0.1 \
+            --collider --line "$examples/circuit-lap.csv" -o "${profile##*/}.glb"
+    done
+    "$PROGRAM" export "$examples/pit-lane.track.json" --max-error 0.1 --axes z-up --tile 10 -o z.glb
+    "$PROGRAM" export "$examples/hairpin.track.json" --profile road --kerbs-on-bends --junctions \
+        --max-error 0.05 -o hairpin.glb
+    node "$validator/validate.js" ./*.glb
+}
+
 test_the_validator_notices_a_damaged_file() {
     "$PROGRAM" export "$examples/hairpin.track.json" -o whole.glb
     LC_ALL=C sed 's/"VEC2"/"VEC4"/' whole.glb >damaged.glb

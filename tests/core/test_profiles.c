@@ -211,6 +211,52 @@ static void bad_profiles_are_refused(void **state) {
     trk_path_destroy(path);
 }
 
+static void a_profile_without_outlines_is_an_input_error(void **state) {
+    (void)state;
+    trk_error error;
+    assert_false(
+        trk_profile_check(&(trk_profile){.kind = TRK_PROFILE_CUSTOM, .outline_count = 1}, &error));
+    assert_int_equal(error.status, TRK_ERROR_INPUT);
+    assert_false(trk_profile_check(&(trk_profile){.material_count = 1}, NULL));
+}
+
+static void own_materials_follow_the_built_in_ones_or_replace_them(void **state) {
+    (void)state;
+    const trk_material materials[] = {{.name = "grass"}, {.name = "kerb"}, {.name = "sand"}};
+    const char *const names[] = {"asphalt", "kerb", "concrete", "steel", "grass", "sand"};
+    trk_profile profile = {.materials = materials, .material_count = COUNT_OF(materials)};
+    assert_true(trk_profile_check(&profile, NULL));
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        assert_string_equal(trk_profile_material(&profile, i)->name, names[i]);
+    assert_ptr_equal(trk_profile_material(&profile, TRK_MATERIAL_KERB), &materials[1]);
+    assert_null(trk_profile_material(&profile, COUNT_OF(names)));
+}
+
+/* The box is given clockwise, so it is turned round, and its edges must go with it. */
+static void each_edge_has_its_material_part_and_u(void **state) {
+    (void)state;
+    const trk_profile_point points[] = {{.anchor = TRK_ANCHOR_RIGHT, .smooth = true},
+                                        {.anchor = TRK_ANCHOR_LEFT, .smooth = true},
+                                        {.anchor = TRK_ANCHOR_LEFT, .up = -1, .smooth = true},
+                                        {.anchor = TRK_ANCHOR_RIGHT, .up = -1, .smooth = true}};
+    const trk_edge edges[] = {{.u = {0.25, 0.75}}, {.material = "steel", .part = "side"}, {0}, {0}};
+    trk_outline outline = {.points = points, .point_count = 4, .closed = true, .edges = edges};
+    trk_profile profile = {.kind = TRK_PROFILE_CUSTOM, .outlines = &outline, .outline_count = 1};
+    struct track track = straight(profile, 2);
+    assert_int_equal(trk_mesh_describe(track.mesh).column_count, 7);
+    const trk_column *columns = trk_mesh_columns(track.mesh);
+    const uint8_t materials[] = {2, 2, 2, 3, 3, 0, 0};
+    const double us[] = {0, 1.0 / 3, 1, 0, 1, 0.75, 0.25};
+    for (size_t i = 0; i < COUNT_OF(us); i++) {
+        assert_int_equal(columns[i].material, materials[i]);
+        assert_int_equal(columns[i].part, materials[i] == TRK_MATERIAL_STEEL);
+        assert_near(columns[i].u, us[i], 1e-6);
+    }
+    assert_string_equal(trk_profile_part(&profile, 0), "side");
+    assert_null(trk_profile_part(&profile, 1));
+    track_free(&track);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(closed_profiles_are_watertight_on_bends_and_loops),
@@ -221,6 +267,9 @@ int main(void) {
         cmocka_unit_test(a_concave_outline_is_capped_whichever_way_it_runs),
         cmocka_unit_test(sections_and_columns_give_the_vertices),
         cmocka_unit_test(bad_profiles_are_refused),
+        cmocka_unit_test(a_profile_without_outlines_is_an_input_error),
+        cmocka_unit_test(own_materials_follow_the_built_in_ones_or_replace_them),
+        cmocka_unit_test(each_edge_has_its_material_part_and_u),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
-foreach(name IN ITEMS export track_json write_file)
+foreach(name IN ITEMS export games track_json write_file)
   trackmesh_test(io_${name} SOURCES test_${name}.c LIBRARIES test_io_tracks)
 endforeach()
 target_link_options(test_io_write_file PRIVATE LINKER:--wrap=access)
+target_link_libraries(test_io_games PRIVATE png)

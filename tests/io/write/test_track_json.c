@@ -7,6 +7,7 @@
 #define TWO_KNOTS "\"knots\": [{\"position\": [0, 0]}, {\"position\": [9, 0]}]"
 #define PATH(keys) "{\"paths\": [{" keys ", " TWO_KNOTS "}]}"
 #define KNOT(keys) "{\"paths\": [{\"knots\": [{\"position\": [1, 1]}, {" keys "}]}]}"
+#define MATERIAL(keys) PATH("\"profile\": {\"base\": \"road\", \"materials\": {\"a\": {" keys "}}}")
 #define OUTLINE(keys) PATH("\"profile\": {\"outlines\": [{" keys "}]}")
 
 static void only_paths_knots_and_positions_are_required(void **state) {
@@ -193,6 +194,60 @@ static void a_profile_is_a_name_or_a_file(void **state) {
     assert_message(&error, TRK_ERROR_INPUT, ".: cannot read it");
 }
 
+static void a_fault_in_a_material_part_or_prop_is_named(void **state) {
+    (void)state;
+    static const refusal cases[] = {
+        {MATERIAL("\"colour\": \"red\""), "materials: \"a\": \"colour\" must be"},
+        {MATERIAL("\"colour\": [255, 0, 0]"), "must be from 0 to 1"},
+        {MATERIAL("\"pattern\": \"dots\""), "\"pattern\" must be one of"},
+        {MATERIAL("\"textur\": \"a.png\""), "unknown key \"textur\""},
+        {PATH("\"profile\": {\"base\": \"custom\"}"), "must be ribbon, road, tube or rails"},
+        {OUTLINE("\"points\": [{\"material\": \"tar\"}, {}]"),
+         "points[0]: a profile point names a material"},
+        {OUTLINE("\"points\": [{}, {\"part\": \"wall\"}]"), "no edge starts at the last point"},
+        {OUTLINE("\"points\": [{\"u\": [0, 3]}, {}]"), "from -2 to 2"},
+        {KNOT("\"position\": [0, 0], \"absent\": [\"kerb\"]"),
+         "knots[1]: \"absent\": the profile has no part \"kerb\""},
+        {KNOT("\"position\": [0, 0], \"absent\": \"kerb\""), "must list the names"},
+        {PATH("\"props\": [{\"spacing\": 1}]"), "props[0]: a row of props needs a name"},
+        {PATH("\"props\": [{\"name\": \"a\", \"spacing\": -1}]"), "negative spacing"},
+        {PATH("\"props\": [{\"name\": \"a\", \"every\": 1}]"), "unknown key \"every\""},
+        {PATH("\"units\": {\"speed\": \"mph\"}"), "\"speed\" must be a channel"},
+        {PATH("\"heights\": \"flat\""), "\"heights\" must be one of"},
+        {"{\"paths\": [], \"picture\": {\"file\": \"a.png\"}}", "picture: it needs"},
+        {"{\"paths\": [], \"junctions\": 1}", "\"junctions\" must be"}};
+    assert_all_refused(cases, COUNT_OF(cases));
+}
+
+static void the_later_keys_are_saved_and_files_stay_linked(void **state) {
+    (void)state;
+    char *sample = load(SOURCE_DIR "/tests/compat/games-v1.track.json", NULL);
+    require(mkdir("maps", 0700) == 0 && mkdir("other", 0700) == 0);
+    store("maps/a.json", sample);
+    trk_track *track = read_file("maps/a.json", NULL);
+    char *text = written(track, "maps/b.json", NULL, NULL);
+    assert_string_equal(text, sample);
+    free(text);
+    text = written(track, "other/c.json", NULL, NULL);
+    assert_non_null(strstr(text, "\"texture\": \"../maps/textures/grass.png\""));
+    assert_non_null(strstr(text, "\"file\": \"../maps/plan.png\""));
+    free(text);
+    free(sample);
+    trk_track_destroy(track);
+}
+
+static void a_number_for_u_serves_the_edges_on_both_sides(void **state) {
+    (void)state;
+    trk_track *track = read_text(OUTLINE("\"material\": \"steel\", \"points\": [{\"u\": 0.25}, "
+                                         "{\"up\": 1, \"u\": 0.5}, {\"up\": 2, \"u\": 1}]"),
+                                 NULL);
+    const trk_edge *edges = trk_track_details(track, 0).profile.outlines[0].edges;
+    assert_true(edges[0].u[0] == 0.25 && edges[0].u[1] == 0.5 && edges[1].u[0] == 0.5 &&
+                edges[1].u[1] == 1);
+    assert_string_equal(edges[1].material, "steel");
+    trk_track_destroy(track);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_paths_knots_and_positions_are_required),
@@ -204,6 +259,9 @@ int main(void) {
         cmocka_unit_test(a_profile_file_is_found_beside_its_track),
         cmocka_unit_test(a_file_named_as_json_is_read_as_json),
         cmocka_unit_test(a_profile_is_a_name_or_a_file),
+        cmocka_unit_test(a_fault_in_a_material_part_or_prop_is_named),
+        cmocka_unit_test(the_later_keys_are_saved_and_files_stay_linked),
+        cmocka_unit_test(a_number_for_u_serves_the_edges_on_both_sides),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -1,0 +1,316 @@
+/* What a game gets from GLB and OBJ: materials, textures, colliders, lines and props. */
+#include <jansson.h>
+#include <png.h>
+#include <unistd.h>
+
+#include "io/tracks.h"
+#include "track/roads.h"
+
+#define STRAIGHT(keys)                                                                             \
+    "{\"paths\": [{\"name\": \"a\", " keys ", \"knots\": [{\"position\": [0, 0, 1], \"width\": "   \
+    "10}, {\"position\": [100, 0, 1], \"width\": 10}]}]}"
+#define ROAD "\"profile\": \"road\""
+#define TEXTURED(file)                                                                             \
+    "\"profile\": {\"base\": \"ribbon\", \"materials\": {\"asphalt\": {\"texture\": \"" file "\"}" \
+    "}}"
+
+typedef struct glb {
+    char *bytes;
+    json_t *root;
+    const char *binary;
+} glb;
+
+/* Destroys the track. */
+static glb export_glb(trk_track *track, trk_write_desc desc) {
+    glb file = {.bytes = written(track, "out.glb", &desc, NULL)};
+    uint32_t length;
+    memcpy(&length, file.bytes + 12, sizeof length);
+    file.root = json_loadb(file.bytes + 20, length, 0, NULL);
+    file.binary = file.bytes + 20 + length + 8;
+    require(file.root);
+    trk_track_destroy(track);
+    return file;
+}
+
+static void close_glb(glb *file) {
+    json_decref(file->root);
+    free(file->bytes);
+}
+
+static size_t integer(const json_t *object, const char *key) {
+    return (size_t)json_integer_value(json_object_get(object, key));
+}
+
+/* The item of a list that `key` of `object` points to. */
+static json_t *follow(const glb *file, const json_t *object, const char *key, const char *list) {
+    json_t *item = json_array_get(json_object_get(file->root, list), integer(object, key));
+    require(item && json_object_get(object, key));
+    return item;
+}
+
+static const char *name_of(const json_t *object) {
+    return json_string_value(json_object_get(object, "name"));
+}
+
+static json_t *node_named(const glb *file, const char *name) {
+    const json_t *nodes = json_object_get(file->root, "nodes");
+    size_t i = 0;
+    while (i < json_array_size(nodes) && strcmp(name_of(json_array_get(nodes, i)), name) != 0)
+        i++;
+    require(i < json_array_size(nodes));
+    return json_array_get(nodes, i);
+}
+
+static json_t *primitive_of(const glb *file, const char *node, size_t index) {
+    return json_array_get(
+        json_object_get(follow(file, node_named(file, node), "mesh", "meshes"), "primitives"),
+        index);
+}
+
+static size_t count_of(const glb *file, const json_t *primitive) {
+    return integer(follow(file, json_object_get(primitive, "attributes"), "POSITION", "accessors"),
+                   "count");
+}
+
+static float part_of(const glb *file, const json_t *primitive, const char *attribute, size_t vertex,
+                     size_t part) {
+    const json_t *accessor =
+        follow(file, json_object_get(primitive, "attributes"), attribute, "accessors");
+    const json_t *view = follow(file, accessor, "bufferView", "bufferViews");
+    size_t stride = integer(view, "byteStride") ? integer(view, "byteStride") : sizeof(float[3]);
+    float value;
+    memcpy(&value,
+           file->binary + integer(view, "byteOffset") + integer(accessor, "byteOffset") +
+               vertex * stride + part * sizeof value,
+           sizeof value);
+    return value;
+}
+
+static trk_vec3 vector_of(const glb *file, const json_t *primitive, const char *attribute,
+                          size_t vertex) {
+    return (trk_vec3){part_of(file, primitive, attribute, vertex, 0),
+                      part_of(file, primitive, attribute, vertex, 1),
+                      part_of(file, primitive, attribute, vertex, 2)};
+}
+
+static void a_road_has_a_primitive_for_each_material(void **state) {
+    (void)state;
+    static const char *const names[] = {"asphalt", "kerb", "concrete"};
+    glb file = export_glb(read_text(STRAIGHT(ROAD), NULL), (trk_write_desc){0});
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        assert_string_equal(
+            name_of(follow(&file, primitive_of(&file, "a", i), "material", "materials")), names[i]);
+    assert_null(primitive_of(&file, "a", COUNT_OF(names)));
+    close_glb(&file);
+}
+
+/* Seen from above while driving along X, a picture's right is the track's right, and its top is
+ * ahead. glTF's v is 0 at the top, and its bitangent points there. */
+static void lettering_reads_the_right_way_round(void **state) {
+    (void)state;
+    glb file =
+        export_glb(read_text(STRAIGHT(ROAD), NULL), (trk_write_desc){.z_up = true, .tile = 30});
+    const json_t *asphalt = primitive_of(&file, "a", 0);
+    assert_int_equal(count_of(&file, asphalt), 4);
+    for (size_t i = 0; i < 4; i++) {
+        trk_vec3 at = vector_of(&file, asphalt, "POSITION", i);
+        assert_near(part_of(&file, asphalt, "TEXCOORD_0", i, 0), 0.5 - at.y / 10, 1e-6);
+        assert_near(part_of(&file, asphalt, "TEXCOORD_0", i, 1), 4 - at.x / 30, 1e-6);
+        assert_vec3_near(vector_of(&file, asphalt, "TANGENT", i), 0, -1, 0, 1e-6);
+        assert_near(part_of(&file, asphalt, "TANGENT", i, 3), 1, 0);
+    }
+    close_glb(&file);
+}
+
+static void a_loop_holds_a_whole_number_of_tiles(void **state) {
+    (void)state;
+    trk_track *track =
+        read_file(EXAMPLES "circuit.track.json", &(trk_read_desc){.profile = &(trk_profile){0}});
+    assert_near(curve_length(track), 1334.6, 0.05);
+    char *text = written(track, "out.obj", &(trk_write_desc){.tile = 10}, NULL);
+    double highest = 0;
+    for (char *line = text; (line = strstr(line, "\nvt 1 ")); line++)
+        highest = greater(highest, strtod(line + strlen("\nvt 1 "), NULL));
+    assert_near(highest, 133, 2e-5);
+    free(text);
+    glb file = export_glb(track, (trk_write_desc){.tile = 10});
+    const json_t *asphalt = primitive_of(&file, "Heron Ridge", 0);
+    assert_near(part_of(&file, asphalt, "TEXCOORD_0", 0, 1), 133, 0);
+    assert_near(part_of(&file, asphalt, "TEXCOORD_0", count_of(&file, asphalt) - 1, 1), 0, 2e-5);
+    close_glb(&file);
+}
+
+static void obj_names_a_library_whose_pictures_are_beside_it(void **state) {
+    (void)state;
+    trk_track *track = read_text(STRAIGHT(ROAD), NULL);
+    char *text = written(track, "my road.obj", NULL, NULL), *library = load("my_road.mtl", NULL);
+    assert_true(strstr(text, "\nmtllib my_road.mtl\n") && strstr(text, "\nusemtl kerb\n"));
+    assert_non_null(strstr(library, "\nmap_Kd -s 1 0.0833333333 1 my_road-asphalt.png\n"));
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    require(png_image_begin_read_from_file(&image, "my_road-asphalt.png"));
+    image.format = PNG_FORMAT_GRAY;
+    uint8_t *pixels = malloc(PNG_IMAGE_SIZE(image));
+    require(pixels && png_image_finish_read(&image, NULL, pixels, 0, NULL));
+    const uint8_t *dashed_row = pixels + (size_t)image.height / 4 * image.width;
+    assert_true(dashed_row[image.width / 2] > 200 && dashed_row[image.width / 4] < 100);
+    free(pixels);
+    free(text);
+    free(library);
+    text = written(track, "no-library", &(trk_write_desc){.format = "obj"}, NULL);
+    assert_null(strstr(text, "mtllib"));
+    free(text);
+    trk_track_destroy(track);
+}
+
+static void a_texture_is_embedded_as_it_is_or_refused(void **state) {
+    (void)state;
+    store("sign.jpg", "\xff\xd8\xffpicture");
+    glb file = export_glb(read_text(STRAIGHT(TEXTURED("sign.jpg")), NULL), (trk_write_desc){0});
+    const json_t *image = json_array_get(json_object_get(file.root, "images"), 0);
+    assert_string_equal(json_string_value(json_object_get(image, "mimeType")), "image/jpeg");
+    assert_memory_equal(
+        file.binary + integer(follow(&file, image, "bufferView", "bufferViews"), "byteOffset"),
+        "\xff\xd8\xffpicture", 10);
+    close_glb(&file);
+    store("notes.txt", "no picture");
+    const refusal cases[] = {
+        {STRAIGHT(TEXTURED("notes.txt")), "not a PNG or JPEG"},
+        {STRAIGHT(TEXTURED("none.png")), "none.png of the material \"asphalt\": cannot open"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        trk_track *track = read_text(cases[i].text, NULL);
+        trk_error error;
+        assert_false(trk_track_write(track, "bad.obj", NULL, &error));
+        assert_message(&error, TRK_ERROR_INPUT, cases[i].message);
+        assert_true(access("bad.obj", F_OK) != 0 && access("bad.mtl", F_OK) != 0);
+        trk_track_destroy(track);
+    }
+}
+
+static void different_materials_of_one_name_stay_apart(void **state) {
+    (void)state;
+    trk_track *track = read_text(STRAIGHT(ROAD), NULL);
+    trk_path_desc desc = path_of(track, 0);
+    trk_path_details details = {
+        .name = "b",
+        .profile = {.materials = &(trk_material){.name = "asphalt"}, .material_count = 1}};
+    require(trk_track_insert_path(track, 1, &desc, &details, NULL));
+    glb file = export_glb(track, (trk_write_desc){0});
+    assert_string_equal(
+        name_of(follow(&file, primitive_of(&file, "b", 0), "material", "materials")), "asphalt_4");
+    close_glb(&file);
+}
+
+/* A circle of radius 100 with 2000 knots. Chords that stay within 0.04 of it need 111. */
+static void a_collider_is_coarser_than_the_knots_and_stays_on_the_track(void **state) {
+    (void)state;
+    growing_text text = {0};
+    append(&text, "x,y,width\n");
+    for (int i = 0; i < 2000; i++)
+        append(&text, "%.6f,%.6f,10\n", 100 * cos(i * PI / 1000), 100 * sin(i * PI / 1000));
+    glb file = export_glb(read_text(text.bytes, NULL), (trk_write_desc){.collider = true});
+    const json_t *collider = primitive_of(&file, "path_0-colonly", 0);
+    assert_in_range(count_of(&file, collider), 2 * 111, 3 * 111);
+    for (size_t i = 0; i < count_of(&file, collider); i++)
+        assert_near(fabs(v3_length(vector_of(&file, collider, "POSITION", i)) - 100), 5, 0.01);
+    close_glb(&file);
+    free(text.bytes);
+}
+
+static void lines_lie_on_the_track(void **state) {
+    (void)state;
+    trk_track *line = read_text("x,y\n10,2\n50,-3\n", NULL);
+    glb file = export_glb(read_text(STRAIGHT(ROAD), NULL),
+                          (trk_write_desc){.lines = (const trk_track *[]){line}, .line_count = 1});
+    const json_t *centre = primitive_of(&file, "a-centre_line", 0),
+                 *given = primitive_of(&file, "line_0", 0);
+    assert_true(integer(centre, "mode") == 3 && count_of(&file, centre) == 2);
+    assert_vec3_near(vector_of(&file, centre, "POSITION", 1), 100, 1, 0, 1e-4);
+    assert_vec3_near(vector_of(&file, given, "POSITION", 1), 50, 1, 3, 1e-4);
+    close_glb(&file);
+    trk_track_destroy(line);
+}
+
+/* A quarter turn about Y takes a model's front, +Z, to +X. */
+static void props_are_nodes_that_face_along_the_track(void **state) {
+    (void)state;
+    glb file = export_glb(
+        read_text(
+            STRAIGHT(
+                "\"props\": [{\"name\": \"po\\\"st\", \"anchor\": \"left\", \"spacing\": 50}]"),
+            NULL),
+        (trk_write_desc){0});
+    assert_int_equal(json_array_size(json_object_get(node_named(&file, "a-props"), "children")), 3);
+    trk_vec3 at, axis;
+    double w;
+    require(json_unpack(node_named(&file, "po\"st_1"), "{s[FFF] s[FFFF]}", "translation", &at.x,
+                        &at.y, &at.z, "rotation", &axis.x, &axis.y, &axis.z, &w) == 0);
+    assert_vec3_near(at, 50, 1, -5, 1e-4);
+    assert_vec3_near(axis, 0, sqrt(0.5), 0, 1e-6);
+    assert_near(w, sqrt(0.5), 1e-6);
+    close_glb(&file);
+}
+
+static void csv_keeps_the_origin_when_asked_to(void **state) {
+    (void)state;
+    trk_track *track = read_text("lat,lon\n47.25,11.5\n47.251,11.5\n", NULL);
+    for (int keep = 0; keep < 2; keep++) {
+        free(written(track, "out.csv", &(trk_write_desc){.keep_origin = keep}, NULL));
+        trk_track *again = read_file("out.csv", NULL);
+        const trk_origin *origin = trk_track_describe(again).origin;
+        assert_true(keep ? origin && origin->latitude_deg ==
+                                         trk_track_describe(track).origin->latitude_deg
+                         : !origin);
+        trk_track_destroy(again);
+    }
+    trk_track_destroy(track);
+}
+
+static bool always(void *context) {
+    (void)context;
+    return true;
+}
+
+static void writing_fails_cleanly_when_memory_runs_out_or_it_is_cancelled(void **state) {
+    (void)state;
+    static const char *const files[] = {"fail.glb", "fail.obj", "fail.json"};
+    static const char text[] =
+        STRAIGHT("\"profile\": {\"base\": \"ribbon\", \"materials\": {\"asphalt\": {\"pattern\": "
+                 "\"joints\"}}}, \"props\": [{\"name\": \"post\"}]");
+    counted_heap heap = {0};
+    trk_host host = counted_host(&heap);
+    trk_track *track = read_text(text, &(trk_read_desc){.host = &host});
+    long live = heap.live;
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        trk_error error;
+        assert_false(
+            trk_track_write(track, files[i], &(trk_write_desc){.cancelled = always}, &error));
+        assert_int_equal(error.status, TRK_ERROR_CANCELLED);
+        long failures = 0;
+        for (heap.failing_call = heap.calls + 1;
+             !trk_track_write(track, files[i], &(trk_write_desc){.collider = true}, &error);
+             heap.failing_call = heap.calls + ++failures + 1) {
+            assert_int_equal(error.status, TRK_ERROR_MEMORY);
+            assert_true(heap.live == live && access(files[i], F_OK) != 0);
+        }
+        assert_true(failures > 0);
+        heap.failing_call = 0;
+    }
+    trk_track_destroy(track);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_road_has_a_primitive_for_each_material),
+        cmocka_unit_test(lettering_reads_the_right_way_round),
+        cmocka_unit_test(a_loop_holds_a_whole_number_of_tiles),
+        cmocka_unit_test(obj_names_a_library_whose_pictures_are_beside_it),
+        cmocka_unit_test(a_texture_is_embedded_as_it_is_or_refused),
+        cmocka_unit_test(different_materials_of_one_name_stay_apart),
+        cmocka_unit_test(a_collider_is_coarser_than_the_knots_and_stays_on_the_track),
+        cmocka_unit_test(lines_lie_on_the_track),
+        cmocka_unit_test(props_are_nodes_that_face_along_the_track),
+        cmocka_unit_test(csv_keeps_the_origin_when_asked_to),
+        cmocka_unit_test(writing_fails_cleanly_when_memory_runs_out_or_it_is_cancelled),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+}
