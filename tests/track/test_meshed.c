@@ -87,6 +87,22 @@ static void a_journey_keeps_to_its_path_until_it_leaves_it(void **state) {
     destroy_with_track(meshed);
 }
 
+static void a_junction_gives_the_heights_of_the_joined_surface(void **state) {
+    (void)state;
+    trk_track *track = trk_track_create_with(&(trk_track_settings){.junctions = true}, NULL, NULL);
+    add_road(track, (trk_vec3){0, -80, 0.5}, (trk_vec3){0, 0, 0.5}, 10);
+    add_road(track, (trk_vec3){-50, 0, 0}, (trk_vec3){50, 0, 0}, 10);
+    trk_meshed *meshed = mesh_track(track);
+    assert_int_equal(picked_path(meshed, 0, -3, 0), 1); /* the side road is cut back there */
+    trk_hit hit;
+    require(trk_meshed_pick(meshed, 1, -5.01, 0, &hit));
+    assert_near(hit.point.z, 0, 0.01);
+    assert_near(trk_meshed_locate(meshed, 1, -5.01).z, 0, 0.01);
+    assert_near(trk_meshed_place(meshed, 0, 74.99, 1).z, 0, 0.01);
+    assert_near(trk_meshed_locate(meshed, 1, -79).z, 0.5, 1e-6);
+    destroy_with_track(meshed);
+}
+
 static void a_track_of_no_paths_answers_nothing(void **state) {
     (void)state;
     trk_meshed *meshed = mesh_track(trk_track_create(NULL, NULL));
@@ -307,6 +323,7 @@ int main(void) {
         cmocka_unit_test(a_miss_is_located_on_the_nearest_path),
         cmocka_unit_test(a_ray_meets_the_first_path_from_either_side),
         cmocka_unit_test(a_journey_keeps_to_its_path_until_it_leaves_it),
+        cmocka_unit_test(a_junction_gives_the_heights_of_the_joined_surface),
         cmocka_unit_test(a_track_of_no_paths_answers_nothing),
         cmocka_unit_test(an_edit_changes_one_path_alone),
         cmocka_unit_test(after_any_changes_it_answers_as_its_paths_do),

@@ -9,6 +9,7 @@
 #include <trackmesh/meshed.h>
 #include <trackmesh/parts.h>
 #include <trackmesh/patch.h>
+#include <trackmesh/physics.h>
 #include <trackmesh/props.h>
 #include <trackmesh/read.h>
 #include <trackmesh/shape.h>

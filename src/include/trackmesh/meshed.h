@@ -7,7 +7,9 @@
  * One rule says which path wins at a point, the same as between two passes of one path:
  * 1. a surface that holds the point beats one that is only within the tolerance;
  * 2. then the nearer wins, then the higher, then the smaller |d|, and last the lower index.
- * If no surface is in reach, the path with the greatest margin is the nearest. */
+ * At a junction, the path whose surface is kept there counts as the higher, and heights are those
+ * of the joined surface. If no surface is in reach, the path with the greatest margin is the
+ * nearest. */
 #ifndef TRACKMESH_MESHED_H
 #define TRACKMESH_MESHED_H
 

@@ -11,15 +11,12 @@ bool tm_is_level(const trace_point *a, const trace_point *b, double gap) {
     return tm_at_one_level(gap, greater(width_at(a), width_at(b)));
 }
 
-static bool has_deck(const trk_track *track, size_t path) {
-    trk_profile_kind kind = trk_track_details(track, path).profile.kind;
-    return kind != TRK_PROFILE_TUBE && kind != TRK_PROFILE_RAILS;
-}
-
 bool tm_is_joined(const meeting_rules *rules, const trace_point *a, const trace_point *b,
                   double gap) {
-    return rules->junctions && tm_is_level(a, b, gap) && has_deck(rules->track, a->path) &&
-           has_deck(rules->track, b->path);
+    const trk_meshed *meshed = rules->meshed;
+    return meshed->patches.junctions && tm_is_level(a, b, gap) &&
+           tm_patches_can_join(&meshed->patches, meshed->ids[a->path]) &&
+           tm_patches_can_join(&meshed->patches, meshed->ids[b->path]);
 }
 
 path_words tm_words_for_other_path(const trk_problem *problem) {
@@ -41,15 +38,16 @@ static bool check_each_path(findings *found, const trk_track *track, const trk_m
     return true;
 }
 
-static trk_report *check(const trk_meshed *meshed, const meeting_rules *rules, size_t max_listed,
+static trk_report *check(const trk_track *track, const meeting_rules *rules, size_t max_listed,
                          bool with_overlaps, trk_error *error) {
+    const trk_meshed *meshed = rules->meshed;
     findings *found = tm_findings_create(&meshed->allocator, error);
     if (!found)
         return NULL;
     found->max_listed = max_listed;
     trace lines = {.allocator = &meshed->allocator};
     locale_t locale = tm_locale_enter();
-    bool complete = check_each_path(found, rules->track, meshed, &lines) &&
+    bool complete = check_each_path(found, track, meshed, &lines) &&
                     tm_check_crossings(found, &lines, rules) &&
                     (!with_overlaps || tm_check_overlaps(found, &lines, rules));
     tm_locale_leave(locale);
@@ -70,16 +68,15 @@ trk_report *trk_meshed_check(const trk_meshed *meshed, const trk_check_desc *des
         set_error(error, TRK_ERROR_INPUT, "the track has changed since it was last meshed");
         return NULL;
     }
-    meeting_rules rules = {meshed->track, trk_track_get_settings(meshed->track).junctions,
-                           options.clearance};
-    return check(meshed, &rules, options.max_listed, true, error);
+    return check(meshed->track, &(meeting_rules){meshed, options.clearance}, options.max_listed,
+                 true, error);
 }
 
 trk_report *trk_check_track(const trk_track *track, trk_mesh *const *meshes, trk_error *error) {
     trk_track_info info = trk_track_describe(track);
     trk_meshed *meshed = tm_meshed_borrow(meshes, info.path_count, &info.host->allocator, error);
     trk_report *report =
-        meshed ? check(meshed, &(meeting_rules){.track = track}, 0, false, error) : NULL;
+        meshed ? check(track, &(meeting_rules){.meshed = meshed}, 0, false, error) : NULL;
     trk_meshed_destroy(meshed);
     return report;
 }

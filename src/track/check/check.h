@@ -12,9 +12,8 @@ bool tm_check_jumps(findings *found, const trk_path *path, const trk_mesh *mesh,
 
 /* What lets two paths, or two passes of one, share a place in plan. */
 typedef struct meeting_rules {
-    const trk_track *track;
-    bool junctions;
-    double clearance; /* 0 if no bridge is high enough */
+    const trk_meshed *meshed; /* which knows the junctions */
+    double clearance;         /* 0 if no bridge is high enough */
 } meeting_rules;
 
 bool tm_check_crossings(findings *found, const trace *lines, const meeting_rules *rules);

@@ -262,6 +262,23 @@ void tm_box_tree_search(const box_tree *tree, const box3 *bounds, box_visitor *v
         search_node(tree, tree->level_count - 1, 0, bounds, visit, context);
 }
 
+static void clip_on_axis(double origin, double direction, double min, double max, double range[2]) {
+    if (direction == 0) {
+        range[1] = origin < min || origin > max ? -1 : range[1];
+        return;
+    }
+    double a = (min - origin) / direction, b = (max - origin) / direction;
+    range[0] = greater(range[0], lesser(a, b));
+    range[1] = lesser(range[1], greater(a, b));
+}
+
+bool tm_box_clip_ray(const box3 *bounds, trk_vec3 origin, trk_vec3 direction, double range[2]) {
+    clip_on_axis(origin.x, direction.x, bounds->min.x, bounds->max.x, range);
+    clip_on_axis(origin.y, direction.y, bounds->min.y, bounds->max.y, range);
+    clip_on_axis(origin.z, direction.z, bounds->min.z, bounds->max.z, range);
+    return range[0] <= range[1];
+}
+
 static void rank_node(const box_tree *tree, size_t level, size_t index, box_ranking *ranking) {
     double costs[FANOUT];
     for (size_t i = 0; i < FANOUT; i++) {

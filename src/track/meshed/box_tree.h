@@ -24,6 +24,9 @@ static inline bool box3_is_empty(box3 bounds) {
     return bounds.min.x > bounds.max.x;
 }
 
+/* Narrows a range of distances along a ray to those within the box. Returns whether any is left. */
+bool tm_box_clip_ray(const box3 *bounds, trk_vec3 origin, trk_vec3 direction, double range[2]);
+
 /* Starts as zeros. */
 typedef struct box_tree {
     struct box_item *items; /* by id */

@@ -1,7 +1,7 @@
 /* Queries about a whole track. The tree of boxes says which paths could answer, each of those
  * meshes gives its own best, and the rule in <trackmesh/meshed.h> chooses between them. */
 #include "base/vec3.h"
-#include "track/meshed/meshed.h"
+#include "track/meshed/junctions.h"
 
 #define SAME_HEIGHT_STEPS 2 /* of the lattice, as within one mesh */
 #define NO_PATH SIZE_MAX
@@ -15,9 +15,11 @@ static trk_location nowhere(double x, double y) {
     return (trk_location){.x = x, .y = y, .s = NAN, .d = NAN, .z = NAN, .margin = NAN};
 }
 
-/* The only mesh, which can answer for the track, or NULL. */
+/* The mesh that can answer for the whole track by itself, or NULL. */
 static const trk_mesh *only_mesh(const trk_meshed *meshed) {
-    return meshed->path_count == 1 ? meshed->paths[meshed->ids[0]].mesh : NULL;
+    return meshed->path_count == 1 && !meshed->patches.junctions
+               ? meshed->paths[meshed->ids[0]].mesh
+               : NULL;
 }
 
 /* The end of the rule, for two hits that are equally near. `rise` is how far the first is above the
@@ -26,6 +28,14 @@ static bool is_on_top(const trk_meshed *meshed, const trk_hit *hit, const trk_hi
                       double rise) {
     const trk_mesh *mesh = trk_meshed_mesh(meshed, hit->path);
     const trk_mesh *best_mesh = trk_meshed_mesh(meshed, best->path);
+    if (meshed->patches.junctions) {
+        trk_location own = trk_meshed_locate_hit(meshed, hit),
+                     other = trk_meshed_locate_hit(meshed, best);
+        junction_order order = tm_junction_order(meshed, &own, &other);
+        if (order != NOT_JOINED && hypot(own.x - other.x, own.y - other.y) <=
+                                       greater(own.margin, other.margin) + meshed->coarsest_step)
+            return order == FIRST_STAYS;
+    }
     double step =
         greater(trk_mesh_describe(mesh).lattice_step, trk_mesh_describe(best_mesh).lattice_step);
     if (fabs(rise) > SAME_HEIGHT_STEPS * step)
@@ -66,6 +76,8 @@ static void pick_on_path(void *context, uint32_t id) {
         !trk_mesh_pick(path->mesh, pick->x, pick->y, pick->tolerance, &hit))
         return;
     hit.path = path->index;
+    if (pick->meshed->patches.junctions)
+        tm_junction_lift_hit(pick->meshed, &hit);
     if (!pick->found || beats_best(pick, &hit))
         *pick->best = hit;
     pick->found = true;
@@ -117,26 +129,12 @@ typedef struct ray_picker {
     trk_hit *best;
 } ray_picker;
 
-/* Narrows the range of depths to those at which the ray is between `min` and `max` on one axis. */
-static void clip(double origin, double direction, double min, double max, double range[2]) {
-    if (direction == 0) {
-        range[1] = origin < min || origin > max ? -1 : range[1];
-        return;
-    }
-    double a = (min - origin) / direction, b = (max - origin) / direction;
-    range[0] = greater(range[0], lesser(a, b));
-    range[1] = lesser(range[1], greater(a, b));
-}
-
 static double depth_of_box(void *context, const box3 *bounds) {
     const ray_picker *ray = context;
     trk_vec3 slack = {ray->slack, ray->slack, ray->slack};
-    trk_vec3 min = v3_sub(bounds->min, slack), max = v3_add(bounds->max, slack);
+    box3 roomy = {v3_sub(bounds->min, slack), v3_add(bounds->max, slack)};
     double range[2] = {0, INFINITY};
-    clip(ray->origin.x, ray->direction.x, min.x, max.x, range);
-    clip(ray->origin.y, ray->direction.y, min.y, max.y, range);
-    clip(ray->origin.z, ray->direction.z, min.z, max.z, range);
-    return range[0] <= range[1] ? range[0] : INFINITY;
+    return tm_box_clip_ray(&roomy, ray->origin, ray->direction, range) ? range[0] : INFINITY;
 }
 
 static void cast_on_path(void *context, uint32_t id) {
@@ -147,6 +145,7 @@ static void cast_on_path(void *context, uint32_t id) {
         return;
     hit.path = path->index;
     double depth = v3_distance(hit.point, ray->origin);
+    tm_junction_lift_hit(ray->meshed, &hit);
     if (ray->best_depth == INFINITY ||
         is_on_top(ray->meshed, &hit, ray->best, ray->best_depth - depth)) {
         *ray->best = hit;
@@ -192,6 +191,7 @@ static trk_location locate_on_path(const trk_meshed *meshed, size_t index, doubl
     trk_location location;
     trk_mesh_locate_points(trk_meshed_mesh(meshed, index), (double[]){x, y}, 1, desc, &location);
     location.path = index;
+    location.z += tm_junction_lift(meshed, &location);
     return location;
 }
 
@@ -278,9 +278,17 @@ trk_location trk_meshed_locate_hit(const trk_meshed *meshed, const trk_hit *hit)
         return nowhere(hit->point.x, hit->point.y);
     trk_location location = trk_mesh_locate_hit(trk_meshed_mesh(meshed, hit->path), hit);
     location.path = hit->path;
+    location.z += tm_junction_lift(meshed, &location);
     return location;
 }
 
 trk_vec3 trk_meshed_place(const trk_meshed *meshed, size_t index, double s, double d) {
-    return trk_mesh_place(trk_meshed_mesh(meshed, index), s, d);
+    const trk_mesh *mesh = trk_meshed_mesh(meshed, index);
+    trk_vec3 point = trk_mesh_place(mesh, s, d);
+    if (meshed->patches.junctions) {
+        trk_location at = {
+            .x = point.x, .y = point.y, .s = trk_mesh_sample(mesh, s).s, .path = index};
+        point.z += tm_junction_lift(meshed, &at);
+    }
+    return point;
 }

@@ -100,12 +100,13 @@ static bool update_spliced_paths(trk_meshed *meshed, uint64_t revision, trk_erro
 }
 
 bool tm_meshed_is_up_to_date(const trk_meshed *meshed) {
-    return meshed->track_revision == meshed->track->changes.revision;
+    return meshed->track_revision == meshed->track->changes.revision &&
+           meshed->patches.junctions == meshed->track->junctions;
 }
 
 bool tm_meshed_catch_up(trk_meshed *meshed, const trk_meshed_desc *desc, trk_error *error) {
     const trk_track *track = meshed->track;
-    if (tm_meshed_is_up_to_date(meshed))
+    if (meshed->track_revision == track->changes.revision)
         return tm_patches_update(meshed, error);
     new_meshes made = {0};
     if (!tm_meshed_reserve(meshed, track->id_count, track->path_count) ||
