@@ -35,7 +35,8 @@ void help_print_command(const command *chosen) {
 void help_print_overview(const command *const *commands, size_t count) {
     puts("Usage: trackmesh [COMMAND] [FILE...] [OPTIONS]\n\n"
          "Turns Bézier curves and track files into triangle meshes. It reads .track.json, CSV,\n"
-         "GPX and GeoJSON; - is standard input. Without a command, it opens the viewer.\n\n"
+         "GPX, GeoJSON, KML, KMZ, VBO, NMEA and SVG; - is standard input. Without a command, it\n"
+         "opens the viewer.\n\n"
          "Commands:");
     for (size_t i = 0; i < count; i++)
         printf("  %-8s %s\n", commands[i]->name, commands[i]->summary);

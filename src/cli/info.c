@@ -18,12 +18,14 @@ static json_t *path_json(const opened_track *opened, size_t index) {
     trk_path_desc path = trk_path_describe(trk_track_path(opened->track, index));
     trk_path_details details = trk_track_details(opened->track, index);
     trk_mesh_info mesh = trk_mesh_describe(trk_meshed_mesh(opened->meshed, index));
-    json_t *channels = json_array();
-    for (size_t c = 0; c < details.channel_count; c++)
+    json_t *channels = json_array(), *units = json_array();
+    for (size_t c = 0; c < details.channel_count; c++) {
         channels = json_output_append(channels, json_string(details.channels[c].name));
-    return json_pack("{ss sb sI sf sf so}", "name", details.name, "closed", path.closed, "knots",
+        units = json_output_append(units, json_string(details.meanings[c].unit));
+    }
+    return json_pack("{ss sb sI sf sf so so}", "name", details.name, "closed", path.closed, "knots",
                      (json_int_t)path.knot_count, "length", mesh.length, "width",
-                     mesh.typical_width, "channels", channels);
+                     mesh.typical_width, "channels", channels, "units", units);
 }
 
 static int print_json(const opened_track *opened) {
@@ -49,11 +51,11 @@ static int print_json(const opened_track *opened) {
 }
 
 /* Control characters from a file must not reach the terminal. */
-static void print_quoted(const char *lead, const char *text) {
-    printf("%s\"", lead);
+static void print_between(const char *before, const char *text, char after) {
+    fputs(before, stdout);
     for (; *text; text++)
         putchar((unsigned char)*text < ' ' || *text == '\x7f' ? ' ' : *text);
-    putchar('"');
+    putchar(after);
 }
 
 static void print_path(const opened_track *opened, size_t index) {
@@ -63,9 +65,12 @@ static void print_path(const opened_track *opened, size_t index) {
     printf("path %-6zu %s, %zu knots, %.3f m long, %.4g m wide", index,
            path.closed ? "closed" : "open", path.knot_count, mesh.length, mesh.typical_width);
     if (*details.name)
-        print_quoted(", named ", details.name);
-    for (size_t c = 0; c < details.channel_count; c++)
-        print_quoted(c ? ", " : ", with channels ", details.channels[c].name);
+        print_between(", named \"", details.name, '"');
+    for (size_t c = 0; c < details.channel_count; c++) {
+        print_between(c ? ", \"" : ", with channels \"", details.channels[c].name, '"');
+        if (*details.meanings[c].unit)
+            print_between(" (", details.meanings[c].unit, ')');
+    }
     putchar('\n');
 }
 

@@ -49,14 +49,6 @@ trk_track *input_read_points(const char *file, const char *columns, const trk_or
     return tell_notices(file, read_file(file, desc, error), true);
 }
 
-trk_track *input_read_line(const char *file, const trk_origin *origin, trk_error *error) {
-    trk_track *line = input_read_points(file, NULL, origin, error);
-    if (line && !origin && trk_track_describe(line).origin)
-        report_notice("%s: the track has no place on the Earth, so the line starts at (0, 0)",
-                      input_name(file));
-    return line;
-}
-
 trk_meshed *input_mesh(const char *file, trk_track *track, const shape_options *shape,
                        trk_error *error) {
     progress_meter meter;

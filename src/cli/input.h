@@ -17,10 +17,6 @@ trk_track *input_read_track(const char *file, const shape_options *shape, const 
 trk_track *input_read_points(const char *file, const char *columns, const trk_origin *origin,
                              trk_error *error);
 
-/* The same with no columns named, and with a notice if the line has an origin and the track none.
- */
-trk_track *input_read_line(const char *file, const trk_origin *origin, trk_error *error);
-
 /* Meshes a track that was read from `file`. */
 trk_meshed *input_mesh(const char *file, trk_track *track, const shape_options *shape,
                        trk_error *error);

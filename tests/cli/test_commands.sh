@@ -69,6 +69,14 @@ test_info_gives_the_figures_of_a_mitred_corner() {
     [[ $(grep -c 'standard input: there is no header' err) == 1 ]]
 }
 
+test_info_gives_the_units_of_channels() {
+    printf 'x,y,Speed (MPH),gear\n0,0,10,1\n9,0,20,2\n' >log.csv
+    expect_status 0 "$PROGRAM" info log.csv --json
+    expect_text out '"units": ['
+    expect_status 0 "$PROGRAM" info log.csv
+    grep -qiE '" \(mph\), "gear"$' out
+}
+
 test_shape_options_reach_the_mesh() {
     expect_status 0 "$PROGRAM" info ../hook.csv --subdivisions 5 --width 1 --isa baseline --threads 1
     expect_text out '32 vertices, 30 triangles (baseline, 1 thread)'
