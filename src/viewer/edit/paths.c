@@ -185,7 +185,7 @@ bool editor_split(editor *ed, trk_error *error) {
     return true;
 }
 
-/* ---- Joining ---- */
+/* ---- Joining ends ---- */
 
 /* An end of the active path, and an end of another. */
 typedef struct meeting {
@@ -310,6 +310,25 @@ bool editor_join(editor *ed, trk_error *error) {
     }
     editor_select(ed, ed->path - (at.other < ed->path), seam);
     return true;
+}
+
+bool editor_toggle_loop(editor *ed, trk_error *error) {
+    trk_path_desc style = model_path(&ed->model, ed->path);
+    size_t last = style.knot_count - 1;
+    style.closed = !style.closed;
+    if (style.closed && style.knot_count > 2 && style.knots[last].bank == style.knots->bank &&
+        v3_distance(style.knots[last].position, style.knots->position) == 0) {
+        trk_knot first = merged(style.knots[last], style.knots[0]);
+        knot_splice splices[] = {{.replaced = {ed->path, last, 1}},
+                                 {{ed->path, 0, 1}, &first, 1, NULL}};
+        if (!editor_splice(ed, splices, 2, error))
+            return false;
+        editor_select(ed, ed->path, 0);
+    }
+    if (editor_set_style(ed, &style, error))
+        return true;
+    editor_cancel_step(ed, NULL);
+    return false;
 }
 
 bool editor_set_settings(editor *ed, const trk_track_settings *settings, trk_error *error) {

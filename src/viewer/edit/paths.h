@@ -7,6 +7,10 @@
 
 /* Of `style`, the knots are ignored. */
 bool editor_set_style(editor *ed, const trk_path_desc *style, trk_error *error);
+
+/* Closes or opens it. Ends at one place and bank, as a split leaves them, become one knot. */
+bool editor_toggle_loop(editor *ed, trk_error *error);
+
 bool editor_set_profile(editor *ed, trk_profile_kind kind, trk_error *error);
 bool editor_rename(editor *ed, const char *name, trk_error *error);
 bool editor_scale_widths(editor *ed, double factor, trk_error *error);

@@ -69,6 +69,17 @@ static bool claim(recovery_file *file, const char *name) {
     return false;
 }
 
+bool recovery_file_claim(recovery_file *found, const char *track) {
+    char given[PATH_MAX];
+    char in_folder[PATH_MAX];
+    char resolved[PATH_MAX];
+    if (!realpath(track, given))
+        return false;
+    const char *name = strrchr(given, '/') + 1;
+    return state_file(in_folder, name, false, NULL) && realpath(in_folder, resolved) &&
+           strcmp(given, resolved) == 0 && claim(found, name);
+}
+
 size_t recovery_file_find(recovery_file *found) {
     char path[PATH_MAX];
     recovery_file_release(found);

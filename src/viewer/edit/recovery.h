@@ -26,6 +26,9 @@ typedef struct recovery_file {
 /* Locks the latest file that was left behind, if there is one, and returns how many there are. */
 size_t recovery_file_find(recovery_file *found);
 
+/* Locks `track` if it is a recovery file that was left behind. */
+bool recovery_file_claim(recovery_file *found, const char *track);
+
 /* Both leave `file` zero: the one keeps the work for a later start, and the other deletes it. */
 void recovery_file_release(recovery_file *file);
 void recovery_file_remove(recovery_file *file);

@@ -53,18 +53,28 @@ bool safety_update(files *f, double now) {
     return changed;
 }
 
+/* Whether `file` is work that was left behind: what is on offer, or any that was opened by name. */
+static bool take_left_work(files *f, const char *file, recovery_file *left) {
+    if (!is_same_file(file, f->offered.track))
+        return recovery_file_claim(left, file);
+    *left = f->offered;
+    f->offered = (recovery_file){0};
+    f->offer_count = 0;
+    return true;
+}
+
 void safety_reset(files *f) {
-    const char *file = document_file(f->doc);
+    const char *file = document_own_file(f->doc);
+    recovery_file left;
     recovery_discard(&f->kept);
-    if (!file || !is_same_file(file, f->offered.track)) {
-        for (size_t i = f->doc->source_count; i-- > f->doc->first_shown;)
-            recent_files_add(f->doc->sources[i].file);
+    if (file && take_left_work(f, file, &left)) {
+        document_recover(f->doc, left.source[0] ? left.source : NULL, left.written);
+        recovery_adopt(&f->kept, &left);
+        banner_say(f->banner, "Recovered. The work is not saved yet.");
         return;
     }
-    document_recover(f->doc, f->offered.source[0] ? f->offered.source : NULL, f->offered.written);
-    recovery_adopt(&f->kept, &f->offered);
-    f->offer_count = 0;
-    banner_say(f->banner, "Recovered. The work is not saved yet.");
+    for (size_t i = f->doc->source_count; i-- > f->doc->first_shown;)
+        recent_files_add(f->doc->sources[i].file);
 }
 
 void safety_close(files *f) {

@@ -215,12 +215,6 @@ static bool nudge(editor *ed, edit_action id, double falloff, trk_error *error) 
     return editor_reshape(ed, falloff, &how, error);
 }
 
-static bool toggle_loop(editor *ed, trk_error *error) {
-    trk_path_desc style = model_path(&ed->model, ed->path);
-    style.closed = !style.closed;
-    return editor_set_style(ed, &style, error);
-}
-
 static bool make_straight(editor *ed, trk_error *error) {
     return editor_replace_selection(ed, PROPOSE_STRAIGHT, 0, error);
 }
@@ -236,7 +230,7 @@ static bool (*const edits[EDIT_ACTION_COUNT])(editor *, trk_error *) = {
     [EDIT_STRAIGHT] = make_straight,
     [EDIT_ARC] = make_arc,
     [EDIT_FREE_HANDLES] = editor_free_handles,
-    [EDIT_LOOP] = toggle_loop,
+    [EDIT_LOOP] = editor_toggle_loop,
     [EDIT_REVERSE] = editor_reverse,
     [EDIT_START] = editor_start_here,
     [EDIT_SPLIT] = editor_split,

@@ -147,7 +147,8 @@ static void paint_plain_knots(const tools *t, const camera_view *view) {
 static void paint_set(const tools *t, const selection *set, ui_colour ink, double radius) {
     stroke line = {camera_resolve(&t->view->cam), t->view->area, ink, radius + 1};
     size_t stride = selection_size(set) / MAX_VISITED + 1;
-    for (const knot_range *range = set->ranges; range < set->ranges + set->count; range++) {
+    for (size_t r = 0; r < set->count; r++) {
+        const knot_range *range = &set->ranges[r];
         trk_path_desc desc = model_path(&t->doc->editor.model, range->path);
         for (size_t i = range->first; i < range->first + range->count; i += stride) {
             ui_point place;

@@ -12,6 +12,7 @@
 #include "viewer/tools/panels.h"
 
 static const double FAR = TRK_MAX_COORDINATE;
+static const double SHOWN_PRECISION = 0.051; /* of the coarsest format */
 static const double DEGREES = 180 / PI, GAP = 4, GROUP = 14;
 
 static void show_length(const char *label, double shown, double *metres) {
@@ -112,22 +113,29 @@ static void show_field(tools *t, field_kind kind) {
     selection_summary now = study_selection(t)->summary;
     double low = value_of(kind, &now.least);
     double high = value_of(kind, &now.most);
-    bool is_ours = typing->field == field->label;
+    bool is_ours = typing->field == field->label && typing->stamp == editor_stamp(ed);
     double value = is_ours ? typing->value : (low + high) / 2;
     double step = kind >= FIELD_BANK ? field->step : field->step * working_width(ed);
     if (!ui_number(field->label, &value, step, field->least, FAR,
                    low == high ? field->format : field->mixed_format))
         return;
     trk_error error;
+    if (is_ours && !ui_is_busy() && fabs(value - typing->first_value) <= SHOWN_PRECISION) {
+        /* Esc has put the text back, but the knots did not all have that value. */
+        finish_edit(t, editor_cancel_step(ed, &error), &error);
+        return;
+    }
     if (!is_ours) {
         history_end_step(&ed->history);
         typing->before = now;
+        typing->first_value = (low + high) / 2;
     }
     bool held = is_ours || grab_take(&typing->held, ed, falloff_in_use(t), &error);
     typing->field = held ? field->label : NULL;
     typing->value = value;
     reshaping how = reshaping_for(kind, value, &typing->before);
     finish_edit(t, held && grab_reshape(&typing->held, ed, &how, &error), &error);
+    typing->stamp = editor_stamp(ed);
 }
 
 static void show_field_pair(tools *t, field_kind first) {

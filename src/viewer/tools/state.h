@@ -45,7 +45,8 @@ typedef struct value_drag {
     const char *field; /* its label */
     grab held;
     selection_summary before;
-    double value;
+    double first_value, value;
+    uint64_t stamp; /* of the editor, once `value` was applied */
 } value_drag;
 
 /* chart.c */

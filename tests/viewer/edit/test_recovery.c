@@ -131,6 +131,12 @@ static void only_work_that_was_left_behind_is_offered_and_only_to_one_window(voi
     assert_int_equal(recovery_file_find(&other), 0);
     assert_true(file_holds(found.track, &ed));
     assert_true(found.source[0] == '/' && files_match(found.source, "source.csv"));
+    char name[PATH_MAX];
+    memcpy(name, found.track, sizeof name);
+    assert_false(recovery_file_claim(&other, name));
+    recovery_file_release(&found);
+    assert_false(recovery_file_claim(&found, "expected.track.json"));
+    assert_true(recovery_file_claim(&found, name));
     recovery_file_remove(&found);
     assert_int_equal(count_files("state/trackmesh/*"), 0);
     editor_close(&ed);

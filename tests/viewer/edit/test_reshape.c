@@ -253,7 +253,7 @@ static void selected_ends_are_joined_rather_than_the_nearest(void **state) {
     editor_close(&ed);
 }
 
-static void a_loop_is_restarted_renamed_cut_open_and_deleted(void **state) {
+static void a_loop_is_restarted_renamed_cut_open_closed_and_deleted(void **state) {
     (void)state;
     editor ring = open_ring(8, 100);
     editor ed = open_ring(8, 100);
@@ -267,6 +267,9 @@ static void a_loop_is_restarted_renamed_cut_open_and_deleted(void **state) {
     assert_false(model_path(&ed.model, 0).closed);
     assert_string_equal(trk_track_details(ed.model.track, 0).name, "Outer ring");
     assert_vec3_near(knot_at(&ed, 8).position, 0, -100, 0, 1e-6);
+    assert_lies_on(&ed, &ring, 1e-3);
+    assert_true(editor_toggle_loop(&ed, NULL));
+    assert_int_equal(model_knot_count(&ed.model), 8);
     assert_lies_on(&ed, &ring, 1e-3);
     assert_true(editor_delete_path(&ed, NULL));
     assert_int_equal(ed.model.path_count, 0);
@@ -337,7 +340,7 @@ int main(void) {
         cmocka_unit_test(splitting_and_joining_again_keep_the_shape_and_the_channels),
         cmocka_unit_test(props_stay_in_place_through_a_split_and_a_join),
         cmocka_unit_test(selected_ends_are_joined_rather_than_the_nearest),
-        cmocka_unit_test(a_loop_is_restarted_renamed_cut_open_and_deleted),
+        cmocka_unit_test(a_loop_is_restarted_renamed_cut_open_closed_and_deleted),
         cmocka_unit_test(a_part_is_left_out_between_the_selected_knots),
         cmocka_unit_test(kerbs_go_on_the_bends_in_one_step),
         cmocka_unit_test(a_picture_is_scaled_by_two_points_with_what_was_traced),
