@@ -121,9 +121,9 @@ test_a_full_disk_or_a_missing_folder_is_a_system_error() {
     expect_status 3 "$PROGRAM" render --size 20x20 -o missing/out.png
 }
 
-test_the_frame_benchmark_reports_its_three_methods() {
-    expect_status 0 "$PROGRAM" bench frame --size 2000 --json
-    for text in '"static"' '"edit"' '"animate"' '"ms/frame"'; do
+test_the_frame_benchmark_reports_its_methods_and_what_they_send() {
+    expect_status 0 "$PROGRAM" bench frame --size 2000 --seconds 0.1 --json
+    for text in '"static"' '"edit"' '"turn"' '"animate"' '"ms/frame"' '"bytes_sent": 0'; do
         expect_text out "$text"
     done
 }

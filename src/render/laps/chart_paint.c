@@ -90,9 +90,9 @@ static void paint_tick(const chart_row *row, const painter *brush, double value,
 static void paint_value_axis(const chart_row *row, const painter *brush) {
     double span = row->range.high - row->range.low;
     double spacing = VALUE_TICK_SPACING * paint_line_height(brush);
-    double step = span > 0 ? round_step(span * spacing / row->plot.height) : 0;
-    double first = span > 0 ? ceil(row->range.low / step) : 0;
-    if (!((first + 1) * step <= row->range.high && span > 0)) {
+    double step = round_step(span * spacing / row->plot.height);
+    double first = ceil(row->range.low / step);
+    if (!isfinite(span) || !(span > 0 && (first + 1) * step <= row->range.high)) {
         paint_tick(row, brush, row->range.high, fitting_text(row->range.high, span).text);
         if (span > 0 && row->plot.height > spacing)
             paint_tick(row, brush, row->range.low, fitting_text(row->range.low, span).text);

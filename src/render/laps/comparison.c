@@ -16,7 +16,7 @@ static const colour lap_colours[MAX_CHOSEN] = {
 
 static const colour EVEN = {0.93F, 0.93F, 0.93F};
 
-static const double FIT_WIDTHS = 0.05; /* how closely a track follows the lap that it is made of */
+static const double FIT_WIDTHS = 0.12; /* how closely a track follows the lap that it is made of */
 
 /* ---- The entries ----------------------------------------------------------------------------- */
 

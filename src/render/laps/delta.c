@@ -11,7 +11,7 @@
 
 static const double RATE_METRES = 100;
 static const double FULL_RATE_SHARE = 0.9;  /* of the track, which is paler than the full colour */
-static const double LEAST_FULL_RATE = 0.01; /* timing is no finer, so less is only noise */
+static const double LEAST_FULL_RATE = 0.05; /* the noise of fixes must stay pale */
 
 enum { SLOPE_REACH = BAND_COLOURS / 64 /* to each side: it smooths the noise of the fixes */ };
 
