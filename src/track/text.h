@@ -23,10 +23,6 @@ void tm_locale_leave(locale_t previous);
 /* A copy that is valid UTF-8, with '?' for each byte that was not. NULL if memory runs out. */
 char *tm_text_copy_with(const trk_allocator *allocator, const char *text);
 
-static inline char *tm_text_copy(const char *text) {
-    return tm_text_copy_with(NULL, text);
-}
-
 /* The index of `text`, whatever its letter case, in a list that ends with NULL; or -1. */
 int tm_name_index(const char *const *names, const char *text);
 

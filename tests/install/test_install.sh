@@ -109,7 +109,7 @@ test_the_deb_depends_on_what_it_links_but_on_no_peer() {
     expect_status 0 cpack --config "$BINARY_DIR/CPackConfig.cmake" -B "$PWD"
     dpkg-deb --field trackmesh_*.deb Depends >depends
     local package
-    for package in libglfw3 libegl1 libjansson4 libcsv3 libexpat1 libpng16 fonts-dejavu-core; do
+    for package in libglfw3 libegl1 libjansson4 libcsv3 libexpat1 libzip4 libpng16 fonts-dejavu-core; do
         expect_text depends "$package"
     done
     expect_status 1 grep -E 'embree|geos|-dev' depends

@@ -216,14 +216,23 @@ static bool is_of_lines(const char *file) {
            strstr(file, ".geojsonl");
 }
 
+static bool try_cut(const char *bytes, size_t length, bool is_profile, trk_error *error) {
+    if (!is_profile) {
+        trk_track *track = trk_track_read_memory(bytes, length, "cut", NULL, error);
+        trk_track_destroy(track);
+        return track != NULL;
+    }
+    FILE *stream = fopen("cut.profile.json", "wb");
+    require(stream && fwrite(bytes, 1, length, stream) == length && fclose(stream) == 0);
+    return try_reading("cut.profile.json", error);
+}
+
 static void cut_at_every_length(const char *file) {
     size_t size;
     char *whole = load(file, &size);
     for (size_t length = 0; length + 1 < size; length++) {
-        FILE *stream = fopen(strstr(file, ".profile.") ? "cut.profile.json" : "cut", "wb");
-        require(stream && fwrite(whole, 1, length, stream) == length && fclose(stream) == 0);
         trk_error error;
-        if (try_reading(strstr(file, ".profile.") ? "cut.profile.json" : "cut", &error))
+        if (try_cut(whole, length, strstr(file, ".profile.") != NULL, &error))
             assert_true(is_of_lines(file));
         else
             assert_true(error.status == TRK_ERROR_INPUT || error.status == TRK_ERROR_LIMIT);

@@ -114,6 +114,9 @@ static void position_time_and_speed_are_found_in_any_dialect(void **state) {
         {"t_s,gpsLat,gpsLon,Tempo [km/h],GPS SpdAccuracy [km/h]\n" ROWS, "Tempo [km/h]"},
         {"Time,Lat.,Lon.,Vehicle Speed (km/h) *OBD,GPS LatAcc,Engine Speed (RPM)\n" ROWS,
          "Vehicle Speed (km/h) *OBD"},
+        {"t,locationLatitude(WGS84),locationLongitude(WGS84),locationSpeed(km/h)\n" ROWS,
+         "locationSpeed(km/h)"},
+        {"t,lat,lon,engine_speed,speed_2d\n0,47,11,900,10\n1,47.001,11,900,20\n", "speed_2d"},
         {"millis,lat,lng,kmh\n0,47,11,36\n1000,47.001,11,72\n", "kmh"},
         {"GPS Time, Device Time, Longitude, Latitude,GPS Speed (Meters/second),Speed (OBD)(km/h)\n"
          "Sat Jan 31 10:00:01 GMT+01:00 2026,31-Jan-2026 10:00:01.500,11,47,10,-\n"

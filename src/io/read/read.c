@@ -76,6 +76,8 @@ static bool tell_unused_options(const reading *from, const read_format *format) 
 static bool read_track(reading *from) {
     if (from->input->size == 0)
         return FAIL(from->error, TRK_ERROR_INPUT, "the file is empty");
+    if (!RESERVE(from->allocator, from->drafts, from->draft_capacity, 1))
+        return fail_memory(from->error);
     const read_format *format = find_format(from->input);
     return (!format->needs_utf8 || check_utf8(from->input, from->error)) && format->read(from) &&
            tell_unused_options(from, format) && tm_make_track(from);

@@ -1,6 +1,7 @@
 /* Checking knots as files give them, and the options that override them. */
 #include "io/values/knot.h"
 
+#include "base/array.h"
 #include "base/fail.h"
 #include "track/geo.h"
 #include "track/text.h"
@@ -9,12 +10,12 @@ static double largest_part(trk_vec3 v) {
     return greater(fabs(v.x), greater(fabs(v.y), greater(fabs(v.z), 0)));
 }
 
-bool tm_validate_knot(const trk_knot *knot, trk_error *error) {
-    trk_vec3 sizes = {knot->width_left, knot->width_right, knot->bank};
-    double largest = greater(largest_part(knot->position), largest_part(sizes));
-    if (knot->flags)
-        largest = greater(greater(largest, largest_part(knot->up)),
-                          greater(largest_part(knot->in), largest_part(knot->out)));
+/* The core speaks of a knot by its number, which means little to someone who has a file open. */
+static bool reword(const trk_knot *knot, trk_error *error) {
+    double largest = largest_part((trk_vec3){knot->width_left, knot->width_right, knot->bank});
+    const trk_vec3 vectors[] = {knot->position, knot->in, knot->out, knot->up};
+    for (size_t i = 0; i < COUNT_OF(vectors); i++)
+        largest = greater(largest_part(vectors[i]), largest);
     if (largest > TRK_MAX_COORDINATE)
         return FAIL(error, TRK_ERROR_LIMIT, "%g is too large: the limit is %g", largest,
                     TRK_MAX_COORDINATE);
@@ -22,7 +23,16 @@ bool tm_validate_knot(const trk_knot *knot, trk_error *error) {
         return FAIL(error, TRK_ERROR_INPUT, "a width cannot be negative");
     if ((knot->flags & TRK_KNOT_UP) && v3_length(knot->up) == 0)
         return FAIL(error, TRK_ERROR_INPUT, "the up vector cannot be zero");
-    return true;
+    return false;
+}
+
+bool tm_validate_knot(const trk_knot *knot, trk_error *error) {
+    trk_knot whole = *knot;
+    whole.position.z = or_else(knot->position.z, 0);
+    whole.width_left = or_else(knot->width_left, 0);
+    whole.width_right = or_else(knot->width_right, 0);
+    whole.bank = or_else(knot->bank, 0);
+    return trk_knots_check(&whole, 1, 0, error) || reword(&whole, error);
 }
 
 bool tm_validate_read_desc(const trk_read_desc *desc, trk_error *error) {

@@ -9,7 +9,7 @@
 
 #include "base/array.h"
 
-enum { KEY_SIZE = 64, RANK_BY_UNIT_ALONE = 9 };
+enum { KEY_SIZE = 64, RANK_BY_UNIT = 9, RANK_BY_WORD = 10 };
 
 typedef struct stem_row {
     const char *stems;
@@ -91,10 +91,11 @@ static const char *const sources[] = {"gps", "gnss", "obd"};
 static const char unmistakable_units[] =
     "m mm cm km ft s ms deg rad kmh kph mph mps mps2 radps radpm hz kpa psi bar pct rpm";
 
-/* Speeds that are not the vehicle's own. */
-static const char *const other_speeds[] = {"acc", "err", "wind", "vert", "limit", "target",
-                                           "max", "min", "avg",  "aver", "vx",    "vy",
-                                           "vz",  "lat", "ref",  "diff", "delta", "wheel"};
+/* Parts of names that are about a speed or a place, but are not the vehicle's own. */
+static const char *const other_things[] = {
+    "acc",   "err",    "std",   "wind",  "vert", "lateral", "limit", "target", "max",
+    "min",   "avg",    "aver",  "vx",    "vy",   "vz",      "ref",   "diff",   "delta",
+    "wheel", "engine", "motor", "shaft", "fan",  "turbo",   "north", "east"};
 
 /* A name's letters and digits, in lower case. */
 typedef struct key {
@@ -193,11 +194,22 @@ static void take_stated_unit(const stem_row *rows, const char *text, name_meanin
         *found = (name_meaning){.role = ROLE_CHANNEL, .unit = other};
 }
 
-static bool is_speed_by_unit(const key *words, const known_unit *unit) {
-    for (size_t i = 0; i < COUNT_OF(other_speeds); i++)
-        if (strstr(words->text, other_speeds[i]))
-            return false;
-    return unit && unit->measures == QUANTITY_SPEED;
+/* A name that follows no rule may still hold a telling word, or have the unit of a speed. Such a
+ * name gets its role only if there is no better. */
+static void guess_role(const key *words, name_meaning *found) {
+    for (size_t i = 0; i < COUNT_OF(other_things); i++)
+        if (strstr(words->text, other_things[i]))
+            return;
+    quantity measures = found->unit ? found->unit->measures : QUANTITY_ANY;
+    bool may_be_angle = !measures || measures == QUANTITY_ANGLE;
+    if (measures == QUANTITY_SPEED ||
+        (!measures && (strstr(words->text, "speed") || strstr(words->text, "veloc"))))
+        found->role = ROLE_SPEED;
+    else if (may_be_angle && strstr(words->text, "latitude"))
+        found->role = ROLE_LATITUDE;
+    else if (may_be_angle && strstr(words->text, "longitude"))
+        found->role = ROLE_LONGITUDE;
+    found->rank = measures == QUANTITY_SPEED ? RANK_BY_UNIT : RANK_BY_WORD;
 }
 
 static name_meaning find_meaning(const stem_row *rows, const char *name, const char *unit) {
@@ -216,10 +228,9 @@ static name_meaning find_meaning(const stem_row *rows, const char *name, const c
         find_channel_unit(name, &words, &found);
     if (found.unit)
         found.unit_text = tm_excerpt(found.unit->symbol);
-    if (found.role == ROLE_CHANNEL && is_speed_by_unit(&words, found.unit)) {
-        found.role = ROLE_SPEED;
-        found.rank = RANK_BY_UNIT_ALONE;
-    }
+    /* With a separator in it, it is several names: the line is being tried with another. */
+    if (found.role == ROLE_CHANNEL && rows == track_stems && !strpbrk(name, ",;|\t"))
+        guess_role(&words, &found);
     return found;
 }
 
