@@ -1,6 +1,7 @@
 /* Each quad gives two triangles for each of its faces, and caps where a part stops. Near a junction
- * it is halved again and again into cells: so a lift has vertices to bend, and a fan round the end
- * of a rim stays small. The cutter gets the triangles once for each cell. */
+ * it is halved again and again into cells: so a lift has vertices to bend, a fan round the end
+ * of a rim stays small, and a long quad that many roads cross is cut a few at a time. The cutter
+ * gets the triangles once for each cell. */
 #include "track/patch/build.h"
 
 #include "base/ears.h"
@@ -15,6 +16,8 @@
 #define FAN_CELL 1.0
 
 #define LEAST_CELL 1e-6 /* as a share of a quad */
+
+enum { FEW_COVERS = 12 }; /* the work in a cell grows with the square of their number */
 
 typedef struct builder {
     site *at;
@@ -175,7 +178,8 @@ static bool enter_cell(builder *work) {
     if (t[1] - t[0] < LEAST_CELL || length <= LIFT_STEP * width)
         return true;
     return !tm_is_lifted(at->road, at->chunk, from, from + length) &&
-           (length <= FAN_CELL * width || !holds_end_of_rim(at, &bounds));
+           (length <= FAN_CELL * width ||
+            (at->near_count <= FEW_COVERS && !holds_end_of_rim(at, &bounds)));
 }
 
 static void add_quad(builder *work) {
@@ -227,9 +231,9 @@ static bool add_quads(builder *work) {
 static void lift_vertex(const site *at, trk_vertex *vertex) {
     trk_vec3 position = v3_add(at->own.chunk.origin, v3_of_floats(vertex->position));
     double s = at->own.chunk.s + vertex->v, step = SLOPE_STEP * at->road->width;
-    double lift = tm_lift_at(at->road, at->chunk, position, s);
-    if (lift == 0 && !tm_is_lifted(at->road, at->chunk, s, s))
+    if (!tm_is_lifted(at->road, at->chunk, s, s))
         return;
+    double lift = tm_lift_at(at->road, at->chunk, position, s);
     trk_vec3 slope = {
         tm_lift_at(at->road, at->chunk, v3_add(position, (trk_vec3){step, 0, 0}), s) - lift,
         tm_lift_at(at->road, at->chunk, v3_add(position, (trk_vec3){0, step, 0}), s) - lift, 0};

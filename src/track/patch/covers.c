@@ -6,6 +6,7 @@
 
 #define LEAST_NORMAL_Z 0.5  /* a deck that is steeper than 60 degrees joins nothing */
 #define OWN_PASS_WIDTHS 2.0 /* quads that are nearer than this along a road are one pass */
+#define CLEAR_WIDTHS 1e-3   /* covers that are this near count as touching */
 #define INSIDE_SLACK 1e-9   /* as a share of a triangle, so that none falls between two */
 
 /* A swept chunk, seen from the origin of the site's. */
@@ -62,7 +63,8 @@ static void make_triangles(const seen_chunk *seen, uint32_t quad, uint8_t left, 
             trk_vec3 at_centre = {corner->position.x, corner->position.y, corner->centre_z};
             triangle->bounds = box_with(box_with(triangle->bounds, corner->position), at_centre);
         }
-        triangle->bounds = box_grown(triangle->bounds, 0, MAX_LEVEL_GAP);
+        triangle->bounds =
+            box_grown(triangle->bounds, CLEAR_WIDTHS * seen->road->width, MAX_JOINED_GAP);
     }
 }
 
@@ -114,7 +116,7 @@ static bool is_same_pass(const site *at, uint32_t quad, const road *other, doubl
 
 static bool add_chunk(site *at, const seen_chunk *seen, const box3 *own_bounds) {
     for (uint32_t quad = 0; quad + 1 < seen->swept->chunk.section_count; quad++) {
-        box3 bounds = box_grown(bounds_of_quad(seen, quad), 0, MAX_LEVEL_GAP);
+        box3 bounds = box_grown(bounds_of_quad(seen, quad), 0, MAX_JOINED_GAP);
         double from = s_of(seen->swept, quad), to = s_of(seen->swept, quad + 1);
         uint32_t own_quads = boxes_touch(&bounds, own_bounds) ? at->own.chunk.section_count - 1 : 0;
         bool touches = false;
@@ -165,7 +167,8 @@ bool tm_site_open(site *at, const road *own, uint32_t chunk) {
     uint32_t quad_count = at->own.chunk.section_count - 1;
     if (!RESERVE(at->allocator, at->quad_bounds, at->quad_capacity, quad_count))
         return false;
-    gathering job = {at, box_grown(own->chunks[chunk].bounds, 0, MAX_LEVEL_GAP), EMPTY_BOX3, false};
+    gathering job = {at, box_grown(own->chunks[chunk].bounds, 0, MAX_JOINED_GAP), EMPTY_BOX3,
+                     false};
     seen_chunk seen = own_chunk(at);
     for (uint32_t quad = 0; quad < quad_count; quad++) {
         box3 bounds = at->quad_bounds[quad] = bounds_of_quad(&seen, quad);
@@ -184,12 +187,25 @@ void tm_site_free(site *at) {
     tm_release(at->allocator, (void *)at->near);
 }
 
+/* Seen from above, whether a box lies wholly beyond one of a cover's edges. */
+static bool is_clear_of(const cover *triangle, const box3 *bounds, double margin) {
+    for (int i = 0; i < 3; i++) {
+        trk_vec3 from = triangle->corners[i].position, to = triangle->corners[(i + 1) % 3].position;
+        trk_vec3 innermost = {to.y > from.y ? bounds->min.x - margin : bounds->max.x + margin,
+                              to.x > from.x ? bounds->max.y + margin : bounds->min.y - margin, 0};
+        if (plan_turn(from, to, innermost) < 0)
+            return true;
+    }
+    return false;
+}
+
 void tm_site_choose(site *at, uint32_t quad, const box3 *bounds) {
     at->near_count = 0;
     if (at->cover_count == 0 || box3_is_empty(at->quad_bounds[quad]))
         return;
     for (const cover *other = at->covers; other < at->covers + at->cover_count; other++)
         if (boxes_touch(&other->bounds, bounds) &&
+            !is_clear_of(other, bounds, CLEAR_WIDTHS * at->road->width) &&
             !is_same_pass(at, quad, other->road, other->from, other->to))
             at->near[at->near_count++] = other;
 }

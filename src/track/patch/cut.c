@@ -158,10 +158,12 @@ static bool is_hidden(const cutter *knife, const corner *point, face_kind kind) 
     road_point ours = {point->position, at->own.chunk.s + at_t(knife->v, point->t),
                        at_t(knife->centre_z, point->t)};
     ours.position.z -= point->rise;
+    box3 column = box_grown((box3){ours.position, ours.position}, 0, INFINITY);
     for (size_t i = 0; i < at->near_count; i++) {
         const cover *other = at->near[i];
         road_point theirs;
-        if (!tm_cover_point(other, ours.position, &theirs, NULL) ||
+        if (!boxes_touch(&other->bounds, &column) ||
+            !tm_cover_point(other, ours.position, &theirs, NULL) ||
             !tm_roads_meet(at->road, &ours, other->road, &theirs))
             continue;
         if (tm_road_gives_way(at->meshed, at->road, ours.s, other->road, theirs.s)

@@ -209,7 +209,7 @@ static void make_touched_stale(void *context, uint32_t id) {
 
 static void spread_boxes(update *job) {
     for (size_t i = 0; i < job->box_count; i++) {
-        job->searched = box_grown(job->boxes[i], 0, 2 * MAX_LEVEL_GAP);
+        job->searched = box_grown(job->boxes[i], 0, MAX_JOINED_GAP);
         tm_box_tree_search(&job->meshed->boxes, &job->searched, make_touched_stale, job);
     }
     job->box_count = 0;
@@ -382,6 +382,13 @@ void tm_patches_free(patches *all, const trk_allocator *allocator) {
 
 bool tm_patches_can_join(const patches *all, uint32_t id) {
     return id < all->road_count && all->roads[id].can_join;
+}
+
+bool tm_patches_join(const patches *all, uint32_t a, double s_a, uint32_t b, double s_b,
+                     double gap) {
+    return tm_patches_can_join(all, a) && tm_patches_can_join(all, b) &&
+           tm_roads_meet(&all->roads[a], &(road_point){.s = s_a}, &all->roads[b],
+                         &(road_point){{0, 0, gap}, s_b, gap});
 }
 
 double tm_patches_lift(const patches *all, uint32_t id, uint32_t chunk, double x, double y,

@@ -113,6 +113,22 @@ static void a_pit_lane_takes_the_height_and_bank_of_the_track(void **state) {
     trk_track_destroy(track);
 }
 
+static void a_path_may_end_further_above_another_than_it_may_cross_it(void **state) {
+    (void)state;
+    for (int crosses = 0; crosses < 2; crosses++) {
+        trk_track *track = joined_track(NULL);
+        add_straight(track, (trk_vec3){0, -50, 2.5}, (trk_vec3){0, 50.0 * crosses, 2.5}, 0);
+        add_straight(track, (trk_vec3){-50, 0, 0}, (trk_vec3){50, 0, 0}, 0);
+        solid whole = solid_of_track(track);
+        double z = NAN;
+        assert_near(plan_area(&whole, TRK_MATERIAL_ASPHALT), crosses ? 2000 : 1450, 1e-3);
+        assert_int_equal(layers_at(&whole, TRK_MATERIAL_ASPHALT, 1.1, -5.01, &z), 1);
+        assert_near(z, crosses ? 2.5 : 0, 1e-3);
+        free(whole.triangles);
+        trk_track_destroy(track);
+    }
+}
+
 static void a_path_joins_itself(void **state) {
     (void)state;
     trk_knot knots[12];
@@ -244,6 +260,7 @@ int main(void) {
         cmocka_unit_test(a_crossroads_is_covered_once_and_has_no_kerb_on_either_road),
         cmocka_unit_test(a_bridge_is_left_alone),
         cmocka_unit_test(a_pit_lane_takes_the_height_and_bank_of_the_track),
+        cmocka_unit_test(a_path_may_end_further_above_another_than_it_may_cross_it),
         cmocka_unit_test(a_path_joins_itself),
         cmocka_unit_test(an_edit_redoes_only_the_junctions_that_it_touches),
         cmocka_unit_test(edits_give_what_a_fresh_mesh_does),
