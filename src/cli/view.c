@@ -1,9 +1,14 @@
 /* trackmesh view: the window. */
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/array.h"
 #include "base/fail.h"
 #include "cli/pick_row.h"
 #include "cli/picture.h"
 #include "cli/report.h"
 #include "cli/shape.h"
+#include "viewer/document/document.h"
 #include "viewer/viewer.h"
 
 static void print_pick(size_t path, const trk_location *location) {
@@ -15,36 +20,90 @@ static void print_notice(const char *text) {
     report_notice("%s", text);
 }
 
+static bool choose(const void *context, comparison *laps, const trk_meshed *track, chart *graph,
+                   trk_error *error) {
+    const picture_options *picture = context;
+    if (!laps && (picture->channel || (picture->laps && !picture_wants_no_laps(picture))))
+        return FAIL(error, TRK_ERROR_INPUT, "--%s needs a log, or a line from --line",
+                    picture->channel ? "channel" : "laps");
+    return (!laps || picture_choose_laps(picture, laps, track, error)) &&
+           picture_choose_rows(picture, laps, graph, error);
+}
+
+static bool is_stream(const char *file) {
+    struct stat status;
+    return strcmp(file, "-") == 0 || (stat(file, &status) == 0 && S_ISFIFO(status.st_mode));
+}
+
+/* Only CSV can grow, and other tracks may be called anything. */
+static bool cannot_grow(const char *file) {
+    static const char *const endings[] = {".json", ".geojson", ".gpx", ".kml",
+                                          ".kmz",  ".svg",     ".vbo", ".nmea"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (has_suffix(file, endings[i]))
+            return true;
+    return false;
+}
+
+static bool reshapes(const trk_shape_desc *steps) {
+    return steps->scale != 0 || steps->lap || steps->flat || steps->fit || steps->reverse ||
+           steps->start != 0 || steps->junctions || steps->heights;
+}
+
+/* --live follows the last line if that is a pipe or if the track cannot grow; else the track. */
+static bool choose_what_to_follow(viewer_desc *desc, trk_error *error) {
+    const char *line = desc->line_count > 0 ? desc->lines[desc->line_count - 1] : NULL;
+    if (line && desc->file_count > 0 && !is_stream(desc->files[0]) &&
+        (is_stream(line) || cannot_grow(desc->files[0]))) {
+        desc->live_cars = line;
+        desc->line_count--;
+        return true;
+    }
+    if (desc->file_count != 1)
+        return FAIL(error, TRK_ERROR_INPUT,
+                    "--live follows one file, or - for standard input; "
+                    "for cars on a track, give TRACK --line - --live");
+    if (reshapes(desc->shape))
+        return FAIL(error, TRK_ERROR_INPUT,
+                    "--live cannot scale, fit or otherwise reshape a track that is still arriving");
+    desc->live_track = desc->files[0];
+    desc->file_count = 0;
+    return true;
+}
+
 static bool describe(const arguments *args, const shape_options *shape,
-                     const picture_options *picture, viewer_desc *desc, trk_error *error) {
+                     const picture_options *picture, const trk_read_desc *line_read,
+                     viewer_desc *desc, trk_error *error) {
     bool sized = option_given(args, "size");
     *desc = (viewer_desc){.files = args->operands,
                           .file_count = args->operand_count,
-                          .live = option_given(args, "live"),
                           .read = &shape->read,
+                          .shape = &shape->reshape,
                           .mesh = shape->mesh,
-                          .line = picture->line,
+                          .lines = picture->lines,
+                          .line_count = picture->line_count,
+                          .line_read = line_read,
+                          .choose = choose,
+                          .context = picture,
+                          .names_laps = picture->laps != NULL,
                           .mark = picture->marked ? picture->mark : NULL,
                           .width = sized ? picture->width : 0,
                           .height = sized ? picture->height : 0,
                           .view = picture->view,
+                          .has_view = picture->has_view,
                           .look = picture->look,
                           .strategy = picture->strategy,
                           .on_click = option_given(args, "print-picks") ? print_pick : NULL,
                           .on_notice = print_notice};
-    if (desc->live && desc->file_count != 1)
-        return FAIL(error, TRK_ERROR_INPUT, "--live follows one file, or - for standard input");
+    if (option_given(args, "live") && !choose_what_to_follow(desc, error))
+        return false;
+    picture_options fixed = *picture; /* live cars are no line */
+    fixed.line_count = desc->line_count;
+    desc->finds_laps = picture_may_show_laps(&fixed, shape);
     return option_integer(args, "frames", 1, UINT32_MAX, &desc->frames, error);
 }
 
-static bool show(viewer *v, const viewer_desc *desc, const picture_options *picture,
-                 trk_error *error) {
-    size_t channel;
-    if (viewer_lap(v)) {
-        if (!picture_channel(picture, viewer_lap(v), &channel, error))
-            return false;
-        viewer_show_channel(v, channel);
-    }
+static bool show(viewer *v, const viewer_desc *desc, trk_error *error) {
     if (!viewer_open_window(v, error))
         return false;
     if (desc->on_click) {
@@ -60,9 +119,10 @@ static int run(const arguments *args) {
     picture_options picture;
     viewer_desc desc;
     viewer *v = NULL;
-    bool done = shape_parse(args, &shape, &error) && picture_parse(args, &picture, &error) &&
-                describe(args, &shape, &picture, &desc, &error) &&
-                (v = viewer_create(&desc, &error)) && show(v, &desc, &picture, &error);
+    bool done = shape_parse(args, &shape, &error) && picture_parse(args, &picture, &error);
+    trk_read_desc line_read = {.columns = done ? picture.line_columns : NULL};
+    done = done && describe(args, &shape, &picture, &line_read, &desc, &error) &&
+           (v = viewer_create(&desc, &error)) && show(v, &desc, &error);
     viewer_destroy(v);
     shape_free(&shape);
     return done ? STATUS_DONE : report_error(&error);
@@ -70,7 +130,7 @@ static int run(const arguments *args) {
 
 static const command_option options[] = {
     PICTURE_OPTIONS,
-    {"live", NULL, "keep reading rows of CSV as they arrive"},
+    {"live", NULL, "keep reading CSV as it arrives: the track, or cars from --line -"},
     {"print-picks", NULL, "print a row as `pick` does for every click"},
     {"frames", "N", "draw N frames and exit"},
     {0},

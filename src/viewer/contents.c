@@ -1,72 +1,290 @@
 /* Opening and replacing what is shown. */
 #include "viewer/contents.h"
 
-#include "render/demo.h"
-#include "viewer/document/opening.h"
+#include <stdlib.h>
+#include <string.h>
 
-static void tell_notices(const viewer *v, const trk_track *track) {
-    trk_track_info info = trk_track_describe(track);
-    for (size_t i = 0; i < info.notice_count; i++)
-        v->desc.on_notice(info.notices[i]);
+#include "base/fail.h"
+#include "render/demo.h"
+
+/* ---- Taking what has been read --------------------------------------------------------------- */
+
+static void stop_following(viewer *v) {
+    feed_stop(&v->rows);
+    v->rows = (feed){0};
+    race_clear(&v->cars);
 }
 
 static void start_document(viewer *v, bool drawing) {
-    tell_notices(v, viewer_model(v)->track);
     tools_reset(&v->editing, drawing);
     files_reset(&v->filing);
 }
 
-/* From here on, what is shown is a file, or the user's own. */
-static void stop_moving(void *context) {
-    viewer *v = context;
-    live_stop(&v->feed);
-    v->feed = (live){0};
-    v->is_demo = v->demo_moves = false;
-}
-
-static void replace_document(void *context, char *const *names, size_t count) {
-    viewer *v = context;
-    trk_error error;
-    if (!document_open(&v->doc, names, count, NULL, &viewer_model(v)->options, &error)) {
-        banner_warn(&v->message, "Not opened: %s", error.message);
-        return;
-    }
+/* For a document that has nothing to do with the one before. */
+static void start_anew(viewer *v, bool drawing) {
     banner_dismiss(&v->message);
-    stop_moving(v);
+    stop_following(v);
     study_close(&v->study);
-    start_document(v, count == 0);
-    v->strip.of_line = false;
+    chart_panel_follow_laps(&v->strip);
+    start_document(v, drawing);
+    v->is_demo = v->demo_moves = v->welcomes = false;
+    v->edits_made_track = false;
     v->desc.mark = NULL;
     v->view.keeps_fitted = v->view.fit_due = true;
-    if (count == 0 || v->view.cam.mode == CAMERA_RIDE)
-        v->view.cam.mode = count == 0 ? CAMERA_TOP : CAMERA_ORBIT;
+    if (drawing || v->view.cam.mode == CAMERA_RIDE)
+        v->view.cam.mode = drawing ? CAMERA_TOP : CAMERA_ORBIT;
 }
 
-static void reload_document(void *context) {
+/* A file that may have been misread must not wait for a look at the side panel. */
+static void warn_if_suspect(viewer *v, const trk_track *track) {
+    trk_track_info info = trk_track_describe(track);
+    for (size_t i = 0; i < info.notice_count; i++)
+        if (info.notice_kinds[i] == TRK_NOTICE_SUSPECT)
+            banner_keep(&v->message, info.notices[i]);
+}
+
+static bool take_lines(viewer *v, opened_files *opened, trk_error *error) {
+    size_t known = study_line_count(&v->study);
+    const double *gate = v->doc.options ? v->desc.shape->gate : NULL;
+    if (opened->line_count == 0)
+        return true;
+    if (!study_take(&v->study, opened, viewer_model(v), gate, error))
+        return false;
+    for (size_t i = known; i < study_line_count(&v->study); i++)
+        warn_if_suspect(v, v->study.laps->logs[i]);
+    if (study_line_count(&v->study) > known && viewer_model(v)->path_count > 0 &&
+        trk_track_describe(v->study.laps->logs[known]).origin &&
+        !trk_track_describe(viewer_model(v)->track).origin)
+        banner_warn(&v->message, "The track has no place on the Earth, so %s starts at (0, 0).",
+                    v->study.laps->files[known]);
+    v->strip.shown |= study_line_count(&v->study) > known;
+    chart_panel_follow_laps(&v->strip);
+    return true;
+}
+
+static bool choose_as_described(viewer *v, trk_error *error) {
+    chart_panel *strip = &v->strip;
+    if (!v->desc.choose)
+        return true;
+    chart_free(&strip->graph);
+    bool chosen = v->desc.choose(v->desc.context, v->study.laps, viewer_model(v)->meshed,
+                                 &strip->graph, error);
+    strip->shown = strip->graph.row_count > 0;
+    strip->has_delta = v->study.laps && v->study.laps->gains.rival;
+    v->study.chosen_by_user = v->desc.names_laps;
+    chart_panel_follow_laps(strip);
+    return chosen;
+}
+
+/* Rows of cars take the track's origin. Rows of a track take that of the line, which is known
+ * first. */
+static bool start_following(viewer *v, trk_error *error) {
+    const viewer_desc *desc = &v->desc;
+    if (!desc->live_track && !desc->live_cars)
+        return true;
+    trk_read_desc options = desc->live_cars ? *desc->line_read : *desc->read;
+    const trk_track *placed = desc->live_cars ? viewer_model(v)->track
+                              : v->study.laps ? v->study.laps->logs[0]
+                                              : NULL;
+    const trk_origin *origin = placed ? trk_track_describe(placed).origin : NULL;
+    if (origin) {
+        v->row_origin = *origin;
+        options.origin = &v->row_origin;
+    }
+    return feed_open(&v->rows, desc->live_cars ? desc->live_cars : desc->live_track, &options,
+                     error);
+}
+
+static void take_document(viewer *v, opened_files *opened) {
+    document_close(&v->doc);
+    v->doc = opened->doc;
+    opened->doc = (document){0};
+}
+
+static bool take(viewer *v, load_purpose purpose, opened_files *opened, trk_error *error) {
+    bool has_track = opened->doc.editor.model.track != NULL;
+    if (purpose == LOAD_TRACK_AGAIN) {
+        document_take_reloaded(&v->doc, &opened->doc);
+        v->view.keeps_fitted = false;
+        start_document(v, v->editing.drawing);
+        banner_say(&v->message, "Reloaded %s", files_track_name(&v->filing));
+    } else if (has_track) {
+        take_document(v, opened);
+        if (purpose == LOAD_TRACK)
+            start_anew(v, false);
+        else
+            start_document(v, false);
+        v->view.fit_due = true;
+        /* A lap is compared from above, where its bends are as on a map. */
+        if (opened->laps && !(purpose == LOAD_AT_START && v->desc.has_view))
+            v->view.cam.mode = CAMERA_TOP;
+        warn_if_suspect(v, viewer_model(v)->track);
+    }
+    if (!take_lines(v, opened, error))
+        return false;
+    if (purpose == LOAD_LINES_AGAIN)
+        banner_say(&v->message, "Reloaded the line");
+    return purpose != LOAD_AT_START || (choose_as_described(v, error) && start_following(v, error));
+}
+
+/* ---- Reading, here or in the background ------------------------------------------------------ */
+
+static void report(viewer *v, load_purpose purpose, const trk_error *error) {
+    static const char *const outcomes[] = {[LOAD_TRACK] = "Not opened",
+                                           [LOAD_TRACK_AGAIN] = "Showing the last good track",
+                                           [LOAD_LINE] = "Not opened",
+                                           [LOAD_LINES_AGAIN] = "Showing the last good line",
+                                           [LOAD_GROWING_LINES] = "Showing the last good line"};
+    if (error->status == TRK_ERROR_CANCELLED) {
+        banner_say(&v->message, "Cancelled");
+        v->welcomes = purpose == LOAD_AT_START;
+    } else if (purpose == LOAD_AT_START) {
+        v->failure = *error;
+        v->has_failed = true;
+    } else if (purpose != LOAD_GROWING_LINES || !banner_is_warning(&v->message)) {
+        banner_warn(&v->message, "%s: %s", outcomes[purpose], error->message);
+    }
+}
+
+void abandon_loading(viewer *v) {
+    opened_files opened;
+    if (!v->loading)
+        return;
+    loader_cancel(v->loading);
+    loader_finish(v->loading, &opened, NULL);
+    v->loading = NULL;
+}
+
+/* Takes `inputs`, which is NULL if memory ran out. `desc` needs only its counts and its shape. */
+static bool load(viewer *v, load_purpose purpose, input_file *inputs, opening_desc desc,
+                 trk_error *error) {
+    if (!inputs)
+        return fail_memory(error);
+    abandon_loading(v);
+    desc.files = inputs;
+    desc.mesh = viewer_model(v)->options;
+    desc.origin = desc.track_count ? NULL : trk_track_describe(viewer_model(v)->track).origin;
+    desc.on_notice = purpose == LOAD_GROWING_LINES ? NULL : v->desc.on_notice;
+    v->loading_for = purpose;
+    opened_files opened = {0};
+    bool done = v->desc.frames == 0 && is_slow_to_open(&desc)
+                    ? (v->loading = loader_start(&desc, error)) != NULL
+                    : open_files(&desc, &opened, error) && take(v, purpose, &opened, error);
+    opened_files_close(&opened);
+    free(inputs);
+    return done;
+}
+
+bool update_loading(viewer *v) {
+    if (!v->loading || !loader_describe(v->loading).done)
+        return is_waiting_for_file(v);
+    opened_files opened;
+    trk_error error;
+    bool read = loader_finish(v->loading, &opened, &error);
+    v->loading = NULL;
+    /* The user may have removed the lines while they were read again. */
+    bool wanted = v->loading_for < LOAD_LINES_AGAIN || v->study.laps;
+    if (wanted && !(read && take(v, v->loading_for, &opened, &error)))
+        report(v, v->loading_for, &error);
+    opened_files_close(&opened);
+    return true;
+}
+
+/* ---- What there is to read ------------------------------------------------------------------- */
+
+static bool open_empty(viewer *v, const char *file, const trk_mesh_desc *mesh, trk_error *error) {
+    trk_track *track = trk_track_create(NULL, error);
+    return track && document_adopt(&v->doc, track, file, mesh, error);
+}
+
+static void open_tracks(void *context, char *const *names, size_t count) {
     viewer *v = context;
     trk_error error;
-    if (!document_reload(&v->doc, &error)) {
-        banner_warn(&v->message, "Showing the last good track: %s", error.message);
+    if (count == 0) {
+        abandon_loading(v);
+        if (open_empty(v, NULL, &viewer_model(v)->options, &error))
+            start_anew(v, true);
+        else
+            report(v, LOAD_TRACK, &error);
         return;
     }
-    v->view.keeps_fitted = false;
-    start_document(v, v->editing.drawing);
-    banner_say(&v->message, "Reloaded %s", files_track_name(&v->filing));
+    input_file *inputs = calloc(count, sizeof *inputs);
+    for (size_t i = 0; inputs && i < count; i++)
+        inputs[i].name = names[i];
+    opening_desc desc = {.file_count = count, .track_count = count, .finds_laps = true};
+    if (!load(v, LOAD_TRACK, inputs, desc, &error))
+        report(v, LOAD_TRACK, &error);
 }
 
-static bool open_line(void *context, const char *file, trk_error *error) {
+static bool may_read_again(const source *file, trk_error *error) {
+    struct stat status;
+    bool is_pipe = stat(file->file, &status) == 0 && S_ISFIFO(status.st_mode);
+    return (strcmp(file->file, "-") != 0 && !is_pipe) ||
+           FAIL(error, TRK_ERROR_INPUT, "%s cannot be read again",
+                strcmp(file->file, "-") == 0 ? "standard input" : file->file);
+}
+
+static bool read_track_again(viewer *v, trk_error *error) {
+    document *doc = &v->doc;
+    size_t count = doc->source_count - doc->first_shown;
+    for (size_t i = doc->first_shown; i < doc->source_count; i++)
+        if (!may_read_again(&doc->sources[i], error))
+            return false;
+    input_file *inputs = calloc(count + 1, sizeof *inputs);
+    for (size_t i = 0; inputs && i < count; i++) {
+        source_stamp(&doc->sources[doc->first_shown + i]);
+        inputs[i] = (input_file){doc->sources[doc->first_shown + i].file, doc->options};
+    }
+    opening_desc desc = {
+        .file_count = count, .track_count = count, .shape = doc->options ? v->desc.shape : NULL};
+    return load(v, LOAD_TRACK_AGAIN, inputs, desc, error);
+}
+
+static void reload_track(void *context) {
     viewer *v = context;
-    if (!study_open(&v->study, viewer_model(v), file, error))
-        return false;
-    tell_notices(v, v->study.track);
-    v->strip.shown = true;
-    chart_show_channel(&v->strip, v->study.channel);
-    return true;
+    trk_error error;
+    if (v->doc.first_shown < v->doc.source_count && !read_track_again(v, &error))
+        report(v, LOAD_TRACK_AGAIN, &error);
+}
+
+/* Laps are timed through all the logs at once, so the open ones are read again with `added`. */
+static bool read_lines(viewer *v, load_purpose purpose, const char *added, trk_error *error) {
+    size_t known = study_line_count(&v->study);
+    for (size_t i = 0; i < known; i++)
+        if (!may_read_again(&v->study.sources[i].from, error))
+            return false;
+    input_file *inputs = calloc(known + 1, sizeof *inputs);
+    for (size_t i = 0; inputs && i < known; i++)
+        inputs[i] = (input_file){v->study.sources[i].from.file, v->study.sources[i].options,
+                                 source_is_growing(&v->study.sources[i].from)};
+    if (inputs)
+        inputs[known].name = added;
+    return load(v, purpose, inputs, (opening_desc){.file_count = known + (added != NULL)}, error);
+}
+
+void reload_lines(viewer *v, line_news news) {
+    load_purpose purpose = news == LINES_GROWING ? LOAD_GROWING_LINES : LOAD_LINES_AGAIN;
+    trk_error error;
+    if (!read_lines(v, purpose, NULL, &error))
+        report(v, purpose, &error);
+}
+
+static bool add_line(void *context, const char *file, trk_error *error) {
+    viewer *v = context;
+    return read_lines(v, LOAD_LINE, study_holds(&v->study, file) ? NULL : file, error);
 }
 
 static bool holds_line(void *context, const char *file) {
     const viewer *v = context;
-    return v->study.line && is_same_file(file, v->study.from.file);
+    return study_holds(&v->study, file) || (v->rows.file && is_same_file(file, v->rows.file));
+}
+
+/* From here on, what is shown is the saved file. A race on it goes on. */
+static void note_saved(void *context) {
+    viewer *v = context;
+    if (!v->desc.live_cars)
+        stop_following(v);
+    v->is_demo = v->demo_moves = v->welcomes = false;
 }
 
 static void cancel_drag(void *context) {
@@ -76,37 +294,44 @@ static void cancel_drag(void *context) {
 
 file_hooks hooks_for_files(viewer *v) {
     return (file_hooks){.context = v,
-                        .open = replace_document,
-                        .reload = reload_document,
-                        .open_line = open_line,
+                        .open = open_tracks,
+                        .reload = reload_track,
+                        .open_line = add_line,
                         .holds_line = holds_line,
-                        .saved = stop_moving,
+                        .saved = note_saved,
                         .cancel_drag = cancel_drag};
 }
 
-static bool open_track(viewer *v, trk_error *error) {
+/* What is shown until the files have been read, or in place of any. */
+static bool open_placeholder(viewer *v, trk_error *error) {
     const viewer_desc *desc = &v->desc;
-    if (desc->file_count > 0 && !desc->live)
-        return document_open(&v->doc, desc->files, desc->file_count, desc->read, &desc->mesh,
-                             error);
-    v->is_demo = v->demo_moves = !desc->live;
-    trk_track *track = v->is_demo ? demo_create(desc->read, error) : trk_track_create(NULL, error);
-    return track &&
-           document_adopt(&v->doc, track, desc->live ? desc->files[0] : NULL, &desc->mesh, error);
-}
-
-/* The line is known first, so it is the rows that take its origin. */
-static bool start_following(viewer *v, trk_error *error) {
-    trk_read_desc options = *v->desc.read;
-    if (v->study.track)
-        options.origin = trk_track_describe(v->study.track).origin;
-    return live_open(&v->feed, v->desc.files[0], &options, error);
+    v->is_demo = v->demo_moves = desc->file_count == 0 && !desc->live_track;
+    v->welcomes = v->is_demo && desc->line_count == 0;
+    if (!v->is_demo)
+        return open_empty(v, desc->live_track, &desc->mesh, error);
+    trk_track *demo = demo_create(desc->read, error);
+    if (demo && !trk_track_shape(demo, desc->shape, error)) {
+        trk_track_destroy(demo);
+        return false;
+    }
+    return demo && document_adopt(&v->doc, demo, NULL, &desc->mesh, error);
 }
 
 bool open_contents(viewer *v, trk_error *error) {
-    if (!open_track(v, error))
+    const viewer_desc *desc = &v->desc;
+    if (!open_placeholder(v, error))
         return false;
-    start_document(v, false);
-    return (!v->desc.line || open_line(v, v->desc.line, error)) &&
-           (!v->desc.live || start_following(v, error));
+    tools_reset(&v->editing, false);
+    chart_panel_follow_laps(&v->strip);
+    size_t count = desc->file_count + desc->line_count;
+    input_file *inputs = calloc(count + 1, sizeof *inputs);
+    for (size_t i = 0; inputs && i < count; i++)
+        inputs[i] = i < desc->file_count
+                        ? (input_file){desc->files[i], desc->read}
+                        : (input_file){desc->lines[i - desc->file_count], desc->line_read};
+    opening_desc opening = {.file_count = count,
+                            .track_count = desc->file_count,
+                            .shape = desc->shape,
+                            .finds_laps = desc->finds_laps};
+    return load(v, LOAD_AT_START, inputs, opening, error);
 }

@@ -56,6 +56,8 @@ static void set_camera(viewer *v, camera_mode mode) {
     if (mode == CAMERA_RIDE || v->view.cam.mode == CAMERA_RIDE)
         v->study.marker.playing = mode == CAMERA_RIDE;
     v->strip.shown |= mode == CAMERA_RIDE;
+    if (mode == CAMERA_SIDE) /* so that what is drawn there lies along an axis */
+        v->view.cam.yaw = round(v->view.cam.yaw / (PI / 2)) * (PI / 2);
     v->view.cam.mode = mode;
     v->view.fit_due = v->view.keeps_fitted;
     v->last_tick = clock_seconds();

@@ -3,12 +3,16 @@
 #include "viewer/layout.h"
 
 #include "base/vec3.h"
+#include "render/legend.h"
 #include "viewer/controls.h"
+#include "viewer/panels/cars.h"
 #include "viewer/panels/overlay.h"
+#include "viewer/panels/welcome.h"
+#include "viewer/sidebar.h"
+#include "viewer/ui/brush.h"
 
 static const double TOOL_BAR_HEIGHT = 39, SECOND_ROW_HEIGHT = 28, STATUS_BAR_HEIGHT = 31;
-static const double SIDEBAR_WIDTH = 290, CHART_HEIGHT = 170;
-static const double GAP = 6;
+static const double SIDEBAR_WIDTH = 290, MAX_CHART_SHARE = 0.6;
 
 static void show_tool_bar(viewer *v, ui_rect place) {
     ui_begin_panel("tools", place, false);
@@ -23,7 +27,7 @@ static void show_tool_bar(viewer *v, ui_rect place) {
 
 static const char *hint(const viewer *v) {
     if (!isnan(v->strip.hovered_s) && !v->editing.over_chart_knot)
-        return "Click or drag to move the marker · Space plays and pauses";
+        return "Click to move the marker · Wheel to zoom · Right drag to pan · Space plays";
     if (v->view.cam.mode == CAMERA_RIDE)
         return "Space pauses · Drag in the chart to go elsewhere · Esc ends the ride";
     const char *of_tools = tools_hint(&v->editing);
@@ -48,110 +52,47 @@ static void show_status_bar(viewer *v) {
     ui_end_panel();
 }
 
-static void show_live(viewer *v) {
-    ui_value("Rows", "%zu", v->feed.row_count);
-    ui_value("Skipped", "%zu", v->feed.bad_row_count);
-    if (v->feed.bad_row_count > 0)
-        ui_text(UI_WARNING, "%s", v->feed.last_bad_row.message);
-    if (!is_following(v))
-        ui_text(UI_DIM, "No more rows are read.");
-    else if (ui_button("Stop following, to edit", false))
-        live_stop(&v->feed);
-}
-
-static void show_figures(viewer *v) {
-    const model *m = viewer_model(v);
-    double length = 0;
-    size_t triangles = 0;
-    for (size_t path = 0; path < m->path_count; path++) {
-        length += model_length(m, path);
-        triangles += trk_mesh_describe(model_mesh(m, path)).triangle_count;
-    }
-    ui_text(UI_TEXT, "%s", files_track_name(&v->filing));
-    ui_text(UI_DIM, "%.1f m · %zu knots · %zu triangles", length, model_knot_count(m), triangles);
-    if (v->is_demo)
-        ui_checkbox("Keep the demo moving", &v->demo_moves);
-    if (v->feed.file)
-        show_live(v);
-}
-
-static void show_line(viewer *v) {
-    const lap *line = v->study.line;
-    if (line && ui_begin_menu("Line colour", line->channels[v->study.channel].name, 0)) {
-        for (size_t i = 0; i < line->channel_count; i++)
-            if (ui_item(line->channels[i].name, UI_TEXT, i == v->study.channel))
-                chart_show_channel(&v->strip, i);
-        ui_end_menu();
-    }
-    if (ui_button("Open a line or lap", false))
-        files_run(&v->filing, FILE_OPEN_LINE);
-    if (line) {
-        ui_beside(GAP);
-        if (ui_button("Remove it", false)) {
-            study_close(&v->study);
-            v->strip.of_line = false;
-        }
-    }
-}
-
-static void show_display(viewer *v) {
-    int kind = (int)v->view.look.colour_by;
-    if (ui_choose("Track colour", quantity_names, QUANTITY_COUNT, &kind))
-        chart_show_quantity(&v->strip, (quantity)kind);
-    show_line(v);
-    show_look_switches(v);
-}
-
-static void show_sidebar(viewer *v, ui_rect place) {
-    const editor *ed = &v->doc.editor;
-    /* The graphs keep their place, so that they can be watched while a knot is dragged. */
-    double graphs = lesser(performance_height(&v->costs), place.height / 2);
-    place.height -= graphs;
-    performance_show(&v->costs, v->view.world,
-                     (ui_rect){place.x, place.y + place.height, place.width, graphs});
-    ui_begin_panel("sidebar", place, true);
-    show_figures(v);
-    tools_show_sections(&v->editing);
-    if (ui_section("Display", true))
-        show_display(v);
-
-    trk_track_info info = trk_track_describe(ed->model.track);
-    if (info.notice_count > 0 && ui_section("Guessed or skipped", false))
-        for (size_t i = 0; i < info.notice_count; i++)
-            ui_text(UI_DIM, "%s", info.notices[i]);
-    ui_end_panel();
-}
-
-static void show_panels(viewer *v) {
+static void show_panels(viewer *v, bool paints) {
     ui_rect whole = window_area(&v->win);
     double top = TOOL_BAR_HEIGHT + (whole.width < ROOMY_WIDTH ? SECOND_ROW_HEIGHT : 0);
     double middle = greater(whole.height - top - STATUS_BAR_HEIGHT, 0);
     double side = v->sidebar_shown ? lesser(SIDEBAR_WIDTH, whole.width / 2) : 0;
-    double under = v->strip.shown ? lesser(CHART_HEIGHT, middle / 2) : 0;
+    double under =
+        v->strip.shown ? lesser(chart_panel_height(&v->strip), middle * MAX_CHART_SHARE) : 0;
     ui_rect area = {0, top, whole.width - side, middle - under};
     view_place(&v->view, whole, area, window_scale(&v->win));
 
     v->strip.hovered_s = NAN;
     v->editing.over_chart_knot = false;
     if (under > 0)
-        chart_show(&v->strip, (ui_rect){0, area.y + area.height, area.width, under});
+        chart_panel_show(&v->strip, (ui_rect){0, area.y + area.height, area.width, under}, paints);
     show_tool_bar(v, (ui_rect){0, 0, whole.width, top});
     if (side > 0)
         show_sidebar(v, (ui_rect){area.width, area.y, side, middle});
+    if (v->welcomes && v->filing.offer_count == 0) /* work to recover comes first */
+        v->welcomes = show_welcome(&v->filing, &v->recent, area) && v->welcomes;
     if (banner_show(&v->message, area, v->filing.outdated ? "Reload it" : NULL))
         files_run(&v->filing, FILE_RELOAD);
 }
 
 static void paint_over_scene(viewer *v) {
     const model *m = viewer_model(v);
+    const chart *graph = &v->strip.graph;
+    painter brush = window_brush();
+    if (v->strip.shown && v->study.laps && graph->length > 0 && graph->path < m->path_count &&
+        v->view.cam.mode != CAMERA_RIDE)
+        legend_paint_distances(&brush, &v->view.cam, model_mesh(m, graph->path),
+                               chart_s_step(graph, &brush));
     tools_paint(&v->editing);
-    if (v->strip.shown && v->view.cam.mode != CAMERA_RIDE)
-        paint_marker(&v->view, &v->study.marker, &v->doc.editor);
-    paint_chart_place(&v->view, m, v->strip.path, v->strip.hovered_s);
-    if (view_is_near_track(&v->view))
+    paint_cars(&v->view, &v->cars);
+    paint_chart_place(&v->view, m, v->strip.graph.path, v->strip.hovered_s);
+    if (view_is_near_track(&v->view) && !v->welcomes)
         paint_read_out(&v->view, m->path_count > 1);
-    paint_legends(&v->view, &v->study);
-    if (m->path_count == 0)
+    paint_legends(&v->view, v->study.laps);
+    if (v->desc.live_cars && is_following(v) && v->cars.car_count == 0)
+        paint_invitation(&v->view, "Waiting for rows of CSV, under a header such as car,time,x,y");
+    else if (m->path_count == 0 && !v->loading && !v->welcomes &&
+             !trk_track_get_settings(m->track).picture)
         paint_invitation(&v->view, is_following(v) ? "Waiting for rows of CSV, such as 10.5,20.3"
                                    : v->editing.drawing
                                        ? "Click to place the first knot, or drop a track file here"
@@ -159,7 +100,7 @@ static void paint_over_scene(viewer *v) {
 }
 
 static bool is_in_dialog(const viewer *v) {
-    return v->keys_shown || v->filing.dialog != DIALOG_NONE;
+    return v->keys_shown || v->filing.dialog != DIALOG_NONE || is_waiting_for_file(v);
 }
 
 static void handle_mouse(viewer *v, const event *input) {
@@ -171,15 +112,19 @@ static void handle_mouse(viewer *v, const event *input) {
         view_navigate(&v->view, &made);
 }
 
-void run_interface(viewer *v, const event *input) {
-    v->editing.locked = is_following(v);
+void run_interface(viewer *v, const event *input, bool paints) {
+    v->editing.locked = is_following(v) || is_backdrop(v);
+    if (v->study.changed) /* the chart points into the laps */
+        chart_panel_follow_laps(&v->strip);
     v->filing.name_without_file = v->is_demo ? "demo" : "untitled";
     ui_begin_frame(input, window_area(&v->win), window_scale(&v->win));
     bool in_dialog = is_in_dialog(v);
-    show_panels(v);
+    show_panels(v, paints);
     v->keys_shown &= v->filing.dialog == DIALOG_NONE;
     if (v->keys_shown)
         show_key_list(v, input);
+    if (is_waiting_for_file(v) && v->filing.dialog == DIALOG_NONE)
+        show_progress(v->loading, input);
     files_show_dialog(&v->filing, input);
     if (input->kind == EVENT_CLOSE)
         files_run(&v->filing, FILE_QUIT);
@@ -189,6 +134,7 @@ void run_interface(viewer *v, const event *input) {
         handle_key(v, input);
     handle_mouse(v, input);
     show_status_bar(v);
-    paint_over_scene(v);
+    if (paints)
+        paint_over_scene(v);
     ui_end_frame();
 }

@@ -7,7 +7,8 @@
 /* A narrower window has two rows of buttons, and starts without the side panel. */
 enum { ROOMY_WIDTH = 900 };
 
-/* Shows the event to the panels and then, unless they want it, to the scene. */
-void run_interface(viewer *v, const event *input);
+/* Shows the event to the panels and then, unless they want it, to the scene. A frame takes
+ * several passes, and only the last is drawn: the others leave out what they need not paint. */
+void run_interface(viewer *v, const event *input, bool paints);
 
 #endif

@@ -1,18 +1,30 @@
 /* The viewer as the sum of its parts. Only the files of this folder see all of them: each part, in
  * a folder below, is handed the few others that it needs. Calls run one way:
  *
- *     viewer.c (the loop) → layout.c → controls.c
+ *     viewer.c (the loop) → layout.c → sidebar.c → controls.c
  *                         → updates.c → contents.c
  */
 #ifndef VIEWER_PARTS_H
 #define VIEWER_PARTS_H
 
+#include "viewer/document/loader.h"
+#include "viewer/edit/recent.h"
 #include "viewer/files/files.h"
-#include "viewer/live/live.h"
-#include "viewer/panels/chart.h"
+#include "viewer/live/race.h"
+#include "viewer/panels/chart_panel.h"
 #include "viewer/panels/performance.h"
 #include "viewer/viewer.h"
 #include "viewer/window/window.h"
+
+/* The user waits for those before LOAD_LINES_AGAIN, so nothing is edited meanwhile. */
+typedef enum load_purpose {
+    LOAD_AT_START,
+    LOAD_TRACK,
+    LOAD_TRACK_AGAIN,
+    LOAD_LINE,
+    LOAD_LINES_AGAIN,
+    LOAD_GROWING_LINES
+} load_purpose;
 
 struct viewer {
     viewer_desc desc;
@@ -20,7 +32,13 @@ struct viewer {
     /* What is shown. */
     document doc;
     lap_study study;
-    live feed;
+    feed rows;
+    trk_origin row_origin;
+    race cars;
+    loader *loading; /* NULL unless files are being read in the background */
+    load_purpose loading_for;
+    bool has_failed; /* to read those that it was started with */
+    trk_error failure;
     bool is_demo, demo_moves;
     double demo_time;
     double last_tick, last_poll;
@@ -31,9 +49,11 @@ struct viewer {
     banner message;
     tools editing;
     files filing;
-    chart strip;
+    chart_panel strip;
     performance costs;
-    bool sidebar_shown, keys_shown;
+    bool sidebar_shown, keys_shown, welcomes;
+    bool edits_made_track;
+    recent_files recent;
     char title[2 * TRK_MESSAGE_SIZE];
 };
 
@@ -42,7 +62,21 @@ static inline model *viewer_model(viewer *v) {
 }
 
 static inline bool is_following(const viewer *v) {
-    return v->feed.rows != NULL;
+    return v->rows.reader != NULL;
+}
+
+/* A track that is made from a lap is only a backdrop for the laps, until the user asks to edit it.
+ */
+static inline bool is_backdrop(const viewer *v) {
+    return v->study.laps && v->study.laps->made_track && !v->edits_made_track;
+}
+
+static inline bool is_waiting_for_file(const viewer *v) {
+    return v->loading && v->loading_for < LOAD_LINES_AGAIN;
+}
+
+static inline course viewer_course(const viewer *v) {
+    return (course){v->study.laps, &v->doc.editor.model, v->doc.editor.path};
 }
 
 #endif

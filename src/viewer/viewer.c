@@ -7,6 +7,7 @@
 #include "platform/clock.h"
 #include "viewer/contents.h"
 #include "viewer/layout.h"
+#include "viewer/ui/brush.h"
 #include "viewer/updates.h"
 
 enum { SETTLING_STEPS = 3 }; /* ImGui takes this many to size a window and focus a box */
@@ -23,12 +24,12 @@ viewer *viewer_create(const viewer_desc *desc, trk_error *error) {
     v->editing =
         (tools){.doc = &v->doc, .view = &v->view, .banner = &v->message, .filing = &v->filing};
     v->filing = (files){.doc = &v->doc, .banner = &v->message, .hooks = hooks_for_files(v)};
-    v->strip = (chart){.ed = &v->doc.editor,
-                       .study = &v->study,
-                       .view = &v->view,
-                       .tools = &v->editing,
-                       .kind = desc->look.colour_by ? desc->look.colour_by : QUANTITY_CURVATURE,
-                       .hovered_s = NAN};
+    v->strip = (chart_panel){.ed = &v->doc.editor,
+                             .study = &v->study,
+                             .view = &v->view,
+                             .tools = &v->editing,
+                             .hovered_s = NAN};
+    recent_files_load(&v->recent);
     v->costs.unfolded = desc->strategy != NULL;
     v->costs.driver = &v->win.driver;
     v->study.marker.speed = 1;
@@ -41,24 +42,19 @@ viewer *viewer_create(const viewer_desc *desc, trk_error *error) {
 void viewer_destroy(viewer *v) {
     if (!v)
         return;
+    abandon_loading(v);
     tools_close(&v->editing);
     if (v->view.world)
         ui_close();
     scene_destroy(v->view.world);
     window_close(&v->win);
     files_close(&v->filing);
-    live_stop(&v->feed);
+    feed_stop(&v->rows);
+    race_clear(&v->cars);
+    chart_free(&v->strip.graph);
     study_close(&v->study);
     document_close(&v->doc);
     free(v);
-}
-
-const lap *viewer_lap(const viewer *v) {
-    return v->study.line;
-}
-
-void viewer_show_channel(viewer *v, size_t channel) {
-    chart_show_channel(&v->strip, channel);
 }
 
 bool viewer_open_window(viewer *v, trk_error *error) {
@@ -70,9 +66,9 @@ bool viewer_open_window(viewer *v, trk_error *error) {
     return true;
 }
 
-static void idle_step(viewer *v, const event *last) {
-    run_interface(
-        v, &(event){.cursor = last->cursor, .inside = last->inside, .modifiers = last->modifiers});
+static void idle_step(viewer *v, const event *last, bool paints) {
+    event nothing = {.cursor = last->cursor, .inside = last->inside, .modifiers = last->modifiers};
+    run_interface(v, &nothing, paints);
 }
 
 /* Returns whether there were any. Those after one that changes the view wait for its frame. */
@@ -80,47 +76,49 @@ static bool take_events(viewer *v, bool hidden) {
     bool any = false;
     event input;
     while (!v->filing.quitting && (hidden || !v->view.fit_due) && window_next(&v->win, &input)) {
-        run_interface(v, &input);
+        run_interface(v, &input, false);
         for (int i = 0; i < SETTLING_STEPS && input.kind != EVENT_MOVE; i++)
-            idle_step(v, &input);
+            idle_step(v, &input, false);
         any = true;
     }
     return any;
 }
 
-static bool send_line(viewer *v, trk_error *error) {
-    const lap *line = v->study.line;
-    if (!line)
-        return scene_set_laps(v->view.world, NULL, error);
-    const lap_channel *channel = &line->channels[v->study.channel];
-    shown_line shown = {line, .channel = channel, .range = channel->range, .marks_off_track = true};
-    return scene_set_laps(v->view.world, &(shown_laps){&shown, .line_count = 1}, error);
+static bool send_laps(viewer *v, trk_error *error) {
+    shown_laps shown = v->study.laps ? comparison_show(v->study.laps) : (shown_laps){0};
+    chart_panel_follow_laps(&v->strip);
+    return scene_set_laps(v->view.world, v->study.laps ? &shown : NULL, error);
 }
 
 static bool upload(viewer *v, trk_error *error) {
     model *m = viewer_model(v);
-    if (m->replaced && !scene_set_track(v->view.world, m->meshed, error))
+    scene *world = v->view.world;
+    if ((m->replaced && !scene_set_track(world, m->meshed, error)) ||
+        (v->study.changed && !send_laps(v, error)))
         return false;
-    if (v->study.unsent && !send_line(v, error))
-        return false;
-    if (v->costs.next_strategy && !scene_set_strategy(v->view.world, v->costs.next_strategy, error))
+    if (v->costs.next_strategy && !scene_set_strategy(world, v->costs.next_strategy, error))
         banner_warn(&v->message, "%s", error->message);
-    v->strip.stale |= m->changed || v->study.unsent;
-    v->study.stale |= m->changed && v->study.line;
+    v->strip.graph.is_stale |= m->changed;
     v->costs.next_strategy = NULL;
-    m->changed = m->replaced = v->study.unsent = false;
-    return scene_upload(v->view.world, error);
+    m->changed = m->replaced = v->study.changed = false;
+    if (!scene_upload(world, error))
+        return false;
+    const char *notice = scene_take_notice(world);
+    if (notice)
+        banner_warn(&v->message, "%s", notice);
+    return true;
 }
 
 static void aim_camera(viewer *v) {
     model *m = viewer_model(v);
     if (v->view.cam.mode == CAMERA_RIDE) {
-        replay_place place = replay_locate(&v->study.marker, m, v->doc.editor.path);
-        if (isnan(place.s))
+        lap_place places[MAX_CHOSEN];
+        if (replay_locate(&v->study.marker, viewer_course(v), places) == 0 || isnan(places->s) ||
+            places->path >= m->path_count)
             v->view.cam.mode = CAMERA_ORBIT;
         else
-            camera_ride(&v->view.cam, model_mesh(m, place.path),
-                        trk_track_details(m->track, place.path).profile.kind, place.s);
+            camera_ride(&v->view.cam, model_mesh(m, places->path),
+                        trk_track_details(m->track, places->path).profile.kind, places->s);
     }
     if (v->view.cam.mode != CAMERA_RIDE && v->view.fit_due)
         scene_fit(v->view.world, &v->view.cam);
@@ -137,9 +135,11 @@ static track_pick highlighted(viewer *v) {
 
 static void update_title(viewer *v) {
     char progress[80] = "";
-    if (v->feed.file)
+    if (v->rows.file)
         snprintf(progress, sizeof progress, " (%s: %zu rows, %zu skipped)",
-                 is_following(v) ? "live" : "ended", v->feed.row_count, v->feed.bad_row_count);
+                 is_following(v) ? "live" : "ended", v->rows.row_count, v->rows.bad_row_count);
+    if (is_waiting_for_file(v))
+        snprintf(progress, sizeof progress, " (opening)");
     char title[sizeof v->title];
     snprintf(title, sizeof title, "trackmesh - %s%s%s", files_track_name(&v->filing),
              history_is_saved(&v->doc.editor.history) ? "" : " *", progress);
@@ -149,6 +149,21 @@ static void update_title(viewer *v) {
     }
 }
 
+/* Returns how many there are. */
+static size_t place_markers(viewer *v, scene_marker markers[MAX_CHOSEN]) {
+    if (!v->strip.shown)
+        return 0;
+    lap_place places[MAX_CHOSEN];
+    course along = viewer_course(v);
+    size_t first = v->view.cam.mode == CAMERA_RIDE; /* the camera is that one */
+    size_t count = replay_locate(&v->study.marker, along, places);
+    for (size_t i = first; i < count; i++)
+        markers[i - first] =
+            (scene_marker){places[i].position, course_has_laps(along) ? along.laps->chosen[i].ink
+                                                                      : from_ui_colour(UI_MARKER)};
+    return count > first ? count - first : 0;
+}
+
 /* `start` is when work on this frame began. */
 static bool draw_frame(viewer *v, double start, trk_error *error) {
     model *m = viewer_model(v);
@@ -156,7 +171,7 @@ static bool draw_frame(viewer *v, double start, trk_error *error) {
         if (!upload(v, error))
             return false;
         aim_camera(v);
-        idle_step(v, &v->win.state); /* the hover follows the camera */
+        idle_step(v, &v->win.state, false); /* the hover follows the camera */
     } while (m->replaced);
 
     track_pick pick = highlighted(v);
@@ -164,12 +179,15 @@ static bool draw_frame(viewer *v, double start, trk_error *error) {
     look.highlight = pick.location.hit ? &pick.hit : NULL;
     trk_vec3 missed = {pick.location.x, pick.location.y, scene_ground(v->view.world)};
     look.miss = v->desc.mark && !pick.location.hit ? &missed : NULL;
+    scene_marker markers[MAX_CHOSEN];
+    look.markers = markers;
+    look.marker_count = place_markers(v, markers);
     if (!scene_draw(v->view.world, &v->view.cam, &look, error))
         return false;
     scene_stats stats = scene_statistics(v->view.world);
     meters_record(&v->costs.graphs, m->update_seconds, &stats);
     m->update_seconds = 0;
-    idle_step(v, &v->win.state); /* the panels and legends follow the scene */
+    idle_step(v, &v->win.state, true); /* the panels and legends follow the scene */
     ui_draw_frame();
     window_show_frame(&v->win, !is_following(v));
     v->costs.graphs.frame_seconds = clock_seconds() - start;
@@ -178,7 +196,7 @@ static bool draw_frame(viewer *v, double start, trk_error *error) {
 
 bool viewer_run(viewer *v, trk_error *error) {
     for (int i = 0; i < SETTLING_STEPS; i++)
-        idle_step(v, &v->win.state);
+        idle_step(v, &v->win.state, false);
     v->last_tick = clock_seconds();
     bool due = true; /* what is on the screen is out of date */
     bool hidden = false;
@@ -189,6 +207,8 @@ bool viewer_run(viewer *v, trk_error *error) {
         hidden = window_is_hidden(&v->win);
         due |= take_events(v, hidden);
         due |= run_updates(v) || v->desc.frames > 0;
+        if (v->has_failed)
+            return FAIL(error, v->failure.status, "%s", v->failure.message);
         if (v->filing.quitting || !due)
             continue;
         if (!hidden && !draw_frame(v, start, error))

@@ -2,41 +2,52 @@
 #ifndef VIEWER_VIEWER_H
 #define VIEWER_VIEWER_H
 
+#include "render/laps/chart.h"
 #include "render/scene.h"
 
 /* What it points to must last as long as the viewer. */
 typedef struct viewer_desc {
-    char *const *files; /* none shows the demo */
+    char *const *files; /* none, and no live track, shows the demo */
     size_t file_count;
-    bool live; /* follow the one file as it grows */
     const trk_read_desc *read;
+    const trk_shape_desc *shape;
     trk_mesh_desc mesh;
-    const char *line;   /* optional: a racing line or a logged lap */
-    const double *mark; /* optional: the x and y of a pick to show */
+    bool finds_laps; /* files that are logs are shown as laps, on a track made from the best */
 
-    int width, height; /* 0 suits the monitor */
+    const char *const *lines; /* racing lines or logs */
+    size_t line_count;
+    const trk_read_desc *line_read; /* for those, and for live cars */
+    /* Optional. Once the files are read, it may choose laps, and rows for the chart, which is shown
+     * if it then has any. `laps` may be NULL. */
+    bool (*choose)(const void *context, comparison *laps, const trk_meshed *track, chart *graph,
+                   trk_error *error);
+    const void *context;
+    bool names_laps; /* its choice is the user's, and stays when a log grows */
+
+    /* At most one of these: a file or pipe of CSV to follow. */
+    const char *live_track; /* its rows are knots; there are then no `files` */
+    const char *live_cars;  /* its rows are places of cars on the track */
+
+    const double *mark; /* optional: the x and y of a pick to show */
+    int width, height;  /* 0 suits the monitor */
     camera_mode view;
+    bool has_view; /* the user has chosen it */
     scene_look look;
     const gpu_strategy *strategy; /* NULL is the default */
     uint64_t frames;              /* if not 0, draw this many without waiting, and end */
 
     void (*on_click)(size_t path, const trk_location *location); /* optional */
-    void (*on_notice)(const char *text); /* told what reading guessed, and of every warning */
+    void (*on_notice)(const char *text); /* told of guesses and warnings, from any thread */
 } viewer_desc;
 
 typedef struct viewer viewer;
 
-/* Reads the files. It needs no display. */
+/* Reads the files or, if they are large, starts to; viewer_run then gives any error. It needs no
+ * display. */
 viewer *viewer_create(const viewer_desc *desc, trk_error *error);
 
 /* Accepts NULL. */
 void viewer_destroy(viewer *v);
-
-/* NULL without a line. */
-const lap *viewer_lap(const viewer *v);
-
-/* Colours and charts the line by one of the lap's channels. */
-void viewer_show_channel(viewer *v, size_t channel);
 
 bool viewer_open_window(viewer *v, trk_error *error);
 

@@ -1,4 +1,4 @@
-foreach(name IN ITEMS document live lap)
+foreach(name IN ITEMS document live race study)
   trackmesh_test(viewer_${name} SOURCES test_${name}.c scratch.c LIBRARIES trackmesh_editor)
 endforeach()
 
@@ -13,4 +13,6 @@ function(trackmesh_window_test name)
                  LAUNCHER xvfb-run --auto-servernum "--server-args=-screen 0 1400x900x24")
 endfunction()
 
-trackmesh_window_test(window)
+foreach(name IN ITEMS window laps_window live_window)
+  trackmesh_window_test(${name})
+endforeach()

@@ -139,6 +139,14 @@ void expect_exit(int expected) {
     }
 }
 
+void end_by_signal(int number) {
+    int status = 0;
+    assert_int_equal(kill(child, number), 0);
+    WAIT_FOR(waitpid(child, &status, WNOHANG) == child);
+    child = 0;
+    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == number);
+}
+
 void send_input(const char *text) {
     assert_int_equal(write(input, text, strlen(text)), strlen(text));
 }

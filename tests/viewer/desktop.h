@@ -33,6 +33,9 @@ void open_viewer(const char *arguments);
 /* Waits for the end. */
 void expect_exit(int expected);
 
+/* Sends the signal, and waits until it has ended the viewer. */
+void end_by_signal(int number);
+
 void send_input(const char *text);
 void end_input(void);
 

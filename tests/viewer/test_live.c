@@ -1,5 +1,5 @@
 /* Tracks that grow as rows arrive. */
-#include "viewer/live/live.h"
+#include "viewer/live/growth.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -8,7 +8,7 @@
 #include "viewer/scratch.h"
 
 typedef struct follower {
-    live feed;
+    feed from;
     editor ed;
 } follower;
 
@@ -16,18 +16,18 @@ static follower follow(const char *file) {
     follower f = {0};
     require(editor_open(&f.ed, trk_track_create(NULL, NULL), &(trk_mesh_desc){.subdivisions = 4},
                         NULL));
-    require(live_open(&f.feed, file, &(trk_read_desc){0}, NULL));
+    require(feed_open(&f.from, file, &(trk_read_desc){0}, NULL));
     return f;
 }
 
 static void catch_up(follower *f) {
     do
-        assert_true(live_poll(&f->feed, &f->ed, 0, NULL));
-    while (f->feed.behind);
+        assert_true(grow_track(&f->from, &f->ed, 0, NULL));
+    while (f->from.behind);
 }
 
 static void finish(follower *f) {
-    live_stop(&f->feed);
+    feed_stop(&f->from);
     editor_close(&f->ed);
 }
 
@@ -39,11 +39,26 @@ static void half_a_row_waits_and_a_bad_row_is_counted(void **state) {
     assert_near(model_length(&f.ed.model, 0), 10, 1e-3);
     append_text("log.csv", "0,0,3\n30,oops,4\n40,0,5\n");
     catch_up(&f);
-    assert_int_equal(f.feed.row_count, 4);
-    assert_int_equal(f.feed.bad_row_count, 1);
+    assert_int_equal(f.from.row_count, 4);
+    assert_int_equal(f.from.bad_row_count, 1);
     assert_near(model_length(&f.ed.model, 0), 40, 1e-3);
     assert_near(model_path(&f.ed.model, 0).knots[2].position.x, 20, 0);
     assert_near(trk_track_details(f.ed.model.track, 0).channels[0].values[3], 5, 0);
+    finish(&f);
+}
+
+static void a_path_column_grows_named_paths(void **state) {
+    (void)state;
+    write_text("log.csv", "path,x,y\nmain,0,0\nmain,50,0\npit,0,9\n");
+    follower f = follow("log.csv");
+    catch_up(&f);
+    append_text("log.csv", "main,100,0\npit,30,9\n");
+    catch_up(&f);
+    require(f.ed.model.path_count == 2);
+    assert_string_equal(trk_track_details(f.ed.model.track, 0).name, "main");
+    assert_string_equal(trk_track_details(f.ed.model.track, 1).name, "pit");
+    assert_near(model_length(&f.ed.model, 0), 100, 1e-3);
+    assert_near(model_length(&f.ed.model, 1), 30, 1e-3);
     finish(&f);
 }
 
@@ -57,7 +72,7 @@ static void a_silent_pipe_is_not_waited_for_and_its_end_completes_the_last_row(v
     dprintf(ends[1], "0,0\n25,0");
     close(ends[1]);
     catch_up(&f);
-    assert_null(f.feed.rows);
+    assert_null(f.from.reader);
     assert_near(model_length(&f.ed.model, 0), 25, 1e-3);
     close(ends[0]);
     finish(&f);
@@ -125,6 +140,7 @@ static void a_row_rebuilds_as_little_of_a_long_track_as_of_a_short_one(void **st
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(half_a_row_waits_and_a_bad_row_is_counted),
+        scratch_test(a_path_column_grows_named_paths),
         scratch_test(a_silent_pipe_is_not_waited_for_and_its_end_completes_the_last_row),
         scratch_test(a_named_pipe_is_followed_before_it_has_a_writer),
         scratch_test(a_log_that_is_started_again_starts_a_new_track),

@@ -7,9 +7,6 @@
 #include "base/array.h"
 #include "viewer/routines.h"
 
-static const ui_rect PLOT = {68, 315, 562, 108};
-
-enum { SCRUBBER_LEFT = 332, SCRUBBER_WIDTH = 298, SCRUBBER_Y = 298 };
 enum { STRATEGIES = 12 }; /* llvmpipe has them all */
 
 static void without_a_display_it_points_to_render(void **state) {
@@ -150,88 +147,6 @@ static void the_panel_names_each_strategy_that_is_switched_to(void **state) {
     quit();
 }
 
-static double plot_x(double s) {
-    return PLOT.x + PLOT.width * s / 200;
-}
-
-static void a_lap_is_charted_replayed_reloaded_and_ridden(void **state) {
-    (void)state;
-    write_text("lap.csv", "time,x,y,speed\n0,0,0,10\n100,50,0,20\n200,100,0,30\n"
-                          "201,140,14,40\n202,160,14,50\n203,200,0,60\n");
-    ground_map map = open_straight(SMALL "straight.csv --line lap.csv");
-    assert_true(shows(place_of(map, 150, 14), 6, MAGENTA));
-    ui_rect floor = {PLOT.x, PLOT.y + PLOT.height - 10, PLOT.width, 1};
-    double y = PLOT.y + PLOT.height / 2;
-
-    hover((ui_point){plot_x(170), y});
-    WAIT_FOR(shows(place_of(map, 170, 0), 14, AMBER));
-    hover(place_of(map, 75, -5));
-    WAIT_FOR(fabs(find_colour(floor, AMBER).centre.x - plot_x(75)) < 3);
-
-    click((ui_point){plot_x(90), y});
-    WAIT_FOR(shows(place_of(map, 90, 0), 2, ORANGE));
-    /* By distance, a tenth of the way would be over 20 m along. */
-    click((ui_point){SCRUBBER_LEFT + SCRUBBER_WIDTH / 10.0, SCRUBBER_Y});
-    WAIT_FOR(shows(place_of(map, 10, 0), 2, ORANGE));
-    xdotool("key space");
-    WAIT_FOR(find_colour(floor, ORANGE).centre.x > plot_x(10.5));
-
-    write_text("lap.csv", "time,x,y\n0,0,0\n100,50,0\n203,200,0\n");
-    WAIT_FOR(!shows(place_of(map, 150, 14), 6, MAGENTA));
-
-    xdotool("key r space");
-    trk_location ahead = pick((ui_point){320, 230});
-    assert_true(ahead.hit);
-    assert_near(ahead.d, 0, 0.1);
-    assert_in_range(ahead.s, 12, 60);
-    quit();
-}
-
-static void piped_rows_grow_a_track_that_stays_fitted_until_the_view_is_moved(void **state) {
-    (void)state;
-    open_viewer(SMALL "--live -");
-    ui_point centre = {320, 258};
-    send_input("x,y\n0,0\n100,0\n2");
-    WAIT_FOR(title_has("live: 2 rows, 0 skipped"));
-    assert_near(pick(centre).x, 50, 1);
-    send_input("00,0\nabc,1\n");
-    WAIT_FOR(title_has("live: 3 rows, 1 skipped"));
-    assert_near(pick(centre).x, 100, 1);
-
-    drag(AWAY, (ui_point){AWAY.x - 50, AWAY.y});
-    double held = pick(centre).x;
-    send_input("900,0");
-    end_input();
-    WAIT_FOR(title_has("ended: 4 rows"));
-    assert_near(pick(centre).x, held, 1e-6);
-    xdotool("key f");
-    assert_near(pick(centre).x, 450, 2);
-    quit();
-}
-
-static void a_hidden_window_draws_nothing_and_goes_on_reading(void **state) {
-    (void)state;
-    open_viewer("--size 640x480"); /* the demo, which would take a whole core */
-    set_window_mapped(false);
-    WAIT_FOR(processor_share() < 0.03);
-    press_close_button();
-    expect_exit(0);
-
-    enum { ROWS = 12000 }; /* more than a pipe holds */
-    open_viewer(SMALL "--live -");
-    set_window_mapped(false);
-    for (int i = 0; i < ROWS; i++) {
-        char row[32];
-        snprintf(row, sizeof row, "%d,0\n", i);
-        send_input(row);
-    }
-    WAIT_FOR(title_has("live: 12000 rows"));
-    set_window_mapped(true);
-    assert_near(pick((ui_point){320, 258}).x, ROWS / 2.0, 50);
-    press_close_button();
-    expect_exit(0);
-}
-
 static void shortcuts_follow_the_letters_of_the_layout(void **state) {
     (void)state;
     enum { AT_Q = 24, AT_X = 53 }; /* X's codes for the keys in those places on a US keyboard */
@@ -250,17 +165,6 @@ static void shortcuts_follow_the_letters_of_the_layout(void **state) {
     set_keyboard_layout("us");
 }
 
-static void a_file_that_is_appended_to_is_followed(void **state) {
-    (void)state;
-    write_text("log.csv", "0,0\n10,0\n");
-    open_viewer(SMALL "--live log.csv");
-    WAIT_FOR(title_has("live: 2 rows"));
-    append_text("log.csv", "20,0\n");
-    WAIT_FOR(title_has("live: 3 rows"));
-    WAIT_FOR(processor_share() < 0.02);
-    quit();
-}
-
 static void a_rewritten_file_is_reloaded_and_a_broken_one_is_not(void **state) {
     (void)state;
     ground_map map = open_straight(SMALL "straight.csv");
@@ -276,6 +180,77 @@ static void a_rewritten_file_is_reloaded_and_a_broken_one_is_not(void **state) {
     quit();
 }
 
+/* Over the size from which files are read in the background. */
+static void write_large_track(const char *file, const char *last_row) {
+    FILE *stream = fopen(file, "w");
+    require(stream);
+    for (int i = 0; i < 3000; i++)
+        fprintf(stream, "%d,0%800s\n", i, "");
+    fputs(last_row, stream);
+    fclose(stream);
+}
+
+static void a_large_file_opens_in_the_background_and_may_fail_there(void **state) {
+    (void)state;
+    write_large_track("large.csv", "");
+    open_viewer(SMALL "large.csv");
+    WAIT_FOR(title_has("large.csv"));
+    assert_near(pick((ui_point){320, 258}).x, 1500, 10);
+    quit();
+
+    write_large_track("large.csv", "1,oops\n");
+    launch("\"$trackmesh\" " SMALL "large.csv");
+    expect_exit(2);
+    assert_true(file_contains("err", "3001"));
+}
+
+/* The second file is a pipe, so the reading waits for the test. */
+static void opening_shows_its_progress_and_can_be_cancelled(void **state) {
+    (void)state;
+    write_large_track("large.csv", "");
+    require(mkfifo("slow.csv", S_IRUSR | S_IWUSR) == 0);
+    open_viewer(SMALL "large.csv slow.csv");
+    assert_true(title_has("(opening)"));
+    ui_rect dialog = {120, 200, 400, 80};
+    FILE *slow = fopen("slow.csv", "w");
+    require(slow);
+    uint64_t reading = fingerprint(dialog);
+    xdotool("key Escape");
+    WAIT_FOR(fingerprint(dialog) != reading);
+    fputs("0,0\n0,50\n", slow);
+    fclose(slow);
+    WAIT_FOR(!title_has("(opening)"));
+    assert_true(title_has("untitled"));
+    quit();
+}
+
+static void paths_that_together_pass_the_vertex_limit_are_refused(void **state) {
+    (void)state;
+    FILE *roads = fopen("roads.csv", "w");
+    require(roads);
+    fputs("path,x,y\n", roads);
+    for (int i = 0; i < 200 * 500; i++)
+        fprintf(roads, "road%d,%d,%d\n", i / 500, i % 500, i / 500 * 20);
+    fclose(roads);
+    launch("\"$trackmesh\" roads.csv --subdivisions 1000 --profile road");
+    expect_exit(2);
+    assert_true(file_contains("err", "roads.csv") && file_contains("err", "vertices"));
+}
+
+static void the_first_screen_offers_to_draw_and_lists_recent_files(void **state) {
+    (void)state;
+    open_straight(SMALL "straight.csv");
+    quit();
+    open_viewer(SMALL);
+    click((ui_point){165, 139});
+    WAIT_FOR(title_has("untitled"));
+    quit();
+    open_viewer(SMALL);
+    click((ui_point){60, 211});
+    WAIT_FOR(title_has("straight.csv"));
+    quit();
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         desktop_test(without_a_display_it_points_to_render),
@@ -287,12 +262,12 @@ int main(int argc, char **argv) {
         desktop_test(the_view_pans_zooms_to_the_cursor_and_fits),
         desktop_test(keys_switch_the_wireframe_normals_and_sections),
         desktop_test(the_panel_names_each_strategy_that_is_switched_to),
-        desktop_test(a_lap_is_charted_replayed_reloaded_and_ridden),
-        desktop_test(piped_rows_grow_a_track_that_stays_fitted_until_the_view_is_moved),
-        desktop_test(a_hidden_window_draws_nothing_and_goes_on_reading),
         desktop_test(shortcuts_follow_the_letters_of_the_layout),
-        desktop_test(a_file_that_is_appended_to_is_followed),
         desktop_test(a_rewritten_file_is_reloaded_and_a_broken_one_is_not),
+        desktop_test(a_large_file_opens_in_the_background_and_may_fail_there),
+        desktop_test(opening_shows_its_progress_and_can_be_cancelled),
+        desktop_test(paths_that_together_pass_the_vertex_limit_are_refused),
+        desktop_test(the_first_screen_offers_to_draw_and_lists_recent_files),
     };
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);

@@ -1,83 +1,246 @@
-/* Reading a document's files into one track. */
+/* Reading, shaping, joining and meshing. */
 #include "viewer/document/opening.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/fail.h"
 
-/* Takes both tracks. The result has the origin of `second` if `first` has none. */
-static trk_track *join_tracks(trk_track *first, trk_track *second, trk_error *error) {
-    const trk_origin *origin = trk_track_describe(second).origin;
-    if (origin && !trk_track_describe(first).origin) {
-        trk_track *placed = trk_track_create(origin, error);
-        if (placed)
-            placed = join_tracks(placed, first, error);
-        else
-            trk_track_destroy(first);
-        first = placed;
-    }
-    for (size_t path = 0; first && path < trk_track_describe(second).path_count; path++) {
-        if (!copy_path(first, second, path, error)) {
-            trk_track_destroy(first);
-            first = NULL;
-        }
-    }
-    trk_track_destroy(second);
-    return first;
+static void start_step(const opening_desc *desc, const char *verb, const char *file) {
+    if (desc->on_step)
+        desc->on_step(desc->progress.context, verb, file);
 }
 
-static trk_track *read_sources(document *doc, trk_error *error) {
-    trk_read_desc options = doc->options ? *doc->options : (trk_read_desc){0};
-    trk_track *all = NULL;
-    for (size_t i = doc->first_shown; i < doc->source_count; i++) {
-        source_stamp(&doc->sources[i]);
-        options.origin = all ? trk_track_describe(all).origin : NULL;
-        trk_track *track = trk_track_read(doc->sources[i].file, &options, error);
-        if (!track) {
-            trk_track_destroy(all);
-            return NULL;
-        }
-        if (!(all = all ? join_tracks(all, track, error) : track))
-            return NULL;
-    }
-    return all ? all : trk_track_create(NULL, error);
+static void tell_notices(const opening_desc *desc, const trk_track *track, bool is_line) {
+    trk_track_info info = trk_track_describe(track);
+    for (size_t i = 0; desc->on_notice && i < info.notice_count; i++)
+        if (!is_line || notice_concerns_line(info.notice_kinds[i]))
+            desc->on_notice(info.notices[i]);
 }
 
-/* Takes `opened` and `track`, which is NULL if something has failed already. */
-static bool take_over(document *doc, document *opened, trk_track *track,
-                      const trk_mesh_desc *meshing, trk_error *error) {
-    if (!track || !editor_open(&opened->editor, track, meshing, error)) {
-        document_close(opened);
+/* The first that there is. */
+static const trk_origin *shared_origin(const opening_desc *desc, const opened_files *opened) {
+    const trk_origin *origin = desc->origin;
+    for (size_t i = 0; !origin && i < opened->line_count; i++)
+        origin = trk_track_describe(opened->logs[i]).origin;
+    return origin;
+}
+
+static trk_track *read_whole_rows(const char *file, const trk_read_desc *options,
+                                  trk_error *error) {
+    char *text = NULL;
+    size_t capacity = 0;
+    FILE *stream = fopen(file, "rb");
+    ssize_t size = stream ? getdelim(&text, &capacity, '\0', stream) : -1;
+    const char *last_end = size > 0 && feof(stream) ? memrchr(text, '\n', (size_t)size) : NULL;
+    trk_track *track =
+        last_end ? trk_track_read_memory(text, (size_t)(last_end + 1 - text), file, options, error)
+                 : trk_track_read(file, options, error);
+    if (stream)
+        fclose(stream);
+    free(text);
+    return track;
+}
+
+/* At first every file is among the lines. */
+static bool read_file(const opening_desc *desc, const input_file *file, opened_files *opened,
+                      trk_error *error) {
+    trk_read_desc options = file->options ? *file->options : (trk_read_desc){0};
+    options.progress = desc->progress;
+    options.cancelled = desc->cancelled;
+    options.origin = shared_origin(desc, opened);
+    start_step(desc, "Reading", file->name);
+    line_source line = {.options = file->options};
+    if (!source_open(&line.from, file->name, error))
+        return false;
+    trk_track *track =
+        (file->is_growing ? read_whole_rows : trk_track_read)(file->name, &options, error);
+    opened->logs[opened->line_count] = track;
+    opened->lines[opened->line_count++] = line;
+    return track != NULL;
+}
+
+/* `to` takes the origin of `from` if it has none. */
+static bool append_track(trk_track *to, const trk_track *from, trk_error *error) {
+    trk_track_settings settings = trk_track_get_settings(to);
+    if (!settings.origin)
+        settings.origin = trk_track_describe(from).origin;
+    bool done = trk_track_set_settings(to, &settings, error);
+    for (size_t path = 0; done && path < trk_track_describe(from).path_count; path++)
+        done = copy_path(to, from, path, error);
+    return done;
+}
+
+static bool shape_and_join(const opening_desc *desc, trk_track *const *tracks, trk_error *error) {
+    for (size_t i = 0; i < desc->track_count; i++) {
+        trk_error cause;
+        start_step(desc, "Shaping", desc->files[i].name);
+        if (desc->shape && !trk_track_shape(tracks[i], desc->shape, &cause))
+            return FAIL(error, cause.status, "%s: %s", desc->files[i].name, cause.message);
+        tell_notices(desc, tracks[i], false);
+        if (i > 0 && !append_track(tracks[0], tracks[i], error))
+            return false;
+    }
+    return true;
+}
+
+/* Takes the track's files out of the lines, and gives them to the document. */
+static trk_track *join_tracks(const opening_desc *desc, opened_files *opened, trk_error *error) {
+    size_t count = desc->track_count;
+    document *doc = &opened->doc;
+    if (!shape_and_join(desc, opened->logs, error))
+        return NULL;
+    trk_track *all = opened->logs[0];
+    for (size_t i = 0; i < count; i++) {
+        source_close(&doc->sources[i]);
+        doc->sources[i] = opened->lines[i].from; /* as it was before it was read */
+        if (i > 0)
+            trk_track_destroy(opened->logs[i]);
+    }
+    opened->line_count -= count;
+    memmove(opened->lines, opened->lines + count, opened->line_count * sizeof *opened->lines);
+    memmove(opened->logs, opened->logs + count, opened->line_count * sizeof *opened->logs);
+    return all;
+}
+
+bool compare_lines(opened_files *opened, const trk_meshed *track, const double *gate,
+                   trk_error *error) {
+    if (opened->laps)
+        return true;
+    const char **names = calloc(opened->line_count + 1, sizeof *names);
+    if (!names)
+        return fail_memory(error);
+    for (size_t i = 0; i < opened->line_count; i++)
+        names[i] = opened->lines[i].from.file;
+    comparison_desc desc = {.logs = opened->logs,
+                            .files = names,
+                            .log_count = opened->line_count,
+                            .track = track,
+                            .gate = gate};
+    opened->laps = comparison_create(&desc, error);
+    memset(opened->logs, 0, opened->line_count * sizeof *opened->logs);
+    free(names);
+    return opened->laps != NULL;
+}
+
+/* Sets `laps` if the track's files are logs to study. */
+static bool look_for_laps(const opening_desc *desc, opened_files *opened, trk_error *error) {
+    for (size_t i = 0; i < desc->track_count; i++)
+        if (!may_be_log(opened->logs[i]) || has_suffix(desc->files[i].name, TRACK_SUFFIX))
+            return true;
+    start_step(desc, "Looking for laps", "");
+    if (!compare_lines(opened, NULL, desc->shape ? desc->shape->gate : NULL, error))
+        return false;
+    if (comparison_has_subject(opened->laps))
+        return true;
+    for (size_t i = 0; i < opened->line_count; i++)
+        opened->logs[i] = comparison_release_log(opened->laps, i);
+    comparison_destroy(opened->laps);
+    opened->laps = NULL;
+    return true;
+}
+
+/* Takes `track`. */
+static bool mesh_document(const opening_desc *desc, document *doc, trk_track *track,
+                          trk_error *error) {
+    trk_meshed_desc meshing = {
+        .mesh = desc->mesh, .progress = desc->progress, .cancelled = desc->cancelled};
+    trk_error cause;
+    start_step(desc, "Meshing", "");
+    doc->editor = (editor){.knot = NO_KNOT};
+    history_clear(&doc->editor.history);
+    return model_open_with(&doc->editor.model, track, &meshing, &cause) ||
+           FAIL(error, cause.status, "%s: %s", desc->files[0].name, cause.message);
+}
+
+static bool make_document(const opening_desc *desc, opened_files *opened, trk_error *error) {
+    document *doc = &opened->doc;
+    doc->options = desc->files[0].options;
+    for (size_t i = 0; i < desc->track_count; i++)
+        if (!document_add_source(doc, desc->files[i].name, error))
+            return false;
+    if (desc->finds_laps && !look_for_laps(desc, opened, error))
+        return false;
+    if (opened->laps) /* when a log grows, its laps are read again, and the track stays */
+        doc->first_shown = doc->source_count;
+    trk_track *track = opened->laps ? comparison_make_track(opened->laps, error)
+                                    : join_tracks(desc, opened, error);
+    return track && mesh_document(desc, doc, track, error);
+}
+
+bool open_files(const opening_desc *desc, opened_files *opened, trk_error *error) {
+    *opened = (opened_files){.lines = calloc(desc->file_count + 1, sizeof *opened->lines),
+                             .logs = calloc(desc->file_count + 1, sizeof *opened->logs)};
+    bool done = (opened->lines && opened->logs) || fail_memory(error);
+    for (size_t i = 0; done && i < desc->file_count; i++)
+        done = read_file(desc, &desc->files[i], opened, error);
+    if (!done || (desc->track_count > 0 && !make_document(desc, opened, error))) {
+        opened_files_close(opened);
+        return false;
+    }
+    for (size_t i = 0; i < opened->line_count; i++)
+        tell_notices(desc, opened->laps ? opened->laps->logs[i] : opened->logs[i], true);
+    return true;
+}
+
+void opened_files_close(opened_files *opened) {
+    document_close(&opened->doc);
+    comparison_destroy(opened->laps);
+    for (size_t i = 0; i < opened->line_count; i++) {
+        source_close(&opened->lines[i].from);
+        trk_track_destroy(opened->logs[i]);
+    }
+    free(opened->lines);
+    free(opened->logs);
+    *opened = (opened_files){0};
+}
+
+bool document_adopt(document *doc, trk_track *track, const char *file, const trk_mesh_desc *meshing,
+                    trk_error *error) {
+    document made = {.first_shown = file != NULL};
+    if (!editor_open(&made.editor, track, meshing, error) ||
+        (file && !document_add_source(&made, file, error))) {
+        document_close(&made);
         return false;
     }
     document_close(doc);
-    *doc = *opened;
+    *doc = made;
     return true;
+}
+
+void document_take_reloaded(document *doc, document *read_again) {
+    editor_close(&doc->editor);
+    doc->editor = read_again->editor;
+    read_again->editor = (editor){0};
 }
 
 bool document_open(document *doc, char *const *files, size_t count, const trk_read_desc *options,
                    const trk_mesh_desc *meshing, trk_error *error) {
-    document opened = {.options = options};
-    bool listed = true;
-    for (size_t i = 0; listed && i < count; i++)
-        listed = document_add_source(&opened, files[i], error);
-    return take_over(doc, &opened, listed ? read_sources(&opened, error) : NULL, meshing, error);
-}
-
-bool document_adopt(document *doc, trk_track *track, char *file, const trk_mesh_desc *meshing,
-                    trk_error *error) {
-    document opened = {.first_shown = file != NULL};
-    if (file && !document_add_source(&opened, file, error)) {
-        trk_track_destroy(track);
-        track = NULL;
-    }
-    return take_over(doc, &opened, track, meshing, error);
+    input_file inputs[8];
+    for (size_t i = 0; i < count; i++)
+        inputs[i] = (input_file){.name = files[i], .options = options};
+    opened_files opened;
+    if (!open_files(&(opening_desc){inputs, count, count, .mesh = *meshing}, &opened, error))
+        return false;
+    document_close(doc);
+    *doc = opened.doc;
+    opened.doc = (document){0};
+    opened_files_close(&opened);
+    return true;
 }
 
 bool document_reload(document *doc, trk_error *error) {
-    for (size_t i = doc->first_shown; i < doc->source_count; i++)
-        if (strcmp(doc->sources[i].file, "-") == 0)
+    char *names[8];
+    size_t count = 0;
+    for (size_t i = doc->first_shown; i < doc->source_count; i++) {
+        source_stamp(&doc->sources[i]);
+        if (strcmp(names[count++] = doc->sources[i].file, "-") == 0)
             return FAIL(error, TRK_ERROR_INPUT, "standard input cannot be read again");
-    trk_track *track = read_sources(doc, error);
-    return track && editor_open(&doc->editor, track, &doc->editor.model.options, error);
+    }
+    document again = {0};
+    if (!document_open(&again, names, count, doc->options, &doc->editor.model.options, error))
+        return false;
+    document_take_reloaded(doc, &again);
+    document_close(&again);
+    return true;
 }

@@ -1,12 +1,16 @@
-/* What is painted over the scene: markers, the read-out and legends. */
+/* What is painted over the scene: the read-out, legends and a few marks. */
 #include "viewer/panels/overlay.h"
+
+#include <stdio.h>
 
 #include "base/array.h"
 #include "base/vec3.h"
-#include "viewer/ui/plot.h"
+#include "render/legend.h"
+#include "render/numbers.h"
+#include "viewer/ui/brush.h"
 
 static const double MARGIN = 12, PADDING = 8, ROW = 18, ROUNDING = 5;
-static const double READ_OUT_WIDTH = 170, LEGEND_WIDTH = 220, BAR_HEIGHT = 10;
+static const double READ_OUT_WIDTH = 170;
 
 void paint_chart_place(const scene_view *view, const model *m, size_t path, double s) {
     ui_point place;
@@ -17,23 +21,13 @@ void paint_chart_place(const scene_view *view, const model *m, size_t path, doub
     ui_paint_ring(place, 11, UI_WARNING, 3);
 }
 
-void paint_marker(const scene_view *view, const replay *marker, const editor *ed) {
-    trk_vec3 position = replay_locate(marker, &ed->model, ed->path).position;
-    ui_point place;
-    if (replay_end(marker, &ed->model, ed->path) == 0 || !view_project(view, position, &place))
-        return;
-    ui_paint_disc(place, 9, UI_WELL);
-    ui_paint_disc(place, 7.5, UI_TEXT);
-    ui_paint_disc(place, 5, UI_MARKER);
-}
-
 void paint_read_out(const scene_view *view, bool names_path) {
     const trk_location *at = &view->hover.location;
     static const char *const labels[] = {"s", "d", "z", "margin", "triangle", "path"};
     const double lengths[] = {at->s, at->d, at->z, at->margin};
     char values[COUNT_OF(labels)][32];
     for (size_t i = 0; i < COUNT_OF(lengths); i++)
-        snprintf(values[i], sizeof values[i], "%.2f m", lengths[i] + 0.0);
+        snprintf(values[i], sizeof values[i], "%.24s m", fixed_text(lengths[i], 2).text);
     snprintf(values[4], sizeof values[4], at->hit ? "%zu" : "none", at->triangle);
     snprintf(values[5], sizeof values[5], "%zu", view->hover.path);
 
@@ -48,45 +42,39 @@ void paint_read_out(const scene_view *view, bool names_path) {
     }
 }
 
-/* Paints a legend whose bottom is at `*bottom`, and moves that up past it. */
-static void paint_legend(const scene_view *view, const char *title, value_range range,
-                         const char *off_track, double *bottom) {
-    enum { STEPS = 51 };
-    double height = (off_track ? 3 : 2) * ROW + BAR_HEIGHT + 2 * PADDING + 2;
-    ui_rect card = {view->area.x + MARGIN, *bottom - height, LEGEND_WIDTH, height};
-    *bottom = card.y - PADDING;
-    ui_rect bar = {card.x + PADDING, card.y + PADDING + ROW, card.width - 2 * PADDING, BAR_HEIGHT};
-    ui_paint_rect(card, UI_CARD, ROUNDING);
-    ui_paint_text((ui_point){bar.x, card.y + PADDING}, 0, UI_TEXT, title);
-    for (int i = 0; i < STEPS; i++)
-        ui_paint_rect(
-            (ui_rect){bar.x + bar.width * i / STEPS, bar.y, bar.width / STEPS, bar.height},
-            to_ui_colour(colour_map(i / (STEPS - 1.0))), 0);
-    double y = bar.y + bar.height + 4;
-    paint_number((ui_point){bar.x, y}, 0, UI_DIM, range.low);
-    paint_number((ui_point){bar.x + bar.width, y}, 1, UI_DIM, range.high);
-    if (off_track) {
-        ui_paint_rect((ui_rect){bar.x, y + ROW + 3, 2 * BAR_HEIGHT, BAR_HEIGHT},
-                      to_ui_colour(OFF_TRACK_COLOUR), 2);
-        ui_paint_text((ui_point){bar.x + 2 * BAR_HEIGHT + PADDING, y + ROW}, 0, UI_TEXT, off_track);
-    }
+static size_t count_outside(const comparison *laps) {
+    size_t count = 0;
+    for (size_t i = 0; !laps->made_track && i < laps->chosen_count; i++)
+        count += laps->chosen[i].line->outside_count;
+    return count;
 }
 
-void paint_legends(const scene_view *view, const lap_study *study) {
-    double bottom = view->area.y + view->area.height - MARGIN;
-    const lap *line = study->line;
-    char title[80];
-    if (line) {
-        const lap_channel *channel = &line->channels[study->channel];
-        char off_track[64];
-        snprintf(off_track, sizeof off_track, "%zu point%s off the track", line->outside_count,
-                 line->outside_count == 1 ? "" : "s");
-        snprintf(title, sizeof title, "Line: %.22s", channel->name);
-        paint_legend(view, title, channel->range, line->outside_count ? off_track : NULL, &bottom);
+/* They are stacked from the bottom left corner, for as long as there is room. */
+void paint_legends(const scene_view *view, const comparison *laps) {
+    painter brush = window_brush();
+    double step = LEGEND_HEIGHT * paint_line_height(&brush) + PADDING;
+    screen_point corner = {view->area.x + MARGIN,
+                           view->area.y + view->area.height - MARGIN + PADDING};
+    char title[3 * LABEL_SIZE];
+    value_range range;
+    const lap_channel *channel = laps ? comparison_colouring(laps, &range) : NULL;
+    if (channel) {
+        corner.y -= step;
+        lap_channel_title(channel, title, sizeof title);
+        legend_paint_range(&brush, corner, title, range, count_outside(laps) > 0);
     }
-    if (view->look.colour_by) {
-        snprintf(title, sizeof title, "Track: %s", quantity_labels[view->look.colour_by]);
-        paint_legend(view, title, scene_statistics(view->world).colour_range, NULL, &bottom);
+    if (laps && laps->gains.rival && !laps->look.hides_gains) {
+        corner.y -= step;
+        legend_paint_gains(&brush, corner, laps);
+    } else if (view->look.colour_by) {
+        corner.y -= step;
+        legend_paint_range(&brush, corner, quantity_labels[view->look.colour_by],
+                           scene_statistics(view->world).colour_range, false);
+    }
+    if (laps && laps->chosen_count > 1) {
+        corner.y -= legend_laps_size(&brush, laps).y + PADDING;
+        if (corner.y > view->area.y)
+            legend_paint_laps(&brush, corner, laps);
     }
 }
 

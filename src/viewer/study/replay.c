@@ -1,112 +1,60 @@
-/* Replaying a lap. */
+/* Replaying laps. */
 #include "viewer/study/replay.h"
-
-#include <stdlib.h>
-
-#include "base/fail.h"
-#include "base/vec3.h"
 
 static const double WIDTHS_PER_SECOND = 4; /* the pace where there are no times */
 
-/* A missing time, a step back and a gap between paths each take no time. */
-static void wind_clock(replay *r, const double *times) {
-    const lap_point *points = r->line->points;
-    double last = times ? times[0] : NAN;
-    r->clock[0] = 0;
-    for (size_t i = 1; i < r->line->point_count; i++) {
-        double step =
-            times ? times[i] - last : v3_distance(points[i - 1].position, points[i].position);
-        r->clock[i] = r->clock[i - 1] + (points[i].joined && step > 0 ? step : 0);
-        if (times && !isnan(times[i]))
-            last = times[i];
+bool course_has_laps(course along) {
+    return along.laps && along.laps->chosen_count > 0;
+}
+
+bool course_is_timed(course along) {
+    return course_has_laps(along) && along.laps->chosen[0].line->timed;
+}
+
+double course_end(course along) {
+    if (!course_has_laps(along))
+        return model_length(along.m, along.path);
+    double end = 0;
+    for (size_t i = 0; i < along.laps->chosen_count; i++)
+        if (along.laps->chosen[i].line->timed == course_is_timed(along))
+            end = greater(end, lap_end(along.laps->chosen[i].line));
+    return end;
+}
+
+size_t replay_locate(const replay *r, course along, lap_place places[MAX_CHOSEN]) {
+    if (!course_has_laps(along)) {
+        if (!(model_length(along.m, along.path) > 0))
+            return 0;
+        trk_sample at = trk_mesh_sample(model_mesh(along.m, along.path), r->now);
+        places[0] =
+            (lap_place){.position = at.position, .path = along.path, .s = at.s, .along = at.s};
+        return 1;
     }
-}
-
-bool replay_set_lap(replay *r, const lap *line, trk_error *error) {
-    free(r->clock);
-    r->clock = NULL;
-    r->line = NULL;
-    r->timed = false;
-    if (!line || line->point_count == 0)
-        return true;
-    if (!(r->clock = malloc(line->point_count * sizeof *r->clock)))
-        return fail_memory(error);
-    r->line = line;
-    const lap_channel *times = lap_find_channel(line, TRK_CHANNEL_TIME);
-    if (times)
-        wind_clock(r, times->values);
-    r->timed = times && r->clock[line->point_count - 1] > 0;
-    if (!r->timed)
-        wind_clock(r, NULL);
-    return true;
-}
-
-double replay_end(const replay *r, const model *m, size_t path) {
-    return r->line ? r->clock[r->line->point_count - 1] : model_length(m, path);
-}
-
-/* From one s to another, the short way round a loop. */
-static double advance_along(const model *m, size_t path, double from, double to) {
-    return model_path(m, path).closed ? remainder(to - from, model_length(m, path)) : to - from;
-}
-
-static size_t last_point_passed(const replay *r) {
-    size_t low = 0;
-    for (size_t high = r->line->point_count; high - low > 1;) {
-        size_t middle = low + (high - low) / 2;
-        *(r->clock[middle] <= r->now ? &low : &high) = middle;
+    const lap *reference = along.laps->chosen[0].line;
+    places[0] = lap_at(reference, r->now);
+    for (size_t i = 1; i < along.laps->chosen_count; i++) {
+        /* Seconds and metres cannot race, so a line with the other clock keeps level. */
+        const lap *line = along.laps->chosen[i].line;
+        double now = line->timed == reference->timed
+                         ? r->now
+                         : lap_time_at(line, places[0].path, places[0].s, 0);
+        places[i] = lap_at(line, isnan(now) ? 0 : now);
     }
-    return low;
+    return along.laps->chosen_count;
 }
 
-replay_place replay_locate(const replay *r, const model *m, size_t path) {
-    if (!r->line) {
-        if (path >= m->path_count)
-            return (replay_place){.s = NAN};
-        trk_sample sample = trk_mesh_sample(model_mesh(m, path), r->now);
-        return (replay_place){.position = sample.position, .path = path, .s = sample.s};
-    }
-    size_t i = last_point_passed(r);
-    const lap_point *from = &r->line->points[i];
-    replay_place place = {from->position, from->path, from->s, i};
-    if (i + 1 < r->line->point_count && r->now > r->clock[i]) {
-        const lap_point *to = from + 1;
-        double share = (r->now - r->clock[i]) / (r->clock[i + 1] - r->clock[i]);
-        place.position = v3_lerp(from->position, to->position, share);
-        if (to->path == from->path)
-            place.s += share * advance_along(m, from->path, from->s, to->s);
-    }
-    double length = model_length(m, place.path);
-    if (length == 0)
-        place.s = NAN;
-    else if (model_path(m, place.path).closed)
-        place.s = fmod(place.s + length, length);
-    return place;
-}
-
-void replay_advance(replay *r, const model *m, size_t path, double seconds) {
-    double end = replay_end(r, m, path);
-    double width = path < m->path_count ? trk_mesh_describe(model_mesh(m, path)).typical_width : 1;
-    double pace = r->timed ? 1 : WIDTHS_PER_SECOND * width;
+void replay_advance(replay *r, course along, double seconds) {
+    double end = course_end(along);
+    double width = along.path < along.m->path_count
+                       ? trk_mesh_describe(model_mesh(along.m, along.path)).typical_width
+                       : 1;
+    double pace = course_is_timed(along) ? 1 : WIDTHS_PER_SECOND * width;
     r->now = end > 0 ? fmod(r->now + seconds * r->speed * pace, end) : 0;
 }
 
-void replay_seek(replay *r, const model *m, size_t path, double s) {
-    if (!r->line) {
-        r->now = s;
-        return;
-    }
-    double best = INFINITY;
-    for (size_t i = 1; i < r->line->point_count; i++) {
-        const lap_point *from = &r->line->points[i - 1];
-        const lap_point *to = from + 1;
-        if (!to->joined || from->path != path || to->path != path)
-            continue;
-        double share = advance_along(m, path, from->s, s) / advance_along(m, path, from->s, to->s);
-        double moment = r->clock[i - 1] + share * (r->clock[i] - r->clock[i - 1]);
-        if (share >= 0 && share <= 1 && fabs(moment - r->now) < fabs(best - r->now))
-            best = moment;
-    }
-    if (isfinite(best))
-        r->now = best;
+void replay_seek(replay *r, course along, size_t path, double s) {
+    double now =
+        course_has_laps(along) ? lap_time_at(along.laps->chosen[0].line, path, s, r->now) : s;
+    if (!isnan(now))
+        r->now = now;
 }

@@ -1,37 +1,37 @@
-/* A marker that travels along a lap or, without one, along a path. It makes no GL call. */
-#ifndef VIEWER_REPLAY_H
-#define VIEWER_REPLAY_H
+/* One clock that moves a marker along each chosen lap or, without a lap, along a path. All laps
+ * start together, so the distance between their markers is the gap between the cars. */
+#ifndef VIEWER_STUDY_REPLAY_H
+#define VIEWER_STUDY_REPLAY_H
 
-#include "render/laps/lap.h"
+#include "render/laps/comparison.h"
 #include "viewer/edit/model.h"
 
 typedef struct replay {
-    const lap *line; /* borrowed; NULL follows the centre line */
-    double *clock;   /* at each of the lap's points; it never falls */
-    bool timed;      /* the clock is in seconds, from the file; otherwise in metres */
     bool playing;
-    double now;
+    double now;   /* in seconds if the reference has times, and otherwise in metres */
     double speed; /* 1 is real time */
 } replay;
 
-typedef struct replay_place {
-    trk_vec3 position;
+/* What is replayed. */
+typedef struct course {
+    const comparison *laps; /* NULL, or with none chosen, follows the centre line of `path` */
+    const model *m;
     size_t path;
-    double s;     /* NaN if there is no track */
-    size_t point; /* of the lap: the last that was passed */
-} replay_place;
+} course;
 
-/* `line` may be NULL. After a failure it follows the centre line. */
-bool replay_set_lap(replay *r, const lap *line, trk_error *error);
+bool course_has_laps(course along);
+bool course_is_timed(course along);
 
-/* In these, `path` is the one to follow without a lap. */
-double replay_end(const replay *r, const model *m, size_t path);
-replay_place replay_locate(const replay *r, const model *m, size_t path);
+/* When the last marker arrives. */
+double course_end(course along);
+
+/* Writes where each marker is, the reference's first, and returns how many there are. */
+size_t replay_locate(const replay *r, course along, lap_place places[MAX_CHOSEN]);
 
 /* Moves on by this much real time, and starts again after the end. */
-void replay_advance(replay *r, const model *m, size_t path, double seconds);
+void replay_advance(replay *r, course along, double seconds);
 
-/* Goes to where the marker passes `s`; on a log of several laps, in the nearest of them. */
-void replay_seek(replay *r, const model *m, size_t path, double s);
+/* Goes to where the first marker passes `s`; on a log of several laps, in the nearest of them. */
+void replay_seek(replay *r, course along, size_t path, double s);
 
 #endif

@@ -1,67 +1,146 @@
-/* The line that is being studied. */
+/* Keeping a comparison of laps up to date. */
 #include "viewer/study/study.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 
-#include "base/vec3.h"
 #include "platform/clock.h"
 
-static const double LAYING_SHARE = 0.1; /* of all time, at most, goes to laying the line again */
+static const double LAYING_SHARE = 0.1; /* of all time, at most, goes to laying the laps again */
+static const double GROWTH_SECONDS = 1;
 
-static bool lay(lap_study *study, const model *m, const trk_track *track, trk_error *error) {
-    double start = clock_seconds();
-    lap *line = lap_create(track, m->meshed, error);
-    study->stale = false;
-    study->next_time = start + (clock_seconds() - start) / LAYING_SHARE;
-    if (!line)
-        return false;
-    lap_destroy(study->line);
-    study->line = line;
-    study->unsent = true;
-    return replay_set_lap(&study->marker, line, error);
+typedef struct entry_list {
+    size_t entries[MAX_CHOSEN + 1];
+    size_t count;
+} entry_list;
+
+static void add_entry(entry_list *list, size_t entry) {
+    for (size_t i = 0; i < list->count; i++)
+        if (list->entries[i] == entry)
+            return;
+    if (list->count <= MAX_CHOSEN) /* one too many is the comparison's to refuse */
+        list->entries[list->count++] = entry;
 }
 
-bool study_lay(lap_study *study, const model *m, trk_error *error) {
-    return lay(study, m, study->track, error);
+static size_t first_lap_of(const comparison *laps, size_t log) {
+    size_t entry = 0;
+    while (entry < laps->timing.lap_count && laps->entries[entry].log < log)
+        entry++;
+    return entry;
 }
 
-bool study_open(lap_study *study, const model *m, const char *file, trk_error *error) {
-    trk_read_desc options = {.origin = trk_track_describe(m->track).origin};
-    source from;
-    if (!source_open(&from, file, error))
+/* Laps are numbered through all the logs, so when one log grows, those of the next move up. */
+static void add_same_entry(entry_list *list, const comparison *old, size_t entry,
+                           const comparison *laps) {
+    size_t log = old->entries[entry].log;
+    size_t same = old->entries[entry].timing
+                      ? first_lap_of(laps, log) + entry - first_lap_of(old, log)
+                      : laps->timing.lap_count + log;
+    if (same < laps->entry_count && laps->entries[same].log == log)
+        add_entry(list, same);
+}
+
+static entry_list carry_choice_over(const lap_study *study, const comparison *laps) {
+    entry_list suggested = {0};
+    entry_list kept = {0};
+    suggested.count = comparison_suggest(laps, suggested.entries);
+    if (!study->laps || !study->chosen_by_user)
+        return suggested;
+    for (size_t i = 0; i < study->laps->chosen_count; i++)
+        add_same_entry(&kept, study->laps, study->laps->chosen[i].entry, laps);
+    for (size_t i = 0; i < suggested.count && kept.count < MAX_CHOSEN; i++)
+        if (laps->entries[suggested.entries[i]].log >= study->laps->log_count)
+            add_entry(&kept, suggested.entries[i]);
+    return kept;
+}
+
+static void free_lines(lap_study *study) {
+    for (size_t i = 0; i < study_line_count(study); i++)
+        source_close(&study->sources[i].from);
+    free(study->sources);
+    comparison_destroy(study->laps);
+}
+
+bool study_take(lap_study *study, opened_files *opened, const model *m, const double *gate,
+                trk_error *error) {
+    bool made_track = study->laps && study->laps->made_track;
+    if (!compare_lines(opened, made_track ? NULL : m->meshed, gate, error))
         return false;
-    trk_track *track = trk_track_read(file, &options, error);
-    if (!track || !lay(study, m, track, error)) {
-        trk_track_destroy(track);
-        source_close(&from);
+    comparison *laps = opened->laps;
+    entry_list list = carry_choice_over(study, laps);
+    if (!comparison_choose(laps, list.entries, list.count, m->meshed, error))
         return false;
-    }
-    trk_track_destroy(study->track);
-    source_close(&study->from);
-    study->track = track;
-    study->from = from;
-    study->marker.now = 0;
-    study->channel = study->line->default_channel;
+    laps->made_track |= made_track;
+    if (study->laps)
+        laps->look = study->laps->look;
+    free_lines(study);
+    study->laps = laps;
+    study->sources = opened->lines;
+    opened->laps = NULL;
+    opened->lines = NULL;
+    opened->line_count = 0;
+    study->marker.now = lesser(study->marker.now, course_end((course){laps, m, 0}));
+    study->last_reading = clock_seconds();
+    study->changed = true;
+    study->laid_on = m->meshed;
+    study->laid_at = trk_meshed_describe(m->meshed).revision;
     return true;
 }
 
 void study_close(lap_study *study) {
-    replay_set_lap(&study->marker, NULL, NULL);
-    lap_destroy(study->line);
-    trk_track_destroy(study->track);
-    source_close(&study->from);
-    *study = (lap_study){.unsent = true, .marker.speed = study->marker.speed};
+    free_lines(study);
+    *study = (lap_study){.changed = true, .marker.speed = study->marker.speed};
 }
 
-bool study_reload(lap_study *study, const model *m, trk_error *error) {
-    char channel[TRK_MESSAGE_SIZE];
-    snprintf(channel, sizeof channel, "%s", study->line->channels[study->channel].name);
-    double now = study->marker.now;
-    if (!study_open(study, m, study->from.file, error))
+bool study_holds(const lap_study *study, const char *file) {
+    for (size_t i = 0; i < study_line_count(study); i++)
+        if (is_same_file(file, study->sources[i].from.file))
+            return true;
+    return false;
+}
+
+bool study_choose(lap_study *study, size_t entry, choice how, const model *m, trk_error *error) {
+    comparison *laps = study->laps;
+    entry_list list = {{entry}, 1};
+    for (size_t i = 0; how == CHOOSE_AS_REFERENCE && i < laps->chosen_count; i++)
+        add_entry(&list, laps->chosen[i].entry);
+    if (!(how == CHOOSE_TOO ? comparison_toggle(laps, entry, m->meshed, error)
+                            : comparison_choose(laps, list.entries, list.count, m->meshed, error)))
         return false;
-    const lap_channel *same = lap_find_channel(study->line, channel);
-    if (same)
-        study->channel = (size_t)(same - study->line->channels);
-    study->marker.now = lesser(now, replay_end(&study->marker, m, 0));
+    study->marker.now = lesser(study->marker.now, course_end((course){laps, m, 0}));
+    study->changed = study->chosen_by_user = true;
     return true;
+}
+
+bool study_is_stale(const lap_study *study, const model *m) {
+    return study->laps && (study->laid_on != m->meshed ||
+                           study->laid_at != trk_meshed_describe(m->meshed).revision);
+}
+
+bool study_follow_track(lap_study *study, const model *m, double now, trk_error *error) {
+    if (!study_is_stale(study, m) || now < study->next_laying)
+        return true;
+    bool laid = comparison_lay(study->laps, m->meshed, error);
+    study->next_laying = now + (clock_seconds() - now) / LAYING_SHARE;
+    study->laid_on = m->meshed;
+    study->laid_at = trk_meshed_describe(m->meshed).revision;
+    study->changed = true;
+    return laid;
+}
+
+bool source_is_growing(const source *file) {
+    return file->seen.st_ino == file->read.st_ino && file->seen.st_size > file->read.st_size;
+}
+
+line_news study_poll(lap_study *study, double now) {
+    bool rewritten = false;
+    bool growing = false;
+    for (size_t i = 0; i < study_line_count(study); i++) {
+        source *file = &study->sources[i].from;
+        rewritten |= source_poll(file);
+        growing |= source_is_growing(file);
+    }
+    if (!rewritten && !(growing && now - study->last_reading >= GROWTH_SECONDS))
+        return LINES_UNCHANGED;
+    study->last_reading = now;
+    return growing ? LINES_GROWING : LINES_REWRITTEN;
 }

@@ -1,28 +1,53 @@
-/* A racing line or a logged lap, kept laid on the track as either changes. It makes no GL call. */
+/* The lines and logs that are open, and the laps of them that are chosen. They stay laid on the
+ * track as it changes, and the choice survives when their files are read again. */
 #ifndef VIEWER_STUDY_STUDY_H
 #define VIEWER_STUDY_STUDY_H
 
-#include "viewer/document/source.h"
+#include "viewer/document/opening.h"
 #include "viewer/study/replay.h"
 
 typedef struct lap_study {
-    source from;
-    trk_track *track; /* as read */
-    lap *line;        /* as laid on the track that is shown */
-    size_t channel;
+    comparison *laps;     /* NULL if no line is open */
+    line_source *sources; /* one for each of its logs */
+    bool chosen_by_user;  /* if not, the choice follows the best laps */
     replay marker;
-    bool stale;       /* the track has changed since */
-    bool unsent;      /* the scene has another line or channel */
-    double next_time; /* when it may be laid again */
+
+    bool changed;              /* for whoever shows the laps to read and reset */
+    const trk_meshed *laid_on; /* and its revision then; only ever compared */
+    uint64_t laid_at;
+    double next_laying, last_reading;
 } lap_study;
 
-bool study_open(lap_study *study, const model *m, const char *file, trk_error *error);
+/* Takes the lines of `opened` in place of the old ones, which they start with, in the same order.
+ * Each line that is new adds its best lap to the choice. After a failure the old lines stay. */
+bool study_take(lap_study *study, opened_files *opened, const model *m, const double *gate,
+                trk_error *error);
 void study_close(lap_study *study);
 
-/* It keeps the marker's time, and the channel if there still is one of that name. */
-bool study_reload(lap_study *study, const model *m, trk_error *error);
+static inline size_t study_line_count(const lap_study *study) {
+    return study->laps ? study->laps->log_count : 0;
+}
 
-/* Lays the line again, on a track that has changed. */
-bool study_lay(lap_study *study, const model *m, trk_error *error);
+bool study_holds(const lap_study *study, const char *file);
+
+typedef enum choice { CHOOSE_TOO, CHOOSE_ALONE, CHOOSE_AS_REFERENCE } choice;
+
+/* With CHOOSE_TOO, an entry that is chosen already is dropped. */
+bool study_choose(lap_study *study, size_t entry, choice how, const model *m, trk_error *error);
+
+/* Whether the track has changed since the laps were laid. */
+bool study_is_stale(const lap_study *study, const model *m);
+
+/* Lays the laps again if they are stale, but so seldom that a drag stays smooth. */
+bool study_follow_track(lap_study *study, const model *m, double now, trk_error *error);
+
+/* Whether it has become longer since it was read, as of the last poll. */
+bool source_is_growing(const source *file);
+
+typedef enum line_news { LINES_UNCHANGED, LINES_REWRITTEN, LINES_GROWING } line_news;
+
+/* Call it a few times a second. A file that is rewritten is left alone until it holds still, but
+ * one that a logger appends to never does, and is reported about once a second. */
+line_news study_poll(lap_study *study, double now);
 
 #endif

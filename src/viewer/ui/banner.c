@@ -27,6 +27,11 @@ void banner_warn(banner *b, const char *format, ...) {
     b->on_notice(b->text);
 }
 
+void banner_keep(banner *b, const char *text) {
+    snprintf(b->text, sizeof b->text, "%s", text);
+    b->until = INFINITY;
+}
+
 void banner_dismiss(banner *b) {
     b->text[0] = '\0';
 }

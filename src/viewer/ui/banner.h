@@ -16,6 +16,9 @@ typedef struct banner {
 UI_PRINTF(2) void banner_say(banner *b, const char *format, ...);
 UI_PRINTF(2) void banner_warn(banner *b, const char *format, ...);
 
+/* A warning that `on_notice` has had already. */
+void banner_keep(banner *b, const char *text);
+
 void banner_dismiss(banner *b);
 bool banner_is_warning(const banner *b);
 

@@ -27,6 +27,10 @@ typedef uint32_t ui_colour; /* 0xRRGGBBAA */
 #define UI_WELL 0x12151affU
 #define UI_RULE 0x323945ffU
 
+static inline ui_colour ui_faded(ui_colour ink, double opacity) {
+    return (ink & ~0xffU) | (ui_colour)((double)(ink & 0xffU) * opacity);
+}
+
 /* ---- Frames. A frame sees one event; only the last of a batch need be drawn. ---- */
 
 void ui_open(void);
@@ -84,6 +88,9 @@ bool ui_checkbox(const char *label, bool *value);
 /* A row of a list or a menu. */
 bool ui_item(const char *text, ui_colour colour, bool selected);
 
+/* A row of a menu with a tick, which leaves the menu open. */
+bool ui_tick_item(const char *text, bool ticked);
+
 /* A menu of the first `offered` names. Returns whether `index` has changed. */
 bool ui_choose(const char *label, const char *const *names, size_t offered, int *index);
 
@@ -97,14 +104,22 @@ bool ui_number(const char *label, double *value, double per_point, double min, d
 /* Returns true on Enter. With `focus` it takes the keyboard, with all of its text selected. */
 bool ui_text_box(const char *label, char *text, size_t size, bool focus);
 
+/* `share` is from 0 to 1, or NaN if it is unknown. */
+void ui_progress(double share);
+
 typedef struct ui_canvas {
     ui_rect place;
     ui_point cursor;
-    bool hovered, held;
+    bool hovered, held, clicked; /* the last two by the left button */
+    double notches;              /* of the wheel over it */
+    double panned;               /* points to the right, in a drag by another button */
 } ui_canvas;
 
 /* Room to paint in, across a `share` of the width that is left. A height of 0 takes all. */
 ui_canvas ui_add_canvas(const char *id, double share, double height);
+
+/* The part of the current panel or list that is not scrolled out of sight. */
+ui_rect ui_visible_area(void);
 
 /* ---- Painting: in the current panel or, outside any, between the scene and the panels. ---- */
 

@@ -170,6 +170,16 @@ bool ui_item(const char *text, ui_colour colour, bool selected) {
     return pressed;
 }
 
+bool ui_tick_item(const char *text, bool ticked) {
+    ImGui::PushID(text);
+    bool pressed = ImGui::Checkbox("", &ticked);
+    ImGui::SameLine();
+    ImGui::TextUnformatted(text);
+    pressed |= ImGui::IsItemClicked();
+    ImGui::PopID();
+    return pressed;
+}
+
 bool ui_choose(const char *label, const char *const *names, size_t offered, int *index) {
     int before = *index;
     if (ui_begin_menu(label, names[before], 0)) {
@@ -211,14 +221,35 @@ bool ui_text_box(const char *label, char *text, size_t size, bool focus) {
     return entered;
 }
 
+void ui_progress(double share) {
+    bool known = !std::isnan(share);
+    ImGui::PushStyleColor(ImGuiCol_PlotHistogram, packed(LIT));
+    ImGui::ProgressBar(known ? static_cast<float>(share) : 0, {-FLT_MIN, 0}, known ? nullptr : "");
+    ImGui::PopStyleColor();
+}
+
 ui_canvas ui_add_canvas(const char *id, double share, double height) {
     ImVec2 corner = ImGui::GetCursorScreenPos();
     ImVec2 room = ImGui::GetContentRegionAvail();
     ImVec2 size = vec(std::fmax(room.x * share, 1), std::fmax(height > 0 ? height : room.y, 1));
-    ImGui::InvisibleButton(id, size);
-    ImVec2 cursor = ImGui::GetMousePos();
+    bool released = ImGui::InvisibleButton(id, size,
+                                           ImGuiButtonFlags_MouseButtonLeft |
+                                               ImGuiButtonFlags_MouseButtonRight |
+                                               ImGuiButtonFlags_MouseButtonMiddle);
+    const ImGuiIO &io = ImGui::GetIO();
+    bool hovered = ImGui::IsItemHovered();
+    bool active = ImGui::IsItemActive();
     return {{corner.x, corner.y, size.x, size.y},
-            {cursor.x, cursor.y},
-            ImGui::IsItemHovered(),
-            ImGui::IsItemActive()};
+            {io.MousePos.x, io.MousePos.y},
+            hovered,
+            active && io.MouseDown[0],
+            released && ImGui::IsMouseReleased(0),
+            hovered ? io.MouseWheel : 0,
+            active && !io.MouseDown[0] ? io.MouseDelta.x : 0};
+}
+
+ui_rect ui_visible_area(void) {
+    ImVec2 corner = ImGui::GetWindowPos();
+    ImVec2 size = ImGui::GetWindowSize();
+    return {corner.x, corner.y, size.x, size.y};
 }

@@ -1,0 +1,29 @@
+/* open_files on a thread of its own, so that the window stays alive while a large file is read. */
+#ifndef VIEWER_DOCUMENT_LOADER_H
+#define VIEWER_DOCUMENT_LOADER_H
+
+#include "viewer/document/opening.h"
+
+typedef struct loader loader;
+
+typedef struct loader_progress {
+    char step[TRK_MESSAGE_SIZE]; /* such as "Reading day.csv" */
+    double share;                /* of that step; NaN if it is unknown */
+    bool cancelled, done;
+} loader_progress;
+
+/* Whether the files are so large that the user would notice the wait. */
+bool is_slow_to_open(const opening_desc *desc);
+
+/* Copies the names and the origin. The description's progress and cancel hooks are not used. */
+loader *loader_start(const opening_desc *desc, trk_error *error);
+
+loader_progress loader_describe(loader *l);
+
+/* Asks it to stop soon, with TRK_ERROR_CANCELLED. */
+void loader_cancel(loader *l);
+
+/* Waits for the end, destroys the loader, and gives what open_files gave. */
+bool loader_finish(loader *l, opened_files *opened, trk_error *error);
+
+#endif

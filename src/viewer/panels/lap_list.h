@@ -1,0 +1,18 @@
+/* The side panel's list of laps with their times, from which a few are chosen. */
+#ifndef VIEWER_PANELS_LAP_LIST_H
+#define VIEWER_PANELS_LAP_LIST_H
+
+#include "viewer/study/study.h"
+
+typedef struct lap_click {
+    size_t entry; /* SIZE_MAX if none was clicked */
+    choice how;
+} lap_click;
+
+/* Lists each file, and under it its whole laps. `modifiers` are the keys that are held. */
+lap_click show_lap_list(const comparison *laps, int modifiers);
+
+/* What colours the lines and the track. Returns whether that has changed. */
+bool show_lap_colouring(comparison *laps);
+
+#endif

@@ -1,0 +1,117 @@
+/* The sections of the side panel, from the top. */
+#include "viewer/sidebar.h"
+
+#include "viewer/controls.h"
+#include "viewer/panels/cars.h"
+#include "viewer/panels/lap_list.h"
+
+static const double GAP = 6;
+
+static void show_feed(viewer *v) {
+    ui_text(UI_DIM, "%zu rows · %zu skipped", v->rows.row_count, v->rows.bad_row_count);
+    if (v->rows.bad_row_count > 0)
+        ui_text(UI_WARNING, "%s", v->rows.last_bad_row.message);
+    if (!is_following(v))
+        ui_text(UI_DIM, "No more rows are read.");
+    else if (ui_button("Stop following, to edit", false))
+        feed_stop(&v->rows);
+}
+
+static void show_figures(viewer *v) {
+    trk_meshed_info info = trk_meshed_describe(viewer_model(v)->meshed);
+    ui_text(UI_TEXT, "%s", files_track_name(&v->filing));
+    if (info.path_count > 1)
+        ui_text(UI_DIM, "%.1f m · %zu paths · %zu triangles", info.length, info.path_count,
+                info.triangle_count);
+    else
+        ui_text(UI_DIM, "%.1f m · %zu knots · %zu triangles", info.length,
+                model_path(viewer_model(v), 0).knot_count, info.triangle_count);
+    if (v->is_demo)
+        ui_checkbox("Keep the demo moving", &v->demo_moves);
+    if (v->rows.file)
+        show_feed(v);
+}
+
+static void show_laps(viewer *v) {
+    comparison *laps = v->study.laps;
+    lap_click click = show_lap_list(laps, v->view.modifiers);
+    trk_error error;
+    if (click.entry != SIZE_MAX &&
+        !study_choose(&v->study, click.entry, click.how, viewer_model(v), &error))
+        banner_say(&v->message, "Not shown: %s", error.message);
+    if (show_lap_colouring(laps)) {
+        chart_panel_show_channel(&v->strip, laps->look.channel);
+        v->study.changed = true;
+    }
+    if (ui_button("Add a file", false))
+        files_run(&v->filing, FILE_OPEN_LINE);
+    ui_beside(GAP);
+    if (ui_button("Remove all", false))
+        study_close(&v->study);
+}
+
+static void show_display(viewer *v) {
+    int kind = (int)v->view.look.colour_by;
+    if (ui_choose("Track colour", quantity_names, QUANTITY_COUNT, &kind)) {
+        v->view.look.colour_by = (quantity)kind;
+        chart_panel_show_quantity(&v->strip, (quantity)kind);
+        if (v->study.laps && kind != QUANTITY_NONE)
+            v->study.changed = v->study.laps->look.hides_gains = true;
+    }
+    if (!v->study.laps && ui_button("Open a line or a log", false))
+        files_run(&v->filing, FILE_OPEN_LINE);
+    show_look_switches(v);
+}
+
+/* Counts the notices of the track and the lines and, if asked, shows them. */
+static size_t list_notices(viewer *v, bool shows) {
+    size_t count = 0;
+    for (size_t file = 0; file <= study_line_count(&v->study); file++) {
+        trk_track_info info =
+            trk_track_describe(file == 0 ? viewer_model(v)->track : v->study.laps->logs[file - 1]);
+        for (size_t i = 0; i < info.notice_count; i++) {
+            if (file > 0 && !notice_concerns_line(info.notice_kinds[i]))
+                continue;
+            count++;
+            if (shows)
+                ui_text(info.notice_kinds[i] == TRK_NOTICE_SUSPECT ? UI_WARNING : UI_DIM, "%s",
+                        info.notices[i]);
+        }
+    }
+    return count;
+}
+
+static void show_notices(viewer *v) {
+    size_t count = list_notices(v, false);
+    char title[64];
+    snprintf(title, sizeof title, "Guessed or skipped (%zu)###notices", count);
+    if (count > 0 && ui_section(title, false))
+        list_notices(v, true);
+}
+
+void show_sidebar(viewer *v, ui_rect place) {
+    /* The graphs keep their place, so that they can be watched while a knot is dragged. */
+    double graphs = lesser(performance_height(&v->costs), place.height / 2);
+    place.height -= graphs;
+    performance_show(&v->costs, v->view.world,
+                     (ui_rect){place.x, place.y + place.height, place.width, graphs});
+    ui_begin_panel("sidebar", place, true);
+    show_figures(v);
+    if (v->cars.car_count > 0 && ui_section("Order", true))
+        show_standings(&v->cars);
+    if (v->study.laps && ui_section("Laps", true))
+        show_laps(v);
+    if (v->study.laps)
+        show_notices(v);
+    if (is_backdrop(v)) {
+        ui_text(UI_DIM, "The track is made from the log, so its edges are a guess.");
+        v->edits_made_track = ui_button("Edit the track", false);
+    } else if (v->cars.car_count == 0 || !is_following(v)) {
+        tools_show_sections(&v->editing);
+    }
+    if (ui_section("Display", true))
+        show_display(v);
+    if (!v->study.laps)
+        show_notices(v);
+    ui_end_panel();
+}

@@ -1,0 +1,101 @@
+/* Studying laps in a real window. */
+#include "viewer/routines.h"
+
+/* In a SMALL window, with one row in the chart. */
+static const ui_rect PLOT = {64, 334, 566, 88};
+
+enum { SCRUBBER_LEFT = 289, SCRUBBER_WIDTH = 341, SCRUBBER_Y = 298 };
+enum { FIRST_LAP = 0x1f80ff, SECOND_LAP = 0xff850a, THIRD_LAP = 0x1ab36b };
+
+static double plot_x(double s) {
+    return PLOT.x + PLOT.width * s / 200;
+}
+
+static void a_lap_is_charted_replayed_reloaded_and_ridden(void **state) {
+    (void)state;
+    write_text("lap.csv", "time,x,y,speed\n0,0,0,10\n100,50,0,20\n200,100,0,30\n"
+                          "201,140,14,40\n202,160,14,50\n203,200,0,60\n");
+    ground_map map = open_straight(SMALL "straight.csv --line lap.csv");
+    assert_true(shows(place_of(map, 150, 14), 6, MAGENTA));
+    ui_rect floor = {PLOT.x, PLOT.y + PLOT.height - 10, PLOT.width, 1};
+    double y = PLOT.y + PLOT.height / 2;
+
+    hover((ui_point){plot_x(170), y});
+    WAIT_FOR(shows(place_of(map, 170, 0), 14, AMBER));
+    hover(place_of(map, 75, -5));
+    WAIT_FOR(fabs(find_colour(floor, AMBER).centre.x - plot_x(75)) < 3);
+
+    click((ui_point){plot_x(90), y});
+    WAIT_FOR(shows(place_of(map, 90, 0), 2, FIRST_LAP));
+    /* By distance, a tenth of the way would be over 20 m along. */
+    click((ui_point){SCRUBBER_LEFT + SCRUBBER_WIDTH / 10.0, SCRUBBER_Y});
+    WAIT_FOR(shows(place_of(map, 10, 0), 2, FIRST_LAP));
+    xdotool("key space");
+    WAIT_FOR(find_colour(floor, FIRST_LAP).centre.x > plot_x(10.5));
+
+    write_text("lap.csv", "time,x,y\n0,0,0\n100,50,0\n203,200,0\n");
+    WAIT_FOR(!shows(place_of(map, 150, 14), 6, MAGENTA));
+
+    xdotool("key r space");
+    trk_location ahead = pick((ui_point){320, 230});
+    assert_true(ahead.hit);
+    assert_near(ahead.d, 0, 0.1);
+    assert_in_range(ahead.s, 12, 60);
+    quit();
+}
+
+static void the_chart_zooms_at_the_cursor_and_pans(void **state) {
+    (void)state;
+    write_text("lap.csv", "time,x,y\n0,0,0\n10,200,0\n");
+    ground_map map = open_straight(SMALL "straight.csv --line lap.csv");
+    double y = PLOT.y + PLOT.height / 2;
+    double zoom = pow(1.3, 3);
+    xdotool("mousemove %.0f %.0f click --repeat 3 --delay 1 4", plot_x(100), y);
+    click((ui_point){plot_x(200) - 1, y});
+    WAIT_FOR(shows(place_of(map, 100 + 100 / zoom, 0), 2, FIRST_LAP));
+    xdotool("mousemove %.0f %.0f mousedown 3 mousemove %.0f %.0f mouseup 3", plot_x(50), y,
+            plot_x(150), y);
+    click((ui_point){plot_x(100), y});
+    WAIT_FOR(shows(place_of(map, 100 - 100 / zoom, 0), 2, FIRST_LAP));
+    quit();
+}
+
+static void a_log_alone_compares_two_laps_and_the_list_chooses_others(void **state) {
+    (void)state;
+    const ui_rect scene = {250, 45, 350, 160};
+    const ui_rect plots = {70, 330, 530, 130};
+    open_viewer(ROOMY SOURCE_DIR "/examples/circuit-session.csv");
+    WAIT_FOR(find_colour(plots, SECOND_LAP).count > 100 && find_colour(scene, FIRST_LAP).count > 0);
+    assert_int_equal(find_colour(plots, THIRD_LAP).count, 0);
+    click((ui_point){700, 138}); /* the file as a whole */
+    WAIT_FOR(find_colour(plots, THIRD_LAP).count > 100);
+    click((ui_point){700, 138});
+    WAIT_FOR(find_colour(plots, THIRD_LAP).count == 0);
+    drag((ui_point){305, 120}, (ui_point){340, 150});
+    pick((ui_point){500, 60});
+    assert_false(title_has("*"));
+    quit();
+}
+
+static void what_was_guessed_of_a_line_is_told_and_a_wrong_channel_is_refused(void **state) {
+    (void)state;
+    write_text("lap.csv", "x,y,speed\n0,0,1\n,,5\n100,0,1\n200,0,1\n");
+    open_straight(SMALL "straight.csv --line lap.csv");
+    assert_true(file_contains("err", "skipped"));
+    quit();
+    launch("\"$trackmesh\" straight.csv --line lap.csv --channel rpm");
+    expect_exit(2);
+    assert_true(file_contains("err", "no channel 'rpm'"));
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        desktop_test(a_lap_is_charted_replayed_reloaded_and_ridden),
+        desktop_test(the_chart_zooms_at_the_cursor_and_pans),
+        desktop_test(a_log_alone_compares_two_laps_and_the_list_chooses_others),
+        desktop_test(what_was_guessed_of_a_line_is_told_and_a_wrong_channel_is_refused),
+    };
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
+    return cmocka_run_group_tests(tests, desktop_connect, desktop_disconnect);
+}
