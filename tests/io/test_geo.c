@@ -238,6 +238,17 @@ static void geojson_may_have_a_feature_on_each_line(void **state) {
     assert_refused(LINE "\n{\"type\":", NULL, TRK_ERROR_INPUT, "object 2 of the sequence");
 }
 
+static void an_outline_gives_way_to_its_centre_line(void **state) {
+    (void)state;
+    trk_track *track = read_text(
+        FEATURE("", LINE) FEATURE("\"role\":\"outline\"",
+                                  "{\"type\":\"Polygon\",\"coordinates\":[[[0,0],[1,0],[0,1]]]}"),
+        NULL);
+    assert_int_equal(trk_track_describe(track).path_count, 1);
+    assert_true(has_notice(track, "1 ring of outlines skipped"));
+    trk_track_destroy(track);
+}
+
 static void geojson_may_name_its_coordinate_system(void **state) {
     (void)state;
     trk_track *track = read_text(
@@ -290,6 +301,7 @@ int main(void) {
         cmocka_unit_test(a_file_too_wide_for_one_scale_is_noticed),
         cmocka_unit_test(geojson_of_points_alone_is_one_path),
         cmocka_unit_test(geojson_may_have_a_feature_on_each_line),
+        cmocka_unit_test(an_outline_gives_way_to_its_centre_line),
         cmocka_unit_test(geojson_may_name_its_coordinate_system),
         cmocka_unit_test(a_route_has_the_shape_that_garmin_gives_it),
     };

@@ -36,6 +36,7 @@ typedef struct feature {
     json_t *properties;
     const char *name;
     double width;        /* or NaN */
+    bool is_outline;     /* of a centre line that the file has too, as our own export writes */
     const json_t *times; /* nested like the coordinates, as converters from GPX write them */
 } feature;
 
@@ -97,6 +98,7 @@ static bool read_lines(geojson_reader *reader, const json_t *list, int depth, bo
         if (!path)
             return false;
         path->closure = ring ? TRK_CLOSURE_CLOSED : TRK_CLOSURE_AUTO;
+        path->second_choice = about.is_outline;
         reader->lines++;
     }
     for (size_t i = 0; i < json_array_size(list); i++) {
@@ -163,6 +165,8 @@ static feature read_properties(json_t *properties) {
     static const char *const width_keys[] = {"width", "Width", "WIDTH", "width_m"};
     feature about = {
         .properties = properties, .width = NAN, .times = json_object_get(properties, "coordTimes")};
+    const char *role = json_string_value(json_object_get(properties, "role"));
+    about.is_outline = role && strcmp(role, "outline") == 0;
     if (!about.times)
         about.times = json_object_get(json_object_get(properties, "coordinateProperties"), "times");
     for (size_t i = 0; i < COUNT_OF(name_keys) && !about.name; i++)
@@ -241,13 +245,19 @@ static bool read_document(geojson_reader *reader, json_t *root) {
 
 static bool finish(const geojson_reader *reader) {
     reading *from = reader->from;
-    tm_drafts_drop_second_choices(from);
+    bool has_points = reader->point_features > 0;
+    size_t outlines = 0;
+    for (size_t i = 0; i < from->draft_count; i++)
+        outlines += from->drafts[i].second_choice && from->drafts[i].closure == TRK_CLOSURE_CLOSED;
+    if (tm_drafts_drop_second_choices(from) == 0)
+        outlines = 0;
     if (reader->lines > 0)
-        return tm_tell_count(from, TRK_NOTICE_SKIPPED, reader->point_features, "point feature",
+        return tm_tell_count(from, TRK_NOTICE_SKIPPED, outlines, "ring", "of outlines skipped") &&
+               tm_tell_count(from, TRK_NOTICE_SKIPPED, reader->point_features, "point feature",
                              "skipped");
     if (from->knot_total < 2)
         return FAIL(from->error, TRK_ERROR_INPUT, "it holds no line or polygon%s",
-                    reader->point_features ? ", only points, and too few to join" : "");
+                    has_points ? ", only points, and too few to join" : "");
     return TELL(from, TRK_NOTICE_OTHER, "it holds only points: they are joined in their order");
 }
 
