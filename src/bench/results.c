@@ -83,6 +83,13 @@ double bench_figure_value(const bench_result *result, const char *key) {
     return NAN;
 }
 
+double bench_trace_top(const bench_result *result, size_t count) {
+    double top = 0;
+    for (size_t i = 0; i < count; i++)
+        top = fmax(top, result->trace[i]);
+    return top;
+}
+
 bool bench_ratio_is_met(const bench_ratio *ratio) {
     return ratio->bound == BENCH_AT_MOST ? ratio->value <= ratio->target
                                          : ratio->value >= ratio->target;

@@ -22,7 +22,7 @@ typedef struct bench_figure {
     double value;
 } bench_figure;
 
-/* The fields before `unit` identify a result from one run to another. Its texts are borrowed: they
+/* The fields before `peer` identify a result from one run to another. Its texts are borrowed: they
  * are static, or live as long as the results. */
 typedef struct bench_result {
     const char *benchmark;
@@ -31,8 +31,8 @@ typedef struct bench_result {
     const char *scene;    /* the name of the user's file, or NULL for the built-in scene */
     size_t size;
     uint32_t threads;
-    const char *unit; /* a time for each piece of work, so less is better */
     bool peer;        /* a baseline or another library, not trackmesh's own work */
+    const char *unit; /* a time for each piece of work, so less is better */
     bench_timing timing;
     bench_repeats repeats; /* none in a file from before they were kept */
     bench_figure figures[BENCH_MAX_FIGURES];
@@ -92,6 +92,9 @@ void bench_add_figure(bench_result *result, const char *key, double value);
 
 /* The value of a result's figure, or NaN if it has none of that key. */
 double bench_figure_value(const bench_result *result, const char *key);
+
+/* The greatest of the first `count` samples of its trace, or 0. */
+double bench_trace_top(const bench_result *result, size_t count);
 
 bool bench_ratio_is_met(const bench_ratio *ratio);
 

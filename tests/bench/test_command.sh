@@ -25,7 +25,7 @@ test_regen_of_a_repeated_point_gives_json_that_compares_with_itself_and_a_page()
 
 test_regen_of_a_file_starts_with_default_options_and_their_targets() {
     expect_status 0 "$PROGRAM" bench regen "$SOURCE_DIR/examples/circuit.track.json" \
-        --profile ribbon --seconds 0.01
+        --profile ribbon --seconds 0.001
     grep -m1 -A1 '^  method' out | grep -E '^  trackmesh +real '
     grep -E 'default options: textbook / 1 thread .* at least 2: ' out
     grep -E 'default options: bytes that the mesh keeps / knots .* at most 200: ' out

@@ -122,7 +122,6 @@ static void samples_in_order_are_drawn_to_scale(void **state) {
     bench_result row = regen_result("stalling", 1000, 1, 1);
     memcpy(row.trace, (float[]){1, 1, 4, 2}, 4 * sizeof(float));
     row.trace_count = 4;
-    bench_add_figure(&row, "mean", 2);
     bench_results results = {.results = &row, .result_count = 1};
     char *text = written_by(bench_print, &results), *page = written_by(bench_write_page, &results);
     assert_non_null(strstr(text, " ▂▂█▄  up to 4\n"));

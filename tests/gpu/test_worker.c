@@ -10,8 +10,8 @@ typedef enum call_kind { DRAW, MAP, UNMAP, FENCE, FLUSH, WAIT } call_kind;
 
 typedef struct call {
     call_kind kind;
-    uintptr_t value; /* a buffer or a fence */
     bool on_second_thread;
+    uintptr_t value; /* a buffer or a fence */
 } call;
 
 static call calls[512];
@@ -33,7 +33,7 @@ static struct {
 
 static void record(call_kind kind, uintptr_t value) {
     calls[call_count++ % COUNT_OF(calls)] =
-        (call){kind, value, !pthread_equal(pthread_self(), first_thread)};
+        (call){kind, !pthread_equal(pthread_self(), first_thread), value};
 }
 
 static uintptr_t bound_buffer(void) {
@@ -122,8 +122,8 @@ static bool is_fenced(size_t earlier, size_t later) {
     for (size_t i = earlier + 1; i < later; i++) {
         if (calls[i].kind != FENCE || calls[i].on_second_thread != thread)
             continue;
-        size_t flush = find(i, later, (call){FLUSH, 0, thread});
-        if (find(flush, later, (call){WAIT, calls[i].value, !thread}) < later)
+        size_t flush = find(i, later, (call){FLUSH, thread, 0});
+        if (find(flush, later, (call){WAIT, !thread, calls[i].value}) < later)
             return true;
     }
     return false;
@@ -134,7 +134,7 @@ static size_t count_fenced_pairs(call_kind first, call_kind second) {
     size_t pairs = 0;
     for (size_t i = 0; i < call_count; i++) {
         size_t next =
-            find(i, call_count, (call){second, calls[i].value, !calls[i].on_second_thread});
+            find(i, call_count, (call){second, !calls[i].on_second_thread, calls[i].value});
         if (calls[i].kind == first && next < call_count) {
             assert_true(is_fenced(i, next));
             pairs++;

@@ -178,7 +178,8 @@ void plot_bars(FILE *stream, const plot *chart) {
     fputs("</svg></figure>\n", stream);
 }
 
-static void draw_trace(FILE *stream, const bench_result *row, double top, double base) {
+static void draw_trace(FILE *stream, const bench_result *row, double base) {
+    double top = bench_trace_top(row, row->trace_count);
     double pitch = (WIDTH - TRACE_LEFT - TRACE_RIGHT) / (double)row->trace_count;
     fprintf(stream, "<path class='trace' stroke-width='%.2f' d='", 0.8 * pitch);
     for (size_t i = 0; i < row->trace_count; i++)
@@ -186,25 +187,17 @@ static void draw_trace(FILE *stream, const bench_result *row, double top, double
                 -TRACE_HEIGHT * row->trace[i] / top);
     fprintf(
         stream,
-        "'/><text class='end' x='%d' y='%.0f'>mean %.3g</text><text class='end' x='%d' y='%.0f'>",
-        WIDTH, base, bench_figure_value(row, "mean"), TRACE_LEFT - 6, base);
+        "'/><text class='end' x='%d' y='%.0f'>up to %.3g</text><text class='end' x='%d' y='%.0f'>",
+        WIDTH, base, top, TRACE_LEFT - 6, base);
     html_text(stream, row->method);
     fputs("</text>\n", stream);
 }
 
 void plot_traces(FILE *stream, const char *title, const bench_result *const *rows, size_t count) {
-    double top = 0;
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j < rows[i]->trace_count; j++)
-            top = greater(top, rows[i]->trace[j]);
-    if (top == 0)
+    if (count == 0)
         return;
-    double bottom = TRACE_PITCH * (double)count;
-    open_figure(stream, title, bottom + BOTTOM);
+    open_figure(stream, title, TRACE_PITCH * (double)count + TOP);
     for (size_t i = 0; i < count; i++)
-        draw_trace(stream, rows[i], top, TRACE_PITCH * (double)(i + 1));
-    fprintf(stream, "<text class='mid' x='%d' y='%.0f'>the tallest bar is %.3g ", WIDTH / 2,
-            bottom + BOTTOM / 2.0, top);
-    html_text(stream, rows[0]->unit);
-    fputs("</text></svg></figure>\n", stream);
+        draw_trace(stream, rows[i], TRACE_PITCH * (double)(i + 1));
+    fputs("</svg></figure>\n", stream);
 }

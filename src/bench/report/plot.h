@@ -35,7 +35,7 @@ void plot_lines(FILE *stream, const plot *chart);
 /* Draws each series' first point as a bar that reaches x, with a whisker out to y. */
 void plot_bars(FILE *stream, const plot *chart);
 
-/* Draws a row for each result: its samples in order, as bars on one linear scale. */
+/* Draws a row for each result: its samples in order, as bars on a linear scale of its own. */
 void plot_traces(FILE *stream, const char *title, const bench_result *const *rows, size_t count);
 
 #endif

@@ -122,9 +122,7 @@ static void print_traces(FILE *stream, const bench_table *table) {
     const bench_result *headed = NULL;
     for (const bench_result *row = table->first; row; row = bench_table_next(table, row)) {
         size_t count = row->trace_count < SHOWN ? row->trace_count : SHOWN;
-        double top = 0;
-        for (size_t i = 0; i < count; i++)
-            top = greater(top, row->trace[i]);
+        double top = bench_trace_top(row, count);
         if (top == 0)
             continue;
         if (!headed || !bench_are_rivals(headed, row))
