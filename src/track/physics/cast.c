@@ -71,9 +71,11 @@ static inline void test_cell(cast *ray, const cell *at, double start) {
     const local_ray local = {{origin[ray->axes[0]], origin[ray->axes[1]], origin[ray->axes[2]]},
                              {ray->shear[0], ray->shear[1], ray->shear[2]}};
     const triangle_block *blocks = &ray->collider->blocks[at->first_block];
-    lanes nearest = (lanes){0} + (float)lesser(ray->distance - start, FLT_MAX);
+    double length = lesser(ray->distance - start, FLT_MAX / 2);
+    float lowest = (float)(from.z + length * lesser(ray->direction.z, 0));
+    lanes nearest = (lanes){0} + (float)length;
     lane_mask nearest_block = (lane_mask){0} - 1;
-    for (int32_t i = 0; (uint32_t)i * BLOCK_LANES < at->triangle_count; i++) {
+    for (int32_t i = 0; i == 0 || blocks[i - 1].next_top >= lowest; i++) {
         lane_mask is_met;
         lanes distance = meet_block(&blocks[i], ray->axes, &local, &is_met);
         is_met &= (distance >= 0) & (distance <= nearest);

@@ -1,6 +1,6 @@
 /* Sorting triangles into a collider's cells: once to count them, and once to copy them. */
 #include <assert.h>
-#include <string.h>
+#include <stdlib.h>
 
 #include "base/vec3.h"
 #include "platform/memory.h"
@@ -126,7 +126,15 @@ static size_t blocks_for(const cell *at) {
 
 /* ---- Copying --------------------------------------------------------------------------------- */
 
-/* A cell gets its blocks when its first triangle comes, so they lie in the order of the track. */
+static double top_of(const labelled_triangle *triangle) {
+    return box_of(triangle).max.z;
+}
+
+static int highest_first(const void *a, const void *b) {
+    return (top_of(a) < top_of(b)) - (top_of(a) > top_of(b));
+}
+
+/* A cell gets its blocks when its first triangle comes, and is counted up again. */
 static bool copy_to_cell(trk_collider *collider, uint64_t key, const labelled_triangle *triangle) {
     cell *at = cell_entry(collider->cells, collider->table_size, key);
     if (at->first_block == UINT32_MAX) {
@@ -136,6 +144,12 @@ static bool copy_to_cell(trk_collider *collider, uint64_t key, const labelled_tr
     }
     triangle_block *block = &collider->blocks[at->first_block + at->triangle_count / BLOCK_LANES];
     size_t lane = at->triangle_count++ % BLOCK_LANES;
+    if (lane == 0)
+        *block = (triangle_block){.next_top = NAN};
+    if (lane == 0 && at->triangle_count > 1) {
+        double top = top_of(triangle) - at->base_z;
+        block[-1].next_top = (float)(top + OVERHANG * (collider->cell_size + fabs(top)));
+    }
     for (size_t i = 0; i < 3; i++) {
         trk_vec3 corner = v3_sub(triangle->corners[i], cell_corner(collider, at));
         block->corners[0][i][lane] = (float)corner.x;
@@ -150,10 +164,8 @@ static bool allocate_blocks(trk_collider *collider) {
     size_t count = 0;
     for (size_t i = 0; i < collider->table_size; i++)
         count += blocks_for(&collider->cells[i]);
-    if (count < UINT32_MAX)
+    if (count < INT32_MAX)
         collider->blocks = tm_allocate_aligned(&collider->allocator, count, sizeof(triangle_block));
-    if (collider->blocks)
-        memset(collider->blocks, 0, count * sizeof(triangle_block));
     return collider->blocks != NULL;
 }
 
@@ -189,7 +201,7 @@ static bool build_tree(trk_collider *collider) {
     return true;
 }
 
-bool tm_collider_fill(trk_collider *collider, const labelled_triangle *triangles, size_t count) {
+bool tm_collider_fill(trk_collider *collider, labelled_triangle *triangles, size_t count) {
     collider->bounds = EMPTY_BOX3;
     if (count == 0)
         return true;
@@ -199,6 +211,7 @@ bool tm_collider_fill(trk_collider *collider, const labelled_triangle *triangles
             return false;
     if (!allocate_blocks(collider))
         return false;
+    qsort(triangles, count, sizeof *triangles, highest_first);
     for (size_t i = 0; i < count; i++)
         visit_cells(collider, &triangles[i], copy_to_cell);
     return build_tree(collider);

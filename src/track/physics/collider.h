@@ -3,8 +3,8 @@
  * A wheel's ray is far shorter than a track is wide, so no tree need be walked to find what it can
  * meet. The ground is cut into square cells, and a hash table holds those that the surface touches.
  * Each cell has its own copy of every triangle that reaches into it, in floats from the cell's
- * corner, four to a block. A short ray reads one table entry and a few blocks that lie side by
- * side.
+ * corner, four to a block and the highest first. A short ray reads one table entry, and then blocks
+ * that lie side by side, until they are too low for it.
  *
  *        ┌─────┬─────┬─────┐
  *        │   ╱ │ ╱   │     │      Cells are as small as they can be with a few copies of each
@@ -26,6 +26,7 @@ typedef float lanes __attribute__((vector_size(BLOCK_LANES * sizeof(float))));
 typedef struct triangle_block {
     lanes corners[3][3]; /* by axis, and then by corner */
     uint32_t labels[BLOCK_LANES];
+    float next_top; /* no later block of the cell reaches higher; NaN if this is the last */
 } triangle_block;
 
 /* A label is a path's index and a material's number. */
@@ -73,7 +74,8 @@ typedef struct labelled_triangle {
     uint32_t label;
 } labelled_triangle;
 
-/* Fills a collider that has only its allocator. Returns false if memory runs out. */
-bool tm_collider_fill(trk_collider *collider, const labelled_triangle *triangles, size_t count);
+/* Fills a collider that has only its allocator. It sorts the triangles. Returns false if memory
+ * runs out. */
+bool tm_collider_fill(trk_collider *collider, labelled_triangle *triangles, size_t count);
 
 #endif
