@@ -24,6 +24,11 @@ test_options_that_ask_for_too_much() {
     expect_refusal rows export "$circuit" --step 1e-8 -o a.csv
 }
 
+test_paths_that_pass_the_limit_together() {
+    seq 0 1999 | awk '{ print "0," 20 * $1 "," $1; print "9000," 20 * $1 "," $1 }' >roads.csv
+    expect_refusal 'the paths together' info roads.csv --columns x,y,path --subdivisions 100000
+}
+
 test_huge_coordinates() {
     expect_refusal 'too large' info - <<<$'x,y\n0,0\n1e300,0'
     expect_refusal 'too large' pick "$circuit" --points - <<<$'x,y\n1e300,0'

@@ -4,19 +4,13 @@
 #include "base/fail.h"
 #include "platform/memory.h"
 #include "track/meshed/meshed.h"
-#include "track/patch/level.h"
 #include "track/text.h"
 
-bool tm_is_level(const trace_point *a, const trace_point *b, double gap) {
-    return tm_at_one_level(gap, greater(width_at(a), width_at(b)));
-}
-
-bool tm_is_joined(const meeting_rules *rules, const trace_point *a, const trace_point *b,
-                  double gap) {
+bool tm_is_joined(const meeting_rules *rules, size_t path, double s, size_t other_path,
+                  double other_s, double gap) {
     const trk_meshed *meshed = rules->meshed;
-    return meshed->patches.junctions && tm_is_level(a, b, gap) &&
-           tm_patches_can_join(&meshed->patches, meshed->ids[a->path]) &&
-           tm_patches_can_join(&meshed->patches, meshed->ids[b->path]);
+    return meshed->patches.junctions && tm_patches_join(&meshed->patches, meshed->ids[path], s,
+                                                        meshed->ids[other_path], other_s, gap);
 }
 
 path_words tm_words_for_other_path(const trk_problem *problem) {

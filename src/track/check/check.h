@@ -24,11 +24,9 @@ bool tm_check_overlaps(findings *found, const trace *lines, const meeting_rules 
 bool tm_segments_cross(const trace_point *a, const trace_point *b, const meeting_rules *rules,
                        trk_problem *crossing);
 
-/* Whether the surfaces at two points are at one level, and whether a junction then joins them.
- * `gap` is the height between them. */
-bool tm_is_level(const trace_point *a, const trace_point *b, double gap);
-bool tm_is_joined(const meeting_rules *rules, const trace_point *a, const trace_point *b,
-                  double gap);
+/* Whether a junction joins two places that overlap, if `gap` is the height between them. */
+bool tm_is_joined(const meeting_rules *rules, size_t path, double s, size_t other_path,
+                  double other_s, double gap);
 
 /* "itself" or "path 2", for a message. */
 typedef struct path_words {

@@ -50,13 +50,15 @@ bool tm_segments_cross(const trace_point *a, const trace_point *b, const meeting
         return false;
     trk_vec3 position = v3_lerp(a[-1].position, a->position, along_a);
     double gap = fabs(v3_lerp(b[-1].position, b->position, along_b).z - position.z);
-    if ((rules->clearance > 0 && gap >= rules->clearance) || tm_is_joined(rules, a, b, gap))
+    double s = a[-1].s + along_a * (a->s - a[-1].s), other_s = b[-1].s + along_b * (b->s - b[-1].s);
+    if ((rules->clearance > 0 && gap >= rules->clearance) ||
+        tm_is_joined(rules, a->path, s, b->path, other_s, gap))
         return false;
     *crossing = (trk_problem){.kind = TRK_PROBLEM_CROSSING,
                               .path = a->path,
                               .other_path = b->path,
-                              .s = a[-1].s + along_a * (a->s - a[-1].s),
-                              .s_end = b[-1].s + along_b * (b->s - b[-1].s),
+                              .s = s,
+                              .s_end = other_s,
                               .amount = gap,
                               .position = position};
     return true;

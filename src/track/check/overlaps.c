@@ -15,6 +15,7 @@
 #include "base/vec3.h"
 #include "platform/memory.h"
 #include "track/check/check.h"
+#include "track/patch/level.h"
 
 #define MIN_UPRIGHTNESS 0.5 /* of a triangle's normal; a steeper one is a wall */
 
@@ -135,9 +136,12 @@ static void merge(overlap *whole, const overlap *part) {
 }
 
 static bool is_too_close(const meeting_rules *rules, const trace_point *a, const trace_point *b,
-                         double gap) {
-    return (rules->clearance > 0 ? gap < rules->clearance : tm_is_level(a, b, gap)) &&
-           !tm_is_joined(rules, a, b, gap);
+                         const overlap *part) {
+    bool is_close = rules->clearance > 0
+                        ? part->gap < rules->clearance
+                        : tm_at_one_level(part->gap, greater(width_at(a), width_at(b)));
+    return is_close && !tm_is_joined(rules, a->path, part->along.min, b->path,
+                                     part->along_other.min, part->gap);
 }
 
 static trk_vec3 middle_of(const polygon *shape) {
@@ -178,13 +182,13 @@ static overlap find_piece(const trace_point *a, const trace_point *b, const meet
         double area = area_in_plan(&shared);
         if (other.count == 0 || area <= MIN_PIECE_AREA * piece.width * piece.width)
             continue;
-        double gap = least_gap(&shared, &other);
-        if (is_too_close(rules, a, b, gap))
-            merge(&piece, &(overlap){.along = s_range(&shared, a),
-                                     .along_other = s_range(&shared, b),
-                                     .area = area,
-                                     .gap = gap,
-                                     .position = middle_of(&shared)});
+        overlap part = {.along = s_range(&shared, a),
+                        .along_other = s_range(&shared, b),
+                        .area = area,
+                        .gap = least_gap(&shared, &other),
+                        .position = middle_of(&shared)};
+        if (is_too_close(rules, a, b, &part))
+            merge(&piece, &part);
     }
     return piece;
 }
