@@ -38,7 +38,6 @@ static bool parse_lines(const arguments *args, picture_options *picture, trk_err
             return FAIL(error, TRK_ERROR_LIMIT, "--line can be given at most %d times", MAX_LINES);
         picture->lines[picture->line_count++] = file;
     }
-    picture->line = picture->lines[0];
     picture->line_columns = option_text(args, "line-columns");
     return option_needs(args, "line-columns", "line", error);
 }
@@ -216,15 +215,5 @@ bool picture_choose_rows(const picture_options *picture, const comparison *laps,
     for (list_item item; next_item(&list, &item);)
         if (!add_row(graph, laps, item.text, error))
             return false;
-    return true;
-}
-
-bool picture_channel(const picture_options *picture, const lap *line, size_t *channel,
-                     trk_error *error) {
-    const lap_channel *found = picture->channel ? lap_find_channel(line, picture->channel)
-                                                : &line->channels[line->default_channel];
-    if (!found)
-        return fail_channel(picture->line, line, picture->channel, error);
-    *channel = (size_t)(found - line->channels);
     return true;
 }

@@ -32,7 +32,6 @@ typedef struct picture_options {
     const gpu_strategy *strategy;
     const char *lines[MAX_LINES];
     size_t line_count;
-    const char *line; /* the first of them */
     const char *line_columns;
     const char *laps;
     const char *channel;
@@ -59,9 +58,5 @@ bool picture_choose_laps(const picture_options *picture, comparison *laps, const
  * NULL. */
 bool picture_choose_rows(const picture_options *picture, const comparison *laps, chart *graph,
                          trk_error *error);
-
-/* The index of the channel that --channel names, or else the lap's default. */
-bool picture_channel(const picture_options *picture, const lap *line, size_t *channel,
-                     trk_error *error);
 
 #endif

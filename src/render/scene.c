@@ -18,7 +18,7 @@ static const double MAX_POSTS = 400;
 static const double FIT_MAX_STEP = 0.05; /* of the track's size; past it, its box fits better */
 static const double SEE_THROUGH_OPACITY = 0.45;
 
-enum { FIT_SAMPLES = 1000, MANY_PATHS = 32 };
+enum { FIT_SAMPLES = 1000 };
 
 /* Of all paths together. */
 typedef struct track_extent {
@@ -234,7 +234,8 @@ static bool prepare(scene *world, const camera *cam, const scene_look *look, trk
     };
     if (!list_views_equal(&view, &world->track.view))
         world->has_posts = world->laps.is_listed = false;
-    return drawn_track_prepare(&world->track, &view, look->colour_by, &canvas->bytes_sent, error) &&
+    return drawn_track_prepare(&world->track, &view, look->colour_by, &canvas->bytes_sent,
+                               &world->stats.vertex_bytes_sent, error) &&
            list_posts(world, cam, error) && drawn_laps_prepare(&world->laps, canvas, cam, error);
 }
 

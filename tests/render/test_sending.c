@@ -113,16 +113,41 @@ static void thousands_of_roads_take_a_few_draws_and_little_memory(void **state) 
         scene_stats stats = counted_frame(room);
         assert_int_equal(stats.chunks_drawn, MANY_ROADS);
         assert_in_range(stats.draw_calls, 2, 4);
-        /* Beyond the vertices themselves, whose number is the mesher's business. */
-        size_t overhead = scene_memory(room->world) - stats.vertex_bytes_sent * 17 / 16;
-        assert_in_range(overhead, 0, (size_t)MANY_ROADS * 2000 + (5 << 20));
+        assert_true(count_pixels(room, is_asphalt) > MANY_ROADS);
+        assert_in_range(scene_memory(room->world) / MANY_ROADS, 0, 6000);
+
+        room->cam.distance /= 3;
+        stats = counted_frame(room);
+        assert_true(stats.triangles_drawn > 0 && stats.vertex_bytes_sent > 0);
+        assert_in_range(stats.draw_calls, 2, 4);
         assert_in_range(scene_memory(room->world) / MANY_ROADS, 0, 16000);
     }
+}
+
+static void a_tour_of_a_town_holds_the_vertices_of_only_part_of_it(void **state) {
+    studio *room = *state;
+    enum { ROADS = 3000, SIDE = 10 };
+    build_town(room, ROADS, SIDE, TRK_PROFILE_ROAD);
+    size_t all = trk_meshed_describe(room->sample.meshed).vertex_count * sizeof(trk_packed_vertex);
+    size_t at_first = 0;
+    room->cam.distance = 1000;
+    room->cam.viewport.pixel_width = WINDOW_WIDTH / 8;
+    room->cam.viewport.pixel_height = WINDOW_HEIGHT / 8;
+    for (int row = 0; row < ROADS / SIDE; row += 10) {
+        room->cam.target.y = 100.0 * row;
+        require(scene_upload(room->world, NULL));
+        require(scene_draw(room->world, &room->cam, &room->look, NULL));
+        assert_true(scene_statistics(room->world).triangles_drawn > 0);
+        at_first = row ? at_first : scene_memory(room->world);
+    }
+    assert_in_range(scene_memory(room->world) - at_first, 0, all / 2);
 }
 
 static void editing_adding_or_removing_one_road_sends_that_road_alone(void **state) {
     studio *room = *state;
     build_town(room, MANY_ROADS, 50, TRK_PROFILE_RIBBON);
+    room->cam.target = (trk_vec3){40, 1400, 0}; /* road 700 */
+    room->cam.distance = 1200;
     size_t all = counted_frame(room).bytes_sent;
     trk_track *track = room->sample.track;
     trk_knot knots[ROAD_KNOTS];
@@ -133,7 +158,7 @@ static void editing_adding_or_removing_one_road_sends_that_road_alone(void **sta
         if (step == 1)
             insert_road(track, 0, knots, TRK_PROFILE_RIBBON);
         if (step == 2)
-            trk_track_remove_path(track, 300);
+            trk_track_remove_path(track, 703);
         require(trk_meshed_update(room->sample.meshed, NULL));
         trk_mesh_info road =
             trk_mesh_describe(trk_meshed_mesh(room->sample.meshed, step ? 0 : 700));
@@ -141,7 +166,7 @@ static void editing_adding_or_removing_one_road_sends_that_road_alone(void **sta
         assert_int_equal(stats.vertex_bytes_sent,
                          step == 2 ? 0 : road.vertex_count * sizeof(trk_packed_vertex));
         assert_in_range(stats.bytes_sent, 1, stats.vertex_bytes_sent + 4096);
-        assert_true(stats.bytes_sent < all / 100);
+        assert_true(stats.bytes_sent < all / 50);
     }
 }
 
@@ -181,6 +206,7 @@ static void after_any_edits_every_strategy_draws_what_a_fresh_scene_does(void **
         for (int edit = 0; edit < 14; edit++) {
             change_a_road(room->sample.track, squares, &random);
             require(trk_meshed_update(room->sample.meshed, NULL));
+            room->cam.distance *= edit == 1 ? 10 : edit == 7 ? 0.1 : 1;
             if (edit % 6 == 1)
                 redraw(room);
             else if (edit % 3)
@@ -205,6 +231,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         STUDIO_TEST(a_still_scene_sends_nothing_whatever_it_shows),
         STUDIO_TEST(thousands_of_roads_take_a_few_draws_and_little_memory),
+        STUDIO_TEST(a_tour_of_a_town_holds_the_vertices_of_only_part_of_it),
         STUDIO_TEST(editing_adding_or_removing_one_road_sends_that_road_alone),
         STUDIO_TEST(after_any_edits_every_strategy_draws_what_a_fresh_scene_does),
     };

@@ -1,6 +1,7 @@
 /* Listing the triangles of the chunks in view. */
 #include "render/detail/draw_list.h"
 
+#include <assert.h>
 #include <trackmesh/patch.h>
 
 #include "base/array.h"
@@ -91,6 +92,21 @@ static void add_patch(listing *job, uint32_t id) {
         indices[i] = job->chunks[id].patch.first_vertex + patch.indices[i];
 }
 
+/* A sketch has a left and a right vertex for each section that it keeps. */
+static void add_sketch(listing *job, const stretch *part) {
+    const chunk_summary *chunk = &job->chunks[part->first];
+    assert(part->level >= chunk->sketch_level);
+    uint32_t steps = sketch_steps(chunk);
+    uint32_t stride = 1U << (part->level - chunk->sketch_level);
+    for (uint32_t from = 0; from < steps; from += stride) {
+        const uint32_t ends[] = {from, from + stride < steps ? from + stride : steps};
+        uint32_t *indices = extend(job, LIST_SKETCHES, SPINE_INDICES);
+        for (uint32_t i = 0; indices && i < SPINE_INDICES; i++)
+            indices[i] =
+                chunk->patch.first_vertex + EDGE_COUNT * ends[i / EDGE_COUNT] + i % EDGE_COUNT;
+    }
+}
+
 static void add_points(listing *job, uint32_t id) {
     uint32_t first = section_vertex(job->mesh, id, 0);
     uint32_t count = section_vertex(job->mesh, id, job->chunks[id].steps + 1) - first;
@@ -126,6 +142,10 @@ static void add_stretch(listing *job, const stretch *part) {
     add_row(job, part, part->first);
     if (part->last != part->first)
         add_row(job, part, part->last);
+    if (job->mesh->is_sketched) {
+        add_sketch(job, part);
+        return;
+    }
     if (part->spine)
         add_steps(job, LIST_SPINE, part);
     if (!part->surface)
@@ -150,13 +170,31 @@ static unsigned choose_level(const chunk_summary *chunk, double pixel, bool fine
     return level;
 }
 
+/* Its `most` is 0 if neither the chunk nor its shadow is in view. */
+static scales scales_of(const chunk_summary *chunk, const list_view *view) {
+    scales seen = {INFINITY, 0};
+    trk_vec3 shadow = {chunk->centre.x, chunk->centre.y, view->ground};
+    frustum_include(&view->sides, chunk->centre, chunk->radius, &seen);
+    frustum_include(&view->sides, shadow, chunk->radius, &seen);
+    return seen;
+}
+
+static bool shows_surface(const mesh_summary *summary, const chunk_summary *chunk, scales seen) {
+    return chunk->most_width + 2 * summary->overhang > SURFACE_ABOVE_UNITS * seen.least;
+}
+
+bool sketch_suffices(const mesh_summary *summary, const list_view *view) {
+    const chunk_summary *chunk = summary->chunks;
+    scales seen = scales_of(chunk, view);
+    return !(seen.most > 0) || (!shows_surface(summary, chunk, seen) &&
+                                choose_level(chunk, seen.least * view->sides.units_per_pixel,
+                                             view->fine) >= chunk->sketch_level);
+}
+
 /* A stretch of one chunk, or an empty one if that is out of view. */
 static stretch view_chunk(listing *job, uint32_t id) {
     const chunk_summary *chunk = &job->chunks[id];
-    scales seen = {INFINITY, 0};
-    trk_vec3 shadow = {chunk->centre.x, chunk->centre.y, job->view->ground};
-    frustum_include(&job->view->sides, chunk->centre, chunk->radius, &seen);
-    frustum_include(&job->view->sides, shadow, chunk->radius, &seen);
+    scales seen = scales_of(chunk, job->view);
     if (!(seen.most > 0))
         return (stretch){.first = TRK_NO_CHUNK, .last = TRK_NO_CHUNK};
     if (!chunk->measured)
@@ -168,8 +206,7 @@ static stretch view_chunk(listing *job, uint32_t id) {
         .first = id,
         .last = id,
         .level = level,
-        .surface =
-            chunk->most_width + 2 * job->mesh->summary->overhang > SURFACE_ABOVE_UNITS * seen.least,
+        .surface = shows_surface(job->mesh->summary, chunk, seen),
         .spine = job->view->edge_on || chunk->least_width < SPINE_BELOW_UNITS * seen.most,
         .rebuilt = job->view->tint_rebuilt && chunk->changed_in == job->mesh->upload,
         .patched = chunk->patch.is_current,

@@ -29,8 +29,9 @@ typedef enum list_kind {
     LIST_TWO_SIDED,     /* other triangles */
     LIST_SOLID_PATCHES, /* these two are the same for patches, in their own vertex buffer */
     LIST_TWO_SIDED_PATCHES,
-    LIST_SPINE,  /* lines with adjacency */
-    LIST_POINTS, /* the vertices of the chunks that are drawn in full, if asked for */
+    LIST_SPINE,    /* lines with adjacency */
+    LIST_SKETCHES, /* the same, for sketches, whose vertices are with the patches' */
+    LIST_POINTS,   /* the vertices of the chunks that are drawn in full, if asked for */
     LIST_COUNT
 } list_kind;
 
@@ -65,6 +66,7 @@ typedef struct listed_mesh {
     uint32_t id;
     mesh_summary *summary;
     const drawn_profile *profile;
+    bool is_sketched; /* it is one chunk, of which only the sketch can be drawn */
     uint32_t first_vertex;
     double cycle_length; /* metres in which the markings repeat */
     uint64_t upload;     /* the chunks that changed in this one count as rebuilt */
@@ -81,6 +83,10 @@ typedef struct draw_list {
 /* Replaces what `draws` holds. Returns false if memory runs out. */
 bool draw_list_fill(draw_list *draws, const listed_mesh *mesh, const list_view *view,
                     chunk_reader *reader);
+
+/* Whether the sketch of a mesh of one chunk, which has been measured, shows all that its vertices
+ * would. */
+bool sketch_suffices(const mesh_summary *summary, const list_view *view);
 
 bool list_views_equal(const list_view *a, const list_view *b);
 

@@ -5,6 +5,9 @@
 
 #include "base/array.h"
 
+/* A sketch serves only while the track is about a pixel wide, even on a dense display. */
+static const double SKETCH_ERROR_WIDTHS = 0.125;
+
 static const size_t edge_offsets[EDGE_COUNT] = {TRK_SECTION_LEFT, TRK_SECTION_RIGHT};
 
 bool chunk_reader_reserve(chunk_reader *reader, const trk_mesh *mesh) {
@@ -195,6 +198,9 @@ void summary_measure(mesh_summary *summary, chunk_reader *reader, uint32_t id) {
 
     memcpy(chunk->start_normal, sections + TRK_SECTION_NORMAL, sizeof chunk->start_normal);
     measure_levels(chunk, sections, floats);
+    while (chunk->sketch_level + 1 < LEVEL_COUNT &&
+           chunk->errors[chunk->sketch_level + 1] <= SKETCH_ERROR_WIDTHS * chunk->most_width)
+        chunk->sketch_level++;
     chunk->measured = true;
 }
 

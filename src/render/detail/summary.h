@@ -26,9 +26,9 @@ typedef struct chunk_reader {
 bool chunk_reader_reserve(chunk_reader *reader, const trk_mesh *mesh);
 void chunk_reader_free(chunk_reader *reader);
 
-/* Where the vertices of a chunk's patch are, if it has one. */
+/* Where the vertices of a chunk's patch are, if it has one, or those of its sketch. */
 typedef struct chunk_patch {
-    bool is_current;
+    bool is_current; /* they are the patch's */
     uint64_t revision;
     uint32_t first_vertex, room;
 } chunk_patch;
@@ -51,6 +51,7 @@ typedef struct chunk_summary {
     float starts[EDGE_COUNT][3], ends[EDGE_COUNT][3]; /* of its edges, from the origin */
     float chords[EDGE_COUNT];                         /* the distances between those */
     float start_normal[3];
+    unsigned sketch_level;     /* the coarsest that keeps close to the edges, for their width */
     float errors[LEVEL_COUNT]; /* the furthest that each level strays, in metres */
 } chunk_summary;
 
@@ -76,6 +77,10 @@ size_t summary_read_sections(const mesh_summary *summary, chunk_reader *reader, 
 void summary_measure(mesh_summary *summary, chunk_reader *reader, uint32_t id);
 
 void summary_free(mesh_summary *summary);
+
+static inline uint32_t sketch_steps(const chunk_summary *chunk) {
+    return ((chunk->steps - 1) >> chunk->sketch_level) + 1;
+}
 
 static inline trk_vec3 point_at(const float xyz[3]) {
     return (trk_vec3){xyz[0], xyz[1], xyz[2]};

@@ -24,9 +24,9 @@ static const float NORMAL_INK[] = {0.05F, 0.65F, 0.35F, 1};
 
 static const pass_style pass_styles[] = {
     [PASS_SHADOW] = {PROGRAM_PLAIN, LIST_SOLID, LIST_TWO_SIDED_PATCHES, SHADOW_INK, 0},
-    [PASS_SPINE_SHADOW] = {PROGRAM_SPINE, LIST_SPINE, LIST_SPINE, SHADOW_INK, 2.2F},
-    [PASS_SPINE_CASING] = {PROGRAM_SPINE, LIST_SPINE, LIST_SPINE, CASING_INK, 4.2F},
-    [PASS_SPINE] = {PROGRAM_SPINE, LIST_SPINE, LIST_SPINE, NULL, 2.2F},
+    [PASS_SPINE_SHADOW] = {PROGRAM_SPINE, LIST_SPINE, LIST_SKETCHES, SHADOW_INK, 2.2F},
+    [PASS_SPINE_CASING] = {PROGRAM_SPINE, LIST_SPINE, LIST_SKETCHES, CASING_INK, 4.2F},
+    [PASS_SPINE] = {PROGRAM_SPINE, LIST_SPINE, LIST_SKETCHES, NULL, 2.2F},
     [PASS_SURFACE] = {PROGRAM_SURFACE, LIST_SOLID, LIST_TWO_SIDED_PATCHES, NULL, 0},
     [PASS_WIREFRAME] = {PROGRAM_WIREFRAME, LIST_SOLID, LIST_TWO_SIDED_PATCHES, WIREFRAME_INK, 0},
     [PASS_NORMALS] = {PROGRAM_NORMALS, LIST_POINTS, LIST_POINTS, NORMAL_INK, 1.2F},
@@ -63,6 +63,12 @@ static void set_style(const frame *canvas, const drawn_track *track, pass kind,
                 (float)(kind == PASS_WIREFRAME ? WIREFRAME_LIFT : 0), (float)(ORDER_LIFT / ranks));
 }
 
+static GLenum primitive_of(list_kind list) {
+    if (list == LIST_SPINE || list == LIST_SKETCHES)
+        return GL_LINES_ADJACENCY;
+    return list == LIST_POINTS ? GL_POINTS : GL_TRIANGLES;
+}
+
 void pass_draw(frame *canvas, drawn_track *track, pass kind, const pass_options *options) {
     const pass_style *style = &pass_styles[kind];
     bool is_rich =
@@ -81,9 +87,7 @@ void pass_draw(frame *canvas, drawn_track *track, pass kind, const pass_options 
         /* A solid hides its own back faces, which would cost as much to draw as the rest. */
         if (list == LIST_SOLID || list == LIST_SOLID_PATCHES)
             glEnable(GL_CULL_FACE);
-        index_buffer_draw(&track->indices[list], list == LIST_SPINE    ? GL_LINES_ADJACENCY
-                                                 : list == LIST_POINTS ? GL_POINTS
-                                                                       : GL_TRIANGLES);
+        index_buffer_draw(&track->indices[list], primitive_of(list));
         glDisable(GL_CULL_FACE);
         canvas->draw_count++;
     }

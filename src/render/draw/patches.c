@@ -82,6 +82,28 @@ void patches_update(patch_buffer *buffer, const listed_mesh *mesh, chunk_reader 
     }
 }
 
+void patches_sketch(patch_buffer *buffer, const listed_mesh *mesh, chunk_reader *reader) {
+    chunk_summary *chunk = mesh->summary->chunks;
+    if (!chunk->measured)
+        summary_measure(mesh->summary, reader, 0);
+    size_t floats = summary_read_sections(mesh->summary, reader, 0);
+    size_t count = EDGE_COUNT * ((size_t)sketch_steps(chunk) + 1);
+    take_room(buffer, &chunk->patch, count);
+    chunk->patch.is_current = false;
+    for (size_t i = 0; i < count; i++) {
+        size_t index = i / EDGE_COUNT << chunk->sketch_level;
+        index = index < chunk->steps ? index : chunk->steps;
+        const float *section = reader->sections + index * floats;
+        patch_vertex vertex = {
+            .plain.v = section[TRK_SECTION_V], .section = (float)index, .path = mesh->id};
+        memcpy(vertex.plain.position,
+               section + (i % EDGE_COUNT ? TRK_SECTION_RIGHT : TRK_SECTION_LEFT),
+               sizeof vertex.plain.position);
+        mirror_write(&buffer->vertices, (chunk->patch.first_vertex + i) * sizeof vertex, &vertex,
+                     sizeof vertex);
+    }
+}
+
 void patches_release(patch_buffer *buffer, mesh_summary *summary) {
     for (size_t id = 0; id < summary->info.slot_count; id++)
         release(buffer, &summary->chunks[id].patch);

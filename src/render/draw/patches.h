@@ -2,7 +2,8 @@
  * exported.
  *
  * They follow no pattern of sections and columns, so they have a vertex buffer of their own, and
- * each vertex says outright what the tables would say of a mesh's. */
+ * each vertex says outright what the tables would say of a mesh's. The sketches of far
+ * paths are kept here too. */
 #ifndef RENDER_DRAW_PATCHES_H
 #define RENDER_DRAW_PATCHES_H
 
@@ -20,6 +21,9 @@ typedef struct patch_buffer {
 /* Catches up with the patches of a path whose summary is up to date, and marks the chunks whose
  * patches are new with the number mesh->upload. */
 void patches_update(patch_buffer *buffer, const listed_mesh *mesh, chunk_reader *reader);
+
+/* Holds the sketch of a path of one chunk, in place of any patch. */
+void patches_sketch(patch_buffer *buffer, const listed_mesh *mesh, chunk_reader *reader);
 
 /* Gives up the room of a path's patches. */
 void patches_release(patch_buffer *buffer, mesh_summary *summary);

@@ -1,24 +1,17 @@
-/* Following a meshed track, and keeping its tables. */
+/* Following a meshed track: which paths there are, and what each is like. */
 #include "render/draw/paths.h"
+
+#include <trackmesh/patch.h>
 
 #include "base/array.h"
 #include "base/fail.h"
 
 static const double CYCLE_WIDTHS = 1.2; /* from one dash of the centre line to the next */
 
-/* What track.vert knows of a path, in three texels. */
-typedef struct path_row {
-    uint32_t first_vertex, slot_vertices, column_count, first_row;
-    uint32_t first_value, first_coat;
-    float road_u[2];
-    float typical_width, cycle_length, length, has_start_line;
-} path_row;
-
-enum { PROFILE_COATS = 1 + 2 * MAX_COLUMNS };
-
 bool drawn_track_open(drawn_track *track, const trk_meshed *meshed, gpu_driver *driver,
                       const gpu_stream_desc *stream, trk_error *error) {
     track->meshed = meshed;
+    track->sketches = meshed && trk_meshed_describe(meshed).path_count > MANY_PATHS;
     glGenVertexArrays(1, &track->vertex_array);
     track->stream = gpu_stream_create(driver, stream, error);
     return track->stream != NULL;
@@ -46,8 +39,6 @@ void drawn_track_close(drawn_track *track) {
     *track = (drawn_track){0};
 }
 
-/* ---- Following the meshed track -------------------------------------------------------------- */
-
 static bool make_room(drawn_track *track, size_t id_count) {
     if (!ARRAY_RESERVE(track->paths, track->id_capacity, id_count) ||
         !ARRAY_RESERVE(track->changed.ids, track->changed.capacity, id_count) ||
@@ -58,7 +49,7 @@ static bool make_room(drawn_track *track, size_t id_count) {
     return true;
 }
 
-static void mark_stale(drawn_track *track, uint32_t id) {
+void drawn_track_mark_stale(drawn_track *track, uint32_t id) {
     if (!track->paths[id].is_stale)
         track->stale.ids[track->stale.count++] = id;
     track->paths[id].is_stale = true;
@@ -82,7 +73,7 @@ static double cycle_length(const drawn_path *path) {
     return path->closed ? length / ceil(length / wanted) : wanted;
 }
 
-static listed_mesh to_list(const drawn_track *track, uint32_t id) {
+listed_mesh drawn_track_listed_mesh(const drawn_track *track, uint32_t id) {
     drawn_path *path = &track->paths[id];
     if (!path->has_profile)
         return (listed_mesh){.summary = &path->summary};
@@ -90,15 +81,33 @@ static listed_mesh to_list(const drawn_track *track, uint32_t id) {
                          .id = id,
                          .summary = &path->summary,
                          .profile = &track->profiles.profiles[path->profile],
+                         .is_sketched = path->is_sketched,
                          .first_vertex = (uint32_t)path->vertices.first,
                          .cycle_length = cycle_length(path),
                          .upload = track->upload};
 }
 
 static void follow_patches(drawn_track *track, uint32_t id) {
-    listed_mesh mesh = to_list(track, id);
+    listed_mesh mesh = drawn_track_listed_mesh(track, id);
     if (mesh.profile)
-        patches_update(&track->patches, &mesh, &track->reader);
+        (mesh.is_sketched ? patches_sketch : patches_update)(&track->patches, &mesh,
+                                                             &track->reader);
+}
+
+bool drawn_track_may_sketch(const drawn_track *track, uint32_t id) {
+    const trk_mesh_info *info = &track->paths[id].summary.info;
+    return track->sketches && info->slot_count == 1 && info->chunk_count == 1;
+}
+
+void drawn_track_set_sketched(drawn_track *track, uint32_t id, bool is_sketched) {
+    drawn_path *path = &track->paths[id];
+    trk_meshed_path source = {0};
+    trk_meshed_find(track->meshed, id, &source);
+    /* The stream knows the id already, so this needs no memory. */
+    gpu_stream_set_member(track->stream, id, is_sketched ? NULL : source.mesh, NULL);
+    path->is_sketched = is_sketched;
+    follow_patches(track, id);
+    drawn_track_mark_stale(track, id);
 }
 
 static void pack_patches(drawn_track *track) {
@@ -124,11 +133,14 @@ static bool describe(drawn_track *track, uint32_t id, size_t index) {
             return false;
         path->has_profile = true;
     }
-    follow_patches(track, id);
+    if (path->is_sketched && !drawn_track_may_sketch(track, id))
+        drawn_track_set_sketched(track, id, false);
+    else
+        follow_patches(track, id);
     path->closed = trk_path_describe(trk_track_path(source, index)).closed;
-    path->starts_at_junction = !path->closed && trk_track_get_settings(source).junctions &&
-                               summary->info.chunk_count &&
-                               summary->chunks[summary->info.first_chunk].patch.is_current;
+    path->starts_at_junction =
+        !path->closed && trk_track_get_settings(source).junctions && summary->info.chunk_count &&
+        trk_meshed_patch(track->meshed, id, summary->info.first_chunk, &(trk_patch){0});
     return true;
 }
 
@@ -138,13 +150,14 @@ static bool follow_path(drawn_track *track, uint32_t id, trk_error *error) {
     bool exists = trk_meshed_find(track->meshed, id, &source);
     if (!exists || !path->summary.mesh || path->created != source.created) {
         forget(path, &track->patches);
-        if (!gpu_stream_set_member(track->stream, id, exists ? source.mesh : NULL, error))
+        if (!gpu_stream_set_member(track->stream, id, NULL, error))
             return false;
+        path->is_sketched = exists;
         path->created = source.created;
         path->summary.mesh = exists ? source.mesh : NULL;
     }
     gpu_stream_touch(track->stream, id);
-    mark_stale(track, id);
+    drawn_track_mark_stale(track, id);
     return !exists || describe(track, id, source.index) || fail_memory(error);
 }
 
@@ -162,7 +175,7 @@ void drawn_track_next_upload(drawn_track *track) {
     if (!track->is_uploaded)
         return;
     for (size_t i = 0; track->view.tint_rebuilt && i < track->changed.count; i++)
-        mark_stale(track, track->changed.ids[i]);
+        drawn_track_mark_stale(track, track->changed.ids[i]);
     track->changed.count = track->changed_count = 0;
     track->is_uploaded = false;
     track->upload++;
@@ -186,171 +199,6 @@ bool drawn_track_follow(drawn_track *track, trk_error *error) {
         pack_patches(track);
     track->revision = info.revision;
     return true;
-}
-
-/* ---- The tables ------------------------------------------------------------------------------ */
-
-static void write_coats(drawn_track *track) {
-    for (; track->coated_profiles < track->profiles.count; track->coated_profiles++) {
-        const drawn_profile *profile = &track->profiles.profiles[track->coated_profiles];
-        coat coats[PROFILE_COATS] = {profile->coats[profile->main_material]};
-        for (size_t i = 0; i < profile->column_count; i++) {
-            coats[2 * i + 1] = profile->coats[profile->materials[i]];
-            coats[2 * i + 2] = profile->coats[profile->cap_materials[i]];
-        }
-        mirror_write(&track->tables[TABLE_COATS], track->coated_profiles * sizeof coats, coats,
-                     (1 + 2 * profile->column_count) * sizeof *coats);
-    }
-}
-
-/* A path's parts of the tables are as large as its vertices' room, and move when those do. */
-static void take_room(drawn_track *track, uint32_t id, gpu_placement vertices) {
-    drawn_path *path = &track->paths[id];
-    const trk_mesh_info *info = &path->summary.info;
-    path->vertices = vertices;
-    path->first_row = track->row_end;
-    path->first_value = track->value_end;
-    track->row_end += (vertices.room + info->slot_vertices - 1) / info->slot_vertices;
-    track->value_end += vertices.room / info->column_count;
-    values_free(&path->values);
-    mirror_fill(&track->tables[TABLE_OWNERS], vertices.first / GPU_GRAIN_VERTICES * sizeof id, id,
-                (vertices.room + GPU_GRAIN_VERTICES - 1) / GPU_GRAIN_VERTICES);
-}
-
-static void write_path(drawn_track *track, uint32_t id, bool all_have_moved) {
-    drawn_path *path = &track->paths[id];
-    if (!path->has_profile)
-        return;
-    gpu_placement vertices = gpu_stream_placement(track->stream, id);
-    if (all_have_moved || vertices.first != path->vertices.first ||
-        vertices.room != path->vertices.room)
-        take_room(track, id, vertices);
-    const trk_mesh_info *info = &path->summary.info;
-    path_row row = {
-        .first_vertex = (uint32_t)vertices.first,
-        .slot_vertices = info->slot_vertices,
-        .column_count = info->column_count,
-        .first_row = (uint32_t)path->first_row,
-        .first_value = (uint32_t)path->first_value,
-        .first_coat = path->profile * PROFILE_COATS,
-        .typical_width = (float)info->typical_width,
-        .cycle_length = (float)cycle_length(path),
-        .length = (float)info->length,
-        .has_start_line = !path->starts_at_junction,
-    };
-    memcpy(row.road_u, track->profiles.profiles[path->profile].road_u, sizeof row.road_u);
-    mirror_write(&track->tables[TABLE_PATHS], id * sizeof row, &row, sizeof row);
-    mark_stale(track, id);
-}
-
-bool drawn_track_upload(drawn_track *track, trk_error *error) {
-    if (!gpu_stream_sync(track->stream, error))
-        return false;
-    track->is_uploaded = true;
-    write_coats(track);
-    if (track->generation == gpu_stream_generation(track->stream)) {
-        for (size_t i = 0; i < track->stale.count; i++)
-            write_path(track, track->stale.ids[i], false);
-        return true;
-    }
-    track->generation = gpu_stream_generation(track->stream);
-    track->row_end = track->value_end = 0;
-    track->is_listed = false;
-    for (uint32_t id = 0; id < track->id_count; id++)
-        write_path(track, id, true);
-    return true;
-}
-
-/* ---- Choosing what to draw ------------------------------------------------------------------- */
-
-static bool list_path(drawn_track *track, uint32_t id) {
-    drawn_path *path = &track->paths[id];
-    listed_mesh mesh = to_list(track, id);
-    draw_list *draws = &track->draws;
-    if (!draw_list_fill(draws, &mesh, &track->view, &track->reader))
-        return false;
-    for (int kind = 0; kind < LIST_COUNT; kind++)
-        index_buffer_put(&track->indices[kind], &path->ranges[kind], &draws->lists[kind]);
-    for (const listed_row *row = draws->rows; row < draws->rows + draws->row_count; row++)
-        mirror_write(&track->tables[TABLE_CHUNKS], (path->first_row + row->id) * sizeof(chunk_row),
-                     &row->row, sizeof(chunk_row));
-    track->chunks_in_view = track->chunks_in_view - path->chunks_in_view + draws->chunk_count;
-    path->chunks_in_view = draws->chunk_count;
-    return true;
-}
-
-static bool list_all(drawn_track *track) {
-    for (int kind = 0; kind < LIST_COUNT; kind++)
-        index_buffer_restart(&track->indices[kind]);
-    for (uint32_t id = 0; id < track->id_count; id++) {
-        memset(track->paths[id].ranges, 0, sizeof track->paths[id].ranges);
-        if (!list_path(track, id))
-            return false;
-    }
-    return true;
-}
-
-static bool list_changes(drawn_track *track, const list_view *view) {
-    bool keep = track->is_listed && list_views_equal(view, &track->view);
-    for (int kind = 0; kind < LIST_COUNT; kind++)
-        keep = keep && !index_buffer_is_sparse(&track->indices[kind]);
-    track->view = *view;
-    if (!keep)
-        return list_all(track);
-    for (size_t i = 0; i < track->stale.count; i++)
-        if (!list_path(track, track->stale.ids[i]))
-            return false;
-    return true;
-}
-
-static bool sample_values(drawn_track *track, quantity kind) {
-    if (kind == track->colour_by && !track->stale.count)
-        return true;
-    value_tally tally = VALUE_TALLY_EMPTY;
-    for (size_t id = 0; kind && id < track->id_count; id++) {
-        drawn_path *path = &track->paths[id];
-        if (!path->has_profile)
-            continue;
-        if ((path->is_stale || kind != track->colour_by) &&
-            !values_update(&path->values, &path->summary, kind, &track->reader,
-                           &track->tables[TABLE_VALUES], path->first_value))
-            return false;
-        tally_add(&tally, &path->values.tally);
-    }
-    track->colour_by = kind;
-    track->colour_range = tally_range(&tally, kind);
-    return true;
-}
-
-bool drawn_track_prepare(drawn_track *track, const list_view *view, quantity colour_by,
-                         size_t *bytes_sent, trk_error *error) {
-    track->is_listed = list_changes(track, view);
-    if (!track->is_listed || !sample_values(track, colour_by))
-        return fail_memory(error);
-    while (track->stale.count > 0)
-        track->paths[track->stale.ids[--track->stale.count]].is_stale = false;
-    for (int kind = 0; kind < TABLE_COUNT; kind++)
-        if (!mirror_send(&track->tables[kind], bytes_sent, error))
-            return false;
-    for (int kind = 0; kind < LIST_COUNT; kind++)
-        if (!mirror_send(&track->indices[kind].indices, bytes_sent, error))
-            return false;
-    return mirror_send(&track->patches.vertices, bytes_sent, error);
-}
-
-void drawn_track_bind(drawn_track *track, list_kind list) {
-    static const GLenum formats[TABLE_COUNT] = {
-        [TABLE_OWNERS] = GL_R32UI,   [TABLE_PATHS] = GL_RGBA32UI, [TABLE_CHUNKS] = GL_RGBA32F,
-        [TABLE_COATS] = GL_RGBA32UI, [TABLE_VALUES] = GL_R32F,
-    };
-    if (is_of_patches(list)) {
-        patches_bind(&track->patches);
-    } else {
-        glBindVertexArray(track->vertex_array);
-        gpu_stream_set_attributes(track->stream);
-    }
-    for (int kind = 0; kind < TABLE_COUNT; kind++)
-        mirror_bind_texture(&track->tables[kind], formats[kind], kind);
 }
 
 size_t drawn_track_memory(const drawn_track *track) {

@@ -7,7 +7,11 @@
  *                                         -> its section's value (for a colouring)
  *
  * Each table is a mirror, and each path has its own part of each. A frame therefore sends the paths
- * that changed, and after a move of the camera the indices that differ, and nothing else. */
+ * that changed, and after a move of the camera the indices that differ, and nothing else.
+ *
+ * In a town, most roads are too far away for their surface to show. So where there are many paths,
+ * a short one has only a sketch, a few points along its edges, until a view needs its vertices.
+ * Memory then follows what is on screen. */
 #ifndef RENDER_DRAW_PATHS_H
 #define RENDER_DRAW_PATHS_H
 
@@ -17,16 +21,20 @@
 #include "render/draw/props.h"
 #include "render/draw/values.h"
 
+enum { MANY_PATHS = 32 };
+
 typedef struct drawn_path {
     uint64_t created;     /* as in trk_meshed_path */
     mesh_summary summary; /* its mesh is NULL if the id is not in use */
     bool closed;
+    bool is_sketched; /* the stream does not hold it */
     bool starts_at_junction;
     bool has_profile; /* an empty mesh has none yet */
     bool is_stale;    /* it is in that list */
     uint32_t profile; /* its number in the set */
     gpu_placement vertices;
     size_t first_row, first_value; /* in those tables */
+    size_t tabled_vertices;        /* how many its parts of them can serve */
     index_range ranges[LIST_COUNT];
     size_t chunks_in_view;
     path_values values;
@@ -51,6 +59,7 @@ typedef enum table_kind {
 typedef struct drawn_track {
     const trk_meshed *meshed;
     uint64_t revision; /* of `meshed`, as `paths` has it */
+    bool sketches;     /* it has many paths */
     drawn_path *paths; /* by id */
     size_t id_count, id_capacity;
     id_list changed;      /* by the last upload */
@@ -96,18 +105,28 @@ bool drawn_track_follow(drawn_track *track, trk_error *error);
 /* Sends the vertices that the stream lacks. */
 bool drawn_track_upload(drawn_track *track, trk_error *error);
 
-/* Chooses what to draw, sends what that changes, and adds to `bytes_sent`. */
+/* Chooses what to draw, sends what that changes, and adds to the counts. */
 bool drawn_track_prepare(drawn_track *track, const list_view *view, quantity colour_by,
-                         size_t *bytes_sent, trk_error *error);
+                         size_t *bytes_sent, size_t *vertex_bytes_sent, trk_error *error);
 
 /* Binds the vertex array that a list refers to, and table i to texture unit i. */
 void drawn_track_bind(drawn_track *track, list_kind list);
 
 static inline bool is_of_patches(list_kind list) {
-    return list == LIST_SOLID_PATCHES || list == LIST_TWO_SIDED_PATCHES;
+    return list == LIST_SOLID_PATCHES || list == LIST_TWO_SIDED_PATCHES || list == LIST_SKETCHES;
 }
 
 /* The bytes that it holds, on both sides of OpenGL. */
 size_t drawn_track_memory(const drawn_track *track);
+
+/* ---- For paths.c, tables.c and in_view.c ----------------------------------------------------- */
+
+void drawn_track_mark_stale(drawn_track *track, uint32_t id);
+
+/* Its profile is NULL if the path has nothing to draw. */
+listed_mesh drawn_track_listed_mesh(const drawn_track *track, uint32_t id);
+
+bool drawn_track_may_sketch(const drawn_track *track, uint32_t id);
+void drawn_track_set_sketched(drawn_track *track, uint32_t id, bool is_sketched);
 
 #endif
