@@ -97,6 +97,8 @@ static void a_junction_gives_the_heights_of_the_joined_surface(void **state) {
     trk_hit hit;
     require(trk_meshed_pick(meshed, 1, -5.01, 0, &hit));
     assert_near(hit.point.z, 0, 0.01);
+    require(trk_meshed_pick_ray(meshed, (trk_vec3){0, -1, 9}, (trk_vec3){0, 0, -1}, &hit));
+    assert_int_equal(hit.path, 1);
     assert_near(trk_meshed_locate(meshed, 1, -5.01).z, 0, 0.01);
     assert_near(trk_meshed_place(meshed, 0, 74.99, 1).z, 0, 0.01);
     assert_near(trk_meshed_locate(meshed, 1, -79).z, 0.5, 1e-6);

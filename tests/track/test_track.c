@@ -78,12 +78,68 @@ static void a_bad_path_is_not_inserted(void **state) {
     assert_null(trk_track_create(&(trk_origin){NAN, 0}, NULL));
 }
 
+static void a_custom_profile_without_its_outlines_is_an_input_error(void **state) {
+    (void)state;
+    const trk_path_details details = {.profile = {.kind = TRK_PROFILE_CUSTOM, .outline_count = 1}};
+    trk_track *track = trk_track_create(NULL, NULL);
+    trk_error error;
+    assert_false(trk_track_insert_path(track, 0, &(trk_path_desc){0}, &details, &error));
+    assert_int_equal(error.status, TRK_ERROR_INPUT);
+    trk_track_destroy(track);
+}
+
+static void settings_are_copied_and_bad_ones_change_nothing(void **state) {
+    (void)state;
+    char file[] = "map.png";
+    trk_picture picture = {.file = file, .width = 100, .opacity = 0.5};
+    trk_track_settings settings = {
+        .origin = &(trk_origin){47, 11}, .gate = &(trk_vec3){1, 2, 3}, .picture = &picture};
+    trk_track *track = trk_track_create_with(&settings, NULL, NULL);
+    require(track);
+    file[0] = 'x';
+    picture.opacity = 2;
+    assert_false(trk_track_set_settings(track, &settings, NULL));
+
+    settings = trk_track_get_settings(track);
+    settings.junctions = true;
+    assert_true(trk_track_set_settings(track, &settings, NULL));
+    settings = trk_track_get_settings(track);
+    assert_string_equal(settings.picture->file, "map.png");
+    assert_vec3_near(*settings.gate, 1, 2, 3, 0);
+    assert_true(settings.junctions && trk_track_describe(track).origin);
+
+    assert_true(trk_track_set_settings(track, &(trk_track_settings){0}, NULL));
+    settings = trk_track_get_settings(track);
+    assert_true(!settings.origin && !settings.gate && !settings.picture && !settings.junctions);
+    trk_track_destroy(track);
+}
+
+static void a_copy_of_a_path_keeps_what_its_channels_mean(void **state) {
+    (void)state;
+    trk_track *track = read_text("x,y,speed (km/h),gear\n0,0,10,1\n1,0,40,2\n", NULL);
+    trk_path_desc desc = path_of(track, 0);
+    trk_path_details details = trk_track_details(track, 0);
+    assert_true(trk_track_insert_path(track, 0, &desc, &details, NULL));
+    trk_track_remove_path(track, 1);
+    assert_true(trk_track_rename_path(track, 0, "pit", NULL));
+    details = trk_track_details(track, 0);
+    assert_string_equal(details.name, "pit");
+    assert_string_equal(details.meanings[0].unit, "km/h");
+    assert_int_equal(details.meanings[0].role, TRK_ROLE_SPEED);
+    assert_near(details.meanings[0].to_si, 1 / 3.6, 1e-12);
+    assert_string_equal(details.meanings[1].unit, "");
+    trk_track_destroy(track);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(channels_keep_in_step_with_splices),
         cmocka_unit_test(a_refused_splice_changes_nothing),
         cmocka_unit_test(a_path_is_closed_by_replacing_it_with_a_copy),
         cmocka_unit_test(a_bad_path_is_not_inserted),
+        cmocka_unit_test(a_custom_profile_without_its_outlines_is_an_input_error),
+        cmocka_unit_test(settings_are_copied_and_bad_ones_change_nothing),
+        cmocka_unit_test(a_copy_of_a_path_keeps_what_its_channels_mean),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,8 +13,8 @@ void tm_junction_lift_hit(const trk_meshed *meshed, trk_hit *hit);
 
 typedef enum junction_order { NOT_JOINED, FIRST_STAYS, SECOND_STAYS } junction_order;
 
-/* Of two locations at one point on different paths, with their lifts. */
-junction_order tm_junction_order(const trk_meshed *meshed, const trk_location *first,
-                                 const trk_location *second);
+/* Of two lifted hits on different paths, one behind the other as they are seen. */
+junction_order tm_junction_order(const trk_meshed *meshed, const trk_hit *first,
+                                 const trk_hit *second);
 
 #endif
