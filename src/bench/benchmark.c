@@ -33,6 +33,16 @@ const bench_benchmark bench_benchmarks[] = {
      .summary = "from the text of a CSV file to its mesh",
      .function = bench_read,
      .only_by_name = true},
+    {.name = "roads",
+     .size_name = "roads",
+     .summary = "picking and editing one of very many short paths",
+     .function = bench_roads,
+     .only_by_name = true},
+    {.name = "rays",
+     .size_name = "triangles",
+     .summary = "a wheel's short ray against the whole profile",
+     .function = bench_rays,
+     .only_by_name = true},
 };
 
 const size_t bench_benchmark_count = COUNT_OF(bench_benchmarks);

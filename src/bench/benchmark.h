@@ -72,5 +72,7 @@ bench_function bench_pick;
 bench_function bench_upload;
 bench_function bench_frame;
 bench_function bench_read;
+bench_function bench_roads;
+bench_function bench_rays;
 
 #endif

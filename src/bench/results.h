@@ -22,7 +22,7 @@ typedef struct bench_figure {
     double value;
 } bench_figure;
 
-/* The fields before `peer` identify a result from one run to another. Its texts are borrowed: they
+/* The fields before `unit` identify a result from one run to another. Its texts are borrowed: they
  * are static, or live as long as the results. */
 typedef struct bench_result {
     const char *benchmark;
@@ -31,13 +31,13 @@ typedef struct bench_result {
     const char *scene;    /* the name of the user's file, or NULL for the built-in scene */
     size_t size;
     uint32_t threads;
-    bool peer;        /* a baseline or another library, not trackmesh's own work */
     const char *unit; /* a time for each piece of work, so less is better */
     bench_timing timing;
     bench_repeats repeats; /* none in a file from before they were kept */
     bench_figure figures[BENCH_MAX_FIGURES];
     float trace[BENCH_MAX_TRACE]; /* the first samples in their order, where that matters */
-    size_t trace_count;
+    uint32_t trace_count;
+    bool peer; /* a baseline or another library, not trackmesh's own work */
 } bench_result;
 
 typedef enum bench_bound { BENCH_NO_TARGET, BENCH_AT_LEAST, BENCH_AT_MOST } bench_bound;

@@ -183,6 +183,57 @@ DEFINE_PACKET_ANSWER(4)
 DEFINE_PACKET_ANSWER(8)
 DEFINE_PACKET_ANSWER(16)
 
+static void cast_one(const embree *index, ray_options *options, const bench_ray *ray,
+                     float *distance) {
+    struct RTCRayHit query;
+    query.ray = (struct RTCRay){.org_x = ray->origin[0],
+                                .org_y = ray->origin[1],
+                                .org_z = ray->origin[2],
+                                .dir_x = ray->direction[0],
+                                .dir_y = ray->direction[1],
+                                .dir_z = ray->direction[2],
+                                .tfar = ray->length,
+                                .mask = UINT32_MAX};
+    query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
+    index->call.rtcIntersect1(index->scene, RAYS_AND_OPTIONS(&query, options));
+    *distance = query.hit.geomID == RTC_INVALID_GEOMETRY_ID ? INFINITY : query.ray.tfar;
+}
+
+static void cast_four(const embree *index, ray_options *options, const bench_ray *rays,
+                      float *distances) {
+    _Alignas(16) static const int valid[4] = {-1, -1, -1, -1};
+    struct RTCRayHit4 packet;
+    for (size_t lane = 0; lane < 4; lane++) {
+        packet.ray.org_x[lane] = rays[lane].origin[0];
+        packet.ray.org_y[lane] = rays[lane].origin[1];
+        packet.ray.org_z[lane] = rays[lane].origin[2];
+        packet.ray.dir_x[lane] = rays[lane].direction[0];
+        packet.ray.dir_y[lane] = rays[lane].direction[1];
+        packet.ray.dir_z[lane] = rays[lane].direction[2];
+        packet.ray.tnear[lane] = packet.ray.time[lane] = 0;
+        packet.ray.tfar[lane] = rays[lane].length;
+        packet.ray.mask[lane] = UINT32_MAX;
+        packet.ray.flags[lane] = 0;
+        packet.hit.geomID[lane] = RTC_INVALID_GEOMETRY_ID;
+    }
+    index->call.rtcIntersect4(valid, index->scene, RAYS_AND_OPTIONS(&packet, options));
+    for (size_t lane = 0; lane < 4; lane++)
+        distances[lane] =
+            packet.hit.geomID[lane] == RTC_INVALID_GEOMETRY_ID ? INFINITY : packet.ray.tfar[lane];
+}
+
+void bench_embree_cast(void *opaque, const bench_ray *rays, size_t count, bool in_packets,
+                       float *distances) {
+    unsigned mode = flush_denormals();
+    ray_options options;
+    INIT_RAY_OPTIONS(&options);
+    for (size_t i = 0; in_packets && i < count; i += 4)
+        cast_four(opaque, &options, &rays[i], &distances[i]);
+    for (size_t i = 0; !in_packets && i < count; i++)
+        cast_one(opaque, &options, &rays[i], &distances[i]);
+    restore_denormals(mode);
+}
+
 const bench_peer bench_embree = {"Embree " RTC_VERSION_STRING,
                                  create,
                                  destroy,

@@ -49,4 +49,13 @@ typedef struct bench_peer {
 
 extern const bench_peer bench_scan, bench_embree, bench_geos;
 
+typedef struct bench_ray {
+    float origin[3], direction[3], length;
+} bench_ray;
+
+/* Casts any rays at an index of bench_embree's, singly or in packets of four, of which `count` is a
+ * multiple. The distance of a miss is INFINITY. */
+void bench_embree_cast(void *opaque, const bench_ray *rays, size_t count, bool in_packets,
+                       float *distances);
+
 #endif
