@@ -53,10 +53,16 @@ static bool overlap(ui_rect a, ui_rect b) {
            b.y < a.y + a.height;
 }
 
-/* The leader's comes first, and one that would cover another is left out. */
+/* The leader's comes first, and one that would cover a car or another label is left out. */
 static void paint_labels(const scene_view *view, const race *r) {
-    ui_rect taken[MAX_CARS];
+    ui_rect taken[2 * MAX_CARS];
     size_t taken_count = 0;
+    for (size_t i = 0; i < r->car_count; i++) {
+        ui_point at;
+        if (place_car(view, r->cars[i], &at))
+            taken[taken_count++] =
+                (ui_rect){at.x - CAR_RADIUS, at.y - CAR_RADIUS, 2 * CAR_RADIUS, 2 * CAR_RADIUS};
+    }
     for (size_t i = 0; i < r->car_count; i++) {
         const car *c = r->cars[i];
         double time = car_lap_time(c);
