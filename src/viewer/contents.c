@@ -58,6 +58,7 @@ static bool take_lines(viewer *v, opened_files *opened, trk_error *error) {
         banner_warn(&v->message, "The track has no place on the Earth, so %s starts at (0, 0).",
                     v->study.laps->files[known]);
     v->strip.shown |= study_line_count(&v->study) > known;
+    v->has_new_laps |= study_line_count(&v->study) > known;
     chart_panel_follow_laps(&v->strip);
     return true;
 }

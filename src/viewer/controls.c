@@ -6,7 +6,7 @@
 #include "base/array.h"
 #include "platform/clock.h"
 
-static const double KEY_LIST_WIDTH = 1040, KEY_COLUMN_WIDTH = 330;
+static const double KEY_LIST_WIDTH = 1040, KEY_LIST_HEIGHT = 600, KEY_COLUMN_WIDTH = 330;
 
 typedef enum view_action {
     VIEW_ORBIT,
@@ -163,9 +163,14 @@ void show_look_switches(viewer *v) {
 void show_key_list(viewer *v, const event *input) {
     const action_table tables[] = {
         VIEW_ACTIONS, {&PLAY_ACTION, 1}, {&STRATEGY_ACTION, 1}, FILE_ACTIONS, EDIT_ACTIONS};
-    double room = window_area(&v->win).width;
+    ui_rect room = window_area(&v->win);
+    bool scrolls = room.width < 3 * KEY_COLUMN_WIDTH || room.height < KEY_LIST_HEIGHT;
     ui_begin_dialog("Mouse and keys", KEY_LIST_WIDTH);
-    action_list(tables, COUNT_OF(tables), room < 3 * KEY_COLUMN_WIDTH ? 2 : 3);
+    if (scrolls)
+        ui_begin_list("keys", room.height * 0.7);
+    action_list(tables, COUNT_OF(tables), (int)clamp(room.width / KEY_COLUMN_WIDTH, 1, 3));
+    if (scrolls)
+        ui_end_list();
     ui_space();
     int key = input->kind == EVENT_KEY ? input->code : 0;
     if (ui_button("Close", true) || key == GLFW_KEY_ENTER || key == GLFW_KEY_ESCAPE ||

@@ -13,6 +13,7 @@
 
 static const double TOOL_BAR_HEIGHT = 39, SECOND_ROW_HEIGHT = 28, STATUS_BAR_HEIGHT = 31;
 static const double SIDEBAR_WIDTH = 290, MAX_CHART_SHARE = 0.6;
+static const double LAP_KEY_WIDTH = 420; /* about, of the card that names the chosen laps */
 
 static void show_tool_bar(viewer *v, ui_rect place) {
     ui_begin_panel("tools", place, false);
@@ -60,7 +61,11 @@ static void show_panels(viewer *v, bool paints) {
     double under =
         v->strip.shown ? lesser(chart_panel_height(&v->strip), middle * MAX_CHART_SHARE) : 0;
     ui_rect area = {0, top, whole.width - side, middle - under};
-    view_place(&v->view, whole, area, window_scale(&v->win));
+    bool has_key =
+        v->study.laps && v->study.laps->entry_count > 2 && area.width > 2 * LAP_KEY_WIDTH;
+    view_place(&v->view, whole, area,
+               has_key && v->view.cam.mode != CAMERA_RIDE ? LAP_KEY_WIDTH : 0,
+               window_scale(&v->win));
 
     v->strip.hovered_s = NAN;
     v->editing.over_chart_knot = false;

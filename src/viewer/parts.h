@@ -53,6 +53,7 @@ struct viewer {
     performance costs;
     bool sidebar_shown, keys_shown, welcomes;
     bool edits_made_track;
+    bool has_new_laps; /* since the list of them was last shown */
     recent_files recent;
     char title[2 * TRK_MESSAGE_SIZE];
 };

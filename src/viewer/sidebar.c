@@ -34,7 +34,8 @@ static void show_figures(viewer *v) {
 
 static void show_laps(viewer *v) {
     comparison *laps = v->study.laps;
-    lap_click click = show_lap_list(laps, v->view.modifiers);
+    lap_click click = show_lap_list(laps, v->view.modifiers, v->has_new_laps);
+    v->has_new_laps = false;
     trk_error error;
     if (click.entry != SIZE_MAX &&
         !study_choose(&v->study, click.entry, click.how, viewer_model(v), &error))

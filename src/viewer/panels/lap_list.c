@@ -72,11 +72,14 @@ static size_t show_rows(const comparison *laps, ui_canvas canvas) {
     return under;
 }
 
-lap_click show_lap_list(const comparison *laps, int modifiers) {
+lap_click show_lap_list(const comparison *laps, int modifiers, bool reveals) {
     double rows = (double)laps->entry_count;
     ui_begin_list("laps", lesser(rows, MAX_ROWS_IN_SIGHT) * ROW_HEIGHT + LIST_PADDING);
     ui_canvas canvas = ui_add_canvas("rows", 1, rows * ROW_HEIGHT);
     size_t under = show_rows(laps, canvas);
+    if (reveals && laps->chosen_count > 0 && laps->entries[laps->chosen->entry].timing)
+        ui_scroll_to((double)(laps->chosen->entry + laps->entries[laps->chosen->entry].log + 1) *
+                     ROW_HEIGHT);
     if (under != SIZE_MAX)
         explain_row(laps, under);
     ui_end_list();

@@ -9,8 +9,9 @@ typedef struct lap_click {
     choice how;
 } lap_click;
 
-/* Lists each file, and under it its whole laps. `modifiers` are the keys that are held. */
-lap_click show_lap_list(const comparison *laps, int modifiers);
+/* Lists each file, and under it its whole laps. `modifiers` are the keys that are held. With
+ * `reveals`, it scrolls to the reference. */
+lap_click show_lap_list(const comparison *laps, int modifiers, bool reveals);
 
 /* What colours the lines and the track. Returns whether that has changed. */
 bool show_lap_colouring(comparison *laps);

@@ -22,14 +22,16 @@ scene_view view_make(camera_mode mode, scene_look look) {
                         .hover.location.s = NAN};
 }
 
-void view_place(scene_view *view, ui_rect whole, ui_rect area, double scale) {
+void view_place(scene_view *view, ui_rect whole, ui_rect area, double covered, double scale) {
     view->fit_due |=
-        view->keeps_fitted && (area.width != view->area.width || area.height != view->area.height);
+        view->keeps_fitted && (area.width != view->area.width || area.height != view->area.height ||
+                               covered != view->cam.viewport.left);
     view->area = area;
     view->cam.viewport = (viewport){.width = whole.width,
                                     .height = whole.height,
                                     .pixel_width = (int)lround(whole.width * scale),
                                     .pixel_height = (int)lround(whole.height * scale),
+                                    .left = covered,
                                     .top = area.y,
                                     .right = whole.width - area.width,
                                     .bottom = whole.height - area.y - area.height};

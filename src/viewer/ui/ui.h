@@ -121,6 +121,9 @@ ui_canvas ui_add_canvas(const char *id, double share, double height);
 /* The part of the current panel or list that is not scrolled out of sight. */
 ui_rect ui_visible_area(void);
 
+/* Scrolls the current list so that this height of its content is in the middle. */
+void ui_scroll_to(double y);
+
 /* ---- Painting: in the current panel or, outside any, between the scene and the panels. ---- */
 
 void ui_paint_line(ui_point a, ui_point b, ui_colour colour, double thickness);

@@ -248,6 +248,10 @@ ui_canvas ui_add_canvas(const char *id, double share, double height) {
             active && !io.MouseDown[0] ? io.MouseDelta.x : 0};
 }
 
+void ui_scroll_to(double y) {
+    ImGui::SetScrollY(static_cast<float>(std::fmax(y - ImGui::GetWindowHeight() / 2, 0)));
+}
+
 ui_rect ui_visible_area(void) {
     ImVec2 corner = ImGui::GetWindowPos();
     ImVec2 size = ImGui::GetWindowSize();
