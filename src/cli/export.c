@@ -49,6 +49,8 @@ static void tell_unused(const arguments *args, const trk_track *track) {
                       "be laid on it; track.json keeps that, and so does csv with --keep-origin");
     if (is_format(args, "tum") && trk_track_describe(track).path_count > 1)
         report_notice("tum holds one path, so only the first is written");
+    if (is_format(args, "tum") && trk_track_describe(track).path_count > 1)
+        report_notice("tum holds one path, so only the first is written");
     if (!placed && kept && is_format(args, "csv"))
         report_notice("--keep-origin has no effect: the track has no place on the Earth");
 }

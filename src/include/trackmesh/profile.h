@@ -46,7 +46,7 @@ typedef enum trk_pattern {
 
 typedef struct trk_material {
     const char *name;
-    const char *texture; /* optional: a PNG or JPEG file, in place of the colour and the pattern */
+    const char *texture; /* optional: a PNG or JPEG file, which covers the colour and pattern */
     double colour[3];    /* sRGB, from 0 to 1 */
     trk_pattern pattern;
     bool metal;

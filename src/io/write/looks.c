@@ -45,7 +45,10 @@ static bool is_taken(const look_list *looks, const char *name) {
 /* A number makes the name one of a kind, unless a user has chosen that very name. */
 static char *free_name(const look_list *looks, const char *wanted, const trk_allocator *allocator) {
     char *name = tm_text_copy_with(allocator, wanted);
-    for (size_t number = looks->count + 1; name && is_taken(looks, name); number++) {
+    size_t number = 1;
+    for (size_t i = 0; i < looks->count; i++)
+        number += strcmp(looks->items[i].material->name, wanted) == 0;
+    for (number += number == 1; name && is_taken(looks, name); number++) {
         byte_list text = {.allocator = allocator};
         tm_bytes_print(&text, "%s_%zu", wanted, number);
         tm_release(allocator, name);

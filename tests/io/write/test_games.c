@@ -196,7 +196,7 @@ static void different_materials_of_one_name_stay_apart(void **state) {
     require(trk_track_insert_path(track, 1, &desc, &details, NULL));
     glb file = export_glb(track, (trk_write_desc){0});
     assert_string_equal(
-        name_of(follow(&file, primitive_of(&file, "b", 0), "material", "materials")), "asphalt_4");
+        name_of(follow(&file, primitive_of(&file, "b", 0), "material", "materials")), "asphalt_2");
     close_glb(&file);
 }
 
