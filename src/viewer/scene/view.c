@@ -6,6 +6,7 @@
 #include "base/vec3.h"
 
 static const double DRAG_THRESHOLD = 4; /* a press that moves less is a click */
+static const double LABEL_ROOM = 30;    /* beside a track that is pushed to the right */
 static const double NEARBY = 24;
 static const double ZOOM_PER_NOTCH = 1.2;
 static const double MAX_REACH = 20; /* in camera distances: beyond is as good as the horizon */
@@ -27,14 +28,15 @@ void view_place(scene_view *view, ui_rect whole, ui_rect area, double covered, d
         view->keeps_fitted && (area.width != view->area.width || area.height != view->area.height ||
                                covered != view->cam.viewport.left);
     view->area = area;
-    view->cam.viewport = (viewport){.width = whole.width,
-                                    .height = whole.height,
-                                    .pixel_width = (int)lround(whole.width * scale),
-                                    .pixel_height = (int)lround(whole.height * scale),
-                                    .left = covered,
-                                    .top = area.y,
-                                    .right = whole.width - area.width,
-                                    .bottom = whole.height - area.y - area.height};
+    view->cam.viewport =
+        (viewport){.width = whole.width,
+                   .height = whole.height,
+                   .pixel_width = (int)lround(whole.width * scale),
+                   .pixel_height = (int)lround(whole.height * scale),
+                   .left = covered,
+                   .top = area.y,
+                   .right = whole.width - area.width + (covered > 0 ? LABEL_ROOM : 0),
+                   .bottom = whole.height - area.y - area.height};
 }
 
 /* Moves the state of the buttons on by one event. */

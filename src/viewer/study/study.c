@@ -39,11 +39,19 @@ static void add_same_entry(entry_list *list, const comparison *old, size_t entry
         add_entry(list, same);
 }
 
+static bool has_suggested_choice(const comparison *laps) {
+    size_t entries[MAX_CHOSEN];
+    bool same = comparison_suggest(laps, entries) == laps->chosen_count;
+    for (size_t i = 0; same && i < laps->chosen_count; i++)
+        same = entries[i] == laps->chosen[i].entry;
+    return same;
+}
+
 static entry_list carry_choice_over(const lap_study *study, const comparison *laps) {
     entry_list suggested = {0};
     entry_list kept = {0};
     suggested.count = comparison_suggest(laps, suggested.entries);
-    if (!study->laps || !study->chosen_by_user)
+    if (!study->laps || (!study->chosen_by_user && has_suggested_choice(study->laps)))
         return suggested;
     for (size_t i = 0; i < study->laps->chosen_count; i++)
         add_same_entry(&kept, study->laps, study->laps->chosen[i].entry, laps);
