@@ -68,17 +68,6 @@ bool tm_source_start(source *input, const char *file, trk_error *error) {
     return true;
 }
 
-bool tm_source_open(source *input, const char *file, trk_error *error) {
-    *input = source_of_file(file);
-    return tm_source_start(input, file, error);
-}
-
-bool tm_source_open_memory(source *input, const void *bytes, size_t size, const char *name,
-                           trk_error *error) {
-    *input = source_of_memory(bytes, size, name);
-    return tm_source_start(input, NULL, error);
-}
-
 void tm_source_close(source *input) {
     if (input->file && input->file != stdin)
         fclose(input->file);

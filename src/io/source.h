@@ -43,11 +43,6 @@ static inline source source_of_memory(const void *bytes, size_t size, const char
  * the source whatever the result. */
 bool tm_source_start(source *input, const char *file, trk_error *error);
 
-/* The same for a new source with no options. */
-bool tm_source_open(source *input, const char *file, trk_error *error);
-bool tm_source_open_memory(source *input, const void *bytes, size_t size, const char *name,
-                           trk_error *error);
-
 bool tm_source_advance(source *input, trk_error *error);
 void tm_source_close(source *input);
 

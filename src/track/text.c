@@ -130,9 +130,36 @@ const char *tm_scan_number(const char *text, double *value) {
     return isfinite(*value) ? rest : NULL;
 }
 
-void tm_print_exact(FILE *stream, double value) {
+/* Most numbers came from a file with a few decimals. This prints those as "%.15g" would, in far
+ * less time. Returns false for any other. */
+static bool print_millionths(FILE *stream, double value) {
+    enum { DECIMALS = 6 };
+    double size = fabs(value);
+    if (size != 0 && !(size >= 1e-4 && size < 1e9))
+        return false;
+    uint64_t digits = (uint64_t)llround(size * 1e6);
+    if ((double)digits / 1e6 != size)
+        return false;
+    int decimals = DECIMALS;
+    for (; decimals > 0 && digits % 10 == 0; decimals--)
+        digits /= 10;
     char text[32];
-    value += 0.0; /* no minus before a zero */
+    char *start = text + sizeof text;
+    for (int place = 0; digits > 0 || place <= decimals; place++, digits /= 10) {
+        if (place == decimals && decimals > 0)
+            *--start = '.';
+        *--start = (char)('0' + digits % 10);
+    }
+    if (value < 0)
+        *--start = '-';
+    fwrite(start, 1, (size_t)(text + sizeof text - start), stream);
+    return true;
+}
+
+void tm_print_exact(FILE *stream, double value) {
+    if (print_millionths(stream, value))
+        return;
+    char text[32];
     for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
         snprintf(text, sizeof text, "%.*g", digits, value);
         if (strtod(text, NULL) == value)

@@ -3,9 +3,9 @@
 #include "io/json/profile.h"
 
 static void fuzz_profile(const uint8_t *data, size_t size) {
-    source input;
+    source input = source_of_memory(data, size, "input");
     trk_error error = {0};
-    EXPECT(tm_source_open_memory(&input, data, size, "input", NULL));
+    EXPECT(tm_source_start(&input, NULL, NULL));
     trk_profile *profile = tm_profile_from_source(&input, &error);
     if (!profile)
         expect_refusal(&error);

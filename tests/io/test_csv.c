@@ -1,6 +1,7 @@
 /* CSV as people, spreadsheets and other programs write it. */
 #include "base/random.h"
 #include "io/tracks.h"
+#include "track/text.h"
 
 static void every_spelling_gives_the_same_two_points(void **state) {
     (void)state;
@@ -340,6 +341,24 @@ static void numbers_are_the_doubles_that_strtod_gives(void **state) {
     }
 }
 
+static void short_numbers_are_printed_as_printf_prints_them(void **state) {
+    (void)state;
+    uint64_t seed = 2;
+    for (int i = 0; i < 3000; i++) {
+        char wanted[64];
+        char printed[64] = "";
+        snprintf(wanted, sizeof wanted, "%.*f", i % 7,
+                 random_between(&seed, -1, 1) * pow(10, i % 15 - 5));
+        double value = strtod(wanted, NULL);
+        snprintf(wanted, sizeof wanted, "%.15g", value + 0.0);
+        FILE *stream = fmemopen(printed, sizeof printed, "w");
+        require(stream);
+        tm_print_exact(stream, value);
+        fclose(stream);
+        assert_string_equal(printed, wanted);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_spelling_gives_the_same_two_points),
@@ -360,6 +379,7 @@ int main(void) {
         cmocka_unit_test(a_loop_is_guessed_from_its_ends),
         cmocka_unit_test(a_repeated_first_point_stays_if_it_ends_a_roll_or_a_lap),
         cmocka_unit_test(numbers_are_the_doubles_that_strtod_gives),
+        cmocka_unit_test(short_numbers_are_printed_as_printf_prints_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

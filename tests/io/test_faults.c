@@ -111,7 +111,7 @@ static void take_back(void *context, void *memory) {
 static void read_with_a_host(const char *file) {
     lender counts = {0};
     const trk_host host = {.allocator = {lend, take_back, &counts}};
-    if (strstr(file, ".profile.") || strstr(file, "/track.json"))
+    if (strstr(file, ".profile."))
         return;
     countdown = 0;
     trk_track *track = trk_track_read(file, &(trk_read_desc){.host = &host}, NULL);

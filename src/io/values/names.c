@@ -9,7 +9,12 @@
 
 #include "base/array.h"
 
-enum { KEY_SIZE = 64, RANK_BY_UNIT = 9, RANK_BY_WORD = 10 };
+enum {
+    KEY_SIZE = 64,
+    LONGEST_UNIT = sizeof "meterspersecond" - 1,
+    RANK_BY_UNIT = 9,
+    RANK_BY_WORD = 10
+};
 
 typedef struct stem_row {
     const char *stems;
@@ -138,7 +143,9 @@ static void drop_sources(key *name) {
 
 /* Tries the key as a stem up to `cut`, and a unit from there. */
 static bool match_at(const stem_row *rows, key name, size_t cut, name_meaning *found) {
-    char unit_text[KEY_SIZE];
+    char unit_text[LONGEST_UNIT + 1];
+    if (name.end - cut > LONGEST_UNIT)
+        return false;
     memcpy(unit_text, name.text + cut, name.end - cut + 1);
     if (*unit_text && !name.starts_word[cut] && !tm_is_listed(unmistakable_units, unit_text))
         return false;
