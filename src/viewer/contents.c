@@ -43,12 +43,22 @@ static void warn_if_suspect(viewer *v, const trk_track *track) {
             banner_keep(&v->message, info.notices[i]);
 }
 
+/* A log that is still being written has its first whole lap, so there is a circuit to show. */
+static bool complete_track(viewer *v, trk_error *error) {
+    trk_track *track = comparison_make_track(v->study.laps, error);
+    v->view.fit_due = v->view.keeps_fitted;
+    return track && editor_open(&v->doc.editor, track, &viewer_model(v)->options, error) &&
+           comparison_lay(v->study.laps, viewer_model(v)->meshed, error);
+}
+
 static bool take_lines(viewer *v, opened_files *opened, trk_error *error) {
     size_t known = study_line_count(&v->study);
     const double *gate = v->doc.options ? v->desc.shape->gate : NULL;
     if (opened->line_count == 0)
         return true;
-    if (!study_take(&v->study, opened, viewer_model(v), gate, error))
+    bool lacked_lap = is_backdrop(v) && v->study.laps->timing.lap_count == 0;
+    if (!study_take(&v->study, opened, viewer_model(v), gate, error) ||
+        (lacked_lap && v->study.laps->timing.lap_count > 0 && !complete_track(v, error)))
         return false;
     for (size_t i = known; i < study_line_count(&v->study); i++)
         warn_if_suspect(v, v->study.laps->logs[i]);

@@ -183,6 +183,19 @@ static void the_choice_survives_when_a_log_before_it_gains_a_lap(void **state) {
     clear(&d);
 }
 
+static void laps_start_where_the_track_does_when_their_log_has_grown(void **state) {
+    (void)state;
+    write_log("log.csv", (double[]){20}, 1);
+    desk d = open_alone("log.csv");
+    trk_vec3 start = trk_mesh_place(model_mesh(&d.doc.editor.model, 0), 0, 0);
+    write_log("log.csv", (double[]){20, 40, 30}, 3);
+    read_into(&d, &(input_file){.name = "log.csv"}, 1, 0);
+    assert_int_equal(d.study.laps->timing.gate.source, TRK_GATE_TRACK);
+    assert_int_equal(d.study.laps->chosen[0].entry, 1); /* the new best */
+    assert_near(v3_distance(place_at(&d, 0, 0).position, start), 0, 0.5);
+    clear(&d);
+}
+
 static void the_background_gives_the_track_or_its_error_and_can_be_cancelled(void **state) {
     (void)state;
     write_log("log.csv", (double[]){20, 25}, 2);
@@ -215,6 +228,7 @@ int main(void) {
         scratch_test(the_laps_follow_an_edit_of_the_track),
         scratch_test(a_line_that_never_stops_growing_is_reloaded_without_its_half_row),
         scratch_test(the_choice_survives_when_a_log_before_it_gains_a_lap),
+        scratch_test(laps_start_where_the_track_does_when_their_log_has_grown),
         scratch_test(the_background_gives_the_track_or_its_error_and_can_be_cancelled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

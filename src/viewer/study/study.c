@@ -71,7 +71,9 @@ static void free_lines(lap_study *study) {
 bool study_take(lap_study *study, opened_files *opened, const model *m, const double *gate,
                 trk_error *error) {
     bool made_track = study->laps && study->laps->made_track;
-    if (!compare_lines(opened, made_track ? NULL : m->meshed, gate, error))
+    /* The track's start is the gate, unless that is only where a log without a lap began. */
+    bool is_stub = made_track && study->laps->timing.lap_count == 0;
+    if (!compare_lines(opened, is_stub ? NULL : m->meshed, gate, error))
         return false;
     comparison *laps = opened->laps;
     entry_list list = carry_choice_over(study, laps);

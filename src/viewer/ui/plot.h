@@ -16,9 +16,6 @@ double plot_y(const plot_axes *axes, double value);
 double plot_s_at(const plot_axes *axes, double x);
 double plot_value_at(const plot_axes *axes, double y);
 
-/* As ui_paint_text, with about three digits. */
-void paint_number(ui_point top, double align, ui_colour ink, double value);
-
 static inline ui_colour to_ui_colour(colour c) {
     return (ui_colour)(c.r * 255) << 24 | (ui_colour)(c.g * 255) << 16 |
            (ui_colour)(c.b * 255) << 8 | 0xff;
