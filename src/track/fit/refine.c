@@ -16,10 +16,12 @@
 #define NEW_WEIGHT 0.2 /* of a span's samples together, which those that it misses get */
 #define WEIGHT_GROWTH 1.5
 #define LEAST_HALF 0.4 /* of a span that is split */
+#define UNEVEN 1.5     /* times as long as a span nearby */
 #define LEAST_DEMAND 0.5
+#define VICTIMS_DEMAND 0.8
 #define MOST_DEMAND 4.0
 
-enum { ROUGH_SAMPLES = 32, NEWTON_STEPS = 3, MAX_TRIES = 3, CALM_ROUNDS = 3 };
+enum { ROUGH_SAMPLES = 32, NEWTON_STEPS = 3, MAX_TRIES = 3, CALM_ROUNDS = 4 };
 
 typedef struct refinement {
     spline *curve;
@@ -136,6 +138,22 @@ static fit_span *span_beside(const spline *curve, size_t index, ptrdiff_t offset
                 ->spans[curve->samples->loops ? (place % count + count) % count : (ptrdiff_t)index];
 }
 
+/* A span that is too long for its bend pushes its short neighbours off their samples as well. More
+ * knots in those would only make a ripple. Returns the span to blame for one's error. */
+static fit_span *culprit(const spline *curve, size_t index) {
+    fit_span *blamed = &curve->spans[index];
+    double longest = UNEVEN * span_extent(curve, blamed);
+    double error = blamed->error;
+    for (ptrdiff_t offset = -2; offset <= 2; offset++) {
+        fit_span *other = span_beside(curve, index, offset);
+        if (span_extent(curve, other) > longest && can_split(other) && other->error >= error / 2) {
+            longest = span_extent(curve, other);
+            blamed = other;
+        }
+    }
+    return blamed;
+}
+
 /* A span of one step is held off its samples by the spans around, so the nearest of those that has
  * room is split. Returns false if none has. */
 static bool split_nearby(spline *curve, size_t index) {
@@ -178,6 +196,12 @@ static bool mend(const refinement *fit, size_t index) {
         (before->split || after->split ||
          CLEARLY_WORSE * greater(before->error, after->error) > span->error))
         return false;
+    fit_span *blamed = culprit(curve, index);
+    if (blamed != span) {
+        if (!blamed->split)
+            split_at(curve, blamed, choose_split(curve, blamed));
+        return true;
+    }
     if (!can_split(span))
         return split_nearby(curve, index);
     split_at(curve, span, choose_split(curve, span));
@@ -223,6 +247,14 @@ static bool even_out_errors(const refinement *fit) {
             return false;
         for (fit_span *span = curve->spans; span < curve->spans + count; span++)
             span->demand = clamp(sqrt(sqrt(span->error / AIM)), LEAST_DEMAND, MOST_DEMAND);
+        for (size_t i = 0; i < count; i++) {
+            fit_span *span = &curve->spans[i];
+            fit_span *blamed = culprit(curve, i);
+            if (blamed != span) {
+                blamed->demand = greater(blamed->demand, span->demand);
+                span->demand = lesser(span->demand, VICTIMS_DEMAND);
+            }
+        }
         if (!tm_spline_respace(curve))
             return false;
         calm += 2 * curve->count < 3 * count;

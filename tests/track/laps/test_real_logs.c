@@ -70,10 +70,28 @@ static void the_best_lap_makes_a_circuit_that_times_the_same_laps(void **state) 
     trk_track_destroy(log);
 }
 
+/* The tightest line of either car has a radius of about 8 m. */
+static void a_fitted_lap_has_no_ripple(void **state) {
+    (void)state;
+    static const char *const names[] = {"okc.nmea", "racechrono-tianma.csv"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        trk_track *track = read_log(names[i]);
+        assert_true(trk_track_shape(
+            track, &(trk_shape_desc){.lap = TRK_BEST_LAP, .flat = true, .fit = &(double){0.5}},
+            NULL));
+        trk_mesh *mesh = trk_mesh_create(trk_track_path(track, 0), NULL, NULL);
+        for (size_t span = 0; span < path_of(track, 0).knot_count; span++)
+            assert_near(trk_mesh_sample_span(mesh, span, 0).plan_curvature, 0, 0.16);
+        trk_mesh_destroy(mesh);
+        trk_track_destroy(track);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lap_times_are_the_known_ones),
         cmocka_unit_test(the_best_lap_makes_a_circuit_that_times_the_same_laps),
+        cmocka_unit_test(a_fitted_lap_has_no_ripple),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
