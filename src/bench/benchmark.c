@@ -43,6 +43,11 @@ const bench_benchmark bench_benchmarks[] = {
      .summary = "a wheel's short ray against the whole profile",
      .function = bench_rays,
      .only_by_name = true},
+    {.name = "laps",
+     .size_name = "rows",
+     .summary = "from the text of a long log to its laps",
+     .function = bench_laps,
+     .only_by_name = true},
 };
 
 const size_t bench_benchmark_count = COUNT_OF(bench_benchmarks);

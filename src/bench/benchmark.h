@@ -74,5 +74,6 @@ bench_function bench_frame;
 bench_function bench_read;
 bench_function bench_roads;
 bench_function bench_rays;
+bench_function bench_laps;
 
 #endif

@@ -71,8 +71,6 @@ __attribute__((format(printf, 4, 5))) bool tm_track_add_notice(trk_track *track,
                                                                trk_error *error, const char *format,
                                                                ...);
 
-#define tm_track_notice(track, ...) tm_track_add_notice(track, TRK_NOTICE_OTHER, __VA_ARGS__)
-
 void tm_track_drop_notices(trk_track *track, trk_notice_kind kind);
 void tm_track_free_notices(trk_track *track);
 

@@ -40,7 +40,7 @@ static void measure_edges(const spline *curve, const knot_range *range, fit_span
     const sample *at = curve->samples->at;
     trk_knot from = tm_range_knot(range, at[span->first].leaves);
     trk_knot to = tm_range_knot(range, at[span->last].arrives);
-    double scale = 1 / span_extent(curve, span);
+    double scale = 1 / span->extent;
     span->error = 0;
     for (size_t i = span->first + 1; i < span->last; i++) {
         size_t place = (size_t)at[i].leaves;

@@ -21,11 +21,12 @@
 #define VICTIMS_DEMAND 0.8
 #define MOST_DEMAND 4.0
 
-enum { ROUGH_SAMPLES = 32, NEWTON_STEPS = 3, MAX_TRIES = 3, CALM_ROUNDS = 4 };
+enum { ROUGH_SAMPLES = 32, NEWTON_STEPS = 3, MAX_TRIES = 3, CALM_ROUNDS = 4, PATIENT_ROUNDS = 16 };
 
 typedef struct refinement {
     spline *curve;
     double tolerance;
+    bool hurried; /* every miss gets a knot at once, as each round costs a solve of all spans */
 } refinement;
 
 /* ---- Errors ---------------------------------------------------------------------------------- */
@@ -50,8 +51,7 @@ static double distance_to(const spline *curve, const fit_span *span, double t, t
                                : t > 1 && span < last       ? span + 1
                                                             : span;
         if (next != span)
-            t = (next < span) +
-                (t - (next > span)) * span_extent(curve, span) / span_extent(curve, next);
+            t = (next < span) + (t - (next > span)) * span->extent / next->extent;
         span = next;
         t = clamp(t, 0, 1);
     }
@@ -62,7 +62,7 @@ static double distance_to(const spline *curve, const fit_span *span, double t, t
 static double sample_error(const refinement *fit, const fit_span *span, size_t index,
                            double enough) {
     const sample *at = fit->curve->samples->at;
-    double t = (at[index].u - at[span->first].u) / span_extent(fit->curve, span);
+    double t = (at[index].u - at[span->first].u) / span->extent;
     double allowed = fit->tolerance + at[index].slack;
     return distance_to(fit->curve, span, t, at[index].position, enough * allowed) / allowed;
 }
@@ -82,7 +82,7 @@ double tm_spline_greatest_error(const spline *curve) {
     const sample *at = curve->samples->at;
     double greatest = 0;
     for (const fit_span *span = curve->spans; span < curve->spans + curve->count; span++) {
-        double scale = 1 / span_extent(curve, span);
+        double scale = 1 / span->extent;
         for (size_t i = span->first; i < span->last; i++)
             if (at[i].slack == 0)
                 greatest = greater(greatest,
@@ -109,7 +109,7 @@ static void weigh_misses(const refinement *fit, fit_span *span) {
 /* Towards the worst sample, but not so far that the two halves are very unequal. */
 static size_t choose_split(const spline *curve, const fit_span *span) {
     const sample *at = curve->samples->at;
-    double extent = span_extent(curve, span);
+    double extent = span->extent;
     double goal = clamp(at[span->worst].u, at[span->first].u + LEAST_HALF * extent,
                         at[span->last].u - LEAST_HALF * extent);
     size_t index = tm_span_sample_near(curve, span, goal);
@@ -142,12 +142,12 @@ static fit_span *span_beside(const spline *curve, size_t index, ptrdiff_t offset
  * knots in those would only make a ripple. Returns the span to blame for one's error. */
 static fit_span *culprit(const spline *curve, size_t index) {
     fit_span *blamed = &curve->spans[index];
-    double longest = UNEVEN * span_extent(curve, blamed);
+    double longest = UNEVEN * blamed->extent;
     double error = blamed->error;
     for (ptrdiff_t offset = -2; offset <= 2; offset++) {
         fit_span *other = span_beside(curve, index, offset);
-        if (span_extent(curve, other) > longest && can_split(other) && other->error >= error / 2) {
-            longest = span_extent(curve, other);
+        if (other->extent > longest && can_split(other) && other->error >= error / 2) {
+            longest = other->extent;
             blamed = other;
         }
     }
@@ -155,20 +155,20 @@ static fit_span *culprit(const spline *curve, size_t index) {
 }
 
 /* A span of one step is held off its samples by the spans around, so the nearest of those that has
- * room is split. Returns false if none has. */
-static bool split_nearby(spline *curve, size_t index) {
+ * room is split, or `all` of them. Returns false if none has. */
+static bool split_nearby(spline *curve, size_t index, bool all) {
     enum { REACH = 8 };
-    for (ptrdiff_t offset = 1; offset <= REACH; offset = offset > 0 ? -offset : 1 - offset) {
+    bool found = false;
+    for (ptrdiff_t offset = 1; offset <= REACH && (all || !found);
+         offset = offset > 0 ? -offset : 1 - offset) {
         fit_span *other = span_beside(curve, index, offset);
-        if (can_split(other)) {
-            if (!other->split) {
-                other->worst = offset > 0 ? other->first : other->last;
-                split_at(curve, other, choose_split(curve, other));
-            }
-            return true;
+        found |= can_split(other);
+        if (can_split(other) && !other->split) {
+            other->worst = offset > 0 ? other->first : other->last;
+            split_at(curve, other, choose_split(curve, other));
         }
     }
-    return false;
+    return found;
 }
 
 /* Returns whether the span, or one near it, has changed or will. */
@@ -184,7 +184,7 @@ static bool mend(const refinement *fit, size_t index) {
     }
     if (span->error <= 1)
         return false;
-    if (span->error <= NEAR_MISS && span->tries < MAX_TRIES) {
+    if (!fit->hurried && span->error <= NEAR_MISS && span->tries < MAX_TRIES) {
         span->tries++;
         weigh_misses(fit, span);
         return true;
@@ -192,18 +192,17 @@ static bool mend(const refinement *fit, size_t index) {
     /* A knot in a neighbour may well do for both. */
     const fit_span *before = span_beside(curve, index, -1);
     const fit_span *after = span_beside(curve, index, 1);
-    if (span->error <= FAR_MISS &&
+    if (!fit->hurried && span->error <= FAR_MISS &&
         (before->split || after->split ||
          CLEARLY_WORSE * greater(before->error, after->error) > span->error))
         return false;
     fit_span *blamed = culprit(curve, index);
-    if (blamed != span) {
-        if (!blamed->split)
-            split_at(curve, blamed, choose_split(curve, blamed));
+    if (blamed != span && !blamed->split)
+        split_at(curve, blamed, choose_split(curve, blamed));
+    if (blamed != span && !fit->hurried)
         return true;
-    }
     if (!can_split(span))
-        return split_nearby(curve, index);
+        return split_nearby(curve, index, fit->hurried);
     split_at(curve, span, choose_split(curve, span));
     return true;
 }
@@ -262,8 +261,10 @@ static bool even_out_errors(const refinement *fit) {
     return true;
 }
 
-static bool mend_all(const refinement *fit) {
-    for (bool changed = true; changed;) {
+static bool mend_all(refinement *fit) {
+    bool changed = true;
+    for (int round = 0; changed; round++) {
+        fit->hurried = round >= PATIENT_ROUNDS;
         if (!tm_spline_split(fit->curve) || !solve_and_measure(fit))
             return false;
         changed = false;
@@ -274,7 +275,7 @@ static bool mend_all(const refinement *fit) {
 }
 
 bool tm_spline_refine(spline *curve, const knot_range *range, double tolerance) {
-    refinement fit = {curve, greater(tolerance, LEAST_TOLERANCE)};
+    refinement fit = {curve, greater(tolerance, LEAST_TOLERANCE), false};
     mark_first_knots(curve->samples, tolerance);
     if (!tm_spline_start(curve))
         return false;

@@ -10,6 +10,7 @@
 #define GUIDE_SLACK 0.005 /* of the step's length */
 #define NOISE_REACH 4.0   /* in tolerances: zigzags shorter than this add nothing to u */
 #define LEAST_STRAIGHTNESS 0.1
+#define LEAST_STEP 1e-4 /* of the mean step in u; less would make the equations singular */
 
 enum { GUIDE_STEPS = 4, MIN_CURVE_STEPS = 4, MAX_CURVE_STEPS = 64 };
 
@@ -208,8 +209,9 @@ static bool discount_noise(sample_list *samples, double reach) {
             v3_distance(at[from].position, at[to].position) / (at[to].u - at[from].u);
         steps[i] = (at[i + 1].u - at[i].u) * greater(straightness, LEAST_STRAIGHTNESS);
     }
+    double least = LEAST_STEP * at[last].u / (double)last;
     for (size_t i = 0; i < last; i++)
-        at[i + 1].u = greater(at[i].u + steps[i], nextafter(at[i].u, INFINITY));
+        at[i + 1].u = at[i].u + greater(steps[i], least);
     tm_release(samples->allocator, steps);
     return true;
 }

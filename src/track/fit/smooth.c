@@ -54,7 +54,7 @@ static void move_to(cursor *walk, double place) {
         walk->span++;
     double u =
         at->u + (at < last && place > at->leaves ? (place - at->leaves) * u_per_place(at) : 0);
-    walk->t = (u - samples->at[walk->span->first].u) / span_extent(walk->curve, walk->span);
+    walk->t = (u - samples->at[walk->span->first].u) / walk->span->extent;
 }
 
 static cursor start_of(const spline *curve) {

@@ -12,15 +12,25 @@
 
 /* ---- Spans ----------------------------------------------------------------------------------- */
 
-static fit_span new_span(size_t first, size_t last) {
+static bool is_sharp(const sample_list *samples, size_t index) {
+    return samples->at[index].is_corner ||
+           (!samples->loops && (index == 0 || index == last_sample(samples)));
+}
+
+static fit_span new_span(const sample_list *samples, size_t first, size_t last) {
     assert(first < last);
-    return (fit_span){.first = first, .last = last, .error = INFINITY};
+    return (fit_span){.first = first,
+                      .last = last,
+                      .extent = samples->at[last].u - samples->at[first].u,
+                      .starts_sharp = is_sharp(samples, first),
+                      .ends_sharp = is_sharp(samples, last),
+                      .error = INFINITY};
 }
 
 static bool add_span_between(spline *curve, size_t first, size_t last) {
     if (!RESERVE(curve->samples->allocator, curve->spans, curve->capacity, curve->count + 1))
         return false;
-    curve->spans[curve->count++] = new_span(first, last);
+    curve->spans[curve->count++] = new_span(curve->samples, first, last);
     return true;
 }
 
@@ -57,8 +67,8 @@ bool tm_spline_split(spline *curve) {
             curve->spans[--to] = *old;
             continue;
         }
-        curve->spans[--to] = new_span(old->split, old->last);
-        curve->spans[--to] = new_span(old->first, old->split);
+        curve->spans[--to] = new_span(curve->samples, old->split, old->last);
+        curve->spans[--to] = new_span(curve->samples, old->first, old->split);
     }
     curve->count = count;
     return true;
@@ -88,9 +98,8 @@ static bool respace_run(spline *fresh, const fit_span *first, const fit_span *en
         double goal = total * (double)i / (double)count;
         while (first + 1 < end && before + first->demand < goal)
             before += first++->demand;
-        size_t to = tm_span_sample_near(fresh, first,
-                                        at[first->first].u + span_extent(fresh, first) *
-                                                                 (goal - before) / first->demand);
+        size_t to = tm_span_sample_near(
+            fresh, first, at[first->first].u + first->extent * (goal - before) / first->demand);
         if (to > from && to < end[-1].last && at[to].weight > 0) {
             if (!add_span_between(fresh, from, to))
                 return false;
@@ -118,7 +127,7 @@ bool tm_spline_respace(spline *curve) {
 void tm_spline_sum(const spline *curve, fit_span *span, size_t stride) {
     const sample *at = curve->samples->at;
     bool is_end = !curve->samples->loops && span->last == last_sample(curve->samples);
-    double scale = 1 / span_extent(curve, span);
+    double scale = 1 / span->extent;
     double moments[7] = {0};
     trk_vec3 pulls[4] = {{0}};
     for (size_t i = span->first; i < span->last + is_end; i += stride) {
@@ -137,22 +146,16 @@ void tm_spline_sum(const spline *curve, fit_span *span, size_t stride) {
 
 /* ---- The basis ------------------------------------------------------------------------------- */
 
-/* An open end is a corner too. At a corner, three of the spline's knots coincide. */
-static bool is_sharp(const sample_list *samples, size_t index) {
-    return samples->at[index].is_corner ||
-           (!samples->loops && (index == 0 || index == last_sample(samples)));
-}
-
 /* The extents of the two spans before or after one, as far as a corner. */
 static void extents_beside(const spline *curve, size_t index, bool after, double extents[2]) {
     extents[0] = extents[1] = 0;
     for (int i = 0; i < 2; i++) {
         const fit_span *span = &curve->spans[index];
-        if (is_sharp(curve->samples, after ? span->last : span->first))
+        if (after ? span->ends_sharp : span->starts_sharp)
             return;
         index =
             after ? (index + 1 < curve->count ? index + 1 : 0) : (index ? index : curve->count) - 1;
-        extents[i] = span_extent(curve, &curve->spans[index]);
+        extents[i] = curve->spans[index].extent;
     }
 }
 
@@ -167,7 +170,7 @@ static basis basis_of(const spline *curve, size_t index) {
     double after[2];
     extents_beside(curve, index, false, before);
     extents_beside(curve, index, true, after);
-    double own = span_extent(curve, &curve->spans[index]);
+    double own = curve->spans[index].extent;
     double middle = 1 / (before[0] + own + after[0]);
     double b1[4] = {0, (own + after[0]) * middle, before[0] * middle, 0};
     double b2[4] = {0, after[0] * middle, (before[0] + own) * middle, 0};
@@ -203,8 +206,8 @@ static size_t inner_samples(const sample_list *samples, const fit_span *span, si
 static void stiffen(const sample_list *samples, const fit_span *span, double products[4][4]) {
     bool held_start = span->first == 0 && v3_length(samples->start_direction) > 0;
     bool held_end = span->last == last_sample(samples) && v3_length(samples->end_direction) > 0;
-    size_t free_ends = (size_t)(is_sharp(samples, span->first) && !held_start) +
-                       (size_t)(is_sharp(samples, span->last) && !held_end);
+    size_t free_ends =
+        (size_t)(span->starts_sharp && !held_start) + (size_t)(span->ends_sharp && !held_end);
     size_t inner = inner_samples(samples, span, 2);
     if (free_ends > 0 && inner < 2)
         products[3][3] += STIFFNESS;
@@ -218,7 +221,7 @@ static void add_span(band_system *system, const spline *curve, size_t index, con
     double products[4][4];
     for (int k = 0; k < 4; k++)
         memcpy(products[k], span->moments + k, sizeof products[k]);
-    if (is_sharp(curve->samples, span->first) || is_sharp(curve->samples, span->last))
+    if (span->starts_sharp || span->ends_sharp)
         stiffen(curve->samples, span, products);
     for (int a = 0; a < 4; a++) {
         double mixed[4] = {0};
@@ -250,12 +253,10 @@ static void pin_ends(band_system *system, const spline *curve) {
     pin(system, 0, start);
     pin(system, system->size - 1, end);
     if (v3_length(samples->start_direction) > 0)
-        pin(system, 1,
-            v3_add_scaled(start, samples->start_direction, span_extent(curve, curve->spans) / 3));
+        pin(system, 1, v3_add_scaled(start, samples->start_direction, curve->spans->extent / 3));
     if (v3_length(samples->end_direction) > 0)
         pin(system, system->size - 2,
-            v3_add_scaled(end, samples->end_direction,
-                          -span_extent(curve, &curve->spans[curve->count - 1]) / 3));
+            v3_add_scaled(end, samples->end_direction, -curve->spans[curve->count - 1].extent / 3));
 }
 
 static void take_solution(const band_system *system, spline *curve, size_t index,
@@ -280,8 +281,8 @@ static void take_solution(const band_system *system, spline *curve, size_t index
 }
 
 /* How many control points further on the next span's are. */
-static size_t advance(const spline *curve, const fit_span *span) {
-    return is_sharp(curve->samples, span->last) ? 3 : 1;
+static size_t advance(const fit_span *span) {
+    return span->ends_sharp ? 3 : 1;
 }
 
 static void list_rows(const band_system *system, size_t first, size_t rows[4]) {
@@ -293,15 +294,14 @@ bool tm_spline_solve(spline *curve) {
     const sample_list *samples = curve->samples;
     size_t size = !samples->loops;
     for (fit_span *span = curve->spans; span < curve->spans + curve->count; span++) {
-        size += advance(curve, span);
+        size += advance(span);
         if (span->stride == 0)
             tm_spline_sum(curve, span, 1);
     }
     band_system system;
     bool done = tm_band_create(&system, samples->allocator, size, samples->loops);
     size_t rows[4];
-    for (size_t i = 0, first = 0; done && i < curve->count;
-         first += advance(curve, &curve->spans[i++])) {
+    for (size_t i = 0, first = 0; done && i < curve->count; first += advance(&curve->spans[i++])) {
         list_rows(&system, first, rows);
         add_span(&system, curve, i, rows);
     }
@@ -309,8 +309,7 @@ bool tm_spline_solve(spline *curve) {
         pin_ends(&system, curve);
     if (done)
         tm_band_solve(&system);
-    for (size_t i = 0, first = 0; done && i < curve->count;
-         first += advance(curve, &curve->spans[i++])) {
+    for (size_t i = 0, first = 0; done && i < curve->count; first += advance(&curve->spans[i++])) {
         list_rows(&system, first, rows);
         take_solution(&system, curve, i, rows);
     }

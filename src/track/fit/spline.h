@@ -11,12 +11,14 @@
 #include "track/fit/samples.h"
 
 typedef struct fit_span {
-    size_t first, last; /* samples */
-    size_t stride;      /* between those that are in the sums; 0 if the sums are out of date */
-    double moments[7];  /* the sums of weight * t^k */
-    trk_vec3 pulls[4];  /* the sums of weight * t^k * position */
-    trk_vec3 curve[4];  /* the coefficients of t^k, for t from 0 to 1 */
-    double drift;       /* how far the curve may have moved since this was last set to 0 */
+    size_t first, last;            /* samples */
+    double extent;                 /* of u */
+    bool starts_sharp, ends_sharp; /* at a corner or an open end, where three knots coincide */
+    size_t stride;     /* between those that are in the sums; 0 if the sums are out of date */
+    double moments[7]; /* the sums of weight * t^k */
+    trk_vec3 pulls[4]; /* the sums of weight * t^k * position */
+    trk_vec3 curve[4]; /* the coefficients of t^k, for t from 0 to 1 */
+    double drift;      /* how far the curve may have moved since this was last set to 0 */
 
     /* For choosing knots. */
     double error;  /* the greatest, as a share of what is allowed */
@@ -53,10 +55,6 @@ void tm_spline_sum(const spline *curve, fit_span *span, size_t stride);
 
 /* Sets each span's curve. Sums that are out of date are first made from all samples. */
 bool tm_spline_solve(spline *curve);
-
-static inline double span_extent(const spline *curve, const fit_span *span) {
-    return curve->samples->at[span->last].u - curve->samples->at[span->first].u;
-}
 
 static inline trk_vec3 span_point(const fit_span *span, double t) {
     const trk_vec3 *c = span->curve;

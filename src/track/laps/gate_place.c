@@ -9,7 +9,7 @@
 #define SAME_WAY 0.866   /* the cosine between two passes along one piece of track */
 #define NEAR_ENOUGH 25.0 /* grains from a gate's centre to the logs */
 
-enum { MAX_PASSES = 256, CANDIDATES = 256, MAX_LAP_CHANGES = 64 };
+enum { MAX_PASSES = 256, CANDIDATES = 256, MOST_SPACINGS = 10, MAX_LAP_CHANGES = 64 };
 
 /* ---- Passes of a place ----------------------------------------------------------------------- */
 
@@ -189,7 +189,7 @@ static double merit(const fix_list *fixes, const proposal *gate) {
     return passes < 2 ? 0 : passes + speeds / (speeds + passes);
 }
 
-/* Tries places at even distances along the logs. */
+/* Tries places all along the logs. Where they lap, fewer are needed, and each costs more. */
 static proposal busiest_place(const fix_list *fixes) {
     proposal best = {0};
     double greatest = 0;
@@ -199,9 +199,9 @@ static proposal busiest_place(const fix_list *fixes) {
         const fix *at = &fixes->at[i];
         if (at->travelled < next || at->kind != FIX_MEASURED)
             continue;
-        next = at->travelled + spacing;
         proposal candidate = {TRK_GATE_FOUND, fix_position(at), tm_fixes_heading(fixes, i)};
         double value = merit(fixes, &candidate);
+        next = at->travelled + spacing * clamp(value / 4, 1, MOST_SPACINGS);
         if (value > greatest) {
             greatest = value;
             best = candidate;

@@ -178,22 +178,23 @@ static bool tell(const reshaping *job) {
             done = tm_track_add_notice(to, old->kinds[i], error, "%s", old->texts[i]);
     }
     if (done && job->track->placed && is_scaled(job->wanted))
-        done = tm_track_notice(
-            to, error, "a scaled track has no place on the Earth, so its origin is dropped");
+        done = tm_track_add_notice(
+            to, TRK_NOTICE_OTHER, error,
+            "a scaled track has no place on the Earth, so its origin is dropped");
     if (done && tally->ignored_points > 0)
         done = tm_track_add_notice(
             to, TRK_NOTICE_SKIPPED, error,
             "the fit ignores %zu point%s as wild, or as the jitter of a standstill",
             tally->ignored_points, tally->ignored_points == 1 ? "" : "s");
     if (done && fit > 0 && tally->greatest_error > fit * 1.001 + 1e-6)
-        done =
-            tm_track_notice(to, error, "the fit misses a point by %.3g m", tally->greatest_error);
+        done = tm_track_add_notice(to, TRK_NOTICE_OTHER, error, "the fit misses a point by %.3g m",
+                                   tally->greatest_error);
     if (done && fit > 0 && 2 * fit < NOISE_CLEARANCE * tally->noise)
-        done =
-            tm_track_notice(to, error,
-                            "the points scatter by about %.2g m, so the fit follows their noise; "
-                            "--fit %g would not",
-                            tally->noise, tm_round_figure(NOISE_CLEARANCE * tally->noise));
+        done = tm_track_add_notice(
+            to, TRK_NOTICE_OTHER, error,
+            "the points scatter by about %.2g m, so the fit follows their noise; "
+            "--fit %g would not",
+            tally->noise, tm_round_figure(NOISE_CLEARANCE * tally->noise));
     return done;
 }
 

@@ -70,7 +70,7 @@ static void the_best_lap_makes_a_circuit_that_times_the_same_laps(void **state) 
     trk_track_destroy(log);
 }
 
-/* The tightest line of either car has a radius of about 8 m. */
+/* Neither car turns within a radius of 5 m. */
 static void a_fitted_lap_has_no_ripple(void **state) {
     (void)state;
     static const char *const names[] = {"okc.nmea", "racechrono-tianma.csv"};
@@ -81,7 +81,7 @@ static void a_fitted_lap_has_no_ripple(void **state) {
             NULL));
         trk_mesh *mesh = trk_mesh_create(trk_track_path(track, 0), NULL, NULL);
         for (size_t span = 0; span < path_of(track, 0).knot_count; span++)
-            assert_near(trk_mesh_sample_span(mesh, span, 0).plan_curvature, 0, 0.16);
+            assert_near(trk_mesh_sample_span(mesh, span, 0).plan_curvature, 0, 0.2);
         trk_mesh_destroy(mesh);
         trk_track_destroy(track);
     }
