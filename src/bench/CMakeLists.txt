@@ -1,7 +1,8 @@
 trackmesh_find_sources(sources .)
 list(FILTER sources EXCLUDE REGEX "/(embree|geos|strtree)\\.c$")
 trackmesh_layer(bench SOURCES ${sources}
-  LIBRARIES trackmesh_render trackmesh_gpu trackmesh_io trackmesh_core jansson ${CMAKE_DL_LIBS})
+  LIBRARIES trackmesh_editor trackmesh_render trackmesh_gpu trackmesh_io trackmesh_core jansson
+            ${CMAKE_DL_LIBS})
 
 # add_peer(NAME FILES HEADER...) builds a peer if one of its headers is found. Its library is loaded
 # at run time: from the lib folder beside NAME_INCLUDE_DIR, or else from where the system has it.

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/fail.h"
+#include "bench/race.h"
 
 const bench_benchmark bench_benchmarks[] = {
     {.name = "regen",
@@ -47,6 +48,11 @@ const bench_benchmark bench_benchmarks[] = {
      .size_name = "rows",
      .summary = "from the text of a long log to its laps",
      .function = bench_laps,
+     .only_by_name = true},
+    {.name = "race",
+     .size_name = "cars",
+     .summary = "following live cars, for each frame",
+     .function = bench_race,
      .only_by_name = true},
 };
 
