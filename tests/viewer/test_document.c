@@ -2,6 +2,7 @@
 #include "viewer/document/opening.h"
 
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "viewer/edit/knots.h"
@@ -9,10 +10,38 @@
 
 static const char STRAIGHT[] = "x,y,width\n0,0,4\n100,0,4\n";
 
+/* These two take the steps that the viewer does, but on this thread. */
+static bool open_document(document *doc, char *const *files, size_t count, trk_error *error) {
+    input_file inputs[3];
+    require(count <= sizeof inputs / sizeof *inputs);
+    for (size_t i = 0; i < count; i++)
+        inputs[i] = (input_file){.name = files[i]};
+    opened_files opened;
+    opening_desc desc = {.files = inputs, .file_count = count, .track_count = count};
+    if (!open_files(&desc, &opened, error))
+        return false;
+    document_close(doc);
+    *doc = opened.doc;
+    opened.doc = (document){0};
+    opened_files_close(&opened);
+    return true;
+}
+
+static bool reload_document(document *doc, trk_error *error) {
+    source *shown = &doc->sources[doc->first_shown];
+    document again = {0};
+    source_stamp(shown);
+    if (!open_document(&again, &shown->file, 1, error))
+        return false;
+    document_take_reloaded(doc, &again);
+    document_close(&again);
+    return true;
+}
+
 static document open_text(char *file, const char *text) {
     document doc = {0};
     write_text(file, text);
-    require(document_open(&doc, &file, 1, NULL, &(trk_mesh_desc){0}, NULL));
+    require(open_document(&doc, &file, 1, NULL));
     return doc;
 }
 
@@ -62,7 +91,7 @@ static void a_track_with_nothing_to_draw_does_not_replace_its_file(void **state)
     require(trk_track_splice(doc.editor.model.track, 0, 1, 1, NULL, 0, NULL, NULL));
     require(model_refresh(&doc.editor.model, NULL));
     assert_false(document_save(&doc, "kept.track.json", NULL));
-    require(document_reload(&doc, NULL));
+    require(reload_document(&doc, NULL));
     assert_near(length_of(&doc), 100, 1e-3);
     document_close(&doc);
 }
@@ -71,7 +100,7 @@ static void a_failed_open_keeps_the_track(void **state) {
     (void)state;
     document doc = open_text("a.csv", STRAIGHT);
     char *files[] = {"a.csv", "missing.csv"};
-    assert_false(document_open(&doc, files, 2, NULL, &(trk_mesh_desc){0}, NULL));
+    assert_false(open_document(&doc, files, 2, NULL));
     assert_near(length_of(&doc), 100, 1e-3);
     document_close(&doc);
 }
@@ -83,7 +112,7 @@ static void several_files_share_one_frame_and_none_is_saved_over(void **state) {
     write_text("west.csv", "lat,lon\n0,0\n0,0.001\n");
     write_text("east.csv", "lat,lon\n0,0.01\n0,0.011\n");
     char *files[] = {"plain.track.json", "west.csv", "east.csv"};
-    require(document_open(&doc, files, 3, NULL, &(trk_mesh_desc){0}, NULL));
+    require(open_document(&doc, files, 3, NULL));
     const model *m = &doc.editor.model;
     assert_int_equal(m->path_count, 3);
     /* A degree of the equator is 111,319.5 m. */
@@ -104,7 +133,7 @@ static void a_rewrite_is_reported_once_when_it_has_settled(void **state) {
     assert_false(document_poll(&doc));
     assert_true(document_poll(&doc));
     assert_false(document_poll(&doc));
-    assert_true(document_reload(&doc, NULL));
+    assert_true(reload_document(&doc, NULL));
     assert_near(length_of(&doc), 2000, 1e-2);
     document_close(&doc);
 }
@@ -126,9 +155,23 @@ static void a_broken_rewrite_keeps_the_last_good_track(void **state) {
     document doc = open_text("a.csv", STRAIGHT);
     write_text("a.csv", "x,y\n0,0\n3,abc\n");
     trk_error error;
-    assert_false(document_reload(&doc, &error));
+    assert_false(reload_document(&doc, &error));
     assert_non_null(strstr(error.message, "a.csv"));
     assert_near(length_of(&doc), 100, 1e-3);
+    document_close(&doc);
+}
+
+static void recovered_work_is_saved_over_its_file_only_if_that_is_older(void **state) {
+    (void)state;
+    document doc = open_text("a.csv", STRAIGHT);
+    assert_true(document_save(&doc, "a.track.json", NULL));
+    document_recover(&doc, "a.track.json", time(NULL) + 60);
+    assert_false(history_is_saved(&doc.editor.history));
+    assert_string_equal(document_own_file(&doc), "a.track.json");
+    document_recover(&doc, "a.track.json", time(NULL) - 60);
+    assert_null(document_own_file(&doc));
+    document_recover(&doc, "a.csv", time(NULL) + 60);
+    assert_false(document_export(&doc, "a.csv", NULL));
     document_close(&doc);
 }
 
@@ -142,6 +185,7 @@ int main(void) {
         scratch_test(a_rewrite_is_reported_once_when_it_has_settled),
         scratch_test(saving_is_not_taken_for_a_rewrite),
         scratch_test(a_broken_rewrite_keeps_the_last_good_track),
+        scratch_test(recovered_work_is_saved_over_its_file_only_if_that_is_older),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,21 +1,7 @@
 /* A track and its meshes. */
 #include "viewer/edit/model.h"
 
-#include <stdlib.h>
-
-#include "base/fail.h"
 #include "platform/clock.h"
-
-static bool list_meshes(model *m, trk_error *error) {
-    trk_mesh **meshes = reallocarray(m->meshes, m->path_count + 1, sizeof *meshes);
-    if (!meshes)
-        return fail_memory(error);
-    for (size_t path = 0; path < m->path_count; path++)
-        meshes[path] = trk_meshed_mesh(m->meshed, path);
-    m->meshes = meshes;
-    m->meshes_replaced = true;
-    return true;
-}
 
 static bool mesh_track(model *made, trk_track *track, const trk_meshed_desc *desc,
                        trk_error *error) {
@@ -28,7 +14,7 @@ static bool mesh_track(model *made, trk_track *track, const trk_meshed_desc *des
                     .changed = true,
                     .replaced = true,
                     .update_seconds = clock_seconds() - start};
-    return meshed && list_meshes(made, error);
+    return meshed != NULL;
 }
 
 bool model_open_with(model *m, trk_track *track, const trk_meshed_desc *desc, trk_error *error) {
@@ -47,7 +33,6 @@ bool model_open(model *m, trk_track *track, const trk_mesh_desc *options, trk_er
 }
 
 void model_close(model *m) {
-    free(m->meshes);
     trk_meshed_destroy(m->meshed);
     trk_track_destroy(m->track);
     *m = (model){0};
@@ -57,7 +42,6 @@ bool model_set_options(model *m, const trk_mesh_desc *options, trk_error *error)
     model made;
     if (!mesh_track(&made, m->track, &(trk_meshed_desc){.mesh = *options}, error))
         return false;
-    free(m->meshes);
     trk_meshed_destroy(m->meshed);
     *m = made;
     return true;
@@ -67,17 +51,9 @@ bool model_refresh(model *m, trk_error *error) {
     double start = clock_seconds();
     bool updated = trk_meshed_update(m->meshed, error);
     m->update_seconds += clock_seconds() - start;
-    bool same = m->path_count == trk_meshed_describe(m->meshed).path_count;
     m->path_count = trk_meshed_describe(m->meshed).path_count;
-    for (size_t path = 0; same && path < m->path_count; path++)
-        same = m->meshes[path] == model_mesh(m, path);
     m->changed = true;
-    return (same || list_meshes(m, error)) && updated;
-}
-
-bool model_update(model *m, size_t path, trk_error *error) {
-    (void)path;
-    return model_refresh(m, error);
+    return updated;
 }
 
 trk_path_desc model_path(const model *m, size_t path) {

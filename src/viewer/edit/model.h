@@ -8,13 +8,11 @@
 typedef struct model {
     trk_track *track;
     trk_meshed *meshed;
-    trk_mesh **meshes; /* for the scene, until that takes the meshed track */
     size_t path_count;
     trk_mesh_desc options; /* without a profile: each path has its own */
 
     /* For whoever draws the model to read and reset. */
     bool changed;
-    bool meshes_replaced;
     bool replaced; /* `meshed` is a new object */
     double update_seconds;
 } model;
@@ -32,8 +30,6 @@ bool model_set_options(model *m, const trk_mesh_desc *options, trk_error *error)
 /* Meshes what has changed in the track, and nothing else. After a failure, take the change back
  * and call it again. */
 bool model_refresh(model *m, trk_error *error);
-
-bool model_update(model *m, size_t path, trk_error *error);
 
 static inline const trk_mesh *model_mesh(const model *m, size_t path) {
     return trk_meshed_mesh(m->meshed, path);

@@ -159,7 +159,7 @@ static bool drag(tools *t, const gesture *made) {
     return state->grabbed.knot != NO_KNOT || state->draws_box;
 }
 
-bool tools_pointer(tools *t, const gesture *made) {
+bool follow_pointer(tools *t, const gesture *made) {
     editor *ed = &t->doc->editor;
     const scene_view *view = t->view;
     bool is_left = made->button == GLFW_MOUSE_BUTTON_LEFT;

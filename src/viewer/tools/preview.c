@@ -94,11 +94,13 @@ static void paint_dots(const scene_view *view, const knot_list *list) {
     }
 }
 
-static void paint_proposal(const scene_view *view, const proposal *made, bool with_dots) {
+void paint_preview(const tools *t) {
+    const scene_view *view = t->view;
+    const proposal *made = &t->preview.made;
     stroke line = {camera_resolve(&view->cam), view->area, PREVIEW_INK, 2};
     for (size_t i = 0; i < made->count; i++) {
         paint_curve(&line, made->stretches[i].preview, made->new_knot_count / MAX_SPANS + 1);
-        if (with_dots && made->new_knot_count <= MAX_DOTS)
+        if (t->preview.kind == PROPOSE_FIT && made->new_knot_count <= MAX_DOTS)
             paint_dots(view, &made->stretches[i].knots);
     }
 }
@@ -140,7 +142,6 @@ void show_preview(tools *t) {
     ui_beside(GAP);
     bool cancelled = ui_button("Cancel (Esc)", false);
     ui_end_panel();
-    paint_proposal(t->view, &preview->made, kind == PROPOSE_FIT);
     if (accepted)
         preview_accept(t);
     else if (cancelled)

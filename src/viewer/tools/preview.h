@@ -9,7 +9,8 @@ void preview_open(tools *t, proposal_kind kind);
 void preview_close(preview_state *preview, editor *ed);
 void preview_accept(tools *t);
 
-/* The proposed curve, and the card that adjusts it. */
+/* The card that adjusts the proposal, and its curve. */
 void show_preview(tools *t);
+void paint_preview(const tools *t);
 
 #endif

@@ -80,8 +80,16 @@ void tools_paint(tools *t) {
     paint_marks(t);
     paint_next_knot(t);
     paint_drag(t);
-    show_preview(t);
-    show_measuring(t);
+    paint_preview(t);
+    paint_measuring(t);
+}
+
+bool tools_pointer(tools *t, const gesture *made) {
+    if (may_edit(t)) { /* cards take input, so they cannot wait for a frame that is painted */
+        show_preview(t);
+        show_measuring(t);
+    }
+    return follow_pointer(t, made);
 }
 
 void tools_show_sections(tools *t) {

@@ -61,8 +61,8 @@ void tools_close(tools *t);
  * new to draw. */
 bool tools_update(tools *t, double now);
 
-/* These see every gesture, and every key but Esc, also during a drag. They return whether they
- * have used it. */
+/* These see every event's gesture, and every key but Esc, also during a drag. They return whether
+ * they have used it. */
 bool tools_pointer(tools *t, const gesture *made);
 bool tools_key(tools *t, const event *input);
 

@@ -137,8 +137,10 @@ static void scale_picture(tools *t) {
     t->drawing |= ed->model.path_count == 0;
 }
 
-static void paint_points(const tools *t) {
+void paint_measuring(const tools *t) {
     const tracing_state *state = &t->tracing;
+    if (!state->measuring)
+        return;
     ui_point ends[2] = {t->view->cursor, t->view->cursor};
     for (size_t i = 0; i < state->point_count; i++)
         view_project(t->view, state->points[i], &ends[i]);
@@ -152,7 +154,6 @@ void show_measuring(tools *t) {
     tracing_state *state = &t->tracing;
     if (!state->measuring)
         return;
-    paint_points(t);
     bool has_both = state->point_count == 2;
     bool accepted = false;
     ui_rect area = t->view->area; /* at the top, as a picture's scale bar is mostly at the bottom */

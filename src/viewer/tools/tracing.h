@@ -11,8 +11,9 @@ bool tracing_update(tools *t);
 /* Notes the point under the cursor as one of the two. */
 void measure_at_cursor(tools *t);
 
-/* The two points, and the card that asks for them and for their distance. */
+/* The card that asks for the two points and their distance, and the points. */
 void show_measuring(tools *t);
+void paint_measuring(const tools *t);
 
 void show_picture_section(tools *t);
 

@@ -2,6 +2,7 @@
 #include <glob.h>
 #include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/array.h"
 #include "viewer/routines.h"
@@ -157,6 +158,7 @@ static void drawing_crosses_itself_and_meets_other_paths_without_changing_them(v
     assert_near(drawn.knots[0].position.y, 0, 1e-6); /* it has snapped to the centre line */
     assert_near(drawn.knots[3].position.y, 25, map.metres_per_point);
     assert_near(drawn.knots[4].position.x, 150, map.metres_per_point);
+    assert_int_equal(drawn.heights, TRK_HEIGHTS_MONOTONE);
     trk_track_destroy(saved);
     quit();
 }
@@ -199,6 +201,66 @@ static void crowded_knots_move_only_once_they_are_selected(void **state) {
     quit();
 }
 
+static void a_picture_is_scaled_traced_and_named_in_the_file(void **state) {
+    (void)state;
+    static const ui_point a = {200, 300}, b = {400, 300};
+    assert_int_equal(symlink(SOURCE_DIR "/docs/images/editor.png", "plan.png"), 0);
+    open_straight(SMALL "straight.csv");
+    xdotool("key ctrl+n");
+    WAIT_FOR(title_has("untitled"));
+    enter_name("ctrl+o", "plan.png");
+    WAIT_FOR(title_has("*"));
+    pick(a);
+    pick(b);
+    xdotool("type --delay 0 '1,5 km\r'");
+    pick(a);
+    pick(b);
+    enter_name("ctrl+s", "traced");
+    trk_track *saved = read_saved("traced.track.json");
+    trk_path_desc path = path_of(saved, 0);
+    require(path.knot_count == 2);
+    assert_near(v3_distance(path.knots[0].position, path.knots[1].position), 1500, 1e-6);
+    trk_track_settings settings = trk_track_get_settings(saved);
+    require(settings.picture);
+    assert_true(settings.junctions && files_match(settings.picture->file, "plan.png"));
+    trk_track_destroy(saved);
+    quit();
+}
+
+static size_t recovery_file_count(void) {
+    glob_t found;
+    size_t count = glob("trackmesh/*.track.json", 0, NULL, &found) == 0 ? found.gl_pathc : 0;
+    globfree(&found);
+    return count;
+}
+
+static void work_that_a_signal_ends_is_offered_at_the_next_start(void **state) {
+    (void)state;
+    ground_map map = open_straight(SMALL "straight.csv");
+    drag(place_of(map, 100, 0), place_of(map, 100, 30));
+    WAIT_FOR(recovery_file_count() == 1);
+    xdotool("key Up");
+    pick(AWAY);
+    end_by_signal(SIGHUP);
+
+    open_viewer(SMALL "straight.csv");
+    WAIT_FOR(file_contains("err", "unsaved work on straight.csv"));
+    xdotool("key ctrl+r");
+    WAIT_FOR(title_has("straight.csv *"));
+    enter_name("ctrl+s", "rescued");
+    trk_track *saved = read_saved("rescued.track.json");
+    assert_near(path_of(saved, 0).knots[1].position.y, 30, map.metres_per_point);
+    assert_near(path_of(saved, 0).knots[1].width_left, 11, 1e-9);
+    trk_track_destroy(saved);
+    WAIT_FOR(recovery_file_count() == 0);
+
+    xdotool("key l");
+    WAIT_FOR(recovery_file_count() == 1);
+    xdotool("key ctrl+q d");
+    expect_exit(0);
+    assert_int_equal(recovery_file_count(), 0);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         desktop_test(a_panel_takes_its_clicks_and_its_slider_remeshes_as_it_moves),
@@ -207,6 +269,8 @@ int main(int argc, char **argv) {
         desktop_test(neither_a_rewrite_nor_a_name_in_use_costs_any_work),
         desktop_test(drawing_crosses_itself_and_meets_other_paths_without_changing_them),
         desktop_test(crowded_knots_move_only_once_they_are_selected),
+        desktop_test(a_picture_is_scaled_traced_and_named_in_the_file),
+        desktop_test(work_that_a_signal_ends_is_offered_at_the_next_start),
     };
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);

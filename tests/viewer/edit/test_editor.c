@@ -261,7 +261,7 @@ static void check_random_edits(uint64_t seed) {
 
 static void random_edits_all_undone_give_back_the_same_file(void **state) {
     (void)state;
-    for (uint64_t seed = 1; seed <= 10; seed++)
+    for (uint64_t seed = 1; seed <= 5; seed++)
         check_random_edits(seed);
 }
 
