@@ -25,6 +25,7 @@ static bool add_path(triangle_list *list, const trk_meshed *meshed, size_t index
                          list->count + welded.index_count / 3) ||
                  fail_memory(error));
     for (size_t first = 0; done && first < welded.index_count; first += 3) {
+        assert(list->items && list->count < list->capacity);
         labelled_triangle *triangle = &list->items[list->count++];
         for (size_t i = 0; i < 3; i++)
             triangle->corners[i] = welded.vertices[welded.indices[first + i]].position;
