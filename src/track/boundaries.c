@@ -17,6 +17,7 @@
 #include "track/text.h"
 
 enum { MAX_SEEDS = 8, SPANS_SEARCHED = 2, STEPS_PER_SPAN = 8, MAX_PAIRING_ROUNDS = 64 };
+enum { SWELLING = 8, MAX_SWELLINGS = 8 };
 
 /* A rung is no part of the track if it is this many times the usual width long, or if it takes a
  * step that is also this many times the usual spacing. */
@@ -65,6 +66,13 @@ typedef struct swelling {
     const trk_vec3 *found;
 } swelling;
 
+static void set_lead(swelling *search, double lead) {
+    search->lead = lead;
+    search->circle.x = search->middle.x + lead * search->ahead.x;
+    search->circle.y = search->middle.y + lead * search->ahead.y;
+    search->circle.radius = hypot(lead, search->half);
+}
+
 static void visit_ahead(search_circle *circle, const trk_vec3 *point) {
     swelling *search = (swelling *)circle;
     trk_vec3 offset = in_plan(v3_sub(*point, search->middle));
@@ -73,10 +81,7 @@ static void visit_ahead(search_circle *circle, const trk_vec3 *point) {
         return;
     double lead = (v3_dot(offset, offset) - search->half * search->half) / (2 * ahead);
     if (lead < search->lead) {
-        trk_vec3 centre = v3_add_scaled(search->middle, search->ahead, lead);
-        search->circle =
-            (search_circle){centre.x, centre.y, hypot(lead, search->half), visit_ahead};
-        search->lead = lead;
+        set_lead(search, lead);
         search->found = point;
     }
 }
@@ -85,32 +90,41 @@ static void visit_ahead(search_circle *circle, const trk_vec3 *point) {
 static bool step_from(const boundary_points *sides, double direction, rung *at) {
     trk_vec3 left = *at->ends[LEFT_SIDE];
     trk_vec3 right = *at->ends[RIGHT_SIDE];
-    swelling search = {.middle = v3_lerp(in_plan(left), in_plan(right), 0.5),
+    swelling search = {.circle.visit = visit_ahead,
+                       .middle = v3_lerp(in_plan(left), in_plan(right), 0.5),
                        .ahead = v3_scale(v3_unit(forwards(left, right)), direction),
-                       .half = plan_distance(&left, &right) / 2,
-                       .lead = INFINITY};
-    search.circle = (search_circle){search.middle.x, search.middle.y, INFINITY, visit_ahead};
-    tm_point_tree_search(sides->points[LEFT_SIDE], sides->counts[LEFT_SIDE], &search.circle);
-    const trk_vec3 *best_left = search.found;
-    tm_point_tree_search(sides->points[RIGHT_SIDE], sides->counts[RIGHT_SIDE], &search.circle);
-    if (search.found)
-        at->ends[search.found == best_left ? LEFT_SIDE : RIGHT_SIDE] = search.found;
-    return search.found != NULL;
+                       .half = plan_distance(&left, &right) / 2};
+    /* A small circle is quick to search, and nearly always enough. */
+    double lead = search.half;
+    for (int round = 0; round < MAX_SWELLINGS; round++) {
+        lead *= SWELLING;
+        set_lead(&search, lead);
+        tm_point_tree_search(sides->points[LEFT_SIDE], sides->counts[LEFT_SIDE], &search.circle);
+        const trk_vec3 *best_left = search.found;
+        tm_point_tree_search(sides->points[RIGHT_SIDE], sides->counts[RIGHT_SIDE], &search.circle);
+        if (search.found) {
+            at->ends[search.found == best_left ? LEFT_SIDE : RIGHT_SIDE] = search.found;
+            return true;
+        }
+    }
+    return false;
+}
+
+static const trk_vec3 *nearest_point(const boundary_points *sides, boundary_side side,
+                                     trk_vec3 place) {
+    return tm_point_tree_nearest(sides->points[side], sides->counts[side], place);
 }
 
 /* Two points that are each other's nearest on the other side are sure to be a rung. */
 static rung rung_near(const boundary_points *sides, trk_vec3 place) {
-    rung found = {0};
-    for (int round = 0; round < MAX_PAIRING_ROUNDS; round++) {
-        boundary_side side = round % 2 ? RIGHT_SIDE : LEFT_SIDE;
-        const trk_vec3 *nearest =
-            tm_point_tree_nearest(sides->points[side], sides->counts[side], place);
-        if (nearest == found.ends[side])
-            break;
-        found.ends[side] = nearest;
-        place = *nearest;
+    const trk_vec3 *left = nearest_point(sides, LEFT_SIDE, place);
+    for (int round = 1;; round++) {
+        const trk_vec3 *right = nearest_point(sides, RIGHT_SIDE, *left);
+        const trk_vec3 *back = nearest_point(sides, LEFT_SIDE, *right);
+        if (back == left || round == MAX_PAIRING_ROUNDS)
+            return (rung){{left, right}};
+        left = back;
     }
-    return found;
 }
 
 /* Climbs both ways from rungs[room], which has that many places before and after it. */

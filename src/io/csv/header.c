@@ -15,8 +15,8 @@
 enum { RANK_FOUND = 1, RANK_UNCOMMENTED = 1, RANK_SEPARATED = 2, RANK_SURE = 3, RANK_GIVEN = 5 };
 
 /* By the number of columns. */
-static const char *const bare_names[] = {NULL, NULL, "x,y", "x,y,z", "x,y,width_right,width_left"};
-static const char *const numbered_names[] = {NULL, NULL, "-,x,y", "-,x,y,z",
+static const char *const bare_names[] = {"", "", "x,y", "x,y,z", "x,y,width_right,width_left"};
+static const char *const numbered_names[] = {"", "", "-,x,y", "-,x,y,z",
                                              "-,x,y,width_right,width_left"};
 
 static const char *wanted_names(const trk_rows_desc *desc) {

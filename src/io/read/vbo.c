@@ -116,14 +116,15 @@ static bool settle_columns(vbo_reader *reader) {
                 "neither [column names] nor [header] lists a latitude and a longitude");
 }
 
-/* A word that is no number is NaN. Returns how many words there are, up to `room` + 1. */
+/* A word that is no number is NaN. Returns how many words there are, or 0 if there are over `room`.
+ */
 static size_t split_numbers(const char *text, double *numbers, size_t room) {
     size_t count = 0;
     for (;; count++) {
         while (*text == ' ' || *text == '\t')
             text++;
         if (*text == '\0' || count == room)
-            return count + (*text != '\0');
+            return *text ? 0 : count;
         const char *rest = tm_scan_number(text, &numbers[count]);
         if (!rest || (*rest && *rest != ' ' && *rest != '\t')) {
             numbers[count] = NAN;
@@ -140,13 +141,14 @@ static bool read_row(vbo_reader *reader, char *text) {
         return false;
     for (char *comma = strchr(text, ','); comma; comma = strchr(comma, ','))
         *comma = '.';
-    if (split_numbers(text, numbers, reader->column_count) != reader->column_count) {
+    size_t count = split_numbers(text, numbers, reader->column_count);
+    if (count != reader->column_count) {
         reader->damaged++;
         return true;
     }
     trk_origin place = {NAN, NAN};
     double height = NAN;
-    for (size_t i = 0; i < reader->column_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         name_role role = reader->columns[i].role;
         if (role == ROLE_LATITUDE)
             place.latitude_deg = numbers[i] / MINUTES_PER_DEGREE;
@@ -160,7 +162,7 @@ static bool read_row(vbo_reader *reader, char *text) {
     if (!tm_draft_add_place(from, place, height))
         return false;
     const draft *path = last_draft(from);
-    for (size_t i = 0; i < reader->column_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const vbo_column *column = &reader->columns[i];
         if (column->role >= KNOT_ROLES)
             channel_values(&path->channels, column->channel)[path->knot_count - 1] = numbers[i];
