@@ -158,7 +158,7 @@ static bool choose_laps(job *work, trk_error *error) {
         return FAIL(error, TRK_ERROR_INPUT,
                     "--%s needs --line FILE, or a log in place of the track",
                     picture.channel ? "channel" : "laps");
-    bool is_plain = picture.line_count == 1 && !picture.laps;
+    bool is_plain = laps && picture.line_count == 1 && !picture.laps;
     if (is_plain && laps->timing.lap_count > 1)
         report_notice("%s has %zu whole laps; --laps best,1 would compare two",
                       input_name(picture.lines[0]), laps->timing.lap_count);

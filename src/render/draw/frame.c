@@ -37,7 +37,7 @@ static const gpu_program_desc program_table[PROGRAM_COUNT] = {
     [PROGRAM_SURFACE] = {.vertex = "track.vert", .fragment = "track.frag"},
     [PROGRAM_RICH_SURFACE] = {"track.vert", NULL, "track.frag", .defines = "#define RICH"},
     [PROGRAM_PLAIN] = {.vertex = "track.vert", .fragment = "paint.frag"},
-    [PROGRAM_WIREFRAME] = {"track.vert", "wireframe.geom", "wireframe.frag"},
+    [PROGRAM_WIREFRAME] = {"track.vert", "wireframe.geom", .fragment = "wireframe.frag"},
     [PROGRAM_SPINE] = {"track.vert", "stroke.geom", "paint.frag",
                        .defines = "#define STROKE\n#define SPINE " TEXT_OF(SPINE_BELOW_UNITS)},
     [PROGRAM_NORMALS] = {"track.vert", "stroke.geom", "paint.frag",

@@ -13,8 +13,8 @@ enum { MAX_RANKS = 16 }; /* a depth buffer could not tell more apart, so they re
 typedef struct pass_style {
     program_kind program;
     list_kind first_list, last_list;
-    const float *ink; /* NULL for the material, or the colouring */
     float stroke_units;
+    const float *ink; /* NULL for the material, or the colouring */
 } pass_style;
 
 static const float SHADOW_INK[] = {0.05F, 0.12F, 0.16F, 0.2F};
@@ -23,13 +23,13 @@ static const float WIREFRAME_INK[] = {1, 0.82F, 0.3F, 1};
 static const float NORMAL_INK[] = {0.05F, 0.65F, 0.35F, 1};
 
 static const pass_style pass_styles[] = {
-    [PASS_SHADOW] = {PROGRAM_PLAIN, LIST_SOLID, LIST_TWO_SIDED_PATCHES, SHADOW_INK, 0},
-    [PASS_SPINE_SHADOW] = {PROGRAM_SPINE, LIST_SPINE, LIST_SKETCHES, SHADOW_INK, 2.2F},
-    [PASS_SPINE_CASING] = {PROGRAM_SPINE, LIST_SPINE, LIST_SKETCHES, CASING_INK, 4.2F},
-    [PASS_SPINE] = {PROGRAM_SPINE, LIST_SPINE, LIST_SKETCHES, NULL, 2.2F},
-    [PASS_SURFACE] = {PROGRAM_SURFACE, LIST_SOLID, LIST_TWO_SIDED_PATCHES, NULL, 0},
-    [PASS_WIREFRAME] = {PROGRAM_WIREFRAME, LIST_SOLID, LIST_TWO_SIDED_PATCHES, WIREFRAME_INK, 0},
-    [PASS_NORMALS] = {PROGRAM_NORMALS, LIST_POINTS, LIST_POINTS, NORMAL_INK, 1.2F},
+    [PASS_SHADOW] = {PROGRAM_PLAIN, LIST_SOLID, LIST_TWO_SIDED_PATCHES, 0, SHADOW_INK},
+    [PASS_SPINE_SHADOW] = {PROGRAM_SPINE, LIST_SPINE, LIST_SKETCHES, 2.2F, SHADOW_INK},
+    [PASS_SPINE_CASING] = {PROGRAM_SPINE, LIST_SPINE, LIST_SKETCHES, 4.2F, CASING_INK},
+    [PASS_SPINE] = {PROGRAM_SPINE, LIST_SPINE, LIST_SKETCHES, 2.2F, NULL},
+    [PASS_SURFACE] = {PROGRAM_SURFACE, LIST_SOLID, LIST_TWO_SIDED_PATCHES, 0, NULL},
+    [PASS_WIREFRAME] = {PROGRAM_WIREFRAME, LIST_SOLID, LIST_TWO_SIDED_PATCHES, 0, WIREFRAME_INK},
+    [PASS_NORMALS] = {PROGRAM_NORMALS, LIST_POINTS, LIST_POINTS, 1.2F, NORMAL_INK},
 };
 
 static void set_samplers(const frame *canvas) {

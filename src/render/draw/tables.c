@@ -63,7 +63,7 @@ static void write_path(drawn_track *track, uint32_t id) {
         .typical_width = (float)info->typical_width,
         .cycle_length = (float)drawn_track_listed_mesh(track, id).cycle_length,
         .length = (float)info->length,
-        .has_start_line = !path->starts_at_junction,
+        .has_start_line = path->starts_at_junction ? 0.0F : 1.0F,
     };
     memcpy(row.road_u, track->profiles.profiles[path->profile].road_u, sizeof row.road_u);
     mirror_write(&track->tables[TABLE_PATHS], id * sizeof row, &row, sizeof row);

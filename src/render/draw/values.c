@@ -91,5 +91,6 @@ bool values_update(path_values *values, const mesh_summary *summary, quantity ki
 
 void values_free(path_values *values) {
     free(values->chunks);
-    *values = (path_values){0};
+    values->chunks = NULL;
+    values->count = 0;
 }

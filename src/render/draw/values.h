@@ -36,7 +36,7 @@ typedef struct path_values {
 bool values_update(path_values *values, const mesh_summary *summary, quantity kind,
                    chunk_reader *reader, mirror *table, size_t first);
 
-/* Leaves it as zeros. */
+/* The next update then samples every chunk. */
 void values_free(path_values *values);
 
 #endif

@@ -153,7 +153,7 @@ static void paint_filled(const chart_row *row, const comparison *laps, const pai
             continue;
         double x = row->plot.x + (double)i * width;
         double y = y_within(row, middle_of(range));
-        if (row->source == ROW_DELTA) {
+        if (laps && row->source == ROW_DELTA) {
             double zero = y_within(row, 0);
             brush->fill(brush->context, (rectangle){x, lesser(y, zero), width, fabs(y - zero)},
                         y < zero ? laps->chosen[0].ink : row->series->ink, FILL_OPACITY / 2, 0);
