@@ -1,12 +1,12 @@
 #version 330 core
 // The vertices of all meshes, for every pass that draws them. A vertex finds its path, its chunk
-// and its material from its number, through the tables of src/render/draw/paths.h.
+// and its material from its number, through the tables of src/render/track/paths.h.
 
 layout(location = 0) in vec3 in_position;
 layout(location = 1) in vec3 in_normal;
 layout(location = 2) in float in_u;
 layout(location = 3) in float in_v;
-// A patch's vertices have these too: patch_vertex in src/render/draw/patches.c.
+// A patch's vertices have these too: patch_vertex in src/render/track/patches.c.
 layout(location = 4) in float in_section;
 layout(location = 5) in uvec2 in_owners; // its path, and its chunk
 layout(location = 6) in uvec4 in_coat;

@@ -5,9 +5,9 @@
 
 #include "base/fail.h"
 #include "platform/clock.h"
-#include "render/draw/lines.h"
-#include "render/draw/marks.h"
-#include "render/draw/passes.h"
+#include "render/overlay/lines.h"
+#include "render/overlay/marks.h"
+#include "render/track/passes.h"
 
 /* The ground is at z = 0 unless the track's lowest point is below it, or more than this share of
  * the track's size above it, as with heights above sea level. */

@@ -2,7 +2,16 @@
  * that the scene was created in.
  *
  * A frame is trk_meshed_update, scene_upload, then scene_draw. It takes a few draws however many
- * paths there are, and sends only what has changed. */
+ * paths there are, and sends only what has changed.
+ *
+ * The folders under this one, of which each includes only from those above it here:
+ *
+ *     laps/     lines laid on a track, their comparison and its chart    no GL
+ *     detail/   culling and level of detail                              no GL
+ *     image/    PNG and JPEG files, painting on them, and the framebuffer that is read back
+ *     draw/     programs, textures, and buffers that send only their changes
+ *     overlay/  strokes: laps, props, posts and the pick
+ *     track/    all paths of a meshed track in shared buffers */
 #ifndef RENDER_SCENE_H
 #define RENDER_SCENE_H
 

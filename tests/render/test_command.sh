@@ -90,7 +90,7 @@ test_every_line_is_drawn_and_line_columns_names_their_columns() {
 # Each road is within the limit.
 test_a_scene_past_the_vertex_limit_in_total_is_refused() {
     awk 'BEGIN { print "path,x,y,width"; for (i = 0; i < 4000; i++) print "r" i ",0," i ",1\nr" i ",9," i ",1" }' >roads.csv
-    expect_status 2 "$PROGRAM" render roads.csv --subdivisions 60000 -o roads.png
+    expect_status 2 "$PROGRAM" render roads.csv --profile tube --subdivisions 4000 -o roads.png
     expect_text err 'vertices'
     [[ ! -e roads.png ]]
 }

@@ -1,5 +1,5 @@
 /* The program, indices and uniforms of each pass. */
-#include "render/draw/passes.h"
+#include "render/track/passes.h"
 
 #include "base/array.h"
 

@@ -1,7 +1,7 @@
 /* The value of a quantity at every section of a mesh, for colouring it, and the range of colours
  * that suits them. */
-#ifndef RENDER_DRAW_VALUES_H
-#define RENDER_DRAW_VALUES_H
+#ifndef RENDER_TRACK_VALUES_H
+#define RENDER_TRACK_VALUES_H
 
 #include "render/colouring.h"
 #include "render/detail/summary.h"

@@ -1,5 +1,5 @@
 /* Following a meshed track: which paths there are, and what each is like. */
-#include "render/draw/paths.h"
+#include "render/track/paths.h"
 
 #include <trackmesh/patch.h>
 

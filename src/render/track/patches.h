@@ -4,8 +4,8 @@
  * They follow no pattern of sections and columns, so they have a vertex buffer of their own, and
  * each vertex says outright what the tables would say of a mesh's. The sketches of far
  * paths are kept here too. */
-#ifndef RENDER_DRAW_PATCHES_H
-#define RENDER_DRAW_PATCHES_H
+#ifndef RENDER_TRACK_PATCHES_H
+#define RENDER_TRACK_PATCHES_H
 
 #include "render/detail/draw_list.h"
 #include "render/draw/mirror.h"

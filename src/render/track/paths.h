@@ -12,14 +12,14 @@
  * In a town, most roads are too far away for their surface to show. So where there are many paths,
  * a short one has only a sketch, a few points along its edges, until a view needs its vertices.
  * Memory then follows what is on screen. */
-#ifndef RENDER_DRAW_PATHS_H
-#define RENDER_DRAW_PATHS_H
+#ifndef RENDER_TRACK_PATHS_H
+#define RENDER_TRACK_PATHS_H
 
 #include "gpu/stream.h"
-#include "render/draw/index_buffer.h"
-#include "render/draw/patches.h"
-#include "render/draw/props.h"
-#include "render/draw/values.h"
+#include "render/overlay/props.h"
+#include "render/track/index_buffer.h"
+#include "render/track/patches.h"
+#include "render/track/values.h"
 
 enum { MANY_PATHS = 32 };
 

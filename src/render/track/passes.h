@@ -1,9 +1,9 @@
 /* The ways in which a track is drawn. Each is at most four draws, however many paths there are. */
-#ifndef RENDER_DRAW_PASSES_H
-#define RENDER_DRAW_PASSES_H
+#ifndef RENDER_TRACK_PASSES_H
+#define RENDER_TRACK_PASSES_H
 
 #include "render/draw/frame.h"
-#include "render/draw/paths.h"
+#include "render/track/paths.h"
 
 /* In the order that they are drawn. */
 typedef enum pass {

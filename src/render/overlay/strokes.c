@@ -1,5 +1,5 @@
 /* Sending and drawing a list of strokes. */
-#include "render/draw/strokes.h"
+#include "render/overlay/strokes.h"
 
 #include "gpu/layout.h"
 

@@ -1,5 +1,5 @@
 /* Sampling a quantity along the chunks of a mesh. */
-#include "render/draw/values.h"
+#include "render/track/values.h"
 
 #include <stdlib.h>
 #include <trackmesh/sweep.h>

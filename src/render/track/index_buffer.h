@@ -5,8 +5,8 @@
  * Each path keeps its range for as long as the camera is still, so an edit sends that path alone.
  * A path that outgrows its range moves to the end. Gaps hold the index that restarts a primitive,
  * and so draw nothing. */
-#ifndef RENDER_DRAW_INDEX_BUFFER_H
-#define RENDER_DRAW_INDEX_BUFFER_H
+#ifndef RENDER_TRACK_INDEX_BUFFER_H
+#define RENDER_TRACK_INDEX_BUFFER_H
 
 #include "render/detail/draw_list.h"
 #include "render/draw/mirror.h"

@@ -1,5 +1,5 @@
 /* Copying patches into their buffer. */
-#include "render/draw/patches.h"
+#include "render/track/patches.h"
 
 #include <trackmesh/patch.h>
 #include <trackmesh/sweep.h>

@@ -1,7 +1,7 @@
 /* Sending the paths' vertices, and the tables that say whose they are. */
 #include <string.h>
 
-#include "render/draw/paths.h"
+#include "render/track/paths.h"
 
 /* What track.vert knows of a path, in three texels. */
 typedef struct path_row {

@@ -1,8 +1,8 @@
 /* Lines and triangles in the world that are no part of a mesh, such as a lap or the pick.
  *
  * A list can be written afresh in every frame: if it comes out the same, nothing is sent. */
-#ifndef RENDER_DRAW_STROKES_H
-#define RENDER_DRAW_STROKES_H
+#ifndef RENDER_OVERLAY_STROKES_H
+#define RENDER_OVERLAY_STROKES_H
 
 #include "render/colouring.h"
 #include "render/draw/frame.h"

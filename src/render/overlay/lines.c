@@ -1,5 +1,5 @@
 /* Colouring laps, and listing their strokes. */
-#include "render/draw/lines.h"
+#include "render/overlay/lines.h"
 
 #include <stdlib.h>
 

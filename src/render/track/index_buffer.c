@@ -1,5 +1,5 @@
 /* Placing each path's indices. */
-#include "render/draw/index_buffer.h"
+#include "render/track/index_buffer.h"
 
 #include <assert.h>
 

@@ -1,5 +1,5 @@
 /* Listing the strokes of posts, the pick and markers. */
-#include "render/draw/marks.h"
+#include "render/overlay/marks.h"
 
 static const colour RED = {1, 0, 0};
 static const colour WHITE = {1, 1, 1};

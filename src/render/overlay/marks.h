@@ -1,10 +1,10 @@
 /* What is drawn to help the eye: posts under a raised track, the pick, and markers. */
-#ifndef RENDER_DRAW_MARKS_H
-#define RENDER_DRAW_MARKS_H
+#ifndef RENDER_OVERLAY_MARKS_H
+#define RENDER_OVERLAY_MARKS_H
 
 #include "render/detail/summary.h"
-#include "render/draw/strokes.h"
 #include "render/laps/lap.h"
+#include "render/overlay/strokes.h"
 
 /* Adds posts from a raised path down to the ground, at least `spacing` metres apart. */
 void posts_add(stroke_list *list, const mesh_summary *path, const camera *cam, double spacing,

@@ -1,5 +1,5 @@
 /* Placing props, and listing their strokes. */
-#include "render/draw/props.h"
+#include "render/overlay/props.h"
 
 #include "base/array.h"
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "render/draw/paths.h"
+#include "render/track/paths.h"
 
 /* So many paths may keep vertices that the view has no use for, and as many again as it uses. */
 enum { TOLERATED_IDLE_PATHS = 256 };

@@ -2,11 +2,11 @@
  *
  * A ten-hour log has far more points than a picture has pixels, so a line is listed for each view,
  * without the points that the view could not show. */
-#ifndef RENDER_DRAW_LINES_H
-#define RENDER_DRAW_LINES_H
+#ifndef RENDER_OVERLAY_LINES_H
+#define RENDER_OVERLAY_LINES_H
 
-#include "render/draw/strokes.h"
 #include "render/laps/lap.h"
+#include "render/overlay/strokes.h"
 
 typedef struct line_point {
     trk_vec3 position;

@@ -1,9 +1,9 @@
 /* Props as markers: a pin where each stands, with a foot that points the way it faces. Props of
  * one name have one colour. */
-#ifndef RENDER_DRAW_PROPS_H
-#define RENDER_DRAW_PROPS_H
+#ifndef RENDER_OVERLAY_PROPS_H
+#define RENDER_OVERLAY_PROPS_H
 
-#include "render/draw/strokes.h"
+#include "render/overlay/strokes.h"
 
 typedef struct prop_marker {
     trk_vec3 position, head, toe;
