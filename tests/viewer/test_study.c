@@ -105,6 +105,7 @@ static void a_whole_log_reads_the_speed_of_the_lap_that_is_being_replayed(void *
     (void)state;
     write_log("log.csv", (double[]){10, 50}, 2);
     desk d = open_alone("log.csv");
+    require(d.study.laps);
     size_t whole = d.study.laps->entry_count - 1;
     require(study_choose(&d.study, whole, CHOOSE_ALONE, &d.doc.editor.model, NULL));
     const double *speeds = lap_find_channel(d.study.laps->chosen[0].line, "speed")->values;
@@ -176,7 +177,7 @@ static void the_choice_survives_when_a_log_before_it_gains_a_lap(void **state) {
     write_log("a.csv", (double[]){20, 21, 22}, 3);
     read_into(&d, files, 2, 0);
     const comparison *laps = d.study.laps;
-    require(laps->chosen_count == 2);
+    require(laps && laps->chosen_count == 2);
     assert_near(laps->entries[laps->chosen[0].entry].timing->time, LAP / 30, 0.05);
     assert_near(laps->entries[laps->chosen[1].entry].timing->time, LAP / 20, 0.05);
     assert_true(laps->made_track);
@@ -190,6 +191,7 @@ static void laps_start_where_the_track_does_when_their_log_has_grown(void **stat
     trk_vec3 start = trk_mesh_place(model_mesh(&d.doc.editor.model, 0), 0, 0);
     write_log("log.csv", (double[]){20, 40, 30}, 3);
     read_into(&d, &(input_file){.name = "log.csv"}, 1, 0);
+    require(d.study.laps);
     assert_int_equal(d.study.laps->timing.gate.source, TRK_GATE_TRACK);
     assert_int_equal(d.study.laps->chosen[0].entry, 1); /* the new best */
     assert_near(v3_distance(place_at(&d, 0, 0).position, start), 0, 0.5);

@@ -213,34 +213,3 @@ void document_take_reloaded(document *doc, document *read_again) {
     doc->editor = read_again->editor;
     read_again->editor = (editor){0};
 }
-
-bool document_open(document *doc, char *const *files, size_t count, const trk_read_desc *options,
-                   const trk_mesh_desc *meshing, trk_error *error) {
-    input_file inputs[8];
-    for (size_t i = 0; i < count; i++)
-        inputs[i] = (input_file){.name = files[i], .options = options};
-    opened_files opened;
-    if (!open_files(&(opening_desc){inputs, count, count, .mesh = *meshing}, &opened, error))
-        return false;
-    document_close(doc);
-    *doc = opened.doc;
-    opened.doc = (document){0};
-    opened_files_close(&opened);
-    return true;
-}
-
-bool document_reload(document *doc, trk_error *error) {
-    char *names[8];
-    size_t count = 0;
-    for (size_t i = doc->first_shown; i < doc->source_count; i++) {
-        source_stamp(&doc->sources[i]);
-        if (strcmp(names[count++] = doc->sources[i].file, "-") == 0)
-            return FAIL(error, TRK_ERROR_INPUT, "standard input cannot be read again");
-    }
-    document again = {0};
-    if (!document_open(&again, names, count, doc->options, &doc->editor.model.options, error))
-        return false;
-    document_take_reloaded(doc, &again);
-    document_close(&again);
-    return true;
-}

@@ -65,10 +65,6 @@ bool document_adopt(document *doc, trk_track *track, const char *file, const trk
 /* Moves the track of `read_again` into `doc`, which goes on protecting the files that it knows. */
 void document_take_reloaded(document *doc, document *read_again);
 
-bool document_open(document *doc, char *const *files, size_t count, const trk_read_desc *options,
-                   const trk_mesh_desc *meshing, trk_error *error);
-bool document_reload(document *doc, trk_error *error);
-
 /* A line has no use for a width, or for being a loop. */
 static inline bool notice_concerns_line(trk_notice_kind kind) {
     return kind != TRK_NOTICE_GUESSED_WIDTH && kind != TRK_NOTICE_GUESSED_CLOSURE;
