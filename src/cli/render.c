@@ -85,8 +85,6 @@ static bool try_as_logs(job *work, file_set *files, const char *const *names, tr
     if (!compare(work, files, names, error))
         return false;
     if (comparison_has_subject(work->laps)) {
-        if (!work->laps->timing.lap_count)
-            report_notice("%s has no whole lap, so all of it is shown", input_name(names[0]));
         work->subject.track = comparison_make_track(work->laps, error);
         return work->subject.track != NULL;
     }
@@ -150,6 +148,16 @@ static bool open_files(job *work, const arguments *args, trk_error *error) {
     return opened;
 }
 
+/* Among laps, a whole file is a surprise: it may be of another circuit. */
+static void tell_of_whole_files(const comparison *laps) {
+    for (size_t i = 0; i < laps->chosen_count; i++) {
+        const lap_entry *entry = &laps->entries[laps->chosen[i].entry];
+        if (!entry->timing && (laps->made_track || laps->timing.lap_count))
+            report_notice("%s has no whole lap here, so all of it is shown",
+                          input_name(laps->files[entry->log]));
+    }
+}
+
 /* One line on a given track is drawn whole, and has no chart unless that is asked for. */
 static bool choose_laps(job *work, trk_error *error) {
     picture_options picture = work->picture;
@@ -164,8 +172,11 @@ static bool choose_laps(job *work, trk_error *error) {
                       input_name(picture.lines[0]), laps->timing.lap_count);
     picture.laps = is_plain ? "none" : picture.laps;
     picture.chart = is_plain && !picture.chart ? "none" : picture.chart;
-    return (!laps || picture_choose_laps(&picture, laps, work->subject.meshed, error)) &&
-           picture_choose_rows(&picture, laps, &work->graph, error) &&
+    if (laps && !picture_choose_laps(&picture, laps, work->subject.meshed, error))
+        return false;
+    if (laps && !picture.laps)
+        tell_of_whole_files(laps);
+    return picture_choose_rows(&picture, laps, &work->graph, error) &&
            chart_refresh(&work->graph, laps, work->subject.meshed, error);
 }
 

@@ -181,11 +181,11 @@ static const double TICK_LENGTH = 0.45;
 static const double TICK_WIDTH = 0.09;
 static const double ARROW_LENGTH = 1.6;
 
-enum { OUTLINE_POINTS = 512 };
+enum { OUTLINE_POINTS = 512, MOST_LABELS = 64 };
 
-/* The centre line on screen, as points. */
+/* What a label must keep clear of: the centre line on screen, and the labels so far. */
 typedef struct screen_outline {
-    screen_point points[OUTLINE_POINTS];
+    screen_point points[OUTLINE_POINTS + MOST_LABELS];
     size_t count;
 } screen_outline;
 
@@ -214,7 +214,7 @@ static void paint_start(const painter *brush, screen_point centre, screen_point 
 }
 
 /* A label goes on the side of the track that has more room. */
-static void paint_distance(const painter *brush, const camera *cam, const screen_outline *outline,
+static void paint_distance(const painter *brush, const camera *cam, screen_outline *outline,
                            const trk_sample *here, const char *text) {
     double line = paint_line_height(brush);
     double scale = camera_scale_at(cam, here->position);
@@ -238,7 +238,7 @@ static void paint_distance(const painter *brush, const camera *cam, const screen
     }
     paint_line(brush, moved(centre, aside, reach), moved(centre, aside, reach + TICK_LENGTH * line),
                DARK_COLOUR, TICK_WIDTH * line);
-    screen_point middle = moved(centre, aside, away);
+    screen_point middle = outline->points[outline->count++] = moved(centre, aside, away);
     paint_text(brush, (screen_point){middle.x, middle.y - size.y / 2}, 0.5, DARK_COLOUR, text);
 }
 
@@ -250,7 +250,7 @@ void legend_paint_distances(const painter *brush, const camera *cam, const trk_m
         outline.count +=
             camera_project(cam, trk_mesh_sample(mesh, length * i / OUTLINE_POINTS).position,
                            &outline.points[outline.count]);
-    for (int i = 0; (i + 0.3) * step < length; i++) {
+    for (int i = 0; i < MOST_LABELS && (i + 0.3) * step < length; i++) {
         trk_sample here = trk_mesh_sample(mesh, i * step);
         paint_distance(brush, cam, &outline, &here, fixed_text(i * step, step_decimals(step)).text);
     }

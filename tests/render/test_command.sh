@@ -54,8 +54,8 @@ test_a_line_gets_a_legend_and_an_unknown_channel_lists_the_known() {
 
 # Round a circle of radius 100: a run-up, then laps at 20, 25 and 22 m/s, and a run-out.
 write_log() {
-    awk -v header="${1-time,x,y,speed}" 'BEGIN {
-        print header; split("20 20 25 22 22", speeds)
+    awk 'BEGIN {
+        print "time,x,y,speed"; split("20 20 25 22 22", speeds)
         for (a = -1; a < 20; a += v / 1000) {
             v = speeds[int(a / 6.283185307 + 1) + 1]
             printf "%.1f,%.4f,%.4f,%d\n", (n++) / 10, 100 * cos(a), 100 * sin(a), v

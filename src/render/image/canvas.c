@@ -55,11 +55,16 @@ static void blend(const image *picture, int x, int y, colour ink, double opacity
         pixel[i] = (uint8_t)lround(pixel[i] + opacity * (UINT8_MAX * channels[i] - pixel[i]));
 }
 
+/* Two sums that differ only by rounding must not fall on different sides of a half. */
+static double snap(double place) {
+    return round(place + 1e-6);
+}
+
 /* Its sides are moved to whole pixels, so that rectangles which touch leave no seam. */
 static void fill(void *context, rectangle area, colour ink, double opacity, double rounding) {
     const canvas *paper = context;
-    screen_point from = {round(area.x), round(area.y)};
-    screen_point to = {round(area.x + area.width), round(area.y + area.height)};
+    screen_point from = {snap(area.x), snap(area.y)};
+    screen_point to = {snap(area.x + area.width), snap(area.y + area.height)};
     pixel_box pixels = pixels_round(paper->picture, from, to, 0);
     for (int y = pixels.top; y < pixels.bottom; y++) {
         for (int x = pixels.left; x < pixels.right; x++) {
