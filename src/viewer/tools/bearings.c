@@ -38,7 +38,7 @@ static void paint_compass(ui_point centre, const camera *cam) {
                   0.5, UI_TEXT, "N");
 }
 
-static void paint_scale(const scene_view *view) {
+void paint_scale_and_north(const scene_view *view) {
     double scale = camera_scale_at(&view->cam, view->cam.target);
     double metres = round_up(MIN_BAR * scale);
     double length = metres / scale;
@@ -77,7 +77,7 @@ static void paint_direction(const scene_view *view, const trk_mesh *mesh, double
 }
 
 /* Of a path that has more arrows than are painted, those round the middle of the view. */
-static void paint_directions(const scene_view *view, const trk_mesh *mesh, bool closed) {
+void paint_directions(const scene_view *view, const trk_mesh *mesh, bool closed) {
     trk_vec3 target = view->cam.target;
     double length = trk_mesh_describe(mesh).length;
     if (!(length > 0))
@@ -93,11 +93,4 @@ static void paint_directions(const scene_view *view, const trk_mesh *mesh, bool 
         if (closed || (s > 0 && s < length))
             paint_direction(view, mesh, s, &arrows);
     }
-}
-
-void paint_bearings(const scene_view *view, const editor *ed) {
-    if (ed->path < ed->model.path_count)
-        paint_directions(view, model_mesh(&ed->model, ed->path),
-                         model_path(&ed->model, ed->path).closed);
-    paint_scale(view);
 }

@@ -2,9 +2,9 @@
 #ifndef VIEWER_TOOLS_BEARINGS_H
 #define VIEWER_TOOLS_BEARINGS_H
 
-#include "viewer/edit/editor.h"
 #include "viewer/scene/view.h"
 
-void paint_bearings(const scene_view *view, const editor *ed);
+void paint_scale_and_north(const scene_view *view);
+void paint_directions(const scene_view *view, const trk_mesh *mesh, bool closed);
 
 #endif

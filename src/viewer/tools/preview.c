@@ -135,7 +135,6 @@ void show_preview(tools *t) {
     if (ui_slider(kinds[kind].label, &preview->metres[kind], kinds[kind].least * width,
                   kinds[kind].most * width, true, "%.2f m"))
         preview->stamp = 0;
-    ui_tooltip("Drag, or Ctrl+click to type");
     refresh(preview, ed);
     show_outcome(preview);
     bool accepted = ui_button("Apply (Enter)", true);

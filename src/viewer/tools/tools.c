@@ -73,9 +73,12 @@ void tools_escape(tools *t) {
 void tools_paint(tools *t) {
     const editor *ed = &t->doc->editor;
     if (t->view->cam.mode != CAMERA_RIDE)
-        paint_bearings(t->view, ed);
+        paint_scale_and_north(t->view);
     if (!may_edit(t))
         return;
+    if (ed->path < ed->model.path_count)
+        paint_directions(t->view, model_mesh(&ed->model, ed->path),
+                         model_path(&ed->model, ed->path).closed);
     paint_knots(t);
     paint_marks(t);
     paint_next_knot(t);
