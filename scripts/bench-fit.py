@@ -36,7 +36,13 @@ class Library:
     def __init__(self, file: Path) -> None:
         pointer, size = ctypes.c_void_p, ctypes.c_size_t
         self.calls = calls = ctypes.CDLL(str(file))
-        calls.trk_track_read_memory.argtypes = (ctypes.c_char_p, size, ctypes.c_char_p, pointer, pointer)
+        calls.trk_track_read_memory.argtypes = (
+            ctypes.c_char_p,
+            size,
+            ctypes.c_char_p,
+            pointer,
+            pointer,
+        )
         calls.trk_track_read_memory.restype = pointer
         calls.trk_track_destroy.argtypes = (pointer,)
         calls.trk_track_fit.argtypes = (pointer, size, size, size, ctypes.c_double, pointer)
@@ -56,7 +62,8 @@ class Library:
         knots = np.ctypeslib.as_array(result.contents.knots, shape).copy()
         self.calls.trk_replacement_destroy(result)
         taken = median_time(
-            lambda: self.calls.trk_replacement_destroy(self.calls.trk_track_fit(*arguments)), seconds
+            lambda: self.calls.trk_replacement_destroy(self.calls.trk_track_fit(*arguments)),
+            seconds,
         )
         self.calls.trk_track_destroy(track)
         return knots, taken
@@ -112,7 +119,8 @@ def winding_loop(count: int) -> Points:
     waves = 40 * np.sin(turn * (count // 140)) + 12 * np.sin(turn * (count // 45) + 1)
     radius = count * 5 / (2 * np.pi) + waves
     noise = np.random.default_rng(1).normal(0, 0.05, (count, 2))
-    return np.column_stack([radius * np.cos(turn), radius * np.sin(turn)]) + noise
+    points: Points = np.column_stack([radius * np.cos(turn), radius * np.sin(turn)])
+    return points + noise
 
 
 def compare(library: Library, name: str, points: Points, options: argparse.Namespace) -> None:
@@ -120,7 +128,9 @@ def compare(library: Library, name: str, points: Points, options: argparse.Names
     error = greatest_distance(points, bezier_line(knots, CHORDS_PER_POINT * len(points)))
     if error > 1.01 * options.fit:
         raise SystemExit(f"{name}: the fit is {error:.3f} m from a point")
-    row = f"{name:<20}{len(points):>9}{len(knots):>8}{error:>7.3f}{1e9 * taken / len(points):>10.0f}"
+    row = (
+        f"{name:<20}{len(points):>9}{len(knots):>8}{error:>7.3f}{1e9 * taken / len(points):>10.0f}"
+    )
     if len(points) <= options.peer_limit:
         count, error, peer = fit_splprep(points, options.fit, options.seconds)
         row += f"{count:>9}{error:>7.3f}{1e9 * peer / len(points):>10.0f}"

@@ -50,7 +50,7 @@ typedef struct trk_lap {
     double time;           /* seconds from gate to gate */
     double length;         /* seen from above */
     double top_speed;      /* m/s, by the log's speed or else by its fixes */
-    const double *sectors; /* their times, which add up to `time` */
+    const double *sectors; /* their times, which add up to `time`; the next lap's follow them */
     uint64_t reserved[4];
 } trk_lap;
 

@@ -1,0 +1,156 @@
+"""The C structs and functions, as ctypes sees them. A test compares them with the headers.
+
+ctypes releases the GIL for the length of every call.
+"""
+
+import ctypes
+import importlib.util
+from ctypes import POINTER, c_bool, c_char_p, c_double, c_int, c_uint32, c_uint64
+from ctypes import c_size_t as size
+from ctypes import c_void_p as pointer
+from typing import Any
+
+STRUCTS: list[Any] = []
+
+
+def _struct(name: str, /, **fields: Any) -> Any:
+    STRUCTS.append(type(name, (ctypes.Structure,), {"_fields_": list(fields.items())}))
+    return STRUCTS[-1]
+
+
+doubles = POINTER(c_double)
+vec3 = c_double * 3
+
+# fmt: off
+Failure = _struct("trk_error", status=c_int, message=ctypes.c_char * 512)
+Knot = _struct(
+    "trk_knot", position=vec3, **{"in": vec3}, out=vec3, up=vec3, width_left=c_double,
+    width_right=c_double, bank=c_double, flags=c_uint32, absent_parts=c_uint32)
+PathDesc = _struct(
+    "trk_path_desc", knots=pointer, knot_count=size, closed=c_bool, curve=c_int, frame=c_int,
+    host=pointer, heights=c_int, reserved=c_uint64 * 2)
+Profile = _struct(
+    "trk_profile", kind=c_int, outlines=pointer, outline_count=size, materials=pointer,
+    material_count=size)
+Channel = _struct("trk_channel", name=c_char_p, values=pointer)
+Meaning = _struct(
+    "trk_channel_meaning", unit=c_char_p, role=c_int, to_si=c_double, reserved=c_uint64 * 2)
+PathDetails = _struct(
+    "trk_path_details", name=c_char_p, profile=Profile, channels=POINTER(Channel),
+    channel_count=size, meanings=POINTER(Meaning), props=pointer, prop_count=size,
+    reserved=c_uint64 * 1)
+TrackInfo = _struct(
+    "trk_track_info", path_count=size, origin=doubles, notices=POINTER(c_char_p),
+    notice_count=size, guessed_width=c_double, notice_kinds=pointer, host=pointer,
+    reserved=c_uint64 * 6)
+
+ReadDesc = _struct(
+    "trk_read_desc", width=c_double, closure=c_int, up=c_int, curve=POINTER(c_int),
+    frame=POINTER(c_int), profile=pointer, columns=c_char_p, origin=doubles, progress=pointer * 2,
+    host=pointer, cancelled=pointer, reserved=c_uint64 * 6)
+ShapeDesc = _struct(
+    "trk_shape_desc", scale=c_double, lap=size, gate=doubles, flat=c_bool, fit=doubles,
+    reverse=c_bool, start=c_double, junctions=c_bool, heights=POINTER(c_int),
+    read=POINTER(ReadDesc), reserved=c_uint64 * 8)
+MeshDesc = _struct(
+    "trk_mesh_desc", subdivisions=c_uint32, max_error=c_double, typical_width=c_double,
+    profile=Profile, threads=c_uint32, isa=c_int, host=pointer, reserved=c_uint64 * 7)
+WriteDesc = _struct(
+    "trk_write_desc", format=c_char_p, mesh=MeshDesc, z_up=c_bool, step=c_double,
+    progress=pointer * 2, cancelled=pointer, tile=c_double, collider=c_uint64,
+    keep_origin=c_uint64, lines=pointer, line_count=size, reserved=c_uint64 * 2)
+
+MeshedDesc = _struct(
+    "trk_meshed_desc", mesh=MeshDesc, progress=pointer * 2, cancelled=pointer,
+    reserved=c_uint64 * 8)
+MeshedInfo = _struct(
+    "trk_meshed_info", track=pointer, revision=c_uint64, path_count=size, id_count=size,
+    length=c_double, section_count=size, vertex_count=size, triangle_count=size, chunk_count=size,
+    min=vec3, max=vec3, memory=size, threads=c_uint32, reserved=c_uint64 * 8)
+MeshInfo = _struct(
+    "trk_mesh_info", revision=c_uint64, length=c_double, reserved=c_uint64 * 20)
+LocateDesc = _struct(
+    "trk_locate_desc", tolerance=c_double, follow=c_bool, previous=pointer, reserved=c_uint64 * 4)
+Location = _struct(
+    "trk_location", hit=c_bool, triangle=size, x=c_double, y=c_double, s=c_double, d=c_double,
+    z=c_double, margin=c_double, path=size, reserved=c_uint64 * 1)
+Sample = _struct(
+    "trk_sample", s=c_double, span=size, t=c_double, position=vec3, tangent=vec3, side=vec3,
+    normal=vec3, width_left=c_double, width_right=c_double, bank=c_double, curvature=c_double,
+    plan_curvature=c_double, reserved=c_uint64 * 4)
+
+WeldDesc = _struct("trk_weld_desc", origin=vec3, y_up=c_bool, reserved=c_uint64 * 8)
+WeldCounts = _struct(
+    "trk_weld_counts", vertex_count=size, triangle_count=size, reserved=c_uint64 * 4)
+Strided = _struct("trk_strided", first=pointer, stride=size)
+WeldArrays = _struct(
+    "trk_weld_arrays", room=WeldCounts, positions=Strided, normals=Strided, tangents=Strided,
+    uvs=Strided, indices=Strided, materials=Strided, paths=Strided, reserved=c_uint64 * 8)
+
+Gate = _struct(
+    "trk_gate", source=c_int, x=c_double, y=c_double, forward_x=c_double, forward_y=c_double,
+    reach_left=c_double, reach_right=c_double, clearance=c_double, max_angle=c_double,
+    reserved=c_uint64 * 4)
+LapsDesc = _struct(
+    "trk_laps_desc", logs=POINTER(pointer), log_count=size, names=pointer, track=pointer,
+    gate=doubles, sector_count=size, reserved=c_uint64 * 8)
+Lap = _struct(
+    "trk_lap", log=size, start=c_double, time=c_double, length=c_double, top_speed=c_double,
+    sectors=size, reserved=c_uint64 * 4)
+LapsInfo = _struct(
+    "trk_laps_info", laps=pointer, lap_count=size, sector_count=size, best=size, ideal=c_double,
+    gate=Gate, reserved=c_uint64 * 8)
+Trace = _struct(
+    "trk_lap_trace", lap=size, time=pointer, delta=pointer, positions=pointer,
+    channels=POINTER(Channel), meanings=pointer, channel_count=size, reserved=c_uint64 * 4)
+Comparison = _struct(
+    "trk_comparison", row_count=size, s=pointer, traces=POINTER(Trace), trace_count=size,
+    reserved=c_uint64 * 4)
+
+# The result, and then the arguments. A trk_error is one more pointer.
+FUNCTIONS: dict[str, tuple[Any, ...]] = {
+    "trk_version": (c_char_p,),
+    "trk_profile_read": (pointer, c_char_p, pointer),
+    "trk_profile_destroy": (None, pointer),
+    "trk_track_read": (pointer, c_char_p, pointer, pointer),
+    "trk_track_shape": (c_bool, pointer, pointer, pointer),
+    "trk_track_write": (c_bool, pointer, c_char_p, pointer, pointer),
+    "trk_track_destroy": (None, pointer),
+    "trk_track_describe": (TrackInfo, pointer),
+    "trk_track_path": (pointer, pointer, size),
+    "trk_track_details": (PathDetails, pointer, size),
+    "trk_path_describe": (PathDesc, pointer),
+    "trk_mesh_describe": (MeshInfo, pointer),
+    "trk_meshed_create": (pointer, pointer, pointer, pointer),
+    "trk_meshed_destroy": (None, pointer),
+    "trk_meshed_describe": (MeshedInfo, pointer),
+    "trk_meshed_mesh": (pointer, pointer, size),
+    "trk_meshed_locate_points": (None, pointer, pointer, size, pointer, pointer),
+    "trk_meshed_weld_counts": (c_bool, pointer, pointer, pointer, pointer),
+    "trk_meshed_weld": (c_bool, pointer, pointer, pointer, pointer),
+    "trk_laps_find": (pointer, pointer, pointer),
+    "trk_laps_destroy": (None, pointer),
+    "trk_laps_describe": (LapsInfo, pointer),
+    "trk_laps_extract": (pointer, pointer, size, pointer),
+    "trk_laps_compare": (POINTER(Comparison), pointer, pointer, size, c_double, pointer),
+    "trk_comparison_destroy": (None, pointer),
+    "tm_py_place": (c_bool, pointer, pointer, pointer, pointer, size, pointer, pointer),
+    "tm_py_sample": (c_bool, pointer, pointer, pointer, size, pointer, pointer),
+    "tm_py_track_from": (pointer, pointer, size, c_char_p, pointer, size, pointer, pointer),
+    "tm_py_track_copy": (pointer, pointer, pointer),
+}
+# fmt: on
+
+
+def _load() -> ctypes.CDLL:
+    found = importlib.util.find_spec("._native", __package__)
+    if not found or not found.origin:
+        raise ImportError("trackmesh has not been built; install it with pip")
+    loaded = ctypes.CDLL(found.origin)
+    for name, (result, *arguments) in FUNCTIONS.items():
+        getattr(loaded, name).restype = result
+        getattr(loaded, name).argtypes = arguments
+    return loaded
+
+
+library = _load()

@@ -1,0 +1,314 @@
+"""Tracks: making them, and asking them questions."""
+
+import threading
+import warnings
+from collections.abc import Mapping
+from ctypes import byref
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _abi as abi
+from ._abi import library
+from ._calls import (
+    FileName,
+    Floats,
+    Handle,
+    Records,
+    call,
+    copy_array,
+    copy_channels,
+    decode,
+    encode,
+    floats,
+    packed,
+    positive,
+    select,
+    whole,
+)
+from ._errors import InputError, Notice
+from ._options import Options, shape_desc
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """A copy of one path's knots. Each array has a row for each."""
+
+    name: str
+    closed: bool
+    points: Floats = field(repr=False)  # (n, 3)
+    width_left: Floats = field(repr=False)
+    width_right: Floats = field(repr=False)
+    bank: Floats = field(repr=False)
+    channels: dict[str, Floats] = field(repr=False)
+    units: dict[str, str]  # of each channel; "" if it is unknown
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Mesh:
+    """A track's whole surface, welded."""
+
+    positions: Floats  # (n, 3)
+    normals: NDArray[np.float32]  # (n, 3)
+    uvs: NDArray[np.float32]  # (n, 2); v is in metres along the path
+    triangles: NDArray[np.uint32]  # (m, 3), counter-clockwise from outside
+    paths: NDArray[np.uint32]  # (m,): the path of each triangle
+
+
+class Track:
+    """Named paths with widths, bank and channels. Make one with `read` or `Track.from_points`.
+
+    It never changes, and is meshed when a question first needs that.
+    """
+
+    _track: Handle
+    _mesh_desc: Any
+    _lazy_meshed: Handle | None
+    _lock: threading.Lock  # held while a mesh joins or leaves the track's paths
+
+    def __init__(self) -> None:
+        raise TypeError("make a track with trackmesh.read or Track.from_points")
+
+    @classmethod
+    def _adopt(cls, address: int, mesh_desc: Any, shape: Any = None) -> "Track":
+        """Takes a new C track, reshapes it, and warns the caller's caller of its notices."""
+        track = cls.__new__(cls)
+        track._track = Handle(address, library.trk_track_destroy)
+        track._mesh_desc, track._lazy_meshed, track._lock = mesh_desc, None, threading.Lock()
+        if shape is not None:
+            call(library.trk_track_shape, track._track, byref(shape))
+        for notice in track.notices:
+            warnings.warn(notice, Notice, stacklevel=3)
+        return track
+
+    @classmethod
+    def from_points(
+        cls,
+        points: ArrayLike,
+        *,
+        width: ArrayLike | None = None,
+        width_left: ArrayLike | None = None,
+        width_right: ArrayLike | None = None,
+        bank: ArrayLike = 0,
+        channels: Mapping[str, ArrayLike] | None = None,
+        name: str = "",
+        **options: Any,
+    ) -> "Track":
+        """A track of one path through points in metres, of shape (n, 2) or (n, 3).
+
+        Widths, bank and channels are one number, or one for each point. A channel "time" makes it a
+        log. The other keywords are those of `read`, and what is not given is guessed as there.
+        """
+        xyz = floats(points, "points")
+        if xyz.ndim != 2 or xyz.shape[1] not in (2, 3):
+            raise InputError(f"points must have the shape (n, 2) or (n, 3), not {xyz.shape}")
+        if width is not None and (width_left is not None or width_right is not None):
+            raise InputError("give width, or width_left and width_right, not both")
+        if "up" in options or "columns" in options:
+            raise TypeError("up and columns are for files")
+        if width is not None and np.ndim(width) == 0:
+            options["width"] = float(floats(width, "width"))  # which is then not scaled
+        elif width is not None:
+            width_left = width_right = floats(width, "width") / 2
+        chosen = Options(**options)
+
+        knots = np.zeros(len(xyz), abi.Knot)
+        knots["position"][:, : xyz.shape[1]] = xyz
+        for key, values in (
+            ("width_left", width_left),
+            ("width_right", width_right),
+            ("bank", bank),
+        ):
+            knots[key] = np.nan if values is None else _column(values, key, len(xyz))
+        columns = [
+            (encode(key, "a channel's name"), _column(values, key, len(xyz)))
+            for key, values in (channels or {}).items()
+        ]
+        listed = (abi.Channel * len(columns))(*((key, array.ctypes.data) for key, array in columns))
+        arguments = (packed(knots), len(knots), encode(name, "name"), listed, len(listed))
+        address = call(library.tm_py_track_from, *arguments, byref(chosen.read))
+        return cls._adopt(address, chosen.mesh, chosen.shape)
+
+    def shape(self, **steps: Any) -> "Track":
+        """A new track, by scale, lap, gate, flat, fit, reverse, start, junctions, heights."""
+        desc = shape_desc(**steps)
+        return self._adopt(call(library.tm_py_track_copy, self._track), self._mesh_desc, desc)
+
+    def fit(self, max_error: float) -> "Track":
+        """A new track of few knots and continuous curvature, within `max_error` of every point."""
+        desc = shape_desc(fit=float(max_error))
+        return self._adopt(call(library.tm_py_track_copy, self._track), self._mesh_desc, desc)
+
+    @property
+    def _meshed(self) -> Handle:
+        with self._lock:
+            if self._lazy_meshed is None:
+                desc = abi.MeshedDesc(mesh=self._mesh_desc)
+                address = call(library.trk_meshed_create, self._track, byref(desc))
+                self._lazy_meshed = Handle(address, library.trk_meshed_destroy, self._track)
+            return self._lazy_meshed
+
+    @property
+    def notices(self) -> list[str]:
+        """What was skipped or guessed in making the track."""
+        info = library.trk_track_describe(self._track)
+        return [decode(text) for text in info.notices[: info.notice_count]]
+
+    @property
+    def origin(self) -> tuple[float, float] | None:
+        """The latitude and longitude of x = y = 0, in degrees, if the track is on the Earth."""
+        origin = library.trk_track_describe(self._track).origin
+        return (origin[0], origin[1]) if origin else None
+
+    @property
+    def path_count(self) -> int:
+        return int(library.trk_track_describe(self._track).path_count)
+
+    @property
+    def length(self) -> float:
+        """Of the centre lines of all the paths, in 3D."""
+        return float(library.trk_meshed_describe(self._meshed).length)
+
+    def path_length(self, index: int = 0) -> float:
+        mesh = library.trk_meshed_mesh(self._meshed, self._index(index))
+        return float(library.trk_mesh_describe(mesh).length)
+
+    def path(self, index: int = 0) -> Path:
+        """A copy of a path's knots and channels."""
+        index = self._index(index)
+        desc = library.trk_path_describe(library.trk_track_path(self._track, index))
+        details = library.trk_track_details(self._track, index)
+        knots = copy_array(desc.knots, abi.Knot, desc.knot_count)
+        channels = copy_channels(details.channels, details.channel_count, desc.knot_count)
+        return Path(
+            decode(details.name),
+            desc.closed,
+            points=knots["position"].copy(),
+            width_left=knots["width_left"].copy(),
+            width_right=knots["width_right"].copy(),
+            bank=knots["bank"].copy(),
+            channels=channels,
+            units={name: decode(details.meanings[i].unit) for i, name in enumerate(channels)},
+        )
+
+    def _index(self, index: int) -> int:
+        return whole(index, "the path's index", 0, self.path_count - 1)
+
+    def locate(self, xy: ArrayLike, *, follow: bool = False, tolerance: float = 0) -> Records:
+        """The track coordinates of points of shape (n, 2): s, d, z, margin, hit and path.
+
+        With `follow`, they are one journey, which keeps to its branch where the track crosses
+        itself. Points within `tolerance` of the surface are hits too.
+        """
+        points = floats(xy, "xy")
+        if points.shape[-1:] != (2,):
+            raise InputError(f"xy must have the shape (n, 2), not {points.shape}")
+        found = np.empty(points.shape[:-1], abi.Location)
+        desc = abi.LocateDesc(tolerance=positive(tolerance or None, "tolerance"), follow=follow)
+        library.trk_meshed_locate_points(
+            self._meshed, packed(points), found.size, byref(desc), found.ctypes
+        )
+        return select(found, "s", "d", "z", "margin", "hit", "path")
+
+    def place(self, s: ArrayLike, d: ArrayLike = 0, path: ArrayLike = 0) -> Floats:
+        """The points at distances `s` along a path and `d` to its left, of shape (n, 3)."""
+        arrays = np.broadcast_arrays(_indices(path), floats(s, "s"), floats(d, "d"))
+        points = np.empty((*arrays[0].shape, 3))
+        call(library.tm_py_place, self._meshed, *map(packed, arrays), arrays[0].size, points.ctypes)
+        return points
+
+    def sample(self, s: ArrayLike, path: ArrayLike = 0) -> Records:
+        """The centre line at distances `s`, which wrap round a loop and stop at an open end.
+
+        The fields are s, position, tangent, side, normal, width_left, width_right, bank, curvature
+        and plan_curvature, which is positive in a left turn.
+        """
+        arrays = np.broadcast_arrays(_indices(path), floats(s, "s"))
+        found = np.empty(arrays[0].shape, abi.Sample)
+        call(library.tm_py_sample, self._meshed, *map(packed, arrays), found.size, found.ctypes)
+        return select(
+            found,
+            *("s", "position", "tangent", "side", "normal", "width_left", "width_right", "bank"),
+            *("curvature", "plan_curvature"),
+        )
+
+    def mesh(self) -> Mesh:
+        """The whole surface of every path's profile, as triangles."""
+        info = library.trk_meshed_describe(self._meshed)
+        centre = np.round((np.array(info.min) + np.array(info.max)) / 2)  # floats count from here
+        desc, room = abi.WeldDesc(origin=tuple(centre)), abi.WeldCounts()
+        call(library.trk_meshed_weld_counts, self._meshed, byref(desc), byref(room))
+        arrays: dict[str, NDArray[Any]] = {
+            "positions": np.empty((room.vertex_count, 3), np.float32),
+            "normals": np.empty((room.vertex_count, 3), np.float32),
+            "uvs": np.empty((room.vertex_count, 2), np.float32),
+            "indices": np.empty((room.triangle_count, 3), np.uint32),
+            "paths": np.empty(room.triangle_count, np.uint32),
+        }
+        into = abi.WeldArrays(
+            room, **{key: (array.ctypes.data, 0) for key, array in arrays.items()}
+        )
+        call(library.trk_meshed_weld, self._meshed, byref(desc), byref(into))
+        positions, *rest = arrays.values()
+        return Mesh(positions + centre, *rest)
+
+    def write(
+        self,
+        file: FileName,
+        *,
+        format: str | None = None,
+        step: float | None = None,
+        z_up: bool = False,
+        tile: float | None = None,
+        collider: bool = False,
+        keep_origin: bool = False,
+    ) -> None:
+        """Saves or exports, as `trackmesh export` does. The name's ending gives the format."""
+        desc = abi.WriteDesc(
+            format=None if format is None else encode(format, "format"),
+            mesh=self._mesh_desc,
+            z_up=z_up,
+            step=positive(step, "step"),
+            tile=positive(tile, "tile"),
+            collider=bool(collider),
+            keep_origin=bool(keep_origin),
+        )
+        with self._lock:
+            call(library.trk_track_write, self._track, encode(file, "file"), byref(desc))
+
+    def __copy__(self) -> "Track":
+        return self
+
+    def __deepcopy__(self, _memo: object) -> "Track":
+        return self
+
+    def __repr__(self) -> str:
+        return f"<trackmesh.Track of {self.path_count} path{'s' * (self.path_count != 1)}>"
+
+
+def read(file: FileName, **options: Any) -> Track:
+    """Reads any file that the program does. The keywords are its shape options.
+
+    For reading: width, closed, curve, frame, profile, up, columns, and origin, which is that of
+    another track whose frame this one is to share. For reshaping: scale, lap, gate, flat, fit,
+    reverse, start, junctions, heights. For meshing: subdivisions, max_error, threads.
+    """
+    chosen = Options(**options)
+    address = call(library.trk_track_read, encode(file, "file"), byref(chosen.read))
+    return Track._adopt(address, chosen.mesh, chosen.shape)
+
+
+def _column(values: ArrayLike, what: str, count: int) -> Floats:
+    array = floats(values, what)
+    if array.shape not in ((), (count,)):
+        raise InputError(f"{what} must be one number or {count}, not of the shape {array.shape}")
+    return np.broadcast_to(array, count).copy()
+
+
+def _indices(path: ArrayLike) -> NDArray[np.int64]:
+    array = np.asarray(path)
+    if array.dtype.kind not in "iu":
+        raise TypeError(f"path must be whole numbers, not {array.dtype}")
+    return array.astype(np.int64)
