@@ -213,7 +213,8 @@ static void paint_start(const painter *brush, screen_point centre, screen_point 
     brush->polyline(brush->context, head, 3, DARK_COLOUR, 1.6 * TICK_WIDTH * line);
 }
 
-/* A label goes on the side of the track that has more room. */
+/* A label goes on the side of the track that has more room. With none, it would seem to be of
+ * another stretch, and is left out. */
 static void paint_distance(const painter *brush, const camera *cam, screen_outline *outline,
                            const trk_sample *here, const char *text) {
     double line = paint_line_height(brush);
@@ -236,6 +237,8 @@ static void paint_distance(const painter *brush, const camera *cam, screen_outli
         paint_start(brush, centre, forward, aside, reach);
         return;
     }
+    if (room_at(outline, moved(centre, aside, away)) < BAND_REACH * line + size.y / 2)
+        return;
     paint_line(brush, moved(centre, aside, reach), moved(centre, aside, reach + TICK_LENGTH * line),
                DARK_COLOUR, TICK_WIDTH * line);
     screen_point middle = outline->points[outline->count++] = moved(centre, aside, away);
