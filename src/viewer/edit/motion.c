@@ -5,8 +5,9 @@
 
 #include "base/vec3.h"
 
-static const double MAX_GAIN = 4;      /* metres moved, for each that the cursor covers there */
-static const double MIN_ARM = 12;      /* window units from a pivot, to have a direction from it */
+static const double MAX_GAIN = 4;     /* metres moved, for each that the cursor covers there */
+static const double CLEAR_SINE = 0.3; /* of the line of sight: below it, the gain falls towards 1 */
+static const double MIN_ARM = 12;     /* window units from a pivot, to have a direction from it */
 static const double SWEEP_UNITS = 150; /* of a motion on the pivot, for a radian or a factor of e */
 
 trk_vec3 lock_axis(axis_lock lock) {
@@ -29,7 +30,9 @@ static trk_vec3 shift_on_ground(const camera *cam, trk_vec3 place, screen_point 
     screen_point start = projected(cam, place);
     screen_point goal = {start.x + moved.x, start.y + moved.y};
     trk_vec3 ahead = {-view.right.y, view.right.x, 0};
-    double limit = MAX_GAIN * fabs(moved.y) * camera_scale_at(cam, place);
+    double sine = fabs(v3_unit(v3_sub(place, view.eye)).z);
+    double gain = clamp(MAX_GAIN * sine / CLEAR_SINE, 1, MAX_GAIN);
+    double limit = gain * fabs(moved.y) * camera_scale_at(cam, place);
     double depth = copysign(limit, view.eye.z >= place.z ? -moved.y : moved.y);
     trk_vec3 exact;
     if (camera_point_on_plane(cam, goal, place.z, &exact))

@@ -41,7 +41,7 @@ static void a_knot_stays_under_control_in_a_level_view(void **state) {
         for (int up = -60; up <= 60; up += 5) {
             screen_point to = {from.x + 10, from.y - up};
             trk_vec3 shift = motion_shift(&cam, knot, from, to, LOCK_NONE);
-            assert_true(v3_length(shift) <= 4.2 * scale * hypot(10, up));
+            assert_true(v3_length(shift) <= (hundredths < 6 ? 1.1 : 4.2) * scale * hypot(10, up));
             assert_true(shift.y * up >= 0);
             assert_near(shown_at(&cam, v3_add(knot, shift)).x, to.x, 1e-6);
         }
