@@ -32,7 +32,7 @@ void race_clear(race *r) {
         free(c->name);
         free(c);
     }
-    *r = (race){.gate = r->gate, .length = r->length, .closed = r->closed};
+    *r = (race){.gate = r->gate, .start = r->start, .length = r->length, .closed = r->closed};
 }
 
 static car *find_car(const race *r, const char *name) {
@@ -175,10 +175,11 @@ bool race_poll(race *r, feed *from, const trk_mesh *circuit, bool closed, double
         feed_stop(from);
         return FAIL(error, TRK_ERROR_INPUT, "the track's first path has no length to race on");
     }
-    trk_gate gate = trk_gate_of_track(circuit);
+    trk_vec3 start = trk_mesh_place(circuit, 0, 0);
     if (closed != r->closed || fabs(length - r->length) > SAME * length ||
-        hypot(gate.x - r->gate.x, gate.y - r->gate.y) > SAME * length) {
-        r->gate = gate;
+        v3_distance(start, r->start) > SAME * length) {
+        r->gate = trk_gate_of_track(circuit);
+        r->start = start;
         r->length = length;
         r->closed = closed;
         race_clear(r);

@@ -43,6 +43,7 @@ typedef struct race {
     bool runs_backwards;
 
     trk_gate gate;
+    trk_vec3 start; /* by this and the next two, a changed circuit is noticed */
     double length;
     bool closed;
     bool has_lap_offset;
