@@ -12,7 +12,8 @@ endif()
 add_library(trackmesh_python MODULE native/arrays.c native/tracks.c
             $<TARGET_OBJECTS:trackmesh_io_objects>
             $<FILTER:$<TARGET_OBJECTS:trackmesh_core_objects>,EXCLUDE,/platform/[^/]*$>)
-trackmesh_configure(trackmesh_python)
+target_compile_options(trackmesh_python PRIVATE ${TRACKMESH_WARNINGS})
+target_include_directories(trackmesh_python PRIVATE ../src)
 target_link_libraries(trackmesh_python PRIVATE trackmesh_io)
 set_target_properties(trackmesh_python PROPERTIES PREFIX "" OUTPUT_NAME _native SUFFIX .so
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/trackmesh)
