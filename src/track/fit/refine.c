@@ -1,6 +1,8 @@
 /* Choosing a spline's knots. */
 #include "track/fit/refine.h"
 
+#include <assert.h>
+
 #include "track/fit/edges.h"
 
 #define LEAST_TOLERANCE 1e-7 /* rounding may leave this much */
@@ -120,7 +122,7 @@ static size_t choose_split(const spline *curve, const fit_span *span) {
 static void split_at(spline *curve, fit_span *span, size_t index) {
     sample *at = curve->samples->at;
     for (size_t i = span->first; span->tries > 0 && i < span->last; i++)
-        at[i].weight = at[i].weight > 0;
+        at[i].weight = at[i].weight > 0 ? 1.0F : 0.0F;
     at[index].weight = 1;
     span->split = index;
 }
@@ -132,6 +134,7 @@ static bool can_split(const fit_span *span) {
 static fit_span *span_beside(const spline *curve, size_t index, ptrdiff_t offset) {
     ptrdiff_t count = (ptrdiff_t)curve->count;
     ptrdiff_t place = (ptrdiff_t)index + offset;
+    assert(count > 0);
     if (place >= 0 && place < count)
         return &curve->spans[place];
     return &curve

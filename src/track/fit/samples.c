@@ -1,6 +1,8 @@
 /* From a range of knots to the points that a curve is fitted to. */
 #include "track/fit/samples.h"
 
+#include <assert.h>
+
 #include "platform/memory.h"
 #include "track/shape/knots.h"
 
@@ -167,6 +169,7 @@ static bool fill_steps(sample_list *samples, const knot_range *range, double tol
             tm_release(filled.allocator, filled.at);
             return false;
         }
+        assert(filled.at);
         filled.at[filled.count++] = samples->at[i];
         for (size_t step = 1; step < plan.steps; step++) {
             double t = (double)step / (double)plan.steps;

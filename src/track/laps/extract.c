@@ -29,7 +29,7 @@ static void round_off(const fix_list *fixes, const fix *step, fix *crossing) {
                             next_distinct(fixes, step, true), NULL};
     around[0] = next_distinct(fixes, around[1], false);
     around[3] = next_distinct(fixes, around[2], true);
-    if (!around[0] || !around[3])
+    if (!around[0] || !around[1] || !around[2] || !around[3])
         return;
     double interval = around[2]->time - around[1]->time;
     for (int i = 0; i < 3; i += 2) {

@@ -1,4 +1,5 @@
 /* From the rows of logs to clean fixes. */
+#include <assert.h>
 #include <string.h>
 
 #include "base/fail.h"
@@ -65,6 +66,7 @@ static bool add_rows(fix_list *fixes, const trk_path_desc *path, const double *t
             if (interval > 0)
                 usual = isinf(usual) ? interval : (3 * usual + lesser(interval, 2 * usual)) / 4;
         }
+        assert(fixes->at);
         fixes->at[fixes->count++] = next;
     }
     return true;

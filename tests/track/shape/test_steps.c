@@ -80,7 +80,7 @@ static trk_track *furnished_road(void) {
     trk_track *track = trk_track_create(NULL, NULL);
     assert_true(trk_track_insert_path(
         track, 0, &(trk_path_desc){.knots = knots, .knot_count = 4, .closed = true},
-        &(trk_path_details){.profile = {TRK_PROFILE_ROAD},
+        &(trk_path_details){.profile = {.kind = TRK_PROFILE_ROAD},
                             .props = rows,
                             .prop_count = 3,
                             .channels = &(trk_channel){TRK_CHANNEL_TIME, (double[]){0, 1, 3, 6}},
