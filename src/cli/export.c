@@ -49,8 +49,6 @@ static void tell_unused(const arguments *args, const trk_track *track) {
                       "be laid on it; track.json keeps that, and so does csv with --keep-origin");
     if (is_format(args, "tum") && trk_track_describe(track).path_count > 1)
         report_notice("tum holds one path, so only the first is written");
-    if (is_format(args, "tum") && trk_track_describe(track).path_count > 1)
-        report_notice("tum holds one path, so only the first is written");
     if (!placed && kept && is_format(args, "csv"))
         report_notice("--keep-origin has no effect: the track has no place on the Earth");
 }
@@ -68,7 +66,8 @@ static bool parse_options(const arguments *args, trk_write_desc *desc, trk_error
                              .keep_origin = option_given(args, "keep-origin")};
     return option_number(args, "step", MIN_STEP, TRK_MAX_COORDINATE, &desc->step, error) &&
            option_number(args, "tile", MIN_TILE, TRK_MAX_COORDINATE, &desc->tile, error) &&
-           option_needs(args, "line-columns", "line", error);
+           option_needs(args, "line-columns", "line", error) &&
+           option_needs(args, "gate", "lap", error);
 }
 
 /* `count` tells how many there are to destroy, whatever the result. */
@@ -135,7 +134,8 @@ static bool export_track(const arguments *args, const shape_options *shape, trk_
     trk_write_desc desc;
     if (!parse_options(args, &desc, error))
         return false;
-    trk_track *track = input_read_track(args->operands[0], shape, NULL, error), *lines[MAX_LINES];
+    trk_track *track = input_read_track(args->operands[0], shape, NULL, error),
+              *lines[MAX_LINES] = {0};
     if (!track)
         return false;
     desc.mesh = shape->mesh;

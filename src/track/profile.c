@@ -72,9 +72,10 @@ size_t tm_profile_find_part(const trk_profile *profile, const char *name) {
 
 /* The name that a part has once left and right have changed places. */
 static const char *twin_of(const trk_profile *profile, const char *part) {
-    if (!part)
+    size_t number = part ? tm_profile_find_part(profile, part) : TRK_MAX_PROFILE_PARTS;
+    if (number >= TRK_MAX_PROFILE_PARTS)
         return NULL;
-    uint32_t twin = trk_parts_mirror(profile, 1U << tm_profile_find_part(profile, part));
+    uint32_t twin = trk_parts_mirror(profile, 1U << number);
     return trk_profile_part(profile, (size_t)__builtin_ctz(twin));
 }
 

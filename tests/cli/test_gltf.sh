@@ -36,6 +36,12 @@ test_what_a_game_needs_is_valid() {
     node "$validator/validate.js" ./*.glb
 }
 
+test_a_profile_that_doubles_back_has_unit_normals() {
+    echo '{"outlines": [{"points": [{}, {"across": 1, "smooth": true}, {}]}]}' >flat.json
+    "$PROGRAM" export "$examples/hairpin.track.json" --profile flat.json --max-error 0.5 -o flat.glb
+    node "$validator/validate.js" flat.glb
+}
+
 test_the_validator_notices_a_damaged_file() {
     "$PROGRAM" export "$examples/hairpin.track.json" -o whole.glb
     LC_ALL=C sed 's/"VEC2"/"VEC4"/' whole.glb >damaged.glb

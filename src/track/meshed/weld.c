@@ -107,7 +107,7 @@ static candidate convert(const welder *work, const trk_vertex *vertex, uint8_t m
     at = to_file_axes(at, desc->z_up);
     if (desc->single)
         at = (trk_vec3){(float)at.x, (float)at.y, (float)at.z};
-    trk_vec3 normal = to_file_axes(v3_unit(v3_of_floats(vertex->normal)), desc->z_up);
+    trk_vec3 normal = to_file_axes(unit_normal(v3_of_floats(vertex->normal)), desc->z_up);
     double v = desc->v_start + (work->chunk.s + vertex->v) / (desc->v_unit != 0 ? desc->v_unit : 1);
     return (candidate){
         {at, {(float)normal.x, (float)normal.y, (float)normal.z}, {vertex->u, (float)v}, material},

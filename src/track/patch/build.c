@@ -104,7 +104,7 @@ static void add_face(builder *work, const face *strip) {
 
 static void add_cap(builder *work, cap *polygon, uint32_t far) {
     trk_vec3 places[MAX_FACES + 1], normal = {0, 0, 0};
-    uint8_t columns[3 * MAX_FACES];
+    uint8_t columns[3 * MAX_FACES] = {0};
     for (uint32_t i = 0; i < polygon->count; i++) {
         places[i] = corner_at(work, far, polygon->columns[i]).position;
         if (i > 1)

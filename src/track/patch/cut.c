@@ -176,7 +176,7 @@ static bool is_hidden(const cutter *knife, const corner *point, face_kind kind) 
 
 /* Adding 0 turns -0 into 0, so that equal vertices have equal bits. */
 static trk_vertex vertex_of(const cutter *knife, const corner *point) {
-    trk_vec3 p = point->position, n = v3_unit(point->normal);
+    trk_vec3 p = point->position, n = unit_normal(point->normal);
     return (trk_vertex){{(float)p.x + 0.0F, (float)p.y + 0.0F, (float)p.z + 0.0F},
                         {(float)n.x + 0.0F, (float)n.y + 0.0F, (float)n.z + 0.0F},
                         (float)point->u,

@@ -107,7 +107,7 @@ void tm_cross_section_read(cross_section *section, const trk_mesh *mesh) {
                                .column_count = info.column_count,
                                .parts = tm_parts_of(mesh)};
     uint8_t outline = 0;
-    for (uint8_t i = 0; i < info.column_count; i++) {
+    for (uint32_t i = 0; i < info.column_count; i++) {
         const trk_column *column = &section->columns[i];
         double anchor = (column->anchor == TRK_ANCHOR_LEFT) - (column->anchor == TRK_ANCHOR_RIGHT);
         double overhang = NOMINAL_OVERHANG * (column->outer_left_share - column->outer_right_share);
@@ -116,8 +116,10 @@ void tm_cross_section_read(cross_section *section, const trk_mesh *mesh) {
         section->up[i] = column->up + column->up_share * width;
         outline += column->starts_outline;
         if (column->starts_strip)
-            section->strips[section->strip_count++] =
-                (face){.left = i, .right = i + 1, .material = column->material, .outline = outline};
+            section->strips[section->strip_count++] = (face){.left = (uint8_t)i,
+                                                             .right = (uint8_t)(i + 1),
+                                                             .material = column->material,
+                                                             .outline = outline};
     }
     for (uint32_t i = 0; i < section->strip_count; i++)
         section->strips[i].kind = kind_of(section, &section->strips[i], width);

@@ -41,8 +41,8 @@ typedef struct cross_section {
 
 /* Some columns, in order round a polygon that faces the path's end. */
 typedef struct cap {
-    uint8_t columns[MAX_FACES + 1];
     uint32_t count;
+    uint8_t columns[MAX_FACES + 1];
     uint8_t material;
 } cap;
 

@@ -8,206 +8,22 @@
 
 #include "base/fail.h"
 #include "platform/memory.h"
-#include "track/meshed/meshed.h"
 #include "track/patch/build.h"
+#include "track/patch/follow.h"
 #include "track/patch/level.h"
-#include "track/patch/seams.h"
 
 /* A round settles one more road of a chain in which each is lifted to the one before. */
 enum { MAX_ROUNDS = 32 };
 
-typedef struct chunk_name {
-    uint32_t road, chunk;
-} chunk_name;
-
-typedef struct update {
-    trk_meshed *meshed;
-    patches *all;
-    const trk_allocator *allocator;
-    uint64_t revision; /* under which changes are logged */
-    box3 *boxes;       /* where something has changed */
-    chunk_name *stale; /* each once */
-    size_t box_count, box_capacity, stale_count, stale_capacity;
-    box3 searched;
-    bool out_of_memory;
-    site at;
-    seam_list seams;
-    patch_draft draft;
-} update;
-
-static const trk_path *path_of(const trk_meshed *meshed, uint32_t id) {
-    return trk_track_path(meshed->track, meshed->paths[id].index);
-}
-
-static void note_box(update *job, const road *on, box3 bounds) {
-    if (!on->can_join)
-        return;
-    if (RESERVE(job->allocator, job->boxes, job->box_capacity, job->box_count + 1))
-        job->boxes[job->box_count++] = bounds;
-    else
-        job->out_of_memory = true;
-}
-
-static void make_stale(update *job, road *on, uint32_t id) {
-    if (id == TRK_NO_CHUNK)
-        return;
-    road_chunk *chunk = &on->chunks[id];
-    on->ends_are_stale = chunk->seams_are_stale = on->can_join;
-    if (chunk->patch_is_stale)
-        return;
-    chunk->patch_is_stale = true;
-    if (RESERVE(job->allocator, job->stale, job->stale_capacity, job->stale_count + 1))
-        job->stale[job->stale_count++] = (chunk_name){on->id, id};
-    else
-        job->out_of_memory = true;
-}
-
-/* ---- Following the paths --------------------------------------------------------------------- */
-
-static void empty_chunk(patches *all, road_chunk *chunk, const trk_allocator *allocator) {
-    all->bytes -= chunk->seam_count * sizeof *chunk->seams + tm_patch_bytes(chunk->patch);
-    tm_release(allocator, chunk->seams);
-    tm_release(allocator, chunk->patch);
-    *chunk = (road_chunk){0};
-}
-
-static void empty_road(patches *all, road *on, const trk_allocator *allocator) {
-    for (size_t i = 0; i < on->slot_count; i++)
-        empty_chunk(all, &on->chunks[i], allocator);
-    all->bytes -= on->slot_count * sizeof *on->chunks;
-    tm_release(allocator, on->chunks);
-    *on = (road){0};
-}
-
-/* Notes where a chunk is, and as far round it as its seams have an effect. */
-static void note_chunk(update *job, const road *on, const road_chunk *chunk) {
-    double reach = on->is_lifted && chunk->seam_count ? LIFT_FADED * on->width : 0;
-    if (chunk->revision)
-        note_box(job, on, box_grown(chunk->bounds, reach, reach));
-}
-
-static void follow_chunks(update *job, road *on, const trk_mesh_info *info) {
-    const uint64_t *revisions = trk_mesh_revisions(on->mesh);
-    for (size_t id = 0; id < on->slot_count; id++)
-        if (on->chunks[id].revision != revisions[id]) {
-            note_chunk(job, on, &on->chunks[id]);
-            empty_chunk(job->all, &on->chunks[id], job->allocator);
-        }
-    uint32_t last = TRK_NO_CHUNK;
-    trk_chunk now;
-    for (uint32_t id = info->first_chunk; trk_mesh_chunk(on->mesh, id, &now); id = now.next) {
-        road_chunk *chunk = &on->chunks[id];
-        chunk->previous = last;
-        chunk->next = now.next == TRK_NO_CHUNK && on->closed ? info->first_chunk : now.next;
-        chunk->s = now.s;
-        chunk->length = now.length;
-        chunk->bounds = (box3){now.min, now.max};
-        last = id;
-    }
-    if (on->closed && last != TRK_NO_CHUNK)
-        on->chunks[info->first_chunk].previous = last;
-    for (uint32_t id = 0; id < on->slot_count; id++) {
-        road_chunk *chunk = &on->chunks[id];
-        if (chunk->revision == revisions[id])
-            continue;
-        chunk->revision = revisions[id];
-        note_chunk(job, on, chunk);
-        make_stale(job, on, id);
-        make_stale(job, on, chunk->previous); /* for the caps between them */
-        make_stale(job, on, chunk->next);
-    }
-}
-
-/* Whether a chunk that has changed since the road was last seen lacks a part. */
-static bool has_come_to_lack_parts(const trk_meshed *meshed, const road *on) {
-    enum { FEW = 16 };
-    uint32_t ids[FEW];
-    const trk_path *path = path_of(meshed, on->id);
-    size_t count =
-        on->mesh_revision ? trk_mesh_changes(on->mesh, on->mesh_revision, ids, FEW) : SIZE_MAX;
-    bool lacks = false;
-    for (size_t i = 0; count <= FEW && i < count; i++)
-        lacks = lacks || tm_chunk_lacks_parts(on->mesh, path, ids[i]);
-    trk_path_desc desc = trk_path_describe(path);
-    for (size_t i = 0; count > FEW && i < desc.knot_count && !lacks; i++)
-        lacks = desc.knots[i].absent_parts != 0;
-    return lacks;
-}
-
-static bool reserve_chunks(update *job, road *on, size_t count) {
-    if (count <= on->slot_count)
-        return true;
-    road_chunk *chunks =
-        tm_resize(job->allocator, on->chunks, on->slot_count, count, sizeof *chunks);
-    if (!chunks)
-        return false;
-    memset(chunks + on->slot_count, 0, (count - on->slot_count) * sizeof *chunks);
-    job->all->bytes += (count - on->slot_count) * sizeof *chunks;
-    on->chunks = chunks;
-    on->slot_count = count;
-    return true;
-}
-
-static bool reserve_roads(update *job) {
-    patches *all = job->all;
-    size_t before = all->road_capacity;
-    if (!RESERVE(job->allocator, all->roads, all->road_capacity, job->meshed->id_count))
-        return false;
-    all->bytes += (all->road_capacity - before) * sizeof *all->roads;
-    while (all->road_count < job->meshed->id_count)
-        all->roads[all->road_count++] = (road){0};
-    return true;
-}
-
-static bool has_deck(const trk_mesh *mesh) {
-    cross_section section;
-    tm_cross_section_read(&section, mesh);
-    return section.has_deck;
-}
-
-static bool follow_path(update *job, uint32_t id) {
-    patches *all = job->all;
-    const meshed_path *source = &job->meshed->paths[id];
-    road *on = id < all->road_count ? &all->roads[id] : NULL;
-    if (on && on->mesh && (!source->mesh || on->created != source->created)) {
-        for (size_t i = 0; i < on->slot_count; i++)
-            note_chunk(job, on, &on->chunks[i]);
-        empty_road(all, on, job->allocator);
-    }
-    if (!source->mesh || !(all->junctions || tm_parts_of(source->mesh)))
-        return true;
-    if (!reserve_roads(job))
-        return false;
-    trk_mesh_info info = trk_mesh_describe(source->mesh);
-    on = &all->roads[id];
-    on->mesh = source->mesh;
-    on->created = source->created;
-    on->id = id;
-    on->closed = trk_path_describe(path_of(job->meshed, id)).closed;
-    on->can_join = all->junctions && info.typical_width > 0 && has_deck(on->mesh);
-    on->length = info.length;
-    on->width = info.typical_width;
-    on->chunk_count = info.chunk_count;
-    if (on->can_join || on->chunks || has_come_to_lack_parts(job->meshed, on)) {
-        if (!reserve_chunks(job, on, info.slot_count))
-            return false;
-        follow_chunks(job, on, &info);
-    }
-    on->mesh_revision = info.revision;
-    return true;
-}
-
-/* ---- Redoing what is stale ------------------------------------------------------------------- */
-
 static void make_touched_stale(void *context, uint32_t id) {
-    update *job = context;
+    patch_update *job = context;
     road *on = &job->all->roads[id];
     for (uint32_t i = 0; on->can_join && i < on->slot_count; i++)
         if (on->chunks[i].revision && boxes_touch(&on->chunks[i].bounds, &job->searched))
-            make_stale(job, on, i);
+            tm_make_stale(job, on, i);
 }
 
-static void spread_boxes(update *job) {
+static void spread_boxes(patch_update *job) {
     for (size_t i = 0; i < job->box_count; i++) {
         job->searched = box_grown(job->boxes[i], 0, MAX_JOINED_GAP);
         tm_box_tree_search(&job->meshed->boxes, &job->searched, make_touched_stale, job);
@@ -215,21 +31,21 @@ static void spread_boxes(update *job) {
     job->box_count = 0;
 }
 
-static void redo_endings(update *job, road *on) {
+static void redo_endings(patch_update *job, road *on) {
     for (int end = 0; end < 2 && on->ends_are_stale && !on->closed; end++) {
         double now = tm_road_measure_ending(job->meshed, job->all->roads, on, end);
         double reach = greater(now, on->ending[end]);
         for (size_t i = 0; now != on->ending[end] && i < on->slot_count; i++) {
             const road_chunk *chunk = &on->chunks[i];
             if ((end ? on->length - chunk->s - chunk->length : chunk->s) <= reach)
-                note_chunk(job, on, chunk);
+                tm_note_chunk(job, on, chunk);
         }
         on->ending[end] = now;
     }
     on->ends_are_stale = false;
 }
 
-static bool redo_seams(update *job, road *on, uint32_t id, trk_error *error) {
+static bool redo_seams(patch_update *job, road *on, uint32_t id, trk_error *error) {
     road_chunk *chunk = &on->chunks[id];
     const seam_list *found = &job->seams;
     chunk->seams_are_stale = false;
@@ -249,7 +65,8 @@ static bool redo_seams(update *job, road *on, uint32_t id, trk_error *error) {
         on->is_lifted = on->is_lifted || !tm_seam_is_flush(&copy[i]);
     }
     if (on->is_lifted)
-        note_box(job, on, box_grown(chunk->bounds, LIFT_FADED * on->width, LIFT_FADED * on->width));
+        tm_note_box(job, on,
+                    box_grown(chunk->bounds, LIFT_FADED * on->width, LIFT_FADED * on->width));
     job->all->bytes += bytes - chunk->seam_count * sizeof *copy;
     tm_release(job->allocator, chunk->seams);
     chunk->seams = copy;
@@ -257,7 +74,7 @@ static bool redo_seams(update *job, road *on, uint32_t id, trk_error *error) {
     return true;
 }
 
-static bool settle_seams(update *job, trk_error *error) {
+static bool settle_seams(patch_update *job, trk_error *error) {
     road *roads = job->all->roads;
     spread_boxes(job);
     for (size_t i = 0; i < job->stale_count; i++)
@@ -282,7 +99,7 @@ static void grow_box_of_path(trk_meshed *meshed, uint32_t id, const trk_patch *p
         tm_box_tree_set(&meshed->boxes, id, box_with(box_with(bounds, patch->min), patch->max));
 }
 
-static bool redo_patch(update *job, road *on, uint32_t id, trk_error *error) {
+static bool redo_patch(patch_update *job, road *on, uint32_t id, trk_error *error) {
     road_chunk *chunk = &on->chunks[id];
     trk_patch *patch;
     chunk->patch_is_stale = false;
@@ -303,7 +120,7 @@ static bool redo_patch(update *job, road *on, uint32_t id, trk_error *error) {
     return true;
 }
 
-static bool redo_patches(update *job, trk_error *error) {
+static bool redo_patches(patch_update *job, trk_error *error) {
     trk_meshed *meshed = job->meshed;
     road *roads = job->all->roads;
     for (size_t i = 0; i < job->stale_count; i++)
@@ -318,14 +135,9 @@ static bool redo_patches(update *job, trk_error *error) {
     return true;
 }
 
-static bool catch_up(update *job, trk_error *error) {
-    const change_log *log = &job->meshed->changes;
-    if (job->all->roads && !reserve_roads(job))
+static bool catch_up(patch_update *job, trk_error *error) {
+    if (!tm_follow_paths(job))
         return fail_memory(error);
-    for (uint32_t id = change_log_first(log, job->all->seen); id != NO_ID;
-         id = change_log_next(log, id, job->all->seen))
-        if (!follow_path(job, id))
-            return fail_memory(error);
     if (job->stale_count == 0 && job->box_count == 0 && !job->out_of_memory)
         return true;
     job->at.roads = job->all->roads;
@@ -355,12 +167,12 @@ bool tm_patches_update(trk_meshed *meshed, trk_error *error) {
     if (all->seen == meshed->changes.revision)
         return true;
     const trk_allocator *allocator = &meshed->allocator;
-    update job = {meshed,
-                  all,
-                  allocator,
-                  revision,
-                  .at = {.meshed = meshed, .allocator = allocator},
-                  .draft = {.allocator = allocator}};
+    patch_update job = {meshed,
+                        all,
+                        allocator,
+                        revision,
+                        .at = {.meshed = meshed, .allocator = allocator},
+                        .draft = {.allocator = allocator}};
     bool done = catch_up(&job, error);
     tm_release(allocator, job.boxes);
     tm_release(allocator, job.stale);
@@ -376,7 +188,7 @@ bool tm_patches_update(trk_meshed *meshed, trk_error *error) {
 
 void tm_patches_free(patches *all, const trk_allocator *allocator) {
     for (size_t id = 0; id < all->road_count; id++)
-        empty_road(all, &all->roads[id], allocator);
+        tm_road_empty(all, &all->roads[id], allocator);
     tm_release(allocator, all->roads);
 }
 

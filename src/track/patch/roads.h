@@ -61,6 +61,11 @@ static inline trk_vec3 v3_of_floats(const float *v) {
     return (trk_vec3){v[0], v[1], v[2]};
 }
 
+/* Where a profile doubles back on itself, normals can cancel, and any direction is as good. */
+static inline trk_vec3 unit_normal(trk_vec3 normal) {
+    return v3_length(normal) > 0 ? v3_unit(normal) : (trk_vec3){0, 0, 1};
+}
+
 static inline box3 box_with(box3 bounds, trk_vec3 point) {
     return (box3){v3_min(bounds.min, point), v3_max(bounds.max, point)};
 }

@@ -186,7 +186,7 @@ static void a_profile_is_a_name_or_a_file(void **state) {
 
     trk_error error;
     assert_null(trk_profile_read("raod", &error));
-    assert_message(&error, TRK_ERROR_INPUT, "\"raod\" is not ribbon, road, tube or rails");
+    assert_message(&error, TRK_ERROR_INPUT, "\"raod\" is not ribbon, road, tube");
     store("broken.json", "{");
     assert_null(trk_profile_read("broken.json", &error));
     assert_message(&error, TRK_ERROR_INPUT, "broken.json: line 1");
@@ -201,7 +201,7 @@ static void a_fault_in_a_material_part_or_prop_is_named(void **state) {
         {MATERIAL("\"colour\": [255, 0, 0]"), "must be from 0 to 1"},
         {MATERIAL("\"pattern\": \"dots\""), "\"pattern\" must be one of"},
         {MATERIAL("\"textur\": \"a.png\""), "unknown key \"textur\""},
-        {PATH("\"profile\": {\"base\": \"custom\"}"), "must be ribbon, road, tube or rails"},
+        {PATH("\"profile\": {\"base\": \"custom\"}"), "must be ribbon, road, tube"},
         {OUTLINE("\"points\": [{\"material\": \"tar\"}, {}]"),
          "points[0]: a profile point names a material"},
         {OUTLINE("\"points\": [{}, {\"part\": \"wall\"}]"), "no edge starts at the last point"},

@@ -21,8 +21,9 @@ static inline solid solid_of(const trk_meshed *meshed) {
     for (size_t path = 0; path < trk_meshed_describe(meshed).path_count; path++) {
         surface welded;
         require(tm_weld(&welded, meshed, path, &(weld_desc){.z_up = true}, NULL));
-        require(
-            ARRAY_RESERVE(whole.triangles, whole.capacity, whole.count + welded.index_count / 3));
+        require(ARRAY_RESERVE(whole.triangles, whole.capacity,
+                              whole.count + welded.index_count / 3 + 1) &&
+                whole.triangles);
         for (size_t i = 0; i < welded.index_count; i++) {
             const surface_vertex *vertex = &welded.vertices[welded.indices[i]];
             whole.triangles[whole.count].corners[i % 3] = vertex->position;
