@@ -64,7 +64,7 @@ trk_meshed *input_mesh(const char *file, trk_track *track, const shape_options *
 bool input_open(const arguments *args, const char *file, opened_track *opened, trk_error *error) {
     shape_options shape;
     *opened = (opened_track){0};
-    if (shape_parse(args, &shape, error))
+    if (shape_parse(args, &shape, error) && option_needs(args, "gate", "lap", error))
         opened->track = input_read_track(file, &shape, NULL, error);
     if (opened->track)
         opened->meshed = input_mesh(file, opened->track, &shape, error);

@@ -54,6 +54,7 @@ test_bad_usage_is_named() {
     expect_refusal 'spline or polyline, not "arc"' info ../hook.csv --curve arc
     expect_refusal 'not both' info ../hook.csv --open --closed
     expect_refusal 'none.csv: cannot read it: No such file' info none.csv
+    expect_refusal '--gate needs --lap' info ../hook.csv --gate 0,0
     expect_refusal '-o OUT' export ../hook.csv
     expect_refusal 'either --at or --points' pick ../hook.csv
     expect_refusal '--at must be two numbers' pick ../hook.csv --at 1
