@@ -87,6 +87,47 @@ static void a_journey_keeps_to_its_path_until_it_leaves_it(void **state) {
     destroy_with_track(meshed);
 }
 
+static void a_point_in_space_is_on_the_nearest_surface(void **state) {
+    (void)state;
+    trk_meshed *meshed = crossroads(7);
+    double height;
+    trk_location under = trk_meshed_locate_3d(meshed, (trk_vec3){1, 2, 0.5}, &height);
+    assert_true(under.hit && under.path == 0);
+    assert_near(under.s, 51, 1e-4);
+    assert_near(under.d, 2, 1e-6);
+    assert_near(height, 0.5, 1e-6);
+    assert_int_equal(trk_meshed_locate_3d(meshed, (trk_vec3){1, 2, 6}, &height).path, 1);
+    assert_near(height, -1, 1e-6);
+    trk_location beside = trk_meshed_locate_3d(meshed, (trk_vec3){1, 7, 0}, NULL);
+    assert_true(!beside.hit && beside.path == 0);
+    assert_near(beside.margin, -2, 1e-6);
+    require(isnan(trk_meshed_locate_3d(meshed, (trk_vec3){0, 0, NAN}, &height).s) && isnan(height));
+    require(isnan(trk_mesh_locate_3d(trk_meshed_mesh(meshed, 0), (trk_vec3){NAN, 0, 0}, NULL).s));
+    destroy_with_track(meshed);
+}
+
+static void a_rider_is_located_all_round_a_coaster(void **state) {
+    (void)state;
+    trk_track *track = trk_track_read(SOURCE_DIR "/examples/coaster.track.json", NULL, NULL);
+    require(track);
+    trk_meshed *meshed = mesh_track(track);
+    const trk_mesh *mesh = trk_meshed_mesh(meshed, 0);
+    int upside_down = 0;
+    for (int i = 1; i < 300; i++) {
+        trk_sample at = trk_mesh_sample(mesh, trk_mesh_describe(mesh).length * i / 300);
+        double d = at.width_left / 2, height;
+        trk_vec3 rider = v3_add_scaled(v3_add_scaled(at.position, at.side, d), at.normal, 0.8);
+        trk_location found = trk_meshed_locate_3d(meshed, rider, &height);
+        assert_true(found.hit);
+        assert_near(found.s, at.s, 1e-3);
+        assert_near(found.d, d, 1e-3);
+        assert_near(height, 0.8, 1e-3);
+        upside_down += at.normal.z < -0.5;
+    }
+    assert_true(upside_down > 0);
+    destroy_with_track(meshed);
+}
+
 static void a_junction_gives_the_heights_of_the_joined_surface(void **state) {
     (void)state;
     trk_track *track = trk_track_create_with(&(trk_track_settings){.junctions = true}, NULL, NULL);
@@ -325,6 +366,8 @@ int main(void) {
         cmocka_unit_test(a_miss_is_located_on_the_nearest_path),
         cmocka_unit_test(a_ray_meets_the_first_path_from_either_side),
         cmocka_unit_test(a_journey_keeps_to_its_path_until_it_leaves_it),
+        cmocka_unit_test(a_point_in_space_is_on_the_nearest_surface),
+        cmocka_unit_test(a_rider_is_located_all_round_a_coaster),
         cmocka_unit_test(a_junction_gives_the_heights_of_the_joined_surface),
         cmocka_unit_test(a_track_of_no_paths_answers_nothing),
         cmocka_unit_test(an_edit_changes_one_path_alone),

@@ -102,6 +102,10 @@ TRK_API bool trk_meshed_pick_ray(const trk_meshed *meshed, trk_vec3 origin, trk_
 TRK_API trk_location trk_meshed_locate(const trk_meshed *meshed, double x, double y);
 TRK_API trk_location trk_meshed_locate_hit(const trk_meshed *meshed, const trk_hit *hit);
 
+/* The path whose surface is nearest in space answers, and of two the one with the greater margin.
+ */
+TRK_API trk_location trk_meshed_locate_3d(const trk_meshed *meshed, trk_vec3 point, double *height);
+
 /* A journey keeps to its path for as long as it is on it. */
 TRK_API void trk_meshed_locate_points(const trk_meshed *meshed, const double *xy, size_t count,
                                       const trk_locate_desc *desc, trk_location *locations);

@@ -80,6 +80,11 @@ TRK_API trk_location trk_mesh_locate(const trk_mesh *mesh, double x, double y);
 /* The track coordinates of a hit from the mesh as it is now, even where the surface is upright. */
 TRK_API trk_location trk_mesh_locate_hit(const trk_mesh *mesh, const trk_hit *hit);
 
+/* The track coordinates of the place on the surface that is nearest in space, which is right under
+ * a bridge and upside down in a loop. It is a hit if its margin is not negative, however high the
+ * point. `height`, which may be NULL, gets the point's distance along the normal there. */
+TRK_API trk_location trk_mesh_locate_3d(const trk_mesh *mesh, trk_vec3 point, double *height);
+
 /* Locates `count` points, given as x, y pairs. `desc` may be NULL. */
 TRK_API void trk_mesh_locate_points(const trk_mesh *mesh, const double *xy, size_t count,
                                     const trk_locate_desc *desc, trk_location *locations);

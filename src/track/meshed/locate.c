@@ -127,6 +127,60 @@ trk_location trk_meshed_locate_hit(const trk_meshed *meshed, const trk_hit *hit)
     return location;
 }
 
+/* ---- In space -------------------------------------------------------------------------------- */
+
+typedef struct space_search {
+    const trk_meshed *meshed;
+    trk_vec3 point;
+    box_ranking ranking;
+    trk_location best;
+    double height, distance; /* of the best */
+} space_search;
+
+static double least_distance_in_space(void *context, const box3 *bounds) {
+    trk_vec3 point = ((const space_search *)context)->point;
+    trk_vec3 nearest = v3_min(v3_max(point, bounds->min), bounds->max);
+    return LEAST_MARGIN_SHARE * lesser(v3_distance(point, nearest), FAR_AWAY);
+}
+
+static void measure_in_space(void *context, uint32_t id) {
+    space_search *search = context;
+    const trk_meshed *meshed = search->meshed;
+    double height;
+    trk_location found = trk_mesh_locate_3d(meshed->paths[id].mesh, search->point, &height);
+    found.path = meshed->paths[id].index;
+    double lift = tm_junction_lift(meshed, &found);
+    if (lift != 0) {
+        found.z += lift;
+        height -= lift * trk_mesh_sample(meshed->paths[id].mesh, found.s).normal.z;
+    }
+    double distance = hypot(height, lesser(found.margin, 0)), step = meshed->coarsest_step;
+    bool is_as_near = fabs(distance - search->distance) <= step;
+    if (is_as_near ? found.margin > search->best.margin : distance < search->distance) {
+        search->best = found;
+        search->height = height;
+        search->distance = distance;
+        search->ranking.limit = distance + step;
+    }
+}
+
+trk_location trk_meshed_locate_3d(const trk_meshed *meshed, trk_vec3 point, double *height) {
+    space_search search = {
+        .meshed = meshed,
+        .point = point,
+        .ranking = {least_distance_in_space, measure_in_space, &search, INFINITY},
+        .best = nowhere(point.x, point.y),
+        .height = NAN,
+        .distance = INFINITY};
+    if (isfinite(v3_length(point)))
+        tm_box_tree_rank(&meshed->boxes, &search.ranking);
+    if (height)
+        *height = search.height;
+    return search.best;
+}
+
+/* ---- Back from track coordinates ------------------------------------------------------------- */
+
 trk_vec3 trk_meshed_place(const trk_meshed *meshed, size_t index, double s, double d) {
     const trk_mesh *mesh = trk_meshed_mesh(meshed, index);
     trk_vec3 point = trk_mesh_place(mesh, s, d);
