@@ -1,6 +1,8 @@
 /* See fixture.h. */
 #include "core/fixture.h"
 
+#include "core/mesh/mesh.h"
+
 enum { SLIVER_STEPS = 4 };
 
 trk_knot knot_at(double x, double y, double z, double width) {
@@ -42,6 +44,9 @@ static size_t place_of(const trk_mesh_info *info, const trk_chunk *chunk, size_t
 }
 
 struct surface surface_read(const trk_mesh *mesh) {
+    const char *fault = tm_mesh_find_fault(mesh);
+    if (fault)
+        fail_msg("it is not so that %s", fault);
     trk_mesh_info info = trk_mesh_describe(mesh);
     struct surface surface = {info, calloc(info.vertex_count + 1, sizeof *surface.vertices),
                               calloc(info.triangle_count + 1, sizeof *surface.triangles)};

@@ -184,7 +184,7 @@ static void an_update_past_the_vertex_limit_waits_for_a_better_path(void **state
     track_free(&track);
 }
 
-static void a_knot_far_wider_than_the_rest_coarsens_the_lattice(void **state) {
+static void a_knot_far_wider_than_the_rest_coarsens_the_lattice_while_it_is_there(void **state) {
     (void)state;
     struct track track = long_track((trk_mesh_desc){.subdivisions = 2});
     trk_knot knot = trk_path_describe(track.path).knots[100];
@@ -193,6 +193,10 @@ static void a_knot_far_wider_than_the_rest_coarsens_the_lattice(void **state) {
     assert_true(trk_mesh_update(track.mesh, NULL));
     assert_true(trk_mesh_describe(track.mesh).lattice_step > track.surface.info.lattice_step);
     assert_as_fresh(&track, (trk_mesh_desc){.subdivisions = 2});
+    knot.width_left = 4;
+    assert_true(trk_path_splice(track.path, 100, 1, &knot, 1, NULL));
+    assert_true(trk_mesh_update(track.mesh, NULL));
+    assert_near(trk_mesh_describe(track.mesh).lattice_step, track.surface.info.lattice_step, 0);
     track_free(&track);
 }
 
@@ -256,6 +260,51 @@ static void a_target_gets_just_the_chunks_that_it_lacks(void **state) {
     track_free(&track);
 }
 
+/* `since` is moved on after the update, although the buffer was too small for some of it. */
+static void a_buffer_that_is_enlarged_gets_the_chunks_that_did_not_fit(void **state) {
+    (void)state;
+    enum { SLOTS = 5, SLOT = 514 };
+    static trk_vertex vertices[SLOTS][SLOT], expected[SLOT];
+    trk_knot knots[8 * SLOTS + 1];
+    knots_wandering(knots, COUNT_OF(knots), 1);
+    struct track track = track_make((trk_path_desc){.knots = knots, .knot_count = 9},
+                                    (trk_mesh_desc){.subdivisions = 32});
+    uint64_t revisions[SLOTS] = {0};
+    trk_target target = {.vertices = vertices, .slot_count = 2, .revisions = revisions};
+    assert_true(trk_path_splice(track.path, 9, 0, knots + 9, COUNT_OF(knots) - 9, NULL));
+    assert_true(trk_mesh_update_and_emit(track.mesh, &target, NULL));
+    target.since = trk_mesh_describe(track.mesh).revision;
+    target.slot_count = SLOTS;
+    assert_int_equal(trk_mesh_emit(track.mesh, &target), (SLOTS - 2) * SLOT);
+    for (uint32_t slot = 0; slot < SLOTS; slot++) {
+        trk_mesh_emit_chunk(track.mesh, slot, TRK_LAYOUT_STANDARD, expected);
+        assert_memory_equal(vertices[slot], expected, sizeof expected);
+    }
+    track_free(&track);
+}
+
+static void knots_added_one_by_one_leave_no_trail_of_small_chunks(void **state) {
+    (void)state;
+    enum { COUNT = 500 };
+    trk_knot knots[COUNT];
+    knots_wandering(knots, COUNT, 3);
+    for (size_t place = 0; place < 3; place++) { /* at the front, in the middle, and at the end */
+        trk_mesh_desc desc = {.subdivisions = 5, .typical_width = 8};
+        struct track track = track_make((trk_path_desc){0}, desc);
+        for (size_t i = 0; i < COUNT; i++) {
+            size_t middle = i % 2 ? COUNT - 1 - i / 2 : i / 2;
+            const size_t indices[] = {COUNT - 1 - i, middle, i}, firsts[] = {0, (i + 1) / 2, i};
+            assert_true(
+                trk_path_splice(track.path, firsts[place], 0, &knots[indices[place]], 1, NULL));
+            assert_true(trk_mesh_update(track.mesh, NULL));
+        }
+        size_t fewest = (COUNT - 1) * 5 / 256 + 1;
+        assert_in_range(trk_mesh_describe(track.mesh).chunk_count, fewest, 2 * fewest);
+        assert_as_fresh(&track, desc);
+        track_free(&track);
+    }
+}
+
 static void a_coarser_level_of_detail_keeps_both_end_sections(void **state) {
     (void)state;
     struct track track = track_in_plan((const double[][2]){{0, 0}, {9, 0}}, 2, 2, TRK_CURVE_SPLINE,
@@ -277,10 +326,12 @@ int main(void) {
         cmocka_unit_test(a_bad_knot_is_named_and_changes_nothing),
         cmocka_unit_test(options_past_their_limits_are_refused),
         cmocka_unit_test(an_update_past_the_vertex_limit_waits_for_a_better_path),
-        cmocka_unit_test(a_knot_far_wider_than_the_rest_coarsens_the_lattice),
+        cmocka_unit_test(a_knot_far_wider_than_the_rest_coarsens_the_lattice_while_it_is_there),
         cmocka_unit_test(meshes_follow_one_path_at_their_own_pace_and_outlive_it),
         cmocka_unit_test(handles_are_automatic_mirrored_or_given),
         cmocka_unit_test(a_target_gets_just_the_chunks_that_it_lacks),
+        cmocka_unit_test(a_buffer_that_is_enlarged_gets_the_chunks_that_did_not_fit),
+        cmocka_unit_test(knots_added_one_by_one_leave_no_trail_of_small_chunks),
         cmocka_unit_test(a_coarser_level_of_detail_keeps_both_end_sections),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

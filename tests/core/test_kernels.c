@@ -1,5 +1,5 @@
 /* Every variant of the kernels against the double-precision reference. */
-#include "core/mesh.h"
+#include "core/mesh/mesh.h"
 #include "core/reference.h"
 
 const struct kernel *portable_kernel(void);
@@ -14,7 +14,7 @@ static bool make_variant(struct track *track, int variant, const trk_knot *knots
         return false;
     *track = track_make((trk_path_desc){.knots = knots, .knot_count = count}, desc);
     if (variant == PORTABLE) {
-        track->mesh->kernel = portable_kernel();
+        track->mesh->settings.kernel = portable_kernel();
         assert_true(trk_path_splice(track->path, 0, count, knots, count, NULL));
         assert_true(trk_mesh_update(track->mesh, NULL));
         surface_free(&track->surface);
@@ -49,8 +49,10 @@ static void sections_match_the_reference(void **state) {
     static const uint32_t subdivisions[] = {1, 4, 13, 32, 255, 600};
     trk_knot knots[KNOTS];
     knots_wandering(knots, KNOTS, 7);
-    for (size_t i = 0; i < KNOTS; i++)
-        knots[i].bank += 0.7 * (double)i - 9; /* several turns either way */
+    for (size_t i = 0; i < KNOTS; i++) { /* flat, then a road, then several turns either way */
+        knots[i].position.z *= i >= 10;
+        knots[i].bank = i < 10 ? 0 : i < 20 ? knots[i].bank : knots[i].bank + 2.0 * (double)i - 50;
+    }
     for (int variant = 0; variant < VARIANTS; variant++) {
         for (size_t k = 0; k < COUNT_OF(subdivisions); k++) {
             struct track track;
@@ -146,7 +148,8 @@ static void adaptive_steps_keep_to_the_error_bound_without_waste(void **state) {
             struct track track;
             if (!make_variant(&track, variant, knots, count, (trk_mesh_desc){.max_error = bound}))
                 continue;
-            if (!track.mesh->repairs.count) { /* a trimmed edge is meant to leave the true one */
+            if (!track.mesh->repairs
+                     .folded_count) { /* a trimmed edge is meant to leave the true one */
                 double error = worst_error(&track, knots, count);
                 assert_near(error, 0, bound);
                 used += error / bound;
@@ -157,6 +160,49 @@ static void adaptive_steps_keep_to_the_error_bound_without_waste(void **state) {
     }
     assert_true(tried > SEEDS);
     assert_true(used / tried > 0.5);
+}
+
+/* Its handle is so short for its length that the first bend is over within a hundredth of t. */
+static void a_bend_at_the_very_start_of_a_long_span_keeps_to_the_bound(void **state) {
+    (void)state;
+    for (int shorter = 1; shorter <= 64; shorter *= 4) {
+        trk_knot knots[] = {knot_at(0, 0, 0, 10), knot_at(1000, 0, 0, 4)};
+        knots[0].out = (trk_vec3){29.0 / shorter, 10.6 / shorter, 0};
+        knots[1].in = (trk_vec3){851.1 - 1000, 96.4, 0};
+        knots[0].flags = TRK_KNOT_OUT;
+        knots[1].flags = TRK_KNOT_IN;
+        if (shorter > 1) /* the inner edge would fold */
+            knots[0].width_right = 0;
+        struct track track = track_make((trk_path_desc){.knots = knots, .knot_count = 2},
+                                        (trk_mesh_desc){.max_error = 0.01});
+        assert_near(worst_error(&track, knots, 2), 0, 0.01);
+        track_free(&track);
+    }
+}
+
+/* Short, gentle spans with noise in every value, which the kernel divides by itself. */
+static void plain_spans_keep_to_the_error_bound(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < SEEDS / 2; seed++) {
+        trk_knot knots[KNOTS];
+        uint64_t random = seed;
+        double heading = 0, turn = random_between(&random, 0.02, 0.5), tilt = seed % 2 ? 0.1 : 0;
+        trk_vec3 at = {0};
+        for (size_t i = 0; i < KNOTS; i++) {
+            knots[i] =
+                (trk_knot){.position = at, .bank = tilt * random_between(&random, -0.3, 0.3)};
+            knots[i].width_left = random_between(&random, 1.5, 2.5);
+            knots[i].width_right = random_between(&random, 1.5, 2.5);
+            heading += random_between(&random, -turn, turn);
+            trk_vec3 step = {cos(heading), sin(heading), tilt * random_between(&random, -1, 1)};
+            at = v3_add_scaled(at, step, random_between(&random, 4, 6));
+        }
+        double bound = pow(10, -2.5 + (double)(seed % 5) / 3);
+        struct track track = track_make((trk_path_desc){.knots = knots, .knot_count = KNOTS},
+                                        (trk_mesh_desc){.max_error = bound});
+        assert_near(worst_error(&track, knots, KNOTS), 0, bound);
+        track_free(&track);
+    }
 }
 
 static void profiles_and_picks_agree_between_variants(void **state) {
@@ -221,6 +267,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sections_match_the_reference),
         cmocka_unit_test(adaptive_steps_keep_to_the_error_bound_without_waste),
+        cmocka_unit_test(a_bend_at_the_very_start_of_a_long_span_keeps_to_the_bound),
+        cmocka_unit_test(plain_spans_keep_to_the_error_bound),
         cmocka_unit_test(profiles_and_picks_agree_between_variants),
         cmocka_unit_test(the_packed_layout_rounds_the_standard_one),
     };

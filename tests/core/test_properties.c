@@ -70,7 +70,7 @@ static struct track random_track(struct random_path *random, uint64_t seed, trk_
     path.frame = chance(random, 0.6) ? TRK_FRAME_AUTO : (trk_frame)random_below(&random->seed, 3);
     for (size_t i = 0; i < path.knot_count; i++)
         knots[i] = next_knot(random);
-    /* With both given, the lattice seldom depends on the knots. */
+    /* With both given, a fresh mesh settles on the same scale as an edited one. */
     *desc = (trk_mesh_desc){.typical_width = random->width * 4, .max_error = random->width / 50};
     desc->subdivisions = subdivisions[random_below(&random->seed, COUNT_OF(subdivisions))];
     return track_make(path, *desc);
@@ -169,9 +169,9 @@ static void a_spliced_mesh_equals_a_fresh_one(void **state) {
             surface_free(&track.surface);
             track.surface = surface_read(track.mesh);
             struct track fresh = track_make(trk_path_describe(track.path), desc);
-            if (fresh.surface.info.lattice_step == track.surface.info.lattice_step)
-                assert_same_surface(&track.surface, &fresh.surface,
-                                    track.surface.info.lattice_step);
+            if (fresh.surface.info.section_count)
+                assert_near(track.surface.info.lattice_step, fresh.surface.info.lattice_step, 0);
+            assert_same_surface(&track.surface, &fresh.surface, track.surface.info.lattice_step);
             check_surface(&track);
             track_free(&fresh);
         }

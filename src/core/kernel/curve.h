@@ -1,126 +1,123 @@
-/* The parts of evaluating a span: its centre line, its velocity, and the frame that those give. A
- * lane is a section. */
+/* Evaluating spans in floats: the centre line, the widths and the frame, at a value of t in each
+ * lane. The lanes may be sections of one span, sections of several, or a span each. */
 #ifndef CORE_KERNEL_CURVE_H
 #define CORE_KERNEL_CURVE_H
 
 #include "core/kernel/kernel.h"
 #include "core/kernel/wide3.h"
 
-/* Where |axis × velocity| is below this share of the span's reach, floats cannot give a frame. */
-#define UNSURE 1e-3
-
 #define TINY 1e-30f /* keeps the speed finite where the velocity vanishes */
 
-/* A span in floats, expanded about one value of its parameter so that they lose the least. */
+/* A constant wherever it is passed, so that each kind gets code of its own. A span's kind depends
+ * on the span alone, since the three round differently. */
+enum frame_kind {
+    FLAT_FRAMES, /* no climb and no bank, as on most files of circuits */
+    ROAD_FRAMES, /* see span_is_road */
+    ANY_FRAMES
+};
+
+/* What a kind does not use is left zero. */
 struct curve {
-    float c[4][3]; /* in the offset from that value; c0 is left to the caller */
-    float left[2], right[2], roll[2];
-    float axis[3];
-    float unsure;
+    wide3 c[4];
+    wide left[2], right[2], roll[2];
+    wide3 axis;
+    wide unsure;
 };
 
-INLINE void set_floats(float to[3], trk_vec3 from) {
-    to[0] = (float)from.x;
-    to[1] = (float)from.y;
-    to[2] = (float)from.z;
+struct curve_point {
+    wide3 centre, velocity, side, normal;
+    wide left, right;
+    uint32_t unsure; /* the lanes whose frames are no good */
+};
+
+/* The runs that a vector's lanes belong to. Consecutive sections belong to at most LANES
+ * consecutive runs, so each field is one load and one permute. */
+struct run_lanes {
+    const float *fields; /* of the first lane's run */
+    size_t stride;
+    bool several;
+    wide_int runs; /* counted from the first lane's */
+};
+
+INLINE struct run_lanes one_run(const float *fields, size_t stride) {
+    return (struct run_lanes){.fields = fields, .stride = stride};
 }
 
-/* The same curve, with its parameter counted from t. */
-static inline struct span shifted(const struct span *span, double t) {
-    struct span from_t = *span;
-    from_t.c[0] = span_position(span, t);
-    from_t.c[1] = span_velocity(span, t);
-    from_t.c[2] = v3_scale(span_acceleration(span, t), 0.5);
-    from_t.left.start = ramp_at(span->left, t);
-    from_t.right.start = ramp_at(span->right, t);
-    from_t.roll.start = ramp_at(span->roll, t);
-    return from_t;
+INLINE wide run_field(struct run_lanes run, int field) {
+    const float *from = run.fields + (size_t)field * run.stride;
+    return run.several ? wide_permute(from, run.runs) : wide_all(*from);
 }
 
-/* Lengths are multiplied by `scale`. */
-INLINE void set_curve(struct curve *curve, const struct span *span, double scale) {
-    /* A span starts with the same lengths as a curve, in the same order. */
-    enum { LENGTHS = offsetof(struct curve, roll) / sizeof(float) };
-    _Static_assert(offsetof(struct span, roll) == LENGTHS * sizeof(double), "layouts match");
-    for (size_t i = 0; i < LENGTHS; i++) {
-        double length;
-        memcpy(&length, (const char *)span + i * sizeof length, sizeof length);
-        float scaled = (float)(length * scale);
-        memcpy((char *)curve + i * sizeof scaled, &scaled, sizeof scaled);
+INLINE wide3 run_vector(struct run_lanes run, int field, bool with_z) {
+    return (wide3){run_field(run, field), run_field(run, field + 1),
+                   with_z ? run_field(run, field + 2) : (wide){0}};
+}
+
+INLINE struct curve run_curve(struct run_lanes run, enum frame_kind kind) {
+    bool tilted = kind != FLAT_FRAMES;
+    struct curve curve = {.c = {run_vector(run, RUN_C0, tilted), run_vector(run, RUN_C1, tilted),
+                                run_vector(run, RUN_C2, tilted), run_vector(run, RUN_C3, tilted)},
+                          .left = {run_field(run, RUN_LEFT), run_field(run, RUN_LEFT + 1)},
+                          .right = {run_field(run, RUN_RIGHT), run_field(run, RUN_RIGHT + 1)}};
+    for (int i = 0; i < 2 && tilted; i++)
+        curve.roll[i] = run_field(run, RUN_ROLL + i);
+    if (kind == ANY_FRAMES) {
+        curve.axis = run_vector(run, RUN_AXIS, true);
+        curve.unsure = run_field(run, RUN_UNSURE);
     }
-    double roll = span->roll.start, unsure = UNSURE * span->reach * scale;
-    curve->roll[0] = (float)(fabs(roll) < PI ? roll : roll - 2 * PI * rint(roll * (0.5 / PI)));
-    curve->roll[1] = (float)span->roll.change;
-    memcpy(curve->axis, span->axis, sizeof curve->axis);
-    curve->unsure = (float)(unsure * unsure);
+    return curve;
 }
 
-/* A road: level, the right way up, not steep, and banked by 45° at most. It takes a quarter less
- * work, and none of its frames is unsure. */
-INLINE bool is_road(const struct span *span) {
-    return span->panels == 1 && !(span->flags & SPAN_STEEP) && span->axis[2] == 1 &&
-           fabsf(span->axis[0]) + fabsf(span->axis[1]) == 0 &&
-           greater(fabs(span->roll.start), fabs(ramp_at(span->roll, 1))) <= PI / 4;
+INLINE wide3 curve_velocity(const struct curve *curve, wide t) {
+    return w3_add_scaled(curve->c[1], w3_add_scaled(curve->c[2], curve->c[3], 1.5f * t), t + t);
 }
 
-INLINE wide ramp_lanes(const float ramp[2], wide offset) {
-    return ramp[0] + ramp[1] * offset;
-}
-
-INLINE wide3 curve_centre(const struct curve *curve, wide offset) {
-    wide3 sum = w3_add_scaled(w3_all(curve->c[2]), w3_all(curve->c[3]), offset);
-    sum = w3_add_scaled(w3_all(curve->c[1]), sum, offset);
-    return w3_add_scaled(w3_all(curve->c[0]), sum, offset);
-}
-
-INLINE wide3 curve_velocity(const struct curve *curve, wide offset) {
-    wide3 sum = w3_add_scaled(w3_all(curve->c[2]), w3_all(curve->c[3]), 1.5f * offset);
-    return w3_add_scaled(w3_all(curve->c[1]), sum, offset + offset);
-}
-
-INLINE wide3 road_across(wide3 velocity) {
-    return (wide3){-velocity.y, velocity.x, {0}};
-}
-
-/* axis × velocity */
-INLINE wide3 curve_across(const struct curve *curve, wide3 velocity, bool road) {
-    return road ? road_across(velocity) : w3_cross(w3_all(curve->axis), velocity);
-}
-
-/* The lanes whose frames will be no good. */
-INLINE uint32_t unsure_lanes(const struct curve *curve, wide3 across, bool road) {
-    return road ? 0 : wide_bits(w3_dot(across, across) <= curve->unsure);
-}
-
-struct frames {
-    wide3 side, normal;
-    wide speed;
-};
-
-/* `up` is velocity × across. Scaling both last, together with the roll, keeps the square roots off
- * the longest chain of operations. */
-INLINE struct frames frames_of(wide3 v, wide3 across, wide roll, bool road) {
-    wide plan = v.x * v.x + TINY + v.y * v.y, speed_squared = plan + v.z * v.z, sine, cosine;
-    wide3 up = road ? (wide3){-(v.z * v.x), -(v.z * v.y), plan} : w3_cross(v, across);
-    wide per_speed = wide_rsqrt(speed_squared);
-    wide per_across = wide_rsqrt(road ? plan : w3_dot(across, across));
-    if (road)
+/* `across` is axis × velocity, and `up` is velocity × across. Scaling both last, together with the
+ * roll, keeps the square roots off the longest chain of operations. */
+INLINE void set_frames(struct curve_point *at, const struct curve *curve, wide t,
+                       enum frame_kind kind) {
+    wide3 v = at->velocity, across = {-v.y, v.x, {0}};
+    wide plan = wide_fma(v.y, v.y, wide_fma(v.x, v.x, wide_all(TINY))), sine, cosine;
+    if (kind == FLAT_FRAMES) {
+        wide per_speed = wide_rsqrt(plan);
+        at->side = (wide3){across.x * per_speed, across.y * per_speed, {0}};
+        at->normal = (wide3){{0}, {0}, wide_all(1)};
+        return;
+    }
+    wide3 up = {-(v.z * v.x), -(v.z * v.y), plan};
+    wide across_squared = plan, roll = wide_fma(curve->roll[1], t, curve->roll[0]);
+    if (kind == ROAD_FRAMES) {
         wide_sincos_small(roll, &sine, &cosine);
-    else
+    } else {
+        across = w3_cross(curve->axis, v);
+        up = w3_cross(v, across);
+        across_squared = w3_dot(across, across);
+        at->unsure = wide_bits(across_squared <= curve->unsure);
         wide_sincos(roll, &sine, &cosine);
+    }
+    wide per_speed = wide_rsqrt(wide_fma(v.z, v.z, plan)), per_across = wide_rsqrt(across_squared);
     sine *= per_across;
     cosine *= per_across;
-    struct frames out = {w3_scale(up, sine * per_speed), w3_scale(up, cosine * per_speed),
-                         speed_squared * per_speed};
-    out.side.x += across.x * cosine;
-    out.side.y += across.y * cosine;
-    out.normal.x -= across.x * sine;
-    out.normal.y -= across.y * sine;
-    if (!road) {
-        out.side.z += across.z * cosine;
-        out.normal.z -= across.z * sine;
+    wide3 rolled_up = w3_scale(up, sine * per_speed), kept_up = w3_scale(up, cosine * per_speed);
+    at->side = w3_add_scaled(rolled_up, across, cosine);
+    at->normal = w3_add_scaled(kept_up, across, -sine);
+    if (kind == ROAD_FRAMES) {
+        at->side.z = rolled_up.z;
+        at->normal.z = kept_up.z;
     }
-    return out;
+}
+
+INLINE struct curve_point curve_at(const struct curve *curve, wide t, enum frame_kind kind) {
+    const wide3 *c = curve->c;
+    struct curve_point at = {
+        .centre = w3_add_scaled(c[0], w3_add_scaled(c[1], w3_add_scaled(c[2], c[3], t), t), t),
+        .velocity = curve_velocity(curve, t),
+        .left = wide_fma(curve->left[1], t, curve->left[0]),
+        .right = wide_fma(curve->right[1], t, curve->right[0])};
+    if (kind == FLAT_FRAMES)
+        at.centre.z = at.velocity.z = (wide){0};
+    set_frames(&at, curve, t, kind);
+    return at;
 }
 
 #endif

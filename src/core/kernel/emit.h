@@ -6,9 +6,14 @@
 #include "core/kernel/kernel.h"
 #include "core/kernel/wide3.h"
 
-#define UNROLLED _Pragma("GCC unroll 16")
-
 enum { STREAM_ALIGNMENT = 32 };
+
+struct source {
+    const struct sections *sections;
+    const float *edges;
+    uint32_t section_count;
+    bool start_cap, end_cap;
+};
 
 struct output {
     char *to;
@@ -58,8 +63,8 @@ INLINE void put_vertex(struct output *out, const struct vertices *vertices, int 
 
 INLINE void put_ribbon_sections(struct output *out, const struct source *source, uint32_t first,
                                 uint32_t count) {
-    wide3 normal = w3_load(source->planes + PLANE_NORMAL + first);
-    wide v = wide_load(source->planes + PLANE_V + first);
+    wide3 normal = w3_load(source->sections->normals + first);
+    wide v = wide_load(source->sections->v + first);
     struct vertices left =
         transpose_vertices(*out, w3_load(source->edges + first), normal, wide_all(0), v);
     struct vertices right = transpose_vertices(*out, w3_load(source->edges + VECTOR_FLOATS + first),
@@ -90,14 +95,16 @@ INLINE wide3 in_all_lanes(const float *planes) {
  * normal along the path. */
 INLINE void put_row(struct output *out, const struct source *source, const struct profile *profile,
                     uint32_t section, float cap) {
-    const float *planes = source->planes + section, *edges = source->edges + section;
+    const struct sections *sections = source->sections;
+    const float *edges = source->edges + section;
     wide3 left = in_all_lanes(edges), right = in_all_lanes(edges + VECTOR_FLOATS);
     wide3 past_left = w3_sub(in_all_lanes(edges + EDGE_OUTER_LEFT * VECTOR_FLOATS), left);
     wide3 past_right = w3_sub(in_all_lanes(edges + EDGE_OUTER_RIGHT * VECTOR_FLOATS), right);
-    wide3 centre = in_all_lanes(planes + PLANE_CENTRE), side = in_all_lanes(planes + PLANE_SIDE);
-    wide3 up = in_all_lanes(planes + PLANE_NORMAL), across = w3_sub(left, right);
+    wide3 centre = in_all_lanes(sections->centres + section),
+          side = in_all_lanes(sections->sides + section);
+    wide3 up = in_all_lanes(sections->normals + section), across = w3_sub(left, right);
     wide3 unit_side = w3_unit(side);
-    wide width = w3_length(across), step = wide_all(source->step), steps = 1 / step;
+    wide width = w3_length(across), step = wide_all((float)sections->step), steps = 1 / step;
     wide to_left = w3_length(w3_sub(left, centre)), to_right = w3_length(w3_sub(right, centre));
 
     for (uint32_t first = 0; first < profile->column_count; first += LANES) {
@@ -110,17 +117,17 @@ INLINE void put_row(struct output *out, const struct source *source, const struc
         offset = w3_add_scaled(offset, past_left, COLUMNS(outer_left_share));
         offset = w3_add_scaled(offset, past_right, COLUMNS(outer_right_share));
         offset = w3_add_scaled(offset, side, COLUMNS(across));
-        offset = w3_add_scaled(offset, up, COLUMNS(up) + COLUMNS(up_share) * width);
+        offset = w3_add_scaled(offset, up, wide_fma(COLUMNS(up_share), width, COLUMNS(up)));
         wide3 position = w3_add_scaled(anchor, w3_round(w3_scale(offset, steps)), step);
 
         wide n[2];
         for (int k = 0; k < 2; k++)
-            n[k] = COLUMNS(normal[k]) + to_left * COLUMNS(normal_per_left[k]) +
-                   to_right * COLUMNS(normal_per_right[k]);
+            n[k] = wide_fma(to_right, COLUMNS(normal_per_right[k]),
+                            wide_fma(to_left, COLUMNS(normal_per_left[k]), COLUMNS(normal[k])));
         wide3 normal = w3_unit(cap != 0 ? w3_scale(w3_cross(side, up), wide_all(cap))
                                         : w3_add_scaled(w3_scale(unit_side, n[0]), up, n[1]));
         struct vertices vertices =
-            transpose_vertices(*out, position, normal, COLUMNS(u), wide_all(planes[PLANE_V]));
+            transpose_vertices(*out, position, normal, COLUMNS(u), wide_all(sections->v[section]));
 #undef COLUMNS
         UNROLLED
         for (int lane = 0; lane < LANES; lane++)
@@ -164,11 +171,14 @@ static void emit_packed_ribbon(const struct source *source, struct output out) {
         stream_bytes(out.to, buffer, 2 * source->section_count * sizeof *buffer);
 }
 
-static void emit_chunk(const struct source *source, const struct profile *profile,
-                       trk_layout layout, void *vertices, bool stream) {
-    bool packed = layout == TRK_LAYOUT_PACKED;
-    float v_scale = packed && source->length > 0 ? TRK_PACKED_V_SCALE / source->length : 0;
-    stream = stream && (packed || (uintptr_t)vertices % STREAM_ALIGNMENT == 0);
+static void emit_chunk(const struct sections *sections, const struct profile *profile,
+                       const struct emit_options *options, void *vertices) {
+    const struct source *source =
+        &(struct source){sections, sections_edge(sections, EDGE_LEFT), options->section_count,
+                         options->start_cap, options->end_cap};
+    bool packed = options->layout == TRK_LAYOUT_PACKED;
+    float v_scale = packed && options->length > 0 ? TRK_PACKED_V_SCALE / options->length : 0;
+    bool stream = options->stream && (packed || (uintptr_t)vertices % STREAM_ALIGNMENT == 0);
     /* Constant options give each common case a loop of its own. */
     if (!profile->ribbon)
         emit_profile(*source, profile, (struct output){vertices, packed, stream, v_scale});

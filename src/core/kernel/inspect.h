@@ -7,34 +7,50 @@
 #include "core/kernel/kernel.h"
 #include "core/kernel/wide3.h"
 
-/* A quad's first triangle is turned over when its left edge steps behind its first section, and
- * its second when its right edge starts ahead of its second section. */
-static void flag_folds(struct chunk *chunk, const struct sheet *sheet, uint32_t first,
-                       uint32_t end) {
-    for (int edge = 0; edge < sheet->profile->edge_count; edge++) {
-        const float *points = sheet->planes + PLANE_EDGES + edge * VECTOR_FLOATS;
-        const float *tangents = sheet->tangents + edge % 2;
-        for (size_t i = first; i < end; i += LANES) {
-            wide3 step = w3_sub(w3_load(points + i + 1), w3_load(points + i));
-            uint32_t lanes = wide_bits(w3_dot(step, w3_load(tangents + i)) < 0);
-            for (lanes &= end - i < LANES ? (1U << (end - i)) - 1 : UINT32_MAX; lanes;
-                 lanes &= lanes - 1)
-                flag_quad(chunk, edge, (uint32_t)i + (uint32_t)__builtin_ctz(lanes));
-        }
-    }
+#define STALL_TILT 0.25f  /* the tangent of a triangle's tilt from its section's plane... */
+#define STALL_SHARE 0.15f /* ...where its edge advances by this share of the other's at most */
+
+INLINE wide3 edge_steps(const struct sections *sections, int edge, size_t quad) {
+    const float *points = sections_edge(sections, edge) + quad;
+    return w3_sub(w3_load(points + 1), w3_load(points));
 }
 
-static void find_turned(const struct chunk *chunk, const float *edges, uint64_t words[QUAD_WORDS]) {
-    const float *left = edges, *right = edges + VECTOR_FLOATS,
-                *normals = chunk->planes + PLANE_NORMAL;
-    for (size_t i = 0; i < chunk->quad_count; i += LANES) {
-        wide3 left_1 = w3_load(left + i + 1), right_0 = w3_load(right + i);
-        wide3 left_step = w3_sub(left_1, w3_load(left + i)), diagonal = w3_sub(left_1, right_0);
-        wide3 right_step = w3_sub(w3_load(right + i + 1), right_0);
-        wide first = w3_dot(w3_cross(left_step, diagonal), w3_load(normals + i));
-        wide second = w3_dot(w3_cross(right_step, diagonal), w3_load(normals + i + 1));
-        words[i / 64] |= (uint64_t)wide_bits((first < 0) | (second < 0)) << (i % 64);
+INLINE void set_quad_bits(uint64_t words[QUAD_WORDS], size_t quad, uint32_t lanes) {
+    words[quad / 64] |= (uint64_t)lanes << (quad % 64);
+}
+
+/* A step runs backwards if it does so from either of its sections. */
+static bool mark_folds(struct fold_marks *marks, const struct sections *sections,
+                       const uint64_t suspects[QUAD_WORDS]) {
+    uint32_t any = 0;
+    float slack = ROUNDING_BACK * (float)sections->step;
+    for (size_t i = 0; i < CHUNK_QUADS; i += LANES) {
+        uint32_t wanted = (uint32_t)(suspects[i / 64] >> (i % 64)) & ((1U << LANES) - 1);
+        if (!wanted)
+            continue;
+        wide3 from = w3_load(sections->tangents + i), to = w3_load(sections->tangents + i + 1);
+        wide from_scale = wide_rsqrt_estimate(w3_dot(from, from));
+        wide to_scale = wide_rsqrt_estimate(w3_dot(to, to));
+        for (int left = 0; left < sections->edge_count; left += 2) {
+            const wide3 steps[2] = {edge_steps(sections, left, i),
+                                    edge_steps(sections, left + 1, i)};
+            wide advances[2];
+            for (int k = 0; k < 2; k++)
+                advances[k] =
+                    wide_min(w3_dot(steps[k], from) * from_scale, w3_dot(steps[k], to) * to_scale);
+            for (int k = 0; k < 2; k++) {
+                wide rise = wide_abs(w3_dot(steps[k], w3_load(sections->normals + i))) - slack;
+                uint32_t backward = wanted & wide_bits(advances[k] < -slack);
+                uint32_t stalled = wanted & ~backward &
+                                   wide_bits((advances[k] < STALL_SHARE * advances[!k]) &
+                                             (rise > STALL_TILT * wide_abs(advances[k])));
+                set_quad_bits(marks->backward[left + k], i, backward);
+                set_quad_bits(marks->stalled[left + k], i, stalled);
+                any |= backward | stalled;
+            }
+        }
     }
+    return any != 0;
 }
 
 struct range {
@@ -60,7 +76,7 @@ INLINE struct range range_union(struct range a, struct range b) {
 }
 
 INLINE wide along(const float *edge, float x, float y) {
-    return wide_load(edge) * x + wide_load(edge + PLANE_FLOATS) * y;
+    return wide_scale_add(wide_load(edge), x, wide_load(edge + PLANE_FLOATS) * y);
 }
 
 static void bound_slabs(struct slabs *slabs, const float *edges, uint32_t leaf_count) {
@@ -89,10 +105,21 @@ static void bound_slabs(struct slabs *slabs, const float *edges, uint32_t leaf_c
     }
 }
 
-static void bound_chunk(struct chunk *chunk, const float *edges) {
+/* With the last section repeated, no kernel needs a case for a part of a leaf. */
+INLINE void pad_edges(float *edges, int edge_count, uint32_t quad_count) {
+    if (quad_count % LEAF_QUADS == 0)
+        return;
+    for (float *last = edges + quad_count; edge_count--; last += VECTOR_FLOATS)
+        for (int axis = 0; axis < 3; axis++)
+            for (int i = 0; i < LEAF_QUADS; i += LANES)
+                wide_store(last + axis * PLANE_FLOATS + 1 + i, wide_all(last[axis * PLANE_FLOATS]));
+}
+
+static void bound_chunk(struct chunk *chunk, float *edges, int edge_count) {
+    pad_edges(edges, edge_count, chunk->content.quad_count);
     struct boxes *leaves = &chunk->leaves;
     struct range all_x = {wide_all(INFINITY), wide_all(-INFINITY)}, all_y = all_x;
-    uint32_t leaf_count = (chunk->quad_count + LEAF_QUADS - 1) / LEAF_QUADS;
+    uint32_t leaf_count = chunk_leaf_count(chunk);
     for (uint32_t leaf = 0; leaf < FANOUT; leaf++) {
         four least = {INFINITY, INFINITY, INFINITY, INFINITY};
         if (leaf < leaf_count) {
@@ -108,8 +135,8 @@ static void bound_chunk(struct chunk *chunk, const float *edges) {
         leaves->max_x[leaf] = -least[2];
         leaves->max_y[leaf] = -least[3];
     }
-    if (chunk->dense)
-        bound_slabs(&chunk->slabs, edges, leaf_count);
+    if (chunk->slabs)
+        bound_slabs(chunk->slabs, edges, leaf_count);
     struct range z = coordinate_range(edges + 2 * PLANE_FLOATS, 0, leaf_count * LEAF_QUADS);
     four low = wide_least(all_x.low, all_y.low, z.low, z.low);
     four high = -wide_least(-all_x.high, -all_y.high, -z.high, -z.high);

@@ -1,4 +1,4 @@
-/* Measures how a part of a span bends and twists, for adaptive subdivision. */
+/* Measures how a part of a careful span bends and twists, at 16 sections. A lane is a section. */
 #ifndef CORE_KERNEL_PROBE_H
 #define CORE_KERNEL_PROBE_H
 
@@ -7,6 +7,8 @@
 #include "core/kernel/curve.h"
 
 enum { PROBE_SECTIONS = PROBE_STEPS + 1, PROBE_VECTORS = PROBE_SECTIONS / LANES };
+
+#define UNEVEN_SPEED 1.25f /* where the speed changes more in a step, a bend can hide within it */
 
 #define NEXT_LANE(i) COUNTING((i) + 1)
 
@@ -19,7 +21,7 @@ INLINE wide3 w3_next(wide3 a, wide3 b) {
 /* The squared distance from the middle of three points to the chord of the others, given the two
  * steps between them. */
 INLINE wide sag_squared(wide3 first, wide3 second) {
-    wide3 chord = w3_add_scaled(first, second, wide_all(1));
+    wide3 chord = w3_add(first, second);
     wide along = w3_dot(first, chord) / (w3_dot(chord, chord) + FLT_MIN);
     wide3 sag = w3_sub(first, w3_scale(chord, wide_min(wide_max(along, wide_all(0)), wide_all(1))));
     return w3_dot(sag, sag);
@@ -32,20 +34,21 @@ INLINE float peak(const float *series, int count, float greatest) {
     return after > greatest ? after : greatest;
 }
 
-struct sections {
+struct probed {
     wide3 left, right, tangent, side, normal;
+    wide speed;
 };
 
-INLINE struct sections probe_sections(const struct span *span, double t, const struct curve *curve,
-                                      wide offset, bool road) {
-    wide3 velocity = curve_velocity(curve, offset), across = curve_across(curve, velocity, road);
-    struct frames frames = frames_of(velocity, across, ramp_lanes(curve->roll, offset), road);
-    struct sections at = {
-        .tangent = w3_scale(velocity, 1 / frames.speed), frames.side, frames.normal};
-    uint32_t lanes = unsure_lanes(curve, across, road);
-    if (lanes) {
-        struct sections redone = at; /* a copy, so that `at` can stay in registers */
-        for (; lanes; lanes &= lanes - 1) {
+INLINE struct probed probe_sections(struct run_lanes run, const struct span *span, double t,
+                                    wide offset, enum frame_kind kind) {
+    const struct curve curve = run_curve(run, kind);
+    struct curve_point point = curve_at(&curve, offset, kind);
+    wide speed = wide_sqrt(w3_dot(point.velocity, point.velocity) + TINY);
+    struct probed at = {
+        .tangent = w3_scale(point.velocity, 1 / speed), point.side, point.normal, speed};
+    if (point.unsure) {
+        struct probed redone = at; /* a copy, so that `at` can stay in registers */
+        for (uint32_t lanes = point.unsure; lanes; lanes &= lanes - 1) {
             int lane = __builtin_ctz(lanes);
             double exact = t + offset[lane];
             struct frame frame = tm_span_frame(span, exact > 1 - 2 * FLT_EPSILON ? 1 : exact);
@@ -55,28 +58,19 @@ INLINE struct sections probe_sections(const struct span *span, double t, const s
         }
         at = redone;
     }
-    wide3 centre = curve_centre(curve, offset);
-    at.left = w3_add_scaled(centre, at.side, ramp_lanes(curve->left, offset));
-    at.right = w3_add_scaled(centre, at.side, -ramp_lanes(curve->right, offset));
+    at.left = w3_add_scaled(point.centre, at.side, point.left);
+    at.right = w3_add_scaled(point.centre, at.side, -point.right);
     return at;
 }
 
-static struct probe probe_span(const struct span *span, double t, double length) {
-    struct curve curve;
-    if (t == 0) {
-        set_curve(&curve, span, 1);
-    } else {
-        struct span from_t = shifted(span, t);
-        set_curve(&curve, &from_t, 1);
-    }
-    set_floats(curve.c[0], (trk_vec3){0});
-    struct sections at[PROBE_VECTORS];
+static struct probe probe_run(const float run[RUN_FIELDS], const struct span *span, double t) {
+    const struct run_lanes lanes = one_run(run, 1);
+    struct probed at[PROBE_VECTORS];
     wide3 left[PROBE_VECTORS], right[PROBE_VECTORS];
     for (int i = 0; i < PROBE_VECTORS; i++) {
-        wide number = wide_lane_numbers() + (float)(i * LANES);
-        wide offset = number * (float)(length / PROBE_STEPS);
-        at[i] = is_road(span) ? probe_sections(span, t, &curve, offset, true)
-                              : probe_sections(span, t, &curve, offset, false);
+        wide offset = (wide_lane_numbers() + (float)(i * LANES)) * run[RUN_DT];
+        at[i] = span_is_road(span) ? probe_sections(lanes, span, t, offset, ROAD_FRAMES)
+                                   : probe_sections(lanes, span, t, offset, ANY_FRAMES);
         left[i] = at[i].left;
         right[i] = at[i].right;
     }
@@ -88,14 +82,14 @@ static struct probe probe_span(const struct span *span, double t, double length)
         right[i] = w3_sub(w3_next(right[i], right[next]), right[i]);
     }
     float bends[PROBE_SECTIONS], twists[PROBE_SECTIONS];
-    wide most_bend = {0}, most_twist = {0}, most_turn = {0}, all_bend = {0}, all_twist = {0};
+    wide most_bend = {0}, most_twist = {0}, most_turn = {0}, hidden = {0}, all_bend = {0},
+         all_twist = {0};
     for (int i = 0; i < PROBE_VECTORS; i++) {
         int next = i + 1 < PROBE_VECTORS ? i + 1 : i;
         wide number = wide_lane_numbers() + (float)(i * LANES);
         wide bend = wide_sqrt(wide_max(sag_squared(left[i], w3_next(left[i], left[next])),
                                        sag_squared(right[i], w3_next(right[i], right[next]))));
-        wide3 normal =
-            w3_add_scaled(at[i].normal, w3_next(at[i].normal, at[next].normal), wide_all(1));
+        wide3 normal = w3_add(at[i].normal, w3_next(at[i].normal, at[next].normal));
         wide twist = wide_abs(w3_dot(w3_sub(left[i], right[i]), normal)) * 0.125f;
         wide cosine = wide_min(w3_dot(at[i].tangent, w3_next(at[i].tangent, at[next].tangent)),
                                w3_dot(at[i].side, w3_next(at[i].side, at[next].side)));
@@ -105,17 +99,23 @@ static struct probe probe_span(const struct span *span, double t, double length)
         wide_store(twists + i * LANES, twist);
         most_bend = wide_max(most_bend, bend);
         most_twist = wide_max(most_twist, twist);
-        most_turn = wide_max(most_turn, wide_keep(number < PROBE_STEPS, 2 - 2 * cosine));
+        wide turn = wide_keep(number < PROBE_STEPS, 2 - 2 * cosine);
+        wide speed = at[i].speed, next_speed = SHUFFLE(speed, at[next].speed, NEXT_LANE);
+        most_turn = wide_max(most_turn, turn);
+        hidden = wide_max(hidden, wide_keep(wide_max(speed, next_speed) >
+                                                UNEVEN_SPEED * wide_min(speed, next_speed),
+                                            turn));
         all_bend += bend;
         all_twist += twist;
     }
-    four most = -wide_least(-most_bend, -most_twist, -most_turn, -most_turn);
+    four most = -wide_least(-most_bend, -most_twist, -most_turn, -hidden);
     return (struct probe){
         .bend = peak(bends, PROBE_STEPS - 1, most[0]),
         .mean_bend = wide_running_sum(all_bend)[LANES - 1] * (1.0f / (PROBE_STEPS - 1)),
         .twist = peak(twists, PROBE_STEPS, most[1]),
         .mean_twist = wide_running_sum(all_twist)[LANES - 1] * (1.0f / PROBE_STEPS),
-        .turn = sqrtf(most[2])};
+        .turn = sqrtf(most[2]),
+        .hidden_turn = sqrtf(most[3])};
 }
 
 #endif

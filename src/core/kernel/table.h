@@ -4,25 +4,30 @@
 
 #include "core/kernel/emit.h"
 #include "core/kernel/inspect.h"
-#include "core/kernel/measure.h"
+#include "core/kernel/nearest.h"
+#include "core/kernel/pick.h"
+#include "core/kernel/plan.h"
 #include "core/kernel/probe.h"
-#include "core/kernel/search.h"
-#include "core/kernel/sweep.h"
+#include "core/kernel/runs.h"
 
 const struct kernel *KERNEL_NAME(void);
 
 const struct kernel *KERNEL_NAME(void) {
     static const struct kernel kernel = {.isa = KERNEL_ISA,
-                                         .measure = measure_spans,
-                                         .sweep = sweep_runs,
-                                         .probe = probe_span,
-                                         .flag_folds = flag_folds,
-                                         .find_turned = find_turned,
+                                         .plan = plan_spans,
+                                         .probe = probe_run,
+                                         .sweep_spans = sweep_plain_spans,
+                                         .sweep_run = sweep_careful_run,
+                                         .mark_folds = mark_folds,
                                          .bound = bound_chunk,
                                          .emit = emit_chunk,
                                          .stream = stream_bytes,
                                          .fence = stream_fence,
-                                         .search = search_mesh};
+                                         .pick = pick_point,
+                                         .pick_points = pick_points,
+                                         .search_tree = search_tree,
+                                         .search_chunk = search_chunk,
+                                         .nearest = find_nearest};
     return &kernel;
 }
 

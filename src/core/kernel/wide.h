@@ -12,12 +12,16 @@
 #include <immintrin.h>
 #endif
 
-#include "core/chunk.h"
+#include "core/chunk/chunk.h"
 
 #define INLINE static inline __attribute__((always_inline))
+#define NOT_INLINE static __attribute__((noinline))
+#define UNROLLED _Pragma("GCC unroll 16")
 
 typedef float wide __attribute__((vector_size(4 * LANES)));
 typedef int32_t wide_int __attribute__((vector_size(4 * LANES)));
+typedef double wide_double __attribute__((vector_size(4 * LANES))); /* half as many lanes */
+typedef float half_wide __attribute__((vector_size(2 * LANES)));
 typedef float four __attribute__((vector_size(16)));
 
 /* EACH_FOUR(f) lists f(0), f(4) and so on: the indices of a shuffle, four lanes at a time. */
@@ -36,32 +40,48 @@ INLINE wide wide_all(float value) {
     return value - (wide){0};
 }
 
-/* wide_bits takes the sign of each lane. wide_rsqrt_estimate is good to 11 bits or more. */
+/* wide_bits takes the sign of each lane. wide_rsqrt_estimate is good to 11 bits or more.
+ * wide_fma(a, b, c) is a * b + c, rounded once where the processor can; the compiler is not allowed
+ * to fuse anything by itself. wide_permute(from, lanes) is from[lanes[i] % LANES]. */
 #if defined(__AVX512DQ__) && LANES == 16
 #define wide_min _mm512_min_ps
 #define wide_max _mm512_max_ps
-#define wide_sqrt _mm512_sqrt_ps
+#define wide_sqrt(a) ((wide)_mm512_sqrt_ps(a))
 #define wide_rsqrt_estimate _mm512_rsqrt14_ps
 #define wide_round(a) _mm512_cvtepi32_ps(_mm512_cvtps_epi32(a))
 #define wide_bits(mask) ((uint32_t)_mm512_movepi32_mask((__m512i)(mask)))
 #define wide_stream _mm512_stream_ps
+#define wide_fma(a, b, c) ((wide)_mm512_fmadd_ps(a, b, c))
+#define wide_double_sqrt _mm512_sqrt_pd
+#define wide_permute(from, lanes) ((wide)_mm512_permutexvar_ps((__m512i)(lanes), _mm512_loadu_ps(from)))
+#define wide_widen(bytes) ((wide_int)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)(bytes))))
+#define wide_select(mask, a, b)                                                                    \
+    ((wide)_mm512_ternarylogic_epi32((__m512i)(mask), (__m512i)(a), (__m512i)(b), 0xCA))
 #elif defined(__AVX2__) && LANES == 8
 #define wide_min _mm256_min_ps
 #define wide_max _mm256_max_ps
-#define wide_sqrt _mm256_sqrt_ps
+#define wide_sqrt(a) ((wide)_mm256_sqrt_ps(a))
 #define wide_rsqrt_estimate _mm256_rsqrt_ps
 #define wide_round(a) _mm256_round_ps(a, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC)
 #define wide_bits(mask) ((uint32_t)_mm256_movemask_ps((wide)(mask)))
 #define wide_stream _mm256_stream_ps
+#ifdef __FMA__
+#define wide_fma(a, b, c) ((wide)_mm256_fmadd_ps(a, b, c))
+#endif
+#define wide_double_sqrt _mm256_sqrt_pd
+#define wide_permute(from, lanes) ((wide)_mm256_permutevar8x32_ps(_mm256_loadu_ps(from), (__m256i)(lanes)))
+#define wide_widen(bytes) ((wide_int)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)(bytes))))
+#define wide_select(mask, a, b) ((wide)_mm256_blendv_ps(b, a, (wide)(mask)))
 #elif defined(__SSE2__) && LANES == 4
 #include <emmintrin.h>
 #define wide_min _mm_min_ps
 #define wide_max _mm_max_ps
-#define wide_sqrt _mm_sqrt_ps
+#define wide_sqrt(a) ((wide)_mm_sqrt_ps(a))
 #define wide_rsqrt_estimate _mm_rsqrt_ps
 #define wide_round(a) _mm_cvtepi32_ps(_mm_cvtps_epi32(a))
 #define wide_bits(mask) ((uint32_t)_mm_movemask_ps((wide)(mask)))
 #define wide_stream _mm_stream_ps
+#define wide_double_sqrt _mm_sqrt_pd
 #elif defined(__aarch64__) && LANES == 4
 #include <arm_neon.h>
 #define wide_min vminnmq_f32
@@ -69,6 +89,8 @@ INLINE wide wide_all(float value) {
 #define wide_sqrt vsqrtq_f32
 #define wide_rsqrt_estimate(a) (1 / vsqrtq_f32(a))
 #define wide_round vrndnq_f32
+#define wide_fma(a, b, c) vfmaq_f32(c, a, b)
+#define wide_double_sqrt vsqrtq_f64
 #define wide_bits(mask) ((uint32_t)vaddvq_s32((mask) & (wide_int){1, 2, 4, 8}))
 #else
 #define LANE_BY_LANE(name, parameters, value)                                                      \
@@ -90,6 +112,72 @@ INLINE uint32_t wide_bits(wide_int mask) {
     return bits;
 }
 #endif
+
+#ifndef wide_fma
+#define wide_fma(a, b, c) ((a) * (b) + (c))
+#endif
+
+#ifndef wide_double_sqrt
+INLINE wide_double wide_double_sqrt(wide_double a) {
+    for (int i = 0; i < LANES / 2; i++)
+        a[i] = sqrt(a[i]);
+    return a;
+}
+#endif
+
+#ifndef wide_permute
+INLINE wide wide_permute(const float *from, wide_int lanes) {
+    wide picked = {0};
+    for (int i = 0; i < LANES; i++)
+        picked[i] = from[lanes[i] & (LANES - 1)];
+    return picked;
+}
+
+INLINE wide_int wide_widen(const uint8_t *bytes) {
+    wide_int lanes = {0};
+    for (int i = 0; i < LANES; i++)
+        lanes[i] = bytes[i];
+    return lanes;
+}
+
+/* Each lane of a mask is all ones or all zeros. */
+INLINE wide wide_select(wide_int mask, wide a, wide b) {
+    return (wide)((mask & (wide_int)a) | (~mask & (wide_int)b));
+}
+#endif
+
+/* a * k + c */
+INLINE wide wide_scale_add(wide a, float k, wide c) {
+    return wide_fma(a, wide_all(k), c);
+}
+
+INLINE wide_int wide_int_load(const uint32_t *from) {
+    wide_int value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+INLINE wide_double wide_double_load(const double *from) {
+    wide_double value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+INLINE wide wide_narrow(wide_double low, wide_double high) {
+    return __builtin_shufflevector(__builtin_convertvector(low, half_wide),
+                                   __builtin_convertvector(high, half_wide), EACH_FOUR(COUNTING));
+}
+
+INLINE wide wide_from_doubles(const double *from) {
+    return wide_narrow(wide_double_load(from), wide_double_load(from + LANES / 2));
+}
+
+/* from[1] - from[0] and so on, taken in doubles so that large values lose nothing. */
+INLINE wide wide_differences(const double *from) {
+    const double *high = from + LANES / 2;
+    return wide_narrow(wide_double_load(from + 1) - wide_double_load(from),
+                       wide_double_load(high + 1) - wide_double_load(high));
+}
 
 INLINE wide wide_load(const float *from) {
     wide value;
@@ -127,27 +215,36 @@ INLINE wide wide_keep(wide_int mask, wide a) {
 /* One Newton step brings the estimate to about 22 bits. */
 INLINE wide wide_rsqrt(wide a) {
     wide estimate = wide_rsqrt_estimate(a);
-    return estimate * (1.5f - 0.5f * a * estimate * estimate);
+    return wide_fma(a * estimate, estimate, wide_all(-3)) * (-0.5f * estimate);
 }
+
+/* terms[0] + terms[1] x + terms[2] x² and so on. */
+INLINE wide wide_series(wide x, const float *terms, int count) {
+    wide sum = wide_all(terms[count - 1]);
+    UNROLLED
+    for (int i = count - 2; i >= 0; i--)
+        sum = wide_fma(sum, x, wide_all(terms[i]));
+    return sum;
+}
+
+static const float sine_terms[] = {
+    1, -1.0f / 6, 1.0f / 120, -1.0f / 5040, 1.0f / 362880, -1.0f / 39916800.0f};
+static const float cosine_terms[] = {
+    1, -0.5f, 1.0f / 24, -1.0f / 720, 1.0f / 40320, -1.0f / 3628800, 1.0f / 479001600.0f};
 
 /* Taylor series for angles up to 45°, with errors below 4e-7. */
 INLINE void wide_sincos_small(wide x, wide *sine, wide *cosine) {
-    wide xx = x * x;
-    *sine = ((xx * (-1.0f / 5040) + 1.0f / 120) * xx - 1.0f / 6) * (xx * x) + x;
-    *cosine = (((xx * (1.0f / 40320) - 1.0f / 720) * xx + 1.0f / 24) * xx - 0.5f) * xx + 1;
+    *sine = x * wide_series(x * x, sine_terms, 4);
+    *cosine = wide_series(x * x, cosine_terms, 5);
 }
 
 /* Taylor series on a half turn about zero, with errors below 1e-7. */
 INLINE void wide_sincos(wide angle, wide *sine, wide *cosine) {
     wide half_turns = wide_round(angle * 0.318309886f);
-    wide x = angle - half_turns * 3.14159265f, xx = x * x;
-    wide s = xx * (-1.0f / 39916800.0f) + 1.0f / 362880,
-         c = xx * (1.0f / 479001600.0f) - 1.0f / 3628800;
-    s = ((s * xx - 1.0f / 5040) * xx + 1.0f / 120) * xx - 1.0f / 6;
-    c = (((c * xx + 1.0f / 40320) * xx - 1.0f / 720) * xx + 1.0f / 24) * xx - 0.5f;
+    wide x = wide_scale_add(half_turns, -3.14159265f, angle);
     wide_int sign = -(__builtin_convertvector(half_turns, wide_int) & 1) & INT32_MIN;
-    *sine = (wide)((wide_int)(s * xx * x + x) ^ sign);
-    *cosine = (wide)((wide_int)(c * xx + 1) ^ sign);
+    *sine = (wide)((wide_int)(x * wide_series(x * x, sine_terms, 6)) ^ sign);
+    *cosine = (wide)((wide_int)wide_series(x * x, cosine_terms, 7) ^ sign);
 }
 
 #define UP_ONE(i) LANES + (i) + 3, (i), (i) + 1, (i) + 2
@@ -225,6 +322,8 @@ INLINE void store_fours(float *to, wide a, wide b, int group, bool stream) {
 #endif
 }
 
+#define SWAP_ONES(i) (i) + 1, (i), (i) + 3, (i) + 2
+#define SWAP_TWOS(i) (i) + 2, (i) + 3, (i), (i) + 1
 #define SWAP_FOURS(i) COUNTING(((i) ^ 4) % LANES)
 #define SWAP_EIGHTS(i) COUNTING(((i) ^ 8) % LANES)
 
@@ -238,6 +337,15 @@ INLINE four wide_least(wide a, wide b, wide c, wide d) {
     if (LANES > 4)
         least = wide_min(least, SHUFFLE(least, least, SWAP_FOURS));
     return wide_four(least, 0);
+}
+
+INLINE float wide_least_lane(wide a) {
+    if (LANES > 8)
+        a = wide_min(a, SHUFFLE(a, a, SWAP_EIGHTS));
+    if (LANES > 4)
+        a = wide_min(a, SHUFFLE(a, a, SWAP_FOURS));
+    a = wide_min(a, SHUFFLE(a, a, SWAP_TWOS));
+    return wide_min(a, SHUFFLE(a, a, SWAP_ONES))[0];
 }
 
 #endif

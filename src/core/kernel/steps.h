@@ -1,0 +1,77 @@
+/* How many even steps keep a gentle span within the error bound. A lane is a span.
+ *
+ * Both edges are evaluated at five sections. Each three in a row give the sag of an edge, and each
+ * two the twist of a quad. A gentle span's sags and twists change slowly, so they are carried on to
+ * its ends, where they are often greatest. With n steps the error is bend / n² + twist / n. */
+#ifndef CORE_KERNEL_STEPS_H
+#define CORE_KERNEL_STEPS_H
+
+#include "core/kernel/curve.h"
+
+enum { SAMPLES = 5 };
+
+/* The square of the greatest of a quadratic's values at three places and one place beyond each. */
+INLINE wide peak_squared(const wide3 at[3], bool only_z) {
+    wide3 before = w3_add_scaled(at[2], w3_sub(at[0], at[1]), wide_all(3));
+    wide3 after = w3_add_scaled(at[0], w3_sub(at[2], at[1]), wide_all(3));
+    if (only_z) {
+        wide most = wide_max(wide_max(wide_abs(before.z), wide_abs(after.z)), wide_abs(at[1].z));
+        return most * most;
+    }
+    return wide_max(wide_max(w3_dot(before, before), w3_dot(after, after)), w3_dot(at[1], at[1]));
+}
+
+/* The square of an edge's greatest second difference across its own direction. Where it may fold it
+ * has no direction to speak of, so all of the difference counts. */
+INLINE wide edge_bend_squared(const wide3 points[SAMPLES], wide_int may_fold, bool flat) {
+    wide3 differences[3], sags[3];
+    UNROLLED
+    for (int i = 0; i < 3; i++) {
+        wide3 chord = w3_sub(points[i + 2], points[i]);
+        differences[i] =
+            w3_add_scaled(w3_add(points[i], points[i + 2]), points[i + 1], wide_all(-2));
+        wide squared = flat ? wide_fma(chord.y, chord.y, chord.x * chord.x) : w3_dot(chord, chord);
+        sags[i] = w3_scale(w3_cross(differences[i], chord), wide_rsqrt_estimate(squared));
+    }
+    wide bend = peak_squared(sags, flat);
+    return wide_bits(may_fold) ? wide_select(may_fold, peak_squared(differences, false), bend)
+                               : bend;
+}
+
+/* The greatest distance of a quad's diagonal from its centre, if the span were one quad. */
+INLINE wide greatest_twist(const wide3 left[SAMPLES], const wide3 right[SAMPLES],
+                           const wide3 normals[SAMPLES]) {
+    wide twists[SAMPLES - 1];
+    UNROLLED
+    for (int i = 0; i < SAMPLES - 1; i++)
+        twists[i] = w3_dot(w3_sub(w3_sub(left[i + 1], right[i + 1]), w3_sub(left[i], right[i])),
+                           w3_add(normals[i], normals[i + 1]));
+    wide start = 1.875f * twists[0] - 1.25f * twists[1] + 0.375f * twists[2];
+    wide end = 1.875f * twists[3] - 1.25f * twists[2] + 0.375f * twists[1];
+    return 0.5f * wide_max(wide_max(wide_abs(start), wide_abs(end)),
+                           wide_max(wide_abs(twists[1]), wide_abs(twists[2])));
+}
+
+/* Not yet rounded up. */
+INLINE wide steps_for_error(const struct curve *curve, wide_int may_fold, float error,
+                            enum frame_kind kind) {
+    bool flat = kind == FLAT_FRAMES;
+    wide3 left[SAMPLES], right[SAMPLES], normals[SAMPLES];
+    UNROLLED
+    for (int i = 0; i < SAMPLES; i++) {
+        struct curve_point at = curve_at(curve, wide_all((float)i / (SAMPLES - 1)), kind);
+        left[i] = w3_add_scaled(at.centre, at.side, at.left);
+        right[i] = w3_add_scaled(at.centre, at.side, -at.right);
+        normals[i] = at.normal;
+        if (flat)
+            left[i].z = right[i].z = (wide){0};
+    }
+    /* A sag is an eighth of the second derivative, which is 16 times these differences. */
+    wide bend = 2 * wide_sqrt(wide_max(edge_bend_squared(left, may_fold, flat),
+                                       edge_bend_squared(right, may_fold, flat)));
+    wide twist = flat ? (wide){0} : greatest_twist(left, right, normals);
+    return (twist + wide_sqrt(wide_fma(twist, twist, 4 * error * bend))) *
+           ((float)STEP_SAFETY / (2 * error));
+}
+
+#endif

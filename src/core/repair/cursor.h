@@ -1,0 +1,108 @@
+/* Walking from section to section of the swept edges, across chunks and round a loop. */
+#ifndef CORE_REPAIR_CURSOR_H
+#define CORE_REPAIR_CURSOR_H
+
+#include "core/repair/repair.h"
+
+/* A section. Numbers and distances count from the chunk where the walk started, and go on rising
+ * however often it goes round a loop. */
+struct cursor {
+    const struct chunk *chunk;
+    uint32_t section;
+    int32_t offset; /* the number of the chunk's first section */
+    double s;       /* and its distance */
+    size_t first_span;
+};
+
+static inline struct cursor cursor_at_start(const struct tree *tree, const struct chunk *chunk,
+                                            int32_t offset, double s) {
+    return (struct cursor){chunk, 0, offset, s, chunk_first_span(chunk, tree_before(tree, chunk))};
+}
+
+/* Moves to the start of the chunk beside. Returns false at an open end. */
+static inline bool enter_chunk_beside(const struct tree *tree, struct cursor *cursor,
+                                      bool forwards) {
+    const struct chunk *chunk = cursor->chunk, *next = tree_beside(tree, chunk, forwards);
+    if (next && forwards)
+        *cursor = cursor_at_start(tree, next, cursor->offset + (int32_t)chunk->content.quad_count,
+                                  cursor->s + chunk->length);
+    else if (next)
+        *cursor = cursor_at_start(tree, next, cursor->offset - (int32_t)next->content.quad_count,
+                                  cursor->s - next->length);
+    return next != NULL;
+}
+
+/* Leaves the cursor at its section, but where it has a step to take within its chunk. Returns false
+ * at an open end. */
+static inline bool make_way(const struct tree *tree, struct cursor *cursor, bool forwards) {
+    if (cursor->section != (forwards ? cursor->chunk->content.quad_count : 0))
+        return true;
+    if (!enter_chunk_beside(tree, cursor, forwards))
+        return false;
+    cursor->section = forwards ? 0 : cursor->chunk->content.quad_count;
+    return true;
+}
+
+/* It stops at an open end. */
+static inline struct cursor moved(const struct tree *tree, struct cursor cursor, uint32_t steps,
+                                  bool forwards) {
+    while (steps && make_way(tree, &cursor, forwards)) {
+        uint32_t room =
+            forwards ? cursor.chunk->content.quad_count - cursor.section : cursor.section;
+        uint32_t taken = steps < room ? steps : room;
+        cursor.section += forwards ? taken : -taken;
+        steps -= taken;
+    }
+    return cursor;
+}
+
+/* Whether an edge runs backwards over the step that the cursor has made way for. */
+static inline bool next_step_is_backward(const struct cursor *cursor, int edge, bool forwards) {
+    return chunk_runs_backwards(cursor->chunk, edge, cursor->section - !forwards);
+}
+
+/* Whether an edge runs forwards over the steps from a cursor. */
+static inline bool is_clear(const struct tree *tree, struct cursor cursor, int edge, bool forwards,
+                            int32_t steps) {
+    for (; steps > 0 && make_way(tree, &cursor, forwards); steps--) {
+        if (next_step_is_backward(&cursor, edge, forwards))
+            return false;
+        cursor.section += forwards ? 1 : UINT32_MAX;
+    }
+    return true;
+}
+
+static inline int32_t number_at(const struct cursor *cursor) {
+    return cursor->offset + (int32_t)cursor->section;
+}
+
+static inline trk_vec3 edge_point_at(const struct cursor *cursor, int edge) {
+    const struct chunk *chunk = cursor->chunk;
+    return v3_add(chunk->origin,
+                  chunk_point(chunk, chunk_swept_edges(chunk), edge, cursor->section));
+}
+
+/* The live span that the section belongs to, and its t there. */
+static inline size_t span_at_cursor(const struct span_store *spans, const struct cursor *cursor,
+                                    double *t) {
+    const struct chunk *chunk = cursor->chunk;
+    float parameter = chunk->planes[cursor->section];
+    uint32_t number = (uint32_t)parameter,
+             last = chunk_continues(chunk) + chunk->content.span_count - 1;
+    number = number < last ? number : last;
+    while (!spans->steps[cursor->first_span + number])
+        number--;
+    *t = lesser((double)parameter - number, 1);
+    return cursor->first_span + number;
+}
+
+/* Roughly, but the same however the path is cut into chunks. */
+static inline double distance_at(const struct span_store *spans, const struct cursor *cursor) {
+    double t;
+    size_t span = span_at_cursor(spans, cursor, &t);
+    double start =
+        span == cursor->first_span ? -cursor->chunk->lead : store_values(spans, VALUE_START)[span];
+    return cursor->s + start + t * store_values(spans, VALUE_LENGTH)[span];
+}
+
+#endif

@@ -1,0 +1,136 @@
+/* Finds where a folded edge crosses itself. The search ends where the opposite edge folds, as no
+ * trim may reach there, so on a noisy line it takes only a few steps. */
+#include "core/repair/mend.h"
+
+#define SLACK_STEPS 2 /* of the lattice */
+#define MOST_GAP 0.5  /* widths between the heights of the two passes */
+
+enum { FIRST_WINDOW = 4, MOST_OTHER_FOLDS = 8 };
+
+/* Lists the edge beyond one end of a fold, a window at a time. */
+struct gatherer {
+    struct cursor cursor;
+    bool forwards, in_fold, stopped;
+    int other_folds;
+};
+
+static void add_point(const struct fold *fold, const struct cursor *cursor, trk_vec3 origin,
+                      struct branch *branch) {
+    trk_vec3 point = v3_sub(edge_point_at(cursor, fold->edge), origin);
+    branch->points[branch->steps][0] = (float)point.x;
+    branch->points[branch->steps][1] = (float)point.y;
+}
+
+static bool may_take_step(const struct fold *fold, struct gatherer *gatherer) {
+    struct cursor *cursor = &gatherer->cursor;
+    if (!make_way(fold->mesh->tree, cursor, gatherer->forwards) || !is_within_reach(fold, cursor) ||
+        next_step_is_backward(cursor, fold->edge ^ 1, gatherer->forwards))
+        return false;
+    bool in_fold = next_step_is_backward(cursor, fold->edge, gatherer->forwards);
+    gatherer->other_folds += in_fold && !gatherer->in_fold;
+    gatherer->in_fold = in_fold;
+    return gatherer->other_folds <= MOST_OTHER_FOLDS;
+}
+
+static void gather(const struct fold *fold, struct gatherer *gatherer, trk_vec3 origin,
+                   uint32_t window, struct branch *branch) {
+    while (branch->steps < window && !gatherer->stopped) {
+        gatherer->stopped = !may_take_step(fold, gatherer);
+        if (gatherer->stopped)
+            return;
+        gatherer->cursor.section += gatherer->forwards ? 1 : UINT32_MAX;
+        branch->steps++;
+        add_point(fold, &gatherer->cursor, origin, branch);
+    }
+    gatherer->stopped |= window == MAX_BRANCH_STEPS;
+}
+
+/* Looks in a window that doubles until it is twice the size of what it finds. The cost so follows
+ * the size of the fold, and one fold inside another does not hide it. */
+static bool find_crossing(const struct fold *fold, double turn, struct crossing *crossing) {
+    struct branch branches[2];
+    struct gatherer gatherers[2];
+    trk_vec3 origin = edge_point_at(&fold->ends[0], fold->edge);
+    for (int i = 0; i < 2; i++) {
+        gatherers[i] = (struct gatherer){.cursor = fold->ends[i], .forwards = i};
+        branches[i].steps = 0;
+        add_point(fold, &fold->ends[i], origin, &branches[i]);
+    }
+    uint32_t length = (uint32_t)(number_at(&fold->ends[1]) - number_at(&fold->ends[0]));
+    for (uint32_t window = FIRST_WINDOW + length;; window *= 2) {
+        window = window < MAX_BRANCH_STEPS ? window : MAX_BRANCH_STEPS;
+        for (int i = 0; i < 2; i++)
+            gather(fold, &gatherers[i], origin, window, &branches[i]);
+        double slack = SLACK_STEPS * fold->mesh->settings->scale.step;
+        bool found = tm_cross_branches(branches, turn, slack, crossing), settled = true;
+        for (int i = 0; i < 2; i++)
+            settled &= gatherers[i].stopped || (found && 2 * crossing->steps[i] < window);
+        if (settled)
+            return found;
+    }
+}
+
+static double share_of_nearest(trk_vec3 point, const trk_vec3 step[2]) {
+    trk_vec3 along = {step[1].x - step[0].x, step[1].y - step[0].y, 0};
+    return clamp(v3_dot(v3_sub(point, step[0]), along) / v3_dot(along, along), 0, 1);
+}
+
+/* The shares at which two steps meet in plan. They come from the steps alone, in doubles, so every
+ * fold within one trim gives the same. Steps that only touch do so at the start of one. */
+static void meet(trk_vec3 steps[2][2], double shares[2]) {
+    trk_vec3 a = v3_sub(steps[0][1], steps[0][0]), b = v3_sub(steps[1][1], steps[1][0]);
+    trk_vec3 gap = v3_sub(steps[1][0], steps[0][0]);
+    shares[0] = v3_cross(gap, b).z / v3_cross(a, b).z;
+    shares[1] = v3_cross(gap, a).z / v3_cross(a, b).z;
+    if (shares[0] >= 0 && shares[0] <= 1 && shares[1] >= 0 && shares[1] <= 1)
+        return;
+    double misses[2];
+    for (int i = 0; i < 2; i++) {
+        shares[i] = share_of_nearest(steps[!i][0], steps[i]);
+        trk_vec3 miss = v3_sub(v3_lerp(steps[i][0], steps[i][1], shares[i]), steps[!i][0]);
+        misses[i] = hypot(miss.x, miss.y);
+    }
+    shares[misses[0] < misses[1]] = 0;
+}
+
+bool tm_find_trim(const struct fold *fold, struct mend *trim) {
+    const struct tree *tree = fold->mesh->tree;
+    double t;
+    span_at_cursor(fold->mesh->spans, &fold->ends[0], &t);
+    bool upright = !(fold->span.flags & (SPAN_TILTED | SPAN_OWN_FRAME)) ||
+                   tm_span_frame(&fold->span, t).normal.z > 0;
+    int32_t length = number_at(&fold->ends[1]) - number_at(&fold->ends[0]);
+    struct crossing crossing;
+    if (!is_clear(tree, fold->ends[0], fold->edge ^ 1, true, length) ||
+        !find_crossing(fold, upright == (fold->edge % 2 == 0) ? 1 : -1, &crossing))
+        return false;
+
+    struct cursor inner[2], outer[2];
+    trk_vec3 steps[2][2], points[2];
+    double shares[2];
+    for (int i = 0; i < 2; i++) {
+        inner[i] = moved(tree, fold->ends[i], crossing.steps[i], i);
+        outer[i] = moved(tree, inner[i], 1, i);
+        if (!is_clear(tree, inner[i], fold->edge, i, 1))
+            return false;
+        steps[i][0] = edge_point_at(&inner[i], fold->edge);
+        steps[i][1] = edge_point_at(&outer[i], fold->edge);
+    }
+    meet(steps, shares);
+    for (int i = 0; i < 2; i++)
+        points[i] = v3_lerp(steps[i][0], steps[i][1], shares[i]);
+    if (fabs(points[0].z - points[1].z) > MOST_GAP * fold->width)
+        return false; /* one passes over the other */
+    trk_vec3 point = shares[0] == 0   ? points[0]
+                     : shares[1] == 0 ? points[1]
+                                      : v3_lerp(points[0], points[1], 0.5);
+    point.z = (points[0].z + points[1].z) / 2;
+    *trim = (struct mend){.edge = fold->edge,
+                          .start = outer[0],
+                          .end = number_at(&outer[1]),
+                          .from = number_at(&inner[0]) - shares[0],
+                          .to = number_at(&inner[1]) + shares[1],
+                          .lifts = points[0].z != points[1].z,
+                          .point = on_lattice(point, fold->mesh->settings->scale.step)};
+    return tm_mend_is_sound(&(struct trimmed_edge){fold->mesh, fold->edge, trim, 1}, trim, fold);
+}

@@ -1,0 +1,136 @@
+/* The memory of a span store, and copying into it. */
+#include "core/span/store.h"
+
+#include "platform/memory.h"
+
+enum { WORD_ARRAYS = 1 }; /* `steps` and `flags` together take the room of one array of doubles */
+
+/* With a path's limit on knots, this cannot overflow even at 32 bits. */
+static size_t doubles_for(size_t arrays, size_t capacity) {
+    assert(capacity <= 2 * (size_t)TRK_MAX_KNOTS);
+    return STORE_LEAD + arrays * capacity + STORE_TAIL;
+}
+
+static double *allocate_arrays(const trk_allocator *allocator, size_t arrays, size_t capacity) {
+    double *block = tm_allocate(allocator, doubles_for(arrays, capacity), sizeof *block);
+    if (!block)
+        return NULL;
+    block[0] = 0;
+    memset(block + STORE_LEAD + arrays * capacity, 0, STORE_TAIL * sizeof *block);
+    return block + STORE_LEAD;
+}
+
+static void release_arrays(const trk_allocator *allocator, double *arrays) {
+    tm_release(allocator, arrays ? arrays - STORE_LEAD : NULL);
+}
+
+void tm_store_release(struct span_store *store, const trk_allocator *allocator) {
+    release_arrays(allocator, store->values);
+    release_arrays(allocator, store->handles);
+    release_arrays(allocator, store->frames);
+    *store = (struct span_store){
+        .closed = store->closed, .curve = store->curve, .heights = store->heights};
+}
+
+size_t tm_store_bytes(const struct span_store *store) {
+    size_t capacity = store->capacity;
+    return sizeof(double) *
+           ((store->values ? doubles_for(VALUE_COUNT + WORD_ARRAYS, capacity) : 0) +
+            (store->handles ? doubles_for(HANDLE_VALUES, capacity) : 0) +
+            (store->frames ? doubles_for(FRAME_VALUES, capacity) : 0));
+}
+
+static bool add_optional_arrays(struct span_store *store, const trk_allocator *allocator,
+                                bool handles, bool frames) {
+    if (handles && !store->handles)
+        store->handles = allocate_arrays(allocator, HANDLE_VALUES, store->capacity);
+    if (frames && !store->frames)
+        store->frames = allocate_arrays(allocator, FRAME_VALUES, store->capacity);
+    return (!handles || store->handles) && (!frames || store->frames);
+}
+
+bool tm_store_reserve(struct span_store *store, const trk_allocator *allocator, size_t count,
+                      bool handles, bool frames) {
+    if (count <= store->capacity)
+        return add_optional_arrays(store, allocator, handles, frames);
+    struct span_store grown = *store;
+    size_t roomy = store->count + store->count / 2;
+    /* An odd length keeps the arrays off each other's cache sets. */
+    grown.capacity = (count > roomy ? count : roomy) | 1;
+    grown.capacity += grown.capacity > 256 && grown.capacity % 16 < 8 ? 8 : 0;
+    grown.handles = grown.frames = NULL;
+    grown.values = allocate_arrays(allocator, VALUE_COUNT + WORD_ARRAYS, grown.capacity);
+    if (!grown.values || !add_optional_arrays(&grown, allocator, handles || store->handles,
+                                              frames || store->frames)) {
+        tm_store_release(&grown, allocator);
+        return false;
+    }
+    grown.steps = (uint32_t *)store_values(&grown, VALUE_COUNT);
+    grown.flags = grown.steps + grown.capacity;
+    tm_store_move(&grown, 0, store, 0, store->count);
+    tm_store_release(store, allocator);
+    *store = grown;
+    return true;
+}
+
+void tm_store_move(struct span_store *to, size_t to_first, const struct span_store *from,
+                   size_t from_first, size_t count) {
+    if (!count)
+        return;
+    assert(to_first + count <= to->capacity && from_first + count <= from->capacity);
+    const struct {
+        double *to;
+        const double *from;
+        size_t arrays;
+    } groups[] = {{to->values, from->values, VALUE_COUNT},
+                  {to->handles, from->handles, HANDLE_VALUES},
+                  {to->frames, from->frames, FRAME_VALUES}};
+    for (int group = 0; group < 3; group++)
+        for (size_t i = 0; i < groups[group].arrays && groups[group].from && groups[group].to; i++)
+            memmove(groups[group].to + i * to->capacity + to_first,
+                    groups[group].from + i * from->capacity + from_first, count * sizeof(double));
+    memmove(to->steps + to_first, from->steps + from_first, count * sizeof *to->steps);
+    memmove(to->flags + to_first, from->flags + from_first, count * sizeof *to->flags);
+}
+
+static void set_vector(double *arrays, size_t capacity, size_t index, trk_vec3 value) {
+    arrays[index] = value.x;
+    arrays[capacity + index] = value.y;
+    arrays[2 * capacity + index] = value.z;
+}
+
+static void copy_handles(struct span_store *store, const trk_knot *knots, size_t first,
+                         size_t end) {
+    size_t capacity = store->capacity;
+    for (size_t i = first; i < end; i++) {
+        uint32_t next = knots[i + 1 < store->count ? i + 1 : 0].flags;
+        store->flags[i] |= (next & SPAN_START_HANDLES) << SPAN_END_SHIFT;
+        set_vector(store->handles + HANDLE_IN * capacity, capacity, i, knots[i].in);
+        set_vector(store->handles + HANDLE_OUT * capacity, capacity, i, knots[i].out);
+    }
+}
+
+void tm_store_copy_knots(struct span_store *store, const trk_knot *knots, size_t first,
+                         size_t end) {
+    double *values = store->values;
+    uint32_t *flags = store->flags;
+    size_t capacity = store->capacity;
+    for (size_t i = first; i < end; i++) {
+        const trk_knot *knot = &knots[i];
+        set_vector(values + VALUE_X * capacity, capacity, i, knot->position);
+        set_vector(values + VALUE_LEFT * capacity, capacity, i,
+                   (trk_vec3){knot->width_left, knot->width_right, knot->bank});
+        flags[i] = knot->flags;
+    }
+    if (store->handles)
+        copy_handles(store, knots, first, end);
+}
+
+void tm_store_set_frame(struct span_store *store, size_t index, trk_vec3 axis, struct ramp roll) {
+    assert(store->frames);
+    size_t capacity = store->capacity;
+    set_vector(store->frames + FRAME_AXIS * capacity, capacity, index, axis);
+    store->frames[FRAME_ROLL * capacity + index] = roll.start;
+    store->frames[FRAME_ROLL_CHANGE * capacity + index] = roll.change;
+    store->flags[index] |= SPAN_OWN_FRAME | SPAN_CAREFUL;
+}

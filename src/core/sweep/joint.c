@@ -1,0 +1,104 @@
+/* Mitres, bevels and other sections that need double precision. */
+#include "core/sweep/joint.h"
+
+#define STRAIGHT_ON 1e-6 /* radians */
+#define SAME_BANK 1e-4
+#define LONG_STEP 0.125 /* widths */
+#define FLIPPED 1e-3    /* 1 + the cosine between two normals that have no useful mean */
+
+uint32_t tm_joint_kind(const struct span *before, const struct span *after, double step) {
+    double jump = greater(fabs(ramp_at(before->left, 1) - after->left.start),
+                          fabs(ramp_at(before->right, 1) - after->right.start));
+    double roll = ramp_at(before->bank, 1) - after->bank.start;
+    if (jump > step || (fabs(roll) > SAME_BANK && fabs(remainder(roll, 2 * PI)) > SAME_BANK))
+        return SPAN_BEVEL;
+    struct frame a = tm_span_frame(before, 1), b = tm_span_frame(after, 0);
+    if (v3_distance(a.side, b.side) + v3_distance(a.normal, b.normal) < STRAIGHT_ON)
+        return 0;
+    /* A mitre's length is sqrt(2 / (1 + cosine)) half-widths. */
+    bool fits = 1 + v3_dot(a.side, b.side) >= 2.0 / (MITRE_LIMIT * MITRE_LIMIT);
+    return fits && 1 + v3_dot(a.normal, b.normal) > FLIPPED ? SPAN_MITRE : SPAN_BEVEL;
+}
+
+struct section {
+    trk_vec3 centre;
+    struct frame frame;
+    double offsets[MAX_EDGES]; /* along the side vector */
+};
+
+static struct section section_of(const struct sections *sections, const struct span *span, double t,
+                                 trk_vec3 centre) {
+    double left = ramp_at(span->left, t), right = ramp_at(span->right, t);
+    double overhang = sections->overhang;
+    return (struct section){
+        centre, tm_span_frame(span, t), {left, -right, left + overhang, -right - overhang}};
+}
+
+static void write_section(struct sections *sections, uint32_t index, struct section section) {
+    for (int edge = 0; edge < sections->edge_count; edge++) {
+        trk_vec3 point = v3_add_scaled(section.centre, section.frame.side, section.offsets[edge]);
+        planes_set(sections_edge(sections, edge), index,
+                   v3_sub(on_lattice(point, sections->step), sections->origin));
+    }
+    planes_set(sections->normals, index, section.frame.normal);
+    planes_set(sections->tangents, index, section.frame.tangent);
+    if (!sections->with_centres)
+        return;
+    planes_set(sections->centres, index,
+               v3_sub(on_lattice(section.centre, sections->step), sections->origin));
+    planes_set(sections->sides, index, section.frame.side);
+}
+
+void tm_section_write(struct sections *sections, uint32_t section, const struct span *span,
+                      double t) {
+    write_section(sections, section, section_of(sections, span, t, span_position(span, t)));
+}
+
+static struct frame mitre(struct frame a, struct frame b) {
+    trk_vec3 side = v3_scale(v3_add(a.side, b.side), 1 / (1 + v3_dot(a.side, b.side)));
+    struct frame frame = tm_frame_from_axis(v3_add(a.normal, b.normal), v3_unit(side));
+    /* That frame looks along the side, so its own side points backwards. */
+    return (struct frame){v3_scale(frame.side, -1), side, frame.normal};
+}
+
+/* A bevel ends the first span squarely, draws its inner edge in to the knot, turns about that, and
+ * goes out again. Only the turn has an area, so both spans keep all of theirs. */
+static void write_bevel(struct sections *sections, struct fold_marks *marks, uint32_t index,
+                        struct section a, struct section b) {
+    double turn = v3_dot(b.frame.tangent, a.frame.side);
+    for (int edge = turn < 0; edge < sections->edge_count; edge += 2) {
+        a.offsets[edge] = b.offsets[edge] = 0;
+        /* The inner edge is then trimmed like any other fold. */
+        for (uint32_t quad = 0; quad < BEVEL_QUADS && fabs(turn) > STRAIGHT_ON; quad++)
+            set_quad_bit(marks->backward[edge], index + quad);
+    }
+    write_section(sections, index + 1, a);
+    write_section(sections, index + 2, b);
+}
+
+void tm_joint_write(struct sections *sections, struct fold_marks *marks, uint32_t section,
+                    bool only_first, const struct span *before, const struct span *after) {
+    struct section a = section_of(sections, before, 1, after->c[0]);
+    struct section b = section_of(sections, after, 0, after->c[0]);
+    if (after->flags & SPAN_MITRE) {
+        b.frame = mitre(a.frame, b.frame);
+        for (uint32_t i = 0; i <= (only_first ? 0 : joint_quads(after->flags)); i++)
+            write_section(sections, section + i, b);
+        return;
+    }
+    assert(after->flags & SPAN_BEVEL);
+    write_section(sections, section, a);
+    if (!only_first)
+        write_bevel(sections, marks, section, a, b);
+}
+
+static bool takes_long_steps(const struct span_store *store, size_t span) {
+    double width = store_values(store, VALUE_LEFT)[span] + store_values(store, VALUE_RIGHT)[span];
+    return store_values(store, VALUE_LENGTH)[span] > LONG_STEP * width * store->steps[span];
+}
+
+bool tm_joint_needs_twin(const struct span_store *store, size_t before, size_t after) {
+    return !(store->flags[after] & SPAN_BEVEL) &&
+           ((store->flags[before] & SPAN_MAY_FOLD && takes_long_steps(store, after)) ||
+            (store->flags[after] & SPAN_MAY_FOLD && takes_long_steps(store, before)));
+}
