@@ -48,7 +48,7 @@ static int tear_down(void **state) {
 
 static char *written_by(void (*write)(FILE *, const bench_results *),
                         const bench_results *results) {
-    char *text;
+    static char *text; /* gcc 12 would take its value for a pointer to the stack */
     size_t size;
     FILE *stream = open_memstream(&text, &size);
     require(stream);

@@ -159,12 +159,13 @@ static bool read_shape(const json_t *object, profile_draft *draft, trk_error *er
 
 static bool read_colour(const json_t *value, double colour[3], trk_error *error) {
     const char *text = json_is_string(value) ? json_string_value(value) : "";
-    size_t digits = *text == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
-    bool is_hex = (digits == 3 || digits == 6) && !text[digits + 1];
+    const char *hex = *text == '#' ? text + 1 : "";
+    size_t digits = strspn(hex, "0123456789abcdefABCDEF");
+    bool is_hex = (digits == 3 || digits == 6) && !hex[digits];
     if (value && !is_hex && !tm_json_is_numbers(value, 3, 3))
         return FAIL(error, TRK_ERROR_INPUT,
                     "\"colour\" must be \"#rrggbb\", or [r, g, b] from 0 to 1");
-    unsigned long bits = is_hex ? strtoul(text + 1, NULL, 16) : 0, full = digits == 3 ? 0xf : 0xff;
+    unsigned long bits = is_hex ? strtoul(hex, NULL, 16) : 0, full = digits == 3 ? 0xf : 0xff;
     for (size_t i = 3; value && i-- > 0; bits /= full + 1)
         colour[i] = is_hex ? (double)(bits & full) / (double)full
                            : json_real_value(json_array_get(value, i));
