@@ -68,7 +68,8 @@ TRK_API bool trk_meshed_update(trk_meshed *meshed, trk_error *error);
 /* Takes constant time. */
 TRK_API trk_meshed_info trk_meshed_describe(const trk_meshed *meshed);
 
-/* The figures of all driving surfaces, added up. Visits every section. */
+/* The figures of all driving surfaces, added up. The area leaves out what junctions cut away.
+ * Visits every section. */
 TRK_API trk_measures trk_meshed_measure(const trk_meshed *meshed);
 
 /* The mesh and the id of the path at `index`, which must exist. */

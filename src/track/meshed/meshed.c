@@ -160,7 +160,7 @@ trk_measures trk_meshed_measure(const trk_meshed *meshed) {
             continue;
         trk_measures own = trk_mesh_measure(path->mesh);
         sum.plan_length += own.plan_length;
-        sum.area += own.area;
+        sum.area += own.area - tm_patches_hidden_area(&meshed->patches, meshed->ids[index]);
         bounds = (box3){v3_min(bounds.min, own.min), v3_max(bounds.max, own.max)};
     }
     sum.min = zero_if_empty(bounds).min;

@@ -260,7 +260,7 @@ static bool fill_draft(builder *work) {
 }
 
 bool tm_patch_build(site *at, const trk_path *path, patch_draft *draft, trk_patch **patch,
-                    trk_error *error) {
+                    double *hidden_area, trk_error *error) {
     const trk_chunk *chunk = &at->own.chunk;
     builder work = {.at = at,
                     .knife = {.at = at, .draft = draft},
@@ -268,6 +268,7 @@ bool tm_patch_build(site *at, const trk_path *path, patch_draft *draft, trk_patc
                     .lacks_parts = tm_chunk_lacks_parts(at->road->mesh, path, at->chunk)};
     bool lifted = tm_is_lifted(at->road, at->chunk, chunk->s, chunk->s + chunk->length);
     *patch = NULL;
+    *hidden_area = 0;
     if (!work.lacks_parts && !lifted && at->cover_count == 0)
         return true;
     tm_patch_draft_clear(draft);
@@ -281,6 +282,7 @@ bool tm_patch_build(site *at, const trk_path *path, patch_draft *draft, trk_patc
         return true;
     for (size_t i = 0; lifted && i < draft->vertex_count; i++)
         lift_vertex(at, &draft->vertices[i].vertex);
+    *hidden_area = work.knife.hidden_area;
     *patch = tm_patch_draft_finish(draft, chunk->origin);
     return *patch || fail_memory(error);
 }

@@ -208,6 +208,15 @@ static void close_cut(const cutter *knife, const corner *from, const corner *to,
     keep(knife, wall, 4, material);
 }
 
+static double area_of(const piece *whole) {
+    const corner *corners = whole->corners;
+    double twice = 0;
+    for (uint32_t i = 2; i < whole->count; i++)
+        twice += v3_length(v3_cross(v3_sub(corners[i - 1].position, corners[0].position),
+                                    v3_sub(corners[i].position, corners[0].position)));
+    return twice / 2;
+}
+
 static void settle(cutter *knife, const piece *whole, face_kind kind, uint8_t material) {
     /* A wall that stands right on a rim belongs with the solid behind it. */
     corner middle = middle_of(whole);
@@ -216,6 +225,7 @@ static void settle(cutter *knife, const piece *whole, face_kind kind, uint8_t ma
             v3_add_scaled(middle.position, middle.normal, -NUDGE * knife->at->road->width);
     if (is_hidden(knife, &middle, kind)) {
         knife->has_hidden = true;
+        knife->hidden_area += kind == FACE_DECK ? area_of(whole) : 0;
         return;
     }
     keep(knife, whole->corners, whole->count, material);

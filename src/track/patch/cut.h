@@ -32,6 +32,7 @@ typedef struct cutter {
     double v[2], centre_z[2]; /* at the quad's two sections */
     double t[2];              /* the share of the quad that is wanted */
     bool has_hidden;          /* some piece was left out */
+    double hidden_area;       /* of the pieces of deck among those */
     struct piece *pieces;     /* that wait to be cut */
     size_t piece_count, piece_capacity;
 } cutter;

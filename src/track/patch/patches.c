@@ -105,7 +105,8 @@ static bool redo_patch(patch_update *job, road *on, uint32_t id, trk_error *erro
     chunk->patch_is_stale = false;
     if (!tm_site_open(&job->at, on, id))
         return fail_memory(error);
-    if (!tm_patch_build(&job->at, path_of(job->meshed, on->id), &job->draft, &patch, error))
+    if (!tm_patch_build(&job->at, path_of(job->meshed, on->id), &job->draft, &patch,
+                        &chunk->hidden_area, error))
         return false;
     if (tm_patches_equal(patch, chunk->patch)) {
         tm_release(job->allocator, patch);
@@ -194,6 +195,13 @@ void tm_patches_free(patches *all, const trk_allocator *allocator) {
 
 bool tm_patches_can_join(const patches *all, uint32_t id) {
     return id < all->road_count && all->roads[id].can_join;
+}
+
+double tm_patches_hidden_area(const patches *all, uint32_t id) {
+    double area = 0;
+    for (size_t i = 0; id < all->road_count && i < all->roads[id].slot_count; i++)
+        area += all->roads[id].chunks[i].hidden_area;
+    return area;
 }
 
 bool tm_patches_join(const patches *all, uint32_t a, double s_a, uint32_t b, double s_b,

@@ -24,6 +24,9 @@ void tm_patches_free(patches *all, const trk_allocator *allocator);
 /* Whether the track has junctions, and the path with this id a deck for them to join. */
 bool tm_patches_can_join(const patches *all, uint32_t id);
 
+/* How much of the driving surface of the path with this id is cut away at junctions. */
+double tm_patches_hidden_area(const patches *all, uint32_t id);
+
 /* Whether the paths with these ids are joined at these places, where they overlap and are `gap`
  * apart in height. */
 bool tm_patches_join(const patches *all, uint32_t a, double s_a, uint32_t b, double s_b,

@@ -15,7 +15,8 @@ typedef struct road_chunk {
     box3 bounds;
     struct seam *seams;
     size_t seam_count;
-    trk_patch *patch; /* in one block with its arrays, or NULL */
+    trk_patch *patch;   /* in one block with its arrays, or NULL */
+    double hidden_area; /* of its deck, under other roads */
     bool seams_are_stale, patch_is_stale;
 } road_chunk;
 

@@ -173,8 +173,8 @@ static bool check_layers(const site *at, const cover *own, trk_error *error) {
                   tm_roads_meet(at->road, &ours, at->near[i]->road, &theirs);
     return layers <= MAX_LAYERS ||
            FAIL(error, TRK_ERROR_LIMIT,
-                "junctions join at most %d roads at one place, and more lie at %g, %g; for a log "
-                "of many laps, choose one with --lap",
+                "junctions join at most %d roads at one place, and more lie at %g, %g; in a log, "
+                "choose one lap with --lap, and remove a parked logger's tangle with --fit",
                 MAX_LAYERS, at->own.chunk.origin.x + middle.x, at->own.chunk.origin.y + middle.y);
 }
 

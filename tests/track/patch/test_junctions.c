@@ -255,6 +255,20 @@ static void an_update_that_runs_out_of_memory_can_be_tried_again(void **state) {
     }
 }
 
+static void the_measured_area_counts_a_junction_once(void **state) {
+    (void)state;
+    trk_track *track = crossroads(0);
+    trk_meshed *meshed = mesh_track(track);
+    assert_near(trk_meshed_measure(meshed).area, 1900, 1e-3);
+    add_straight(track, (trk_vec3){30, 0, 0}, (trk_vec3){30, 40, 0}, 0);
+    require(trk_meshed_update(meshed, NULL));
+    assert_near(trk_meshed_measure(meshed).area, 1900 + 350, 1e-3);
+    trk_track_remove_path(track, 0);
+    require(trk_meshed_update(meshed, NULL));
+    assert_near(trk_meshed_measure(meshed).area, 1000 + 400, 1e-3);
+    destroy_with_track(meshed);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crossroads_is_covered_once_and_has_no_kerb_on_either_road),
@@ -266,6 +280,7 @@ int main(void) {
         cmocka_unit_test(edits_give_what_a_fresh_mesh_does),
         cmocka_unit_test(too_many_roads_at_one_place_are_refused),
         cmocka_unit_test(an_update_that_runs_out_of_memory_can_be_tried_again),
+        cmocka_unit_test(the_measured_area_counts_a_junction_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
