@@ -130,17 +130,8 @@ const char *tm_scan_number(const char *text, double *value) {
     return isfinite(*value) ? rest : NULL;
 }
 
-/* Most numbers came from a file with a few decimals. This prints those as "%.15g" would, in far
- * less time. Returns false for any other. */
-static bool print_millionths(FILE *stream, double value) {
-    enum { DECIMALS = 6 };
-    double size = fabs(value);
-    if (size != 0 && !(size >= 1e-4 && size < 1e9))
-        return false;
-    uint64_t digits = (uint64_t)llround(size * 1e6);
-    if ((double)digits / 1e6 != size)
-        return false;
-    int decimals = DECIMALS;
+/* Prints digits / 10^decimals, without zeros at its end. */
+static void print_decimal(FILE *stream, bool negative, uint64_t digits, int decimals) {
     for (; decimals > 0 && digits % 10 == 0; decimals--)
         digits /= 10;
     char text[32];
@@ -150,14 +141,44 @@ static bool print_millionths(FILE *stream, double value) {
             *--start = '.';
         *--start = (char)('0' + digits % 10);
     }
-    if (value < 0)
+    if (negative)
         *--start = '-';
     fwrite(start, 1, (size_t)(text + sizeof text - start), stream);
-    return true;
+}
+
+/* What printf and strtod would find below, in a tenth of the time. A number times a power of ten is
+ * exactly a rounded product plus what fma leaves over, so the nearest whole number and its error
+ * are known. The digits read back if that error is under half the gap between doubles. Returns
+ * false for a number that needs an exponent, and where a rounding is too close to call. */
+static bool print_plain(FILE *stream, double value) {
+    const double too_close = 1e-9;
+    double size = fabs(value), power = 10;
+    if (size == 0) {
+        print_decimal(stream, false, 0, 0);
+        return true;
+    }
+    if (!(size >= 1e-4 && size < 1e14))
+        return false;
+    int decimals = 1, exponent;
+    for (; size * power < 1e14; decimals++) /* until there are DBL_DIG digits */
+        power *= 10;
+    double half_gap = ldexp(size / frexp(size, &exponent), -DBL_MANT_DIG - 1);
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++, decimals++, power *= 10) {
+        double product = size * power, whole = floor(product);
+        double rest = product - whole + fma(size, power, -product), carry = round(rest);
+        double error = fabs(rest - carry), allowed = half_gap * power;
+        if (error > allowed + too_close)
+            continue;
+        if (error > lesser(allowed, 0.5) - too_close)
+            return false;
+        print_decimal(stream, value < 0, (uint64_t)((int64_t)whole + (int64_t)carry), decimals);
+        return true;
+    }
+    return false;
 }
 
 void tm_print_exact(FILE *stream, double value) {
-    if (print_millionths(stream, value))
+    if (print_plain(stream, value))
         return;
     char text[32];
     for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {

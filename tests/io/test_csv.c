@@ -1,4 +1,6 @@
 /* CSV as people, spreadsheets and other programs write it. */
+#include <float.h>
+
 #include "base/random.h"
 #include "io/tracks.h"
 #include "track/text.h"
@@ -359,6 +361,32 @@ static void short_numbers_are_printed_as_printf_prints_them(void **state) {
     }
 }
 
+static void any_number_is_printed_with_the_fewest_digits_that_read_back(void **state) {
+    (void)state;
+    uint64_t seed = 3;
+    for (int i = 0; i < 200000; i++) {
+        char wanted[64];
+        char printed[64] = "";
+        double value = random_between(&seed, -1, 1) * pow(10, i % 23 - 6);
+        if (i % 5 == 0) /* at and beside powers of two and of ten */
+            value =
+                pow(i % 2 ? 2 : 10, i / 10 % 67 - 16) * (1 + (i / 670 % 9 - 4) * DBL_EPSILON / 2);
+        if (i % 5 == 1) /* with few bits, so that roundings tie */
+            value = (float)value;
+        for (int digits = 17; digits >= 15; digits--) {
+            char trial[64];
+            snprintf(trial, sizeof trial, "%.*g", digits, value);
+            if (strtod(trial, NULL) == value)
+                memcpy(wanted, trial, sizeof wanted);
+        }
+        FILE *stream = fmemopen(printed, sizeof printed, "w");
+        require(stream);
+        tm_print_exact(stream, value);
+        fclose(stream);
+        assert_string_equal(printed, wanted);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_spelling_gives_the_same_two_points),
@@ -380,6 +408,7 @@ int main(void) {
         cmocka_unit_test(a_repeated_first_point_stays_if_it_ends_a_roll_or_a_lap),
         cmocka_unit_test(numbers_are_the_doubles_that_strtod_gives),
         cmocka_unit_test(short_numbers_are_printed_as_printf_prints_them),
+        cmocka_unit_test(any_number_is_printed_with_the_fewest_digits_that_read_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
