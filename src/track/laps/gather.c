@@ -95,16 +95,27 @@ static bool add_log(fix_list *fixes, const trk_laps_desc *desc, size_t log, trk_
 
 /* ---- Cleaning one drive ---------------------------------------------------------------------- */
 
-/* A clock that ticks more slowly than the rows come gives several of them one time. */
-static void spread_equal_times(fix *first, const fix *end) {
-    for (fix *run = first, *next = run + 1; next < end; next++) {
-        double tick = next->time - run->time;
-        if (tick == 0)
+/* A clock that ticks more slowly than the rows come gives several of them one time. A log starts
+ * and stops within a tick, so the rows of its first and last get the pace of their neighbours. */
+static void spread_equal_times(fix *first, fix *end) {
+    fix *run = first;
+    double pace = 0, tick = 0; /* of the run before */
+    for (fix *next = run + 1, *second = NULL; next < end; next++) {
+        if (next->time == run->time)
             continue;
-        for (fix *at = run + 1; at < next && tick <= COARSEST_CLOCK; at++)
-            at->time += tick * (double)(at - run) / (double)(next - run);
+        tick = next->time - run->time;
+        pace = tick <= COARSEST_CLOCK ? tick / (double)(next - run) : 0;
+        for (fix *at = run + 1; at < next; at++)
+            at->time += pace * (double)(at - run);
+        if (run == second && run - first < next - run && pace > 0 &&
+            run->time - first->time <= COARSEST_CLOCK)
+            for (fix *at = first; at < run; at++)
+                at->time = greater(at->time, run->time - pace * (double)(run - at));
+        second = second ? second : next;
         run = next;
     }
+    for (fix *at = run + 1; at < end; at++)
+        at->time += lesser(pace, tick / (double)(end - run)) * (double)(at - run);
 }
 
 static fix *next_measured(fix *at, fix *end) {

@@ -171,11 +171,15 @@ static void wild_fixes_and_slips_of_the_clock_are_ignored(void **state) {
 
 static void a_clock_of_whole_seconds_is_spread_over_its_rows(void **state) {
     (void)state;
-    logger car = run_up();
-    drive(&car, 2 * circle.length + 50, 20);
-    for (size_t i = 0; i < car.count; i++)
-        car.times[i] = floor(car.times[i]);
-    assert_times(finish_log(&car), &start_of_circle, (double[]){SLOW, SLOW}, 2, 0.005);
+    /* With little to spare, the line is crossed within the log's first and last ticks. */
+    static const double spare[] = {50, 5};
+    for (size_t k = 0; k < COUNT_OF(spare); k++) {
+        logger car = {.way = &circle, .s = -spare[k]};
+        drive(&car, 2 * (circle.length + spare[k]), 20);
+        for (size_t i = 0; i < car.count; i++)
+            car.times[i] = floor(car.times[i] + 0.45);
+        assert_times(finish_log(&car), &start_of_circle, (double[]){SLOW, SLOW}, 2, 0.005);
+    }
 }
 
 static void a_log_that_was_cut_at_the_line_holds_its_lap(void **state) {
