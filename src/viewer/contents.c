@@ -158,11 +158,8 @@ static void report(viewer *v, load_purpose purpose, const trk_error *error) {
 }
 
 void abandon_loading(viewer *v) {
-    opened_files opened;
-    if (!v->loading)
-        return;
-    loader_cancel(v->loading);
-    loader_finish(v->loading, &opened, NULL);
+    if (v->loading)
+        loader_abandon(v->loading, &v->abandoned);
     v->loading = NULL;
 }
 
@@ -187,6 +184,12 @@ static bool load(viewer *v, load_purpose purpose, input_file *inputs, opening_de
 }
 
 bool update_loading(viewer *v) {
+    loader_collect(&v->abandoned, false);
+    if (v->loading && loader_describe(v->loading).cancelled) {
+        abandon_loading(v);
+        report(v, v->loading_for, &(trk_error){.status = TRK_ERROR_CANCELLED});
+        return true;
+    }
     if (!v->loading || !loader_describe(v->loading).done)
         return is_waiting_for_file(v);
     opened_files opened;

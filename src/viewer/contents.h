@@ -16,7 +16,7 @@ void reload_lines(viewer *v, line_news news);
 /* Shows what the background has read, if it is done. Returns whether there is something to draw. */
 bool update_loading(viewer *v);
 
-/* Waits for the background to stop, and drops what it has read. */
+/* Tells the background to stop, without waiting for it. What it has read will be dropped. */
 void abandon_loading(viewer *v);
 
 #endif

@@ -37,7 +37,8 @@ struct viewer {
     race cars;
     loader *loading; /* NULL unless files are being read in the background */
     load_purpose loading_for;
-    bool has_failed; /* to read those that it was started with */
+    loader *abandoned; /* a list of those that are cancelled, but may still run */
+    bool has_failed;   /* to read those that it was started with */
     trk_error failure;
     bool is_demo, demo_moves;
     double demo_time;

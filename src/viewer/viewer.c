@@ -49,6 +49,7 @@ void viewer_destroy(viewer *v) {
     scene_destroy(v->view.world);
     window_close(&v->win);
     files_close(&v->filing);
+    loader_collect(&v->abandoned, true);
     feed_stop(&v->rows);
     race_clear(&v->cars);
     chart_free(&v->strip.graph);

@@ -211,16 +211,13 @@ static void opening_shows_its_progress_and_can_be_cancelled(void **state) {
     require(mkfifo("slow.csv", S_IRUSR | S_IWUSR) == 0);
     open_viewer(SMALL "large.csv slow.csv");
     assert_true(title_has("(opening)"));
-    ui_rect dialog = {120, 200, 400, 80};
     FILE *slow = fopen("slow.csv", "w");
     require(slow);
-    uint64_t reading = fingerprint(dialog);
     xdotool("key Escape");
-    WAIT_FOR(fingerprint(dialog) != reading);
+    WAIT_FOR(!title_has("(opening)")); /* though the reading cannot stop yet */
+    assert_true(title_has("untitled"));
     fputs("0,0\n0,50\n", slow);
     fclose(slow);
-    WAIT_FOR(!title_has("(opening)"));
-    assert_true(title_has("untitled"));
     quit();
 }
 

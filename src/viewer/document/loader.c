@@ -23,6 +23,8 @@ struct loader {
     bool succeeded;
     opened_files opened;
     trk_error error;
+
+    loader *next_abandoned;
 };
 
 bool is_slow_to_open(const opening_desc *desc) {
@@ -127,4 +129,22 @@ bool loader_finish(loader *l, opened_files *opened, trk_error *error) {
     *opened = l->opened;
     destroy(l);
     return succeeded;
+}
+
+void loader_abandon(loader *l, loader **abandoned) {
+    loader_cancel(l);
+    l->next_abandoned = *abandoned;
+    *abandoned = l;
+}
+
+void loader_collect(loader **abandoned, bool wait) {
+    while (*abandoned) {
+        loader *l = *abandoned;
+        if (wait || loader_describe(l).done) {
+            *abandoned = l->next_abandoned;
+            loader_finish(l, &(opened_files){0}, NULL);
+        } else {
+            abandoned = &l->next_abandoned;
+        }
+    }
 }

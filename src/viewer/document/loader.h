@@ -20,10 +20,16 @@ loader *loader_start(const opening_desc *desc, trk_error *error);
 
 loader_progress loader_describe(loader *l);
 
-/* Asks it to stop soon, with TRK_ERROR_CANCELLED. */
+/* Asks it to stop, with TRK_ERROR_CANCELLED. It hears that while it reads, and between steps. */
 void loader_cancel(loader *l);
 
 /* Waits for the end, destroys the loader, and gives what open_files gave. */
 bool loader_finish(loader *l, opened_files *opened, trk_error *error);
+
+/* Cancels it without waiting for the step in hand, and adds it to a list that starts as NULL. */
+void loader_abandon(loader *l, loader **abandoned);
+
+/* Destroys those of the list that have ended or, with `wait`, all of them. */
+void loader_collect(loader **abandoned, bool wait);
 
 #endif

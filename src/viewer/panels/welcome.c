@@ -42,7 +42,7 @@ bool show_welcome(files *f, recent_files *recent, ui_rect area) {
 void show_progress(loader *reading, const event *input) {
     loader_progress now = loader_describe(reading);
     ui_begin_dialog("Opening", PROGRESS_WIDTH);
-    ui_text(UI_TEXT, "%s", now.cancelled ? "Stopping" : now.step);
+    ui_text(UI_TEXT, "%s", now.step);
     ui_progress(now.share);
     ui_space();
     if (ui_button("Cancel (Esc)", false) ||
