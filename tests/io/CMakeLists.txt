@@ -6,6 +6,7 @@ target_link_libraries(test_io_tracks PUBLIC trackmesh_io)
 foreach(name IN ITEMS cones csv faults geo kml limits locale loggers real_tracks receivers rows svg)
   trackmesh_test(io_${name} SOURCES test_${name}.c LIBRARIES test_io_tracks)
 endforeach()
+set_tests_properties(io_real_tracks PROPERTIES SKIP_RETURN_CODE 77)
 target_link_options(test_io_faults PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 
 add_custom_command(TARGET test_io_locale POST_BUILD

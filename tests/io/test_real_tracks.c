@@ -8,10 +8,6 @@
 #define DATA SOURCE_DIR "/../shared/data/"
 
 static trk_track *read_real(const char *folder, const char *name, trk_curve curve) {
-    if (access(DATA, F_OK) != 0) {
-        print_message("there are no real tracks in %s\n", DATA);
-        skip();
-    }
     char file[PATH_MAX];
     snprintf(file, sizeof file, DATA "%s%s", folder, name);
     return read_file(file, &(trk_read_desc){.curve = &curve});
@@ -197,6 +193,10 @@ static void drawings_have_their_known_lengths(void **state) {
 }
 
 int main(void) {
+    if (access(DATA, F_OK) != 0) {
+        print_message("there are no real tracks in %s\n", DATA);
+        return TEST_SKIPPED;
+    }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lengths_are_the_known_ones),
         cmocka_unit_test(areas_are_the_known_ones),

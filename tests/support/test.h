@@ -12,6 +12,9 @@
 
 #include "base/vec3.h"
 
+/* The exit status of a program that lacks what it tests. Its ctest entry names it too. */
+enum { TEST_SKIPPED = 77 };
+
 #define assert_near(value, expected, tolerance)                                                    \
     check_near(value, expected, tolerance, #value, __FILE__, __LINE__)
 

@@ -26,10 +26,6 @@ static const struct {
 };
 
 static trk_track *read_log(const char *name) {
-    if (access(LOGS, F_OK) != 0) {
-        print_message("there are no real logs in %s\n", LOGS);
-        skip();
-    }
     char file[PATH_MAX];
     snprintf(file, sizeof file, LOGS "%s", name);
     return read_file(file, NULL);
@@ -88,6 +84,10 @@ static void a_fitted_lap_has_no_ripple(void **state) {
 }
 
 int main(void) {
+    if (access(LOGS, F_OK) != 0) {
+        print_message("there are no real logs in %s\n", LOGS);
+        return TEST_SKIPPED;
+    }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lap_times_are_the_known_ones),
         cmocka_unit_test(the_best_lap_makes_a_circuit_that_times_the_same_laps),

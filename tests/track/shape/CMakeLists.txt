@@ -1,3 +1,5 @@
 foreach(name IN ITEMS fit steps formats)
   trackmesh_test(shape_${name} SOURCES test_${name}.c LIBRARIES test_logs)
 endforeach()
+add_test(NAME shape_real_fit COMMAND test_shape_fit real)
+set_tests_properties(shape_real_fit PROPERTIES LABELS shape TIMEOUT 180 SKIP_RETURN_CODE 77)

@@ -102,10 +102,6 @@ static void a_fit_to_zero_passes_through_every_point(void **state) {
 /* SciPy's splprep needs 172 knots. */
 static void a_real_circuit_needs_few_knots(void **state) {
     (void)state;
-    if (access(SPA, F_OK) != 0) {
-        print_message("there is no %s\n", SPA);
-        skip();
-    }
     trk_track *old = read_file(SPA, NULL);
     trk_track *track = read_file(SPA, NULL);
     reshape(track, (trk_shape_desc){.fit = &(double){0.25}});
@@ -342,10 +338,20 @@ static void smoothing_takes_out_wiggles_and_keeps_the_radius(void **state) {
     trk_track_destroy(track);
 }
 
-int main(void) {
+static int run_real_tests(void) {
+    if (access(SPA, F_OK) != 0) {
+        print_message("there is no %s\n", SPA);
+        return TEST_SKIPPED;
+    }
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_real_circuit_needs_few_knots)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+int main(int argc, char **argv) {
+    if (argc > 1 && strcmp(argv[1], "real") == 0)
+        return run_real_tests();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fit_to_zero_passes_through_every_point),
-        cmocka_unit_test(a_real_circuit_needs_few_knots),
         cmocka_unit_test(noise_is_not_followed),
         cmocka_unit_test(a_lone_wild_fix_is_ignored),
         cmocka_unit_test(a_parked_logger_leaves_no_tangle),
