@@ -150,6 +150,22 @@ static void other_tags_leave_a_path_as_it_is(void **state) {
         "x,y,color\n0,0,blue\n1,0,blue\n2,0,red\n3,0,red\n4,0,yellow\n5,0,yellow\n", NULL);
     assert_int_equal(path_of(track, 0).knot_count, 6);
     assert_near(polyline_length(track, false), 5, 0);
+    assert_true(has_notice(track, "4 are tagged as cones"));
+    trk_track_destroy(track);
+}
+
+static void a_figure_of_eight_is_said_to_be_unsupported(void **state) {
+    (void)state;
+    static cone_list list;
+    for (int i = 0; i < 70; i++) {
+        double angle = 2 * PI * (i + 0.5) / 70;
+        trk_vec3 centre = {50 * sin(angle), 22 * sin(2 * angle), 0};
+        trk_vec3 left = v3_unit((trk_vec3){-44 * cos(2 * angle), 50 * cos(angle), 0});
+        list.cones[list.count++] = (cone){"blue", v3_add_scaled(centre, left, HALF_WIDTH)};
+        list.cones[list.count++] = (cone){"yellow", v3_add_scaled(centre, left, -HALF_WIDTH)};
+    }
+    trk_track *track = read_cones("", &list, "");
+    assert_true(has_notice(track, "boundaries that cross or branch"));
     trk_track_destroy(track);
 }
 
@@ -159,6 +175,7 @@ int main(void) {
         cmocka_unit_test(a_loop_starts_at_its_big_orange_cones),
         cmocka_unit_test(columns_of_unequal_length_are_two_boundaries),
         cmocka_unit_test(other_tags_leave_a_path_as_it_is),
+        cmocka_unit_test(a_figure_of_eight_is_said_to_be_unsupported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,7 +4,7 @@
 #include "base/fail.h"
 #include "io/values/cones.h"
 
-enum { MAX_POINTS = 1000000, KNOWN_PER_UNKNOWN = 4 };
+enum { MAX_POINTS = 1000000, KNOWN_PER_UNKNOWN = 4, USED_PER_STRAY = 4 };
 
 static size_t point_count(const cone_map *map) {
     return map->sides.counts[LEFT_SIDE] + map->sides.counts[RIGHT_SIDE];
@@ -65,6 +65,26 @@ static bool project_points(reading *from, boundary_points *sides) {
     return done;
 }
 
+/* A few points may be strays. Many are a part of the track that was not reached. */
+static bool tell_unused(const reading *from, size_t unused, size_t total) {
+    if (unused * USED_PER_STRAY < total - unused)
+        return tm_tell_count(from, TRK_NOTICE_SKIPPED, unused, "point",
+                             "of the boundaries skipped, as apart from the track or repeated");
+    return TELL(from, TRK_NOTICE_SUSPECT,
+                "%zu of the %zu points of the boundaries are not used: boundaries that cross or "
+                "branch, as a figure of eight or a skid pad has, are not supported; give the "
+                "centre line instead, or each loop in a file of its own",
+                unused, total);
+}
+
+bool tm_cone_map_tell_if_missed(const reading *from, const cone_map *map) {
+    return map->from_pairs || point_count(map) * KNOWN_PER_UNKNOWN <= map->unknown_tags ||
+           TELL(from, TRK_NOTICE_SUSPECT,
+                "the rows are joined in their order, though %zu are tagged as cones; to make two "
+                "boundaries of them, tag each blue or left, or else yellow or right",
+                point_count(map));
+}
+
 bool tm_cone_map_replace_drafts(reading *from, cone_map *map, bool in_degrees) {
     boundary_points *sides = &map->sides;
     if (point_count(map) > MAX_POINTS)
@@ -93,8 +113,7 @@ bool tm_cone_map_replace_drafts(reading *from, cone_map *map, bool in_degrees) {
                 sides->counts[LEFT_SIDE], sides->counts[RIGHT_SIDE]) &&
            tm_tell_count(from, TRK_NOTICE_SKIPPED, map->unknown_tags, "row",
                          "with an unknown tag skipped") &&
-           tm_tell_count(from, TRK_NOTICE_SKIPPED, line.unused, "point",
-                         "of the boundaries skipped, as apart from the track or repeated");
+           tell_unused(from, line.unused, point_count(map));
 }
 
 void tm_cone_map_free(const reading *from, cone_map *map) {

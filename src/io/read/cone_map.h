@@ -28,6 +28,9 @@ bool tm_cone_map_holds_track(const cone_map *map);
 /* Puts the centre line in the place of the drafts that the rows gave. */
 bool tm_cone_map_replace_drafts(reading *from, cone_map *map, bool in_degrees);
 
+/* For a map that holds no track: a notice if many of its rows were tagged as cones all the same. */
+bool tm_cone_map_tell_if_missed(const reading *from, const cone_map *map);
+
 void tm_cone_map_free(const reading *from, cone_map *map);
 
 #endif

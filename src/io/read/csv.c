@@ -178,8 +178,9 @@ static bool finish(csv_reader *reader) {
     bool in_degrees = table->position == POSITION_GEO;
     bool done = tm_cone_map_holds_track(&reader->cones)
                     ? tm_cone_map_replace_drafts(from, &reader->cones, in_degrees)
-                    : tm_tell_count(from, TRK_NOTICE_OTHER, reader->unnamed_rows, "row",
-                                    "without a path number joined to the path before");
+                    : tm_cone_map_tell_if_missed(from, &reader->cones) &&
+                          tm_tell_count(from, TRK_NOTICE_OTHER, reader->unnamed_rows, "row",
+                                        "without a path number joined to the path before");
     if (done && rows->origin.stated && !in_degrees)
         return take_origin(from, rows->origin.place);
     return done && (table->position != POSITION_XY || tell_doubts(from, table));
