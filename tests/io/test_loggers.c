@@ -117,6 +117,7 @@ static void position_time_and_speed_are_found_in_any_dialect(void **state) {
         {"t,locationLatitude(WGS84),locationLongitude(WGS84),locationSpeed(km/h)\n" ROWS,
          "locationSpeed(km/h)"},
         {"t,lat,lon,engine_speed,speed_2d\n0,47,11,900,10\n1,47.001,11,900,20\n", "speed_2d"},
+        {"millis,lat,lng,kmph\n0,47,11,36\n1000,47.001,11,72\n", "kmph"},
         {"millis,lat,lng,kmh\n0,47,11,36\n1000,47.001,11,72\n", "kmh"},
         {"GPS Time, Device Time, Longitude, Latitude,GPS Speed (Meters/second),Speed (OBD)(km/h)\n"
          "Sat Jan 31 10:00:01 GMT+01:00 2026,31-Jan-2026 10:00:01.500,11,47,10,-\n"
@@ -305,6 +306,40 @@ static void a_comment_may_state_the_origin_or_the_gate(void **state) {
     trk_track_destroy(track);
 }
 
+static void a_place_may_have_letters_for_signs_or_be_a_count(void **state) {
+    (void)state;
+    static const char *const texts[] = {
+        "lat,N/S,lon,E/W\n47.5,S,11.25,W\n47.501,S,11.25,W\n",
+        "lat,ns,lon,ew\n-47.5,S,-11.25,W\n-47.501,S,-11.25,W\n",
+        "t,lat,a,lon,b\n0,4730.000,S,01115.000,W\n1,4730.060,S,01115.000,W\n",
+        "TAG,LATITUDE N/S,LONGITUDE E/W\nT,47.5S,011.25W\nT,47.501S,011.25W\n",
+        "lat;lon\nS 47,5°;11,25° W\n-47,501°;W11,25\n",
+        "lat,lon,heading\n-47.5,-11.25,E\n-47.501,-11.25,E\n",
+        "latitudeE7,lon_e7\n-475000000,-112500000\n-475010000,-112500000\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        trk_track *track = read_text(texts[i], NULL);
+        assert_near(trk_track_describe(track).origin->latitude_deg, -47.5, 1e-9);
+        assert_near(trk_track_describe(track).origin->longitude_deg, -11.25, 1e-9);
+        assert_vec3_near(path_of(track, 0).knots[1].position, 0, -0.001 * NORTH, 0, 0.02);
+        trk_track_destroy(track);
+    }
+    assert_refused("lat,lon\n47N,11E\n47E,11N\n", NULL, TRK_ERROR_INPUT, "\"47E\" is not");
+    assert_refused("lat,lon\n475000000,112500000\n", NULL, TRK_ERROR_INPUT, "lat_e7");
+}
+
+static void a_robot_s_pose_is_a_position(void **state) {
+    (void)state;
+    trk_track *track =
+        read_text("%time,field.target.position.x,field.pose.position.x,"
+                  "field.pose.position.y,field.pose.position.z,field.pose.orientation.x\n"
+                  "1767225600000000000,9,1,2,3,0\n1767225601000000000,9,4,5,6,0\n",
+                  NULL);
+    assert_vec3_near(path_of(track, 0).knots[1].position, 4, 5, 6, 0);
+    assert_near(channel_of(track, 0, TRK_CHANNEL_TIME)[1], 1767225601, 1e-6);
+    trk_track_destroy(track);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_without_a_fix_are_skipped_and_counted),
@@ -318,6 +353,8 @@ int main(void) {
         cmocka_unit_test(an_option_that_cannot_apply_is_noticed),
         cmocka_unit_test(rows_with_one_name_are_one_path),
         cmocka_unit_test(a_comment_may_state_the_origin_or_the_gate),
+        cmocka_unit_test(a_place_may_have_letters_for_signs_or_be_a_count),
+        cmocka_unit_test(a_robot_s_pose_is_a_position),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,6 +6,7 @@
 
 #include "base/array.h"
 #include "base/fail.h"
+#include "io/csv/hemispheres.h"
 #include "io/csv/number.h"
 #include "io/values/cones.h"
 #include "io/values/timestamp.h"
@@ -78,9 +79,13 @@ static bool is_cone(const csv_fields *fields) {
 }
 
 static bool fits_header(const csv_header *header, const csv_fields *fields) {
-    for (size_t i = 0; i < header->table.count; i++)
-        if (header->table.columns[i].required && !tm_looks_numeric(field_at(fields, i)))
+    for (size_t i = 0; i < header->table.count; i++) {
+        const csv_column *column = &header->table.columns[i];
+        const char *text = field_at(fields, i);
+        if (column->required && !tm_looks_numeric(text) &&
+            !tm_read_marked_degrees(text, column->role, &(number_style){0}, &(double){0}))
             return false;
+    }
     return header->rank >= RANK_SURE || fields->count == header->table.count;
 }
 

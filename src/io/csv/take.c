@@ -4,6 +4,7 @@
  *
  * Nothing is kept of a row once the next is taken, so a stream may run for ever. */
 #include "base/fail.h"
+#include "io/csv/hemispheres.h"
 #include "io/csv/rows.h"
 #include "io/values/knot.h"
 
@@ -45,7 +46,8 @@ static bool read_value(trk_rows *rows, const csv_column *column, trk_error *erro
     const char *text = field_at(&rows->fields, column->field);
     double value;
     number_result result = tm_csv_number(text, &rows->style, &value);
-    if (result != NUMBER_READ) {
+    if (result != NUMBER_READ &&
+        !tm_read_marked_degrees(text, column->role, &rows->style, &value)) {
         value = NAN;
         if (column->role < KNOT_ROLES ? !means_nothing(text)
                                       : result == NUMBER_AMBIGUOUS && column->role == ROLE_TIME)
@@ -89,8 +91,18 @@ static bool is_torn(const trk_rows *rows) {
     return table->columns[last].required;
 }
 
+static bool check_place(trk_origin place, trk_error *error) {
+    const double least_count = 1e5; /* too great for degrees and minutes */
+    if (greater(fabs(place.latitude_deg), fabs(place.longitude_deg)) < least_count)
+        return tm_geo_check(place, error);
+    return FAIL(error, TRK_ERROR_INPUT,
+                "latitude %.10g, longitude %.10g is off the globe; if they are not degrees, name "
+                "their unit, as in lat_e7 or lat_semicircles, in the file or with --columns",
+                place.latitude_deg, place.longitude_deg);
+}
+
 static bool check_knot(const csv_columns *table, const trk_knot *knot, trk_error *error) {
-    return (table->position != POSITION_GEO || tm_geo_check(place_of(knot->position), error)) &&
+    return (table->position != POSITION_GEO || check_place(place_of(knot->position), error)) &&
            tm_validate_knot(knot, error);
 }
 
@@ -112,6 +124,7 @@ static trk_row_result read_row(trk_rows *rows, trk_row *row, trk_error *error) {
         return judge_missing(rows, missing, error);
     if (is_torn(rows))
         return TRK_ROW_EMPTY;
+    tm_apply_hemisphere_columns(table, &rows->fields, rows->parts);
     row->knot = tm_columns_knot(table, rows->parts);
     if (check_knot(table, &row->knot, error))
         return TRK_ROW_READY;

@@ -9,6 +9,7 @@
 #include "base/fail.h"
 #include "io/read/lines.h"
 #include "io/values/timestamp.h"
+#include "io/values/units.h"
 
 enum { MAX_FIELDS = 24, ADDRESS_LENGTH = 5, FIRST_GPS_YEAR = 80, LINES_TO_RECOGNISE = 20 };
 
@@ -48,13 +49,10 @@ static double number_in(const nmea_reader *reader, size_t field) {
 
 /* From dddmm.mmmm and a hemisphere. */
 static double degrees_in(const nmea_reader *reader, size_t field, char positive, char negative) {
-    double packed = number_in(reader, field);
-    double whole = trunc(packed / 100);
-    double minutes = packed - 100 * whole;
     char hemisphere = *reader->fields[field + 1];
-    if (!(minutes >= 0 && minutes <= 60) || (hemisphere != positive && hemisphere != negative))
+    if (hemisphere != positive && hemisphere != negative)
         return NAN;
-    return (hemisphere == positive ? 1 : -1) * (whole + minutes / 60);
+    return (hemisphere == positive ? 1 : -1) * tm_packed_degrees(number_in(reader, field));
 }
 
 /* The first date moves the rows before it, which have only counted from a midnight. */

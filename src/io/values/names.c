@@ -37,8 +37,8 @@ static const stem_row track_stems[] = {
     LENGTH("xref xpos xposition xcoord carposx carcoordx worldpositionx locationx", ROLE_X, 3),
     LENGTH("yref ypos yposition ycoord carposy carcoordy worldpositiony locationy", ROLE_Y, 3),
     LENGTH("zref zpos zposition zcoord carposz carcoordz worldpositionz locationz", ROLE_Z, 3),
-    {"lat latitude positionlat", ROLE_LATITUDE, QUANTITY_ANGLE, .rank = 0},
-    {"lon lng long longitude positionlong", ROLE_LONGITUDE, QUANTITY_ANGLE, .rank = 0},
+    {"lat latitude latitudens positionlat", ROLE_LATITUDE, QUANTITY_ANGLE, .rank = 0},
+    {"lon lng long longitude longitudeew positionlong", ROLE_LONGITUDE, QUANTITY_ANGLE, .rank = 0},
     LENGTH("width", ROLE_WIDTH, 0),
     LENGTH("widthleft leftwidth wtrleft", ROLE_WIDTH_LEFT, 0),
     LENGTH("widthright rightwidth", ROLE_WIDTH_RIGHT, 0),
@@ -77,7 +77,7 @@ static const stem_row track_stems[] = {
      ROLE_SPEED, QUANTITY_SPEED, .rank = 3},
     {"v", ROLE_SPEED, QUANTITY_SPEED, .rank = 6},
     {"vxmps", ROLE_SPEED, QUANTITY_SPEED, 6, .unit = "m/s"},
-    {"kmh kph", ROLE_SPEED, QUANTITY_SPEED, 6, .unit = "km/h"},
+    {"kmh kph kmph", ROLE_SPEED, QUANTITY_SPEED, 6, .unit = "km/h"},
     {"mph", ROLE_SPEED, QUANTITY_SPEED, 6, .unit = "mph"},
     {"lap lapnumber lapnum lapno lapnr lapindex lapid", .role = ROLE_LAP},
     {"laps lapcount lapcounter currentlap currentlapnum sessionlapcount", ROLE_LAP, .rank = 3},
@@ -94,7 +94,7 @@ static const char *const sources[] = {"gps", "gnss", "obd"};
 
 /* Units that are seldom anything else, and so are believed at the end of any name. */
 static const char unmistakable_units[] =
-    "m mm cm km ft s ms deg rad kmh kph mph mps mps2 radps radpm hz kpa psi bar pct rpm";
+    "m mm cm km ft s ms deg rad e7 kmh kph kmph mph mps mps2 radps radpm hz kpa psi bar pct rpm";
 
 /* Parts of names that are about a speed or a place, but are not the vehicle's own. */
 static const char *const other_things[] = {
@@ -216,6 +216,12 @@ static void guess_role(const key *words, name_meaning *found) {
         found->role = ROLE_LATITUDE;
     else if (may_be_angle && strstr(words->text, "longitude"))
         found->role = ROLE_LONGITUDE;
+    else if (!measures && ends_with(words->text, "positionx")) /* as in ROS's pose.position.x */
+        found->role = ROLE_X;
+    else if (!measures && ends_with(words->text, "positiony"))
+        found->role = ROLE_Y;
+    else if (!measures && ends_with(words->text, "positionz"))
+        found->role = ROLE_Z;
     found->rank = measures == QUANTITY_SPEED ? RANK_BY_UNIT : RANK_BY_WORD;
 }
 

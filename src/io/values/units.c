@@ -20,6 +20,7 @@ static const known_unit units[] = {
     {"deg", QUANTITY_ANGLE, RADIANS_PER_DEGREE, "deg degree degrees dd ° º"},
     {"rad", QUANTITY_ANGLE, 1, "rad radian radians"},
     {"arcmin", QUANTITY_ANGLE, RADIANS_PER_DEGREE / 60, "arcmin"},
+    {"1e-7 deg", QUANTITY_ANGLE, RADIANS_PER_DEGREE / 1e7, "e7 dege7"},
     {"semicircles", QUANTITY_ANGLE, PI / 2147483648.0, "semicircles"},
     {"s", QUANTITY_TIME, 1, "s sec secs second seconds unixtime"},
     {"ms", QUANTITY_TIME, 1e-3, "ms msec millis milliseconds"},
@@ -69,4 +70,10 @@ const known_unit *tm_unit_find(const char *text, quantity wanted) {
         if ((!wanted || unit->measures == wanted) && tm_is_listed(unit->spellings, spelling))
             return unit;
     return NULL;
+}
+
+double tm_packed_degrees(double packed) {
+    double whole = trunc(packed / 100);
+    double minutes = packed - 100 * whole;
+    return minutes >= 0 && minutes <= 60 ? whole + minutes / 60 : NAN;
 }

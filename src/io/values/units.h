@@ -21,4 +21,7 @@ typedef struct known_unit {
 /* NULL if the text is no unit of that quantity. The quantity decides what "ms" is. */
 const known_unit *tm_unit_find(const char *text, quantity wanted);
 
+/* Degrees from NMEA's dddmm.mmmm, or NaN if it is not that. */
+double tm_packed_degrees(double packed);
+
 #endif
