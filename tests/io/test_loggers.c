@@ -340,6 +340,16 @@ static void a_robot_s_pose_is_a_position(void **state) {
     trk_track_destroy(track);
 }
 
+static void a_packed_clock_passes_midnight_beside_a_date(void **state) {
+    (void)state;
+    trk_track *track = read_text("DATE,TIME,x,y\n260131,235859,0,0\n260131,235900,1,0\n"
+                                 "260131,235959,60,0\n260201,000000,61,0\n",
+                                 NULL);
+    const double *times = channel_of(track, 0, TRK_CHANNEL_TIME);
+    assert_near(times[3] - times[0], 61, 0);
+    trk_track_destroy(track);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_without_a_fix_are_skipped_and_counted),
@@ -355,6 +365,7 @@ int main(void) {
         cmocka_unit_test(a_comment_may_state_the_origin_or_the_gate),
         cmocka_unit_test(a_place_may_have_letters_for_signs_or_be_a_count),
         cmocka_unit_test(a_robot_s_pose_is_a_position),
+        cmocka_unit_test(a_packed_clock_passes_midnight_beside_a_date),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

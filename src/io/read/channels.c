@@ -86,7 +86,8 @@ static bool is_packed_clock(const double *times, size_t count) {
 }
 
 static bool settle_time(const reading *from, draft *path, double *times) {
-    if (!take_steady_time(from, path, times))
+    /* A packed clock runs backwards at midnight, and is still the time. */
+    if (!is_packed_clock(times, path->knot_count) && !take_steady_time(from, path, times))
         return false;
     if (is_packed_clock(times, path->knot_count)) {
         day_clock clock = {0};
