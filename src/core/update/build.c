@@ -16,7 +16,8 @@ enum { STREAM_CHUNKS = 1024, STREAM_BATCH_CHUNKS = 64 };
 
 /* An old chunk keeps its planes if they are the size for its new content. */
 static void clear_old_chunks(trk_mesh *mesh, const struct chunk_range *range) {
-    const struct chunk_plan *plans = mesh->scratch.plans + range->first_plan;
+    const struct chunk_plan *plans =
+        range->plan_count ? mesh->scratch.plans + range->first_plan : NULL;
     struct chunk *chunk = range->old_first;
     for (size_t i = 0; i < range->old_count; i++, chunk = chunk->next) {
         mesh->repairs.folded_count -= chunk->folded;

@@ -149,7 +149,8 @@ bool tm_update_pack(struct update *update, trk_error *error) {
  * range's chunks may fold. */
 static size_t add_needs(const struct update *update, const struct chunk_range *range,
                         struct storage_needs *needs) {
-    const struct chunk_plan *plans = update->mesh->scratch.plans + range->first_plan;
+    const struct chunk_plan *plans =
+        range->plan_count ? update->mesh->scratch.plans + range->first_plan : NULL;
     const struct chunk *old = range->old_first, *beside[2] = {old ? old->previous : NULL};
     size_t count = range->plan_count, folding = 0;
     for (size_t i = 0; i < range->old_count; i++, old = old->next) {
