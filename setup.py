@@ -9,9 +9,9 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 NEEDS = (
-    "trackmesh is built with CMake and a C compiler, and needs jansson, libcsv, expat, libzip and "
+    "trackmesh is built with CMake and a C compiler, and needs jansson, libcsv, expat, minizip and "
     "libpng. On Debian: apt install cmake gcc make libjansson-dev libcsv-dev libexpat1-dev "
-    "libzip-dev libpng-dev"
+    "libminizip-dev libpng-dev"
 )
 
 
@@ -20,9 +20,10 @@ class BuildWithCMake(build_ext):
         folder = Path(self.build_temp).resolve()
         jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", str(os.cpu_count() or 1))
         source = Path(__file__).resolve().parent / "python"
+        build_type = os.environ.get("CMAKE_BUILD_TYPE") or "Release"
         try:
             for arguments in (
-                ["-S", source, "-B", folder, "-DCMAKE_BUILD_TYPE=Release"],
+                ["-S", source, "-B", folder, f"-DCMAKE_BUILD_TYPE={build_type}"],
                 ["--build", folder, "--parallel", jobs, "--target", "trackmesh_python"],
             ):
                 subprocess.run(["cmake", *arguments], check=True)

@@ -15,6 +15,7 @@ if(TARGET trackmesh)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libgl1-mesa-dri, fonts-dejavu-core")
 endif()
 # For linking libtrackmesh-io statically.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libjansson-dev, libcsv-dev, libexpat1-dev, libzip-dev, libpng-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+    "libjansson-dev, libcsv-dev, libexpat1-dev, libminizip-dev, libpng-dev, zlib1g-dev")
 
 include(CPack)

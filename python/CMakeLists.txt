@@ -10,8 +10,7 @@ endif()
 
 # Objects, since a linker would take from an archive only what the C code here calls.
 add_library(trackmesh_python MODULE native/arrays.c native/tracks.c
-            $<TARGET_OBJECTS:trackmesh_io_objects>
-            $<FILTER:$<TARGET_OBJECTS:trackmesh_core_objects>,EXCLUDE,/platform/[^/]*$>)
+            $<TARGET_OBJECTS:trackmesh_io_objects> $<TARGET_OBJECTS:trackmesh_core_objects>)
 target_compile_options(trackmesh_python PRIVATE ${TRACKMESH_WARNINGS})
 target_include_directories(trackmesh_python PRIVATE ../src)
 target_link_libraries(trackmesh_python PRIVATE trackmesh_io)

@@ -3,14 +3,15 @@
 # standard error, and standard input is left for the program.
 
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
-jobs=$(nproc)
+jobs=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 
 build_packages=(gcc g++ libc6-dev cmake ninja-build make pkg-config python3-glad
     libglfw3-dev libegl-dev libopengl-dev libcglm-dev libimgui-dev libpng-dev libfreetype-dev
-    libjansson-dev libcsv-dev libexpat1-dev libzip-dev libjpeg-dev
+    libjansson-dev libcsv-dev libexpat1-dev libminizip-dev zlib1g-dev libjpeg-dev
     libegl-mesa0 libgl1 libgl1-mesa-dri fonts-dejavu-core)
-test_packages=("${build_packages[@]}" libcmocka-dev libembree-dev libgeos-dev libx11-dev
-    mesa-vulkan-drivers xvfb xauth xdotool imagemagick git dpkg-dev file locales)
+test_packages=("${build_packages[@]}" libcmocka-dev libembree-dev libgeos-dev libx11-dev libzip-dev
+    mesa-vulkan-drivers xvfb xauth xdotool x11-xkb-utils imagemagick git dpkg-dev file locales
+    python3-numpy python3-pytest)
 # Node.js from elsewhere brings its own npm, with which Debian's conflicts.
 command -v npm >/dev/null || test_packages+=(nodejs npm ca-certificates)
 
@@ -23,10 +24,7 @@ is_installed() {
 }
 
 install_packages() {
-    if ! command -v apt-get >/dev/null; then
-        say "there is no apt-get here; going on as if the like of these were installed: $*"
-        return
-    fi
+    command -v apt-get >/dev/null || return 0
     local package missing=() as_root=()
     for package; do
         is_installed "$package" || missing+=("$package")
@@ -56,14 +54,49 @@ install_gltf_validator() {
     fi
 }
 
+# Lists what the build needs and cannot find, each with Debian's name for it as a hint.
+list_missing() {
+    local need
+    for need in "${CC:-cc}:gcc" "${CXX:-c++}:g++" cmake:cmake pkg-config:pkg-config \
+        glad:python3-glad; do
+        command -v "${need%:*}" >/dev/null || echo "  the program ${need%:*} (${need##*:})"
+    done
+    command -v ninja >/dev/null || command -v make >/dev/null || echo "  the program make (make)"
+    if command -v "${CC:-cc}" >/dev/null; then
+        for need in GLFW/glfw3.h:libglfw3-dev cglm/cglm.h:libcglm-dev png.h:libpng-dev \
+            jpeglib.h:libjpeg-dev jansson.h:libjansson-dev csv.h:libcsv-dev expat.h:libexpat1-dev \
+            minizip/unzip.h:libminizip-dev; do
+            "${CC:-cc}" -E -x c - <<<"#include <${need%:*}>" &>/dev/null ||
+                echo "  the header ${need%:*} (${need##*:})"
+        done
+    fi
+    for need in freetype2:libfreetype-dev imgui:libimgui-dev; do
+        pkg-config --exists "${need%:*}" 2>/dev/null || echo "  the library ${need%:*} (${need##*:})"
+    done
+}
+
+# Ends the script after a failed build. Without apt, nothing was installed, so it says what to get.
+explain_failure() {
+    local missing
+    if ! command -v apt-get >/dev/null && missing=$(list_missing) && [[ -n $missing ]]; then
+        say "the build failed, and these were not found (in brackets, Debian's name for each):"
+        echo "$missing" >&2
+        exit 3
+    fi
+    exit 1
+}
+
 # configure FOLDER [CMAKE_OPTION...]. A folder that exists keeps its generator.
 configure() {
-    CMAKE_GENERATOR=Ninja cmake --log-level=WARNING -S "$root" -B "$@" </dev/null >&2
+    local generator='Unix Makefiles'
+    ! command -v ninja >/dev/null || generator=Ninja
+    CMAKE_GENERATOR=$generator cmake --log-level=WARNING -S "$root" -B "$@" </dev/null >&2 ||
+        explain_failure
 }
 
 # build FOLDER [CMAKE_OPTION...]
 build() {
-    cmake --build "$@" --parallel "$jobs" </dev/null >&2
+    cmake --build "$@" --parallel "$jobs" </dev/null >&2 || explain_failure
 }
 
 # run_tests FOLDER [CTEST_OPTION...]

@@ -2,8 +2,8 @@
  * a row's time, place, height and speed, as far as the format can hold them. */
 #include "bench/read_logs.h"
 
+#include <minizip/zip.h>
 #include <trackmesh/io.h>
-#include <zip.h>
 
 #include "base/array.h"
 #include "base/fail.h"
@@ -111,27 +111,34 @@ typedef struct log_file {
     trk_track *track;
 } log_file;
 
+static void *lend_stream(void *stream, const void *name, int mode) {
+    (void)name, (void)mode;
+    return stream;
+}
+
+/* Called in place of closing. The archive is far smaller than its text, whose place it takes. */
+static int rewind_stream(void *context, void *stream) {
+    (void)context;
+    return fseek(stream, 0, SEEK_SET);
+}
+
 static bool zip_up(log_file *file) {
-    zip_source_t *packed = zip_source_buffer_create(NULL, 0, 0, NULL);
-    zip_t *archive = packed ? zip_open_from_source(packed, ZIP_TRUNCATE, NULL) : NULL;
-    if (!archive) {
-        zip_source_free(packed);
+    FILE *packed = tmpfile();
+    if (!packed)
         return false;
-    }
-    zip_source_keep(packed);
-    zip_source_t *member = zip_source_buffer(archive, file->bytes, file->size, 0);
-    bool added = member && zip_file_add(archive, "doc.kml", member, 0) >= 0;
-    if (!added)
-        zip_source_free(member);
-    bool closed = added && zip_close(archive) == 0;
-    if (!closed)
-        zip_discard(archive);
-    /* The archive is far smaller than its text, whose place it takes. */
-    zip_int64_t size = closed && zip_source_open(packed) == 0
-                           ? zip_source_read(packed, file->bytes, file->size)
-                           : -1;
-    zip_source_free(packed);
-    file->size = size > 0 ? (size_t)size : 0;
+    zlib_filefunc64_def functions;
+    fill_fopen64_filefunc(&functions);
+    functions.zopen64_file = lend_stream;
+    functions.zclose_file = rewind_stream;
+    functions.opaque = packed;
+    zipFile archive = zipOpen2_64("", APPEND_STATUS_CREATE, NULL, &functions);
+    bool added = zipOpenNewFileInZip(archive, "doc.kml", NULL, NULL, 0, NULL, 0, NULL, Z_DEFLATED,
+                                     Z_DEFAULT_COMPRESSION) == ZIP_OK &&
+                 zipWriteInFileInZip(archive, file->bytes, (unsigned)file->size) == ZIP_OK;
+    bool closed = zipClose(archive, NULL) == ZIP_OK;
+    size_t size = added && closed ? fread(file->bytes, 1, file->size, packed) : 0;
+    fclose(packed);
+    file->size = size;
     return size > 0;
 }
 

@@ -35,14 +35,19 @@ test_the_program_renders_an_example_and_refers_to_no_source() {
     expect_text "$prefix/share/man/man1/trackmesh.1" .TH
 }
 
-test_the_libraries_have_sonames_and_only_trk_symbols() {
+test_the_libraries_have_sonames_and_only_their_own_symbols() {
     local name
     for name in trackmesh trackmesh-io; do
         expect_status 0 readelf --dynamic "$libraries/lib$name.so"
         expect_text out "soname: [lib$name.so.1]"
         nm --extern-only --defined-only --just-symbols "$libraries/lib$name.a" >symbols
-        expect_status 1 grep -vE '^(trk_.*|.*\.o:|)$' symbols
+        expect_status 1 grep -vE '^((trk|tm)_.*|.*\.o:|)$' symbols
     done
+}
+
+test_no_symbol_is_defined_in_both_static_libraries() {
+    nm --extern-only --defined-only --just-symbols "$libraries"/libtrackmesh{,-io}.a |
+        grep -E '^(trk|tm)_\w+$' | sort | uniq --repeated | diff - /dev/null
 }
 
 test_the_libraries_export_what_the_headers_declare_and_no_more() {
@@ -98,7 +103,7 @@ test_fetch_content_builds_the_core_with_a_c_compiler_alone() {
     git -C origin add .
     git -C origin -c user.name=test -c user.email=test@example.invalid commit --quiet -m Test
     expect_status 0 env CXX=false cmake -S "$SOURCE_DIR/tests/install/consumer" -B build \
-        -DURL="file://$PWD/origin" -DSOURCE="$examples/locate_car.c" \
+        -DCMAKE_BUILD_TYPE=Quick -DURL="file://$PWD/origin" -DSOURCE="$examples/locate_car.c" \
         -DCMAKE_FIND_ROOT_PATH="$PWD/nothing" \
         -DCMAKE_FIND_ROOT_PATH_MODE_{PACKAGE,LIBRARY,INCLUDE}=ONLY
     expect_status 0 cmake --build build --target locate_car
@@ -109,7 +114,8 @@ test_the_deb_depends_on_what_it_links_but_on_no_peer() {
     expect_status 0 cpack --config "$BINARY_DIR/CPackConfig.cmake" -B "$PWD"
     dpkg-deb --field trackmesh_*.deb Depends >depends
     local package
-    for package in libglfw3 libegl1 libjansson4 libcsv3 libexpat1 libzip4 libpng16 fonts-dejavu-core; do
+    for package in libglfw3 libegl1 libjansson4 libcsv3 libexpat1 libminizip1 libpng16 \
+        libjpeg libfreetype6 fonts-dejavu-core; do
         expect_text depends "$package"
     done
     expect_status 1 grep -E 'embree|geos|-dev' depends

@@ -79,6 +79,32 @@ static void an_archive_is_read_from_a_file_memory_or_a_pipe(void **state) {
     free(text);
 }
 
+/* Reads an archive in which one byte of the last member's entry in the directory is changed. */
+static void assert_spoilt_entry_refused(size_t offset, char bits, const char *message) {
+    store_archive("c.kmz", "doc.kml", KML(LINE("1,2 1,3")));
+    size_t size;
+    char *bytes = load("c.kmz", &size), *entry = bytes + size - 4;
+    while (memcmp(entry, "PK\1\2", 4) != 0)
+        entry--;
+    char *header = entry;
+    while (memcmp(header, "PK\3\4", 4) != 0)
+        header--;
+    entry[offset] = (char)(entry[offset] ^ bits);
+    header[offset - 2] = entry[offset]; /* the member's own header has the same fields */
+    trk_error error;
+    assert_null(trk_track_read_memory(bytes, size, "c.kmz", NULL, &error));
+    assert_message(&error, TRK_ERROR_INPUT, message);
+    free(bytes);
+}
+
+static void a_spoilt_archive_is_refused(void **state) {
+    (void)state;
+    assert_spoilt_entry_refused(8, 1, "needs a password");
+    assert_spoilt_entry_refused(10, 4, "another method");
+    assert_spoilt_entry_refused(16, 1, "a checksum is wrong");
+    assert_spoilt_entry_refused(25, 1, "damaged");
+}
+
 static void faults_are_named(void **state) {
     (void)state;
     static const refusal cases[] = {
@@ -105,6 +131,7 @@ int main(void) {
         cmocka_unit_test(coordinates_are_read_however_they_are_spaced),
         cmocka_unit_test(rings_are_loops_and_tracks_have_channels),
         cmocka_unit_test(an_archive_is_read_from_a_file_memory_or_a_pipe),
+        cmocka_unit_test(a_spoilt_archive_is_refused),
         cmocka_unit_test(faults_are_named),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);

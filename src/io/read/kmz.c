@@ -1,78 +1,142 @@
 /* Reading KMZ: a ZIP archive around a KML file, which is inflated a block at a time and never
  * stored. An archive's directory is at its end, so one that comes through a pipe is gathered first.
- */
-#include <zip.h>
+ * The library is minizip, which can be linked statically wherever zlib can. */
+#include <errno.h>
+#include <minizip/unzip.h>
+#include <strings.h>
 
 #include "base/fail.h"
 #include "io/read/reading.h"
 
 extern const read_format tm_format_kml;
 
-static bool fail_zip(zip_error_t *fault, trk_error *error) {
-    if (zip_error_code_zip(fault) == ZIP_ER_MEMORY)
+enum { NAME_SIZE = 1024, ENCRYPTED = 1 };
+
+static bool fail_zip(const char *reason, trk_error *error) {
+    return FAIL(error, TRK_ERROR_INPUT, "cannot read the ZIP archive: %s", reason);
+}
+
+static bool fail_status(int status, trk_error *error) {
+    if (status == Z_MEM_ERROR || status == UNZ_INTERNALERROR)
         return fail_memory(error);
-    return FAIL(error, TRK_ERROR_INPUT, "cannot read the ZIP archive: %s",
-                zip_error_strerror(fault));
+    return fail_zip(status == UNZ_CRCERROR ? "a checksum is wrong" : "it is damaged", error);
 }
 
+/* Closing a member is what compares its checksum. */
 static bool fill_from_member(source *member, trk_error *error) {
-    zip_int64_t size = zip_fread(member->member, member->buffer, SOURCE_BLOCK);
-    member->size = size > 0 ? (size_t)size : 0;
-    return size >= 0 || fail_zip(zip_file_get_error(member->member), error);
-}
-
-/* doc.kml by custom, or else the first KML file. */
-static zip_int64_t find_member(zip_t *archive) {
-    zip_int64_t found = zip_name_locate(archive, "doc.kml", ZIP_FL_NOCASE);
-    for (zip_int64_t i = 0; found < 0 && i < zip_get_num_entries(archive, 0); i++) {
-        const char *name = zip_get_name(archive, (zip_uint64_t)i, ZIP_FL_ENC_RAW);
-        if (name && ends_with(name, ".kml") && !starts_with(name, "__MACOSX/"))
-            found = i;
+    member->size = 0;
+    if (!member->member)
+        return true;
+    int status = unzReadCurrentFile(member->member, member->buffer, SOURCE_BLOCK);
+    if (status >= 0)
+        member->size = (size_t)status;
+    if (status >= 0 && status < SOURCE_BLOCK) {
+        bool whole = member->offset + member->size == member->total;
+        status = whole ? unzCloseCurrentFile(member->member) : UNZ_BADZIPFILE;
+        member->member = NULL;
     }
-    return found;
+    return status >= 0 || fail_status(status, error);
 }
 
-static bool read_member(reading *from, zip_t *archive) {
-    zip_int64_t index = find_member(archive);
-    if (index < 0)
+static int describe_member(unzFile archive, unz_file_info64 *info, char name[NAME_SIZE]) {
+    name[0] = name[NAME_SIZE - 1] = '\0';
+    return unzGetCurrentFileInfo64(archive, info, name, NAME_SIZE - 1, NULL, 0, NULL, 0);
+}
+
+/* Goes to doc.kml by custom, or else to the first KML file. */
+static int find_member(unzFile archive) {
+    unz64_file_pos first = {0};
+    bool found = false;
+    int status = unzGoToFirstFile(archive);
+    for (; status == UNZ_OK; status = unzGoToNextFile(archive)) {
+        char name[NAME_SIZE];
+        status = describe_member(archive, NULL, name);
+        if (status != UNZ_OK || strcasecmp(name, "doc.kml") == 0)
+            return status;
+        if (!found && ends_with(name, ".kml") && !starts_with(name, "__MACOSX/"))
+            found = unzGetFilePos64(archive, &first) == UNZ_OK;
+    }
+    return found ? unzGoToFilePos64(archive, &first) : status;
+}
+
+static bool open_member(unzFile archive, unz_file_info64 *info, char name[NAME_SIZE],
+                        trk_error *error) {
+    int status = find_member(archive);
+    if (status == UNZ_END_OF_LIST_OF_FILE)
         return FAIL(
-            from->error, TRK_ERROR_INPUT,
+            error, TRK_ERROR_INPUT,
             "it is a ZIP archive with no KML file in it; unpack it, or save a spreadsheet as CSV");
-    zip_stat_t status;
-    zip_file_t *file = zip_stat_index(archive, (zip_uint64_t)index, 0, &status) == 0
-                           ? zip_fopen_index(archive, (zip_uint64_t)index, 0)
-                           : NULL;
-    if (!file)
-        return fail_zip(zip_get_error(archive), from->error);
+    if (status == UNZ_OK)
+        status = describe_member(archive, info, name);
+    if (status != UNZ_OK)
+        return fail_status(status, error);
+    if (info->flag & ENCRYPTED)
+        return fail_zip("it needs a password", error);
+    if (info->compression_method != 0 && info->compression_method != Z_DEFLATED)
+        return fail_zip("it is packed by another method than deflate", error);
+    status = unzOpenCurrentFile(archive);
+    return status == UNZ_OK || fail_status(status, error);
+}
+
+static bool read_member(reading *from, unzFile archive) {
+    unz_file_info64 info;
+    char name[NAME_SIZE];
+    if (!open_member(archive, &info, name, from->error))
+        return false;
     source *outer = from->input;
     source member = {.name = outer->name,
-                     .total = status.size,
+                     .total = info.uncompressed_size,
                      .allocator = outer->allocator,
                      .progress = outer->progress,
                      .cancelled = outer->cancelled,
                      .fill = fill_from_member,
-                     .member = file};
+                     .member = archive};
     from->input = &member;
     bool done = tm_source_start(&member, NULL, from->error) && tm_format_kml.read(from);
     from->input = outer;
     tm_source_close(&member);
-    zip_fclose(file);
-    return done || FAIL_AT(from->error, "%s", tm_excerpt(status.name ? status.name : "").text);
+    return done || FAIL_AT(from->error, "%s", tm_excerpt(name).text);
 }
 
-/* Takes the bytes, and frees them whatever the result. */
-static bool read_archive(reading *from, zip_source_t *bytes, zip_error_t *fault) {
-    zip_t *archive = bytes ? zip_open_from_source(bytes, ZIP_RDONLY, fault) : NULL;
-    if (!archive) {
-        zip_source_free(bytes);
-        return fail_zip(fault, from->error);
-    }
+/* minizip borrows a stream that is open already, in place of opening a file by its name. */
+static void *lend_stream(void *stream, const void *name, int mode) {
+    (void)name, (void)mode;
+    return stream;
+}
+
+static int keep_stream(void *context, void *stream) {
+    (void)context, (void)stream;
+    return 0;
+}
+
+static bool read_stream(reading *from, FILE *stream) {
+    zlib_filefunc64_def functions;
+    fill_fopen64_filefunc(&functions);
+    functions.zopen64_file = lend_stream;
+    functions.zclose_file = keep_stream;
+    functions.opaque = stream;
+    errno = 0;
+    unzFile archive = unzOpen2_64("", &functions);
+    if (!archive)
+        return errno == ENOMEM ? fail_memory(from->error)
+                               : fail_zip("it is damaged or cut short", from->error);
     bool done = read_member(from, archive);
-    zip_discard(archive);
+    unzClose(archive);
     return done;
 }
 
-static bool read_gathered(reading *from, zip_error_t *fault) {
+static bool read_bytes(reading *from, const char *bytes, size_t size) {
+    if (size == 0)
+        return fail_zip("it is empty", from->error);
+    FILE *stream = fmemopen((void *)bytes, size, "rb");
+    if (!stream)
+        return fail_memory(from->error);
+    bool done = read_stream(from, stream);
+    fclose(stream);
+    return done;
+}
+
+static bool read_gathered(reading *from) {
     source *input = from->input;
     char *bytes = NULL;
     size_t size = 0;
@@ -86,26 +150,17 @@ static bool read_gathered(reading *from, zip_error_t *fault) {
         size += input->size;
         done = done && tm_source_advance(input, from->error);
     }
-    done = done && read_archive(from, zip_source_buffer_create(bytes, size, 0, fault), fault);
+    done = done && read_bytes(from, bytes, size);
     tm_release(from->allocator, bytes);
     return done;
 }
 
 static bool read_kmz(reading *from) {
     const source *input = from->input;
-    zip_error_t fault;
-    zip_error_init(&fault);
-    bool done;
-    if (!input->file) {
-        size_t size = (size_t)(input->total - input->offset) + input->size;
-        done = read_archive(from, zip_source_buffer_create(input->bytes, size, 0, &fault), &fault);
-    } else if (input->total > 0 && input->file != stdin) {
-        done = read_archive(from, zip_source_file_create(input->name, 0, -1, &fault), &fault);
-    } else {
-        done = read_gathered(from, &fault);
-    }
-    zip_error_fini(&fault);
-    return done;
+    if (!input->file)
+        return read_bytes(from, input->bytes, (size_t)(input->total - input->offset) + input->size);
+    return input->total > 0 && input->file != stdin ? read_stream(from, input->file)
+                                                    : read_gathered(from);
 }
 
 static bool recognises(const source *input) {
