@@ -1,0 +1,67 @@
+/* Paths: chains of cubic Bézier spans through knots. A splice is the only way to change one. */
+#ifndef TRACKMESH_PATH_H
+#define TRACKMESH_PATH_H
+
+#include <trackmesh/base.h>
+
+#define TRK_MAX_KNOTS 32000000
+#define TRK_MAX_COORDINATE 1e9 /* bounds the size of every number in a knot */
+
+/* Which of a knot's optional vectors are given. */
+enum { TRK_KNOT_IN = 1, TRK_KNOT_OUT = 2, TRK_KNOT_UP = 4 };
+
+typedef struct trk_knot {
+    trk_vec3 position;
+    trk_vec3 in, out; /* Bézier handles, relative to the position; automatic unless flagged */
+    trk_vec3 up;      /* pins the frame, before the bank, if flagged */
+    double width_left, width_right;
+    double bank; /* positive lifts the left edge; never wrapped */
+    uint32_t flags;
+    uint32_t reserved;
+} trk_knot;
+
+/* How knots without handles are joined. */
+typedef enum trk_curve {
+    TRK_CURVE_SPLINE, /* centripetal Catmull-Rom */
+    TRK_CURVE_POLYLINE
+} trk_curve;
+
+/* Which way is sideways, before the bank. */
+typedef enum trk_frame {
+    TRK_FRAME_AUTO,     /* level, but transported near the vertical and between pinned knots */
+    TRK_FRAME_FIXED,    /* level, and never upside down */
+    TRK_FRAME_TRANSPORT /* rotation-minimising */
+} trk_frame;
+
+typedef struct trk_path_desc {
+    const trk_knot *knots;
+    size_t knot_count; /* may be 0 */
+    bool closed;
+    trk_curve curve;
+    trk_frame frame;
+    uint64_t reserved[4];
+} trk_path_desc;
+
+typedef struct trk_path trk_path;
+
+/* Errors: INPUT for a number that is not finite, a negative width or a zero up vector; LIMIT;
+ * MEMORY. */
+TRK_API trk_path *trk_path_create(const trk_path_desc *desc, trk_error *error);
+
+/* Accepts NULL. The path's meshes stay usable, as they were at their last update. */
+TRK_API void trk_path_destroy(trk_path *path);
+
+/* What would create this path again. Its `knots` are valid until the next splice. */
+TRK_API trk_path_desc trk_path_describe(const trk_path *path);
+
+/* Replaces `remove_count` knots from `first` with `knot_count` new ones, which must not lie in the
+ * path's own array. Each mesh of the path notes the change for its next update, so none may be
+ * updating meanwhile. Errors: those of trk_path_create, and INPUT for a range past the end. */
+TRK_API bool trk_path_splice(trk_path *path, size_t first, size_t remove_count,
+                             const trk_knot *knots, size_t knot_count, trk_error *error);
+
+/* The knot at `index`, which must exist, with `in` and `out` set to the handles in use, whether
+ * given or automatic. Its flags are unchanged. */
+TRK_API trk_knot trk_path_resolve_knot(const trk_path *path, size_t index);
+
+#endif
