@@ -15,9 +15,10 @@ function(install_library name pkgconfig_name)
 endfunction()
 
 install_library(core trackmesh)
-set(core_headers base emit host mesh path profile query sweep trackmesh)
-list(TRANSFORM core_headers REPLACE "(.+)" src/include/trackmesh/\\1.h)
-install(FILES ${core_headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/trackmesh)
+install(FILES ${TRACKMESH_CORE_HEADERS} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/trackmesh)
+if(WIN32)
+  install(FILES ${PROJECT_BINARY_DIR}/trackmesh.def TYPE LIB)
+endif()
 
 if(TARGET trackmesh_io)
   install_library(io trackmesh-io)

@@ -11,15 +11,19 @@ add_compile_definitions(_GNU_SOURCE)
 # Contraction is off so that two triangles evaluate their common edge alike.
 add_compile_options(-fno-math-errno -ffp-contract=off)
 
+# The build type Quick is for checks in which speed is not under test. It optimises only the core,
+# and that lightly.
+add_compile_definitions($<$<CONFIG:Quick>:QUICK_TO_COMPILE>)
+
 set(TRACKMESH_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla
     $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
     $<$<BOOL:${TRACKMESH_WERROR}>:-Werror>)
+if(MINGW)
+  list(APPEND TRACKMESH_WARNINGS -Wno-float-conversion) # which its own isnan and isfinite set off
+endif()
 
 if(TRACKMESH_SANITIZE)
   add_compile_options(-fsanitize=${TRACKMESH_SANITIZE} -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer -g)
+                      -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=${TRACKMESH_SANITIZE})
-endif()
-if(TRACKMESH_FUZZ)
-  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()

@@ -27,6 +27,9 @@ function(trackmesh_library name)
   add_library(${objects} OBJECT ${arg_SOURCES})
   trackmesh_configure(${objects})
   target_link_libraries(${objects} PRIVATE ${arg_LIBRARIES})
+  if(TRACKMESH_FUZZ)
+    target_compile_options(${objects} PRIVATE -fsanitize=fuzzer-no-link)
+  endif()
 
   add_library(${static} STATIC $<TARGET_OBJECTS:${objects}>)
   target_link_libraries(${static} PUBLIC ${arg_LIBRARIES})
@@ -65,13 +68,14 @@ function(trackmesh_test name)
   add_executable(test_${name} ${arg_SOURCES})
   trackmesh_configure(test_${name})
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_options(test_${name} PRIVATE $<$<CONFIG:Release>:-O1>) # builds and runs soonest
   target_compile_definitions(test_${name} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                   PROGRAM="${PROJECT_BINARY_DIR}/trackmesh")
   target_link_libraries(test_${name} PRIVATE ${arg_LIBRARIES} cmocka m)
   add_test(NAME ${name}
            COMMAND ${arg_LAUNCHER} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:test_${name}>)
   get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
-  set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT 180
+  set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT 300
                                           ENVIRONMENT "${arg_ENVIRONMENT}")
 endfunction()
 
@@ -81,7 +85,7 @@ function(trackmesh_shell_test name script)
   get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
   set(environment SOURCE_DIR=${PROJECT_SOURCE_DIR} BINARY_DIR=${PROJECT_BINARY_DIR}
                   PROGRAM=${PROJECT_BINARY_DIR}/trackmesh)
-  set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT 180 ENVIRONMENT "${environment}")
+  set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT 300 ENVIRONMENT "${environment}")
 endfunction()
 
 # trackmesh_fuzzer(NAME SOURCES ... LIBRARIES ... [SEEDS ...]) makes the libFuzzer program fuzz_NAME

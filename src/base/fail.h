@@ -6,7 +6,13 @@
 #include <stdio.h>
 #include <trackmesh/base.h>
 
-__attribute__((format(printf, 3, 4))) static inline void
+#ifdef __MINGW_PRINTF_FORMAT /* there, plain "printf" means Microsoft's, which lacks %zu */
+#define PRINTF_STYLE __MINGW_PRINTF_FORMAT
+#else
+#define PRINTF_STYLE printf
+#endif
+
+__attribute__((format(PRINTF_STYLE, 3, 4))) static inline void
 set_error(trk_error *error, trk_status status, const char *format, ...) {
     if (error) {
         va_list arguments;

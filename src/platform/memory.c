@@ -4,7 +4,9 @@
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
+#ifndef _WIN32
 #include <sys/mman.h>
+#endif
 
 #include "base/fail.h"
 
@@ -58,12 +60,26 @@ void tm_release(const trk_allocator *allocator, void *memory) {
         allocator->release(allocator->context, memory);
 }
 
-void *tm_allocate_aligned(const trk_allocator *allocator, size_t count, size_t item_size) {
-    size_t bytes = total_bytes(count, item_size);
-    if (!bytes)
+#ifdef _WIN32
+
+/* Windows has no aligned_alloc. The byte before the block says how far back its allocation is. */
+static void *system_allocate_aligned(size_t bytes) {
+    unsigned char *memory = malloc(bytes + CACHE_LINE);
+    if (!memory)
         return NULL;
-    if (is_given(allocator))
-        return allocator->allocate(allocator->context, bytes, CACHE_LINE);
+    size_t gap = CACHE_LINE - (uintptr_t)memory % CACHE_LINE;
+    memory[gap - 1] = (unsigned char)gap;
+    return memory + gap;
+}
+
+static void system_release_aligned(void *memory) {
+    unsigned char *block = memory;
+    free(block - block[-1]);
+}
+
+#else
+
+static void *system_allocate_aligned(size_t bytes) {
     size_t alignment = bytes >= 2 * HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
     void *memory = aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
 #ifdef MADV_HUGEPAGE
@@ -73,8 +89,25 @@ void *tm_allocate_aligned(const trk_allocator *allocator, size_t count, size_t i
     return memory;
 }
 
+static void system_release_aligned(void *memory) {
+    free(memory);
+}
+
+#endif
+
+void *tm_allocate_aligned(const trk_allocator *allocator, size_t count, size_t item_size) {
+    size_t bytes = total_bytes(count, item_size);
+    if (!bytes)
+        return NULL;
+    return is_given(allocator) ? allocator->allocate(allocator->context, bytes, CACHE_LINE)
+                               : system_allocate_aligned(bytes);
+}
+
 void tm_release_aligned(const trk_allocator *allocator, void *memory) {
-    tm_release(allocator, memory);
+    if (is_given(allocator))
+        tm_release(allocator, memory);
+    else if (memory)
+        system_release_aligned(memory);
 }
 
 bool tm_grow(const trk_allocator *allocator, void *items_address, size_t *capacity, size_t count,

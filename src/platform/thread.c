@@ -5,6 +5,15 @@
 
 #include <windows.h>
 
+#include "platform/clock.h"
+
+double tm_clock_seconds(void) {
+    LARGE_INTEGER ticks, each_second;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&each_second);
+    return (double)ticks.QuadPart / (double)each_second.QuadPart;
+}
+
 static DWORD WINAPI enter(void *address) {
     const struct thread *thread = address;
     thread->run(thread->context);

@@ -1,14 +1,15 @@
 add_library(core_fixture STATIC fixture.c)
 trackmesh_configure(core_fixture)
 target_include_directories(core_fixture PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(core_fixture PUBLIC trackmesh_core)
+target_link_libraries(core_fixture PUBLIC trackmesh_core cmocka)
 
 foreach(name IN ITEMS shapes folds frames profiles picks coordinates edits properties threads memory host)
   trackmesh_test(core_${name} SOURCES test_${name}.c LIBRARIES core_fixture)
 endforeach()
 
 trackmesh_test(core_kernels SOURCES test_kernels.c portable_kernel.c LIBRARIES core_fixture)
-set_source_files_properties(portable_kernel.c PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-O1")
+set_source_files_properties(portable_kernel.c PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-DQUICK_TO_COMPILE")
 
 target_link_options(test_core_memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc
-                                             LINKER:--wrap=aligned_alloc,--wrap=pthread_create)
+                                             LINKER:--wrap=aligned_alloc,--wrap=tm_thread_start)
+target_link_libraries(test_core_threads PRIVATE pthread)

@@ -1,14 +1,12 @@
 /* Allocation: each one failed in turn, and none once a mesh is warm. The linker routes the
  * library's calls through the wrappers below. */
-#include <errno.h>
-#include <pthread.h>
-
 #include "core/fixture.h"
+#include "platform/thread.h"
 
 static size_t allocations, failing = SIZE_MAX;
 static bool threads_fail;
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
+/* NOLINTBEGIN(*-reserved-identifier): the linker chooses these names */
 #define WRAP(name, parameters, arguments)                                                          \
     void *__real_##name parameters, *__wrap_##name parameters;                                     \
     void *__wrap_##name parameters {                                                               \
@@ -18,16 +16,17 @@ static bool threads_fail;
 WRAP(malloc, (size_t size), (size))
 WRAP(calloc, (size_t count, size_t size), (count, size))
 WRAP(realloc, (void *block, size_t size), (block, size))
+#ifndef _WIN32
 WRAP(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
+#endif
 
-typedef int thread_starter(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
-thread_starter __real_pthread_create, __wrap_pthread_create;
+typedef bool thread_starter(struct thread *, void (*)(void *), void *);
+thread_starter __real_tm_thread_start, __wrap_tm_thread_start;
 
-int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
-                          void *(*start)(void *), void *argument) {
-    return threads_fail ? EAGAIN : __real_pthread_create(thread, attributes, start, argument);
+bool __wrap_tm_thread_start(struct thread *thread, void (*run)(void *), void *context) {
+    return !threads_fail && __real_tm_thread_start(thread, run, context);
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(*-reserved-identifier) */
 
 enum { KNOTS = 60 };
 

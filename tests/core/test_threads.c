@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/fixture.h"
+#include "platform/memory.h"
 
 enum { KNOTS = 9000, READERS = 4, QUERIES = 2000 }; /* enough chunks to be built past the cache */
 
@@ -27,7 +28,7 @@ static void any_number_of_threads_gives_the_same_bytes(void **state) {
         trk_mesh_info info = trk_mesh_describe(single);
         size_t slot_bytes = info.slot_vertices * sizeof(trk_vertex),
                bytes = info.slot_count * slot_bytes;
-        char *expected = calloc(1, bytes), *vertices = aligned_alloc(64, bytes);
+        char *expected = calloc(1, bytes), *vertices = tm_allocate_aligned(NULL, bytes, 1);
         require(expected && vertices);
         for (uint32_t id = 0; id < info.slot_count; id++)
             trk_mesh_emit_chunk(single, id, TRK_LAYOUT_STANDARD, expected + id * slot_bytes);
@@ -45,7 +46,7 @@ static void any_number_of_threads_gives_the_same_bytes(void **state) {
         }
         trk_mesh_destroy(single);
         free(expected);
-        free(vertices);
+        tm_release_aligned(NULL, vertices);
     }
     trk_path_destroy(path);
 }

@@ -14,9 +14,14 @@
 
 #include "core/chunk/chunk.h"
 
+#ifdef QUICK_TO_COMPILE /* for builds whose speed is not under test */
+#define INLINE static inline
+#define UNROLLED
+#else
 #define INLINE static inline __attribute__((always_inline))
-#define NOT_INLINE static __attribute__((noinline))
 #define UNROLLED _Pragma("GCC unroll 16")
+#endif
+#define NOT_INLINE static __attribute__((noinline))
 
 typedef float wide __attribute__((vector_size(4 * LANES)));
 typedef int32_t wide_int __attribute__((vector_size(4 * LANES)));
@@ -53,7 +58,8 @@ INLINE wide wide_all(float value) {
 #define wide_stream _mm512_stream_ps
 #define wide_fma(a, b, c) ((wide)_mm512_fmadd_ps(a, b, c))
 #define wide_double_sqrt _mm512_sqrt_pd
-#define wide_permute(from, lanes) ((wide)_mm512_permutexvar_ps((__m512i)(lanes), _mm512_loadu_ps(from)))
+#define wide_permute(from, lanes)                                                                  \
+    ((wide)_mm512_permutexvar_ps((__m512i)(lanes), _mm512_loadu_ps(from)))
 #define wide_widen(bytes) ((wide_int)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)(bytes))))
 #define wide_select(mask, a, b)                                                                    \
     ((wide)_mm512_ternarylogic_epi32((__m512i)(mask), (__m512i)(a), (__m512i)(b), 0xCA))
@@ -69,7 +75,8 @@ INLINE wide wide_all(float value) {
 #define wide_fma(a, b, c) ((wide)_mm256_fmadd_ps(a, b, c))
 #endif
 #define wide_double_sqrt _mm256_sqrt_pd
-#define wide_permute(from, lanes) ((wide)_mm256_permutevar8x32_ps(_mm256_loadu_ps(from), (__m256i)(lanes)))
+#define wide_permute(from, lanes)                                                                  \
+    ((wide)_mm256_permutevar8x32_ps(_mm256_loadu_ps(from), (__m256i)(lanes)))
 #define wide_widen(bytes) ((wide_int)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)(bytes))))
 #define wide_select(mask, a, b) ((wide)_mm256_blendv_ps(b, a, (wide)(mask)))
 #elif defined(__SSE2__) && LANES == 4

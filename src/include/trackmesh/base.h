@@ -18,10 +18,17 @@
 
 #define TRK_VERSION "1.0.0"
 
-#ifdef __cplusplus
-#define TRK_API extern "C" __attribute__((visibility("default")))
+/* On Windows, one declaration serves the static library and the DLL. */
+#if defined(__GNUC__) && !defined(_WIN32)
+#define TRK_VISIBLE __attribute__((visibility("default")))
 #else
-#define TRK_API __attribute__((visibility("default")))
+#define TRK_VISIBLE
+#endif
+
+#ifdef __cplusplus
+#define TRK_API extern "C" TRK_VISIBLE
+#else
+#define TRK_API TRK_VISIBLE
 #endif
 
 /* A field that takes the place of one reserved word, and keeps its size on any system. */
