@@ -15,7 +15,7 @@ static bool run_slowly(bench_step *step, void *state, trk_error *error) {
     return done;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
+// NOLINTBEGIN(*-reserved-identifier)
 bench_step __wrap_bench_job_regenerate, __real_bench_job_regenerate;
 bench_step __wrap_pick_run_trackmesh, __real_pick_run_trackmesh;
 
@@ -26,4 +26,4 @@ bool __wrap_bench_job_regenerate(void *state, trk_error *error) {
 bool __wrap_pick_run_trackmesh(void *state, trk_error *error) {
     return run_slowly(__real_pick_run_trackmesh, state, error);
 }
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(*-reserved-identifier)

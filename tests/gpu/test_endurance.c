@@ -59,7 +59,7 @@ static int start_counting(void **state) {
 }
 
 /* A sanitizer replaces malloc, and keeps its own count. */
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
+// NOLINTNEXTLINE(*-reserved-identifier)
 __attribute__((weak)) size_t __sanitizer_get_current_allocated_bytes(void);
 
 static size_t heap_bytes(void) {

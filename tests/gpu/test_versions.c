@@ -31,7 +31,7 @@ static GLADapiproc intercept(const char *name, GLADapiproc function) {
     return (GLADapiproc)get_string;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTBEGIN(*-reserved-identifier)
 #define WRAPPED(function) __typeof__(function) __wrap_##function, __real_##function
 WRAPPED(eglInitialize);
 WRAPPED(eglCreateContext);
@@ -78,7 +78,7 @@ GLFWwindow *__wrap_glfwCreateWindow(int width, int height, const char *title, GL
 GLADapiproc __wrap_glfwGetProcAddress(const char *procname) {
     return intercept(procname, __real_glfwGetProcAddress(procname));
 }
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(*-reserved-identifier)
 
 static void assert_opens_as(int driver_has, const char *version, bool compute) {
     highest = driver_has;

@@ -42,8 +42,35 @@ test_run_renders_with_no_display_and_says_where() {
 
 test_run_passes_other_commands_on() {
     copy_scripts
-    DISPLAY='' expect_status 0 scripts/run info a.csv
-    [[ $(<out) == 'trackmesh info a.csv' ]]
+    local commands command
+    commands=$("$PROGRAM" --help | sed -nE 's/^  ([a-z]+)  .*/\1/p' | grep -vx view)
+    [[ $commands == *info*laps* || $commands == *laps*info* ]]
+    for command in $commands; do
+        DISPLAY='' expect_status 0 scripts/run "$command" a.csv
+        [[ $(<out) == "trackmesh $command a.csv" ]]
+    done
+}
+
+test_run_without_apt_builds_or_names_what_is_missing() {
+    copy_scripts
+    rm tools/{apt-get,dpkg-query}
+    local tool
+    for tool in bash dirname realpath nproc grep; do
+        ln -s "$(command -v "$tool")" tools
+    done
+    for tool in c++ make pkg-config; do
+        stand_in "$tool" :
+    done
+    stand_in cc '! grep -q jansson'
+    local run=(env -u CC -u CXX PATH="$PWD/tools" scripts/run info a.csv)
+    expect_status 0 "${run[@]}"
+    [[ $(<out) == 'trackmesh info a.csv' && ! -s err ]]
+    stand_in cmake 'exit 1'
+    expect_status 3 "${run[@]}"
+    diff - <(tail -n +2 err) <<'END'
+  the program glad (python3-glad)
+  the header jansson.h (libjansson-dev)
+END
 }
 
 test_check_layers_names_each_include_against_the_layering() {
