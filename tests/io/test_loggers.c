@@ -1,4 +1,5 @@
 /* CSV as loggers write it, and rows without a fix in any format. */
+#include "base/random.h"
 #include "io/tracks.h"
 
 enum { ELLIPSE_POINTS = 200 };
@@ -350,6 +351,26 @@ static void a_packed_clock_passes_midnight_beside_a_date(void **state) {
     trk_track_destroy(track);
 }
 
+static void the_road_after_a_parked_logger_is_the_right_way_up(void **state) {
+    (void)state;
+    for (uint64_t first_seed = 1; first_seed <= 8; first_seed++) {
+        uint64_t seed = first_seed;
+        growing_text text = {0};
+        append(&text, "x,y,z,width\n-20,0,0,8\n-10,0,0,8\n");
+        for (int i = 0; i < 3 * 300; i++)
+            append(&text, i % 3 < 2 ? "%.3f," : "%.3f,8\n", random_between(&seed, -1, 1));
+        append(&text, "10,0,0,8\n20,0,0,8\n30,0,0,8\n");
+        trk_track *track = read_text(text.bytes, NULL);
+        trk_mesh *mesh = trk_mesh_create(trk_track_path(track, 0), NULL, NULL);
+        require(mesh);
+        assert_vec3_near(trk_mesh_place(mesh, trk_mesh_describe(mesh).length, 4), 30, 4, 0, 1e-6);
+        assert_true(has_notice(track, "--frame auto"));
+        trk_mesh_destroy(mesh);
+        trk_track_destroy(track);
+        free(text.bytes);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_without_a_fix_are_skipped_and_counted),
@@ -366,6 +387,7 @@ int main(void) {
         cmocka_unit_test(a_place_may_have_letters_for_signs_or_be_a_count),
         cmocka_unit_test(a_robot_s_pose_is_a_position),
         cmocka_unit_test(a_packed_clock_passes_midnight_beside_a_date),
+        cmocka_unit_test(the_road_after_a_parked_logger_is_the_right_way_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,7 +12,7 @@ enum { LOOP_MIN_POINTS = 20 };
 
 /* What the notices tell. */
 typedef struct tally {
-    size_t filled, short_paths, guessed_loops, widthless_paths;
+    size_t filled, short_paths, noisy_paths, guessed_loops, widthless_paths;
     trk_vec3 min, max;
 } tally;
 
@@ -152,11 +152,34 @@ static bool decide_closure(draft *path, trk_closure wanted, tally *told) {
     return closure || ends != ENDS_APART;
 }
 
+/* A parked logger's noise goes steeply up and straight back down, in steps shorter than the track
+ * is wide. An automatic frame would take that for loops, and could leave the rest upside down. */
+static bool has_noisy_heights(const draft *path) {
+    enum { SURE_COUNT = 8 };
+    const trk_knot *knots = path->knots;
+    size_t zigzags = 0;
+    for (size_t i = 1; i + 1 < path->knot_count; i++) {
+        if (knots[i].flags & TRK_KNOT_UP)
+            return false;
+        trk_vec3 in = v3_sub(knots[i].position, knots[i - 1].position);
+        trk_vec3 out = v3_sub(knots[i + 1].position, knots[i].position);
+        zigzags += in.z * out.z < 0 && 2 * in.z * in.z > v3_dot(in, in) &&
+                   2 * out.z * out.z > v3_dot(out, out) &&
+                   v3_length(in) < knots[i].width_left + knots[i].width_right;
+    }
+    return zigzags >= SURE_COUNT;
+}
+
 static bool add_path(reading *from, draft *path, tally *told) {
     const trk_read_desc *wanted = from->desc;
     if (!tm_settle_channels(from, path))
         return false;
     bool closed = decide_closure(path, wanted->closure, told);
+    if (!path->authored && !wanted->frame && path->frame == TRK_FRAME_AUTO &&
+        has_noisy_heights(path)) {
+        path->frame = TRK_FRAME_FIXED;
+        told->noisy_paths++;
+    }
     trk_path_desc desc = {.knots = path->knots,
                           .knot_count = path->knot_count,
                           .closed = closed,
@@ -192,6 +215,8 @@ static bool tell(const reading *from, const tally *told) {
         return false;
     return tm_tell_count(from, TRK_NOTICE_GUESSED_CLOSURE, told->guessed_loops, "path",
                          "taken as a loop, going by its ends; --open overrides this") &&
+           tm_tell_count(from, TRK_NOTICE_OTHER, told->noisy_paths, "path",
+                         "with noisy heights kept the right way up; --frame auto overrides this") &&
            tm_tell_count(from, TRK_NOTICE_SKIPPED, from->rows_without_fix, "row",
                          "without a fix skipped") &&
            tm_tell_count(from, TRK_NOTICE_SKIPPED, told->short_paths, "path",
