@@ -88,6 +88,18 @@ static bool open_logs(const arguments *args, const shape_options *shape, session
     return true;
 }
 
+/* Among the laps of the others, a log from another circuit would be missed without a word. */
+static void tell_logs_without_laps(const session *opened) {
+    trk_laps_info info = trk_laps_describe(opened->laps);
+    for (size_t log = 0, lap = 0; log < opened->log_count && info.lap_count > 0; log++) {
+        size_t first = lap;
+        while (lap < info.lap_count && info.laps[lap].log == log)
+            lap++;
+        if (lap == first)
+            report_notice("%s has no whole lap at this gate", opened->names[log]);
+    }
+}
+
 static bool open_session(const arguments *args, session *opened, trk_error *error) {
     shape_options shape;
     uint64_t sectors = 0;
@@ -101,6 +113,8 @@ static bool open_session(const arguments *args, session *opened, trk_error *erro
                                                       .gate = shape.reshape.gate,
                                                       .sector_count = sectors},
                                      error);
+    if (opened->laps)
+        tell_logs_without_laps(opened);
     shape_free(&shape);
     return opened->laps != NULL;
 }

@@ -51,6 +51,12 @@ test_a_log_without_a_whole_lap_says_so() {
     expect_text err "short.csv: there is no whole lap"
 }
 
+test_a_log_from_another_place_is_named() {
+    awk -F, -v OFS=, 'NR > 1 { $2 += 5000 } 1' "$log" >elsewhere.csv
+    expect_status 0 "$PROGRAM" laps "$log" elsewhere.csv "$log" --gate 100,0
+    [[ $(<err) == "trackmesh: elsewhere.csv has no whole lap at this gate" ]]
+}
+
 test_options_that_cannot_apply_are_refused() {
     expect_status 2 "$PROGRAM" laps "$log" --delta 1,3
     expect_text err "there is no lap 3"
