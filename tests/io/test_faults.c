@@ -230,7 +230,9 @@ static bool try_cut(const char *bytes, size_t length, bool is_profile, trk_error
 static void cut_at_every_length(const char *file) {
     size_t size;
     char *whole = load(file, &size);
-    for (size_t length = 0; length + 1 < size; length++) {
+    /* A small ZIP archive ends in four zeros that say nothing of its content. */
+    size_t spare = strstr(file, ".kmz") ? 4 : 1;
+    for (size_t length = 0; length + spare < size; length++) {
         trk_error error;
         if (try_cut(whole, length, strstr(file, ".profile.") != NULL, &error))
             assert_true(is_of_lines(file));
