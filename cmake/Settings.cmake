@@ -18,6 +18,9 @@ add_compile_definitions($<$<CONFIG:Quick>:QUICK_TO_COMPILE>)
 set(TRACKMESH_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla
     $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
     $<$<BOOL:${TRACKMESH_WERROR}>:-Werror>)
+if(CMAKE_C_COMPILER_ID MATCHES Clang)
+  list(APPEND TRACKMESH_WARNINGS -Wno-enum-float-conversion) # whole constants are enumerators here
+endif()
 if(MINGW)
   list(APPEND TRACKMESH_WARNINGS -Wno-float-conversion) # which its own isnan and isfinite set off
 endif()

@@ -219,6 +219,8 @@ static void add_ratios(bench_results *results, const bench_method *methods, size
 /* Animation comes last, on its own: it leaves a ring's other regions stale, and the next edits
  * would pay to refresh them. */
 static bool measure_stages(bench_run *run, stage *stages, size_t count, trk_error *error) {
+    if (count == 0)
+        return true;
     bench_method still[MAX_SIZES * STILL_METHODS];
     bench_method moving[MAX_SIZES];
     for (size_t i = 0; i < count; i++) {

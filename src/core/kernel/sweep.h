@@ -5,7 +5,7 @@
 #include "core/kernel/curve.h"
 
 /* A copy of what the loops need of `struct sections`, which can stay in registers. */
-struct sweep {
+struct sweep { /* NOLINT(*.Padding): it is never stored */
     struct sections *sections;
     float *planes;
     wide step;

@@ -71,6 +71,7 @@ void tm_emit_repairs(const trk_mesh *mesh, const trk_target *target, const struc
         for (size_t first = 0; first < count; first += BLOCK) {
             bool same = first + BLOCK <= count;
             for (size_t axis = 0; axis < 3 && same; axis++)
+                /* NOLINTNEXTLINE(*-memory-comparison): equal bits are what is meant */
                 same = !memcmp(drawn + axis * stride + first, swept + axis * stride + first,
                                BLOCK * sizeof *drawn);
             for (size_t i = first; !same && i < first + BLOCK && i < count; i++) {

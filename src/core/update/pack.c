@@ -153,7 +153,7 @@ static size_t add_needs(const struct update *update, const struct chunk_range *r
         range->plan_count ? update->mesh->scratch.plans + range->first_plan : NULL;
     const struct chunk *old = range->old_first, *beside[2] = {old ? old->previous : NULL};
     size_t count = range->plan_count, folding = 0;
-    for (size_t i = 0; i < range->old_count; i++, old = old->next) {
+    for (size_t i = 0; old && i < range->old_count; i++, old = old->next) {
         needs->planes[old->size_class]--;
         needs->repairs[old->size_class] -= old->repaired != NULL;
     }
