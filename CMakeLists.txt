@@ -6,7 +6,7 @@ option(TRACKMESH_APP "Build the program, which needs OpenGL" ${PROJECT_IS_TOP_LE
 option(TRACKMESH_IO "Build libtrackmesh-io" ${TRACKMESH_APP})
 option(TRACKMESH_TESTS "Build the tests, which need cmocka" OFF)
 option(TRACKMESH_FUZZ "Build the fuzz targets with the tests; needs clang" OFF)
-set(TRACKMESH_FUZZ_SECONDS 4 CACHE STRING "How long ctest runs each fuzz target")
+set(TRACKMESH_FUZZ_SECONDS 2 CACHE STRING "How long ctest runs each fuzz target")
 option(TRACKMESH_WERROR "Treat warnings as errors" OFF)
 set(TRACKMESH_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

@@ -29,4 +29,9 @@ if(TRACKMESH_SANITIZE)
   add_compile_options(-fsanitize=${TRACKMESH_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=${TRACKMESH_SANITIZE})
+  # Loops over empty arrays add 0 to NULL. Compilers define that, and so will the next C standard,
+  # but an older clang reports it, under a check that cannot be split.
+  if(CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION VERSION_LESS 20)
+    add_compile_options(-fno-sanitize=pointer-overflow)
+  endif()
 endif()

@@ -125,7 +125,7 @@ static short_text cell_text(const painter *brush, const comparison *laps, size_t
         number = lap_time_text(timing ? timing->time : lap_end(laps->chosen[row].line));
     if (cell == CELL_GAP && timing && first && row > 0)
         number = signed_text(timing->time - first->time, 3);
-    else if (cell == CELL_GAP && timing == &laps->timing.laps[laps->timing.best] && timing)
+    else if (cell == CELL_GAP && timing && timing == &laps->timing.laps[laps->timing.best])
         number = (number_text){"best"};
     if (cell >= CELL_SECTOR && timing && cell - CELL_SECTOR < laps->timing.sector_count)
         snprintf(number.text, sizeof number.text, "S%zu %.16s", cell - CELL_SECTOR + 1,

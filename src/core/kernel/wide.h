@@ -93,10 +93,10 @@ INLINE wide wide_all(float value) {
 #include <arm_neon.h>
 #define wide_min vminnmq_f32
 #define wide_max vmaxnmq_f32
-#define wide_sqrt vsqrtq_f32
+#define wide_sqrt(a) ((wide)vsqrtq_f32(a))
 #define wide_rsqrt_estimate(a) (1 / vsqrtq_f32(a))
 #define wide_round vrndnq_f32
-#define wide_fma(a, b, c) vfmaq_f32(c, a, b)
+#define wide_fma(a, b, c) ((wide)vfmaq_f32(c, a, b))
 #define wide_double_sqrt vsqrtq_f64
 #define wide_bits(mask) ((uint32_t)vaddvq_s32((mask) & (wide_int){1, 2, 4, 8}))
 #else

@@ -8,6 +8,9 @@
 #include "base/fail.h"
 #include "track/text.h"
 
+/* Only the latest expat has the 64-bit line numbers that it prefers. */
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 typedef struct xml_parser {
     XML_Parser expat;
     const xml_format *format;
