@@ -70,6 +70,7 @@ Vertex profile_vertex(uint section, uint column, float cap, float lattice_step) 
              distance(left, centre) * read2(column + NORMAL_PER_LEFT) +
              distance(right, centre) * read2(column + NORMAL_PER_RIGHT);
     vec3 normal = cap != 0.0 ? cap * cross(side, up) : n.x * normalize(side) + n.y * up;
+    normal += 1e-12 * up; // where an outline doubles back, its normals cancel
     return Vertex(position, normalize(normal), read1(column + U), read1(section + V));
 }
 

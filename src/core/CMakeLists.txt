@@ -5,9 +5,13 @@ if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 trackmesh_library(core SOURCES ${sources} LIBRARIES m Threads::Threads)
 
-set_source_files_properties(kernel/avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
-set_source_files_properties(kernel/avx512.c PROPERTIES
-                            COMPILE_OPTIONS "-mavx512f;-mavx512vl;-mavx512dq;-mfma")
+# The kernels are vectorised by hand. What the compiler adds to that only slows the picks.
+set(kernel_options -fno-tree-slp-vectorize)
+set(avx2_options ${kernel_options} -mavx2 -mfma -mbmi -mbmi2)
+set_property(SOURCE kernel/baseline.c PROPERTY COMPILE_OPTIONS ${kernel_options})
+set_property(SOURCE kernel/avx2.c PROPERTY COMPILE_OPTIONS ${avx2_options})
+set_property(SOURCE kernel/avx512.c PROPERTY COMPILE_OPTIONS ${avx2_options} -mavx512f -mavx512vl
+                                                             -mavx512dq)
 
 target_compile_options(trackmesh_core_objects PRIVATE $<$<CONFIG:Quick>:-O1>)
 if(TRACKMESH_FUZZ)

@@ -8,6 +8,15 @@ foreach(name IN ITEMS shapes folds frames profiles picks coordinates edits prope
 endforeach()
 
 trackmesh_test(core_kernels SOURCES test_kernels.c portable_kernel.c LIBRARIES core_fixture)
+set(instruction_sets baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND instruction_sets avx2 avx512)
+endif()
+foreach(name IN LISTS instruction_sets)
+  add_test(NAME core_kernels_${name}
+           COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:test_core_kernels> ${name})
+  set_tests_properties(core_kernels_${name} PROPERTIES LABELS core TIMEOUT 300 SKIP_RETURN_CODE 77)
+endforeach()
 set_source_files_properties(portable_kernel.c PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-DQUICK_TO_COMPILE")
 
 target_link_options(test_core_memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc

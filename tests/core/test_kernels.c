@@ -1,26 +1,26 @@
-/* Every variant of the kernels against the double-precision reference. */
+/* One variant of the kernels, named by the argument, against the double-precision reference. */
 #include "core/mesh/mesh.h"
 #include "core/reference.h"
 
 const struct kernel *portable_kernel(void);
 
-enum { KNOTS = 30, VARIANTS = 4, PORTABLE = 0 };
+enum { KNOTS = 30, PORTABLE = 0 };
 
-/* Variants are the instruction sets, with the portable kernel in the place of TRK_ISA_BEST. */
-static bool make_variant(struct track *track, int variant, const trk_knot *knots, size_t count,
-                         trk_mesh_desc desc) {
-    desc.isa = (trk_isa)variant;
-    if (!trk_isa_supported(desc.isa))
-        return false;
-    *track = track_make((trk_path_desc){.knots = knots, .knot_count = count}, desc);
-    if (variant == PORTABLE) {
-        track->mesh->settings.kernel = portable_kernel();
-        assert_true(trk_path_splice(track->path, 0, count, knots, count, NULL));
-        assert_true(trk_mesh_update(track->mesh, NULL));
-        surface_free(&track->surface);
-        track->surface = surface_read(track->mesh);
+/* The instruction sets, with the portable kernel in the place of TRK_ISA_BEST. */
+static const char *const variant_names[] = {"portable", "baseline", "avx2", "avx512"};
+static trk_isa variant;
+
+static struct track make_track(const trk_knot *knots, size_t count, trk_mesh_desc desc) {
+    desc.isa = variant;
+    struct track track = track_make((trk_path_desc){.knots = knots, .knot_count = count}, desc);
+    if (variant == (trk_isa)PORTABLE) {
+        track.mesh->settings.kernel = portable_kernel();
+        assert_true(trk_path_splice(track.path, 0, count, knots, count, NULL));
+        assert_true(trk_mesh_update(track.mesh, NULL));
+        surface_free(&track.surface);
+        track.surface = surface_read(track.mesh);
     }
-    return true;
+    return track;
 }
 
 static void assert_matches_reference(const struct surface *surface, const trk_knot *knots,
@@ -53,17 +53,11 @@ static void sections_match_the_reference(void **state) {
         knots[i].position.z *= i >= 10;
         knots[i].bank = i < 10 ? 0 : i < 20 ? knots[i].bank : knots[i].bank + 2.0 * (double)i - 50;
     }
-    for (int variant = 0; variant < VARIANTS; variant++) {
-        for (size_t k = 0; k < COUNT_OF(subdivisions); k++) {
-            struct track track;
-            if (!make_variant(&track, variant, knots, KNOTS,
-                              (trk_mesh_desc){.subdivisions = subdivisions[k]})) {
-                print_message("instruction set %d is not supported here\n", variant);
-                break;
-            }
-            assert_matches_reference(&track.surface, knots, subdivisions[k]);
-            track_free(&track);
-        }
+    for (size_t k = 0; k < COUNT_OF(subdivisions); k++) {
+        struct track track =
+            make_track(knots, KNOTS, (trk_mesh_desc){.subdivisions = subdivisions[k]});
+        assert_matches_reference(&track.surface, knots, subdivisions[k]);
+        track_free(&track);
     }
 }
 
@@ -144,21 +138,17 @@ static void adaptive_steps_keep_to_the_error_bound_without_waste(void **state) {
         trk_knot knots[KNOTS];
         size_t count = awkward_knots(knots, seed);
         double bound = pow(10, -3 + (double)(seed % 7) / 2.5);
-        for (int variant = 0; variant < VARIANTS; variant++) {
-            struct track track;
-            if (!make_variant(&track, variant, knots, count, (trk_mesh_desc){.max_error = bound}))
-                continue;
-            if (!track.mesh->repairs
-                     .folded_count) { /* a trimmed edge is meant to leave the true one */
-                double error = worst_error(&track, knots, count);
-                assert_near(error, 0, bound);
-                used += error / bound;
-                tried++;
-            }
-            track_free(&track);
+        struct track track = make_track(knots, count, (trk_mesh_desc){.max_error = bound});
+        /* A trimmed edge is meant to leave the true one. test_folds.c has those. */
+        if (!track.mesh->repairs.folded_count) {
+            double error = worst_error(&track, knots, count);
+            assert_near(error, 0, bound);
+            used += error / bound;
+            tried++;
         }
+        track_free(&track);
     }
-    assert_true(tried > SEEDS);
+    assert_true(tried > SEEDS / 2.0);
     assert_true(used / tried > 0.5);
 }
 
@@ -173,8 +163,7 @@ static void a_bend_at_the_very_start_of_a_long_span_keeps_to_the_bound(void **st
         knots[1].flags = TRK_KNOT_IN;
         if (shorter > 1) /* the inner edge would fold */
             knots[0].width_right = 0;
-        struct track track = track_make((trk_path_desc){.knots = knots, .knot_count = 2},
-                                        (trk_mesh_desc){.max_error = 0.01});
+        struct track track = make_track(knots, 2, (trk_mesh_desc){.max_error = 0.01});
         assert_near(worst_error(&track, knots, 2), 0, 0.01);
         track_free(&track);
     }
@@ -198,30 +187,29 @@ static void plain_spans_keep_to_the_error_bound(void **state) {
             at = v3_add_scaled(at, step, random_between(&random, 4, 6));
         }
         double bound = pow(10, -2.5 + (double)(seed % 5) / 3);
-        struct track track = track_make((trk_path_desc){.knots = knots, .knot_count = KNOTS},
-                                        (trk_mesh_desc){.max_error = bound});
+        struct track track = make_track(knots, KNOTS, (trk_mesh_desc){.max_error = bound});
         assert_near(worst_error(&track, knots, KNOTS), 0, bound);
         track_free(&track);
     }
 }
 
-static void profiles_and_picks_agree_between_variants(void **state) {
+static void profiles_and_picks_agree_with_the_baseline(void **state) {
     (void)state;
     trk_knot knots[KNOTS];
     knots_wandering(knots, KNOTS, 3);
     trk_mesh_desc desc = {.subdivisions = 11, .profile.kind = TRK_PROFILE_RAILS};
-    struct track base, track;
-    require(make_variant(&base, TRK_ISA_BASELINE, knots, KNOTS, desc));
-    for (int variant = 0; variant < VARIANTS; variant++) {
-        if (!make_variant(&track, variant, knots, KNOTS, desc))
-            continue;
-        assert_same_surface(&base.surface, &track.surface, 3 * base.surface.info.lattice_step);
-        for (int metre = 1; metre < base.surface.info.length - 1; metre++) {
-            trk_vec3 point = trk_mesh_place(base.mesh, metre, metre % 2 ? 2 : -6);
-            assert_int_equal(trk_mesh_locate(track.mesh, point.x, point.y).hit, metre % 2);
-        }
-        track_free(&track);
+    struct track track = make_track(knots, KNOTS, desc);
+    desc.isa = TRK_ISA_BASELINE;
+    struct track base = track_make(trk_path_describe(track.path), desc);
+    assert_same_surface(&base.surface, &track.surface, 3 * base.surface.info.lattice_step);
+    for (int metre = 1; metre < base.surface.info.length - 1; metre++) {
+        trk_vec3 point = trk_mesh_place(base.mesh, metre, metre % 2 ? 2 : -6);
+        trk_point_pick pick;
+        assert_int_equal(trk_mesh_locate(track.mesh, point.x, point.y).hit, metre % 2);
+        assert_int_equal(trk_mesh_pick_points(track.mesh, (double[]){point.x, point.y}, 1, &pick),
+                         metre % 2);
     }
+    track_free(&track);
     track_free(&base);
 }
 
@@ -240,11 +228,9 @@ static void the_packed_layout_rounds_the_standard_one(void **state) {
     (void)state;
     trk_knot knots[KNOTS];
     knots_wandering(knots, KNOTS, 4);
-    for (int each = 0; each < 2 * VARIANTS; each++) {
-        struct track track;
+    for (int each = 0; each < 2; each++) {
         trk_mesh_desc desc = {.subdivisions = 5, .profile.kind = (trk_profile_kind)(each % 2)};
-        if (!make_variant(&track, each / 2, knots, KNOTS, desc))
-            continue;
+        struct track track = make_track(knots, KNOTS, desc);
         trk_chunk chunk;
         require(trk_mesh_chunk(track.mesh, 0, &chunk));
         trk_vertex *plain = calloc(chunk.vertex_count, sizeof *plain);
@@ -263,14 +249,53 @@ static void the_packed_layout_rounds_the_standard_one(void **state) {
     }
 }
 
-int main(void) {
+/* An update emits a ribbon while it sweeps, by either kind of store, and then writes its repairs.
+ */
+static void an_update_writes_the_bytes_that_each_chunk_emits(void **state) {
+    (void)state;
+    enum { COUNT = 400, SLOTS = 40, SLOT_BYTES = 2 * (CHUNK_QUADS + 1) * sizeof(trk_vertex) };
+    trk_knot knots[COUNT];
+    trk_vec3 at = {0};
+    for (size_t i = 0; i < COUNT; i++) { /* a hairpin that folds at every 50th knot */
+        double heading = 2.2 * tanh(sin((double)i * PI / 50) * 6) / 2;
+        knots[i] = knot_at(at.x, at.y, i < COUNT / 2 ? 0 : sin((double)i / 9), 16);
+        at = v3_add_scaled(at, (trk_vec3){cos(heading), sin(heading), 0}, 2);
+    }
+    struct track track = make_track(knots, COUNT, (trk_mesh_desc){0});
+    static alignas(CACHE_LINE) char buffer[SLOTS * SLOT_BYTES + CACHE_LINE], expected[SLOT_BYTES];
+    assert_in_range(track.surface.info.slot_count, 3, SLOTS);
+    assert_true(track.mesh->repairs.folded_count > 1);
+    for (size_t each = 0; each < 6; each++) {
+        char *slots = buffer + each / 2 * 16;
+        const trk_target target = {.vertices = slots, .slot_count = SLOTS, .mapped = each % 2};
+        memset(buffer, 0xff, sizeof buffer);
+        assert_true(trk_path_splice(track.path, 0, COUNT, knots, COUNT, NULL));
+        assert_true(trk_mesh_update_and_emit(track.mesh, &target, NULL));
+        for (uint32_t id = 0; id < SLOTS; id++) {
+            memset(expected, 0xff, sizeof expected);
+            trk_mesh_emit_chunk(track.mesh, id, TRK_LAYOUT_STANDARD, expected);
+            assert_memory_equal(slots + id * SLOT_BYTES, expected, SLOT_BYTES);
+        }
+    }
+    track_free(&track);
+}
+
+int main(int count, char **arguments) {
+    while (count == 2 && variant < COUNT_OF(variant_names) &&
+           strcmp(arguments[1], variant_names[variant]) != 0)
+        variant++;
+    if (!trk_isa_supported(variant)) {
+        print_message("this processor has no %s\n", arguments[1]);
+        return TEST_SKIPPED;
+    }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sections_match_the_reference),
         cmocka_unit_test(adaptive_steps_keep_to_the_error_bound_without_waste),
         cmocka_unit_test(a_bend_at_the_very_start_of_a_long_span_keeps_to_the_bound),
         cmocka_unit_test(plain_spans_keep_to_the_error_bound),
-        cmocka_unit_test(profiles_and_picks_agree_between_variants),
+        cmocka_unit_test(profiles_and_picks_agree_with_the_baseline),
         cmocka_unit_test(the_packed_layout_rounds_the_standard_one),
+        cmocka_unit_test(an_update_writes_the_bytes_that_each_chunk_emits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -121,6 +121,54 @@ static void picks_agree_with_a_scan(void **state) {
     }
 }
 
+/* Twenty laps of one circle, each higher than the last, so that a point is in many chunks. */
+static struct track helix(void) {
+    trk_knot knots[240];
+    for (size_t i = 0; i < COUNT_OF(knots); i++)
+        knots[i] =
+            knot_at(30 * cos((double)i * PI / 6), 30 * sin((double)i * PI / 6), (double)i / 2, 8);
+    return track_make((trk_path_desc){.knots = knots, .knot_count = COUNT_OF(knots)},
+                      (trk_mesh_desc){.subdivisions = 64});
+}
+
+static void many_points_get_the_answers_of_single_picks(void **state) {
+    (void)state;
+    enum { COUNT = 1100 };
+    struct track tracks[] = {wandering(2, true), wandering(400, true), wandering(30, false),
+                             helix()};
+    for (struct track *track = tracks; track < tracks + COUNT_OF(tracks); track++) {
+        double xy[COUNT][2] = {{NAN, 0}, {0, INFINITY}, {1e300, -1e300}};
+        uint64_t seed = 8;
+        for (size_t i = 3; i < COUNT; i++) {
+            trk_vec3 point = i % 9 ? near_track(track, &seed) : left_at(&track->surface, i / 16);
+            xy[i][0] = point.x;
+            xy[i][1] = point.y;
+        }
+        trk_point_pick picks[COUNT];
+        size_t hits = trk_mesh_pick_points(track->mesh, xy[0], COUNT, picks);
+        assert_in_range(hits, COUNT / 5, COUNT - 4);
+        for (size_t i = 0; i < COUNT; i++) {
+            trk_hit hit = {.chunk = TRK_NO_CHUNK};
+            bool found = trk_mesh_pick(track->mesh, xy[i][0], xy[i][1], 0, &hit);
+            hits -= found;
+            assert_int_equal(picks[i].chunk, hit.chunk);
+            assert_int_equal(picks[i].triangle, hit.triangle);
+            assert_true(found ? picks[i].z == hit.point.z : isnan(picks[i].z));
+        }
+        assert_int_equal(hits, 0);
+        track_free(track);
+    }
+}
+
+static void on_a_helix_the_top_lap_is_picked(void **state) {
+    (void)state;
+    struct track track = helix();
+    trk_hit hit;
+    require(trk_mesh_pick(track.mesh, -30, 0, 0, &hit));
+    assert_near(hit.point.z, (19 * 12 + 6) / 2.0, 5 * MM);
+    track_free(&track);
+}
+
 static void on_a_flat_track_a_ray_agrees_with_the_plan(void **state) {
     (void)state;
     struct track track = wandering(10, true);
@@ -165,6 +213,8 @@ int main(void) {
         cmocka_unit_test(more_tolerance_never_loses_a_hit_and_nan_is_never_in),
         cmocka_unit_test(points_between_triangles_all_hit),
         cmocka_unit_test(picks_agree_with_a_scan),
+        cmocka_unit_test(many_points_get_the_answers_of_single_picks),
+        cmocka_unit_test(on_a_helix_the_top_lap_is_picked),
         cmocka_unit_test(on_a_flat_track_a_ray_agrees_with_the_plan),
         cmocka_unit_test(a_ray_meets_the_first_surface_in_front_of_it),
     };

@@ -113,6 +113,19 @@ static void a_step_has_a_normal_for_each_side(void **state) {
     track_free(&track);
 }
 
+static void an_outline_that_doubles_back_has_unit_normals(void **state) {
+    (void)state;
+    const trk_profile_point points[] = {
+        {.across = 1}, {.across = -1, .smooth = true}, {.across = 1}};
+    const trk_outline outline = {.points = points, .point_count = 3};
+    struct track track = straight(
+        (trk_profile){.kind = TRK_PROFILE_CUSTOM, .outlines = &outline, .outline_count = 1}, 2);
+    assert_int_equal(track.surface.info.column_count, 3);
+    for (size_t i = 0; i < track.surface.info.vertex_count; i++)
+        assert_near(v3_length(track.surface.vertices[i].normal), 1, 1e-5);
+    track_free(&track);
+}
+
 static void a_slope_between_anchors_follows_the_width(void **state) {
     (void)state;
     const trk_profile_point points[] = {
@@ -263,6 +276,7 @@ int main(void) {
         cmocka_unit_test(a_tube_is_as_wide_as_the_track_and_faces_outwards),
         cmocka_unit_test(kerbs_do_not_fold_inside_a_tight_bend),
         cmocka_unit_test(a_step_has_a_normal_for_each_side),
+        cmocka_unit_test(an_outline_that_doubles_back_has_unit_normals),
         cmocka_unit_test(a_slope_between_anchors_follows_the_width),
         cmocka_unit_test(a_concave_outline_is_capped_whichever_way_it_runs),
         cmocka_unit_test(sections_and_columns_give_the_vertices),

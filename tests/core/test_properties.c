@@ -68,6 +68,7 @@ static struct track random_track(struct random_path *random, uint64_t seed, trk_
     path.closed = chance(random, 0.5);
     path.curve = chance(random, 0.3) ? TRK_CURVE_POLYLINE : TRK_CURVE_SPLINE;
     path.frame = chance(random, 0.6) ? TRK_FRAME_AUTO : (trk_frame)random_below(&random->seed, 3);
+    path.heights = seed % 4 ? TRK_HEIGHTS_SPLINE : TRK_HEIGHTS_MONOTONE;
     for (size_t i = 0; i < path.knot_count; i++)
         knots[i] = next_knot(random);
     /* With both given, a fresh mesh settles on the same scale as an edited one. */

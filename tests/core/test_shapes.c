@@ -94,6 +94,37 @@ static void uneven_points_do_not_overshoot_and_v_is_the_distance(void **state) {
     }
 }
 
+/* Level stretches, which are swept as flat ones, lie beside climbs on a circle. */
+static void monotone_heights_stay_between_their_knots(void **state) {
+    (void)state;
+    enum { COUNT = 40, STEPS = 8 };
+    trk_knot knots[COUNT];
+    for (size_t i = 0; i < COUNT; i++)
+        knots[i] =
+            knot_at(200 * cos((double)i / 10), 200 * sin((double)i / 10), i % 7 < 3 ? 0 : 6, 4);
+    struct track track = track_make(
+        (trk_path_desc){.knots = knots, .knot_count = COUNT, .heights = TRK_HEIGHTS_MONOTONE},
+        (trk_mesh_desc){.subdivisions = STEPS});
+    for (size_t i = 0; i < (COUNT - 1) * STEPS; i++) {
+        size_t span = i / STEPS;
+        trk_vec3 centre = v3_lerp(left_at(&track.surface, i), right_at(&track.surface, i), 0.5);
+        double from = knots[span].position.z, to = knots[span + 1].position.z,
+               t = (double)(i % STEPS) / STEPS;
+        if (span > 0) /* level at both knots, a cubic is the smooth step */
+            assert_near(centre.z, from + (to - from) * t * t * (3 - 2 * t), MM);
+        assert_near(v3_distance(centre, trk_mesh_sample_span(track.mesh, span, t).position), 0, MM);
+    }
+    track_free(&track);
+}
+
+static void two_knots_take_under_four_kilobytes(void **state) {
+    (void)state;
+    struct track track = track_in_plan((const double[][2]){{0, 0}, {100, 0}}, 2, 10,
+                                       TRK_CURVE_SPLINE, (trk_mesh_desc){0});
+    assert_in_range(track.surface.info.memory, 1, 4000);
+    track_free(&track);
+}
+
 static void a_long_straight_costs_two_triangles(void **state) {
     (void)state;
     const double points[][2] = {{0, 0}, {600, 800}};
@@ -308,6 +339,8 @@ int main(void) {
         cmocka_unit_test(handles_make_a_loop_from_one_point),
         cmocka_unit_test(repeated_points_change_nothing),
         cmocka_unit_test(uneven_points_do_not_overshoot_and_v_is_the_distance),
+        cmocka_unit_test(monotone_heights_stay_between_their_knots),
+        cmocka_unit_test(two_knots_take_under_four_kilobytes),
         cmocka_unit_test(a_long_straight_costs_two_triangles),
         cmocka_unit_test(a_span_longer_than_a_chunk_keeps_its_width),
         cmocka_unit_test(a_loop_closes_and_its_v_only_rises),

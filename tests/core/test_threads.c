@@ -5,7 +5,7 @@
 #include "core/fixture.h"
 #include "platform/memory.h"
 
-enum { KNOTS = 9000, READERS = 4, QUERIES = 2000 }; /* enough chunks to be built past the cache */
+enum { KNOTS = 9000, READERS = 4, QUERIES = 2000 }; /* enough chunks for the largest batches */
 
 static trk_knot knots[KNOTS];
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <trackmesh/trackmesh.h>
 
-#include "base/vec3.h"
+#include "core/mesh/mesh.h"
 
 enum { MOST_SPLICES = 24, MOST_INSERTED = 7, MOST_VERTICES = 259 * 40 };
 
@@ -103,8 +103,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     struct input input = {bytes, size, 1};
     uint8_t shape = next_byte(&input), options = next_byte(&input);
     input.unit = pow(10, next_byte(&input) % 8 - 3);
-    trk_path_desc empty = {
-        .closed = shape & 1, .curve = shape >> 1 & 1, .frame = (trk_frame)(shape / 4 % 3)};
+    trk_path_desc empty = {.closed = shape & 1,
+                           .curve = shape >> 1 & 1,
+                           .frame = (trk_frame)(shape / 4 % 3),
+                           .heights = shape >> 7};
     trk_mesh_desc desc = {.subdivisions = (uint32_t)(options % 4 * options % 4 * 11 + options % 2),
                           .max_error = input.unit / 4,
                           .typical_width = 2 * input.unit,
@@ -116,16 +118,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     for (int i = 0; i < MOST_SPLICES && input.size; i++) {
         splice(path, &input);
         if (next_byte(&input) % 4)
-            expect(trk_mesh_update(mesh, NULL));
+            expect(trk_mesh_update(mesh, NULL) && !tm_mesh_find_fault(mesh));
     }
-    expect(trk_mesh_update(mesh, NULL));
+    expect(trk_mesh_update(mesh, NULL) && !tm_mesh_find_fault(mesh));
     check_chunks(mesh);
     check_queries(mesh, input.unit);
 
     trk_mesh *fresh = trk_mesh_create(path, &desc, NULL);
     trk_mesh_info a = trk_mesh_describe(mesh), b = trk_mesh_describe(fresh);
     expect(fabs(a.length - b.length) <= 1e-9 * b.length);
-    expect(a.lattice_step != b.lattice_step || a.vertex_count == b.vertex_count);
+    expect(a.vertex_count == b.vertex_count &&
+           (!a.vertex_count || a.lattice_step == b.lattice_step));
     trk_mesh_destroy(fresh);
     trk_mesh_destroy(mesh);
     trk_path_destroy(path);

@@ -49,10 +49,15 @@ struct box {
     float min[3], max[3];
 };
 
-/* For each edge, a bit for each quad. */
+/* For each edge, a bit for each of 64 quads. A chunk has as many of these as its size calls for. */
 struct fold_marks {
-    uint64_t backward[MAX_EDGES][QUAD_WORDS]; /* the edge runs backwards */
-    uint64_t stalled[MAX_EDGES][QUAD_WORDS];  /* it climbs or drops while it hardly advances */
+    uint64_t backward[MAX_EDGES]; /* the edge runs backwards */
+    uint64_t stalled[MAX_EDGES];  /* it climbs or drops while it hardly advances */
+};
+
+/* A bit for each section of the left and the right edge. */
+struct moved_points {
+    uint64_t bits[2][QUAD_WORDS + 1];
 };
 
 /* Which quads of which spans a chunk holds. A span that is too large for one chunk starts one. */
@@ -74,16 +79,18 @@ struct chunk {
     uint8_t node_slot;  /* ...with this */
     uint8_t size_class; /* of its storage */
     bool folded;        /* some bit of `marks` is set */
+    bool level;         /* every normal in it points straight up */
     struct box box;
     double length;
     double lead; /* the length of its first span that earlier chunks hold */
     /* A plane of parameters, and then the edges as they were swept. A section's parameter is its t,
      * plus its span's number within the chunk. */
     float *planes;
-    float *repaired; /* NULL, or the edges with their folds repaired */
+    float *repaired;            /* NULL, or the edges with their folds repaired */
+    struct fold_marks *marks;   /* valid only if it is folded */
+    struct moved_points *moved; /* by repair; valid only if it is repaired */
     struct chunk *previous, *next;
     alignas(CACHE_LINE) struct boxes leaves;
-    struct fold_marks marks; /* valid only if it is folded */
 };
 
 /* Whether its first quad belongs to a span that started before it. */
@@ -93,6 +100,10 @@ static inline bool chunk_continues(const struct chunk *chunk) {
 
 static inline uint32_t chunk_leaf_count(const struct chunk *chunk) {
     return (chunk->content.quad_count + LEAF_QUADS - 1) / LEAF_QUADS;
+}
+
+static inline uint32_t chunk_mark_words(const struct chunk *chunk) {
+    return (chunk->content.quad_count + 63) / 64;
 }
 
 static inline const float *chunk_swept_edges(const struct chunk *chunk) {
@@ -126,7 +137,7 @@ static inline void set_quad_bit(uint64_t words[QUAD_WORDS], uint32_t quad) {
 }
 
 static inline bool chunk_runs_backwards(const struct chunk *chunk, int edge, uint32_t quad) {
-    return chunk->folded && quad_bit(chunk->marks.backward[edge], quad);
+    return chunk->folded && chunk->marks[quad / 64].backward[edge] >> (quad % 64) & 1;
 }
 
 /* These two are for planes of the full length, PLANE_FLOATS, in which chunks are made. */

@@ -23,16 +23,18 @@ static inline bool triangle_holds(const trk_vec3 corners[3], double x, double y,
     double ay = corners[0].y - y, by = corners[1].y - y, cy = corners[2].y - y;
     double a = bx * cy - by * cx, b = cx * ay - cy * ax, c = ax * by - ay * bx, sum = a + b + c;
     double least = lesser(a, lesser(b, c)), most = greater(a, greater(b, c));
-    if ((least < 0 && most > 0) || isnan(sum))
-        return false;
-    /* With no area, the signs agree along the whole line that the triangle lies on. */
-    if (greater(lesser(ax, lesser(bx, cx)), lesser(ay, lesser(by, cy))) > 0 ||
-        lesser(greater(ax, greater(bx, cx)), greater(ay, greater(by, cy))) < 0)
-        return false;
-    if (sum == 0) {
-        *contact = tm_contact_at_edge(corners, x, y);
-        contact->distance = 0;
-        return true;
+    if (!(least > 0 && sum > 0)) { /* nearly every hit is well inside, and faces up */
+        if ((least < 0 && most > 0) || isnan(sum))
+            return false;
+        /* With no area, the signs agree along the whole line that the triangle lies on. */
+        if (greater(lesser(ax, lesser(bx, cx)), lesser(ay, lesser(by, cy))) > 0 ||
+            lesser(greater(ax, greater(bx, cx)), greater(ay, greater(by, cy))) < 0)
+            return false;
+        if (sum == 0) {
+            *contact = tm_contact_at_edge(corners, x, y);
+            contact->distance = 0;
+            return true;
+        }
     }
     double scale = 1 / sum;
     *contact = (struct contact){0, {a * scale, b * scale, c * scale}};

@@ -36,9 +36,20 @@ static size_t plane_lines(const struct chunk_storage *storage, int size_class) {
     return (bytes + CACHE_LINE - 1) / CACHE_LINE;
 }
 
-static size_t lines_with_slabs(const struct chunk_storage *storage, int size_class) {
-    return plane_lines(storage, size_class) +
-           (size_class >= FIRST_CLASS_WITH_SLABS ? sizeof(struct slabs) / CACHE_LINE : 0);
+static size_t slab_lines(int size_class) {
+    return size_class >= FIRST_CLASS_WITH_SLABS ? sizeof(struct slabs) / CACHE_LINE : 0;
+}
+
+/* The planes, then any slabs, and then the marks. */
+static size_t all_lines(const struct chunk_storage *storage, int size_class) {
+    size_t mark_words = (((size_t)LEAF_QUADS << size_class) + 63) / 64;
+    return plane_lines(storage, size_class) + slab_lines(size_class) +
+           mark_words * sizeof(struct fold_marks) / CACHE_LINE;
+}
+
+/* The edges, and then which of their points have moved. */
+static size_t repair_bytes(const struct chunk_storage *storage, int size_class) {
+    return edge_bytes(storage, size_class) + sizeof(struct moved_points);
 }
 
 static size_t shortage(const struct free_list *list, ptrdiff_t needed) {
@@ -50,7 +61,7 @@ static bool add_block(struct chunk_storage *storage, size_t headers,
                       const size_t planes[SIZE_CLASSES]) {
     uint64_t lines = 1 + (uint64_t)headers * (sizeof(struct chunk) / CACHE_LINE);
     for (int i = 0; i < SIZE_CLASSES; i++)
-        lines += (uint64_t)planes[i] * lines_with_slabs(storage, i);
+        lines += (uint64_t)planes[i] * all_lines(storage, i);
     if (lines == 1)
         return true;
     char *block = (size_t)lines == lines
@@ -68,17 +79,17 @@ static bool add_block(struct chunk_storage *storage, size_t headers,
     char *end = block + (size_t)lines * CACHE_LINE;
     for (int i = 0; i < SIZE_CLASSES; i++)
         for (size_t k = 0; k < planes[i]; k++)
-            push(&storage->planes[i], end -= lines_with_slabs(storage, i) * CACHE_LINE);
+            push(&storage->planes[i], end -= all_lines(storage, i) * CACHE_LINE);
     assert(end == (char *)header);
     return true;
 }
 
 static bool add_repair(struct chunk_storage *storage, int size_class) {
-    void *repair = tm_allocate(storage->allocator, 1, edge_bytes(storage, size_class));
+    void *repair = tm_allocate(storage->allocator, 1, repair_bytes(storage, size_class));
     if (!repair)
         return false;
     push(&storage->repairs[size_class], repair);
-    storage->repair_bytes += edge_bytes(storage, size_class);
+    storage->repair_bytes += repair_bytes(storage, size_class);
     return true;
 }
 
@@ -106,7 +117,7 @@ void tm_storage_drop_spare_repairs(struct chunk_storage *storage) {
     for (int i = 0; i < SIZE_CLASSES; i++) {
         while (storage->repairs[i].count) {
             tm_release(storage->allocator, pop(&storage->repairs[i]));
-            storage->repair_bytes -= edge_bytes(storage, i);
+            storage->repair_bytes -= repair_bytes(storage, i);
         }
     }
 }
@@ -152,6 +163,9 @@ void tm_storage_take_planes(struct chunk_storage *storage, struct chunk *chunk,
     chunk->size_class = size_class;
     chunk->stride = stride_of(size_class);
     chunk->planes = pop(&storage->planes[size_class]);
+    chunk->marks = (struct fold_marks *)((char *)chunk->planes + (plane_lines(storage, size_class) +
+                                                                  slab_lines(size_class)) *
+                                                                     CACHE_LINE);
     chunk->edges = chunk_swept_edges(chunk);
 }
 
@@ -175,6 +189,8 @@ bool tm_storage_take_repair(struct chunk_storage *storage, struct chunk *chunk) 
     if (!list->count && !add_repair(storage, chunk->size_class))
         return false;
     chunk->edges = chunk->repaired = pop(list);
+    chunk->moved =
+        (struct moved_points *)((char *)chunk->repaired + edge_bytes(storage, chunk->size_class));
     return true;
 }
 

@@ -49,8 +49,8 @@ INLINE wide run_field(struct run_lanes run, int field) {
 }
 
 INLINE wide3 run_vector(struct run_lanes run, int field, bool with_z) {
-    return (wide3){run_field(run, field), run_field(run, field + 1),
-                   with_z ? run_field(run, field + 2) : (wide){0}};
+    return w3_unless_flat(run_field(run, field), run_field(run, field + 1),
+                          run_field(run, field + 2), !with_z);
 }
 
 INLINE struct curve run_curve(struct run_lanes run, enum frame_kind kind) {
@@ -76,15 +76,15 @@ INLINE wide3 curve_velocity(const struct curve *curve, wide t) {
  * roll, keeps the square roots off the longest chain of operations. */
 INLINE void set_frames(struct curve_point *at, const struct curve *curve, wide t,
                        enum frame_kind kind) {
-    wide3 v = at->velocity, across = {-v.y, v.x, {0}};
-    wide plan = wide_fma(v.y, v.y, wide_fma(v.x, v.x, wide_all(TINY))), sine, cosine;
+    wide3 v = at->velocity, across = w3_flat(-v.y, v.x);
+    wide plan = wide_fma(v.y, v.y, wide_fma(v.x, v.x, wide_all(TINY)));
+    wide sine = {0}, cosine = wide_all(1);
     if (kind == FLAT_FRAMES) {
-        wide per_speed = wide_rsqrt(plan);
-        at->side = (wide3){across.x * per_speed, across.y * per_speed, {0}};
-        at->normal = (wide3){{0}, {0}, wide_all(1)};
+        at->side = w3_scale(across, wide_rsqrt(plan));
+        at->normal = w3_of((wide){0}, (wide){0}, wide_all(1));
         return;
     }
-    wide3 up = {-(v.z * v.x), -(v.z * v.y), plan};
+    wide3 up = w3_of(-(v.z * v.x), -(v.z * v.y), plan);
     wide across_squared = plan, roll = wide_fma(curve->roll[1], t, curve->roll[0]);
     if (kind == ROAD_FRAMES) {
         wide_sincos_small(roll, &sine, &cosine);
@@ -93,7 +93,8 @@ INLINE void set_frames(struct curve_point *at, const struct curve *curve, wide t
         up = w3_cross(v, across);
         across_squared = w3_dot(across, across);
         at->unsure = wide_bits(across_squared <= curve->unsure);
-        wide_sincos(roll, &sine, &cosine);
+        if (wide_bits(roll != 0))
+            wide_sincos(roll, &sine, &cosine);
     }
     wide per_speed = wide_rsqrt(wide_fma(v.z, v.z, plan)), per_across = wide_rsqrt(across_squared);
     sine *= per_across;
@@ -101,10 +102,6 @@ INLINE void set_frames(struct curve_point *at, const struct curve *curve, wide t
     wide3 rolled_up = w3_scale(up, sine * per_speed), kept_up = w3_scale(up, cosine * per_speed);
     at->side = w3_add_scaled(rolled_up, across, cosine);
     at->normal = w3_add_scaled(kept_up, across, -sine);
-    if (kind == ROAD_FRAMES) {
-        at->side.z = rolled_up.z;
-        at->normal.z = kept_up.z;
-    }
 }
 
 INLINE struct curve_point curve_at(const struct curve *curve, wide t, enum frame_kind kind) {
@@ -114,8 +111,10 @@ INLINE struct curve_point curve_at(const struct curve *curve, wide t, enum frame
         .velocity = curve_velocity(curve, t),
         .left = wide_fma(curve->left[1], t, curve->left[0]),
         .right = wide_fma(curve->right[1], t, curve->right[0])};
-    if (kind == FLAT_FRAMES)
-        at.centre.z = at.velocity.z = (wide){0};
+    if (kind == FLAT_FRAMES) {
+        at.centre = w3_flat(at.centre.x, at.centre.y);
+        at.velocity = w3_flat(at.velocity.x, at.velocity.y);
+    }
     set_frames(&at, curve, t, kind);
     return at;
 }

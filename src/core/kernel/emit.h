@@ -6,12 +6,17 @@
 #include "core/kernel/kernel.h"
 #include "core/kernel/wide3.h"
 
-enum { STREAM_ALIGNMENT = 32 };
+enum {
+    STREAM_ALIGNMENT = LANES == 16 ? 64 : 32,
+    FETCH_AHEAD = 3072,              /* bytes of vertices */
+    OUTLET_SECTIONS = 16,            /* at a time */
+    OUTLET_LAG = 2 * OUTLET_SECTIONS /* a load would wait for a store that is more recent */
+};
 
 struct source {
     const struct sections *sections;
     const float *edges;
-    uint32_t section_count;
+    uint32_t first_section, section_count;
     bool start_cap, end_cap;
 };
 
@@ -78,17 +83,76 @@ INLINE void put_ribbon_sections(struct output *out, const struct source *source,
     }
 }
 
+#define LEAST_NORMAL 1e-12f /* points up where an outline doubles back, and its normals cancel */
+
+#define ONLY_U(i) 0, 0, 1, 0
+
+/* The same for LANES sections in the standard layout, in which each fills one line of the cache. */
+INLINE void put_ribbon_lines(struct output *out, const struct source *source, uint32_t first) {
+    enum { LINE_VECTORS = CACHE_LINE / sizeof(wide) };
+    wide3 left = w3_load(source->edges + first),
+          right = w3_load(source->edges + VECTOR_FLOATS + first);
+    wide3 normal = w3_load(source->sections->normals + first);
+    wide lefts[4], rights[4], tails[4], lines[4][4];
+    wide_transpose(left.x, left.y, left.z, normal.x, lefts);
+    wide_transpose(right.x, right.y, right.z, normal.x, rights);
+    wide_transpose(normal.y, normal.z, wide_all(0), wide_load(source->sections->v + first), tails);
+    const wide_int right_u = (wide_int)(wide){EACH_FOUR(ONLY_U)};
+    UNROLLED
+    for (int k = 0; k < 4; k++)
+        wide_zip_fours(lefts[k], tails[k], rights[k], (wide)((wide_int)tails[k] | right_u),
+                       lines[k]);
+    UNROLLED
+    for (int lane = 0; lane < LANES; lane++, out->to += CACHE_LINE) {
+        if (!out->stream)
+            __builtin_prefetch(out->to + FETCH_AHEAD, 1);
+        UNROLLED
+        for (int i = 0; i < LINE_VECTORS; i++) {
+            wide part = lines[lane % 4][lane / 4 * LINE_VECTORS + i];
+            if (out->stream)
+                wide_stream((float *)out->to + i * LANES, part);
+            else
+                wide_store((float *)out->to + i * LANES, part);
+        }
+    }
+}
+
 INLINE void emit_ribbon(struct source source, struct output out) {
-    uint32_t i = 0;
-    for (; i + LANES <= source.section_count; i += LANES)
-        put_ribbon_sections(&out, &source, i, LANES);
+    uint32_t i = source.first_section;
+    out.to += 2 * sizeof(trk_vertex) * i;
+    for (; i + LANES <= source.section_count; i += LANES) {
+        if (out.packed)
+            put_ribbon_sections(&out, &source, i, LANES);
+        else
+            put_ribbon_lines(&out, &source, i);
+    }
     if (i < source.section_count)
         put_ribbon_sections(&out, &source, i, source.section_count - i);
 }
 
+/* See struct outlet. */
+NOT_INLINE void feed_outlet(struct sections *sections) {
+    struct outlet *outlet = &sections->outlet;
+    uint32_t first = outlet->done;
+    outlet->done += OUTLET_SECTIONS;
+    if (outlet->next_planes) {
+        UNROLLED
+        for (int plane = 0; plane < 1 + 3 * 2; plane++)
+            __builtin_prefetch(outlet->next_planes + plane * PLANE_FLOATS + first, 1, 2);
+    }
+    const struct source source = {.sections = sections,
+                                  .edges = sections_edge(sections, EDGE_LEFT),
+                                  .first_section = first,
+                                  .section_count = first + OUTLET_SECTIONS};
+    if (outlet->vertices && outlet->stream && (uintptr_t)outlet->vertices % STREAM_ALIGNMENT == 0)
+        emit_ribbon(source, (struct output){(char *)outlet->vertices, false, true, 0});
+    else if (outlet->vertices)
+        emit_ribbon(source, (struct output){(char *)outlet->vertices, false, false, 0});
+}
+
 INLINE wide3 in_all_lanes(const float *planes) {
-    return (wide3){wide_all(planes[0]), wide_all(planes[PLANE_FLOATS]),
-                   wide_all(planes[2 * PLANE_FLOATS])};
+    return w3_of(wide_all(planes[0]), wide_all(planes[PLANE_FLOATS]),
+                 wide_all(planes[2 * PLANE_FLOATS]));
 }
 
 /* One section of a profile, as <trackmesh/sweep.h> defines it. `cap` is 0, or the sign of a cap's
@@ -124,11 +188,14 @@ INLINE void put_row(struct output *out, const struct source *source, const struc
         for (int k = 0; k < 2; k++)
             n[k] = wide_fma(to_right, COLUMNS(normal_per_right[k]),
                             wide_fma(to_left, COLUMNS(normal_per_left[k]), COLUMNS(normal[k])));
+        n[1] += LEAST_NORMAL;
         wide3 normal = w3_unit(cap != 0 ? w3_scale(w3_cross(side, up), wide_all(cap))
                                         : w3_add_scaled(w3_scale(unit_side, n[0]), up, n[1]));
         struct vertices vertices =
             transpose_vertices(*out, position, normal, COLUMNS(u), wide_all(sections->v[section]));
 #undef COLUMNS
+        for (int line = 0; line < LANES / 2 && !out->stream; line++)
+            __builtin_prefetch(out->to + FETCH_AHEAD + line * CACHE_LINE, 1);
         UNROLLED
         for (int lane = 0; lane < LANES; lane++)
             if (first + (uint32_t)lane < profile->column_count)
@@ -173,9 +240,14 @@ static void emit_packed_ribbon(const struct source *source, struct output out) {
 
 static void emit_chunk(const struct sections *sections, const struct profile *profile,
                        const struct emit_options *options, void *vertices) {
-    const struct source *source =
-        &(struct source){sections, sections_edge(sections, EDGE_LEFT), options->section_count,
-                         options->start_cap, options->end_cap};
+    const struct outlet *outlet = &sections->outlet;
+    assert(!outlet->vertices || outlet->vertices == vertices);
+    const struct source *source = &(struct source){sections,
+                                                   sections_edge(sections, EDGE_LEFT),
+                                                   outlet->vertices ? outlet->done : 0,
+                                                   options->section_count,
+                                                   options->start_cap,
+                                                   options->end_cap};
     bool packed = options->layout == TRK_LAYOUT_PACKED;
     float v_scale = packed && options->length > 0 ? TRK_PACKED_V_SCALE / options->length : 0;
     bool stream = options->stream && (packed || (uintptr_t)vertices % STREAM_ALIGNMENT == 0);

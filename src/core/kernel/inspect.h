@@ -15,12 +15,8 @@ INLINE wide3 edge_steps(const struct sections *sections, int edge, size_t quad) 
     return w3_sub(w3_load(points + 1), w3_load(points));
 }
 
-INLINE void set_quad_bits(uint64_t words[QUAD_WORDS], size_t quad, uint32_t lanes) {
-    words[quad / 64] |= (uint64_t)lanes << (quad % 64);
-}
-
 /* A step runs backwards if it does so from either of its sections. */
-static bool mark_folds(struct fold_marks *marks, const struct sections *sections,
+static bool mark_folds(struct fold_marks marks[QUAD_WORDS], const struct sections *sections,
                        const uint64_t suspects[QUAD_WORDS]) {
     uint32_t any = 0;
     float slack = ROUNDING_BACK * (float)sections->step;
@@ -44,8 +40,8 @@ static bool mark_folds(struct fold_marks *marks, const struct sections *sections
                 uint32_t stalled = wanted & ~backward &
                                    wide_bits((advances[k] < STALL_SHARE * advances[!k]) &
                                              (rise > STALL_TILT * wide_abs(advances[k])));
-                set_quad_bits(marks->backward[left + k], i, backward);
-                set_quad_bits(marks->stalled[left + k], i, stalled);
+                marks[i / 64].backward[left + k] |= (uint64_t)backward << (i % 64);
+                marks[i / 64].stalled[left + k] |= (uint64_t)stalled << (i % 64);
                 any |= backward | stalled;
             }
         }

@@ -6,7 +6,7 @@
  *   sweep.h    a lane is a section   edges, normals and v
  *   inspect.h  a lane is a quad      folds, and boxes for picking
  *   emit.h     a lane is a section   vertices
- *   search.h   a lane is a box or a quad
+ *   search.h   a lane is a box or a quad   what pick.h, pick_many.h and nearest.h share
  *
  * No lane depends on another, and every rounding is spelled out. So a section is the same whichever
  * vector, chunk or thread it falls in. */
@@ -87,6 +87,16 @@ static const float v_weights[GAUSS_POINTS][4] = {
     {0.4007615203F, -3.7085352108F, 8.3327086198F, -4.6988623519F},
     {-0.1139171963F, 1.0779635519F, -2.6452539500F, 1.8551350170F}};
 
+/* Writing to memory takes about as long as sweeping, and one core can do both at once. So while a
+ * ribbon is swept, its finished sections are already emitted, and the next chunk's planes fetched.
+ */
+struct outlet {
+    trk_vertex *vertices;     /* or NULL */
+    bool stream;              /* see emit_options */
+    const float *next_planes; /* of the full size, or NULL */
+    uint32_t done;            /* sections */
+};
+
 /* One chunk's sections while it is made, in planes of PLANE_FLOATS. */
 struct sections {
     trk_vec3 origin;
@@ -95,6 +105,7 @@ struct sections {
     int edge_count;
     bool with_centres; /* whether `centres` and `sides` are wanted */
     float *planes;     /* laid out as a chunk's: its own, or else `own_planes` */
+    struct outlet outlet;
     alignas(CACHE_LINE) float normals[VECTOR_FLOATS];
     float v[PLANE_FLOATS];
     float tangents[VECTOR_FLOATS]; /* of any length */
@@ -112,6 +123,7 @@ struct plain_spans {
     uint32_t first_section, end_section; /* the last span is cut short there */
     uint32_t first_number;               /* the first span's, within the chunk */
     const double *starts;                /* of each, from the chunk's; a vector more may be read */
+    bool are_final;                      /* nothing changes their sections, nor earlier ones */
 };
 
 /* What the emit stage needs besides the sections. */
@@ -163,18 +175,19 @@ struct kernel {
                       const struct span *span);
 
     /* Marks the folds among the suspect quads, and returns whether there are any. */
-    bool (*mark_folds)(struct fold_marks *marks, const struct sections *sections,
+    bool (*mark_folds)(struct fold_marks marks[QUAD_WORDS], const struct sections *sections,
                        const uint64_t suspects[QUAD_WORDS]);
     /* Repeats the last section to the end of its leaf, and sets the chunk's boxes and any slabs. */
     void (*bound)(struct chunk *chunk, float *edges, int edge_count);
 
+    /* Leaves out the vertices that the outlet has had. */
     void (*emit)(const struct sections *sections, const struct profile *profile,
                  const struct emit_options *options, void *vertices);
-    void (*stream)(void *to, const void *from, size_t size);
     void (*fence)(void);
 
     /* These need a tree that is not empty, and all but pick_points a finite point. The picks stop
-     * at a second triangle that holds the point, and leave the choice to their caller. */
+     * at a second triangle that holds the point, or at very many chunks round it, and leave the
+     * choice to their caller. */
     enum pick_outcome (*pick)(const struct tree *tree, double step, double x, double y,
                               struct surface_point *found, trk_hit *hit);
     void (*pick_points)(const struct tree *tree, double step, const double *xy, size_t count,
@@ -188,5 +201,8 @@ struct kernel {
 
 /* Returns NULL if the instruction set is not supported. */
 const struct kernel *tm_kernel_for(trk_isa isa);
+
+/* Whether this processor fills a large buffer sooner by stores that pass the cache by. */
+bool tm_streaming_is_faster(void);
 
 #endif

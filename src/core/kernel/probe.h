@@ -14,8 +14,8 @@ enum { PROBE_SECTIONS = PROBE_STEPS + 1, PROBE_VECTORS = PROBE_SECTIONS / LANES 
 
 /* The sections after those of `a`, which `b` follows. */
 INLINE wide3 w3_next(wide3 a, wide3 b) {
-    return (wide3){SHUFFLE(a.x, b.x, NEXT_LANE), SHUFFLE(a.y, b.y, NEXT_LANE),
-                   SHUFFLE(a.z, b.z, NEXT_LANE)};
+    return w3_of(SHUFFLE(a.x, b.x, NEXT_LANE), SHUFFLE(a.y, b.y, NEXT_LANE),
+                 SHUFFLE(a.z, b.z, NEXT_LANE));
 }
 
 /* The squared distance from the middle of three points to the chord of the others, given the two

@@ -6,6 +6,7 @@
 #ifndef CORE_KERNEL_RUNS_H
 #define CORE_KERNEL_RUNS_H
 
+#include "core/kernel/emit.h"
 #include "core/kernel/shape.h"
 #include "core/kernel/sweep.h"
 
@@ -16,11 +17,10 @@ struct runs {
     uint8_t of_section[PLANE_FLOATS + 2 * SPLAT_BYTES];
 };
 
-INLINE void store_run_vector(struct runs *runs, int field, size_t offset, wide3 value,
-                             bool with_z) {
+INLINE void store_run_vector(struct runs *runs, int field, size_t offset, wide3 value) {
     wide_store(runs->fields[field] + offset, value.x);
     wide_store(runs->fields[field + 1] + offset, value.y);
-    if (with_z)
+    if (!value.flat)
         wide_store(runs->fields[field + 2] + offset, value.z);
 }
 
@@ -40,13 +40,13 @@ INLINE void store_anchors(struct runs *runs, int axis, size_t offset, const doub
     wide_store(runs->fields[RUN_C0 + axis] + offset, wide_narrow(starts[0], starts[1]));
 }
 
-INLINE void store_v_terms(struct runs *runs, size_t offset, const struct curve *curve,
-                          enum frame_kind kind) {
+INLINE void store_v_terms(struct runs *runs, size_t offset, const struct curve *curve) {
     wide terms[4];
     UNROLLED
     for (int k = 0; k < GAUSS_POINTS; k++) {
         wide3 v = curve_velocity(curve, wide_all((float)gauss_nodes[k]));
-        wide speed = kind == FLAT_FRAMES ? wide_sqrt(wide_fma(v.y, v.y, v.x * v.x)) : w3_length(v);
+        wide speed =
+            k % 2 ? w3_length(v) : wide_sqrt_of_positive(w3_dot(v, v)); /* both units work */
         UNROLLED
         for (int i = 0; i < 4; i++)
             terms[i] =
@@ -66,15 +66,19 @@ INLINE void make_runs(struct runs *runs, const struct sections *sections,
     wide scale = wide_all((float)(1 / step)), before = wide_all((float)spans.first_section);
     wide numbers = wide_lane_numbers() + (float)spans.first_number;
     struct chords chords;
-    find_chords(&chords, store, spans.first, spans.end - spans.first);
+    /* With monotone heights, a flat span can lie beside one that climbs. */
+    if (tilted || store->heights == TRK_HEIGHTS_MONOTONE)
+        find_chords(&chords, store, spans.first, spans.end - spans.first, false);
+    else
+        find_chords(&chords, store, spans.first, spans.end - spans.first, true);
     for (size_t index = spans.first, i = 0; index < spans.end; index += LANES, i += LANES) {
-        struct shapes shapes = shape_spans(store, &chords, index, i);
+        struct shapes shapes = shape_spans(store, &chords, index, i, !tilted);
         struct curve curve = curve_of(store, index, &shapes);
         if (tilted)
             set_roll(&curve, store, index);
         UNROLLED
         for (int k = 0; k < 3; k++) {
-            store_run_vector(runs, RUN_C1 + 3 * k, i, w3_scale(curve.c[k + 1], scale), tilted);
+            store_run_vector(runs, RUN_C1 + 3 * k, i, w3_scale(curve.c[k + 1], scale));
             store_anchors(runs, k, i,
                           store_values(store, VALUE_X) + (size_t)k * store->capacity + index,
                           origin[k], step);
@@ -87,7 +91,7 @@ INLINE void make_runs(struct runs *runs, const struct sections *sections,
                 wide_store(runs->fields[RUN_ROLL + k] + i, curve.roll[k]);
         }
         wide_store(runs->fields[RUN_V] + i, wide_from_doubles(spans.starts + i));
-        store_v_terms(runs, i, &curve, kind);
+        store_v_terms(runs, i, &curve);
 
         wide steps = __builtin_convertvector(wide_int_load(store->steps + index), wide);
         wide sum = wide_running_sum(steps);
@@ -101,11 +105,20 @@ INLINE void make_runs(struct runs *runs, const struct sections *sections,
 
 /* Notes each section's run, and the last run for a vector beyond. Returns the section after them.
  */
-INLINE uint32_t number_sections(struct runs *runs, const uint32_t *steps, size_t count,
-                                uint32_t section, uint32_t end) {
+INLINE uint32_t number_sections(struct runs *restrict runs, const uint32_t *restrict steps,
+                                size_t count, uint32_t section, uint32_t end) {
     typedef uint8_t splat __attribute__((vector_size(SPLAT_BYTES)));
     splat number = {0};
-    for (size_t i = 0; i + 1 < count; i++, number += 1) {
+    size_t i = 0;
+    for (;
+         i + 4 < count && (steps[i] | steps[i + 1] | steps[i + 2] | steps[i + 3]) < SPLAT_BYTES;) {
+        UNROLLED
+        for (int k = 0; k < 4; k++, number += 1) {
+            memcpy(runs->of_section + section, &number, sizeof number);
+            section += steps[i++];
+        }
+    }
+    for (; i + 1 < count; i++, number += 1) {
         memcpy(runs->of_section + section, &number, sizeof number);
         for (uint32_t k = SPLAT_BYTES; k < steps[i]; k += SPLAT_BYTES)
             memcpy(runs->of_section + section + k, &number, sizeof number);
@@ -119,7 +132,7 @@ INLINE uint32_t number_sections(struct runs *runs, const uint32_t *steps, size_t
 }
 
 INLINE void sweep_runs(struct sections *sections, const struct runs *runs, size_t first, size_t end,
-                       enum frame_kind kind, bool with_centres) {
+                       enum frame_kind kind, bool with_centres, bool are_final) {
     const struct sweep sweep = start_sweep(sections);
     wide numbers = wide_lane_numbers() + (float)(int32_t)first;
     for (size_t i = first; i < end; i += LANES, numbers += LANES) {
@@ -132,6 +145,8 @@ INLINE void sweep_runs(struct sections *sections, const struct runs *runs, size_
             lanes.runs = wide_widen(run) - run[0];
             sweep_vector(sweep, lanes, i, numbers, kind, with_centres);
         }
+        if (!with_centres && are_final && i >= sections->outlet.done + OUTLET_LAG)
+            feed_outlet(sections);
     }
 }
 
@@ -144,9 +159,9 @@ INLINE void sweep_blocks(struct sections *sections, const struct span_store *sto
         uint32_t end = number_sections(&runs, store->steps + block.first, block.end - block.first,
                                        block.first_section, block.end_section);
         if (sections->with_centres)
-            sweep_runs(sections, &runs, block.first_section, end, kind, true);
+            sweep_runs(sections, &runs, block.first_section, end, kind, true, false);
         else
-            sweep_runs(sections, &runs, block.first_section, end, kind, false);
+            sweep_runs(sections, &runs, block.first_section, end, kind, false, spans->are_final);
         block.first_section = end;
         block.first_number += BLOCK_SPANS;
         block.starts += block.end - block.first;

@@ -32,16 +32,28 @@ INLINE wide outside_range(const float *min, const float *max, wide at) {
     return wide_max(wide_load(min) - at, at - wide_load(max));
 }
 
-INLINE uint32_t boxes_near(const struct boxes *boxes, struct local_point at) {
+/* The boxes that meet the square from `low` to `high`. None does if it is not finite. */
+INLINE uint32_t boxes_meeting(const struct boxes *boxes, wide low_x, wide low_y, wide high_x,
+                              wide high_y) {
     uint32_t bits = 0;
     UNROLLED
-    for (int i = 0; i < FANOUT; i += LANES)
-        bits |=
-            wide_bits(wide_max(outside_range(boxes->min_x + i, boxes->max_x + i, wide_all(at.x)),
-                               outside_range(boxes->min_y + i, boxes->max_y + i, wide_all(at.y))) <=
-                      at.reach)
-            << i;
+    for (int i = 0; i < FANOUT; i += LANES) {
+        wide_test x = wide_both(wide_at_least(high_x, wide_load(boxes->min_x + i)),
+                                wide_at_most(low_x, wide_load(boxes->max_x + i)));
+        wide_test y = wide_both(wide_at_least(high_y, wide_load(boxes->min_y + i)),
+                                wide_at_most(low_y, wide_load(boxes->max_y + i)));
+        bits |= wide_test_bits(wide_both(x, y)) << i;
+    }
     return bits;
+}
+
+INLINE uint32_t boxes_round(const struct boxes *boxes, float x, float y) {
+    return boxes_meeting(boxes, wide_all(x), wide_all(y), wide_all(x), wide_all(y));
+}
+
+INLINE uint32_t boxes_near(const struct boxes *boxes, struct local_point at) {
+    wide x = wide_all(at.x), y = wide_all(at.y);
+    return boxes_meeting(boxes, x - at.reach, y - at.reach, x + at.reach, y + at.reach);
 }
 
 INLINE uint32_t leaves_near(const struct chunk *chunk, struct local_point at) {
@@ -52,7 +64,9 @@ INLINE uint32_t leaves_near(const struct chunk *chunk, struct local_point at) {
     UNROLLED
     for (int i = 0; i < FANOUT; i += LANES) {
         wide along = wide_scale_add(wide_load(slabs->x + i), at.x, wide_load(slabs->y + i) * at.y);
-        bits |= wide_bits(outside_range(slabs->min + i, slabs->max + i, along) <= at.reach) << i;
+        bits |= wide_test_bits(wide_at_most(outside_range(slabs->min + i, slabs->max + i, along),
+                                            wide_all(at.reach)))
+                << i;
     }
     return bits;
 }
@@ -72,7 +86,8 @@ INLINE wide side_of(struct seen from, struct seen to) {
 
 /* The lanes whose three cross products do not clearly disagree in sign. */
 INLINE uint32_t lanes_inside(wide a, wide b, wide c, float doubt) {
-    return wide_bits(wide_min(-wide_min(a, wide_min(b, c)), wide_max(a, wide_max(b, c))) <= doubt);
+    return wide_test_bits(wide_either(wide_at_least(wide_min(a, wide_min(b, c)), wide_all(-doubt)),
+                                      wide_at_most(wide_max(a, wide_max(b, c)), wide_all(doubt))));
 }
 
 /* Gives a bit for the first triangle of each of a leaf's quads, and then one for the second. */
@@ -105,10 +120,13 @@ INLINE uint32_t triangles_near(const struct chunk *chunk, uint32_t leaf, struct 
     return quads < LEAF_QUADS ? bits & ((1U << quads) - 1) * (1 + (1U << LEAF_QUADS)) : bits;
 }
 
-/* The triangle, within its chunk, of the lowest of those bits. */
-INLINE uint32_t lowest_triangle(uint32_t leaf, uint32_t bits) {
-    uint32_t bit = (uint32_t)__builtin_ctz(bits);
+/* The triangle, within its chunk, of one of those bits. */
+INLINE uint32_t triangle_of_bit(uint32_t leaf, uint32_t bit) {
     return 2 * (leaf * LEAF_QUADS + bit % LEAF_QUADS) + bit / LEAF_QUADS;
+}
+
+INLINE uint32_t lowest_triangle(uint32_t leaf, uint32_t bits) {
+    return triangle_of_bit(leaf, (uint32_t)__builtin_ctz(bits));
 }
 
 static void search_chunk(const struct chunk *chunk, struct search *search) {

@@ -30,7 +30,7 @@ INLINE wide edge_bend_squared(const wide3 points[SAMPLES], wide_int may_fold, bo
         wide3 chord = w3_sub(points[i + 2], points[i]);
         differences[i] =
             w3_add_scaled(w3_add(points[i], points[i + 2]), points[i + 1], wide_all(-2));
-        wide squared = flat ? wide_fma(chord.y, chord.y, chord.x * chord.x) : w3_dot(chord, chord);
+        wide squared = w3_dot(chord, chord);
         sags[i] = w3_scale(w3_cross(differences[i], chord), wide_rsqrt_estimate(squared));
     }
     wide bend = peak_squared(sags, flat);
@@ -63,14 +63,12 @@ INLINE wide steps_for_error(const struct curve *curve, wide_int may_fold, float 
         left[i] = w3_add_scaled(at.centre, at.side, at.left);
         right[i] = w3_add_scaled(at.centre, at.side, -at.right);
         normals[i] = at.normal;
-        if (flat)
-            left[i].z = right[i].z = (wide){0};
     }
     /* A sag is an eighth of the second derivative, which is 16 times these differences. */
-    wide bend = 2 * wide_sqrt(wide_max(edge_bend_squared(left, may_fold, flat),
-                                       edge_bend_squared(right, may_fold, flat)));
+    wide bend = 2 * wide_sqrt_estimate(wide_max(edge_bend_squared(left, may_fold, flat),
+                                                edge_bend_squared(right, may_fold, flat)));
     wide twist = flat ? (wide){0} : greatest_twist(left, right, normals);
-    return (twist + wide_sqrt(wide_fma(twist, twist, 4 * error * bend))) *
+    return (twist + wide_sqrt_estimate(wide_fma(twist, twist, 4 * error * bend))) *
            ((float)STEP_SAFETY / (2 * error));
 }
 

@@ -17,12 +17,8 @@ INLINE struct sweep start_sweep(struct sections *sections) {
                           (float)(sections->overhang / sections->step)};
 }
 
-INLINE void store_rounded(float *planes, wide3 anchor, wide3 point, wide step,
-                          enum frame_kind kind) {
-    wide3 rounded = w3_add_scaled(anchor, w3_round(point), step);
-    if (kind == FLAT_FRAMES)
-        rounded.z = anchor.z;
-    w3_store(planes, rounded);
+INLINE void store_rounded(float *planes, wide3 anchor, wide3 point, wide step) {
+    w3_store(planes, w3_add_scaled(anchor, w3_round(point), step));
 }
 
 /* The sections from `section` on. Returns the lanes whose frames are no good. */
@@ -42,9 +38,9 @@ INLINE uint32_t sweep_vector(struct sweep sweep, struct run_lanes run, size_t se
     for (int edge = 0; edge < MAX_EDGES; edge++)
         if (edge < 2 || (with_centres && sections->edge_count > 2))
             store_rounded(sweep.planes + PLANE_FLOATS + edge * VECTOR_FLOATS + section, anchor,
-                          w3_add_scaled(at.centre, at.side, offsets[edge]), sweep.step, kind);
+                          w3_add_scaled(at.centre, at.side, offsets[edge]), sweep.step);
     if (with_centres) {
-        store_rounded(sections->centres + section, anchor, at.centre, sweep.step, kind);
+        store_rounded(sections->centres + section, anchor, at.centre, sweep.step);
         w3_store(sections->sides + section, at.side);
     }
 

@@ -5,7 +5,7 @@
 #include "core/kernel/emit.h"
 #include "core/kernel/inspect.h"
 #include "core/kernel/nearest.h"
-#include "core/kernel/pick.h"
+#include "core/kernel/pick_many.h"
 #include "core/kernel/plan.h"
 #include "core/kernel/probe.h"
 #include "core/kernel/runs.h"
@@ -21,7 +21,6 @@ const struct kernel *KERNEL_NAME(void) {
                                          .mark_folds = mark_folds,
                                          .bound = bound_chunk,
                                          .emit = emit_chunk,
-                                         .stream = stream_bytes,
                                          .fence = stream_fence,
                                          .pick = pick_point,
                                          .pick_points = pick_points,

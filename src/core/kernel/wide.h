@@ -3,6 +3,7 @@
 #ifndef CORE_KERNEL_WIDE_H
 #define CORE_KERNEL_WIDE_H
 
+#include <float.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -153,6 +154,44 @@ INLINE wide wide_select(wide_int mask, wide a, wide b) {
 }
 #endif
 
+/* A wide_test is a comparison that is wanted only as bits, which AVX-512 keeps apart from vectors.
+ * list_bits writes `base` plus the place of each of 16 bits that is set, and returns how many that
+ * is; it may write 16 numbers in all. */
+#if defined(__AVX512DQ__) && LANES == 16
+typedef __mmask16 wide_test;
+#define wide_at_most(a, b) _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ)
+#define wide_at_least(a, b) _mm512_cmp_ps_mask(a, b, _CMP_GE_OQ)
+#define wide_both _kand_mask16
+#define wide_either _kor_mask16
+#define wide_test_bits _cvtmask16_u32
+
+INLINE uint32_t list_bits(uint32_t *to, uint32_t base, uint32_t bits) {
+    __m512i all = (__m512i)((wide_int){EACH_FOUR(COUNTING)} + (int32_t)base);
+    _mm512_storeu_si512(to, _mm512_mask_compress_epi32(all, (__mmask16)bits, all));
+    return (uint32_t)__builtin_popcount(bits);
+}
+#else
+typedef wide_int wide_test;
+#define wide_at_most(a, b) ((a) <= (b))
+#define wide_at_least(a, b) ((a) >= (b))
+#define wide_both(a, b) ((a) & (b))
+#define wide_either(a, b) ((a) | (b))
+#define wide_test_bits wide_bits
+
+/* There are seldom more than two, which so need no branch. */
+INLINE uint32_t list_bits(uint32_t *to, uint32_t base, uint32_t bits) {
+    uint32_t count = 0;
+    UNROLLED
+    for (int i = 0; i < 2; i++, bits &= bits - 1) {
+        to[i] = base + (uint32_t)__builtin_ctz(bits | 1U << 31);
+        count += bits != 0;
+    }
+    for (; bits; bits &= bits - 1)
+        to[count++] = base + (uint32_t)__builtin_ctz(bits);
+    return count;
+}
+#endif
+
 /* a * k + c */
 INLINE wide wide_scale_add(wide a, float k, wide c) {
     return wide_fma(a, wide_all(k), c);
@@ -223,6 +262,17 @@ INLINE wide wide_keep(wide_int mask, wide a) {
 INLINE wide wide_rsqrt(wide a) {
     wide estimate = wide_rsqrt_estimate(a);
     return wide_fma(a * estimate, estimate, wide_all(-3)) * (-0.5f * estimate);
+}
+
+/* These two spare the divider, which on some processors is slower than all else together. The
+ * estimate is never too small; the other needs a number that is not 0. */
+INLINE wide wide_sqrt_estimate(wide a) {
+    return a * 1.0005f * wide_rsqrt_estimate(a + FLT_MIN);
+}
+
+INLINE wide wide_sqrt_of_positive(wide a) {
+    wide estimate = wide_rsqrt_estimate(a), root = a * estimate;
+    return wide_fma(root, estimate, wide_all(-3)) * (-0.5f * root);
 }
 
 /* terms[0] + terms[1] x + terms[2] x² and so on. */
@@ -303,6 +353,29 @@ INLINE four wide_four(wide a, int group) {
     default:
         return __builtin_shufflevector(a, a, COUNTING(12 % LANES));
     }
+}
+
+#define EVEN_FOURS(i) COUNTING(2 * (i))
+#define ODD_FOURS(i) COUNTING((2 * (i) + 4) % (2 * LANES))
+
+/* The four vectors of `lines` become the first four lanes of a, b, c and d, then their second four,
+ * and so on. */
+INLINE void wide_zip_fours(wide a, wide b, wide c, wide d, wide lines[4]) {
+#if LANES == 4
+    const wide zipped[4] = {a, b, c, d};
+#elif LANES == 8
+    const wide zipped[4] = {SHUFFLE(a, b, EVEN_FOURS), SHUFFLE(c, d, EVEN_FOURS),
+                            SHUFFLE(a, b, ODD_FOURS), SHUFFLE(c, d, ODD_FOURS)};
+#else
+    wide ab_even = SHUFFLE(a, b, EVEN_FOURS), cd_even = SHUFFLE(c, d, EVEN_FOURS);
+    wide ab_odd = SHUFFLE(a, b, ODD_FOURS), cd_odd = SHUFFLE(c, d, ODD_FOURS);
+    const wide zipped[4] = {
+        SHUFFLE(ab_even, cd_even, EVEN_FOURS), SHUFFLE(ab_odd, cd_odd, EVEN_FOURS),
+        SHUFFLE(ab_even, cd_even, ODD_FOURS), SHUFFLE(ab_odd, cd_odd, ODD_FOURS)};
+#endif
+    UNROLLED
+    for (int i = 0; i < 4; i++)
+        lines[i] = zipped[i];
 }
 
 /* Stores four lanes of a, then the same of b. To stream, `to` must be aligned to 32 bytes. */

@@ -25,8 +25,9 @@ static char *slot_of(const trk_mesh *mesh, const trk_target *target, const struc
                : NULL;
 }
 
-static void sweep_as_drawn(const trk_mesh *mesh, const struct chunk *chunk,
+static void sweep_as_drawn(const trk_mesh *mesh, const struct chunk *chunk, struct outlet outlet,
                            struct sections *sections) {
+    sections->outlet = chunk->repaired ? (struct outlet){0} : outlet;
     tm_sweep_again(&mesh->settings, &mesh->spans, &mesh->tree, chunk, false, sections);
     if (chunk->repaired)
         tm_copy_planes(chunk, sections_edge(sections, EDGE_LEFT), PLANE_FLOATS, chunk->repaired,
@@ -46,7 +47,16 @@ static void write_vertices(const trk_mesh *mesh, const struct chunk *chunk,
 }
 
 bool tm_emit_streams(const trk_mesh *mesh, const trk_target *target, size_t chunk_count) {
-    return target->mapped || chunk_count >= STREAM_BYTES / slot_bytes(mesh, target->layout);
+    return target->mapped || (chunk_count >= STREAM_BYTES / slot_bytes(mesh, target->layout) &&
+                              tm_streaming_is_faster());
+}
+
+struct outlet tm_emit_outlet(const trk_mesh *mesh, const trk_target *target,
+                             const struct chunk *chunk, bool stream) {
+    if (!target || target->layout == TRK_LAYOUT_PACKED || !mesh->settings.profile.ribbon)
+        return (struct outlet){0};
+    return (struct outlet){.vertices = (trk_vertex *)slot_of(mesh, target, chunk),
+                           .stream = stream};
 }
 
 void tm_emit_to_slot(const trk_mesh *mesh, const trk_target *target, const struct chunk *chunk,
@@ -61,23 +71,16 @@ void tm_emit_to_slot(const trk_mesh *mesh, const trk_target *target, const struc
 
 /* Both layouts start with the position. */
 void tm_emit_repairs(const trk_mesh *mesh, const trk_target *target, const struct chunk *chunk) {
-    enum { BLOCK = LEAF_QUADS };
     assert(mesh->settings.profile.ribbon && chunk->repaired);
     char *slot = slot_of(mesh, target, chunk);
-    size_t stride = chunk->stride, count = chunk->content.quad_count + 1;
+    size_t stride = chunk->stride, bytes = vertex_bytes(target->layout);
     for (size_t edge = 0; slot && edge < 2; edge++) {
         const float *drawn = chunk->repaired + 3 * stride * edge;
-        const float *swept = chunk_swept_edges(chunk) + 3 * stride * edge;
-        for (size_t first = 0; first < count; first += BLOCK) {
-            bool same = first + BLOCK <= count;
-            for (size_t axis = 0; axis < 3 && same; axis++)
-                /* NOLINTNEXTLINE(*-memory-comparison): equal bits are what is meant */
-                same = !memcmp(drawn + axis * stride + first, swept + axis * stride + first,
-                               BLOCK * sizeof *drawn);
-            for (size_t i = first; !same && i < first + BLOCK && i < count; i++) {
+        for (uint32_t word = 0; word <= QUAD_WORDS; word++) {
+            for (uint64_t bits = chunk->moved->bits[edge][word]; bits; bits &= bits - 1) {
+                size_t i = 64 * word + (size_t)__builtin_ctzll(bits);
                 const float position[3] = {drawn[i], drawn[stride + i], drawn[2 * stride + i]};
-                memcpy(slot + (2 * i + edge) * vertex_bytes(target->layout), position,
-                       sizeof position);
+                memcpy(slot + (2 * i + edge) * bytes, position, sizeof position);
             }
         }
     }
@@ -97,7 +100,8 @@ static void emit_batch(void *context, size_t first, size_t end) {
     size_t count = 0;
     for (size_t i = first; i < end; i++) {
         const struct chunk *chunk = mesh->chunks.chunks[mesh->scratch.ids[i]];
-        sweep_as_drawn(mesh, chunk, &sections);
+        sweep_as_drawn(mesh, chunk, tm_emit_outlet(mesh, job->target, chunk, job->stream),
+                       &sections);
         tm_emit_to_slot(mesh, job->target, chunk, &sections, job->stream);
         count += chunk_vertex_count(mesh, chunk);
     }
@@ -155,7 +159,7 @@ size_t trk_mesh_emit_chunk(const trk_mesh *mesh, uint32_t id, trk_layout layout,
     if (!chunk)
         return 0;
     struct sections sections;
-    sweep_as_drawn(mesh, chunk, &sections);
+    sweep_as_drawn(mesh, chunk, (struct outlet){0}, &sections);
     write_vertices(mesh, chunk, &sections, layout, false, vertices);
     return chunk_vertex_count(mesh, chunk);
 }
@@ -171,7 +175,7 @@ size_t trk_mesh_emit_sections(const trk_mesh *mesh, uint32_t id, float *sections
     if (!chunk)
         return 0;
     struct sections swept;
-    sweep_as_drawn(mesh, chunk, &swept);
+    sweep_as_drawn(mesh, chunk, (struct outlet){0}, &swept);
     float *to = sections;
     for (uint32_t i = 0; i <= chunk->content.quad_count; i++) {
         to = put_vector(to, sections_edge(&swept, EDGE_LEFT) + i);

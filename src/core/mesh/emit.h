@@ -9,6 +9,10 @@ enum { BATCH_CHUNKS = 4 }; /* that a thread takes at a time */
 /* Whether to write this many chunks past the cache. */
 bool tm_emit_streams(const trk_mesh *mesh, const trk_target *target, size_t chunk_count);
 
+/* For a chunk that is about to be swept, and then emitted to its slot with no repair. */
+struct outlet tm_emit_outlet(const trk_mesh *mesh, const trk_target *target,
+                             const struct chunk *chunk, bool stream);
+
 /* Writes a chunk's sections into its slot, if the target has that. */
 void tm_emit_to_slot(const trk_mesh *mesh, const trk_target *target, const struct chunk *chunk,
                      const struct sections *sections, bool stream);

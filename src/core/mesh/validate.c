@@ -69,6 +69,7 @@ static const char *check_edges(const trk_mesh *mesh, const struct chunk *chunk) 
     double step = mesh->settings.scale.step;
     uint32_t last = chunk->content.quad_count;
     struct sections again;
+    again.outlet = (struct outlet){0};
     tm_sweep_again(&mesh->settings, &mesh->spans, &mesh->tree, chunk, false, &again);
     EXPECT(chunk->edges == (chunk->repaired ? chunk->repaired : chunk_swept_edges(chunk)),
            "a chunk draws its repaired edges");

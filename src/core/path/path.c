@@ -7,18 +7,34 @@
 
 enum { ALL_KNOT_FLAGS = TRK_KNOT_IN | TRK_KNOT_OUT | TRK_KNOT_UP };
 
-/* An upper bound on the sizes of the components, which a NaN spoils. */
-static double size_sum(trk_vec3 v) {
-    return fabs(v.x) + fabs(v.y) + fabs(v.z);
+enum { KNOTS_AT_ONCE = 8 };
+
+typedef double pair __attribute__((vector_size(16)));
+typedef int64_t pair_bits __attribute__((vector_size(16)));
+
+static pair sizes(double a, double b) {
+    return (pair)((pair_bits)(pair){a, b} & INT64_MAX);
 }
 
-/* Passes nearly every good knot with three comparisons, as a splice may bring millions. */
-static bool is_plainly_valid(const trk_knot *knot) {
-    double sum = size_sum(knot->position) + fabs(knot->bank) + knot->width_left + knot->width_right;
-    if (knot->flags)
-        sum += size_sum(knot->in) + size_sum(knot->out);
-    return knot->flags <= (TRK_KNOT_IN | TRK_KNOT_OUT) && sum <= TRK_MAX_COORDINATE &&
-           lesser(knot->width_left, knot->width_right) >= 0;
+/* Passes nearly all good knots with one sum, which a NaN spoils, as a splice may bring millions. It
+ * passes none with an up vector. `flags` gains theirs. */
+static inline bool are_plainly_valid(const trk_knot *knots, size_t count, uint32_t *flags) {
+    pair sum = {0};
+    pair_bits width_signs = {0};
+    uint32_t given = 0;
+    for (const trk_knot *knot = knots; knot < knots + count; knot++) {
+        pair widths = {knot->width_left, knot->width_right};
+        sum += sizes(knot->position.x, knot->position.y) + sizes(knot->position.z, knot->bank) +
+               widths;
+        width_signs |= (pair_bits)widths;
+        given |= knot->flags;
+    }
+    for (const trk_knot *knot = knots; given && knot < knots + count; knot++)
+        sum += sizes(knot->in.x, knot->in.y) + sizes(knot->in.z, knot->out.x) +
+               sizes(knot->out.y, knot->out.z);
+    *flags |= given;
+    return given <= (TRK_KNOT_IN | TRK_KNOT_OUT) && sum[0] + sum[1] <= TRK_MAX_COORDINATE &&
+           (width_signs[0] | width_signs[1]) >= 0;
 }
 
 static bool check_knot(const trk_knot *knot, size_t index, trk_error *error) {
@@ -54,11 +70,26 @@ static bool check_knot(const trk_knot *knot, size_t index, trk_error *error) {
     return true;
 }
 
-bool trk_knots_check(const trk_knot *knots, size_t count, size_t first_number, trk_error *error) {
-    for (size_t i = 0; i < count; i++)
-        if (!is_plainly_valid(&knots[i]) && !check_knot(&knots[i], first_number + i, error))
-            return false;
+/* `flags` becomes all that any of the knots has. */
+static bool check_knots(const trk_knot *knots, size_t count, size_t first_number, uint32_t *flags,
+                        trk_error *error) {
+    *flags = 0;
+    for (size_t i = 0; i < count;) {
+        if (count - i >= KNOTS_AT_ONCE && are_plainly_valid(knots + i, KNOTS_AT_ONCE, flags)) {
+            i += KNOTS_AT_ONCE;
+            continue;
+        }
+        for (size_t end = i + KNOTS_AT_ONCE; i < end && i < count; i++)
+            if (!are_plainly_valid(&knots[i], 1, flags) &&
+                !check_knot(&knots[i], first_number + i, error))
+                return false;
+    }
     return true;
+}
+
+bool trk_knots_check(const trk_knot *knots, size_t count, size_t first_number, trk_error *error) {
+    uint32_t flags;
+    return check_knots(knots, count, first_number, &flags, error);
 }
 
 static size_t count_pins(const trk_knot *knots, size_t count) {
@@ -81,27 +112,17 @@ bool trk_path_splice(trk_path *path, size_t first, size_t remove_count, const tr
     if (!remove_count && !knot_count)
         return true;
 
-    size_t pins = 0;
-    uint32_t flags = 0;
-    for (size_t i = 0; i < knot_count; i++) {
-        flags |= knots[i].flags;
-        if (i < remove_count) { /* its place is fetched while it is checked */
-            __builtin_prefetch(&path->knots[first + i], 1);
-            __builtin_prefetch(&path->knots[first + i].up, 1);
-        }
-        if (is_plainly_valid(&knots[i]))
-            continue;
-        if (!check_knot(&knots[i], first + i, error))
-            return false;
-        pins += count_pins(&knots[i], 1);
-    }
+    uint32_t flags;
+    if (!check_knots(knots, knot_count, first, &flags, error))
+        return false;
     if (!RESERVE(&path->host.allocator, path->knots, path->knot_capacity, kept + knot_count))
         return fail_memory(error);
 
     trk_knot *place = path->knots + first;
     if (path->pin_count)
         path->pin_count -= count_pins(place, remove_count);
-    path->pin_count += pins;
+    if (flags & TRK_KNOT_UP)
+        path->pin_count += count_pins(knots, knot_count);
     path->may_have_handles =
         (kept && path->may_have_handles) || flags & (TRK_KNOT_IN | TRK_KNOT_OUT);
     if (knot_count != remove_count)

@@ -9,7 +9,7 @@ enum { QUICK_TRIES = 5, STRIDES_PER_PANEL = 8, BISECTIONS = 44 };
 /* Sets z and the margin from d. */
 static inline void set_surface(trk_location *location, const struct span *span, double t,
                                double centre_z, double side_z) {
-    double left = ramp_at(span->left, t), right = ramp_at(span->right, t);
+    double left = linear_at(span->left, t), right = linear_at(span->right, t);
     location->z = centre_z + clamp(location->d, -right, left) * side_z;
     location->margin = lesser(left - location->d, right + location->d);
 }
@@ -30,7 +30,7 @@ bool tm_solve_quickly(const struct span *span, double start, double t, trk_locat
     double last_ahead = 0, step = 0;
     for (int i = 0; i < QUICK_TRIES && t >= 0 && t <= 1; i++) {
         trk_vec3 centre = span_position(span, t), velocity = span_velocity(span, t);
-        double roll = ramp_at(span->roll, t);
+        double roll = linear_at(span->roll, t);
         trk_vec3 side =
             long_side(span, velocity, roll == 0 ? 0 : sin(roll), roll == 0 ? 1 : cos(roll));
         trk_vec3 gap = {location->x - centre.x, location->y - centre.y, 0};

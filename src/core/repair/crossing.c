@@ -49,6 +49,9 @@ static trk_vec3 point_of(const struct branch *branch, uint32_t index) {
 
 /* Whether `point` is within `slack` of the step from the origin to `along`. */
 static bool touches(trk_vec3 point, trk_vec3 along, double slack) {
+    double across = v3_cross(point, along).z;
+    if (across * across > slack * slack * v3_dot(along, along))
+        return false;
     double share = clamp(v3_dot(point, along) / v3_dot(along, along), 0, 1);
     trk_vec3 gap = v3_add_scaled(point, along, -share);
     return v3_dot(gap, gap) <= slack * slack;
@@ -61,9 +64,10 @@ static void try_steps(struct finder *finder, uint32_t i, uint32_t j) {
     double cross = v3_cross(along_a, along_b).z; /* along_a points against the travel */
     if (cross * finder->turn >= 0)
         return;
-    double on_a = v3_cross(gap, along_b).z / cross, on_b = v3_cross(gap, along_a).z / cross;
+    double sign = cross > 0 ? 1 : -1; /* these two are shares of the steps, times |cross| */
+    double on_a = sign * v3_cross(gap, along_b).z, on_b = sign * v3_cross(gap, along_a).z;
     /* A mitre's point lies on the other branch, but for rounding. */
-    if ((lesser(on_a, on_b) >= 0 && greater(on_a, on_b) <= 1) ||
+    if ((lesser(on_a, on_b) >= 0 && greater(on_a, on_b) <= sign * cross) ||
         (!j && touches(gap, along_a, finder->slack)) ||
         (!i && touches(v3_scale(gap, -1), along_b, finder->slack))) {
         finder->found = true;

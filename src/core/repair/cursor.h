@@ -34,7 +34,7 @@ static inline bool enter_chunk_beside(const struct tree *tree, struct cursor *cu
 
 /* Leaves the cursor at its section, but where it has a step to take within its chunk. Returns false
  * at an open end. */
-static inline bool make_way(const struct tree *tree, struct cursor *cursor, bool forwards) {
+static inline bool prepare_step(const struct tree *tree, struct cursor *cursor, bool forwards) {
     if (cursor->section != (forwards ? cursor->chunk->content.quad_count : 0))
         return true;
     if (!enter_chunk_beside(tree, cursor, forwards))
@@ -46,7 +46,7 @@ static inline bool make_way(const struct tree *tree, struct cursor *cursor, bool
 /* It stops at an open end. */
 static inline struct cursor moved(const struct tree *tree, struct cursor cursor, uint32_t steps,
                                   bool forwards) {
-    while (steps && make_way(tree, &cursor, forwards)) {
+    while (steps && prepare_step(tree, &cursor, forwards)) {
         uint32_t room =
             forwards ? cursor.chunk->content.quad_count - cursor.section : cursor.section;
         uint32_t taken = steps < room ? steps : room;
@@ -56,18 +56,34 @@ static inline struct cursor moved(const struct tree *tree, struct cursor cursor,
     return cursor;
 }
 
-/* Whether an edge runs backwards over the step that the cursor has made way for. */
+/* Whether an edge runs backwards over the step that the cursor has prepared. */
 static inline bool next_step_is_backward(const struct cursor *cursor, int edge, bool forwards) {
     return chunk_runs_backwards(cursor->chunk, edge, cursor->section - !forwards);
 }
 
-/* Whether an edge runs forwards over the steps from a cursor. */
-static inline bool is_clear(const struct tree *tree, struct cursor cursor, int edge, bool forwards,
-                            int32_t steps) {
-    for (; steps > 0 && make_way(tree, &cursor, forwards); steps--) {
-        if (next_step_is_backward(&cursor, edge, forwards))
-            return false;
-        cursor.section += forwards ? 1 : UINT32_MAX;
+/* The bits of a word of marks that are for the quads in [first, end). */
+static inline uint64_t bits_between(int32_t word, int32_t first, int32_t end) {
+    first -= 64 * word;
+    end -= 64 * word;
+    if (first >= 64 || end <= 0)
+        return 0;
+    return (first > 0 ? UINT64_MAX << first : UINT64_MAX) &
+           (end < 64 ? ~(UINT64_MAX << end) : UINT64_MAX);
+}
+
+/* Whether an edge runs forwards over all of some steps from a cursor. */
+static inline bool is_unfolded(const struct tree *tree, struct cursor cursor, int edge,
+                               bool forwards, int32_t steps) {
+    while (steps > 0 && prepare_step(tree, &cursor, forwards)) {
+        const struct chunk *chunk = cursor.chunk;
+        int32_t section = (int32_t)cursor.section, last = (int32_t)chunk->content.quad_count;
+        int32_t first = forwards ? section : section > steps ? section - steps : 0;
+        int32_t end = !forwards ? section : steps < last - section ? section + steps : last;
+        for (int32_t word = first / 64; chunk->folded && 64 * word < end; word++)
+            if (chunk->marks[word].backward[edge] & bits_between(word, first, end))
+                return false;
+        cursor.section = (uint32_t)(forwards ? end : first);
+        steps -= end - first;
     }
     return true;
 }

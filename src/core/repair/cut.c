@@ -1,10 +1,15 @@
 /* Cuts: the repair that always works.
  *
- *        L1   L0        A quad's first triangle stands on its first section, and is turned over if
- *          \ /          L1 is behind that section. So L1 slides along its own section to X. The
- *           X           triangle then has no area, and the second one covers all that the quad
- * sweeps / \          on this side of X. What it sweeps beyond X is nearer to some other part of
- * the R0---R1        centre line, and is covered from there. The right edge is the mirror image.
+ *     L1   L0
+ *       \ /
+ *        X
+ *       / \  (the sections of one quad, crossing)
+ *     R0---R1
+ *
+ * A quad's first triangle stands on its first section, L0 to R0, and is turned over if L1 is behind
+ * that. So L1 slides along its own section to X. The triangle then has no area, and the second one
+ * covers all that the quad sweeps on this side of X. What it sweeps beyond X is nearer to some
+ * other part of the centre line, and is covered from there. The right edge is the mirror image.
  *
  * Each vertex is the tip of one triangle and stays on its section's line, so no cut can spoil
  * another, and each section keeps its centre. Where the centre line itself turns back within a
@@ -30,7 +35,7 @@ static uint32_t in_draft(const struct cutter *cutter, uint32_t section) {
 }
 
 /* The triangle stands on the section `base`, and its tip is on `edge` in the section `tip`. */
-static void mend_triangle(struct cutter *cutter, int edge, uint32_t base, uint32_t tip) {
+static void cut_triangle(struct cutter *cutter, int edge, uint32_t base, uint32_t tip) {
     const struct sections *sections = cutter->sections;
     struct draft *draft = cutter->draft;
     uint64_t *pinched = cutter->pinched[edge / 2];
@@ -57,6 +62,7 @@ static void mend_triangle(struct cutter *cutter, int edge, uint32_t base, uint32
 void tm_apply_cuts(const struct swept_mesh *mesh, const struct untrimmed *untrimmed,
                    struct draft *draft) {
     struct sections sections;
+    sections.outlet = (struct outlet){0};
     struct cutter cutter = {.sections = &sections, .draft = draft};
     for (int i = 0; i < 3; i++) {
         const struct cursor *start = &untrimmed->starts[i];
@@ -70,8 +76,8 @@ void tm_apply_cuts(const struct swept_mesh *mesh, const struct untrimmed *untrim
                                        &sections);
                     swept = true;
                     uint32_t quad = 64 * word + (uint32_t)__builtin_ctzll(bits);
-                    mend_triangle(&cutter, left, quad, quad + 1);
-                    mend_triangle(&cutter, left + 1, quad + 1, quad);
+                    cut_triangle(&cutter, left, quad, quad + 1);
+                    cut_triangle(&cutter, left + 1, quad + 1, quad);
                 }
             }
         }

@@ -15,10 +15,11 @@ struct mend {
     struct cursor start;
     int32_t end;
     double from, to; /* its extent, in sections and shares of a step */
+    int32_t fold;    /* where the fold starts that a trim was found for */
     bool is_ramp, dropped;
-    bool lifts;     /* it takes some vertex off the height that it was swept at */
-    trk_vec3 point; /* where a trim takes all its sections */
-    double slope;   /* of a ramp, for each metre in plan */
+    bool changes_height; /* it takes some vertex off the height that it was swept at */
+    trk_vec3 point;      /* where a trim takes all its sections */
+    double slope;        /* of a ramp, for each metre in plan */
 };
 
 /* A run of steps over which an edge runs backwards, or stalls. */
@@ -26,17 +27,18 @@ struct fold {
     const struct swept_mesh *mesh;
     int edge;
     struct cursor ends[2];
-    struct span span; /* where it starts */
-    double width;     /* between the edge and its opposite */
-    double distance;  /* of its start */
-    double reach;     /* from there, either way */
+    size_t span;     /* where it starts... */
+    double t;        /* ...with this */
+    double width;    /* between the edge and its opposite */
+    double distance; /* of its start */
+    double reach;    /* from there, either way */
 };
 
 static inline bool is_within_reach(const struct fold *fold, const struct cursor *cursor) {
     return fabs(distance_at(fold->mesh->spans, cursor) - fold->distance) < fold->reach;
 }
 
-/* Sets a fold's span, width, distance and reach from its first end. */
+/* Sets a fold's span, t, width, distance and reach from its first end. */
 void tm_place_fold(struct fold *fold);
 
 /* Returns false if there is no crossing, or none where it is safe to trim. */
@@ -100,7 +102,7 @@ static inline double plan_distance(trk_vec3 a, trk_vec3 b) {
 
 static inline void step_along_mend(const struct trimmed_edge *edge, const struct mend *mend,
                                    struct mended_edge *walk) {
-    make_way(edge->mesh->tree, &walk->cursor, true);
+    prepare_step(edge->mesh->tree, &walk->cursor, true);
     walk->cursor.section++;
     trk_vec3 point = trimmed_point_at(edge, &walk->cursor);
     if (mend->is_ramp && number_at(&walk->cursor) < mend->end) {
@@ -114,16 +116,18 @@ static inline void step_along_mend(const struct trimmed_edge *edge, const struct
 /* A chunk's edges while they are mended, in planes of PLANE_FLOATS. */
 struct draft {
     const struct chunk *chunk;
-    int32_t offset; /* the number of its first section */
+    int32_t offset;                            /* the number of its first section */
+    uint64_t moved[MAX_EDGES][QUAD_WORDS + 1]; /* a bit for each section */
     alignas(CACHE_LINE) float edges[MAX_EDGES * VECTOR_FLOATS];
 };
 
 /* Does nothing for a section outside the chunk. */
 static inline void draft_move(struct draft *draft, int edge, int32_t number, trk_vec3 point) {
     uint32_t section = (uint32_t)(number - draft->offset);
-    if (section <= draft->chunk->content.quad_count)
-        planes_set(draft->edges + edge * VECTOR_FLOATS, section,
-                   v3_sub(point, draft->chunk->origin));
+    if (section > draft->chunk->content.quad_count)
+        return;
+    planes_set(draft->edges + edge * VECTOR_FLOATS, section, v3_sub(point, draft->chunk->origin));
+    set_quad_bit(draft->moved[edge], section);
 }
 
 /* The folded quads that no trim has taken away, of the draft's chunk and the one on either side. */

@@ -19,15 +19,17 @@ struct stretch {
 };
 
 /* Infinite where heights are not to be touched. */
-static double allowed_slope(const struct span *span) {
-    if (span->flags & (SPAN_STEEP | SPAN_OWN_FRAME))
+static double allowed_slope(const struct span_store *spans, size_t span) {
+    if (spans->flags[span] & (SPAN_STEEP | SPAN_OWN_FRAME))
         return INFINITY;
-    return GENTLE_SLOPE + fabs(span_position(span, 1).z - span->c[0].z) / span->length;
+    const double *heights = store_values(spans, VALUE_Z);
+    return GENTLE_SLOPE + fabs(heights[store_next_knot(spans, span)] - heights[span]) /
+                              store_values(spans, VALUE_LENGTH)[span];
 }
 
 /* Whether the next step is folded and has no trim, so that a cut may move one of its ends. */
 static bool meets_cut(const struct trimmed_edge *edge, struct cursor cursor, bool forwards) {
-    return make_way(edge->mesh->tree, &cursor, forwards) &&
+    return prepare_step(edge->mesh->tree, &cursor, forwards) &&
            next_step_is_backward(&cursor, edge->edge, forwards) &&
            !trim_at(edge, number_at(&cursor));
 }
@@ -36,7 +38,7 @@ static bool meets_cut(const struct trimmed_edge *edge, struct cursor cursor, boo
 static bool grow(const struct trimmed_edge *edge, struct stretch *stretch, double slope,
                  bool forwards) {
     struct cursor *end = &stretch->ends[forwards];
-    if (meets_cut(edge, *end, forwards) || !make_way(edge->mesh->tree, end, forwards))
+    if (meets_cut(edge, *end, forwards) || !prepare_step(edge->mesh->tree, end, forwards))
         return false;
     end->section += forwards ? 1 : UINT32_MAX;
     trk_vec3 point = trimmed_point_at(edge, end);
@@ -73,7 +75,7 @@ static bool widen(const struct trimmed_edge *edge, const struct fold *fold, stru
 }
 
 bool tm_start_ramp(const struct trimmed_edge *edge, const struct fold *fold, struct mend *ramp) {
-    double slope = allowed_slope(&fold->span);
+    double slope = allowed_slope(edge->mesh->spans, fold->span);
     struct stretch stretch;
     if (!measure(edge, fold->ends[0], number_at(&fold->ends[1]), slope, &stretch) ||
         stretch.steepest <= ROUNDING_BACK * edge->mesh->settings->scale.step ||
@@ -91,7 +93,7 @@ bool tm_start_ramp(const struct trimmed_edge *edge, const struct fold *fold, str
                           .from = number_at(&stretch.ends[0]),
                           .to = number_at(&stretch.ends[1]),
                           .is_ramp = true,
-                          .lifts = true};
+                          .changes_height = true};
     return true;
 }
 

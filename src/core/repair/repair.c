@@ -2,15 +2,16 @@
  *
  * A mend reads and moves sections within one hop of its fold's start. So a section's place depends
  * on the folds within a hop, and on any trim that overlaps theirs, whose fold is within three. A
- * ramp over those trims makes it four, and the sections that all these read are within five. */
+ * ramp over those trims makes it four, and the other folds of a group five. The sections that all
+ * these read are within six. */
 #include <stdlib.h>
 
-#include "core/repair/mends.h"
+#include "core/repair/list.h"
 
 enum {
     HOP_SECTIONS = 4, /* that a mend reads beyond its reach */
-    LISTED_HOPS = 4,
-    CHANGED_HOPS = 5,
+    LISTED_HOPS = 5,
+    CHANGED_HOPS = 6,
     WINDOW_CHUNKS = 32 /* mended from one list */
 };
 
@@ -53,34 +54,25 @@ static void apply_mend(const struct trimmed_edge *edge, const struct mend *mend,
                        struct draft *draft) {
     struct mended_edge walk = start_of_mend(edge, mend);
     for (int32_t number = number_at(&mend->start) + 1; number < mend->end; number++) {
-        step_along_mend(edge, mend, &walk);
-        draft_move(draft, mend->edge, number, walk.point);
+        if (mend->is_ramp)
+            step_along_mend(edge, mend, &walk);
+        draft_move(draft, mend->edge, number, mend->is_ramp ? walk.point : mend->point);
     }
 }
 
 /* Finds the folded quads in [first, end) of a chunk that are outside every trim. */
 static bool find_untrimmed(const struct mend_list *list, const struct cursor *start, int32_t first,
                            int32_t end, uint64_t quads[MAX_EDGES / 2][QUAD_WORDS]) {
-    if (!start->chunk->folded)
-        return false;
-    struct fold_marks marks = start->chunk->marks;
-    for (size_t i = 0; i < list->first_trims[MAX_EDGES]; i++) {
-        const struct mend *mend = &list->items[i];
-        int32_t from = number_at(&mend->start) + 1 - start->offset,
-                to = mend->end - 1 - start->offset;
-        for (int32_t quad = from > first ? from : first; quad < to && quad < end; quad++)
-            marks.backward[mend->edge][quad / 64] &= ~((uint64_t)1 << (quad % 64));
-    }
     bool any = false;
-    for (int edge = 0; edge < MAX_EDGES; edge++) {
-        for (int32_t word = 0; word < QUAD_WORDS; word++) {
-            for (uint64_t bits = marks.backward[edge][word]; bits; bits &= bits - 1) {
-                int32_t quad = 64 * word + __builtin_ctzll(bits);
-                if (quad >= first && quad < end) {
-                    set_quad_bit(quads[edge / 2], (uint32_t)quad);
-                    any = true;
-                }
-            }
+    for (int edge = 0; edge < MAX_EDGES && start->chunk->folded; edge++) {
+        for (int32_t word = first / 64; 64 * word < end; word++) {
+            uint64_t bits =
+                start->chunk->marks[word].backward[edge] & bits_between(word, first, end);
+            for (size_t i = list->first_trims[edge]; bits && i < list->first_trims[edge + 1]; i++)
+                bits &= ~bits_between(word, number_at(&list->items[i].start) + 1 - start->offset,
+                                      list->items[i].end - 1 - start->offset);
+            quads[edge / 2][word] |= bits;
+            any |= bits != 0;
         }
     }
     return any;
@@ -90,7 +82,8 @@ static bool find_untrimmed(const struct mend_list *list, const struct cursor *st
 static bool find_cuts(const struct tree *tree, const struct mend_list *list,
                       const struct cursor *start, struct untrimmed *untrimmed) {
     *untrimmed = (struct untrimmed){.starts = {*start, *start, *start}};
-    bool any = find_untrimmed(list, start, 0, CHUNK_QUADS, untrimmed->quads[1]);
+    bool any = find_untrimmed(list, start, 0, (int32_t)start->chunk->content.quad_count,
+                              untrimmed->quads[1]);
     for (int forwards = 0; forwards < 2; forwards++) {
         struct cursor *beside = &untrimmed->starts[2 * forwards];
         if (!enter_chunk_beside(tree, beside, forwards))
@@ -122,9 +115,11 @@ static void keep_draft(const struct repair_job *job, struct chunk *chunk, struct
         return;
     }
     job->mesh.settings->kernel->bound(chunk, draft->edges, edge_count);
-    if (chunk->repaired)
+    if (chunk->repaired) {
         tm_copy_planes(chunk, chunk->repaired, chunk->stride, draft->edges, PLANE_FLOATS,
                        3 * edge_count);
+        memcpy(chunk->moved->bits, draft->moved, sizeof chunk->moved->bits);
+    }
     job->changed(job->context, chunk);
 }
 
@@ -142,6 +137,7 @@ static void repair_chunk(const struct repair_job *job, const struct cursor *star
     struct draft draft;
     draft.chunk = chunk;
     draft.offset = first;
+    memset(draft.moved, 0, sizeof draft.moved);
     tm_copy_planes(chunk, draft.edges, PLANE_FLOATS, chunk_swept_edges(chunk), chunk->stride,
                    3 * job->mesh.settings->profile.edge_count);
     for (size_t i = 0; i < list->count; i++) {
@@ -185,7 +181,7 @@ static size_t chunks_affected(const struct swept_mesh *mesh, const struct chunk 
     return count;
 }
 
-void tm_repair_round(const struct repair_job *job, struct chunk *first_new, size_t count) {
+void tm_repair_around(const struct repair_job *job, struct chunk *first_new, size_t count) {
     const struct tree *tree = job->mesh.tree;
     const struct chunk *first = first_new, *last = first_new;
     if (count < tree->chunk_count) {

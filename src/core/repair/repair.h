@@ -1,21 +1,25 @@
 /* Fold repair.
  *
  * In a bend that is tighter than the half-width, the inner edge runs backwards and crosses itself,
- * and the triangles on that stretch are turned over. There are two ways to mend it, and both keep
- * all the surface that the sections sweep:
+ * and the triangles on that stretch are turned over:
  *
- *     ------X--+      A trim moves the loop's vertices to the crossing X, which leaves a fan from X
- *           | /       to the outer edge. Nothing is then covered twice. It is made only where that
- *           |/        fan is seen to face up and to hold the loop (trim.c).
+ *     ------X--+
+ *           | /
+ *           |/
  *           +
- *                     Anywhere else a cut shortens each folded section, along its own line, to
- * where it meets its neighbour. The surface then overlaps, but that always works (cut.c).
+ *
+ * A trim moves the loop's vertices to the crossing X, which leaves a fan from X to the outer edge.
+ * Nothing is then covered twice. It is made only where that fan is seen to face up and to hold the
+ * loop (trim.c). Anywhere else a cut shortens each folded section, along its own line, to where it
+ * meets its neighbour. The surface then overlaps, but that always works (cut.c). Both keep all the
+ * surface that the sections sweep.
  *
  * On a slope, an edge that hardly advances still has to climb, which would make steep triangles
  * right across the track. A ramp spreads that climb along the edge (ramp.c).
  *
- * All three are found from the edges as they were swept, within a bounded distance. So no repair
- * depends on another, an edit redoes only those near it, and it gets what a fresh build would. */
+ * Trims are found first, from the edges as they were swept. Ramps and cuts follow from the trims
+ * that are kept. None reads an earlier update's repairs, or looks past a bounded distance, so an
+ * edit redoes only those near it, and gets what a fresh build would. */
 #ifndef CORE_REPAIR_REPAIR_H
 #define CORE_REPAIR_REPAIR_H
 
@@ -54,6 +58,6 @@ void tm_repair_release(struct repair_state *state, const trk_allocator *allocato
 size_t tm_repair_bytes(const struct repair_state *state);
 
 /* Redoes every repair that `count` new chunks from `first` can affect. */
-void tm_repair_round(const struct repair_job *job, struct chunk *first, size_t count);
+void tm_repair_around(const struct repair_job *job, struct chunk *first, size_t count);
 
 #endif

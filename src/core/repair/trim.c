@@ -14,38 +14,54 @@ struct gatherer {
     int other_folds;
 };
 
-static void add_point(const struct fold *fold, const struct cursor *cursor, trk_vec3 origin,
-                      struct branch *branch) {
-    trk_vec3 point = v3_sub(edge_point_at(cursor, fold->edge), origin);
-    branch->points[branch->steps][0] = (float)point.x;
-    branch->points[branch->steps][1] = (float)point.y;
+/* How many of the next `most` steps start within the fold's reach. */
+static uint32_t steps_within_reach(const struct fold *fold, const struct gatherer *gatherer,
+                                   uint32_t most) {
+    uint32_t low = 0;
+    for (uint32_t tried = most; low < most; tried = (low + most + 1) / 2) {
+        struct cursor last =
+            moved(fold->mesh->tree, gatherer->cursor, tried - 1, gatherer->forwards);
+        if (is_within_reach(fold, &last))
+            low = tried;
+        else
+            most = tried - 1;
+    }
+    return low;
 }
 
-static bool may_take_step(const struct fold *fold, struct gatherer *gatherer) {
-    struct cursor *cursor = &gatherer->cursor;
-    if (!make_way(fold->mesh->tree, cursor, gatherer->forwards) || !is_within_reach(fold, cursor) ||
-        next_step_is_backward(cursor, fold->edge ^ 1, gatherer->forwards))
+static bool may_take_step(struct gatherer *gatherer, int edge) {
+    if (next_step_is_backward(&gatherer->cursor, edge ^ 1, gatherer->forwards))
         return false;
-    bool in_fold = next_step_is_backward(cursor, fold->edge, gatherer->forwards);
+    bool in_fold = next_step_is_backward(&gatherer->cursor, edge, gatherer->forwards);
     gatherer->other_folds += in_fold && !gatherer->in_fold;
     gatherer->in_fold = in_fold;
     return gatherer->other_folds <= MOST_OTHER_FOLDS;
 }
 
-static void gather(const struct fold *fold, struct gatherer *gatherer, trk_vec3 origin,
-                   uint32_t window, struct branch *branch) {
-    while (branch->steps < window && !gatherer->stopped) {
-        gatherer->stopped = !may_take_step(fold, gatherer);
-        if (gatherer->stopped)
-            return;
-        gatherer->cursor.section += gatherer->forwards ? 1 : UINT32_MAX;
-        branch->steps++;
-        add_point(fold, &gatherer->cursor, origin, branch);
-    }
-    gatherer->stopped |= window == MAX_BRANCH_STEPS;
+static void set_point(float point[2], const struct cursor *cursor, int edge, trk_vec3 origin) {
+    trk_vec3 offset = v3_sub(edge_point_at(cursor, edge), origin);
+    point[0] = (float)offset.x;
+    point[1] = (float)offset.y;
 }
 
-/* Looks in a window that doubles until it is twice the size of what it finds. The cost so follows
+static void gather(const struct fold *fold, struct gatherer *shared, trk_vec3 origin,
+                   uint32_t window, struct branch *branch) {
+    if (shared->stopped)
+        return;
+    uint32_t steps = branch->steps, end = steps + steps_within_reach(fold, shared, window - steps);
+    struct gatherer gatherer = *shared; /* a copy, which can stay in registers */
+    int edge = fold->edge;
+    while (steps < end && prepare_step(fold->mesh->tree, &gatherer.cursor, gatherer.forwards) &&
+           may_take_step(&gatherer, edge)) {
+        gatherer.cursor.section += gatherer.forwards ? 1 : UINT32_MAX;
+        set_point(branch->points[++steps], &gatherer.cursor, edge, origin);
+    }
+    gatherer.stopped = steps < window || window == MAX_BRANCH_STEPS;
+    branch->steps = steps;
+    *shared = gatherer;
+}
+
+/* Looks in a window that grows until it is twice the size of what it finds. The cost so follows
  * the size of the fold, and one fold inside another does not hide it. */
 static bool find_crossing(const struct fold *fold, double turn, struct crossing *crossing) {
     struct branch branches[2];
@@ -54,10 +70,10 @@ static bool find_crossing(const struct fold *fold, double turn, struct crossing 
     for (int i = 0; i < 2; i++) {
         gatherers[i] = (struct gatherer){.cursor = fold->ends[i], .forwards = i};
         branches[i].steps = 0;
-        add_point(fold, &fold->ends[i], origin, &branches[i]);
+        set_point(branches[i].points[0], &fold->ends[i], fold->edge, origin);
     }
     uint32_t length = (uint32_t)(number_at(&fold->ends[1]) - number_at(&fold->ends[0]));
-    for (uint32_t window = FIRST_WINDOW + length;; window *= 2) {
+    for (uint32_t window = FIRST_WINDOW + 2 * length;;) {
         window = window < MAX_BRANCH_STEPS ? window : MAX_BRANCH_STEPS;
         for (int i = 0; i < 2; i++)
             gather(fold, &gatherers[i], origin, window, &branches[i]);
@@ -67,6 +83,7 @@ static bool find_crossing(const struct fold *fold, double turn, struct crossing 
             settled &= gatherers[i].stopped || (found && 2 * crossing->steps[i] < window);
         if (settled)
             return found;
+        window *= found ? 2 : 4;
     }
 }
 
@@ -93,16 +110,25 @@ static void meet(trk_vec3 steps[2][2], double shares[2]) {
     shares[misses[0] < misses[1]] = 0;
 }
 
+static bool is_upright(const struct fold *fold) {
+    if (!(fold->mesh->spans->flags[fold->span] & (SPAN_TILTED | SPAN_OWN_FRAME)))
+        return true;
+    struct span span;
+    tm_store_load_span(fold->mesh->spans, fold->span, &span);
+    return tm_span_frame(&span, fold->t).normal.z > 0;
+}
+
+/* So coarse that adding a section's number to it is exact. */
+static double coarse_share(double share) {
+    return nearest_whole(share * 0x1p20) * 0x1p-20;
+}
+
 bool tm_find_trim(const struct fold *fold, struct mend *trim) {
     const struct tree *tree = fold->mesh->tree;
-    double t;
-    span_at_cursor(fold->mesh->spans, &fold->ends[0], &t);
-    bool upright = !(fold->span.flags & (SPAN_TILTED | SPAN_OWN_FRAME)) ||
-                   tm_span_frame(&fold->span, t).normal.z > 0;
     int32_t length = number_at(&fold->ends[1]) - number_at(&fold->ends[0]);
     struct crossing crossing;
-    if (!is_clear(tree, fold->ends[0], fold->edge ^ 1, true, length) ||
-        !find_crossing(fold, upright == (fold->edge % 2 == 0) ? 1 : -1, &crossing))
+    if (!is_unfolded(tree, fold->ends[0], fold->edge ^ 1, true, length) ||
+        !find_crossing(fold, is_upright(fold) == (fold->edge % 2 == 0) ? 1 : -1, &crossing))
         return false;
 
     struct cursor inner[2], outer[2];
@@ -111,7 +137,7 @@ bool tm_find_trim(const struct fold *fold, struct mend *trim) {
     for (int i = 0; i < 2; i++) {
         inner[i] = moved(tree, fold->ends[i], crossing.steps[i], i);
         outer[i] = moved(tree, inner[i], 1, i);
-        if (!is_clear(tree, inner[i], fold->edge, i, 1))
+        if (!is_unfolded(tree, inner[i], fold->edge, i, 1))
             return false;
         steps[i][0] = edge_point_at(&inner[i], fold->edge);
         steps[i][1] = edge_point_at(&outer[i], fold->edge);
@@ -128,9 +154,10 @@ bool tm_find_trim(const struct fold *fold, struct mend *trim) {
     *trim = (struct mend){.edge = fold->edge,
                           .start = outer[0],
                           .end = number_at(&outer[1]),
-                          .from = number_at(&inner[0]) - shares[0],
-                          .to = number_at(&inner[1]) + shares[1],
-                          .lifts = points[0].z != points[1].z,
+                          .from = number_at(&inner[0]) - coarse_share(shares[0]),
+                          .to = number_at(&inner[1]) + coarse_share(shares[1]),
+                          .fold = number_at(&fold->ends[0]),
+                          .changes_height = points[0].z != points[1].z,
                           .point = on_lattice(point, fold->mesh->settings->scale.step)};
     return tm_mend_is_sound(&(struct trimmed_edge){fold->mesh, fold->edge, trim, 1}, trim, fold);
 }

@@ -27,18 +27,18 @@ static struct handles given_handles(const struct span_store *store, size_t index
     return given;
 }
 
-static inline struct ramp ramp_between(const struct span_store *store, enum span_value value,
-                                       size_t from, size_t to) {
+static inline struct linear linear_between(const struct span_store *store, enum span_value value,
+                                           size_t from, size_t to) {
     const double *values = store_values(store, value);
-    return (struct ramp){values[from], values[to] - values[from]};
+    return (struct linear){values[from], values[to] - values[from]};
 }
 
 static inline void set_ends(const struct span_store *store, size_t from, size_t to,
                             struct span *span) {
     span->c[0] = vector_at(store->values, store->capacity, from);
-    span->left = ramp_between(store, VALUE_LEFT, from, to);
-    span->right = ramp_between(store, VALUE_RIGHT, from, to);
-    span->roll = span->bank = ramp_between(store, VALUE_BANK, from, to);
+    span->left = linear_between(store, VALUE_LEFT, from, to);
+    span->right = linear_between(store, VALUE_RIGHT, from, to);
+    span->roll = span->bank = linear_between(store, VALUE_BANK, from, to);
     span->axis = (trk_vec3){0, 0, 1};
 }
 
@@ -61,7 +61,7 @@ static double setback_at(struct handles handles, struct chord before, struct cho
 /* Sets all but the length. */
 static void shape_any(const struct span_store *store, size_t index, struct span *span) {
     const struct points points = points_of(store);
-    size_t next = index + 1 < store->count ? index + 1 : 0;
+    size_t next = store_next_knot(store, index);
     uint32_t flags = store->flags[index] & SPAN_GIVEN, end_flags = flags >> SPAN_END_SHIFT;
     bool exists = (next || store->closed) && next != index;
     *span = (struct span){.flags = flags | SPAN_CAREFUL | SPAN_ODD_SHAPE | SPAN_CORNER};
@@ -142,7 +142,7 @@ void tm_store_load_span(const struct span_store *store, size_t index, struct spa
     if (flags & SPAN_OWN_FRAME) {
         size_t capacity = store->capacity;
         span->axis = vector_at(store->frames + FRAME_AXIS * capacity, capacity, index);
-        span->roll = (struct ramp){store->frames[FRAME_ROLL * capacity + index],
-                                   store->frames[FRAME_ROLL_CHANGE * capacity + index]};
+        span->roll = (struct linear){store->frames[FRAME_ROLL * capacity + index],
+                                     store->frames[FRAME_ROLL_CHANGE * capacity + index]};
     }
 }

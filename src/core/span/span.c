@@ -82,7 +82,7 @@ struct frame tm_frame_from_axis(trk_vec3 axis, trk_vec3 tangent) {
 
 struct frame tm_span_frame(const struct span *span, double t) {
     struct frame frame = tm_frame_from_axis(span->axis, tm_span_tangent(span, t));
-    double roll = ramp_at(span->roll, t);
+    double roll = linear_at(span->roll, t);
     if (roll == 0)
         return frame;
     double sine = sin(roll), cosine = cos(roll);

@@ -56,7 +56,7 @@ enum { SPAN_END_SHIFT = 3, BEVEL_QUADS = 3 };
 #define ROAD_BANK (PI / 4) /* up to here, a short series gives a roll's sine and cosine */
 
 /* start + t * change */
-struct ramp {
+struct linear {
     double start, change;
 };
 
@@ -64,7 +64,7 @@ struct ramp {
  * open path. The others are called live. */
 struct span {
     trk_vec3 c[4]; /* the centre line is c0 + c1 t + c2 t² + c3 t³ */
-    struct ramp left, right, bank, roll;
+    struct linear left, right, bank, roll;
     trk_vec3 axis;
     double length;
     double setback; /* how far mitres at its two ends can eat into an edge, in half-widths */
@@ -77,8 +77,8 @@ struct frame {
     trk_vec3 tangent, side, normal;
 };
 
-static inline double ramp_at(struct ramp ramp, double t) {
-    return ramp.start + t * ramp.change;
+static inline double linear_at(struct linear value, double t) {
+    return value.start + t * value.change;
 }
 
 static inline trk_vec3 span_position(const struct span *span, double t) {
@@ -114,7 +114,7 @@ static inline uint32_t joint_quads(uint32_t flags) {
 /* Level, the right way up, not steep, and not banked much. Its frames take less work. */
 static inline bool span_is_road(const struct span *span) {
     return span->panels == 1 && !(span->flags & (SPAN_STEEP | SPAN_OWN_FRAME)) &&
-           greater(fabs(span->roll.start), fabs(ramp_at(span->roll, 1))) <= ROAD_BANK;
+           greater(fabs(span->roll.start), fabs(linear_at(span->roll, 1))) <= ROAD_BANK;
 }
 
 /* Before a loop of four turns: gcc vectorises one only if it has not unrolled it first. */

@@ -103,30 +103,42 @@ static void copy_handles(struct span_store *store, const trk_knot *knots, size_t
                          size_t end) {
     size_t capacity = store->capacity;
     for (size_t i = first; i < end; i++) {
-        uint32_t next = knots[i + 1 < store->count ? i + 1 : 0].flags;
+        uint32_t next = knots[store_next_knot(store, i)].flags;
         store->flags[i] |= (next & SPAN_START_HANDLES) << SPAN_END_SHIFT;
         set_vector(store->handles + HANDLE_IN * capacity, capacity, i, knots[i].in);
         set_vector(store->handles + HANDLE_OUT * capacity, capacity, i, knots[i].out);
     }
 }
 
+/* With a `second` of 0 it copies only one. */
+static inline void copy_two_knots(double *values, size_t capacity, uint32_t *flags,
+                                  const trk_knot *knots, size_t second) {
+    typedef double pair __attribute__((vector_size(16)));
+    const trk_knot *a = knots, *b = knots + second;
+    const pair pairs[] = {[VALUE_X] = {a->position.x, b->position.x},
+                          [VALUE_Y] = {a->position.y, b->position.y},
+                          [VALUE_Z] = {a->position.z, b->position.z},
+                          [VALUE_LEFT] = {a->width_left, b->width_left},
+                          [VALUE_RIGHT] = {a->width_right, b->width_right},
+                          [VALUE_BANK] = {a->bank, b->bank}};
+    for (size_t value = VALUE_X; value <= VALUE_BANK; value++)
+        memcpy(values + value * capacity, &pairs[value], (1 + second) * sizeof *values);
+    flags[0] = a->flags;
+    flags[second] = b->flags;
+}
+
 void tm_store_copy_knots(struct span_store *store, const trk_knot *knots, size_t first,
                          size_t end) {
-    double *values = store->values;
-    uint32_t *flags = store->flags;
-    size_t capacity = store->capacity;
-    for (size_t i = first; i < end; i++) {
-        const trk_knot *knot = &knots[i];
-        set_vector(values + VALUE_X * capacity, capacity, i, knot->position);
-        set_vector(values + VALUE_LEFT * capacity, capacity, i,
-                   (trk_vec3){knot->width_left, knot->width_right, knot->bank});
-        flags[i] = knot->flags;
-    }
+    size_t i = first;
+    for (; i + 2 <= end; i += 2)
+        copy_two_knots(store->values + i, store->capacity, store->flags + i, knots + i, 1);
+    if (i < end)
+        copy_two_knots(store->values + i, store->capacity, store->flags + i, knots + i, 0);
     if (store->handles)
         copy_handles(store, knots, first, end);
 }
 
-void tm_store_set_frame(struct span_store *store, size_t index, trk_vec3 axis, struct ramp roll) {
+void tm_store_set_frame(struct span_store *store, size_t index, trk_vec3 axis, struct linear roll) {
     assert(store->frames);
     size_t capacity = store->capacity;
     set_vector(store->frames + FRAME_AXIS * capacity, capacity, index, axis);

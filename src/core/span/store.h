@@ -27,7 +27,7 @@ enum { HANDLE_IN = 0, HANDLE_OUT = 3, HANDLE_VALUES = 6 };
 enum { FRAME_AXIS = 0, FRAME_ROLL = 3, FRAME_ROLL_CHANGE = 4, FRAME_VALUES = 5 };
 
 /* The kernel may read this far past either end of any array, and ignores what it finds. */
-enum { STORE_LEAD = 1, STORE_TAIL = 34 };
+enum { STORE_LEAD = 1, STORE_TAIL = 16 };
 
 #define NO_SPAN SIZE_MAX
 
@@ -44,6 +44,15 @@ struct span_store {
 
 static inline double *store_values(const struct span_store *store, enum span_value value) {
     return store->values + value * store->capacity;
+}
+
+/* The knot at which a span ends. */
+static inline size_t store_next_knot(const struct span_store *store, size_t index) {
+    return index + 1 < store->count ? index + 1 : 0;
+}
+
+static inline double store_width(const struct span_store *store, size_t knot) {
+    return store_values(store, VALUE_LEFT)[knot] + store_values(store, VALUE_RIGHT)[knot];
 }
 
 /* The nearest live span beside `index`, or NO_SPAN past an open end. There must be a live one. */
@@ -101,6 +110,6 @@ void tm_store_shape_span(const struct span_store *store, size_t index, struct sp
 void tm_store_load_span(const struct span_store *store, size_t index, struct span *span);
 
 /* Keeps a span's axis and roll. The store must have arrays for frames. */
-void tm_store_set_frame(struct span_store *store, size_t index, trk_vec3 axis, struct ramp roll);
+void tm_store_set_frame(struct span_store *store, size_t index, trk_vec3 axis, struct linear roll);
 
 #endif

@@ -16,7 +16,7 @@
 #define TANGLE_LENGTH 2
 #define TANGLE_SLOPE 0.3  /* a sine */
 #define TANGLE_TURN 0.6   /* radians, roughly */
-#define TANGLE_STEPS 15.0 /* at the default error bound or a larger one */
+#define TANGLE_STEPS 16.0 /* at the default error bound or a larger one */
 
 enum { MAX_DEPTH = 16, TANGLE_DEPTH = 4, CUSP_STEPS = 8 };
 
@@ -96,6 +96,7 @@ static bool is_tangled(const struct span *span) {
 
 /* Every piece keeps one step, and they share the rest. */
 static void thin_out(struct divider *divider, double steps) {
+    assert(steps >= (double)divider->count && divider->steps > steps);
     double share = (steps - (double)divider->count) / (divider->steps - (double)divider->count);
     double owed = 0;
     for (struct piece *piece = divider->pieces; piece < divider->pieces + divider->count; piece++) {

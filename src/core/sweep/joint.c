@@ -7,9 +7,9 @@
 #define FLIPPED 1e-3    /* 1 + the cosine between two normals that have no useful mean */
 
 uint32_t tm_joint_kind(const struct span *before, const struct span *after, double step) {
-    double jump = greater(fabs(ramp_at(before->left, 1) - after->left.start),
-                          fabs(ramp_at(before->right, 1) - after->right.start));
-    double roll = ramp_at(before->bank, 1) - after->bank.start;
+    double jump = greater(fabs(linear_at(before->left, 1) - after->left.start),
+                          fabs(linear_at(before->right, 1) - after->right.start));
+    double roll = linear_at(before->bank, 1) - after->bank.start;
     if (jump > step || (fabs(roll) > SAME_BANK && fabs(remainder(roll, 2 * PI)) > SAME_BANK))
         return SPAN_BEVEL;
     struct frame a = tm_span_frame(before, 1), b = tm_span_frame(after, 0);
@@ -28,7 +28,7 @@ struct section {
 
 static struct section section_of(const struct sections *sections, const struct span *span, double t,
                                  trk_vec3 centre) {
-    double left = ramp_at(span->left, t), right = ramp_at(span->right, t);
+    double left = linear_at(span->left, t), right = linear_at(span->right, t);
     double overhang = sections->overhang;
     return (struct section){
         centre, tm_span_frame(span, t), {left, -right, left + overhang, -right - overhang}};
@@ -69,8 +69,8 @@ static void write_bevel(struct sections *sections, struct fold_marks *marks, uin
     for (int edge = turn < 0; edge < sections->edge_count; edge += 2) {
         a.offsets[edge] = b.offsets[edge] = 0;
         /* The inner edge is then trimmed like any other fold. */
-        for (uint32_t quad = 0; quad < BEVEL_QUADS && fabs(turn) > STRAIGHT_ON; quad++)
-            set_quad_bit(marks->backward[edge], index + quad);
+        for (uint32_t quad = index; quad < index + BEVEL_QUADS && fabs(turn) > STRAIGHT_ON; quad++)
+            marks[quad / 64].backward[edge] |= (uint64_t)1 << (quad % 64);
     }
     write_section(sections, index + 1, a);
     write_section(sections, index + 2, b);
@@ -93,8 +93,8 @@ void tm_joint_write(struct sections *sections, struct fold_marks *marks, uint32_
 }
 
 static bool takes_long_steps(const struct span_store *store, size_t span) {
-    double width = store_values(store, VALUE_LEFT)[span] + store_values(store, VALUE_RIGHT)[span];
-    return store_values(store, VALUE_LENGTH)[span] > LONG_STEP * width * store->steps[span];
+    return store_values(store, VALUE_LENGTH)[span] >
+           LONG_STEP * store_width(store, span) * store->steps[span];
 }
 
 bool tm_joint_needs_twin(const struct span_store *store, size_t before, size_t after) {

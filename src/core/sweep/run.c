@@ -15,11 +15,11 @@ static void set_curve(float run[RUN_FIELDS], const struct span *span, double t, 
     set_vector(run + RUN_C1, v3_scale(span_velocity(span, t), scale));
     set_vector(run + RUN_C2, v3_scale(span_acceleration(span, t), scale / 2));
     set_vector(run + RUN_C3, v3_scale(span->c[3], scale));
-    run[RUN_LEFT] = (float)(ramp_at(span->left, t) * scale);
+    run[RUN_LEFT] = (float)(linear_at(span->left, t) * scale);
     run[RUN_LEFT + 1] = (float)(span->left.change * scale);
-    run[RUN_RIGHT] = (float)(ramp_at(span->right, t) * scale);
+    run[RUN_RIGHT] = (float)(linear_at(span->right, t) * scale);
     run[RUN_RIGHT + 1] = (float)(span->right.change * scale);
-    double roll = ramp_at(span->roll, t), unsure = UNSURE * span->reach * scale;
+    double roll = linear_at(span->roll, t), unsure = UNSURE * span->reach * scale;
     run[RUN_ROLL] = (float)(roll - 2 * PI * nearest_whole(roll * (0.5 / PI)));
     run[RUN_ROLL + 1] = (float)span->roll.change;
     set_vector(run + RUN_AXIS, span->axis);

@@ -69,20 +69,28 @@ static size_t sweep_plain_spans(struct sweeper *sweeper, size_t index, size_t en
 
     double starts[CHUNK_QUADS + 1 + MAX_LANES], distance = sweeper->distance;
     uint32_t joint = sweeper->section, first = joint + added_quads(sweeper, index), quads = 0;
-    for (size_t i = 0; i < own; i++) {
-        starts[i] = distance;
-        distance += lengths[i];
-        quads += steps[i];
+    double *kept = sweeper->starts ? sweeper->starts + index : starts;
+    for (size_t i = 0; i + 1 < own;
+         i += 2) { /* in pairs, so that the sums wait for each other less */
+        double first_length = lengths[i], both_lengths = first_length + lengths[i + 1];
+        const double pair[2] = {distance, distance + first_length};
+        memcpy(starts + i, pair, sizeof pair);
+        memcpy(kept + i, pair, sizeof pair);
+        distance += both_lengths;
     }
+    if (own % 2) {
+        kept[own - 1] = starts[own - 1] = distance;
+        distance += lengths[own - 1];
+    }
+    for (size_t i = 0; i < own; i++)
+        quads += steps[i];
     for (size_t i = own; i <= own + MAX_LANES; i++)
         starts[i] = distance;
-    if (sweeper->starts)
-        memcpy(sweeper->starts + index, starts, own * sizeof *starts);
     sweeper->distance = distance;
     sweeper->section = first + quads + (own < count);
     sweeper->settings->kernel->sweep_spans(
         sweeper->sections, store,
-        &(struct plain_spans){index, end, first, sweeper->section, number, starts});
+        &(struct plain_spans){index, end, first, sweeper->section, number, starts, first == joint});
     fill_joint(sweeper, joint, first - joint);
 
     for (size_t i = index, next; sweeper->starts && i < index + own; i = next + 1) {
@@ -257,10 +265,10 @@ static bool any_bit(const uint64_t *words, size_t count) {
 
 void tm_sweep_new_chunk(const struct mesh_settings *settings, struct span_store *store,
                         size_t first_span, struct chunk *chunk, struct sections *sections) {
-    struct fold_marks marks = {0};
+    struct fold_marks marks[QUAD_WORDS] = {0};
     struct sweeper sweeper = start_sweeper(settings, store, first_span, chunk, sections);
     sweeper.starts = store_values(store, VALUE_START);
-    sweeper.marks = &marks;
+    sweeper.marks = marks;
     sections->with_centres = !settings->profile.ribbon;
     sweep_chunk(&sweeper, chunk->content.first_step);
 
@@ -270,20 +278,20 @@ void tm_sweep_new_chunk(const struct mesh_settings *settings, struct span_store 
     chunk->folded = false;
     if (!any_bit(sweeper.suspects, QUAD_WORDS))
         return;
-    chunk->folded = settings->kernel->mark_folds(&marks, sections, sweeper.suspects);
-    for (int edge = 0; edge < sections->edge_count; edge++)
-        chunk->folded |= any_bit(marks.backward[edge], QUAD_WORDS);
-    if (chunk->folded)
-        chunk->marks = marks;
+    chunk->folded = settings->kernel->mark_folds(marks, sections, sweeper.suspects);
+    for (uint32_t word = 0; word < chunk_mark_words(chunk); word++) {
+        chunk->folded |= any_bit(marks[word].backward, MAX_EDGES); /* a bevel's too */
+        chunk->marks[word] = marks[word];
+    }
 }
 
 void tm_sweep_again(const struct mesh_settings *settings, const struct span_store *store,
                     const struct tree *tree, const struct chunk *chunk, bool with_centres,
                     struct sections *sections) {
-    struct fold_marks unused = {0};
+    struct fold_marks unused[QUAD_WORDS] = {0};
     struct sweeper sweeper = start_sweeper(
         settings, store, chunk_first_span(chunk, tree_before(tree, chunk)), chunk, sections);
-    sweeper.marks = &unused;
+    sweeper.marks = unused;
     sections->planes = sections->own_planes;
     sections->with_centres = with_centres || !settings->profile.ribbon;
     sweep_chunk(&sweeper, chunk->content.first_step);

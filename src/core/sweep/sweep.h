@@ -8,11 +8,12 @@
 #include "core/sweep/settings.h"
 
 /* Sweeps a chunk whose content is set. It sets the chunk's origin, lengths and fold marks, and the
- * starts of its spans. `sections` must have its `planes` set. */
+ * starts of its spans. `sections` must have its `planes` and `outlet` set. */
 void tm_sweep_new_chunk(const struct mesh_settings *settings, struct span_store *store,
                         size_t first_span, struct chunk *chunk, struct sections *sections);
 
-/* Sweeps a chunk that was built before, with its edges as they were before any repair. */
+/* Sweeps a chunk that was built before, with its edges as they were before any repair.
+ * `sections` must have its `outlet` set. */
 void tm_sweep_again(const struct mesh_settings *settings, const struct span_store *store,
                     const struct tree *tree, const struct chunk *chunk, bool with_centres,
                     struct sections *sections);

@@ -10,9 +10,9 @@
 
 #define DENSE_LEAF 0.06 /* widths long */
 
-/* Past this many, chunks are swept in a buffer that stays in cache and then streamed out, which
- * saves reading their old contents. */
-enum { STREAM_CHUNKS = 1024, STREAM_BATCH_CHUNKS = 64 };
+/* With this many chunks, a thread takes more at a time, and so stays in its own stretch of memory.
+ */
+enum { MANY_CHUNKS = 1024, LARGE_BATCH_CHUNKS = 64 };
 
 /* An old chunk keeps its planes if they are the size for its new content. */
 static void clear_old_chunks(trk_mesh *mesh, const struct chunk_range *range) {
@@ -55,18 +55,22 @@ static void assign_chunks(trk_mesh *mesh, const struct chunk_range *range) {
 struct build_job {
     trk_mesh *mesh;
     const trk_target *target; /* or NULL */
-    bool stream_planes, stream_vertices;
+    bool stream;
     atomic_size_t folded_count;
 };
 
 static void build_chunk(struct build_job *job, const struct chunk_plan *plan,
-                        struct sections *sections) {
+                        const struct chunk *next, struct sections *sections) {
     trk_mesh *mesh = job->mesh;
     const struct mesh_settings *settings = &mesh->settings;
     struct chunk *chunk = plan->chunk;
     int plane_count = 1 + 3 * settings->profile.edge_count;
     bool is_full_size = chunk->stride == PLANE_FLOATS;
-    sections->planes = is_full_size && !job->stream_planes ? chunk->planes : sections->own_planes;
+    sections->planes = is_full_size ? chunk->planes : sections->own_planes;
+    sections->outlet = tm_emit_outlet(mesh, job->target, chunk, job->stream);
+    if (next && next->stride == PLANE_FLOATS)
+        sections->outlet.next_planes = next->planes;
+    chunk->level = !(plan->span_flags & (SPAN_TILTED | SPAN_OWN_FRAME));
     tm_sweep_new_chunk(settings, &mesh->spans, plan->first_span, chunk, sections);
 
     bool is_dense = chunk->length * LEAF_QUADS <
@@ -76,9 +80,6 @@ static void build_chunk(struct build_job *job, const struct chunk_plan *plan,
     if (!is_full_size)
         tm_copy_planes(chunk, chunk->planes, chunk->stride, sections->planes, PLANE_FLOATS,
                        plane_count);
-    else if (job->stream_planes)
-        settings->kernel->stream(chunk->planes, sections->planes,
-                                 (size_t)plane_count * PLANE_FLOATS * sizeof(float));
 
     /* A ribbon's repairs only move vertices, which can be written over afterwards. */
     bool waits = chunk->folded && !settings->profile.ribbon;
@@ -86,28 +87,27 @@ static void build_chunk(struct build_job *job, const struct chunk_plan *plan,
     if (chunk->folded)
         atomic_fetch_add(&job->folded_count, 1);
     if (job->target && !waits)
-        tm_emit_to_slot(mesh, job->target, chunk, sections, job->stream_vertices);
+        tm_emit_to_slot(mesh, job->target, chunk, sections, job->stream);
 }
 
 static void build_batch(void *context, size_t first, size_t end) {
     struct build_job *job = context;
     struct sections sections;
+    const struct chunk_plan *plans = job->mesh->scratch.plans;
     for (size_t i = first; i < end; i++)
-        build_chunk(job, &job->mesh->scratch.plans[i], &sections);
-    if (job->stream_planes || job->stream_vertices)
+        build_chunk(job, &plans[i], i + 1 < end ? plans[i + 1].chunk : NULL, &sections);
+    if (job->stream)
         job->mesh->settings.kernel->fence();
 }
 
 static void build_chunks(const struct update *update, const trk_target *target) {
     trk_mesh *mesh = update->mesh;
     size_t count = update->plan_count;
-    struct build_job job = {.mesh = mesh,
-                            .target = target,
-                            .stream_planes = count >= STREAM_CHUNKS,
-                            .stream_vertices = target && tm_emit_streams(mesh, target, count)};
+    struct build_job job = {
+        .mesh = mesh, .target = target, .stream = target && tm_emit_streams(mesh, target, count)};
     tm_pool_run(&mesh->pool,
                 (struct pool_job){build_batch, &job, count,
-                                  job.stream_planes ? STREAM_BATCH_CHUNKS : BATCH_CHUNKS});
+                                  count >= MANY_CHUNKS ? LARGE_BATCH_CHUNKS : BATCH_CHUNKS});
     mesh->repairs.folded_count += atomic_load(&job.folded_count);
 
     if (update->whole && count)
@@ -138,7 +138,7 @@ static void repair_folds(const struct update *update, const trk_target *target) 
     for (size_t i = 0; i < update->chunk_range_count; i++) {
         const struct chunk_range *range = &update->chunk_ranges[i];
         if (range->plan_count)
-            tm_repair_round(&job, plans[range->first_plan].chunk, range->plan_count);
+            tm_repair_around(&job, plans[range->first_plan].chunk, range->plan_count);
     }
     tm_tree_refit(&mesh->tree);
     for (size_t i = 0; target && mesh->settings.profile.ribbon && i < update->plan_count; i++)

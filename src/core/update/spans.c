@@ -39,12 +39,13 @@ static void add_twin(const struct span_job *job, size_t before, size_t after) {
 
 static void add_twins(const struct span_job *job, size_t first, size_t end) {
     const struct span_store *spans = job->spans;
-    for (size_t i = first; (i = store_find(spans, i, end, SPAN_MAY_FOLD)) < end;) {
+    for (size_t i = first;
+         !job->settings->subdivisions && (i = store_find(spans, i, end, SPAN_MAY_FOLD)) < end;) {
         size_t span = i++;
         add_twin(job, live_span_before(spans, first, span), span);
         while (i < end && !spans->steps[i])
             i++;
-        if (i < end)
+        if (i < end && !(spans->flags[i] & SPAN_MAY_FOLD))
             add_twin(job, span, i);
     }
 }

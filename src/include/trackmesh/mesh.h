@@ -97,7 +97,7 @@ TRK_API void trk_mesh_destroy(trk_mesh *mesh);
 
 /* Rebuilds the chunks that splices have touched. Until then, the mesh and its queries show the path
  * as it was. Errors: LIMIT, MEMORY; the splices then wait for the next update. If memory runs out
- * in a fold repair that reaches far past the edit, only that repair waits. */
+ * in fold repair, the mesh shows the new path, and only that repair waits. */
 TRK_API bool trk_mesh_update(trk_mesh *mesh, trk_error *error);
 
 /* Takes constant time. */

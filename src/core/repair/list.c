@@ -1,23 +1,25 @@
 /* Finds each run of marked quads, asks for its mend, and settles those that overlap. */
-#include "core/repair/mends.h"
+#include "core/repair/list.h"
 
 enum { FEWEST_MENDS = 8, MOST_RESERVED_MENDS = 4096 };
 
-typedef const uint64_t (*edge_marks)[QUAD_WORDS];
+/* A spline's curvature jumps at its knots, so one bend often has a long fold with short ones close
+ * beside it. They are a group, and the long one's trim usually takes them all. */
+enum { GROUP_GAP = 8, MOST_IN_GROUP = 5 };
 
-static edge_marks marks_of(const struct chunk *chunk, bool stalls) {
-    return stalls ? chunk->marks.stalled : chunk->marks.backward;
+static uint64_t marks_of(const struct chunk *chunk, bool stalls, int edge, uint32_t word) {
+    return stalls ? chunk->marks[word].stalled[edge] : chunk->marks[word].backward[edge];
 }
 
 static bool is_marked(const struct chunk *chunk, bool stalls, int edge, uint32_t quad) {
-    return chunk->folded && quad_bit(marks_of(chunk, stalls)[edge], quad);
+    return chunk->folded && marks_of(chunk, stalls, edge, quad / 64) >> (quad % 64) & 1;
 }
 
 void tm_place_fold(struct fold *fold) {
     const struct swept_mesh *mesh = fold->mesh;
-    double t;
-    tm_store_load_span(mesh->spans, span_at_cursor(mesh->spans, &fold->ends[0], &t), &fold->span);
-    fold->width = span_widest(&fold->span) +
+    fold->span = span_at_cursor(mesh->spans, &fold->ends[0], &fold->t);
+    fold->width = greater(store_width(mesh->spans, fold->span),
+                          store_width(mesh->spans, store_next_knot(mesh->spans, fold->span))) +
                   (fold->edge >= EDGE_OUTER_LEFT ? 2 * mesh->settings->profile.overhang : 0);
     fold->distance = distance_at(mesh->spans, &fold->ends[0]);
     fold->reach = MEND_WIDTHS * fold->width;
@@ -30,7 +32,7 @@ void tm_place_fold(struct fold *fold) {
 static bool measure_fold(struct fold *fold, bool stalls) {
     struct cursor *end = &fold->ends[1];
     *end = fold->ends[0];
-    for (int steps = 0; make_way(fold->mesh->tree, end, true); steps++, end->section++) {
+    for (int steps = 0; prepare_step(fold->mesh->tree, end, true); steps++, end->section++) {
         if (!is_marked(end->chunk, stalls, fold->edge, end->section))
             break;
         if (steps == MAX_BRANCH_STEPS)
@@ -45,7 +47,8 @@ struct lister {
     struct cursor from;
     int32_t end;
     struct mend_list *list;
-    bool failed; /* for want of memory */
+    int32_t grouped; /* the folds of this edge that start before here are done */
+    bool failed;     /* for want of memory */
 };
 
 static void add_mend(struct lister *lister, const struct mend *mend) {
@@ -65,40 +68,104 @@ static void add_ramp(struct lister *lister, const struct fold *fold) {
         add_mend(lister, &ramp);
 }
 
+static int32_t fold_steps(const struct fold *fold) {
+    return number_at(&fold->ends[1]) - number_at(&fold->ends[0]);
+}
+
+/* Finds the fold that follows the last of a group, if it is close enough to belong. */
+static bool find_next_in_group(const struct fold *first, const struct fold *last,
+                               struct fold *next) {
+    *next = (struct fold){.mesh = first->mesh, .edge = first->edge, .ends = {last->ends[1]}};
+    struct cursor *start = &next->ends[0];
+    for (int gap = 0; gap < GROUP_GAP && prepare_step(first->mesh->tree, start, true);
+         gap++, start->section++)
+        if (next_step_is_backward(start, first->edge, true))
+            return measure_fold(next, false) && is_within_reach(first, &next->ends[1]);
+    return false;
+}
+
+/* Only a fold with none close before it starts a group, so groups do not depend on each other. */
+static void add_trims_from(struct lister *lister, const struct fold *first) {
+    struct fold group[MOST_IN_GROUP];
+    size_t count = 1, longest = 0;
+    group[0] = *first;
+    if (is_unfolded(first->mesh->tree, first->ends[0], first->edge, false, GROUP_GAP))
+        for (; count < MOST_IN_GROUP && find_next_in_group(first, &group[count - 1], &group[count]);
+             count++)
+            longest = fold_steps(&group[count]) > fold_steps(&group[longest]) ? count : longest;
+    lister->grouped = number_at(&group[count - 1].ends[1]);
+
+    struct mend widest_trim, trim;
+    bool is_trimmed = tm_find_trim(&group[longest], &widest_trim);
+    if (is_trimmed)
+        add_mend(lister, &widest_trim);
+    for (size_t i = 0; i < count; i++) {
+        bool is_taken = is_trimmed &&
+                        number_at(&widest_trim.start) < number_at(&group[i].ends[0]) &&
+                        number_at(&group[i].ends[1]) < widest_trim.end;
+        if (i != longest && !is_taken && tm_find_trim(&group[i], &trim))
+            add_mend(lister, &trim);
+    }
+}
+
 /* Adds the trims of one edge's folds, or the ramps of its stalls, that start in a chunk. */
 static void add_chunk_mends(struct lister *lister, const struct cursor *from, int edge,
                             bool stalls) {
     const struct swept_mesh *mesh = &lister->job->mesh;
     const struct chunk *chunk = from->chunk, *before = tree_beside(mesh->tree, chunk, false);
     uint64_t carried = before && is_marked(before, stalls, edge, before->content.quad_count - 1);
-    for (uint32_t word = 0; word < QUAD_WORDS; word++) {
-        uint64_t bits = marks_of(chunk, stalls)[edge][word], starts = bits & ~(bits << 1 | carried);
+    for (uint32_t word = 0; word < chunk_mark_words(chunk); word++) {
+        uint64_t bits = marks_of(chunk, stalls, edge, word), starts = bits & ~(bits << 1 | carried);
         carried = bits >> 63;
         for (; starts; starts &= starts - 1) {
             struct fold fold;
-            struct mend trim;
             fold.mesh = mesh;
             fold.edge = edge;
             fold.ends[0] = *from;
             fold.ends[0].section = 64 * word + (uint32_t)__builtin_ctzll(starts);
-            if (fold.ends[0].section < from->section || number_at(&fold.ends[0]) >= lister->end ||
-                !measure_fold(&fold, stalls))
+            int32_t number = number_at(&fold.ends[0]);
+            if (number < lister->grouped || number >= lister->end || !measure_fold(&fold, stalls))
                 continue;
             if (stalls)
                 add_ramp(lister, &fold);
-            else if (tm_find_trim(&fold, &trim))
-                add_mend(lister, &trim);
+            else
+                add_trims_from(lister, &fold);
         }
     }
 }
 
 static void add_edge_mends(struct lister *lister, int edge, bool stalls) {
     struct cursor cursor = lister->from;
+    lister->grouped = number_at(&cursor);
     do {
         if (cursor.chunk->folded)
             add_chunk_mends(lister, &cursor, edge, stalls);
     } while (enter_chunk_beside(lister->job->mesh.tree, &cursor, true) &&
              cursor.offset < lister->end);
+}
+
+/* A list that goes more than once round a loop repeats the trims of its first lap. */
+static void add_edge_trims(struct lister *lister, int edge) {
+    const struct tree *tree = lister->job->mesh.tree;
+    const struct mend_list *list = lister->list;
+    int32_t lap = (int32_t)tree->totals.quads, end = lister->end;
+    bool repeats = end - number_at(&lister->from) > lap &&
+                   is_unfolded(tree, lister->from, edge, false, GROUP_GAP);
+    size_t first = list->count;
+    lister->end = repeats ? number_at(&lister->from) + lap : end;
+    add_edge_mends(lister, edge, false);
+    lister->end = end;
+    for (size_t i = first; repeats && i < list->count; i++) {
+        struct mend trim = list->items[i];
+        trim.start.offset += lap;
+        trim.start.s += tree->totals.length;
+        trim.end += lap;
+        trim.from += lap;
+        trim.to += lap;
+        trim.fold += lap;
+        if (trim.fold < end)
+            add_mend(lister, &trim);
+    }
 }
 
 /* By their starts, and the longer first. They come in the order of their folds, which is nearly
@@ -128,16 +195,16 @@ static void settle_trims(struct mend *mends, size_t first, size_t end) {
 
 /* Where heights change, a mend is sound only beside an edge that is as it was swept. So one of
  * those from `first` on gives way to any earlier one on the opposite edge. */
-static void settle_lifts(struct mend *mends, size_t first, size_t end) {
+static void settle_height_changes(struct mend *mends, size_t first, size_t end) {
     bool any = false;
     for (size_t i = 0; i < end; i++)
-        any |= mends[i].lifts;
+        any |= mends[i].changes_height;
     for (size_t i = first; i < end && any; i++) {
         struct mend *own = &mends[i];
         for (const struct mend *other = mends; other < own && !own->dropped; other++)
-            own->dropped = other->edge == (own->edge ^ 1) && (own->lifts || other->lifts) &&
-                           number_at(&own->start) < other->end &&
-                           number_at(&other->start) < own->end;
+            own->dropped =
+                other->edge == (own->edge ^ 1) && (own->changes_height || other->changes_height) &&
+                number_at(&own->start) < other->end && number_at(&other->start) < own->end;
     }
 }
 
@@ -154,11 +221,11 @@ static void add_trims(struct lister *lister) {
     const struct repair_state *state = lister->job->state;
     for (int edge = 0; edge < lister->job->mesh.settings->profile.edge_count; edge++) {
         size_t first = list->count;
-        add_edge_mends(lister, edge, false);
+        add_edge_trims(lister, edge);
         sort_mends(state->mends, first, list->count);
         settle_trims(state->mends, first, list->count);
     }
-    settle_lifts(state->mends, 0, list->count);
+    settle_height_changes(state->mends, 0, list->count);
     remove_dropped(state->mends, 0, &list->count);
     for (size_t i = 0; i < list->count; i++)
         for (int edge = state->mends[i].edge + 1; edge <= MAX_EDGES; edge++)
@@ -173,7 +240,7 @@ static void add_ramps(struct lister *lister, int edge) {
     add_edge_mends(lister, edge, true);
     for (size_t i = list->first_trims[edge]; i < list->first_trims[edge + 1]; i++) {
         const struct mend *trim = &list->items[i];
-        if (!trim->lifts)
+        if (!trim->changes_height)
             continue;
         uint32_t steps = (uint32_t)(trim->end - number_at(&trim->start));
         struct fold fold = {.mesh = mesh,
@@ -197,13 +264,13 @@ static void add_ramps(struct lister *lister, int edge) {
 
 bool tm_list_mends(const struct repair_job *job, struct cursor from, int32_t end,
                    struct mend_list *list) {
-    struct lister lister = {job, from, end, list, false};
+    struct lister lister = {.job = job, .from = from, .end = end, .list = list};
     *list = (struct mend_list){.items = job->state->mends};
     add_trims(&lister);
     size_t first_ramp = list->count;
     for (int edge = 0; edge < job->mesh.settings->profile.edge_count; edge++)
         add_ramps(&lister, edge);
-    settle_lifts(job->state->mends, first_ramp, list->count);
+    settle_height_changes(job->state->mends, first_ramp, list->count);
     remove_dropped(job->state->mends, first_ramp, &list->count);
     return !lister.failed;
 }

@@ -1,6 +1,6 @@
 /* Lists the mends of all the folds in a stretch of track. */
-#ifndef CORE_REPAIR_MENDS_H
-#define CORE_REPAIR_MENDS_H
+#ifndef CORE_REPAIR_LIST_H
+#define CORE_REPAIR_LIST_H
 
 #include "core/repair/mend.h"
 
