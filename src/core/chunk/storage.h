@@ -50,6 +50,17 @@ static inline const struct chunk *storage_chunk(const struct chunk_storage *stor
     return id < storage->slot_count && storage->revisions[id] ? storage->chunks[id] : NULL;
 }
 
+/* For a walk along the path, whose chunks mostly have their ids in order. */
+static inline void storage_fetch_ahead(const struct chunk_storage *storage,
+                                       const struct chunk *chunk) {
+    enum { AHEAD = 8 };
+    if (chunk->id + AHEAD >= storage->slot_count)
+        return;
+    const char *ahead = (const char *)storage->chunks[chunk->id + AHEAD];
+    for (size_t line = 0; line < offsetof(struct chunk, leaves); line += CACHE_LINE)
+        __builtin_prefetch(ahead + line, 1);
+}
+
 bool tm_storage_reserve(struct chunk_storage *storage, const struct storage_needs *needs);
 void tm_storage_release(struct chunk_storage *storage);
 size_t tm_storage_bytes(const struct chunk_storage *storage);

@@ -14,40 +14,56 @@ static inline void set_surface(trk_location *location, const struct span *span, 
     location->margin = lesser(left - location->d, right + location->d);
 }
 
-/* The side vector, not of unit length, and with the sine and cosine of the roll given. */
-static inline trk_vec3 long_side(const struct span *span, trk_vec3 velocity, double sine,
-                                 double cosine) {
+/* Taylor series for a road's bank, good to 1e-11, and several times as fast as the C library. */
+static inline void road_sincos(double x, double *sine, double *cosine) {
+    double a = x * x, b = a * a;
+    *sine = x * ((1 - a * (1.0 / 6)) +
+                 b * ((1.0 / 120 - a * (1.0 / 5040)) + b * (1.0 / 362880 - a * (1.0 / 39916800))));
+    *cosine =
+        (1 - a * 0.5) + b * ((1.0 / 24 - a * (1.0 / 720)) +
+                             b * ((1.0 / 40320 - a * (1.0 / 3628800)) + b * (1.0 / 479001600)));
+}
+
+/* The side vector at t, not of unit length. */
+static inline trk_vec3 long_side(const struct span *span, double t, trk_vec3 velocity) {
     trk_vec3 across = v3_cross(span->axis, velocity);
-    if (sine == 0)
-        return v3_scale(across, cosine);
+    double roll = linear_at(span->roll, t), sine, cosine;
+    if (span->roll.start == 0 && span->roll.change == 0)
+        return across;
+    if (fabs(roll) <= ROAD_BANK) {
+        road_sincos(roll, &sine, &cosine);
+    } else {
+        sine = sin(roll);
+        cosine = cos(roll);
+    }
     return v3_add_scaled(v3_scale(across, cosine * v3_length(velocity)), v3_cross(velocity, across),
                          sine);
 }
 
 /* Newton's method for the first step, with the side vector taken to turn as the velocity does, and
- * the secant method after that. */
+ * the secant method after that. Neither minds how long the side vector is. */
 bool tm_solve_quickly(const struct span *span, double start, double t, trk_location *location) {
     double last_ahead = 0, step = 0;
     for (int i = 0; i < QUICK_TRIES && t >= 0 && t <= 1; i++) {
         trk_vec3 centre = span_position(span, t), velocity = span_velocity(span, t);
-        double roll = linear_at(span->roll, t);
-        trk_vec3 side =
-            long_side(span, velocity, roll == 0 ? 0 : sin(roll), roll == 0 ? 1 : cos(roll));
-        trk_vec3 gap = {location->x - centre.x, location->y - centre.y, 0};
-        double plan = side.x * side.x + side.y * side.y, length = v3_length(side);
-        double ahead = v3_cross(gap, side).z / length, d = v3_dot(gap, side) * length / plan;
-        double forwards = v3_cross(velocity, side).z / length;
-        double opening = 1 - d * v3_dot(span_acceleration(span, t), side) /
-                                 (length * v3_dot(velocity, velocity));
-        if (!(opening > 0 && plan > UPRIGHT * length * length))
+        trk_vec3 side = long_side(span, t, velocity);
+        double gap_x = location->x - centre.x, gap_y = location->y - centre.y;
+        double ahead = gap_x * side.y - gap_y * side.x, aside = gap_x * side.x + gap_y * side.y;
+        double plan = side.x * side.x + side.y * side.y, squared = plan + side.z * side.z;
+        /* Sections are opening / straight times as far apart at the point as on the centre line. */
+        double straight = plan * v3_dot(velocity, velocity);
+        double opening = straight - aside * v3_dot(span_acceleration(span, t), side);
+        if (!(opening > 0 && plan > UPRIGHT * squared))
             return false;
-        step = i ? step * ahead / (last_ahead - ahead) : ahead / (forwards * opening);
+        step = i ? step * ahead / (last_ahead - ahead)
+                 : ahead * straight / (v3_cross(velocity, side).z * opening);
         if (ahead == 0 || fabs(step) < (i ? SETTLED : SETTLED * SETTLED)) {
+            double length = sqrt(squared);
             step = ahead == 0 ? 0 : step;
             t = clamp(t + step, 0, 1);
             location->s = start + span_distance(span, t);
             location->d =
-                d - step * v3_dot((trk_vec3){velocity.x, velocity.y, 0}, side) * length / plan;
+                (aside - step * (velocity.x * side.x + velocity.y * side.y)) * length / plan;
             set_surface(location, span, t, centre.z + step * velocity.z, side.z / length);
             return true;
         }

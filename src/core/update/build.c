@@ -20,6 +20,7 @@ static void clear_old_chunks(trk_mesh *mesh, const struct chunk_range *range) {
         range->plan_count ? mesh->scratch.plans + range->first_plan : NULL;
     struct chunk *chunk = range->old_first;
     for (size_t i = 0; i < range->old_count; i++, chunk = chunk->next) {
+        storage_fetch_ahead(&mesh->chunks, chunk);
         mesh->repairs.folded_count -= chunk->folded;
         tm_storage_give_repair(&mesh->chunks, chunk);
         if (i >= range->plan_count ||
@@ -34,6 +35,7 @@ static void assign_chunks(trk_mesh *mesh, const struct chunk_range *range) {
     for (size_t i = 0; i < range->plan_count || i < range->old_count; i++) {
         struct chunk *chunk = old;
         if (old && i < range->old_count) {
+            storage_fetch_ahead(&mesh->chunks, old);
             old = old->next;
         } else {
             chunk = tm_storage_take_chunk(&mesh->chunks);
@@ -64,6 +66,7 @@ static void build_chunk(struct build_job *job, const struct chunk_plan *plan,
     trk_mesh *mesh = job->mesh;
     const struct mesh_settings *settings = &mesh->settings;
     struct chunk *chunk = plan->chunk;
+    storage_fetch_ahead(&mesh->chunks, chunk);
     int plane_count = 1 + 3 * settings->profile.edge_count;
     bool is_full_size = chunk->stride == PLANE_FLOATS;
     sections->planes = is_full_size ? chunk->planes : sections->own_planes;
@@ -114,6 +117,7 @@ static void build_chunks(const struct update *update, const trk_target *target) 
         mesh->tree.origin = mesh->tree.first->origin;
     for (size_t i = 0; i < count; i++) {
         const struct chunk *chunk = mesh->scratch.plans[i].chunk;
+        storage_fetch_ahead(&mesh->chunks, chunk);
         tm_tree_touch(&mesh->tree, chunk, mesh->chunks.revisions[chunk->id]);
     }
     tm_tree_refit(&mesh->tree);

@@ -154,6 +154,7 @@ static size_t add_needs(const struct update *update, const struct chunk_range *r
     const struct chunk *old = range->old_first, *beside[2] = {old ? old->previous : NULL};
     size_t count = range->plan_count, folding = 0;
     for (size_t i = 0; old && i < range->old_count; i++, old = old->next) {
+        storage_fetch_ahead(&update->mesh->chunks, old);
         needs->planes[old->size_class]--;
         needs->repairs[old->size_class] -= old->repaired != NULL;
     }
