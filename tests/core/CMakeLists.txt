@@ -22,3 +22,9 @@ set_source_files_properties(portable_kernel.c PROPERTIES COMPILE_OPTIONS "-Wno-p
 target_link_options(test_core_memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc
                                              LINKER:--wrap=aligned_alloc,--wrap=tm_thread_start)
 target_link_libraries(test_core_threads PRIVATE pthread)
+
+# Fewer random paths where each takes many times as long.
+if(TRACKMESH_SANITIZE OR CMAKE_CROSSCOMPILING)
+  set_property(SOURCE test_properties.c test_kernels.c APPEND PROPERTY COMPILE_DEFINITIONS
+               SEEDS=$<IF:$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},aarch64>,3,15>)
+endif()
