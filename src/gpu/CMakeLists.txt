@@ -36,3 +36,6 @@ if(TRACKMESH_SANITIZE MATCHES "address|leak")
   target_link_libraries(trackmesh_gpu INTERFACE $<TARGET_OBJECTS:trackmesh_mesa_leaks>)
   add_dependencies(trackmesh_gpu trackmesh_mesa_leaks)
 endif()
+
+# Half of the time of `trackmesh verify` is spent here.
+set_source_files_properties(verify/reference.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Quick>:-O2>)
