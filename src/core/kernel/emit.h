@@ -107,13 +107,9 @@ INLINE void put_ribbon_lines(struct output *out, const struct source *source, ui
         if (!out->stream)
             __builtin_prefetch(out->to + FETCH_AHEAD, 1);
         UNROLLED
-        for (int i = 0; i < LINE_VECTORS; i++) {
-            wide part = lines[lane % 4][lane / 4 * LINE_VECTORS + i];
-            if (out->stream)
-                wide_stream((float *)out->to + i * LANES, part);
-            else
-                wide_store((float *)out->to + i * LANES, part);
-        }
+        for (int i = 0; i < LINE_VECTORS; i++)
+            wide_put((float *)out->to + i * LANES, lines[lane % 4][lane / 4 * LINE_VECTORS + i],
+                     out->stream);
     }
 }
 
@@ -224,8 +220,8 @@ static void stream_bytes(void *to, const void *from, size_t size) {
     done = done < size ? done : size;
     memcpy(to, from, done);
     for (; done + sizeof(wide) <= size; done += sizeof(wide))
-        wide_stream((float *)((char *)to + done),
-                    wide_load((const float *)((const char *)from + done)));
+        wide_put((float *)((char *)to + done),
+                 wide_load((const float *)((const char *)from + done)), true);
     memcpy((char *)to + done, (const char *)from + done, size - done);
 }
 

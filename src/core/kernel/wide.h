@@ -237,11 +237,19 @@ INLINE void wide_store(void *to, wide value) {
 
 /* A streaming store passes the cache by, and needs `to` aligned to the vector's size. */
 #ifdef wide_stream
+INLINE void wide_put(float *to, wide value, bool stream) {
+    if (stream)
+        wide_stream(to, value);
+    else
+        wide_store(to, value);
+}
+
 static inline void stream_fence(void) {
     _mm_sfence();
 }
 #else
-#define wide_stream wide_store
+#define wide_put(to, value, stream) wide_store(to, value)
+
 static inline void stream_fence(void) {
 }
 #endif
@@ -395,7 +403,7 @@ INLINE void store_fours(float *to, wide a, wide b, int group, bool stream) {
     four halves[2] = {wide_four(a, group), wide_four(b, group)};
     for (int i = 0; i < 2; i++) {
         if (LANES == 4 && stream)
-            wide_stream(to + 4 * i, i ? b : a);
+            wide_put(to + 4 * i, i ? b : a, true);
         else
             memcpy(to + 4 * i, &halves[i], sizeof(four));
     }

@@ -75,8 +75,9 @@ static int32_t fold_steps(const struct fold *fold) {
 /* Finds the fold that follows the last of a group, if it is close enough to belong. */
 static bool find_next_in_group(const struct fold *first, const struct fold *last,
                                struct fold *next) {
-    *next = (struct fold){.mesh = first->mesh, .edge = first->edge, .ends = {last->ends[1]}};
+    *next = (struct fold){.mesh = first->mesh, .edge = first->edge};
     struct cursor *start = &next->ends[0];
+    *start = last->ends[1];
     for (int gap = 0; gap < GROUP_GAP && prepare_step(first->mesh->tree, start, true);
          gap++, start->section++)
         if (next_step_is_backward(start, first->edge, true))
