@@ -80,7 +80,7 @@ static void system_release_aligned(void *memory) {
 #else
 
 static void *system_allocate_aligned(size_t bytes) {
-    size_t alignment = bytes >= 2 * HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
+    size_t alignment = bytes >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
     void *memory = aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
 #ifdef MADV_HUGEPAGE
     if (memory && alignment == HUGE_PAGE)

@@ -7,9 +7,12 @@
 #include <float.h>
 
 #include "base/vec3.h"
+#include "platform/memory.h"
 #include "track/physics/collider.h"
 
 #define SHORT_RAY_CELLS 8 /* floats hold a ray of this length well */
+
+enum { FETCHED_BLOCKS = 6 }; /* of a cell, before any is tested */
 
 typedef int32_t lane_mask __attribute__((vector_size(sizeof(lanes))));
 
@@ -71,6 +74,7 @@ static inline void test_cell(cast *ray, const cell *at, double start) {
     const local_ray local = {{origin[ray->axes[0]], origin[ray->axes[1]], origin[ray->axes[2]]},
                              {ray->shear[0], ray->shear[1], ray->shear[2]}};
     const triangle_block *blocks = &ray->collider->blocks[at->first_block];
+    fetch_ahead(blocks, FETCHED_BLOCKS * sizeof *blocks);
     double length = lesser(ray->distance - start, FLT_MAX / 2);
     float lowest = (float)(from.z + length * lesser(ray->direction.z, 0));
     lanes nearest = (lanes){0} + (float)length;

@@ -1,13 +1,15 @@
 /* Sorting triangles into a collider's cells: once to count them, and once to copy them. */
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/vec3.h"
 #include "platform/memory.h"
 #include "track/physics/collider.h"
 
-/* The copies of triangles that there may be, in all. */
-enum { COPIES_PER_TRIANGLE = 4, FREE_COPIES = 20000 };
+/* The copies of triangles that there may be, in all. More would leave a ray fewer to test, but it
+ * would then wait longer for memory. */
+enum { COPIES_PER_TRIANGLE = 2, FREE_COPIES = 20000 };
 enum { FIRST_TABLE_SIZE = 16 };
 
 #define MAX_COLUMNS 0x1p30
@@ -95,13 +97,14 @@ static bool visit_cells(trk_collider *collider, const labelled_triangle *triangl
 static bool grow_table(trk_collider *collider) {
     size_t size = collider->table_size ? 2 * collider->table_size : FIRST_TABLE_SIZE;
     cell *table =
-        size <= UINT32_MAX ? tm_allocate_zeroed(&collider->allocator, size, sizeof *table) : NULL;
+        size <= UINT32_MAX ? tm_allocate_aligned(&collider->allocator, size, sizeof *table) : NULL;
     if (!table)
         return false;
+    memset(table, 0, size * sizeof *table);
     for (size_t i = 0; i < collider->table_size; i++)
         if (collider->cells[i].key)
             *cell_entry(table, size, collider->cells[i].key) = collider->cells[i];
-    tm_release(&collider->allocator, collider->cells);
+    tm_release_aligned(&collider->allocator, collider->cells);
     collider->cells = table;
     collider->table_size = size;
     return true;

@@ -62,7 +62,7 @@ void trk_collider_destroy(trk_collider *collider) {
     tm_box_tree_free(&collider->boxes, &allocator);
     tm_release(&allocator, collider->entries);
     tm_release_aligned(&allocator, collider->blocks);
-    tm_release(&allocator, collider->cells);
+    tm_release_aligned(&allocator, collider->cells);
     tm_release(&allocator, collider);
 }
 

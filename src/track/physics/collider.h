@@ -8,8 +8,9 @@
  *
  *        ┌─────┬─────┬─────┐
  *        │   ╱ │ ╱   │     │      Cells are as small as they can be with a few copies of each
- *        ├─╱───╱──•──┼─────┤      triangle in all. A long ray goes down a tree over the cells'
- * boxes ╱   ╱ │     │     │      instead. └─────┴─────┴─────┘
+ *        ├─╱───╱──•──┼─────┤      triangle in all. A long ray goes down a tree over their
+ *        ╱   ╱ │     │     │      boxes instead.
+ *        └─────┴─────┴─────┘
  */
 #ifndef TRACK_PHYSICS_COLLIDER_H
 #define TRACK_PHYSICS_COLLIDER_H
