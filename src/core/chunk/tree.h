@@ -62,6 +62,8 @@ void tm_tree_refit(struct tree *tree);
 /* The totals of the chunks before this one. */
 static inline struct totals tree_before(const struct tree *tree, const struct chunk *chunk) {
     struct totals sum = {0};
+    if (tree->chunk_count == 1) /* which spares a pick on a short path the node */
+        return sum;
     for (uint32_t index = chunk->node, slot = chunk->node_slot; index != NO_NODE;) {
         const struct node *node = &tree->nodes[index];
         sum.length += node->before[slot].length;

@@ -35,7 +35,9 @@ static enum pick_outcome pick_point(const struct tree *tree, double step, double
     const struct chunk *chunks[FANOUT];
     size_t waiting_count = 0, chunk_count = 0;
     found->chunk = NULL;
-    for (;;) {
+    if (tree->chunk_count == 1) /* among many short paths, its node would be a cache miss */
+        chunks[chunk_count++] = tree->first;
+    while (tree->chunk_count > 1) {
         uint32_t slots = boxes_round(&node->boxes, in_tree.x, in_tree.y);
         if (slots && node->height) {
             const struct entry *entries = node->entries;

@@ -7,10 +7,11 @@
 #include "base/vec3.h"
 #include "platform/memory.h"
 
-enum { FANOUT = BOX_TREE_FANOUT };
+enum { FANOUT = BOX_TREE_FANOUT, CONTENT_BYTES = 256 };
 
 typedef struct box_item {
     box3 bounds;
+    const void *content;
     uint32_t slot;
     bool strayed; /* out of its node, since the last sort */
 } box_item;
@@ -18,6 +19,7 @@ typedef struct box_item {
 typedef struct box_slot {
     float centre[2]; /* in plan, at the last sort */
     uint32_t id;
+    const void *content;
 } box_slot;
 
 /* The boxes of its children, laid out so that all are tested at once. */
@@ -129,7 +131,7 @@ static void rebuild(box_tree *tree) {
             tree->slots[--unused] = (box_slot){.id = id};
         } else {
             trk_vec3 centre = v3_lerp(bounds.min, bounds.max, 0.5);
-            tree->slots[used++] = (box_slot){{(float)centre.x, (float)centre.y}, id};
+            tree->slots[used++] = (box_slot){{(float)centre.x, (float)centre.y}, .id = id};
         }
     }
     sort_slots(tree->slots, used);
@@ -137,6 +139,7 @@ static void rebuild(box_tree *tree) {
         box_item *item = &tree->items[tree->slots[slot].id];
         item->slot = slot;
         item->strayed = false;
+        tree->slots[slot].content = item->content;
     }
     tree->stray_count = 0;
     fit_all_nodes(tree);
@@ -167,7 +170,7 @@ bool tm_box_tree_reserve(box_tree *tree, const trk_allocator *allocator, size_t 
         return false;
     }
     for (size_t id = 0; id < grown.capacity; id++)
-        grown.items[id].bounds = id < tree->capacity ? tree->items[id].bounds : EMPTY_BOX3;
+        grown.items[id] = id < tree->capacity ? tree->items[id] : (box_item){.bounds = EMPTY_BOX3};
     rebuild(&grown);
     tm_box_tree_free(tree, allocator);
     *tree = grown;
@@ -211,6 +214,11 @@ void tm_box_tree_set(box_tree *tree, uint32_t id, box3 bounds) {
     }
 }
 
+void tm_box_tree_set_content(box_tree *tree, uint32_t id, const void *content) {
+    assert(id < tree->capacity);
+    tree->items[id].content = tree->slots[tree->items[id].slot].content = content;
+}
+
 void tm_box_tree_settle(box_tree *tree) {
     if (needs_rebuild(tree))
         rebuild(tree);
@@ -242,15 +250,21 @@ static unsigned children_touching(const box_node *node, const box3 *bounds) {
 static void search_node(const box_tree *tree, size_t level, size_t index, const box3 *bounds,
                         box_visitor *visit, void *context) {
     const box_node *node = node_at(tree, level, index);
+    if (level == 0)
+        fetch_ahead(&tree->slots[index * FANOUT], FANOUT * sizeof(box_slot));
     bool any_height = bounds->min.z == -INFINITY && bounds->max.z == INFINITY;
     for (unsigned left = children_touching(node, bounds); left; left &= left - 1) {
         size_t i = (size_t)__builtin_ctz(left), child = index * FANOUT + i;
         if (!any_height && !(node->min_z[i] <= bounds->max.z && node->max_z[i] >= bounds->min.z))
             continue;
-        if (level > 0)
+        if (level > 0) {
             search_node(tree, level - 1, child, bounds, visit, context);
-        else
-            visit(context, tree->slots[child].id);
+            continue;
+        }
+        const box_slot *slot = &tree->slots[child];
+        if (slot->content)
+            fetch_ahead(slot->content, CONTENT_BYTES);
+        visit(context, slot->id);
     }
 }
 

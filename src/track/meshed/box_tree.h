@@ -47,6 +47,10 @@ size_t tm_box_tree_bytes(const box_tree *tree);
 void tm_box_tree_set(box_tree *tree, uint32_t id, box3 bounds);
 void tm_box_tree_settle(box_tree *tree);
 
+/* Names the memory that a visit to this id will read first. A search starts to fetch it as soon as
+ * it finds the box, so that the visitor's cache misses overlap. The tree never reads it. */
+void tm_box_tree_set_content(box_tree *tree, uint32_t id, const void *content);
+
 box3 tm_box_tree_get(const box_tree *tree, uint32_t id);
 box3 tm_box_tree_bounds(const box_tree *tree);
 

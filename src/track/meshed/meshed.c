@@ -40,6 +40,7 @@ void tm_meshed_note_change(trk_meshed *meshed, uint32_t id, uint64_t revision) {
     path->mesh_revision = info.revision;
     meshed->coarsest_step = greater(meshed->coarsest_step, info.lattice_step);
     tm_box_tree_set(&meshed->boxes, id, info.chunk_count ? (box3){info.min, info.max} : EMPTY_BOX3);
+    tm_box_tree_set_content(&meshed->boxes, id, path->mesh);
     tm_change_log_note(&meshed->changes, id, revision);
 }
 
