@@ -1,11 +1,17 @@
-/* Intersects two polylines by halving whichever is longer while their boxes overlap. */
+/* Intersects two polylines that start close together. Each is cut into parts that grow with their
+ * distance from there. Of two parts whose boxes overlap, the longer is halved until few steps are
+ * left. */
 #include "core/repair/crossing.h"
 
-#include <string.h>
+#include <assert.h>
 
 #include "base/vec3.h"
 
-enum { FEW_STEPS = 3 };
+#define LANES 4
+#include "core/kernel/wide.h"
+
+enum { FEW_STEPS = 3, MAX_PARTS = 12 };
+static_assert(MAX_BRANCH_STEPS >> (MAX_PARTS - 1) <= FEW_STEPS, "a branch has few parts");
 
 struct part {
     uint32_t first, end; /* steps */
@@ -19,28 +25,23 @@ struct finder {
     struct crossing best;
 };
 
-/* Two points. */
-typedef float corners __attribute__((vector_size(16)));
-typedef int32_t corner_bits __attribute__((vector_size(16)));
-
-static corners least_of(corners a, corners b) {
-    corner_bits less = a < b;
-    return (corners)((less & (corner_bits)a) | (~less & (corner_bits)b));
-}
-
-/* Takes two points at a time. */
-static struct part part_of(const struct branch *branch, uint32_t first, uint32_t end) {
-    corners pair;
-    memcpy(&pair, branch->points[end - 1], sizeof pair);
-    corners low = pair, high = -pair;
-    for (uint32_t i = first; i + 1 < end; i += 2) {
-        memcpy(&pair, branch->points[i], sizeof pair);
-        low = least_of(low, pair);
-        high = least_of(high, -pair);
+/* A vector holds two points. It takes the last two, then four at a time, and then any left over. */
+static inline struct part part_of(const struct branch *branch, uint32_t first, uint32_t end) {
+    const float *points = (const float *)branch->points;
+    wide low = wide_load(points + 2 * (end - 1)), high = low;
+    uint32_t i = first;
+    for (; i + 3 < end; i += 4) {
+        wide pair = wide_load(points + 2 * i), next = wide_load(points + 2 * i + LANES);
+        low = wide_min(low, wide_min(pair, next));
+        high = wide_max(high, wide_max(pair, next));
     }
-    corners box = least_of((corners){low[0], low[1], high[0], high[1]},
-                           (corners){low[2], low[3], high[2], high[3]});
-    return (struct part){first, end, {box[0], box[1]}, {-box[2], -box[3]}};
+    if (i + 1 < end) {
+        low = wide_min(low, wide_load(points + 2 * i));
+        high = wide_max(high, wide_load(points + 2 * i));
+    }
+    low = wide_min(low, SHUFFLE(low, low, SWAP_TWOS));
+    high = wide_max(high, SHUFFLE(high, high, SWAP_TWOS));
+    return (struct part){first, end, {low[0], low[1]}, {high[0], high[1]}};
 }
 
 static trk_vec3 point_of(const struct branch *branch, uint32_t index) {
@@ -79,12 +80,15 @@ static bool could_be_further(const struct finder *finder, uint32_t i, uint32_t j
     return !finder->found || i + j > finder->best.steps[0] + finder->best.steps[1];
 }
 
-static void intersect(struct finder *finder, const struct part *a, const struct part *b) {
+static inline bool may_cross(const struct finder *finder, const struct part *a,
+                             const struct part *b) {
     float slack = (float)finder->slack;
-    if (a->min[0] - slack > b->max[0] || b->min[0] - slack > a->max[0] ||
-        a->min[1] - slack > b->max[1] || b->min[1] - slack > a->max[1] ||
-        !could_be_further(finder, a->end - 1, b->end - 1))
-        return;
+    return !(a->min[0] - slack > b->max[0] || b->min[0] - slack > a->max[0] ||
+             a->min[1] - slack > b->max[1] || b->min[1] - slack > a->max[1]) &&
+           could_be_further(finder, a->end - 1, b->end - 1);
+}
+
+static void intersect(struct finder *finder, const struct part *a, const struct part *b) {
     bool halve_b = b->end - b->first > a->end - a->first;
     const struct part *longer = halve_b ? b : a;
     if (longer->end - longer->first <= FEW_STEPS) {
@@ -96,18 +100,30 @@ static void intersect(struct finder *finder, const struct part *a, const struct 
     const uint32_t cuts[] = {longer->first, (longer->first + longer->end) / 2, longer->end};
     for (int i = 1; i >= 0; i--) {
         struct part half = part_of(&finder->branches[halve_b], cuts[i], cuts[i + 1]);
-        intersect(finder, halve_b ? a : &half, halve_b ? &half : b);
+        if (may_cross(finder, halve_b ? a : b, &half))
+            intersect(finder, halve_b ? a : &half, halve_b ? &half : b);
     }
+}
+
+/* The outer half first, then the quarter before it, and so on. */
+static int divide(const struct branch *branch, struct part parts[MAX_PARTS]) {
+    int count = 0;
+    for (uint32_t end = branch->steps; end > 0; end = parts[count++].first) {
+        assert(count < MAX_PARTS);
+        parts[count] = part_of(branch, end > FEW_STEPS ? end / 2 : 0, end);
+    }
+    return count;
 }
 
 bool tm_cross_branches(const struct branch branches[2], double turn, double slack,
                        struct crossing *crossing) {
-    if (!branches[0].steps || !branches[1].steps)
-        return false;
     struct finder finder = {.branches = branches, .turn = turn, .slack = slack};
-    struct part in = part_of(&branches[0], 0, branches[0].steps);
-    struct part out = part_of(&branches[1], 0, branches[1].steps);
-    intersect(&finder, &in, &out);
+    struct part in[MAX_PARTS], out[MAX_PARTS];
+    int in_count = divide(&branches[0], in), out_count = divide(&branches[1], out);
+    for (int i = 0; i < in_count; i++)
+        for (int j = 0; j < out_count; j++)
+            if (may_cross(&finder, &in[i], &out[j]))
+                intersect(&finder, &in[i], &out[j]);
     *crossing = finder.best;
     return finder.found;
 }

@@ -44,21 +44,65 @@ static void set_point(float point[2], const struct cursor *cursor, int edge, trk
     point[1] = (float)offset.y;
 }
 
-static void gather(const struct fold *fold, struct gatherer *shared, trk_vec3 origin,
-                   uint32_t window, struct branch *branch) {
-    if (shared->stopped)
-        return;
-    uint32_t steps = branch->steps, end = steps + steps_within_reach(fold, shared, window - steps);
-    struct gatherer gatherer = *shared; /* a copy, which can stay in registers */
-    int edge = fold->edge;
-    while (steps < end && prepare_step(fold->mesh->tree, &gatherer.cursor, gatherer.forwards) &&
-           may_take_step(&gatherer, edge)) {
-        gatherer.cursor.section += gatherer.forwards ? 1 : UINT32_MAX;
-        set_point(branch->points[++steps], &gatherer.cursor, edge, origin);
+/* How many of the next `most` steps are in the cursor's word of marks, and fold on neither edge. */
+static uint32_t count_clear_steps(const struct cursor *cursor, int edge, bool forwards,
+                                  uint32_t most) {
+    const struct chunk *chunk = cursor->chunk;
+    uint32_t quad = cursor->section - !forwards, bit = quad % 64;
+    uint32_t count = forwards ? chunk->content.quad_count - quad : quad + 1;
+    if (chunk->folded) {
+        const uint64_t *backward = chunk->marks[quad / 64].backward;
+        uint64_t folds = backward[edge] | backward[edge ^ 1];
+        folds = forwards ? folds >> bit : folds << (63 - bit);
+        uint32_t clear = !folds     ? (forwards ? 64 - bit : bit + 1)
+                         : forwards ? (uint32_t)__builtin_ctzll(folds)
+                                    : (uint32_t)__builtin_clzll(folds);
+        count = clear < count ? clear : count;
     }
-    gatherer.stopped = steps < window || window == MAX_BRANCH_STEPS;
-    branch->steps = steps;
-    *shared = gatherer;
+    return count < most ? count : most;
+}
+
+/* Those after the first. With a constant `way`, the loop is vectorised. */
+static inline void copy_points(float (*restrict points)[2], const float *x, const float *y,
+                               trk_vec3 shift, ptrdiff_t count, ptrdiff_t way) {
+    for (ptrdiff_t i = 1; i <= count; i++) {
+        points[i][0] = (float)(x[i * way] + shift.x);
+        points[i][1] = (float)(y[i * way] + shift.y);
+    }
+}
+
+/* Adds `count` steps of the cursor's chunk to a branch. */
+static void take_steps(struct gatherer *gatherer, int edge, trk_vec3 origin, uint32_t count,
+                       struct branch *branch) {
+    const struct chunk *chunk = gatherer->cursor.chunk;
+    const float *x = chunk_swept_edges(chunk) + 3 * (size_t)chunk->stride * (size_t)edge +
+                     gatherer->cursor.section;
+    const float *y = x + chunk->stride;
+    trk_vec3 shift = v3_sub(chunk->origin, origin); /* exact, as both are on the lattice */
+    if (gatherer->forwards)
+        copy_points(branch->points + branch->steps, x, y, shift, count, 1);
+    else
+        copy_points(branch->points + branch->steps, x, y, shift, count, -1);
+    gatherer->cursor.section += gatherer->forwards ? count : -count;
+    branch->steps += count;
+}
+
+static void gather(const struct fold *fold, struct gatherer *gatherer, trk_vec3 origin,
+                   uint32_t window, struct branch *branch) {
+    if (gatherer->stopped)
+        return;
+    uint32_t end = branch->steps + steps_within_reach(fold, gatherer, window - branch->steps);
+    while (branch->steps < end &&
+           prepare_step(fold->mesh->tree, &gatherer->cursor, gatherer->forwards) &&
+           may_take_step(gatherer, fold->edge)) {
+        uint32_t count = gatherer->in_fold
+                             ? 1
+                             : count_clear_steps(&gatherer->cursor, fold->edge, gatherer->forwards,
+                                                 end - branch->steps);
+        assert(count > 0);
+        take_steps(gatherer, fold->edge, origin, count, branch);
+    }
+    gatherer->stopped = branch->steps < window || window == MAX_BRANCH_STEPS;
 }
 
 /* Looks in a window that grows until it is twice the size of what it finds. The cost so follows
