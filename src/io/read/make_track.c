@@ -2,6 +2,8 @@
  * loop. This fills in and guesses those from the knots, and tells of each guess in a notice. */
 #include "io/read/make_track.h"
 
+#include <assert.h>
+
 #include "base/fail.h"
 #include "track/shape/steps.h"
 
@@ -39,48 +41,55 @@ static void fill_between(trk_knot *first, trk_knot *last, size_t offset) {
     }
 }
 
-/* Fills a field's NaNs from the knots that have it, or with `fallback` if none has. Returns how
- * many it filled from other knots. */
-static size_t fill_gaps(draft *path, size_t offset, double fallback) {
+/* Fills a field's NaNs, of which there are `gaps`, from any knots that have it. Returns how many it
+ * filled. */
+static size_t fill_gaps(draft *path, size_t offset, size_t gaps) {
+    if (gaps == 0 || gaps == path->knot_count)
+        return 0;
     trk_knot *end = path->knots + path->knot_count;
     trk_knot *known = NULL;
-    size_t gaps = 0;
     for (trk_knot *knot = path->knots; knot < end; knot++) {
-        if (isnan(*field(knot, offset))) {
-            gaps++;
+        if (isnan(*field(knot, offset)))
             continue;
-        }
         for (trk_knot *early = path->knots; !known && early < knot; early++)
             *field(early, offset) = *field(knot, offset);
         if (known && known + 1 < knot)
             fill_between(known, knot, offset);
         known = knot;
     }
-    for (trk_knot *late = known ? known + 1 : path->knots; late < end; late++)
-        *field(late, offset) = known ? *field(known, offset) : fallback;
-    return known ? gaps : 0;
+    assert(known);
+    for (trk_knot *late = known + 1; late < end; late++)
+        *field(late, offset) = *field(known, offset);
+    return gaps;
 }
 
+/* A height or a bank that no knot has is 0. Such widths are left for set_missing_widths. */
 static void complete_knots(draft *path, double width, tally *told) {
     trk_vec3 min = {INFINITY, INFINITY, INFINITY};
     trk_vec3 max = v3_scale(min, -1);
-    bool gaps = false;
-    for (trk_knot *knot = path->knots; knot < path->knots + path->knot_count; knot++) {
+    size_t no_left = 0, no_right = 0, no_z = 0, no_bank = 0, count = path->knot_count;
+    for (trk_knot *knot = path->knots; knot < path->knots + count; knot++) {
         if (width > 0)
             knot->width_left = knot->width_right = width / 2;
-        gaps |= isnan(knot->position.z + knot->bank + knot->width_left + knot->width_right);
+        no_left += isnan(knot->width_left) != 0;
+        no_right += isnan(knot->width_right) != 0;
+        no_z += isnan(knot->position.z) != 0;
+        no_bank += isnan(knot->bank) != 0;
         min = v3_min(knot->position, min);
         max = v3_max(knot->position, max);
     }
     told->min = v3_min(min, told->min);
     told->max = v3_max(max, told->max);
-    if (!gaps)
-        return;
-    size_t left = fill_gaps(path, offsetof(trk_knot, width_left), NAN);
-    size_t right = fill_gaps(path, offsetof(trk_knot, width_right), NAN);
+    size_t left = fill_gaps(path, offsetof(trk_knot, width_left), no_left);
+    size_t right = fill_gaps(path, offsetof(trk_knot, width_right), no_right);
     told->filled += (left > right ? left : right) +
-                    fill_gaps(path, offsetof(trk_knot, position.z), 0) +
-                    fill_gaps(path, offsetof(trk_knot, bank), 0);
+                    fill_gaps(path, offsetof(trk_knot, position.z), no_z) +
+                    fill_gaps(path, offsetof(trk_knot, bank), no_bank);
+    for (size_t i = 0; i < count && (no_z == count || no_bank == count); i++) {
+        trk_knot *knot = &path->knots[i];
+        knot->position.z = no_z == count ? 0 : knot->position.z;
+        knot->bank = no_bank == count ? 0 : knot->bank;
+    }
 }
 
 static bool has_length(const draft *path) {
