@@ -4,6 +4,7 @@
 #include <assert.h>
 
 #define GAP_GRAINS 5.0
+#define FIRST_LOOK 0.8 /* of the way, as the car may gain speed */
 
 /* Distance is counted in chords of at least a grain, which jitter does not reach. */
 void tm_fixes_measure(fix_list *fixes) {
@@ -17,15 +18,19 @@ void tm_fixes_measure(fix_list *fixes) {
     }
 }
 
-/* The last fix from `from` on that has travelled less than `limit`, or `from`. */
-static size_t last_short_of(const fix_list *fixes, size_t from, double limit) {
-    size_t stride = 1;
-    for (; from + stride < fixes->count && fixes->at[from + stride].travelled < limit; stride *= 2)
-        from += stride;
-    while (stride /= 2)
-        if (from + stride < fixes->count && fixes->at[from + stride].travelled < limit)
-            from += stride;
-    return from;
+/* A fix from `from` on that has gone much of `distance`, but not all of it; or `from`. Each look at
+ * a long log is a cache miss, so the first is where the speed at `from` would lead. */
+static size_t stride_within(const fix_list *fixes, size_t from, double distance) {
+    const fix *at = &fixes->at[from];
+    size_t room = fixes->count - 1 - from;
+    double limit = at->travelled + distance, step = at[1].travelled - at->travelled;
+    size_t stride = step > 0 ? (size_t)lesser(FIRST_LOOK * distance / step, (double)room) : 1;
+    while (stride && !(at[stride].travelled < limit))
+        stride /= 2;
+    while (stride && 2 * stride <= room && at[stride].travelled < limit - distance / 2 &&
+           at[2 * stride].travelled < limit)
+        stride *= 2;
+    return from + stride;
 }
 
 size_t tm_fixes_next_near(const fix_list *fixes, size_t from, trk_vec3 point, double radius) {
@@ -34,7 +39,7 @@ size_t tm_fixes_next_near(const fix_list *fixes, size_t from, trk_vec3 point, do
         const fix *at = &fixes->at[from];
         double clear = v3_distance(fix_position(at), point) - radius - 2 * fixes->grain;
         if (clear > 0)
-            from = last_short_of(fixes, from, at->travelled + clear);
+            from = stride_within(fixes, from, clear);
         if (from + 1 < fixes->count && !fixes->at[from + 1].starts_drive &&
             step_distance(&fixes->at[from], point) <= radius)
             return from;
