@@ -146,6 +146,11 @@ NOT_INLINE void feed_outlet(struct sections *sections) {
         emit_ribbon(source, (struct output){(char *)outlet->vertices, false, false, 0});
 }
 
+static void feed_outlet_until(struct sections *sections, uint32_t end) {
+    while (!sections->with_centres && end >= sections->outlet.done + OUTLET_LAG)
+        feed_outlet(sections);
+}
+
 INLINE wide3 in_all_lanes(const float *planes) {
     return w3_of(wide_all(planes[0]), wide_all(planes[PLANE_FLOATS]),
                  wide_all(planes[2 * PLANE_FLOATS]));

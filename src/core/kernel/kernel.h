@@ -180,6 +180,8 @@ struct kernel {
     /* Repeats the last section to the end of its leaf, and sets the chunk's boxes and any slabs. */
     void (*bound)(struct chunk *chunk, float *edges, int edge_count);
 
+    /* Gives the outlet most of the sections before `end`, which nothing may change any more. */
+    void (*feed)(struct sections *sections, uint32_t end);
     /* Leaves out the vertices that the outlet has had. */
     void (*emit)(const struct sections *sections, const struct profile *profile,
                  const struct emit_options *options, void *vertices);

@@ -20,6 +20,7 @@ const struct kernel *KERNEL_NAME(void) {
                                          .sweep_run = sweep_careful_run,
                                          .mark_folds = mark_folds,
                                          .bound = bound_chunk,
+                                         .feed = feed_outlet_until,
                                          .emit = emit_chunk,
                                          .fence = stream_fence,
                                          .pick = pick_point,

@@ -194,6 +194,7 @@ static void sweep_careful_span(struct sweeper *sweeper, size_t index, uint32_t s
     }
     if (sweeper->span.flags & SPAN_MAY_FOLD)
         suspect(sweeper, joint, sweeper->section);
+    sweeper->settings->kernel->feed(sweeper->sections, sweeper->section);
 }
 
 /* `last` is the chunk's last live span. */
