@@ -213,8 +213,10 @@ bool ui_number(const char *label, double *value, double per_point, double min, d
 
 bool ui_text_box(const char *label, char *text, size_t size, bool focus) {
     begin_row(label);
-    if (focus)
+    if (focus) {
+        ImGui::SetWindowFocus();
         ImGui::SetKeyboardFocusHere();
+    }
     bool entered = ImGui::InputText(
         "", text, size, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
     ImGui::PopID();
