@@ -45,7 +45,7 @@ void click(ui_point place);
 void drag(ui_point from, ui_point to);
 void press_close_button(void);
 void set_window_mapped(bool mapped);
-void set_keyboard_layout(const char *layout); /* as setxkbmap names it */
+void set_keyboard_layout(const char *layout); /* and its variant, as setxkbmap names them */
 void drop_file(const char *file);
 
 /* Clicks in the scene and returns the row that is printed, by which time the viewer has taken every

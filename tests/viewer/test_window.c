@@ -151,18 +151,18 @@ static void shortcuts_follow_the_letters_of_the_layout(void **state) {
     (void)state;
     enum { AT_Q = 24, AT_X = 53 }; /* X's codes for the keys in those places on a US keyboard */
     xdotool("key shift");          /* the layout is set on the keyboard that was last used */
-    set_keyboard_layout("dvorak");
+    set_keyboard_layout("us dvorak");
     open_straight(SMALL "straight.csv");
     xdotool("key ctrl+%d", AT_Q); /* an apostrophe */
     assert_false(pick(AWAY).hit);
     xdotool("key ctrl+%d", AT_X);
     expect_exit(0);
 
-    set_keyboard_layout("ru");
+    set_keyboard_layout("ru ''");
     open_viewer(SMALL "straight.csv");
     xdotool("key ctrl+%d", AT_Q); /* Ctrl and a Cyrillic letter */
     expect_exit(0);
-    set_keyboard_layout("us");
+    set_keyboard_layout("us ''");
 }
 
 static void a_rewritten_file_is_reloaded_and_a_broken_one_is_not(void **state) {
