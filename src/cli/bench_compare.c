@@ -17,8 +17,8 @@ static int compare(const bench_results *old, const bench_results *now) {
     }
     const size_t *verdicts = counts.verdicts;
     if (counts.without_reference > 0)
-        report_notice("warning: a run from an older trackmesh has no repeats, so this is a rougher "
-                      "comparison");
+        report_notice("warning: some results have under three repeats, being slow or from an older "
+                      "trackmesh, so theirs is a rougher comparison");
     if (verdicts[BENCH_PEER_CHANGED] > 0)
         report_notice("warning: peers changed too, so one run had a busier or slower machine");
     printf("%zu compared: %zu slower, %zu faster, %zu of peers changed, %zu within the noise\n",

@@ -7,7 +7,7 @@
 /* A lost context reports an error for ever, so clearing the flags needs a bound. */
 enum { MAX_ERROR_FLAGS = 16 };
 
-static bool is_software(const char *renderer) {
+bool gpu_renderer_is_software(const char *renderer) {
     static const char *const names[] = {"llvmpipe", "softpipe", "swrast", "SwiftShader",
                                         "Software"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -41,7 +41,7 @@ bool gpu_driver_open(gpu_driver *driver, GLADloadfunc load, trk_error *error) {
         .vendor = (const char *)glGetString(GL_VENDOR),
         .renderer = renderer,
         .version = version,
-        .software = is_software(renderer),
+        .software = gpu_renderer_is_software(renderer),
         .buffer_storage = GLAD_GL_VERSION_4_4 || GLAD_GL_ARB_buffer_storage,
         .compute = GLAD_GL_VERSION_4_3,
         .pinned_memory = GLAD_GL_AMD_pinned_memory,

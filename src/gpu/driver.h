@@ -39,4 +39,7 @@ void gpu_driver_set_quiet(gpu_driver *driver, bool quiet);
 /* gpu_driver_check even if the driver is quiet, for when a call is known to have failed. */
 bool gpu_driver_take_error(gpu_driver *driver, const char *doing, trk_error *error);
 
+/* By the name that GL_RENDERER gives. */
+bool gpu_renderer_is_software(const char *renderer);
+
 #endif

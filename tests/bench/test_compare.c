@@ -66,14 +66,17 @@ static run simulate(const host *machine, double slowdown, uint64_t *random) {
     return made;
 }
 
-static bench_comparison compare_rows(bench_result *old, bench_result *now, size_t count) {
+static bench_comparison compare_runs(const bench_results *old, const bench_results *now) {
     FILE *stream = fopen("/dev/null", "w");
     require(stream);
-    bench_comparison counts =
-        bench_compare(stream, &(bench_results){.results = old, .result_count = count},
-                      &(bench_results){.results = now, .result_count = count});
+    bench_comparison counts = bench_compare(stream, old, now);
     fclose(stream);
     return counts;
+}
+
+static bench_comparison compare_rows(bench_result *old, bench_result *now, size_t count) {
+    return compare_runs(&(bench_results){.results = old, .result_count = count},
+                        &(bench_results){.results = now, .result_count = count});
 }
 
 /* In how many of the comparisons some result has this verdict. */
@@ -141,6 +144,37 @@ static void a_slowdown_that_the_peer_shares_is_the_machines(void **state) {
     assert_int_equal(counts.verdicts[BENCH_SLOWER], 0);
 }
 
+/* A busy cache slows both by a fifth in the first run, and the reference not at all. */
+static void a_slowdown_shows_beside_the_peer_when_the_reference_hides_it(void **state) {
+    (void)state;
+    uint64_t random = 1;
+    run old = simulate(&usual, 1, &random), now = old;
+    for (size_t i = 0; i < old.rows[0].repeats.count; i++) {
+        old.rows[0].repeats.items[i].time *= 1.2;
+        old.rows[1].repeats.items[i].time *= 1.2;
+        now.rows[1].repeats.items[i].time *= 1.3;
+    }
+    assert_int_equal(compare_rows(old.rows, now.rows, 2).verdicts[BENCH_SLOWER], 1);
+    assert_int_equal(compare_rows(old.rows + 1, now.rows + 1, 1).verdicts[BENCH_SLOWER], 0);
+}
+
+static size_t count_slower_frames(const char *renderer, double slowdown) {
+    uint64_t random = 1;
+    run old = simulate(&usual, 1, &random), now = simulate(&usual, slowdown, &random);
+    old.rows[1].unit = now.rows[1].unit = "ms/frame";
+    bench_results before = {.results = old.rows + 1, .result_count = 1};
+    bench_results after = {.results = now.rows + 1, .result_count = 1};
+    snprintf(after.machine.gl_renderer, sizeof after.machine.gl_renderer, "%s", renderer);
+    return compare_runs(&before, &after).verdicts[BENCH_SLOWER];
+}
+
+static void a_software_renderers_frames_may_swing_by_half(void **state) {
+    (void)state;
+    assert_int_equal(count_slower_frames("Some GPU", 1.5), 1);
+    assert_int_equal(count_slower_frames("llvmpipe (256 bits)", 1.5), 0);
+    assert_int_equal(count_slower_frames("llvmpipe (256 bits)", 2.5), 1);
+}
+
 /* The medians of trackmesh on one thread, on two, and of a peer, against a run where all were 1. */
 static size_t count_slower_without_repeats(double one, double two, double peer, size_t rows) {
     const bench_result plain = {
@@ -183,6 +217,8 @@ int main(void) {
         cmocka_unit_test(interruptions_raise_no_alarm_and_hide_no_slowdown),
         cmocka_unit_test(a_run_that_lost_half_its_cores_to_other_programs_cannot_tell),
         cmocka_unit_test(a_slowdown_that_the_peer_shares_is_the_machines),
+        cmocka_unit_test(a_slowdown_shows_beside_the_peer_when_the_reference_hides_it),
+        cmocka_unit_test(a_software_renderers_frames_may_swing_by_half),
         cmocka_unit_test(files_without_repeats_are_judged_against_their_peers),
         cmocka_unit_test(repeats_are_kept_evenly_from_the_whole_run),
     };

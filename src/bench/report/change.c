@@ -6,8 +6,10 @@
 /* As logarithms. No repeat within a run shows the floor: two processes differ by where their memory
  * happens to lie. */
 #define NOISE_FLOOR 0.12
+#define NOISE_FLOOR_BESIDE_PEERS 0.10
 #define SAME_SPEED 0.08
-#define INTERRUPTED 0.2
+#define INTERRUPTED 0.6 /* less may be a neighbour on the same core, which the reference can miss  \
+                         */
 
 #define STANDARD_ERRORS 3
 #define DEVIATIONS_IN_QUARTILE_RANGE 1.349 /* of a normal distribution */
@@ -21,7 +23,7 @@ typedef struct pairing {
 
 /* An interruption only ever adds time, so it shows as a repeat that others of its run far outdo. */
 static bench_repeats without_interrupted(const bench_repeats *all) {
-    bench_repeats kept = {0};
+    bench_repeats kept = {.share_lost = all->share_lost};
     for (const bench_repeat *repeat = all->items; repeat < all->items + all->count; repeat++) {
         size_t far_faster = 0;
         for (const bench_repeat *other = all->items; other < all->items + all->count; other++)
@@ -58,7 +60,7 @@ static void pair_up(pairing *pairs, const bench_repeats *old, const bench_repeat
     pairs->repeats = in_old < in_new ? in_old : in_new;
 }
 
-static bench_change estimate_from(pairing *pairs) {
+static bench_change estimate_from(pairing *pairs, double least_noise) {
     bench_sort(pairs->changes, pairs->count);
     bench_sort(pairs->drifts, pairs->count);
     double range = bench_quantile(pairs->changes, pairs->count, 0.75) -
@@ -66,8 +68,19 @@ static bench_change estimate_from(pairing *pairs) {
     double standard_error = range / DEVIATIONS_IN_QUARTILE_RANGE / sqrt((double)pairs->repeats);
     double drift = bench_quantile(pairs->drifts, pairs->count, 0.5);
     return (bench_change){.estimate = bench_quantile(pairs->changes, pairs->count, 0.5),
-                          .noise = NOISE_FLOOR + STANDARD_ERRORS * standard_error + drift,
+                          .noise = least_noise + STANDARD_ERRORS * standard_error + drift,
                           .has_reference = true};
+}
+
+static bench_change change_of_repeats(const bench_repeats *old, const bench_repeats *now,
+                                      double least_noise) {
+    pairing pairs;
+    pair_up(&pairs, old, now, SAME_SPEED);
+    if (pairs.repeats < MIN_PAIRED)
+        pair_up(&pairs, old, now, INFINITY);
+    bench_change change = estimate_from(&pairs, least_noise);
+    change.noise -= log1p(-(change.estimate > 0 ? now : old)->share_lost);
+    return change;
 }
 
 bench_change bench_estimate_change(const bench_result *old, const bench_result *now) {
@@ -77,11 +90,29 @@ bench_change bench_estimate_change(const bench_result *old, const bench_result *
                                   NOISE_FLOOR + log1p(old->timing.spread + now->timing.spread)};
     bench_repeats before = without_interrupted(&old->repeats),
                   after = without_interrupted(&now->repeats);
-    pairing pairs;
-    pair_up(&pairs, &before, &after, SAME_SPEED);
-    if (pairs.repeats < MIN_PAIRED)
-        pair_up(&pairs, &before, &after, INFINITY);
-    bench_change change = estimate_from(&pairs);
-    change.noise -= log1p(-(change.estimate > 0 ? now : old)->repeats.share_lost);
-    return change;
+    return change_of_repeats(&before, &after, NOISE_FLOOR);
+}
+
+/* Rescales each time, so that its ratio to the reference is its ratio to the geometric mean of the
+ * peers in that round. Returns false if they did not share their rounds. */
+static bool set_beside_peers(bench_repeats *repeats, const bench_result *const *peers,
+                             size_t count) {
+    for (size_t k = 0; k < count; k++) {
+        if (peers[k]->repeats.count != repeats->count)
+            return false;
+        for (size_t i = 0; i < repeats->count; i++)
+            repeats->items[i].time *=
+                pow(repeats->items[i].reference_us / peers[k]->repeats.items[i].time,
+                    1 / (double)count);
+    }
+    return count > 0 && repeats->count >= MIN_REPEATS;
+}
+
+bench_change bench_estimate_change_beside(const bench_result *old, const bench_result *now,
+                                          const bench_peers *peers) {
+    bench_repeats before = old->repeats, after = now->repeats;
+    if (!set_beside_peers(&before, peers->old, peers->count) ||
+        !set_beside_peers(&after, peers->now, peers->count))
+        return (bench_change){.noise = INFINITY};
+    return change_of_repeats(&before, &after, NOISE_FLOOR_BESIDE_PEERS);
 }

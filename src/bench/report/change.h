@@ -24,4 +24,17 @@ typedef struct bench_change {
 
 bench_change bench_estimate_change(const bench_result *old, const bench_result *now);
 
+enum { BENCH_MAX_PEERS = 16 };
+
+/* The peers that were timed in the same rounds as a result, in both runs. */
+typedef struct bench_peers {
+    const bench_result *old[BENCH_MAX_PEERS], *now[BENCH_MAX_PEERS];
+    size_t count;
+} bench_peers;
+
+/* The same, but of time over the peers' time in the same round, and with no repeat dropped. The
+ * noise is infinite if there are no peers or too few repeats. */
+bench_change bench_estimate_change_beside(const bench_result *old, const bench_result *now,
+                                          const bench_peers *peers);
+
 #endif

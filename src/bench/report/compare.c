@@ -1,6 +1,6 @@
-/* Comparing two runs. A result's change is judged against the fixed reference, and then against the
- * peers that were timed beside it, which also feel what the reference does not: a busy memory bus,
- * or a shared cache. */
+/* Comparing two runs. A result's change is judged against the peers that were timed beside it, as
+ * they also feel a busy memory bus or a shared cache. Where there are none, or they are too noisy,
+ * it is judged against the fixed reference. */
 #include "bench/report/compare.h"
 
 #include <string.h>
@@ -8,6 +8,7 @@
 #include "base/vec3.h"
 #include "bench/report/change.h"
 #include "bench/report/table.h"
+#include "gpu/driver.h"
 
 #define WORTH_SEEING 1.3 /* a slowdown that the noise should not hide */
 #define USUAL_SWING 1.5  /* of a shared host's speed, to allow for where nothing measured it */
@@ -21,17 +22,26 @@ static const bench_result *old_form(const two_runs *runs, const bench_result *re
     return old && strcmp(old->unit, result->unit) == 0 ? old : NULL;
 }
 
-/* The most that a peer beside the result moved in its direction, or NaN if there is no peer. With a
- * reference, a peer counts only if it moved by more than its own noise. */
-static double change_of_peers(const two_runs *runs, const bench_result *result, double direction) {
-    double most = NAN;
-    for (size_t i = 0; i < runs->now->result_count; i++) {
+static bench_peers peers_of(const two_runs *runs, const bench_result *result) {
+    bench_peers peers = {0};
+    for (size_t i = 0; i < runs->now->result_count && peers.count < BENCH_MAX_PEERS; i++) {
         const bench_result *peer = &runs->now->results[i];
         const bench_result *old =
             peer->peer && bench_are_rivals(peer, result) ? old_form(runs, peer) : NULL;
-        if (!old)
-            continue;
-        bench_change change = bench_estimate_change(old, peer);
+        if (old) {
+            peers.old[peers.count] = old;
+            peers.now[peers.count++] = peer;
+        }
+    }
+    return peers;
+}
+
+/* The most that a peer moved in a direction. With a reference, a peer counts only if it moved by
+ * more than its own noise. */
+static double change_of_peers(const bench_peers *peers, double direction) {
+    double most = 0;
+    for (size_t i = 0; i < peers->count; i++) {
+        bench_change change = bench_estimate_change(peers->old[i], peers->now[i]);
         double along = copysign(1, direction) * change.estimate;
         most = fmax(most, along > (change.has_reference ? change.noise : 0) ? along : 0);
     }
@@ -44,11 +54,16 @@ static bool also_ran_on_one_thread(const two_runs *runs, const bench_result *res
     return result->threads > 1 && bench_find_result(runs->now, &alone);
 }
 
-static bench_change widen_by_peers(const two_runs *runs, const bench_result *result,
-                                   bench_change change) {
-    double peers = change_of_peers(runs, result, change.estimate);
-    if (!isnan(peers))
-        change.noise += peers;
+static bench_change own_change(const two_runs *runs, const bench_result *old,
+                               const bench_result *result) {
+    const bench_peers peers = peers_of(runs, result);
+    bench_change change = bench_estimate_change(old, result);
+    bench_change beside = bench_estimate_change_beside(old, result, &peers);
+    /* If the two disagree in sign, it is rather the peers that changed. */
+    if (beside.noise < log(WORTH_SEEING) && beside.estimate * change.estimate > 0)
+        return beside;
+    if (peers.count > 0)
+        change.noise += change_of_peers(&peers, change.estimate);
     else if (!change.has_reference)
         change.noise += log(USUAL_SWING);
     /* No peer shows whether the other cores were free, so the result on one thread has to speak. */
@@ -56,6 +71,13 @@ static bench_change widen_by_peers(const two_runs *runs, const bench_result *res
         fabs(change.estimate) > change.noise)
         change.noise = fabs(change.estimate);
     return change;
+}
+
+/* A neighbour on the same core slows a software renderer far more than any peer or the reference.
+ */
+static bool is_drawn_in_software(const bench_results *run, const bench_result *result) {
+    return strcmp(result->unit, "ms/frame") == 0 && !result->peer &&
+           gpu_renderer_is_software(run->machine.gl_renderer);
 }
 
 static bench_verdict judge(bench_change change, bool is_peer) {
@@ -93,9 +115,10 @@ bench_comparison bench_compare(FILE *stream, const bench_results *old, const ben
             counts.only_new++;
             continue;
         }
-        bench_change change = bench_estimate_change(before, after);
-        if (!after->peer)
-            change = widen_by_peers(&runs, after, change);
+        bench_change change =
+            after->peer ? bench_estimate_change(before, after) : own_change(&runs, before, after);
+        if (is_drawn_in_software(now, after))
+            change.noise += log(USUAL_SWING);
         bench_verdict verdict = judge(change, after->peer);
         counts.shared++;
         counts.verdicts[verdict]++;
