@@ -6,7 +6,7 @@
 /* As logarithms. No repeat within a run shows the floor: two processes differ by where their memory
  * happens to lie. */
 #define NOISE_FLOOR 0.12
-#define NOISE_FLOOR_BESIDE_PEERS 0.10
+#define NOISE_FLOOR_BESIDE_PEERS 0.09
 #define SAME_SPEED 0.08
 #define INTERRUPTED 0.6 /* less may be a neighbour on the same core, which the reference can miss  \
                          */
