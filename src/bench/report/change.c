@@ -8,8 +8,7 @@
 #define NOISE_FLOOR 0.12
 #define NOISE_FLOOR_BESIDE_PEERS 0.09
 #define SAME_SPEED 0.08
-#define INTERRUPTED 0.6 /* less may be a neighbour on the same core, which the reference can miss  \
-                         */
+#define INTERRUPTED 0.6 /* less may be a neighbour on the core, unfelt by the reference */
 
 #define STANDARD_ERRORS 3
 #define DEVIATIONS_IN_QUARTILE_RANGE 1.349 /* of a normal distribution */

@@ -73,8 +73,7 @@ static bench_change own_change(const two_runs *runs, const bench_result *old,
     return change;
 }
 
-/* A neighbour on the same core slows a software renderer far more than any peer or the reference.
- */
+/* A neighbour on the same core slows a software renderer far more than it does any peer. */
 static bool is_drawn_in_software(const bench_results *run, const bench_result *result) {
     return strcmp(result->unit, "ms/frame") == 0 && !result->peer &&
            gpu_renderer_is_software(run->machine.gl_renderer);
