@@ -7,11 +7,9 @@
 #include "gpu/fixture.h"
 #include "platform/clock.h"
 
-/* llvmpipe draws as it is called. zink on lavapipe queues its draws, as a GPU's driver does.
- * Left to reorder commands, that of Mesa 25.0 has a fault of its own, which `staging` meets. */
+/* llvmpipe draws as it is called. zink on lavapipe queues its draws, as a GPU's driver does. */
 #define LLVMPIPE "GALLIUM_DRIVER=llvmpipe LIBGL_ALWAYS_SOFTWARE=1"
 #define ZINK "GALLIUM_DRIVER=zink LIBGL_ALWAYS_SOFTWARE=1"
-#define ZINK_IN_ORDER ZINK " ZINK_DEBUG=noreorder"
 #define REDUCED(version)                                                                           \
     LLVMPIPE " MESA_GL_VERSION_OVERRIDE=" version " MESA_EXTENSION_OVERRIDE='"                     \
              "-GL_ARB_buffer_storage -GL_ARB_compute_shader -GL_AMD_pinned_memory -GL_KHR_debug'"
@@ -66,9 +64,17 @@ static size_t count_passes(const json_t *root) {
     return passes;
 }
 
+/* `staging` fails on the zink of Mesa 25.0, unless that is kept from reordering commands. */
+static const char *sound_zink(void) {
+    json_t *root = run_for_json(ZINK, "verify --strategy sub-data --workload drag --json");
+    bool is_faulty = strstr(text_of(root, "gl_version"), "Mesa 25.0.") != NULL;
+    json_decref(root);
+    return is_faulty ? ZINK " ZINK_DEBUG=noreorder" : ZINK;
+}
+
 static void every_pair_passes_on_a_driver_that_catches_the_control(void **state) {
     (void)state;
-    json_t *root = run_for_json(ZINK_IN_ORDER, "verify --json");
+    json_t *root = run_for_json(sound_zink(), "verify --json");
     assert_contains(text_of(root, "gl_renderer"), "zink");
     assert_contains(text_of(root, "gl_version"), "Mesa");
     assert_true(strlen(text_of(root, "gl_vendor")) > 0);
