@@ -31,9 +31,10 @@ void tm_release_aligned(const trk_allocator *allocator, void *memory);
 bool tm_grow(const trk_allocator *allocator, void *items_address, size_t *capacity, size_t count,
              size_t item_size);
 
-/* Starts to bring memory into the cache. It need not be valid, as nothing is read. */
-static inline void fetch_ahead(const void *first, size_t bytes) {
-    for (size_t offset = 0; offset <= bytes; offset += CACHE_LINE)
+/* Starts to bring memory into the cache, a line for each CACHE_LINE bytes. It need not be valid, as
+ * nothing is read. */
+static inline void fetch_lines(const void *first, size_t bytes) {
+    for (size_t offset = 0; offset < bytes; offset += CACHE_LINE)
         __builtin_prefetch((const char *)first + offset);
 }
 

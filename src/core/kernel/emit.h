@@ -146,7 +146,7 @@ NOT_INLINE void feed_outlet(struct sections *sections) {
         emit_ribbon(source, (struct output){(char *)outlet->vertices, false, false, 0});
 }
 
-static void feed_outlet_until(struct sections *sections, uint32_t end) {
+INLINE void feed_outlet_until(struct sections *sections, uint32_t end) {
     while (!sections->with_centres && end >= sections->outlet.done + OUTLET_LAG)
         feed_outlet(sections);
 }

@@ -27,17 +27,17 @@ INLINE enum pick_outcome test_triangle(const struct chunk *chunk, uint32_t trian
     return PICK_ONE;
 }
 
-/* Writes the corners and the point of `hit`, unless it misses. */
-static enum pick_outcome pick_point(const struct tree *tree, double step, double x, double y,
-                                    struct surface_point *found, trk_hit *hit) {
+/* Lists the chunks that may hold the point. Returns how many, or FANOUT + 1 if they do not fit. */
+INLINE size_t list_chunks(const struct tree *tree, double x, double y,
+                          const struct chunk *chunks[FANOUT]) {
+    if (tree->chunk_count == 1) { /* among many short paths, its node would be a cache miss */
+        chunks[0] = tree->first;
+        return 1;
+    }
     const struct local_point in_tree = point_in_tree(tree, x, y, 0);
     const struct node *waiting[MAX_TREE_HEIGHT * FANOUT], *node = &tree->nodes[tree->root];
-    const struct chunk *chunks[FANOUT];
     size_t waiting_count = 0, chunk_count = 0;
-    found->chunk = NULL;
-    if (tree->chunk_count == 1) /* among many short paths, its node would be a cache miss */
-        chunks[chunk_count++] = tree->first;
-    while (tree->chunk_count > 1) {
+    for (;;) {
         uint32_t slots = boxes_round(&node->boxes, in_tree.x, in_tree.y);
         if (slots && node->height) {
             const struct entry *entries = node->entries;
@@ -48,13 +48,23 @@ static enum pick_outcome pick_point(const struct tree *tree, double step, double
         }
         for (; slots; slots &= slots - 1) {
             if (chunk_count == FANOUT)
-                return PICK_SEVERAL;
+                return FANOUT + 1;
             chunks[chunk_count++] = node->entries[__builtin_ctz(slots)].chunk;
         }
         if (!waiting_count)
-            break;
+            return chunk_count;
         node = waiting[--waiting_count];
     }
+}
+
+/* Writes the corners and the point of `hit`, unless it misses. */
+static enum pick_outcome pick_point(const struct tree *tree, double step, double x, double y,
+                                    struct surface_point *found, trk_hit *hit) {
+    const struct chunk *chunks[FANOUT];
+    size_t chunk_count = list_chunks(tree, x, y, chunks);
+    found->chunk = NULL;
+    if (chunk_count > FANOUT)
+        return PICK_SEVERAL;
     while (chunk_count) {
         const struct chunk *chunk = chunks[--chunk_count];
         struct local_point at = point_in_chunk(chunk, x, y, (float)(ROUNDING_STEPS * step));

@@ -38,12 +38,6 @@ struct group {
     bool fetches;
 };
 
-INLINE void fetch_lines(const void *start, size_t bytes) {
-    UNROLLED
-    for (size_t done = 0; done < bytes; done += CACHE_LINE)
-        __builtin_prefetch((const char *)start + done);
-}
-
 /* A point whose finds have no room is left to the caller. */
 INLINE bool has_room(struct group group, size_t count, const struct lead *lead) {
     if (count > MOST_LEADS)

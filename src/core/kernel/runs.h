@@ -145,8 +145,8 @@ INLINE void sweep_runs(struct sections *sections, const struct runs *runs, size_
             lanes.runs = wide_widen(run) - run[0];
             sweep_vector(sweep, lanes, i, numbers, kind, with_centres);
         }
-        if (!with_centres && are_final && i >= sections->outlet.done + OUTLET_LAG)
-            feed_outlet(sections);
+        if (are_final)
+            feed_outlet_until(sections, (uint32_t)i);
     }
 }
 

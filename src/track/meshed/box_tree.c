@@ -7,7 +7,7 @@
 #include "base/vec3.h"
 #include "platform/memory.h"
 
-enum { FANOUT = BOX_TREE_FANOUT, CONTENT_BYTES = 256 };
+enum { FANOUT = BOX_TREE_FANOUT, CONTENT_BYTES = 5 * CACHE_LINE };
 
 typedef struct box_item {
     box3 bounds;
@@ -250,8 +250,8 @@ static unsigned children_touching(const box_node *node, const box3 *bounds) {
 static void search_node(const box_tree *tree, size_t level, size_t index, const box3 *bounds,
                         box_visitor *visit, void *context) {
     const box_node *node = node_at(tree, level, index);
-    if (level == 0)
-        fetch_ahead(&tree->slots[index * FANOUT], FANOUT * sizeof(box_slot));
+    if (level == 0) /* and a line more, as slots are not aligned */
+        fetch_lines(&tree->slots[index * FANOUT], FANOUT * sizeof(box_slot) + CACHE_LINE);
     bool any_height = bounds->min.z == -INFINITY && bounds->max.z == INFINITY;
     for (unsigned left = children_touching(node, bounds); left; left &= left - 1) {
         size_t i = (size_t)__builtin_ctz(left), child = index * FANOUT + i;
@@ -263,7 +263,7 @@ static void search_node(const box_tree *tree, size_t level, size_t index, const 
         }
         const box_slot *slot = &tree->slots[child];
         if (slot->content)
-            fetch_ahead(slot->content, CONTENT_BYTES);
+            fetch_lines(slot->content, CONTENT_BYTES);
         visit(context, slot->id);
     }
 }

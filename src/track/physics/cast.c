@@ -74,7 +74,7 @@ static inline void test_cell(cast *ray, const cell *at, double start) {
     const local_ray local = {{origin[ray->axes[0]], origin[ray->axes[1]], origin[ray->axes[2]]},
                              {ray->shear[0], ray->shear[1], ray->shear[2]}};
     const triangle_block *blocks = &ray->collider->blocks[at->first_block];
-    fetch_ahead(blocks, FETCHED_BLOCKS * sizeof *blocks);
+    fetch_lines(blocks, FETCHED_BLOCKS * sizeof *blocks);
     double length = lesser(ray->distance - start, FLT_MAX / 2);
     float lowest = (float)(from.z + length * lesser(ray->direction.z, 0));
     lanes nearest = (lanes){0} + (float)length;
