@@ -38,7 +38,7 @@ Meaning = _struct(
 PathDetails = _struct(
     "trk_path_details", name=c_char_p, profile=Profile, channels=POINTER(Channel),
     channel_count=size, meanings=POINTER(Meaning), props=pointer, prop_count=size,
-    reserved=c_uint64 * 1)
+    user_keys=pointer)
 TrackInfo = _struct(
     "trk_track_info", path_count=size, origin=doubles, notices=POINTER(c_char_p),
     notice_count=size, guessed_width=c_double, notice_kinds=pointer, host=pointer,
@@ -47,7 +47,7 @@ TrackInfo = _struct(
 ReadDesc = _struct(
     "trk_read_desc", width=c_double, closure=c_int, up=c_int, curve=POINTER(c_int),
     frame=POINTER(c_int), profile=pointer, columns=c_char_p, origin=doubles, progress=pointer * 2,
-    host=pointer, cancelled=pointer, reserved=c_uint64 * 6)
+    host=pointer, cancelled=pointer, textures_from=c_char_p, reserved=c_uint64 * 5)
 ShapeDesc = _struct(
     "trk_shape_desc", scale=c_double, lap=size, gate=doubles, flat=c_bool, fit=doubles,
     reverse=c_bool, start=c_double, junctions=c_bool, heights=POINTER(c_int),
@@ -56,9 +56,10 @@ MeshDesc = _struct(
     "trk_mesh_desc", subdivisions=c_uint32, max_error=c_double, typical_width=c_double,
     profile=Profile, threads=c_uint32, isa=c_int, host=pointer, reserved=c_uint64 * 7)
 WriteDesc = _struct(
-    "trk_write_desc", format=c_char_p, mesh=MeshDesc, z_up=c_bool, step=c_double,
+    "trk_write_desc", format=c_char_p, mesh=MeshDesc, z_up=c_bool, force=c_bool, step=c_double,
     progress=pointer * 2, cancelled=pointer, tile=c_double, collider=c_uint64,
-    keep_origin=c_uint64, lines=pointer, line_count=size, reserved=c_uint64 * 2)
+    keep_origin=c_uint64, lines=pointer, line_count=size, textures_from=c_char_p,
+    keep=POINTER(c_char_p))
 
 MeshedDesc = _struct(
     "trk_meshed_desc", mesh=MeshDesc, progress=pointer * 2, cancelled=pointer,
@@ -115,6 +116,8 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "trk_track_read": (pointer, c_char_p, pointer, pointer),
     "trk_track_shape": (c_bool, pointer, pointer, pointer),
     "trk_track_write": (c_bool, pointer, c_char_p, pointer, pointer),
+    "trk_track_keeps_user_keys": (c_bool, pointer, pointer),
+    "trk_track_may_overwrite": (c_bool, pointer, c_char_p, pointer),
     "trk_track_destroy": (None, pointer),
     "trk_track_describe": (TrackInfo, pointer),
     "trk_track_path": (pointer, pointer, size),

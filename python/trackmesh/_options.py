@@ -1,6 +1,7 @@
 """Keywords as the library's option structs. They are the program's shape options."""
 
 import ctypes
+import os
 from typing import Any, Literal
 
 from numpy.typing import ArrayLike
@@ -28,6 +29,7 @@ class Options:
         up: str | None = None,
         columns: str | None = None,
         origin: ArrayLike | None = None,
+        textures_from: FileName | None = None,
         subdivisions: int | None = None,
         max_error: float | None = None,
         threads: int | None = None,
@@ -42,10 +44,14 @@ class Options:
             frame=choice(frame, "frame", "auto", "fixed", "transport"),
             columns=None if columns is None else encode(columns, "columns"),
             origin=pair(origin, "origin"),
+            textures_from=None if textures_from is None else encode(textures_from, "textures_from"),
         )
+        self.inputs: tuple[bytes, ...] = ()  # files that are read, of which the track does not know
         if profile is not None:
             self.read.profile = call(library.trk_profile_read, encode(profile, "profile"))
             self._profile = Handle(self.read.profile, library.trk_profile_destroy)
+            if os.path.isfile(profile):
+                self.inputs = (os.path.realpath(encode(profile, "profile")),)
         self.mesh = abi.MeshDesc(
             subdivisions=count(subdivisions, "subdivisions"),
             max_error=positive(max_error, "max_error"),

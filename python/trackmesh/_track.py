@@ -3,7 +3,7 @@
 import threading
 import warnings
 from collections.abc import Mapping
-from ctypes import byref
+from ctypes import byref, c_char_p
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -65,6 +65,7 @@ class Track:
 
     _track: Handle
     _mesh_desc: Any
+    _inputs: tuple[bytes, ...]
     _lazy_meshed: Handle | None
     _lock: threading.Lock  # held while a mesh joins or leaves the track's paths
 
@@ -72,11 +73,14 @@ class Track:
         raise TypeError("make a track with trackmesh.read or Track.from_points")
 
     @classmethod
-    def _adopt(cls, address: int, mesh_desc: Any, shape: Any = None) -> "Track":
+    def _adopt(
+        cls, address: int, mesh_desc: Any, shape: Any = None, inputs: tuple[bytes, ...] = ()
+    ) -> "Track":
         """Takes a new C track, reshapes it, and warns the caller's caller of its notices."""
         track = cls.__new__(cls)
         track._track = Handle(address, library.trk_track_destroy)
         track._mesh_desc, track._lazy_meshed, track._lock = mesh_desc, None, threading.Lock()
+        track._inputs = inputs
         if shape is not None:
             call(library.trk_track_shape, track._track, byref(shape))
         for notice in track.notices:
@@ -129,17 +133,19 @@ class Track:
         listed = (abi.Channel * len(columns))(*((key, array.ctypes.data) for key, array in columns))
         arguments = (packed(knots), len(knots), encode(name, "name"), listed, len(listed))
         address = call(library.tm_py_track_from, *arguments, byref(chosen.read))
-        return cls._adopt(address, chosen.mesh, chosen.shape)
+        return cls._adopt(address, chosen.mesh, chosen.shape, chosen.inputs)
 
     def shape(self, **steps: Any) -> "Track":
         """A new track, by scale, lap, gate, flat, fit, reverse, start, junctions, heights."""
         desc = shape_desc(**steps)
-        return self._adopt(call(library.tm_py_track_copy, self._track), self._mesh_desc, desc)
+        address = call(library.tm_py_track_copy, self._track)
+        return self._adopt(address, self._mesh_desc, desc, self._inputs)
 
     def fit(self, max_error: float) -> "Track":
         """A new track of few knots and continuous curvature, within `max_error` of every point."""
         desc = shape_desc(fit=float(max_error))
-        return self._adopt(call(library.tm_py_track_copy, self._track), self._mesh_desc, desc)
+        address = call(library.tm_py_track_copy, self._track)
+        return self._adopt(address, self._mesh_desc, desc, self._inputs)
 
     @property
     def _meshed(self) -> Handle:
@@ -264,8 +270,14 @@ class Track:
         tile: float | None = None,
         collider: bool = False,
         keep_origin: bool = False,
+        textures_from: FileName | None = None,
+        force: bool = False,
     ) -> None:
-        """Saves or exports, as `trackmesh export` does. The name's ending gives the format."""
+        """Saves or exports, as `trackmesh export` does. The name's ending gives the format.
+
+        It never replaces an input, except a track file with itself. Without `force`, it refuses
+        that too if the file has changed since it was read, or would lose keys of your own.
+        """
         desc = abi.WriteDesc(
             format=None if format is None else encode(format, "format"),
             mesh=self._mesh_desc,
@@ -274,9 +286,19 @@ class Track:
             tile=positive(tile, "tile"),
             collider=bool(collider),
             keep_origin=bool(keep_origin),
+            textures_from=None if textures_from is None else encode(textures_from, "textures_from"),
+            force=bool(force),
+            keep=(c_char_p * (len(self._inputs) + 1))(*self._inputs),
         )
+        name = encode(file, "file")
+        is_track_file = (desc.format or name).lower().endswith(b".json")
+        if is_track_file and library.trk_track_may_overwrite(self._track, name, None):
+            try:
+                call(library.trk_track_keeps_user_keys, self._track)
+            except InputError as loss:
+                warnings.warn(str(loss), Notice, stacklevel=2)
         with self._lock:
-            call(library.trk_track_write, self._track, encode(file, "file"), byref(desc))
+            call(library.trk_track_write, self._track, name, byref(desc))
 
     def __copy__(self) -> "Track":
         return self
@@ -291,13 +313,13 @@ class Track:
 def read(file: FileName, **options: Any) -> Track:
     """Reads any file that the program does. The keywords are its shape options.
 
-    For reading: width, closed, curve, frame, profile, up, columns, and origin, which is that of
-    another track whose frame this one is to share. For reshaping: scale, lap, gate, flat, fit,
-    reverse, start, junctions, heights. For meshing: subdivisions, max_error, threads.
+    For reading: width, closed, curve, frame, profile, up, columns, textures_from, and origin, which
+    is that of another track whose frame this one is to share. For reshaping: scale, lap, gate,
+    flat, fit, reverse, start, junctions, heights. For meshing: subdivisions, max_error, threads.
     """
     chosen = Options(**options)
     address = call(library.trk_track_read, encode(file, "file"), byref(chosen.read))
-    return Track._adopt(address, chosen.mesh, chosen.shape)
+    return Track._adopt(address, chosen.mesh, chosen.shape, chosen.inputs)
 
 
 def _column(values: ArrayLike, what: str, count: int) -> Floats:

@@ -7,6 +7,7 @@
 #include "track/props.h"
 #include "track/text.h"
 #include "track/track.h"
+#include "track/user_keys.h"
 
 trk_path *trk_track_path(const trk_track *track, size_t index) {
     assert(index < track->path_count);
@@ -22,7 +23,8 @@ trk_path_details trk_track_details(const trk_track *track, size_t index) {
                               .channel_count = entry->channels.count,
                               .meanings = entry->channels.meanings,
                               .props = entry->props,
-                              .prop_count = entry->prop_count};
+                              .prop_count = entry->prop_count,
+                              .user_keys = entry->user_keys};
 }
 
 /* ---- One path's own data --------------------------------------------------------------------- */
@@ -63,7 +65,9 @@ static bool fill_path(track_path *entry, const trk_host *host, trk_path_desc des
     return entry->profile &&
            tm_props_clone(&entry->props, details->props, details->prop_count, &host->allocator,
                           error) &&
-           copy_channels(&entry->channels, details, desc.knot_count, error);
+           copy_channels(&entry->channels, details, desc.knot_count, error) &&
+           tm_path_keys_clone(&entry->user_keys, details->user_keys, entry->path, &host->allocator,
+                              error);
 }
 
 static void free_path(track_path *entry, const trk_allocator *allocator) {
@@ -72,6 +76,7 @@ static void free_path(track_path *entry, const trk_allocator *allocator) {
     tm_release(allocator, entry->profile);
     tm_release(allocator, entry->props);
     tm_channels_free(&entry->channels);
+    tm_path_keys_free(entry->user_keys, allocator);
 }
 
 bool trk_track_rename_path(trk_track *track, size_t index, const char *name, trk_error *error) {
@@ -190,8 +195,10 @@ bool trk_track_splice(trk_track *track, size_t index, size_t first, size_t remov
     if (knot_count > remove_count && knot_count <= TRK_MAX_KNOTS &&
         !tm_channels_reserve(set, old_count + knot_count - remove_count))
         return fail_memory(error);
+    tm_path_keys_before_splice(track->paths[index].user_keys, first, remove_count);
     if (!trk_path_splice(path, first, remove_count, knots, knot_count, error))
         return false;
+    tm_path_keys_after_splice(track->paths[index].user_keys, first, remove_count, knot_count);
     note_change(track, track->paths[index].id);
 
     size_t tail = old_count - first - remove_count;

@@ -37,6 +37,7 @@ static trk_profile *copy_profile(struct block *block, const trk_profile *profile
         trk_material material = profile->materials[i];
         material.name = block_copy_text(block, material.name);
         material.texture = block_copy_text(block, material.texture);
+        material.user_keys = block_copy_text(block, material.user_keys);
         if (materials)
             materials[i] = material;
     }

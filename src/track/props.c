@@ -27,8 +27,11 @@ static trk_prop_row *copy_rows(struct block *block, const trk_prop_row *rows, si
     trk_prop_row *copy = block_copy(block, rows, count * sizeof *rows);
     for (size_t i = 0; i < count; i++) {
         const char *name = block_copy_text(block, rows[i].name);
-        if (copy)
+        const char *user_keys = block_copy_text(block, rows[i].user_keys);
+        if (copy) {
             copy[i].name = name;
+            copy[i].user_keys = user_keys;
+        }
     }
     return copy;
 }

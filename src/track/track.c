@@ -3,6 +3,7 @@
 
 #include "base/fail.h"
 #include "platform/memory.h"
+#include "track/block.h"
 #include "track/geo.h"
 #include "track/text.h"
 
@@ -31,26 +32,37 @@ static bool check_settings(const trk_track_settings *settings, trk_error *error)
     return !settings->picture || check_picture(settings->picture, error);
 }
 
-/* A file's name is bytes, and need not be UTF-8. */
-static char *copy_file_name(const trk_allocator *allocator, const char *name) {
-    size_t size = strlen(name) + 1;
-    char *copy = tm_allocate(allocator, size, 1);
-    return copy ? memcpy(copy, name, size) : NULL;
+typedef struct setting_texts {
+    const char *picture_file, *picture_keys, *user_keys, *origin_keys;
+} setting_texts;
+
+static setting_texts copy_texts(struct block *block, const trk_track_settings *settings) {
+    const trk_picture *picture = settings->picture;
+    setting_texts copy;
+    copy.picture_file = block_copy_text(block, picture ? picture->file : NULL);
+    copy.picture_keys = block_copy_text(block, picture ? picture->user_keys : NULL);
+    copy.user_keys = block_copy_text(block, settings->user_keys);
+    copy.origin_keys = block_copy_text(block, settings->origin_user_keys);
+    return copy;
 }
 
 bool trk_track_set_settings(trk_track *track, const trk_track_settings *settings,
                             trk_error *error) {
     if (!check_settings(settings, error))
         return false;
-    trk_picture picture = {0};
-    if (settings->picture) {
-        picture = *settings->picture;
-        picture.file = copy_file_name(&track->host.allocator, picture.file);
-        if (!picture.file)
-            return fail_memory(error);
-    }
-    tm_release(&track->host.allocator, (char *)track->picture.file);
-    track->picture = picture;
+    struct block block = {0};
+    copy_texts(&block, settings);
+    if (block.size > 0 && !(block.memory = tm_allocate(&track->host.allocator, block.size, 1)))
+        return fail_memory(error);
+    block.size = 0;
+    setting_texts texts = copy_texts(&block, settings);
+    tm_release(&track->host.allocator, track->texts);
+    track->texts = block.memory;
+    track->picture = settings->picture ? *settings->picture : (trk_picture){0};
+    track->picture.file = texts.picture_file;
+    track->picture.user_keys = texts.picture_keys;
+    track->user_keys = texts.user_keys;
+    track->origin_keys = texts.origin_keys;
     track->placed = settings->origin != NULL;
     track->origin = settings->origin ? *settings->origin : (trk_origin){0};
     track->has_gate = settings->gate != NULL;
@@ -63,7 +75,9 @@ trk_track_settings trk_track_get_settings(const trk_track *track) {
     return (trk_track_settings){.origin = track->placed ? &track->origin : NULL,
                                 .gate = track->has_gate ? &track->gate : NULL,
                                 .picture = track->picture.file ? &track->picture : NULL,
-                                .junctions = track->junctions};
+                                .junctions = track->junctions,
+                                .user_keys = track->user_keys,
+                                .origin_user_keys = track->origin_keys};
 }
 
 trk_track *trk_track_create_with(const trk_track_settings *settings, const trk_host *host,
@@ -88,9 +102,33 @@ trk_track *trk_track_create(const trk_origin *origin, trk_error *error) {
     return trk_track_create_with(&(trk_track_settings){.origin = origin}, NULL, error);
 }
 
+bool tm_track_add_source(trk_track *track, const source_file *file, trk_error *error) {
+    for (size_t i = 0; i < track->source_count; i++)
+        if (is_same_inode(&track->sources[i].status, &file->status))
+            return true;
+    const trk_allocator *allocator = &track->host.allocator;
+    if (!RESERVE(allocator, track->sources, track->source_capacity, track->source_count + 1))
+        return fail_memory(error);
+    source_file copy = *file;
+    if (file->name) { /* it is bytes, and need not be UTF-8 */
+        size_t size = strlen(file->name) + 1;
+        if (!(copy.name = tm_allocate(allocator, size, 1)))
+            return fail_memory(error);
+        memcpy(copy.name, file->name, size);
+    }
+    track->sources[track->source_count++] = copy;
+    return true;
+}
+
 trk_track *tm_track_create_like(const trk_track *track, trk_error *error) {
     trk_track_settings settings = trk_track_get_settings(track);
-    return trk_track_create_with(&settings, &track->host, error);
+    trk_track *like = trk_track_create_with(&settings, &track->host, error);
+    for (size_t i = 0; like && i < track->source_count; i++)
+        if (!tm_track_add_source(like, &track->sources[i], error)) {
+            trk_track_destroy(like);
+            return NULL;
+        }
+    return like;
 }
 
 void trk_track_destroy(trk_track *track) {
@@ -103,7 +141,10 @@ void trk_track_destroy(trk_track *track) {
     tm_change_log_free(&track->changes, &allocator);
     tm_release(&allocator, track->paths);
     tm_release(&allocator, track->id_uses);
-    tm_release(&allocator, (char *)track->picture.file);
+    tm_release(&allocator, track->texts);
+    for (size_t i = 0; i < track->source_count; i++)
+        tm_release(&allocator, track->sources[i].name);
+    tm_release(&allocator, track->sources);
     tm_release(&allocator, track);
 }
 

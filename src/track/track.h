@@ -7,6 +7,7 @@
 
 #include <trackmesh/io.h>
 
+#include "platform/file.h"
 #include "track/change_log.h"
 #include "track/channels.h"
 
@@ -17,6 +18,7 @@ typedef struct track_path {
     trk_prop_row *props;
     size_t prop_count;
     channel_set channels;
+    trk_path_keys *user_keys; /* may be NULL */
     uint32_t id;
     uint64_t inserted; /* the revision of the track's log that brought it */
 } track_path;
@@ -31,6 +33,13 @@ typedef struct notice_list {
     trk_notice_kind *kinds;
     size_t count, text_capacity, kind_capacity;
 } notice_list;
+
+/* A regular file that the track was read from, and that writing must not destroy. */
+typedef struct source_file {
+    char *name;         /* absolute; NULL for standard input */
+    struct stat status; /* when it was read, or last saved */
+    bool is_track_file;
+} source_file;
 
 struct trk_track {
     trk_host host;
@@ -47,6 +56,11 @@ struct trk_track {
     trk_origin origin;
     trk_vec3 gate;
     trk_picture picture; /* its file is NULL if there is none */
+    const char *user_keys, *origin_keys;
+    char *texts; /* one block, with those of the settings */
+
+    source_file *sources; /* the file that was opened, and then the profile files that it names */
+    size_t source_count, source_capacity;
 
     notice_list notices;
     double guessed_width;
@@ -58,8 +72,11 @@ static inline const track_path *track_path_by_id(const trk_track *track, uint32_
     return index == NO_ID ? NULL : &track->paths[index];
 }
 
-/* A track of no paths or notices, with this one's settings and host. Errors: MEMORY. */
+/* A track of no paths or notices, with this one's settings, sources and host. Errors: MEMORY. */
 trk_track *tm_track_create_like(const trk_track *track, trk_error *error);
+
+/* Adds a copy, unless the track has it already. Errors: MEMORY. */
+bool tm_track_add_source(trk_track *track, const source_file *file, trk_error *error);
 
 /* Replaces the track's paths with those of `donor`, which has the same host and is left with none.
  * Errors: MEMORY. */

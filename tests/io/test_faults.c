@@ -129,6 +129,22 @@ static void reading_takes_its_memory_from_the_host(void **state) {
     for_each_sample(read_with_a_host);
 }
 
+static bool try_saving_with_keys(void *context, trk_error *error) {
+    trk_track *track = trk_track_read(context, NULL, error);
+    trk_path_details own = track ? trk_track_details(track, 0) : (trk_path_details){0};
+    bool done = track && trk_track_merge_user_keys(track, 0, &own, error) &&
+                trk_track_shape(track, &(trk_shape_desc){.flat = true}, error) &&
+                trk_track_keeps_user_keys(track, error) &&
+                trk_track_write(track, "keys.json", NULL, error);
+    trk_track_destroy(track);
+    return done;
+}
+
+static void keeping_the_users_keys_survives_each_failed_allocation(void **state) {
+    (void)state;
+    fail_each_allocation(try_saving_with_keys, SEEDS "json/user-keys.json", NULL);
+}
+
 typedef struct subject {
     trk_track *track;
     trk_mesh *meshes[2];
@@ -251,6 +267,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reading_survives_each_failed_allocation),
         cmocka_unit_test(reading_takes_its_memory_from_the_host),
+        cmocka_unit_test(keeping_the_users_keys_survives_each_failed_allocation),
         cmocka_unit_test(writing_survives_each_failed_allocation),
         cmocka_unit_test(edits_and_checks_survive_each_failed_allocation),
         cmocka_unit_test(a_cut_file_is_refused_or_a_shorter_table),

@@ -50,7 +50,11 @@ typedef struct trk_material {
     double colour[3];    /* sRGB, from 0 to 1 */
     trk_pattern pattern;
     bool metal;
-    uint64_t reserved[4];
+    /* Reading sets this for a texture that is under neither the folder of the file that was opened
+     * nor the working folder. An export refuses it, unless it is under `textures_from`. */
+    bool texture_is_outside;
+    const char *user_keys; /* optional: see track.h */
+    uint64_t reserved[3];
 } trk_material;
 
 /* What an outline is like from one of its points to the next. */

@@ -17,10 +17,11 @@ typedef struct trk_prop_row {
      * of 0. On a loop, the range may pass the start. */
     double from, to;
     trk_anchor anchor;
-    bool upright;      /* it stands vertical, whatever the bank and the slope */
-    double across, up; /* from the anchor; `across` is positive to the left */
-    double turn;       /* about its own up, to the left from facing forwards */
-    uint64_t reserved[4];
+    bool upright;          /* it stands vertical, whatever the bank and the slope */
+    double across, up;     /* from the anchor; `across` is positive to the left */
+    double turn;           /* about its own up, to the left from facing forwards */
+    const char *user_keys; /* optional: see track.h */
+    uint64_t reserved[3];
 } trk_prop_row;
 
 typedef struct trk_prop {

@@ -26,7 +26,11 @@ typedef struct trk_read_desc {
      * libraries, which take their working memory from the C library. */
     TRK_LATER_FIELD(const trk_host *, host);
     TRK_LATER_FIELD(trk_cancel_check *, cancelled); /* asked after every 64 kB */
-    uint64_t reserved[6];
+    /* A track file may name textures, a picture and profile files under its own folder, the working
+     * folder, or this one. A profile file elsewhere is an error; the others are marked as outside.
+     */
+    const char *textures_from;
+    uint64_t reserved[5];
 } trk_read_desc;
 
 /* Reads .track.json, CSV, VBO, NMEA, GPX, KML, KMZ, GeoJSON or SVG, told apart by content and name.

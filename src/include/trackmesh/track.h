@@ -46,6 +46,14 @@ typedef struct trk_channel_meaning {
     uint64_t reserved[2];
 } trk_channel_meaning;
 
+/* The keys of a track file that trackmesh does not know are the user's own, and are written back.
+ * A `user_keys` text holds those of one object, as a JSON object such as {"id": 7}.
+ *
+ * Those of a path, its profile and its knots are a trk_path_keys, which goes wherever the path's
+ * details are copied. If the knots are then the same ones in another order, or as many others, each
+ * keeps its keys. Otherwise the keys go to the knot at the same position, once there is one. */
+typedef struct trk_path_keys trk_path_keys;
+
 /* What a track keeps beside the knots of each path. Texts are UTF-8; stray bytes become '?'. */
 typedef struct trk_path_details {
     const char *name; /* NULL is taken as "" */
@@ -55,7 +63,7 @@ typedef struct trk_path_details {
     TRK_LATER_FIELD(const trk_channel_meaning *, meanings); /* of each channel; NULL may be given */
     TRK_LATER_FIELD(const trk_prop_row *, props);
     TRK_LATER_FIELD(size_t, prop_count);
-    uint64_t reserved[1];
+    const trk_path_keys *user_keys; /* NULL if there are none */
 } trk_path_details;
 
 /* A map or a plan that lies under the track, to trace over. */
@@ -65,7 +73,9 @@ typedef struct trk_picture {
     double width;   /* in metres, from its left edge to its right */
     double angle;   /* anticlockwise, seen from above */
     double opacity; /* from 0 to 1 */
-    uint64_t reserved[4];
+    const char *user_keys;
+    bool is_outside; /* as a material's `texture_is_outside`: do not put it in a file to hand on */
+    uint64_t reserved[2];
 } trk_picture;
 
 /* What belongs to a track as a whole. Each pointer is NULL if the track has no such thing. */
@@ -74,7 +84,8 @@ typedef struct trk_track_settings {
     const trk_vec3 *gate; /* a point of the start and finish line, if the file states one */
     const trk_picture *picture;
     bool junctions; /* paths that meet at one level are joined */
-    uint64_t reserved[8];
+    const char *user_keys, *origin_user_keys;
+    uint64_t reserved[6];
 } trk_track_settings;
 
 /* More kinds may come. */
@@ -148,5 +159,11 @@ TRK_API void trk_track_remove_path(trk_track *track, size_t index);
 TRK_API bool trk_track_splice(trk_track *track, size_t index, size_t first, size_t remove_count,
                               const trk_knot *knots, size_t knot_count, const double *values,
                               trk_error *error);
+
+/* Call it before you splice the knots of the path with the details `other` into the path at
+ * `index`, so that the user's keys come along. Where both have some, the latter's stay, and
+ * trk_track_keeps_user_keys tells of the others. Errors: MEMORY. */
+TRK_API bool trk_track_merge_user_keys(trk_track *track, size_t index,
+                                       const trk_path_details *other, trk_error *error);
 
 #endif

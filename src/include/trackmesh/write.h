@@ -10,6 +10,7 @@ typedef struct trk_write_desc {
     const char *format;
     trk_mesh_desc mesh; /* for all but .track.json; each path's own profile is used */
     bool z_up;          /* OBJ and GLB keep the track's axes, and are not turned to Y up */
+    bool force;         /* replaces the track's own track file even if that loses something */
     double step;        /* metres between the rows of CSV, TUM and GeoJSON; 0 suits the track */
     trk_progress progress;
     TRK_LATER_FIELD(trk_cancel_check *, cancelled); /* optional */
@@ -22,15 +23,30 @@ typedef struct trk_write_desc {
     /* GLB: each path of these tracks is added as a line, for a game's own drivers. */
     TRK_LATER_FIELD(const trk_track *const *, lines);
     TRK_LATER_FIELD(size_t, line_count);
-    uint64_t reserved[2];
+    const char *textures_from; /* OBJ and GLB: textures under this folder may be embedded too */
+    const char *const *keep;   /* further inputs, which must not be replaced; NULL ends the list */
 } trk_write_desc;
 
 /* Saves or exports, as trk_write_file does. `desc` may be NULL. The track is meshed meanwhile, but
  * not changed. NAME.obj gets NAME.mtl beside it, and a picture NAME-MATERIAL.png or .jpg for each
- * texture. Errors: INPUT for an unknown format, a texture that cannot be read or nothing to export;
- * LIMIT, MEMORY, SYSTEM, CANCELLED. */
+ * texture.
+ *
+ * None of these files may be an input of the track or of a line, as trk_track_may_overwrite tells.
+ * But a track file may replace the one that the track was read from, unless that has changed since,
+ * or would lose keys of the user's.
+ *
+ * Errors: INPUT for such a file, an unknown format, a texture that cannot be read or is outside, or
+ * nothing to export; LIMIT, MEMORY, SYSTEM, CANCELLED. */
 TRK_API bool trk_track_write(trk_track *track, const char *file, const trk_write_desc *desc,
                              trk_error *error);
+
+/* Fails if `file`, under any name, is one that the track was read from, or its picture or one of
+ * its textures. Errors: INPUT. */
+TRK_API bool trk_track_may_overwrite(const trk_track *track, const char *file, trk_error *error);
+
+/* Fails if a track file of this track would lack keys of the user's, as after fitting away a knot
+ * that had some. Ask before you save. Errors: INPUT, which quotes some of the keys; MEMORY. */
+TRK_API bool trk_track_keeps_user_keys(const trk_track *track, trk_error *error);
 
 /* Writes a file's content. It may leave write errors to be found on the stream afterwards. */
 typedef bool trk_writer(FILE *stream, void *context, trk_error *error);

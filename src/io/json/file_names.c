@@ -1,5 +1,6 @@
 #include "io/json/file_names.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,4 +56,33 @@ const char *tm_file_name_relative(const char *holder, const char *name, file_nam
     size_t left = sizeof room->text - length;
     return (size_t)snprintf(room->text + length, left, "%s", to.text + shared) < left ? room->text
                                                                                       : name;
+}
+
+/* Cuts off the end of a name until what is left exists. */
+static bool find_real(const char *file, file_name *real) {
+    file_name rest;
+    if (!join(&rest, "./", *file == '/' ? 0 : 2, file))
+        return false;
+    while (!realpath(rest.text, real->text)) {
+        char *slash = strrchr(rest.text, '/');
+        if (!slash || (errno != ENOENT && errno != ENOTDIR))
+            return false;
+        *slash = '\0';
+    }
+    return true;
+}
+
+bool tm_file_is_under(const char *file, const char *folder) {
+    file_name real, top;
+    if (!folder || !realpath(folder, top.text) || !find_real(file, &real))
+        return false;
+    size_t length = strlen(top.text);
+    return length == 1 || (strncmp(real.text, top.text, length) == 0 &&
+                           (real.text[length] == '/' || !real.text[length]));
+}
+
+bool tm_file_is_outside(const char *file, const char *holder) {
+    file_name folder;
+    bool has_folder = holder && join(&folder, holder, folder_length(holder), ".");
+    return !tm_file_is_under(file, ".") && !(has_folder && tm_file_is_under(file, folder.text));
 }

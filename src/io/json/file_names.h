@@ -19,4 +19,17 @@ bool tm_file_name_resolve(const char *holder, const char *name, file_name *resol
  * if they share no folder but the root. */
 const char *tm_file_name_relative(const char *holder, const char *name, file_name *room);
 
+/* Whether a file is in `folder` or below it, once every link is followed. A missing file goes by
+ * its folder, and no file is under NULL. */
+bool tm_file_is_under(const char *file, const char *folder);
+
+/* Whether a file that `holder` names is under neither that one's folder nor the working folder. A
+ * file from someone else could name any of the user's, to have it put into an export. `holder` may
+ * be NULL. */
+bool tm_file_is_outside(const char *file, const char *holder);
+
+#define OUTSIDE_TEXT                                                                               \
+    "it is outside the track's folder and the working folder; the option textures-from allows "    \
+    "another"
+
 #endif

@@ -48,6 +48,8 @@ static size_t feed_parser(void *buffer, size_t room, void *context) {
     size_t size = input->size - reader->used < room ? input->size - reader->used : room;
     size = follow(reader, input->bytes + reader->used, size);
     memcpy(buffer, input->bytes + reader->used, size);
+    if (reader->copy)
+        tm_bytes_add(reader->copy, buffer, size);
     reader->used += size;
     reader->failed = reader->value_size > TRK_MAX_LINE_BYTES;
     if (reader->failed)

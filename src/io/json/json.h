@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "io/source.h"
+#include "io/write/bytes.h"
 #include "track/text.h"
 
 /* Whether the source starts as JSON does. */
@@ -13,11 +14,12 @@ bool tm_json_opens(const source *input);
 /* The source's one document. Every number in the result is a real. */
 json_t *tm_json_load(source *input, trk_error *error);
 
-/* Starts as zeros, but for its first three fields. */
+/* Starts as zeros, but for its first four fields. */
 typedef struct json_reader {
     source *input;
     trk_error *error;
-    bool lenient; /* documents may follow each other, and a repeated key keeps its last value */
+    bool lenient;    /* documents may follow each other, and a repeated key keeps its last value */
+    byte_list *copy; /* optional: gets the text that is parsed */
 
     size_t used;       /* of the source's block */
     size_t value_size; /* bytes since the last comma between values */

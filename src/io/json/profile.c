@@ -182,13 +182,13 @@ static trk_material starting_material(const char *name) {
     return (trk_material){name, .colour = {DEFAULT_GREY, DEFAULT_GREY, DEFAULT_GREY}};
 }
 
-static bool read_material(json_t *object, const source *input, trk_material *material,
-                          char **texture, trk_error *error) {
-    static const char *const keys[] = {"colour", "color", "texture", "pattern", "metal", NULL};
+static bool read_material(json_t *object, const source *input, key_reader *keys,
+                          trk_material *material, char **texture, trk_error *error) {
     int pattern = (int)material->pattern;
     const char *name = NULL;
     file_name resolved;
-    if (!tm_json_check_keys(object, keys, error) ||
+    if (!(keys ? tm_read_user_keys(keys, object, OBJECT_MATERIAL, &material->user_keys, error)
+               : tm_json_check_keys(object, tm_known_keys(OBJECT_MATERIAL), error)) ||
         !read_colour(tm_json_get(object, "color"), material->colour, error) ||
         !read_colour(tm_json_get(object, "colour"), material->colour, error) ||
         !tm_json_choice(object, "pattern", tm_pattern_names, &pattern, error) ||
@@ -198,11 +198,13 @@ static bool read_material(json_t *object, const source *input, trk_material *mat
         return false;
     material->pattern = (trk_pattern)pattern;
     material->texture = *texture = name ? tm_text_copy_with(input->allocator, resolved.text) : NULL;
+    material->texture_is_outside =
+        *texture && tm_file_is_outside(*texture, regular_holder_of(input));
     return !name || *texture || fail_memory(error);
 }
 
-static bool read_materials(json_t *object, const source *input, material_list *list, size_t *count,
-                           trk_error *error) {
+static bool read_materials(json_t *object, const source *input, key_reader *keys,
+                           material_list *list, size_t *count, trk_error *error) {
     if (object && !json_is_object(object))
         return FAIL(error, TRK_ERROR_INPUT, "\"materials\" must be an object, in { }");
     if (json_object_size(object) > TRK_MAX_MATERIALS)
@@ -212,7 +214,7 @@ static bool read_materials(json_t *object, const source *input, material_list *l
          at = json_object_iter_next(object, at), ++*count) {
         const char *name = json_object_iter_key(at);
         list->items[*count] = starting_material(name);
-        if (!read_material(json_object_iter_value(at), input, &list->items[*count],
+        if (!read_material(json_object_iter_value(at), input, keys, &list->items[*count],
                            &list->textures[*count], error))
             return FAIL_AT(error, "materials: \"%s\"", tm_excerpt(name).text);
     }
@@ -221,12 +223,13 @@ static bool read_materials(json_t *object, const source *input, material_list *l
 
 /* ---- Whole profiles -------------------------------------------------------------------------- */
 
-trk_profile *tm_profile_from_json(json_t *object, const source *input, trk_error *error) {
+trk_profile *tm_profile_from_json(json_t *object, const source *input, key_reader *keys,
+                                  trk_error *error) {
     material_list materials = {0};
     profile_draft draft = {.profile = {.outlines = draft.outlines, .materials = materials.items}};
     bool done = tm_json_check_format(object, "trackmesh-profile", error) &&
                 read_shape(object, &draft, error) &&
-                read_materials(tm_json_get(object, "materials"), input, &materials,
+                read_materials(tm_json_get(object, "materials"), input, keys, &materials,
                                &draft.profile.material_count, error);
     trk_profile *profile = done ? tm_profile_clone(&draft.profile, input->allocator, error) : NULL;
     for (size_t i = 0; i < TRK_MAX_MATERIALS; i++)
@@ -238,7 +241,7 @@ trk_profile *tm_profile_from_source(source *input, trk_error *error) {
     json_t *root = tm_json_load(input, error);
     if (!root)
         return NULL;
-    trk_profile *profile = tm_profile_from_json(root, input, error);
+    trk_profile *profile = tm_profile_from_json(root, input, NULL, error);
     json_decref(root);
     return profile;
 }

@@ -2,11 +2,13 @@
 #ifndef IO_JSON_PROFILE_H
 #define IO_JSON_PROFILE_H
 
-#include "io/json/json.h"
+#include "io/json/user_keys.h"
 #include "track/profile.h"
 
-/* From an object with "outlines" or a "base", which `input` holds. Errors do not name the file. */
-trk_profile *tm_profile_from_json(json_t *object, const source *input, trk_error *error);
+/* From an object with "outlines" or a "base", which `input` holds. Errors do not name the file.
+ * With no `keys`, as in a profile file, an unknown key of a material is an error. */
+trk_profile *tm_profile_from_json(json_t *object, const source *input, key_reader *keys,
+                                  trk_error *error);
 
 /* The source must be open. */
 trk_profile *tm_profile_from_source(source *input, trk_error *error);
@@ -31,6 +33,11 @@ bool tm_json_check_keys(json_t *object, const char *const *known, trk_error *err
 /* The file that names in `input` are relative to, or NULL if it is in memory. */
 static inline const char *holder_of(const source *input) {
     return input->file ? input->name : NULL;
+}
+
+/* The same, unless it is a pipe or the like, whose folder is not the track's. */
+static inline const char *regular_holder_of(const source *input) {
+    return input->total > 0 ? holder_of(input) : NULL;
 }
 
 extern const char *const tm_anchor_names[];

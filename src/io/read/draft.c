@@ -2,6 +2,7 @@
 #include "base/fail.h"
 #include "io/read/reading.h"
 #include "io/values/timestamp.h"
+#include "track/user_keys.h"
 
 draft *tm_draft_start(reading *from, const char *name) {
     if (from->draft_count == TRK_MAX_PATHS) {
@@ -22,6 +23,7 @@ void tm_draft_free(const reading *from, draft *path) {
     tm_channels_free(&path->channels);
     tm_release(from->allocator, path->profile);
     tm_release(from->allocator, path->props);
+    tm_path_keys_free(path->user_keys, from->allocator);
     *path = (draft){0};
 }
 

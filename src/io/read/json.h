@@ -5,7 +5,8 @@
 #include "io/json/json.h"
 #include "io/read/reading.h"
 
-bool tm_read_track_json(reading *from, json_t *root);
+/* `document` is the text that `root` was parsed from. */
+bool tm_read_track_json(reading *from, json_t *root, const char *document);
 bool tm_read_geojson(reading *from, json_t *root);
 
 #endif

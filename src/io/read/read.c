@@ -1,7 +1,9 @@
 /* Reading a track: telling its format, and handing it to that format's reader. */
 #include "base/array.h"
 #include "base/fail.h"
+#include "io/json/file_names.h"
 #include "io/read/make_track.h"
+#include "track/user_keys.h"
 
 /* Each row stands for the tm_format_NAME that its file defines. The first to recognise a file's
  * content reads it; failing that, the first that has its name's ending; failing that, the last.
@@ -73,14 +75,62 @@ static bool tell_unused_options(const reading *from, const read_format *format) 
            TELL(from, TRK_NOTICE_IGNORED, "--up y is ignored: the file says which way is up");
 }
 
+bool tm_note_source(const reading *from, const char *file, struct stat status) {
+    file_name real;
+    source_file noted = {.name = file && realpath(file, real.text) ? real.text : NULL,
+                         .status = status};
+    return status.st_nlink == 0 || tm_track_add_source(from->track, &noted, from->error);
+}
+
+/* The track's profiles are its own copies, so they may be changed. */
+static void allow_textures(trk_track *track, const char *folder) {
+    if (track->picture.is_outside)
+        track->picture.is_outside = !tm_file_is_under(track->picture.file, folder);
+    for (size_t i = 0; i < track->path_count; i++) {
+        const trk_profile *profile = track->paths[i].profile;
+        trk_material *materials = (trk_material *)profile->materials;
+        for (size_t k = 0; k < profile->material_count; k++)
+            if (materials[k].texture && tm_file_is_under(materials[k].texture, folder))
+                materials[k].texture_is_outside = false;
+    }
+}
+
+/* Only a track file has keys of the user's, and each of its drafts becomes the path of that index,
+ * with the same knots. */
+static bool make_track_with_keys(reading *from) {
+    size_t count = from->draft_count;
+    trk_path_keys **keys = tm_allocate(from->allocator, count, sizeof(trk_path_keys *));
+    if (!keys)
+        return fail_memory(from->error);
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = from->drafts[i].user_keys;
+        from->drafts[i].user_keys = NULL;
+    }
+    bool made = tm_make_track(from);
+    for (size_t i = 0; i < count; i++) {
+        if (made && keys[i]) {
+            keys[i]->path = from->track->paths[i].path;
+            from->track->paths[i].user_keys = keys[i];
+        } else {
+            tm_path_keys_free(keys[i], from->allocator);
+        }
+    }
+    tm_release(from->allocator, keys);
+    return made;
+}
+
 static bool read_track(reading *from) {
+    FILE *stream = from->input->file;
+    if (stream && !tm_note_source(from, stream == stdin ? NULL : from->input->name,
+                                  descriptor_status(fileno(stream))))
+        return false;
     if (from->input->size == 0)
         return FAIL(from->error, TRK_ERROR_INPUT, "the file is empty");
     if (!RESERVE(from->allocator, from->drafts, from->draft_capacity, 1))
         return fail_memory(from->error);
     const read_format *format = find_format(from->input);
     return (!format->needs_utf8 || check_utf8(from->input, from->error)) && format->read(from) &&
-           tell_unused_options(from, format) && tm_make_track(from);
+           tell_unused_options(from, format) && make_track_with_keys(from);
 }
 
 /* `file` is NULL for bytes in memory. */
@@ -106,8 +156,10 @@ static trk_track *read_source(const char *file, source input, const trk_read_des
         tm_draft_free(&from, &from.drafts[i]);
     tm_release(from.allocator, from.drafts);
     tm_source_close(&input);
-    if (done)
+    if (done) {
+        allow_textures(from.track, from.desc->textures_from);
         return from.track;
+    }
     tm_add_place(error, "%s", input.name);
     trk_track_destroy(from.track);
     return NULL;

@@ -28,6 +28,7 @@ typedef struct draft {
     trk_profile *profile; /* NULL is a ribbon */
     trk_prop_row *props;
     size_t prop_count;
+    trk_path_keys *user_keys; /* NULL if there are none */
     bool authored;      /* from a .track.json: no knot is dropped, nor the path for being short */
     bool in_degrees;    /* x is a longitude and y a latitude; they are NaN without a fix */
     bool second_choice; /* wanted only if the file has nothing better, as a GPX route is */
@@ -50,6 +51,7 @@ typedef struct reading {
     draft *drafts;
     size_t draft_count, draft_capacity;
     size_t knot_total;
+    struct key_reader *keys; /* while a track file is read */
     projection map;
     bool geographic;
     stated_gate gate;
@@ -64,6 +66,9 @@ typedef struct read_format {
     bool (*read)(reading *from);
     bool needs_utf8;
 } read_format;
+
+/* Notes a file that the track comes from, so that writing spares it. */
+bool tm_note_source(const reading *from, const char *file, struct stat status);
 
 /* Starts a draft, which is valid until the next one starts. `name` may be NULL. */
 draft *tm_draft_start(reading *from, const char *name);

@@ -5,26 +5,38 @@
 #include "io/read/json.h"
 #include "track/props.h"
 #include "track/text.h"
+#include "track/user_keys.h"
 
 #define DEFAULT_OPACITY 0.6
 
-static const char *const root_keys[] = {"format",    "version", "origin", "gate",
-                                        "junctions", "picture", "paths",  NULL};
-static const char *const path_keys[] = {"name",     "closed",  "curve", "frame",
-                                        "heights",  "profile", "props", "knots",
-                                        "channels", "units",   NULL};
-static const char *const knot_keys[] = {"position", "in",       "out",    "up",
-                                        "width",    "bank_deg", "absent", NULL};
-static const char *const prop_keys[] = {"name",   "spacing", "from",     "to",      "anchor",
-                                        "across", "up",      "turn_deg", "upright", NULL};
-static const char *const picture_keys[] = {"file", "centre", "width", "angle_deg", "opacity", NULL};
+static bool read_user_keys(const reading *from, json_t *object, object_kind kind,
+                           const char **text) {
+    return tm_read_user_keys(from->keys, object, kind, text, from->error);
+}
 
-static bool check_object(const reading *from, json_t *object, const char *const *keys) {
-    if (!json_is_object(object))
-        return FAIL(from->error, TRK_ERROR_INPUT, "it must be an object, in { }");
-    const char *key = tm_json_unknown_key(object, keys);
-    return !key || TELL(from, TRK_NOTICE_IGNORED, "the unknown key \"%s\" is ignored",
-                        tm_excerpt(key).text);
+/* The last draft's, which are made if it has none; or NULL. */
+static trk_path_keys *path_keys(const reading *from) {
+    trk_path_keys **keys = &last_draft(from)->user_keys;
+    return tm_path_keys_start(keys, from->allocator, from->error) ? *keys : NULL;
+}
+
+/* For the knot that was added last. */
+static bool keep_knot_keys(const reading *from, const char *text) {
+    trk_path_keys *keys = path_keys(from);
+    knot_keys item = {
+        .knot = last_draft(from)->knot_count - 1, .serial = from->knot_total, .text = (char *)text};
+    return keys && tm_path_keys_add(keys, &item, from->allocator, from->error);
+}
+
+/* Each of the texts may be NULL. */
+static bool keep_path_keys(const reading *from, const char *own, const char *profile,
+                           const char *lost) {
+    if (!own && !profile && !lost)
+        return true;
+    trk_path_keys *keys = path_keys(from);
+    return keys && tm_keys_text_fill(&keys->own, own, from->allocator, from->error) &&
+           tm_keys_text_fill(&keys->profile, profile, from->allocator, from->error) &&
+           tm_keys_text_fill(&keys->lost, lost, from->allocator, from->error);
 }
 
 static double number_at(const json_t *list, size_t index) {
@@ -84,7 +96,8 @@ static bool read_absent_parts(const reading *from, const json_t *list, const par
 static bool read_knot(reading *from, json_t *object, const part_names parts,
                       const projection *own) {
     trk_knot knot = {.width_left = NAN, .width_right = NAN};
-    if (!check_object(from, object, knot_keys) ||
+    const char *keys;
+    if (!read_user_keys(from, object, OBJECT_KNOT, &keys) ||
         !read_vector(from, object, "position", &knot.position, 0, &knot) ||
         !read_vector(from, object, "in", &knot.in, TRK_KNOT_IN, &knot) ||
         !read_vector(from, object, "out", &knot.out, TRK_KNOT_OUT, &knot) ||
@@ -96,7 +109,7 @@ static bool read_knot(reading *from, json_t *object, const part_names parts,
     knot.bank *= RADIANS_PER_DEGREE;
     return tm_validate_knot(&knot, from->error) &&
            (!own->placed || tm_geo_move(own, &from->map, &knot, from->error)) &&
-           tm_draft_add(from, &knot);
+           tm_draft_add(from, &knot) && (!keys || keep_knot_keys(from, keys));
 }
 
 static bool read_knots(reading *from, const json_t *list, const projection *own) {
@@ -152,7 +165,16 @@ static bool read_units(reading *from, json_t *object, const json_t *channels) {
     return true;
 }
 
-/* A file is looked for beside the track's. */
+static bool check_profile_file(const reading *from, const char *name, const char *file) {
+    if (tm_file_is_outside(file, regular_holder_of(from->input)) &&
+        !tm_file_is_under(file, from->desc->textures_from))
+        return FAIL(from->error, TRK_ERROR_INPUT, "%s: " OUTSIDE_TEXT, tm_excerpt(name).text);
+    if (is_special_file(file))
+        return FAIL(from->error, TRK_ERROR_INPUT, "%s: " SPECIAL_FILE_TEXT, tm_excerpt(name).text);
+    return tm_note_source(from, file, file_status(file));
+}
+
+/* A file is looked for beside the track's. Its textures may lie wherever the track's own may. */
 static trk_profile *read_named_profile(const reading *from, const char *name) {
     file_name file;
     if (tm_profile_kind_named(name) != TRK_PROFILE_CUSTOM)
@@ -161,21 +183,55 @@ static trk_profile *read_named_profile(const reading *from, const char *name) {
         set_error(from->error, TRK_ERROR_INPUT, "a track in memory cannot name a profile file");
         return NULL;
     }
-    return tm_file_name_resolve(holder_of(from->input), name, &file, from->error)
-               ? tm_profile_read(file.text, from->allocator, from->error)
-               : NULL;
+    if (!tm_file_name_resolve(holder_of(from->input), name, &file, from->error) ||
+        !check_profile_file(from, name, file.text))
+        return NULL;
+    trk_profile *profile = tm_profile_read(file.text, from->allocator, from->error);
+    for (size_t i = 0; profile && i < profile->material_count; i++) {
+        trk_material *material = (trk_material *)&profile->materials[i];
+        material->texture_is_outside =
+            material->texture &&
+            tm_file_is_outside(material->texture, regular_holder_of(from->input));
+    }
+    return profile;
+}
+
+/* A profile that is given in place of the file's has no room for the user's keys in that one. Nor
+ * may an export replace the profile file that the track file still names. */
+static bool skip_profile(const reading *from, json_t *value) {
+    const char *lost = NULL, *name = json_string_value(value);
+    file_name file;
+    if (name && holder_of(from->input) && tm_profile_kind_named(name) == TRK_PROFILE_CUSTOM &&
+        tm_file_name_resolve(holder_of(from->input), name, &file, NULL))
+        return tm_note_source(from, file.text, file_status(file.text));
+    if (json_is_object(value) && !read_user_keys(from, value, OBJECT_PROFILE, &lost))
+        return false;
+    json_t *materials = json_object_get(value, "materials");
+    for (void *at = json_object_iter(materials); at && !lost;
+         at = json_object_iter_next(materials, at)) {
+        json_t *material = json_object_iter_value(at);
+        if (json_is_object(material) && !read_user_keys(from, material, OBJECT_MATERIAL, &lost))
+            return false;
+    }
+    return keep_path_keys(from, NULL, NULL, lost);
 }
 
 static bool read_profile(const reading *from, json_t *value, draft *path) {
     if (!value || from->desc->profile)
-        return true;
-    path->profile = json_is_string(value) ? read_named_profile(from, json_string_value(value))
-                                          : tm_profile_from_json(value, from->input, from->error);
-    return path->profile || FAIL_AT(from->error, "profile");
+        return skip_profile(from, value);
+    const char *keys = NULL;
+    path->profile = json_is_string(value)
+                        ? read_named_profile(from, json_string_value(value))
+                        : tm_profile_from_json(value, from->input, from->keys, from->error);
+    if (!path->profile)
+        return FAIL_AT(from->error, "profile");
+    return json_is_string(value) || (read_user_keys(from, value, OBJECT_PROFILE, &keys) &&
+                                     keep_path_keys(from, NULL, keys, NULL));
 }
 
-static bool read_prop_row(json_t *object, trk_prop_row *row, trk_error *error) {
-    bool done = tm_json_check_keys(object, prop_keys, error) &&
+static bool read_prop_row(const reading *from, json_t *object, trk_prop_row *row) {
+    trk_error *error = from->error;
+    bool done = read_user_keys(from, object, OBJECT_PROP_ROW, &row->user_keys) &&
                 tm_json_text(object, "name", &row->name, error) &&
                 tm_json_number(object, "spacing", &row->spacing, error) &&
                 tm_json_number(object, "from", &row->from, error) &&
@@ -198,7 +254,7 @@ static bool read_props(const reading *from, const json_t *list, draft *path) {
     trk_prop_row *rows = tm_allocate_zeroed(from->allocator, path->prop_count, sizeof *rows);
     bool done = rows || fail_memory(from->error);
     for (size_t i = 0; done && i < path->prop_count; i++)
-        done = read_prop_row(json_array_get(list, i), &rows[i], from->error) ||
+        done = read_prop_row(from, json_array_get(list, i), &rows[i]) ||
                FAIL_AT(from->error, "props[%zu]", i);
     done =
         done && tm_props_clone(&path->props, rows, path->prop_count, from->allocator, from->error);
@@ -227,9 +283,9 @@ static bool read_options(const reading *from, const json_t *object, draft *path)
 }
 
 static bool read_path(reading *from, json_t *object, const projection *own) {
-    if (!check_object(from, object, path_keys))
+    const char *name = NULL, *keys;
+    if (!read_user_keys(from, object, OBJECT_PATH, &keys))
         return false;
-    const char *name = NULL;
     const json_t *knots = tm_json_get(object, "knots");
     if (!tm_json_text(object, "name", &name, from->error))
         return false;
@@ -237,8 +293,8 @@ static bool read_path(reading *from, json_t *object, const projection *own) {
         return FAIL(from->error, TRK_ERROR_INPUT, "a path needs a list of \"knots\"");
     draft *path = tm_draft_start(from, name);
     json_t *channels = tm_json_get(object, "channels");
-    return path && read_options(from, object, path) && read_knots(from, knots, own) &&
-           read_channels(from, channels) &&
+    return path && keep_path_keys(from, keys, NULL, NULL) && read_options(from, object, path) &&
+           read_knots(from, knots, own) && read_channels(from, channels) &&
            read_units(from, tm_json_get(object, "units"), channels);
 }
 
@@ -278,7 +334,7 @@ static bool read_picture(reading *from, json_t *object, const projection *own, t
                          file_name *file) {
     const char *name = "";
     *picture = (trk_picture){.file = file->text, .opacity = DEFAULT_OPACITY};
-    if (!check_object(from, object, picture_keys) ||
+    if (!read_user_keys(from, object, OBJECT_PICTURE, &picture->user_keys) ||
         !tm_json_text(object, "file", &name, from->error) ||
         !tm_json_number(object, "width", &picture->width, from->error) ||
         !tm_json_number(object, "angle_deg", &picture->angle, from->error) ||
@@ -292,11 +348,15 @@ static bool read_picture(reading *from, json_t *object, const projection *own, t
            tm_file_name_resolve(holder_of(from->input), name, file, from->error);
 }
 
-static bool read_settings(reading *from, const json_t *root, const projection *own) {
+static bool read_settings(reading *from, json_t *root, const projection *own) {
     trk_track_settings settings = trk_track_get_settings(from->track);
+    json_t *origin = tm_json_get(root, "origin");
     trk_vec3 gate;
     trk_picture picture;
     file_name file;
+    if (!read_user_keys(from, root, OBJECT_TRACK, &settings.user_keys) ||
+        (origin && !read_user_keys(from, origin, OBJECT_ORIGIN, &settings.origin_user_keys)))
+        return false;
     if (tm_json_get(root, "gate")) {
         settings.gate = &gate;
         if (!read_place(from, root, "gate", own, &gate, NULL))
@@ -306,12 +366,13 @@ static bool read_settings(reading *from, const json_t *root, const projection *o
         settings.picture = &picture;
         if (!read_picture(from, tm_json_get(root, "picture"), own, &picture, &file))
             return FAIL_AT(from->error, "picture");
+        picture.is_outside = tm_file_is_outside(picture.file, regular_holder_of(from->input));
     }
     return tm_json_flag(root, "junctions", &settings.junctions, from->error) &&
            trk_track_set_settings(from->track, &settings, from->error);
 }
 
-bool tm_read_track_json(reading *from, json_t *root) {
+static bool read_root(reading *from, json_t *root) {
     const json_t *paths = json_object_get(root, "paths");
     projection own = {0};
     if (!tm_json_check_format(root, "trackmesh", from->error))
@@ -319,11 +380,21 @@ bool tm_read_track_json(reading *from, json_t *root) {
     if (!json_is_array(paths))
         return FAIL(from->error, TRK_ERROR_INPUT,
                     "JSON needs a list of \"paths\" to be a track, or a \"type\" to be GeoJSON");
-    if (!check_object(from, root, root_keys) ||
-        !read_origin(from, tm_json_get(root, "origin"), &own) || !read_settings(from, root, &own))
+    if (!read_origin(from, tm_json_get(root, "origin"), &own) || !read_settings(from, root, &own))
         return false;
     for (size_t i = 0; i < json_array_size(paths); i++)
         if (!read_path(from, json_array_get(paths, i), &own))
             return FAIL_AT(from->error, "paths[%zu]", i);
     return true;
+}
+
+bool tm_read_track_json(reading *from, json_t *root, const char *document) {
+    key_reader keys = {.track = from->track, .root = root, .document = document};
+    if (from->track->source_count > 0)
+        from->track->sources->is_track_file = true;
+    from->keys = &keys;
+    bool done = read_root(from, root);
+    from->keys = NULL;
+    tm_key_reader_free(&keys);
+    return done;
 }

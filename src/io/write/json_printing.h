@@ -17,7 +17,7 @@ bool tm_print_text(const writing *to, const char *lead, const char *text);
 /* The same for the name of a file, which is made relative to the one being written. */
 bool tm_print_file_name(const writing *to, const char *lead, const char *name);
 
-/* In profile_json.c. */
-bool tm_print_profile(const writing *to, const trk_profile *profile);
+/* In profile_json.c. `user_keys` may be NULL. */
+bool tm_print_profile(const writing *to, const trk_profile *profile, const char *user_keys);
 
 #endif

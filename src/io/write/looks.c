@@ -80,7 +80,7 @@ bool tm_looks_find(look_list *looks, const writing *to, size_t path, uint8_t mat
     look *added = &looks->items[looks->count++];
     *added = wanted;
     if (added->material->texture)
-        return tm_look_load(added, to->error);
+        return tm_look_load(added, to->desc->textures_from, to->error);
     return added->material->pattern == TRK_PATTERN_PLAIN || tm_look_paint(added, to->error);
 }
 

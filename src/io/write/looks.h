@@ -55,6 +55,6 @@ static inline trk_vec3 linear_colour(const trk_material *material) {
 
 /* In textures.c. Both fill in the look's picture. */
 bool tm_look_paint(look *painted, trk_error *error);
-bool tm_look_load(look *loaded, trk_error *error);
+bool tm_look_load(look *loaded, const char *textures_from, trk_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "io/write/mtl.h"
 
 #include "base/fail.h"
+#include "platform/file.h"
 #include "track/text.h"
 
 #define EXTENSION ".obj"
@@ -86,11 +87,28 @@ static bool print_picture(FILE *stream, void *context, trk_error *error) {
     return true;
 }
 
+/* A texture may already be where its copy would go. */
+static bool is_in_place(const look *pictured, const char *name) {
+    if (!pictured || !pictured->material->texture)
+        return false;
+    struct stat texture = file_status(pictured->material->texture), copy = file_status(name);
+    return is_same_inode(&texture, &copy);
+}
+
+static bool may_write_beside(const writing *to, const look *pictured) {
+    byte_list name = name_beside(to, pictured);
+    bool may = name.failed ? fail_memory(to->error)
+                           : is_in_place(pictured, name.items) || tm_may_export(to, name.items);
+    tm_bytes_free(&name);
+    return may;
+}
+
 static bool write_beside(const writing *to, const look *pictured, trk_writer *writer,
                          void *context) {
     byte_list name = name_beside(to, pictured);
     bool done = name.failed ? fail_memory(to->error)
-                            : trk_write_file(name.items, writer, context, to->error);
+                            : is_in_place(pictured, name.items) ||
+                                  trk_write_file(name.items, writer, context, to->error);
     tm_bytes_free(&name);
     return done;
 }
@@ -98,6 +116,11 @@ static bool write_beside(const writing *to, const look *pictured, trk_writer *wr
 bool tm_mtl_write(const writing *to, const look_list *looks) {
     if (!has_library(to))
         return true;
+    for (look *each = looks->items; each < looks->items + looks->count; each++)
+        if (each->picture.size > 0 && !may_write_beside(to, each))
+            return false;
+    if (!may_write_beside(to, NULL))
+        return false;
     for (look *each = looks->items; each < looks->items + looks->count; each++)
         if (each->picture.size > 0 && !write_beside(to, each, print_picture, &each->picture))
             return false;

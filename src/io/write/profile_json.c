@@ -52,16 +52,19 @@ static bool print_materials(const writing *to, const trk_profile *profile) {
                 tm_pattern_names[material->pattern], material->metal ? "true" : "false");
         if (material->texture && !tm_print_file_name(to, ", \"texture\": ", material->texture))
             return false;
+        if (!tm_print_user_keys(to->stream, ", ", material->user_keys, OBJECT_MATERIAL, to->error))
+            return false;
         fputs(i + 1 < profile->material_count ? "}" : "}\n      }", to->stream);
     }
     return true;
 }
 
-bool tm_print_profile(const writing *to, const trk_profile *profile) {
+bool tm_print_profile(const writing *to, const trk_profile *profile, const char *user_keys) {
     if (profile->kind != TRK_PROFILE_CUSTOM) {
-        fprintf(to->stream, "%s\"%s\"", profile->material_count ? "{\"base\": " : "",
+        bool is_object = profile->material_count > 0 || user_keys;
+        fprintf(to->stream, "%s\"%s\"", is_object ? "{\"base\": " : "",
                 trk_profile_name(profile->kind));
-        if (profile->material_count == 0)
+        if (!is_object)
             return true;
     }
     for (size_t i = 0; i < profile->outline_count; i++) {
@@ -70,7 +73,8 @@ bool tm_print_profile(const writing *to, const trk_profile *profile) {
             return false;
     }
     fputs(profile->outline_count ? "\n      ]" : "", to->stream);
-    bool done = print_materials(to, profile);
+    bool done = print_materials(to, profile) &&
+                tm_print_user_keys(to->stream, ", ", user_keys, OBJECT_PROFILE, to->error);
     fputc('}', to->stream);
     return done;
 }

@@ -6,7 +6,9 @@
 #include <png.h>
 
 #include "base/fail.h"
+#include "io/json/file_names.h"
 #include "io/write/looks.h"
+#include "platform/file.h"
 #include "track/text.h"
 
 /* Shares of the width. */
@@ -114,14 +116,23 @@ static bool read_picture(look *loaded, FILE *stream, trk_error *error) {
     return true;
 }
 
-bool tm_look_load(look *loaded, trk_error *error) {
-    const char *file = loaded->material->texture, *slash = strrchr(file, '/');
+static bool load_picture(look *loaded, const char *textures_from, trk_error *error) {
+    const char *file = loaded->material->texture;
+    if (loaded->material->texture_is_outside && !tm_file_is_under(file, textures_from))
+        return FAIL(error, TRK_ERROR_INPUT, OUTSIDE_TEXT);
+    if (is_special_file(file))
+        return FAIL(error, TRK_ERROR_INPUT, SPECIAL_FILE_TEXT);
     FILE *stream = fopen(file, "rb");
     bool done = stream ? read_picture(loaded, stream, error)
                        : FAIL(error, TRK_ERROR_INPUT, "cannot open it: %s", strerror(errno));
     if (stream)
         fclose(stream);
-    return done ||
+    return done;
+}
+
+bool tm_look_load(look *loaded, const char *textures_from, trk_error *error) {
+    const char *file = loaded->material->texture, *slash = strrchr(file, '/');
+    return load_picture(loaded, textures_from, error) ||
            FAIL_AT(error, "the texture %s of the material \"%s\"",
                    tm_excerpt(slash ? slash + 1 : file).text, tm_excerpt(loaded->name).text);
 }

@@ -3,6 +3,7 @@
 #include "io/json/profile.h"
 #include "io/write/json_printing.h"
 #include "track/text.h"
+#include "track/user_keys.h"
 
 static void print_vector(FILE *stream, const char *lead, trk_vec3 v) {
     tm_print_numbers(stream, lead, (double[]){v.x, v.y, v.z}, 3);
@@ -37,7 +38,8 @@ static void print_knot_shape(FILE *stream, const trk_knot *knot) {
 }
 
 static bool print_knots(const writing *to, size_t index, const trk_path_desc *path,
-                        const trk_profile *profile) {
+                        const trk_profile *profile, const trk_path_keys *keys) {
+    size_t next = 0; /* of the keys */
     const char *parts[TRK_MAX_PROFILE_PARTS + 1] = {0};
     for (size_t i = 0; (parts[i] = trk_profile_part(profile, i)); i++)
         continue;
@@ -47,6 +49,9 @@ static bool print_knots(const writing *to, size_t index, const trk_path_desc *pa
         fputs(i ? ",\n        {" : "\n        {", to->stream);
         print_knot_shape(to->stream, &path->knots[i]);
         if (!print_absent_parts(to, path->knots[i].absent_parts, parts))
+            return false;
+        if (next < keys->count && keys->items[next].knot == i &&
+            !tm_print_user_keys(to->stream, ", ", keys->items[next++].text, OBJECT_KNOT, to->error))
             return false;
         fputc('}', to->stream);
     }
@@ -102,7 +107,10 @@ static bool print_props(const writing *to, const trk_path_details *details) {
             if (numbers[k].value != 0)
                 tm_print_number(stream, numbers[k].lead, numbers[k].value);
         tm_print_degrees(stream, ", \"turn_deg\": ", row->turn);
-        fputs(row->upright ? ", \"upright\": true}" : "}", stream);
+        fputs(row->upright ? ", \"upright\": true" : "", stream);
+        if (!tm_print_user_keys(stream, ", ", row->user_keys, OBJECT_PROP_ROW, to->error))
+            return false;
+        fputc('}', stream);
     }
     fputs(details->prop_count ? "\n      ]" : "", stream);
     return true;
@@ -112,16 +120,19 @@ static bool print_path(const writing *to, size_t index) {
     FILE *stream = to->stream;
     trk_path_desc path = trk_path_describe(trk_track_path(to->track, index));
     trk_path_details details = trk_track_details(to->track, index);
+    const trk_path_keys none = {0}, *keys = details.user_keys ? details.user_keys : &none;
     fputs(index ? "," : "", stream);
-    if (!tm_print_text(to, "\n    {\n      \"name\": ", details.name))
+    if (!tm_print_text(to, "\n    {\n      \"name\": ", details.name) ||
+        !tm_print_user_keys(stream, ",\n      ", keys->own, OBJECT_PATH, to->error))
         return false;
     fprintf(stream, ",\n      \"closed\": %s,\n      \"curve\": \"%s\",\n      \"frame\": \"%s\",",
             path.closed ? "true" : "false", tm_curve_names[path.curve], tm_frame_names[path.frame]);
     if (path.heights != TRK_HEIGHTS_SPLINE)
         fprintf(stream, "\n      \"heights\": \"%s\",", tm_heights_names[path.heights]);
     fputs("\n      \"profile\": ", stream);
-    bool done = tm_print_profile(to, &details.profile) && print_props(to, &details) &&
-                print_knots(to, index, &path, &details.profile) &&
+    bool done = tm_print_profile(to, &details.profile, keys->profile) &&
+                print_props(to, &details) &&
+                print_knots(to, index, &path, &details.profile, keys) &&
                 (path.knot_count == 0 ||
                  (print_channels(to, &details, path.knot_count) && print_units(to, &details)));
     fputs("\n    }", stream);
@@ -135,15 +146,23 @@ static bool print_picture(const writing *to, const trk_picture *picture) {
     tm_print_number(to->stream, ", \"width\": ", picture->width);
     tm_print_degrees(to->stream, ", \"angle_deg\": ", picture->angle);
     tm_print_number(to->stream, ", \"opacity\": ", picture->opacity);
+    if (!tm_print_user_keys(to->stream, ", ", picture->user_keys, OBJECT_PICTURE, to->error))
+        return false;
     fputs("},\n", to->stream);
     return true;
 }
 
 static bool print_settings(const writing *to) {
     trk_track_settings settings = trk_track_get_settings(to->track);
+    if (!tm_print_user_keys(to->stream, ",\n  ", settings.user_keys, OBJECT_TRACK, to->error))
+        return false;
+    fputs(",\n", to->stream);
     if (settings.origin) {
         tm_print_number(to->stream, "  \"origin\": {\"lat\": ", settings.origin->latitude_deg);
         tm_print_number(to->stream, ", \"lon\": ", settings.origin->longitude_deg);
+        if (!tm_print_user_keys(to->stream, ", ", settings.origin_user_keys, OBJECT_ORIGIN,
+                                to->error))
+            return false;
         fputs("},\n", to->stream);
     }
     if (settings.gate) {
@@ -155,7 +174,7 @@ static bool print_settings(const writing *to) {
 }
 
 bool tm_write_track_json(const writing *to) {
-    fputs("{\n  \"format\": \"trackmesh\",\n  \"version\": 1,\n", to->stream);
+    fputs("{\n  \"format\": \"trackmesh\",\n  \"version\": 1", to->stream);
     if (!print_settings(to))
         return false;
     fputs("  \"paths\": [", to->stream);

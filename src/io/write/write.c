@@ -76,11 +76,18 @@ static trk_meshed *mesh_track(trk_track *track, const trk_write_desc *desc, trk_
     return NULL;
 }
 
+static bool may_write(const request *asked) {
+    return asked->format->write == tm_write_track_json ? tm_may_save(&asked->to)
+                                                       : tm_may_export(&asked->to, asked->to.file);
+}
+
+/* Another program may have saved the file meanwhile, so it is looked at again. */
 static bool write_stream(FILE *stream, void *context, trk_error *error) {
     request *asked = context;
     asked->to.stream = stream;
     bool written = asked->format->write(&asked->to);
-    return *asked->to.cancelled ? FAIL(error, TRK_ERROR_CANCELLED, "cancelled") : written;
+    return *asked->to.cancelled ? FAIL(error, TRK_ERROR_CANCELLED, "cancelled")
+                                : written && may_write(asked);
 }
 
 bool trk_track_write(trk_track *track, const char *file, const trk_write_desc *desc,
@@ -89,6 +96,9 @@ bool trk_track_write(trk_track *track, const char *file, const trk_write_desc *d
     desc = desc ? desc : &defaults;
     const struct format *format = find_format(file, desc->format, error);
     if (!format || !check_desc(desc, error))
+        return false;
+    writing planned = {.track = track, .file = file, .desc = desc, .error = error};
+    if (!may_write(&(request){format, planned}))
         return false;
     trk_meshed *meshed = format->needs_meshes ? mesh_track(track, desc, error) : NULL;
     if (format->needs_meshes && !meshed)
@@ -109,5 +119,7 @@ bool trk_track_write(trk_track *track, const char *file, const trk_write_desc *d
     bool done = trk_write_file(file, write_stream, &asked, error);
     tm_locale_leave(locale);
     trk_meshed_destroy(meshed);
+    if (done)
+        tm_note_saved(track, file);
     return done;
 }

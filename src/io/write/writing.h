@@ -23,6 +23,12 @@ bool tm_write_glb(const writing *to);
 bool tm_write_tum(const writing *to);
 bool tm_write_geojson(const writing *to);
 
+/* In inputs.c. Whether an export may write `file`, and whether a track file may be written to the
+ * writing's own. Once one has been, the track is told. */
+bool tm_may_export(const writing *to, const char *file);
+bool tm_may_save(const writing *to);
+void tm_note_saved(trk_track *track, const char *file);
+
 static inline const trk_mesh *writing_mesh(const writing *to, size_t path) {
     return trk_meshed_mesh(to->meshed, path);
 }

@@ -11,6 +11,7 @@
 #include <png.h>
 
 #include "base/fail.h"
+#include "platform/file.h"
 
 enum { PNG_FIRST_BYTE = 0x89, JPEG_FIRST_BYTE = 0xff };
 
@@ -88,6 +89,8 @@ static bool read_jpeg(FILE *stream, const char *file, bitmap *picture, trk_error
 }
 
 bool bitmap_read(const char *file, bitmap *picture, trk_error *error) {
+    if (is_special_file(file))
+        return fail_damaged(file, SPECIAL_FILE_TEXT, error);
     FILE *stream = fopen(file, "rb");
     if (!stream)
         return fail_damaged(file, strerror(errno), error);

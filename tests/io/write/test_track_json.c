@@ -162,7 +162,7 @@ static void a_profile_file_is_found_beside_its_track(void **state) {
     store("c.json", PATH("\"profile\": \"" EXAMPLES "barriers.profile.json\""));
     static const char *const files[] = {"folder/a.json", "b.json", "c.json"};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
-        trk_track *track = read_file(files[i], NULL);
+        trk_track *track = read_file(files[i], &(trk_read_desc){.textures_from = EXAMPLES});
         assert_near(trk_track_details(track, 0).profile.outlines[0].points[1].up, i < 2 ? 2 : 0.9,
                     0);
         trk_track_destroy(track);
@@ -200,7 +200,6 @@ static void a_fault_in_a_material_part_or_prop_is_named(void **state) {
         {MATERIAL("\"colour\": \"red\""), "materials: \"a\": \"colour\" must be"},
         {MATERIAL("\"colour\": [255, 0, 0]"), "must be from 0 to 1"},
         {MATERIAL("\"pattern\": \"dots\""), "\"pattern\" must be one of"},
-        {MATERIAL("\"textur\": \"a.png\""), "unknown key \"textur\""},
         {PATH("\"profile\": {\"base\": \"custom\"}"), "must be ribbon, road, tube"},
         {OUTLINE("\"points\": [{\"material\": \"tar\"}, {}]"),
          "points[0]: a profile point names a material"},
@@ -211,7 +210,6 @@ static void a_fault_in_a_material_part_or_prop_is_named(void **state) {
         {KNOT("\"position\": [0, 0], \"absent\": \"kerb\""), "must list the names"},
         {PATH("\"props\": [{\"spacing\": 1}]"), "props[0]: a row of props needs a name"},
         {PATH("\"props\": [{\"name\": \"a\", \"spacing\": -1}]"), "negative spacing"},
-        {PATH("\"props\": [{\"name\": \"a\", \"every\": 1}]"), "unknown key \"every\""},
         {PATH("\"units\": {\"speed\": \"mph\"}"), "\"speed\" must be a channel"},
         {PATH("\"heights\": \"flat\""), "\"heights\" must be one of"},
         {"{\"paths\": [], \"picture\": {\"file\": \"a.png\"}}", "picture: it needs"},

@@ -1,0 +1,49 @@
+/* The keys of a track file that trackmesh does not know, and keeps for the user.
+ *
+ * Those of one object become the text of an object of their own. The parser rounds every number to
+ * a double, which would spoil a long identifier, so numbers are copied from the file's own text. */
+#ifndef IO_JSON_USER_KEYS_H
+#define IO_JSON_USER_KEYS_H
+
+#include "io/json/json.h"
+
+/* The objects that may have such keys. */
+typedef enum object_kind {
+    OBJECT_TRACK,
+    OBJECT_ORIGIN,
+    OBJECT_PICTURE,
+    OBJECT_PATH,
+    OBJECT_KNOT,
+    OBJECT_PROP_ROW,
+    OBJECT_PROFILE,
+    OBJECT_MATERIAL
+} object_kind;
+
+/* The keys that trackmesh gives a meaning, up to a NULL. */
+const char *const *tm_known_keys(object_kind kind);
+
+/* Starts as zeros, but for its first three fields. */
+typedef struct key_reader {
+    trk_track *track; /* gets the notices */
+    json_t *root;
+    const char *document; /* the text that `root` was parsed from */
+
+    struct number_text *numbers; /* of the whole document, once one is needed */
+    size_t number_count, number_capacity;
+    char **texts;
+    size_t text_count, text_capacity;
+} key_reader;
+
+/* Sets `*text` to the user's keys in `object`, or to NULL. It lasts as long as the reader. A key
+ * may be a misspelling, so it gets a notice. Errors: INPUT if it is no object, MEMORY. */
+bool tm_read_user_keys(key_reader *reader, json_t *object, object_kind kind, const char **text,
+                       trk_error *error);
+
+void tm_key_reader_free(key_reader *reader);
+
+/* Prints `lead` and then the keys in `text` without their braces, unless there are none. Errors:
+ * INPUT for a text that would spoil the file, MEMORY. */
+bool tm_print_user_keys(FILE *stream, const char *lead, const char *text, object_kind kind,
+                        trk_error *error);
+
+#endif
