@@ -122,6 +122,15 @@ static bool choose_kerbs(const arguments *args, const shape_options *shape, trk_
                          "--kerbs-on-bends needs a profile with kerbs, such as --profile road"));
 }
 
+/* The input still has them, as the library does not let it be replaced then. */
+static void tell_lost_keys(const arguments *args, const trk_track *track) {
+    trk_error loss;
+    if ((is_format(args, "track.json") || is_format(args, "json")) &&
+        trk_track_may_overwrite(track, option_text(args, "output"), NULL) &&
+        !trk_track_keeps_user_keys(track, &loss))
+        report_notice("%s", loss.message);
+}
+
 static bool write_track(trk_track *track, const char *file, trk_write_desc desc, trk_error *error) {
     progress_meter meter;
     desc.progress = progress_start(&meter, "writing");
@@ -139,7 +148,10 @@ static bool export_track(const arguments *args, const shape_options *shape, trk_
     if (!track)
         return false;
     desc.mesh = shape->mesh;
+    desc.textures_from = shape->read.textures_from;
     desc.lines = (const trk_track *const *)lines;
+    desc.keep = (const char *const[]){input_profile_file(args), NULL};
+    tell_lost_keys(args, track);
     bool written = choose_kerbs(args, shape, track, error) &&
                    read_lines(args, track, lines, &desc.line_count, error) &&
                    write_track(track, option_text(args, "output"), desc, error);
@@ -154,7 +166,7 @@ static bool export_track(const arguments *args, const shape_options *shape, trk_
 static int run_export(const arguments *args) {
     trk_error error;
     shape_options shape;
-    bool done = shape_parse(args, &shape, &error) && export_track(args, &shape, &error);
+    bool done = input_parse_options(args, &shape, &error) && export_track(args, &shape, &error);
     shape_free(&shape);
     return done ? STATUS_DONE : report_error(&error);
 }

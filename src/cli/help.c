@@ -28,6 +28,7 @@ void help_print_command(const command *chosen) {
     if (chosen->reads_tracks) {
         puts("\nShape options, which override the file:");
         print_options(shape_option_table);
+        print_options(folder_option_table);
     }
     printf("\nExample:\n  trackmesh %s\n", chosen->example);
 }

@@ -3,12 +3,64 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+#include <unistd.h>
 
+#include "base/array.h"
 #include "base/fail.h"
 #include "cli/report.h"
+#include "platform/file.h"
 
 const char *input_name(const char *file) {
     return strcmp(file, "-") == 0 ? "standard input" : file;
+}
+
+bool input_parse_options(const arguments *args, shape_options *shape, trk_error *error) {
+    if (!shape_parse(args, shape, error))
+        return false;
+    const char *folder = shape->read.textures_from = option_text(args, "textures-from");
+    struct stat status;
+    return !folder || (stat(folder, &status) == 0 && S_ISDIR(status.st_mode)) ||
+           FAIL(error, TRK_ERROR_INPUT, "--textures-from %s: there is no such folder", folder);
+}
+
+const char *input_profile_file(const arguments *args) {
+    const char *profile = option_text(args, "profile"), *name;
+    for (int kind = 0; profile && (name = trk_profile_name((trk_profile_kind)kind)); kind++)
+        if (kind != TRK_PROFILE_CUSTOM && strcasecmp(name, profile) == 0)
+            return NULL;
+    return profile;
+}
+
+static bool is_input(const struct stat *output, const char *file) {
+    struct stat status =
+        strcmp(file, "-") == 0 ? descriptor_status(STDIN_FILENO) : file_status(file);
+    return is_same_inode(output, &status);
+}
+
+static bool reads_file(const arguments *args, size_t first_operand, const char *output) {
+    struct stat status =
+        strcmp(output, "-") == 0 ? descriptor_status(STDOUT_FILENO) : file_status(output);
+    const char *file = input_profile_file(args);
+    bool found = file && is_input(&status, file);
+    for (size_t i = first_operand; i < args->operand_count; i++)
+        found = found || is_input(&status, args->operands[i]);
+    for (size_t place = 0; (file = option_next(args, "line", &place));)
+        found = found || is_input(&status, file);
+    file = option_text(args, "track");
+    return found || (file && is_input(&status, file));
+}
+
+bool input_check_outputs(const arguments *args, size_t first_operand, trk_error *error) {
+    static const char *const outputs[] = {"output", "report"};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        const char *output = option_text(args, outputs[i]);
+        if (output && reads_file(args, first_operand, output))
+            return FAIL(error, TRK_ERROR_INPUT,
+                        "%s is an input, and is never overwritten; choose another name",
+                        strcmp(output, "-") == 0 ? "standard output" : output);
+    }
+    return true;
 }
 
 static trk_track *read_file(const char *file, trk_read_desc desc, trk_error *error) {
@@ -64,7 +116,7 @@ trk_meshed *input_mesh(const char *file, trk_track *track, const shape_options *
 bool input_open(const arguments *args, const char *file, opened_track *opened, trk_error *error) {
     shape_options shape;
     *opened = (opened_track){0};
-    if (shape_parse(args, &shape, error) && option_needs(args, "gate", "lap", error))
+    if (input_parse_options(args, &shape, error) && option_needs(args, "gate", "lap", error))
         opened->track = input_read_track(file, &shape, NULL, error);
     if (opened->track)
         opened->meshed = input_mesh(file, opened->track, &shape, error);

@@ -7,6 +7,17 @@
 /* What messages call the file. */
 const char *input_name(const char *file);
 
+/* shape_parse, with the folder of --textures-from. Call shape_free afterwards, whatever the result.
+ */
+bool input_parse_options(const arguments *args, shape_options *shape, trk_error *error);
+
+/* The file that --profile names, or NULL. */
+const char *input_profile_file(const arguments *args);
+
+/* Fails if a file that the command is to write is one that it is to read. The operands from
+ * `first_operand` on count as such. */
+bool input_check_outputs(const arguments *args, size_t first_operand, trk_error *error);
+
 /* Reads a track as the shape options say. To open several files in one geographic frame, pass the
  * `origin` of the first that has one; else NULL. */
 trk_track *input_read_track(const char *file, const shape_options *shape, const trk_origin *origin,

@@ -103,7 +103,7 @@ static void tell_logs_without_laps(const session *opened) {
 static bool open_session(const arguments *args, session *opened, trk_error *error) {
     shape_options shape;
     uint64_t sectors = 0;
-    if (shape_parse(args, &shape, error) &&
+    if (input_parse_options(args, &shape, error) &&
         option_integer(args, "sectors", 1, TRK_MAX_SECTORS, &sectors, error) &&
         open_track(args, &shape, opened, error) && open_logs(args, &shape, opened, error))
         opened->laps = trk_laps_find(&(trk_laps_desc){.logs = (const trk_track **)opened->logs,

@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/fail.h"
 #include "cli/help.h"
+#include "cli/input.h"
 #include "cli/options.h"
 #include "cli/report.h"
 
@@ -34,6 +35,10 @@ static int run(const command *chosen, bool named, const arguments *args) {
         printf("trackmesh %s\n", trk_version());
         return STATUS_DONE;
     }
+    /* An export may replace its own track file, which only the library can tell. */
+    trk_error error;
+    if (!input_check_outputs(args, chosen == &export_command, &error))
+        return report_error(&error);
     if (args->operand_count >= chosen->min_operands && args->operand_count <= chosen->max_operands)
         return chosen->run(args);
     report_notice("%s; usage: trackmesh %s %s",

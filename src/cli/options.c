@@ -19,6 +19,9 @@ enum { MAX_OPTIONS = 128, FIRST_CODE = 256 /* past the letters of short options 
 const command_option common_option_table[] = {
     {"help", NULL, "show this help"}, {"version", NULL, "show the version"}, {0}};
 
+const command_option folder_option_table[] = {
+    {"textures-from", "DIR", "a track may also name pictures and profiles under this folder"}, {0}};
+
 static size_t add_options(struct option *table, size_t count, const command_option *options) {
     for (; options && options->name; options++, count++) {
         assert(count < MAX_OPTIONS);
@@ -55,6 +58,7 @@ bool arguments_parse(const command *chosen, int argc, char **argv, arguments *ar
     struct option table[MAX_OPTIONS + 1] = {{0}};
     size_t count = add_options(table, 0, common_option_table);
     count = add_options(table, count, chosen->options);
+    count = add_options(table, count, chosen->reads_tracks ? folder_option_table : NULL);
     add_options(table, count, chosen->reads_tracks ? shape_option_table : NULL);
 
     *args = (arguments){.options = calloc((size_t)argc, sizeof *args->options)};

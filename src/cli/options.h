@@ -26,6 +26,9 @@ struct arguments {
 /* The options of every command. */
 extern const command_option common_option_table[];
 
+/* Those that go with the shape options, and say which files a track may name. */
+extern const command_option folder_option_table[];
+
 /* argv[0] is skipped. Call arguments_free afterwards, whatever the result. */
 bool arguments_parse(const command *chosen, int argc, char **argv, arguments *args,
                      trk_error *error);

@@ -95,6 +95,35 @@ static bool try_as_logs(job *work, file_set *files, const char *const *names, tr
     return true;
 }
 
+static void tell_outside(const char *file) {
+    report_notice("%s is not drawn: it is outside the track's folder and the working folder; "
+                  "--textures-from allows another",
+                  file);
+}
+
+/* A rendered picture is handed on as an export is, so it must not show more of the user's files. */
+static bool drop_outside_textures(trk_track *track, size_t index, trk_error *error) {
+    trk_path_details details = trk_track_details(track, index);
+    trk_material materials[TRK_MAX_MATERIALS];
+    bool dropped = false;
+    for (size_t i = 0; i < details.profile.material_count; i++) {
+        materials[i] = details.profile.materials[i];
+        if (materials[i].texture_is_outside) {
+            tell_outside(materials[i].texture);
+            materials[i].texture = NULL;
+            dropped = true;
+        }
+    }
+    if (!dropped)
+        return true;
+    details.profile.materials = materials;
+    trk_path_desc path = trk_path_describe(trk_track_path(track, index));
+    if (!trk_track_insert_path(track, index, &path, &details, error))
+        return false;
+    trk_track_remove_path(track, index + 1);
+    return true;
+}
+
 /* The first file takes in the paths of the rest. */
 static bool merge(job *work, file_set *files, trk_error *error) {
     trk_track *track = work->subject.track = files->tracks[0];
@@ -109,7 +138,8 @@ static bool merge(job *work, file_set *files, trk_error *error) {
 static bool open_track(job *work, const arguments *args, file_set *files, trk_error *error) {
     const char *const *names = (const char *const *)args->operands;
     for (size_t i = 0; i < args->operand_count; i++)
-        if (!keep_file(files, input_read_track(names[i], &work->shape, origin_of(files), error)))
+        if (!keep_file(files, input_read_track(names[i], &work->shape, origin_of(files), error)) ||
+            !trk_track_may_overwrite(files->tracks[i], work->output, error))
             return false;
     if (!files->count) {
         work->subject.track = demo_create(&work->shape.read, error);
@@ -121,6 +151,11 @@ static bool open_track(job *work, const arguments *args, file_set *files, trk_er
     if (files->count && !merge(work, files, error))
         return false;
     drop_files(files);
+    if (!trk_track_may_overwrite(work->subject.track, work->output, error))
+        return false;
+    for (size_t i = 0; i < trk_track_describe(work->subject.track).path_count; i++)
+        if (!drop_outside_textures(work->subject.track, i, error))
+            return false;
     work->subject.meshed = input_mesh(args->operand_count ? names[0] : "the demo",
                                       work->subject.track, &work->shape, error);
     return work->subject.meshed != NULL;
@@ -189,7 +224,9 @@ static bool fill_scene(job *work, scene *world, trk_error *error) {
     if (!scene_set_track(world, work->subject.meshed, error) ||
         !scene_set_laps(world, &shown, error) || !scene_upload(world, error))
         return false;
-    if (plan && !scene_set_picture(world, plan, plan->file, &cause))
+    if (plan && plan->is_outside)
+        tell_outside(plan->file);
+    else if (plan && !scene_set_picture(world, plan, plan->file, &cause))
         report_notice("%s", cause.message);
     const char *notice = scene_take_notice(world);
     if (notice)
@@ -294,7 +331,7 @@ static bool parse_angle(job *work, const arguments *args, trk_error *error) {
 static int run_render(const arguments *args) {
     job work = {.output = option_text(args, "output")};
     trk_error error;
-    bool done = shape_parse(args, &work.shape, &error) &&
+    bool done = input_parse_options(args, &work.shape, &error) &&
                 picture_parse(args, &work.picture, &error) && parse_angle(&work, args, &error) &&
                 check_output(work.output, &error) && open_files(&work, args, &error) &&
                 choose_laps(&work, &error) && draw(&work, &error) &&

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/fail.h"
+#include "cli/input.h"
 #include "cli/pick_row.h"
 #include "cli/picture.h"
 #include "cli/report.h"
@@ -119,7 +120,7 @@ static int run(const arguments *args) {
     picture_options picture;
     viewer_desc desc;
     viewer *v = NULL;
-    bool done = shape_parse(args, &shape, &error) && picture_parse(args, &picture, &error);
+    bool done = input_parse_options(args, &shape, &error) && picture_parse(args, &picture, &error);
     trk_read_desc line_read = {.columns = done ? picture.line_columns : NULL};
     done = done && describe(args, &shape, &picture, &line_read, &desc, &error) &&
            (v = viewer_create(&desc, &error)) && show(v, &desc, &error);

@@ -1,4 +1,4 @@
-foreach(name IN ITEMS commands endings gltf)
+foreach(name IN ITEMS commands endings files gltf)
   trackmesh_shell_test(cli_${name} test_${name}.sh)
 endforeach()
 set_tests_properties(cli_gltf PROPERTIES SKIP_RETURN_CODE 77)
