@@ -175,6 +175,73 @@ static void recovered_work_is_saved_over_its_file_only_if_that_is_older(void **s
     document_close(&doc);
 }
 
+static const char OWN_KEYS[] =
+    "{\"author\": \"Ann\", \"paths\": [{\"knots\": [{\"position\": [0, 0], \"width\": 4}, "
+    "{\"position\": [50, 0], \"id\": 1}, {\"position\": [100, 0], \"id\": 2}]}]}";
+
+static void the_second_of_two_editors_does_not_save_over_the_first(void **state) {
+    (void)state;
+    document first = open_text("a.track.json", OWN_KEYS), second = {0};
+    require(symlink("a.track.json", "link.track.json") == 0);
+    require(open_document(&second, &(char *){"link.track.json"}, 1, NULL));
+    extend(&first);
+    assert_true(document_save(&first, "a.track.json", NULL));
+    for (int polls = 0; polls < 3; polls++, document_poll(&second)) {
+        trk_error error;
+        assert_false(document_save(&second, "./a.track.json", &error));
+        assert_non_null(strstr(error.message, "changed on disk"));
+    }
+    assert_true(file_contains("a.track.json", "[150, 0, 0]"));
+    assert_true(document_save_anyway(&second, "link.track.json", NULL));
+    assert_true(document_save(&second, "link.track.json", NULL));
+    assert_false(document_save(&first, "a.track.json", NULL));
+    require(reload_document(&first, NULL));
+    assert_true(document_save(&first, "a.track.json", NULL));
+    write_text("a.track.json", "{\"half\": ");
+    assert_false(reload_document(&first, NULL));
+    assert_false(document_save(&first, "a.track.json", NULL));
+    document_close(&first);
+    document_close(&second);
+}
+
+static void saving_asks_once_before_it_loses_keys(void **state) {
+    (void)state;
+    document doc = open_text("a.track.json", OWN_KEYS);
+    editor_select(&doc.editor, 0, 1);
+    require(editor_delete_selection(&doc.editor, NULL));
+    trk_error error;
+    assert_false(document_save(&doc, "a.track.json", &error));
+    assert_non_null(strstr(error.message, "{\"id\": 1} cannot be kept"));
+    assert_true(file_contains("a.track.json", "\"id\": 1"));
+    assert_true(document_save_anyway(&doc, "a.track.json", NULL));
+    assert_true(document_save(&doc, "a.track.json", NULL));
+    assert_true(file_contains("a.track.json", "Ann") && file_contains("a.track.json", "\"id\": 2"));
+
+    write_text("b.csv", STRAIGHT);
+    require(open_document(&doc, (char *[]){"b.csv", "a.track.json"}, 2, NULL));
+    assert_false(document_save(&doc, "both.track.json", NULL));
+    document_close(&doc);
+}
+
+static void an_export_spares_the_saved_file_and_embeds_nothing_from_outside(void **state) {
+    (void)state;
+    document doc = open_text("a.csv", STRAIGHT);
+    assert_true(document_save(&doc, "a.track.json", NULL));
+    require(symlink("a.track.json", "out.mtl") == 0);
+    assert_false(document_export(&doc, "out.obj", NULL));
+    assert_true(file_contains("a.track.json", "knots"));
+    document_close(&doc);
+
+    doc = open_text("b.track.json",
+                    "{\"paths\": [{\"knots\": [{\"position\": [0, 0]}, {\"position\": [9, 0]}], "
+                    "\"profile\": {\"base\": \"road\", "
+                    "\"materials\": {\"asphalt\": {\"texture\": \"../photo.png\"}}}}]}");
+    trk_error error;
+    assert_false(document_export(&doc, "b.glb", &error));
+    assert_non_null(strstr(error.message, "outside"));
+    document_close(&doc);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(an_imported_file_is_never_overwritten),
@@ -186,6 +253,9 @@ int main(void) {
         scratch_test(saving_is_not_taken_for_a_rewrite),
         scratch_test(a_broken_rewrite_keeps_the_last_good_track),
         scratch_test(recovered_work_is_saved_over_its_file_only_if_that_is_older),
+        scratch_test(the_second_of_two_editors_does_not_save_over_the_first),
+        scratch_test(saving_asks_once_before_it_loses_keys),
+        scratch_test(an_export_spares_the_saved_file_and_embeds_nothing_from_outside),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

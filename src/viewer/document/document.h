@@ -15,6 +15,9 @@ typedef struct document {
     source *sources;
     size_t source_count, first_shown;
     const trk_read_desc *options; /* borrowed, for reloading; may be NULL */
+    const char *textures_from;    /* borrowed from the options, and still used once those are not */
+    bool drops_user_keys;    /* files were joined, and the track has room for those of only one */
+    trk_error accepted_loss; /* of the user's keys, at the last save; it is not asked about again */
 } document;
 
 /* Notes a file as it is now. */
@@ -30,12 +33,19 @@ const char *document_own_file(const document *doc);
 /* Fails for a file that was imported, under any of its names. */
 bool document_may_write(const document *doc, const char *file, trk_error *error);
 
+/* Fails, with the reason, if saving would lose what another program has written to the file since
+ * it was read, or keys of the user's. */
+bool document_saves_all(const document *doc, const char *file, trk_error *error);
+
+/* The first fails as document_saves_all does. The second is for when the user has agreed. */
 bool document_save(document *doc, const char *file, trk_error *error);
+bool document_save_anyway(document *doc, const char *file, trk_error *error);
+
 bool document_export(document *doc, const char *file, trk_error *error);
 
 /* Makes a document that was read from a recovery file an unsaved one of `file`, which may be NULL.
- * If that has changed since the work was `written`, saving will ask before it replaces it. */
-void document_recover(document *doc, const char *file, time_t written);
+ * If that has changed since the work was `started`, saving will ask before it replaces it. */
+void document_recover(document *doc, const char *file, time_t started);
 
 /* source_poll on the files that are shown. */
 bool document_poll(document *doc);

@@ -60,6 +60,23 @@ static bool read_file(const opening_desc *desc, const input_file *file, opened_f
     return track != NULL;
 }
 
+static bool drops_keys(const char *kept, const char *other) {
+    return other && !(kept && strcmp(kept, other) == 0);
+}
+
+/* Whether joining the tracks loses keys of the user's, as only the first one's settings stay. */
+static bool drops_user_keys(trk_track *const *tracks, size_t count) {
+    trk_track_settings first = trk_track_get_settings(tracks[0]);
+    for (size_t i = 1; i < count; i++) {
+        trk_track_settings other = trk_track_get_settings(tracks[i]);
+        if (drops_keys(first.user_keys, other.user_keys) ||
+            drops_keys(first.origin_user_keys, other.origin_user_keys) ||
+            (other.picture && other.picture->user_keys))
+            return true;
+    }
+    return false;
+}
+
 /* `to` takes the origin of `from` if it has none. */
 static bool append_track(trk_track *to, const trk_track *from, trk_error *error) {
     trk_track_settings settings = trk_track_get_settings(to);
@@ -91,6 +108,7 @@ static trk_track *join_tracks(const opening_desc *desc, opened_files *opened, tr
     if (!shape_and_join(desc, opened->logs, error))
         return NULL;
     trk_track *all = opened->logs[0];
+    doc->drops_user_keys = drops_user_keys(opened->logs, count);
     for (size_t i = 0; i < count; i++) {
         source_close(&doc->sources[i]);
         doc->sources[i] = opened->lines[i].from; /* as it was before it was read */
@@ -156,6 +174,7 @@ static bool mesh_document(const opening_desc *desc, document *doc, trk_track *tr
 static bool make_document(const opening_desc *desc, opened_files *opened, trk_error *error) {
     document *doc = &opened->doc;
     doc->options = desc->files[0].options;
+    doc->textures_from = doc->options ? doc->options->textures_from : NULL;
     for (size_t i = 0; i < desc->track_count; i++)
         if (!document_add_source(doc, desc->files[i].name, error))
             return false;
@@ -212,4 +231,9 @@ void document_take_reloaded(document *doc, document *read_again) {
     editor_close(&doc->editor);
     doc->editor = read_again->editor;
     read_again->editor = (editor){0};
+    doc->drops_user_keys = read_again->drops_user_keys;
+    doc->accepted_loss = (trk_error){0};
+    for (size_t i = 0; i < read_again->source_count && doc->first_shown + i < doc->source_count;
+         i++)
+        doc->sources[doc->first_shown + i].held = read_again->sources[i].held;
 }

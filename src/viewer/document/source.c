@@ -5,23 +5,18 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "platform/file.h"
 
 /* Zero for what cannot be read twice, such as standard input or a pipe. */
 static struct stat status_of(const char *file) {
-    struct stat status;
-    bool regular = strcmp(file, "-") != 0 && stat(file, &status) == 0 && S_ISREG(status.st_mode);
-    return regular ? status : (struct stat){0};
-}
-
-static bool is_same_version(const struct stat *a, const struct stat *b) {
-    return a->st_ino == b->st_ino && a->st_size == b->st_size &&
-           a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
+    return strcmp(file, "-") != 0 ? file_status(file) : (struct stat){0};
 }
 
 bool source_open(source *s, const char *file, trk_error *error) {
     if (!(s->file = strdup(file)))
         return fail_memory(error);
     source_stamp(s);
+    s->held = s->read;
     return true;
 }
 
@@ -43,8 +38,13 @@ bool source_poll(source *s) {
     return rewritten;
 }
 
+bool source_has_changed(const source *s) {
+    struct stat now = status_of(s->file);
+    return now.st_nlink > 0 && !is_same_version(&now, &s->held);
+}
+
 bool is_same_file(const char *a, const char *b) {
     struct stat first = status_of(a);
     struct stat second = status_of(b);
-    return first.st_nlink > 0 && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    return is_same_inode(&first, &second);
 }

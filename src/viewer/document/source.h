@@ -9,6 +9,7 @@ typedef struct source {
     char *file;
     struct stat read; /* as it was when last read or written; zero if it was missing */
     struct stat seen; /* at the last poll */
+    struct stat held; /* the version that is in memory: a poll or a failed reload leaves it */
 } source;
 
 /* Call it before reading the file, so that no change is missed. */
@@ -23,6 +24,9 @@ void source_stamp(source *s);
 /* Returns true once for each rewrite, when two polls in a row find the file the same, so that one
  * which is half written is left alone. */
 bool source_poll(source *s);
+
+/* Whether the file now has content other than the version that is held. */
+bool source_has_changed(const source *s);
 
 /* Whether both names lead to one existing file. */
 bool is_same_file(const char *a, const char *b);

@@ -265,7 +265,7 @@ static bool extend(trk_track *made, knot_list *added, const meeting *at, trk_err
                             added->knots, added->count, knot_list_values(added, 0), error);
 }
 
-/* Copies the active path into `made`, with the props of `other` too. */
+/* Copies the active path into `made`, with the props and the user's keys of `other` too. */
 static bool copy_with_props(trk_track *made, const editor *ed, const trk_track *other,
                             const meeting *at, trk_error *error) {
     path_piece own = whole_path(&ed->model, ed->path);
@@ -280,7 +280,8 @@ static bool copy_with_props(trk_track *made, const editor *ed, const trk_track *
     trk_path_desc desc = model_path(&ed->model, ed->path);
     own.details.props = rows.rows;
     own.details.prop_count = rows.count;
-    copied = copied && trk_track_insert_path(made, 0, &desc, &own.details, error);
+    copied = copied && trk_track_insert_path(made, 0, &desc, &own.details, error) &&
+             trk_track_merge_user_keys(made, 0, &theirs.details, error);
     prop_rows_free(&rows);
     return copied;
 }

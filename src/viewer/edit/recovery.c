@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/fail.h"
+#include "platform/file.h"
 #include "viewer/edit/state_folder.h"
 
 #define TRACK_ENDING ".track.json"
@@ -61,6 +62,8 @@ static bool claim(recovery_file *file, const char *name) {
     if (lock < 0)
         return false;
     *file = (recovery_file){.written = status.st_mtime, .lock = lock};
+    time_t locked = descriptor_status(lock).st_mtime;
+    file->started = locked < file->written ? locked : file->written;
     memcpy(file->track, track, sizeof track);
     if (flock(lock, LOCK_EX | LOCK_NB) == 0 &&
         read(lock, file->source, sizeof file->source - 1) >= 0)

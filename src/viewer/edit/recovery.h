@@ -20,6 +20,7 @@ typedef struct recovery_file {
     char track[PATH_MAX];  /* empty for none */
     char source[PATH_MAX]; /* absolute, or empty */
     time_t written;        /* of one that was left behind */
+    time_t started;        /* when it was first written */
     int lock;
 } recovery_file;
 

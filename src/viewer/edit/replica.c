@@ -106,10 +106,24 @@ static bool start_copy(replica *m, const trk_track *original, size_t index, trk_
     return true;
 }
 
+/* The user's keys cannot follow their knots slice by slice. */
+static bool copy_whole(replica *m, const trk_track *original, size_t index, trk_error *error) {
+    trk_path_desc desc = trk_path_describe(trk_track_path(original, index));
+    trk_path_details details = trk_track_details(original, index);
+    if (!trk_track_insert_path(m->copy, index, &desc, &details, error))
+        return false;
+    if (m->paths[index].copy != NO_COPY)
+        trk_track_remove_path(m->copy, index + 1);
+    m->paths[index] = (replicated_path){.copy = index, .knot_count = desc.knot_count};
+    return true;
+}
+
 /* Copies what it can for `*budget`, and takes the cost from that. */
 static bool copy_slice(replica *m, const trk_track *original, size_t index, size_t *budget,
                        trk_error *error) {
     replicated_path *path = &m->paths[index];
+    if (trk_track_details(original, index).user_keys)
+        return copy_whole(m, original, index, error);
     if (path->copy == NO_COPY && !start_copy(m, original, index, error))
         return false;
     size_t cost = 1 + trk_track_details(original, index).channel_count / VALUES_PER_KNOT;

@@ -81,6 +81,23 @@ static void show_unsaved(files *f, const event *input) {
         carry_out_request(f);
 }
 
+static void show_loss(files *f, const event *input) {
+    ui_begin_dialog("Save anyway?", QUESTION_WIDTH);
+    ui_text(UI_TEXT, "Not saved yet: %s.", f->problem);
+    ui_space();
+    bool saving = ui_button("Save anyway (A)", false) || is_key(input, GLFW_KEY_A);
+    ui_beside(GAP);
+    bool renaming = ui_button("Choose another name", true) || is_key(input, GLFW_KEY_ENTER);
+    ui_beside(GAP);
+    if (ui_button("Cancel", false))
+        cancel_request(f);
+    ui_end_dialog();
+    if (saving)
+        save_anyway(f);
+    else if (renaming)
+        open_dialog(f, DIALOG_SAVE);
+}
+
 /* Gives a name that lacks one an ending for what is to be written. */
 static void complete_name(const files *f, char path[PATH_MAX]) {
     const char *suffix = f->dialog == DIALOG_SAVE ? TRACK_SUFFIX : exports[0].suffix;
@@ -106,7 +123,9 @@ static bool write_choice(files *f, char path[PATH_MAX], trk_error *error) {
         f->replacing = true;
         return true;
     }
-    if (!(f->dialog == DIALOG_SAVE ? save_to : export_to)(f, path, error))
+    if (f->dialog == DIALOG_SAVE)
+        return save_to(f, path, error);
+    if (!export_to(f, path, error))
         return false;
     f->dialog = DIALOG_NONE;
     return true;
@@ -189,6 +208,8 @@ void files_show_dialog(files *f, const event *input) {
         show_replace(f, input);
     else if (f->dialog == DIALOG_UNSAVED)
         show_unsaved(f, input);
+    else if (f->dialog == DIALOG_LOSS)
+        show_loss(f, input);
     else
         show_chooser(f);
 }

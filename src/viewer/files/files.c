@@ -87,7 +87,7 @@ void files_show_buttons(files *f) {
 
 static void warn_outdated(files *f) {
     banner_warn(f->banner,
-                "%s has changed on disk. Your unsaved changes are kept; saving will replace it.",
+                "%s has changed on disk. Your unsaved changes are kept; saving will ask first.",
                 files_track_name(f));
 }
 

@@ -24,6 +24,7 @@ typedef struct file_hooks {
 typedef enum dialog_kind {
     DIALOG_NONE,
     DIALOG_UNSAVED,
+    DIALOG_LOSS, /* saving would lose something */
     DIALOG_OPEN,
     DIALOG_OPEN_LINE,
     DIALOG_OPEN_PICTURE,
@@ -54,6 +55,7 @@ typedef struct files {
     browser chooser;
     bool replacing; /* the dialog is asking whether to replace the chosen file */
     char problem[TRK_MESSAGE_SIZE];
+    char to_save[PATH_MAX]; /* the file that DIALOG_LOSS asks about, for the reason in `problem` */
     intent waiting;
     char **to_open;
     size_t to_open_count;

@@ -75,8 +75,8 @@ void carry_out_request(files *f) {
     cancel_request(f);
 }
 
-bool save_to(files *f, const char *file, trk_error *error) {
-    if (!document_save(f->doc, file, error))
+static bool write_document(files *f, const char *file, trk_error *error) {
+    if (!document_save_anyway(f->doc, file, error))
         return false;
     f->outdated = false;
     recovery_discard(&f->kept);
@@ -87,16 +87,39 @@ bool save_to(files *f, const char *file, trk_error *error) {
     return true;
 }
 
+bool save_to(files *f, const char *file, trk_error *error) {
+    trk_error loss;
+    if (document_saves_all(f->doc, file, &loss))
+        return write_document(f, file, error);
+    f->hooks.cancel_drag(f->hooks.context);
+    open_dialog(f, DIALOG_LOSS);
+    snprintf(f->to_save, sizeof f->to_save, "%s", file);
+    memcpy(f->problem, loss.message, sizeof f->problem);
+    f->banner->on_notice(loss.message);
+    return true;
+}
+
+static void warn_not_saved(files *f, const trk_error *error) {
+    cancel_request(f);
+    banner_warn(f->banner, "Not saved: %s. Your work is still here; try Save as.", error->message);
+}
+
+/* The file may have changed while the question was open, and then it is another question. */
+void save_anyway(files *f) {
+    trk_error error;
+    if (!document_saves_all(f->doc, f->to_save, &error) && strcmp(error.message, f->problem) != 0)
+        memcpy(f->problem, error.message, sizeof f->problem);
+    else if (!write_document(f, f->to_save, &error))
+        warn_not_saved(f, &error);
+}
+
 void save(files *f) {
     const char *file = document_own_file(f->doc);
     trk_error error;
-    if (!file) {
+    if (!file)
         open_dialog(f, DIALOG_SAVE);
-    } else if (!save_to(f, file, &error)) {
-        cancel_request(f);
-        banner_warn(f->banner, "Not saved: %s. Your work is still here; try Save as.",
-                    error.message);
-    }
+    else if (!save_to(f, file, &error))
+        warn_not_saved(f, &error);
 }
 
 bool export_to(files *f, const char *file, trk_error *error) {

@@ -13,9 +13,11 @@ void request(files *f, intent wish);
 void carry_out_request(files *f);
 void cancel_request(files *f);
 
-/* Once the track is saved, these carry out the wish that was waiting. */
+/* Once the track is saved, these carry out the wish that was waiting. If saving would lose
+ * something, the first two ask instead, and the third follows if the user agrees. */
 void save(files *f);
 bool save_to(files *f, const char *file, trk_error *error);
+void save_anyway(files *f);
 
 bool export_to(files *f, const char *file, trk_error *error);
 

@@ -68,7 +68,7 @@ void safety_reset(files *f) {
     recovery_file left;
     recovery_discard(&f->kept);
     if (file && take_left_work(f, file, &left)) {
-        document_recover(f->doc, left.source[0] ? left.source : NULL, left.written);
+        document_recover(f->doc, left.source[0] ? left.source : NULL, left.started);
         recovery_adopt(&f->kept, &left);
         banner_say(f->banner, "Recovered. The work is not saved yet.");
         return;

@@ -115,6 +115,24 @@ static void unsaved_work_survives_closing_opening_and_a_failed_save(void **state
     quit();
 }
 
+static void saving_over_the_work_of_another_editor_asks_first(void **state) {
+    (void)state;
+    ground_map map = open_straight(SMALL "straight.csv");
+    enter_name("ctrl+s", "shared");
+    WAIT_FOR(title_has("shared.track.json"));
+    drag(place_of(map, 100, 0), place_of(map, 100, 30));
+    WAIT_FOR(title_has("*"));
+    write_text("shared.track.json", "someone's work");
+    xdotool("key ctrl+s");
+    WAIT_FOR(file_contains("err", "would replace those changes"));
+    xdotool("key Escape");
+    assert_true(pick(place_of(map, 100, 36)).hit);
+    assert_true(file_contains("shared.track.json", "someone's work"));
+    xdotool("key ctrl+q Return a");
+    expect_exit(0);
+    assert_true(file_contains("shared.track.json", "knots"));
+}
+
 static void neither_a_rewrite_nor_a_name_in_use_costs_any_work(void **state) {
     (void)state;
     write_text("taken.track.json", "someone's work");
@@ -267,6 +285,7 @@ int main(int argc, char **argv) {
         desktop_test(a_circuit_is_drawn_shaped_saved_and_exported),
         desktop_test(unsaved_work_survives_closing_opening_and_a_failed_save),
         desktop_test(neither_a_rewrite_nor_a_name_in_use_costs_any_work),
+        desktop_test(saving_over_the_work_of_another_editor_asks_first),
         desktop_test(drawing_crosses_itself_and_meets_other_paths_without_changing_them),
         desktop_test(crowded_knots_move_only_once_they_are_selected),
         desktop_test(a_picture_is_scaled_traced_and_named_in_the_file),
