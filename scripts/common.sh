@@ -11,7 +11,7 @@ build_packages=(gcc g++ libc6-dev cmake ninja-build make pkg-config python3-glad
     libegl-mesa0 libgl1 libgl1-mesa-dri fonts-dejavu-core)
 test_packages=("${build_packages[@]}" libcmocka-dev libembree-dev libgeos-dev libx11-dev libzip-dev
     mesa-vulkan-drivers xvfb xauth xdotool x11-xkb-utils imagemagick git dpkg-dev file locales
-    python3-numpy python3-pytest)
+    python3-numpy python3-pytest weston libwayland-cursor0 libwayland-egl1)
 # Node.js from elsewhere brings its own npm, with which Debian's conflicts.
 command -v npm >/dev/null || test_packages+=(nodejs npm ca-certificates)
 
@@ -53,6 +53,29 @@ install_gltf_validator() {
         npm ci --prefix "$folder" --no-audit --no-fund --ignore-scripts </dev/null >&2
     fi
 }
+
+# Before 3.4, GLFW is built for either X11 or Wayland, and Debian's two packages conflict. So the one
+# for Wayland is only unpacked, where tests/viewer/test_wayland.sh looks for it.
+unpack_wayland_glfw() (
+    local folder=$root/build/glfw-wayland
+    local apt=(apt-get -qq -o APT::Sandbox::User="$(id -un)")
+    if [[ -e $folder/complete ]] || ! command -v apt-get >/dev/null ||
+        pkg-config --atleast-version=3.4 glfw3; then
+        return 0
+    fi
+    say "unpacking Debian's libglfw3-wayland into $folder"
+    mkdir -p "$folder/lists/partial"
+    cd "$folder" || return
+    if ! "${apt[@]}" download libglfw3-wayland; then # the system's lists are old, or absent
+        apt+=(-o Dir::State::Lists="$folder/lists" -o Dir::Cache="$folder")
+        "${apt[@]}" update || say "going on with the package lists that could be had"
+        "${apt[@]}" download libglfw3-wayland
+    fi
+    dpkg-deb --extract libglfw3-wayland_*.deb .
+    mv usr/lib/*/libglfw.so.* .
+    rm -rf lists usr ./*.deb ./*.bin
+    touch complete
+) </dev/null >&2
 
 # Lists what the build needs and cannot find, each with Debian's name for it as a hint.
 list_missing() {

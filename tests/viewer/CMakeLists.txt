@@ -16,3 +16,5 @@ endfunction()
 foreach(name IN ITEMS window laps_window live_window)
   trackmesh_window_test(${name})
 endforeach()
+
+trackmesh_shell_test(viewer_wayland test_wayland.sh)

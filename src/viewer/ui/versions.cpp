@@ -106,12 +106,16 @@ void prepare_font(float size, float scale) {
         add_font(*io.Fonts, size);
 #else
     /* Glyphs are made at their size in pixels, and drawn at their size in points. */
-    if (!io.Fonts->IsBuilt() || io.DisplayFramebufferScale.x != scale) {
+    bool has_texture = io.Fonts->IsBuilt(); /* the back end makes the first in its first frame */
+    if (!has_texture || io.DisplayFramebufferScale.x != scale) {
         io.Fonts->Clear();
         add_font(*io.Fonts, std::round(size * scale));
         io.FontGlobalScale = 1 / scale;
-        ImGui_ImplOpenGL3_DestroyDeviceObjects();
-        ImGui_ImplOpenGL3_CreateDeviceObjects();
+        /* Only the texture: 1.86 would take new, empty buffers to be as large as the old ones. */
+        if (has_texture) {
+            ImGui_ImplOpenGL3_DestroyFontsTexture();
+            ImGui_ImplOpenGL3_CreateFontsTexture();
+        }
     }
 #endif
     io.DisplayFramebufferScale = {scale, scale};
