@@ -4,6 +4,13 @@ trackmesh_layer(bench SOURCES ${sources}
   LIBRARIES trackmesh_editor trackmesh_render trackmesh_gpu trackmesh_io trackmesh_core jansson
             ${CMAKE_DL_LIBS})
 
+# The hairpin example is one of regen's scenes.
+set(hairpin ${PROJECT_SOURCE_DIR}/examples/hairpin.track.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${hairpin})
+file(READ ${hairpin} hex HEX)
+string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+set_property(SOURCE regen/kinds.c APPEND PROPERTY COMPILE_DEFINITIONS HAIRPIN_EXAMPLE=${bytes})
+
 # add_peer(NAME FILES HEADER...) builds a peer if one of its headers is found. Its library is loaded
 # at run time: from the lib folder beside NAME_INCLUDE_DIR, or else from where the system has it.
 function(add_peer name files)

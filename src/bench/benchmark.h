@@ -3,6 +3,7 @@
 #ifndef BENCH_BENCHMARK_H
 #define BENCH_BENCHMARK_H
 
+#include <trackmesh/track.h>
 #include <trackmesh/trackmesh.h>
 
 #include "bench/results.h"
@@ -13,9 +14,10 @@ typedef struct bench_options {
     const char *group; /* the only group of rows to run, or NULL */
     double seconds;    /* for timing each set of methods; 0 leaves it to the benchmark */
 
-    /* The user's track, which replaces the built-in scene. Both are NULL without one. */
+    /* The user's track, which replaces the built-in scene. All are NULL without one. */
     const char *scene;
-    const trk_path_desc *track;
+    const trk_track *file;
+    const trk_path_desc *track; /* the path of `file` that has the most knots */
 
     trk_mesh_desc mesh;   /* the shape options; zero where the user gave none */
     const char *workload; /* this and the next two are as typed, or NULL */

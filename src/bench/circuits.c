@@ -2,7 +2,9 @@
  * stays compact and its bends stay as tight.
  *
  * The real circuit is driven: a list of corners steers it through one sector, and a slight steady
- * turn bends the sectors into a ring. As all sectors are alike, the ring closes exactly. */
+ * turn bends the sectors into a ring. As all sectors are alike, the ring closes exactly.
+ *
+ * The cornered circuit is a ragged polygon round the origin, with a parabola in each corner. */
 #include "bench/circuits.h"
 
 #include "base/array.h"
@@ -115,5 +117,50 @@ void bench_real_circuit(trk_knot *knots, size_t sector_count) {
         heading += turn_at(i % BENCH_SECTOR_KNOTS) + 2 * PI / (double)count;
         x += REAL_SPACING * cos(heading);
         y += REAL_SPACING * sin(heading);
+    }
+}
+
+enum { CORNERS = BENCH_CORNERED_KNOTS / 2 };
+#define MEAN_RADIUS 600.0
+#define LEAST_RADIUS 18.0 /* of all corners but the hairpin */
+
+static void place_polygon(trk_vec3 points[CORNERS], uint64_t *random) {
+    static const wave LOBES = {0.3, 9};
+    for (size_t i = 0; i < CORNERS; i++) {
+        double angle = 2 * PI * noisy((double)i, 0.35, random) / CORNERS;
+        double radius = i == 0 ? 1.25 : noisy(1 + wave_at(LOBES, i, CORNERS), 0.2, random);
+        points[i] = v3_scale((trk_vec3){cos(angle), sin(angle), 0}, MEAN_RADIUS * radius);
+    }
+}
+
+void bench_cornered_circuit(trk_knot knots[BENCH_CORNERED_KNOTS], double hairpin_radius) {
+    uint64_t random = 1;
+    trk_vec3 points[CORNERS];
+    place_polygon(points, &random);
+    for (size_t i = 0; i < CORNERS; i++) {
+        trk_vec3 before = v3_sub(points[i], points[(i + CORNERS - 1) % CORNERS]);
+        trk_vec3 after = v3_sub(points[(i + 1) % CORNERS], points[i]);
+        double room = 0.45 * lesser(v3_length(before), v3_length(after));
+        before = v3_unit(before);
+        after = v3_unit(after);
+        /* A parabola that starts `reach` from the corner has the radius reach / sharpness. */
+        double half_turn = acos(v3_dot(before, after)) / 2;
+        double sharpness = tan(half_turn) / cos(half_turn);
+        double reach = greater(random_between(&random, 0.15, 1) * room, LEAST_RADIUS * sharpness);
+        reach = lesser(i == 0 ? hairpin_radius * sharpness : reach, room);
+        trk_knot knot = {.width_left = MEAN_HALF_WIDTH,
+                         .width_right = MEAN_HALF_WIDTH,
+                         .flags = TRK_KNOT_IN | TRK_KNOT_OUT};
+        trk_knot *entry = &knots[2 * i], *leaving = entry + 1;
+        *entry = *leaving = knot;
+        entry->position = v3_add_scaled(points[i], before, -reach);
+        entry->out = v3_scale(before, 2 * reach / 3);
+        leaving->position = v3_add_scaled(points[i], after, reach);
+        leaving->in = v3_scale(after, -2 * reach / 3);
+    }
+    for (size_t i = 1; i < BENCH_CORNERED_KNOTS; i += 2) {
+        trk_knot *next = &knots[(i + 1) % BENCH_CORNERED_KNOTS];
+        knots[i].out = v3_scale(v3_sub(next->position, knots[i].position), 1.0 / 3);
+        next->in = v3_scale(knots[i].out, -1);
     }
 }

@@ -1,4 +1,4 @@
-/* The two built-in tracks, which are made at any size. Neither crosses itself. */
+/* The built-in circuits, of which the first two are made at any size. None crosses itself. */
 #ifndef BENCH_CIRCUITS_H
 #define BENCH_CIRCUITS_H
 
@@ -14,5 +14,13 @@ enum { BENCH_SECTOR_KNOTS = 350, BENCH_USUAL_SECTORS = 4 };
  * automatic handles, a little noise, and a hairpin that folds in each sector. `knots` has room for
  * BENCH_SECTOR_KNOTS in each of at least BENCH_USUAL_SECTORS sectors. */
 void bench_real_circuit(trk_knot *knots, size_t sector_count);
+
+enum { BENCH_CORNERED_KNOTS = 56 };
+
+/* The true shape of a race track, for files to be traced from: closed, flat and about 5 km long,
+ * with given handles. Its spans are a corner and a straight in turn, and the first is a hairpin. */
+void bench_cornered_circuit(trk_knot knots[BENCH_CORNERED_KNOTS], double hairpin_radius);
+
+#define BENCH_METRES_PER_DEGREE 111195.0 /* for laying a circuit on the equator */
 
 #endif

@@ -10,7 +10,6 @@
 
 #define HEADER "time,lat,lon,altitude,speed\n"
 #define ROWS_PER_SECOND 10.0
-#define METRES_PER_DEGREE 111195.0
 #define NOISE 0.3
 #define SECONDS_PER_ROW 1e-5 /* of sampling */
 #define MAX_SECONDS 6.0
@@ -38,8 +37,8 @@ static void write_rows(race *file, const trk_mesh *circuit) {
         double north = at.position.y + random_between(&random, -NOISE, NOISE);
         double east = at.position.x + random_between(&random, -NOISE, NOISE);
         end += snprintf(end, ROW_BYTES, "%.1f,%.8f,%.8f,%.1f,%.2f\n", (double)row / ROWS_PER_SECOND,
-                        north / METRES_PER_DEGREE, 10 + east / METRES_PER_DEGREE, at.position.z,
-                        speed);
+                        north / BENCH_METRES_PER_DEGREE, 10 + east / BENCH_METRES_PER_DEGREE,
+                        at.position.z, speed);
         s += speed / ROWS_PER_SECOND;
     }
     file->size = (size_t)(end - file->text);

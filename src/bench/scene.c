@@ -103,19 +103,6 @@ bool bench_real_scene_create(bench_scene *scene, const bench_options *options, t
     return true;
 }
 
-size_t bench_count_tight_knots(const trk_path_desc *path) {
-    size_t count = path->knot_count, tight = 0;
-    for (size_t i = !path->closed; i + !path->closed < count; i++) {
-        const trk_knot *knot = &path->knots[i];
-        trk_vec3 in = v3_sub(knot->position, path->knots[(i + count - 1) % count].position);
-        trk_vec3 out = v3_sub(path->knots[(i + 1) % count].position, knot->position);
-        double turn = atan2(v3_cross(in, out).z, in.x * out.x + in.y * out.y);
-        double inner_width = turn > 0 ? knot->width_left : knot->width_right;
-        tight += fabs(turn) * inner_width > (v3_length(in) + v3_length(out)) / 2;
-    }
-    return tight;
-}
-
 void bench_scene_free(bench_scene *scene) {
     free(scene->knots);
     *scene = (bench_scene){0};

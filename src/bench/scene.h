@@ -28,8 +28,4 @@ bool bench_real_scene_create(bench_scene *scene, const bench_options *options, t
 
 void bench_scene_free(bench_scene *scene);
 
-/* The knots at which the line through the knots turns more tightly than the inner half-width. The
- * track folds deeply there, however it is smoothed. */
-size_t bench_count_tight_knots(const trk_path_desc *path);
-
 #endif

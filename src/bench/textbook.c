@@ -143,18 +143,21 @@ void textbook_ribbon(const textbook_track *track, trk_vertex *vertices) {
     }
 }
 
-bool textbook_from_path(textbook_track *track, const trk_path *path, uint32_t subdivisions) {
+bool textbook_from_path(textbook_track *track, const trk_path *path, const trk_mesh *mesh) {
     trk_path_desc desc = trk_path_describe(path);
     size_t count = desc.knot_count - !desc.closed;
-    *track =
-        (textbook_track){malloc(count * sizeof *track->spans), count, desc.closed, subdivisions};
+    *track = (textbook_track){.spans = malloc(count * sizeof *track->spans), .closed = desc.closed};
     for (size_t i = 0; track->spans && i < count; i++) {
+        if (trk_mesh_sample_span(mesh, i, 0.5).span != i)
+            continue;
         trk_knot from = trk_path_resolve_knot(path, i);
         trk_knot to = trk_path_resolve_knot(path, (i + 1) % desc.knot_count);
-        track->spans[i] = (textbook_span){{from.position, v3_add(from.position, from.out),
-                                           v3_add(to.position, to.in), to.position},
-                                          (float)(from.width_left + from.width_right),
-                                          (float)(to.width_left + to.width_right)};
+        track->spans[track->span_count++] =
+            (textbook_span){{from.position, v3_add(from.position, from.out),
+                             v3_add(to.position, to.in), to.position},
+                            (float)(from.width_left + from.width_right),
+                            (float)(to.width_left + to.width_right),
+                            i};
     }
     return track->spans != NULL;
 }

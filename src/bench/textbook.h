@@ -4,11 +4,13 @@
 #define BENCH_TEXTBOOK_H
 
 #include <trackmesh/emit.h>
+#include <trackmesh/query.h>
 
 /* One cubic Bézier span. */
 typedef struct textbook_span {
     trk_vec3 points[4];
     float start_width, end_width;
+    size_t index; /* in the path */
 } textbook_span;
 
 typedef struct textbook_track {
@@ -22,8 +24,9 @@ typedef struct textbook_triangle {
     double x[3], y[3];
 } textbook_triangle;
 
-/* Takes the path's spans, with their automatic handles resolved. Free `spans` afterwards. */
-bool textbook_from_path(textbook_track *track, const trk_path *path, uint32_t subdivisions);
+/* Takes the spans that `mesh`, which is of `path`, has: all but those between repeated points.
+ * Their automatic handles are resolved. Set `subdivisions` next, and free `spans` afterwards. */
+bool textbook_from_path(textbook_track *track, const trk_path *path, const trk_mesh *mesh);
 
 /* Each span has its own subdivisions + 1 nodes, of two vertices each. */
 size_t textbook_span_vertices(const textbook_track *track);

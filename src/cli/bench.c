@@ -50,7 +50,6 @@ static bool fail_unknown(const char *name, trk_error *error) {
                 names);
 }
 
-/* Of several paths, the one with the most knots is timed. */
 static bool read_scene(const char *file, request *asked, bench_options *chosen, trk_error *error) {
     asked->track = input_read_track(file, &asked->shape, NULL, error);
     if (!asked->track)
@@ -63,9 +62,13 @@ static bool read_scene(const char *file, request *asked, bench_options *chosen, 
             chosen->mesh.profile = trk_track_details(asked->track, i).profile;
         }
     }
-    if (path_count > 1)
-        report_notice("%s: timing the path with the most knots, of %zu", file, path_count);
+    bool of_regen = !asked->only || asked->only->function == bench_regen;
+    bool times_all = of_regen && chosen->group && strcmp(chosen->group, "sizes") != 0;
+    if (path_count > 1 && !times_all)
+        report_notice("%s: timing the path with the most knots, of %zu%s", file, path_count,
+                      of_regen ? ", but all of them in regen's groups real and steps" : "");
     chosen->scene = basename(file);
+    chosen->file = asked->track;
     chosen->track = &asked->path;
     return true;
 }

@@ -8,7 +8,7 @@
 
 static textbook_span straight(trk_vec3 from, trk_vec3 to) {
     return (textbook_span){
-        {from, v3_lerp(from, to, 1.0 / 3), v3_lerp(from, to, 2.0 / 3), to}, 2, 2};
+        {from, v3_lerp(from, to, 1.0 / 3), v3_lerp(from, to, 2.0 / 3), to}, 2, 2, 0};
 }
 
 static trk_vec3 widen(const float values[3]) {

@@ -23,21 +23,43 @@ test_regen_of_a_repeated_point_gives_json_that_compares_with_itself_and_a_page()
     expect_text out '0 slower, 0 faster'
 }
 
-test_regen_of_a_file_starts_with_default_options_and_their_targets() {
+test_regen_has_a_row_and_a_target_for_each_kind() {
+    expect_status 0 "$PROGRAM" bench regen --group real --seconds 0.001
+    [[ $(awk '$1 == "textbook" {print $2}' out | xargs) == \
+        'surveyed fitted drawn map svg hairpin ride log surveyed-360' ]]
+    [[ $(sed -n 's/.*textbook \/ 1 thread .* at least \(.*\): .*/\1/p' out | xargs) == \
+        '3.5 3.5 3 2.5 2.5 1.5 1.5 1 5' ]]
+    grep -E 'surveyed circuit: bytes that the mesh keeps / knots .* at most 200: ' out
+}
+
+test_regen_of_a_file_starts_with_default_options_and_has_no_targets() {
     expect_status 0 "$PROGRAM" bench regen "$SOURCE_DIR/examples/circuit.track.json" \
         --profile ribbon --seconds 0.001
     grep -m1 -A1 '^  method' out | grep -E '^  trackmesh +real '
-    grep -E 'default options: textbook / 1 thread .* at least 2: ' out
-    grep -E 'default options: bytes that the mesh keeps / knots .* at most 200: ' out
-    grep -E '4 steps a span: textbook / 1 thread .* at least 4: ' out
+    grep -E 'circuit.track.json: textbook / 1 thread +[0-9.]+$' out
+    grep -E '4 steps a span: textbook / 1 thread +[0-9.]+$' out
 }
 
-test_the_textbook_gets_the_fewest_steps_that_give_as_many_vertices() {
-    local ours textbook spans=1400
-    expect_status 0 "$PROGRAM" bench regen --group real --seconds 0.01 --json
-    read -r ours textbook < <(sed -n 's/.*"vertices": \([0-9]*\).*/\1/p' out | xargs)
-    ((textbook >= ours - 2 && textbook - 2 * spans < ours - 2))
-    [[ $(grep -c '"method"' out) == 2 ]]
+# vertex_counts ARGUMENT...: those of trackmesh and of the textbook. On a ribbon, the textbook's is
+# its count of triangles.
+vertex_counts() {
+    "$PROGRAM" bench regen "$@" --group real --seconds 0.001 --json |
+        sed -n 's/.*"vertices": \([0-9]*\).*/\1/p' | xargs
+}
+
+test_the_textbook_gets_the_fewest_steps_that_give_as_many_triangles() {
+    local profile ours textbook file=$SOURCE_DIR/examples/hairpin.track.json spans=24
+    for profile in ribbon road; do
+        ours=$("$PROGRAM" info "$file" --profile "$profile" | sed -n 's/.* \([0-9]*\) triangles.*/\1/p')
+        read -r _ textbook < <(vertex_counts "$file" --profile "$profile")
+        ((ours > 0 && textbook >= ours && textbook - 2 * spans < ours))
+    done
+}
+
+# Five spans have a length. At 10 steps each that is 100 triangles, and 2 more vertices a path.
+test_regen_times_every_path_and_no_span_between_repeated_points() {
+    printf '%s\n' path,x,y a,0,0 a,50,0 a,50,0 a,50,0 a,90,40 a,90,90 b,0,200 b,80,200 b,160,230 >two.csv
+    [[ $(vertex_counts two.csv --open --subdivisions 10) == '104 100' ]]
 }
 
 test_edit_times_a_track_of_two_knots_in_a_table() {
@@ -109,6 +131,8 @@ test_bad_usage_is_refused_before_anything_runs() {
     expect_status 2 "$PROGRAM" bench regen --size 0
     expect_status 2 "$PROGRAM" bench regen --group long
     expect_text err 'steps'
+    expect_status 2 "$PROGRAM" bench regen --group real --size 1000
+    expect_text err 'only sizes takes --size'
     expect_status 2 "$PROGRAM" bench --group real
     expect_text err '--group needs a benchmark'
     expect_status 2 "$PROGRAM" bench regen --width 3

@@ -56,21 +56,8 @@ static void the_real_circuit_closes_evenly_and_folds_once_a_sector(void **state)
         was_folded = folded;
     }
     assert_int_equal(folds, BENCH_USUAL_SECTORS);
-    assert_int_equal(bench_count_tight_knots(&scene.path), 0);
     assert_near((double)trk_mesh_describe(job.mesh).section_count / (double)count, 1.7, 0.4);
     free_job(&job, &scene);
-}
-
-/* A right angle between steps of 10 has a radius of 10 / (pi / 2) = 6.37. */
-static void a_knot_is_tight_if_it_turns_within_its_inner_half_width(void **state) {
-    (void)state;
-    trk_knot knots[] = {{.position = {0, 0, 0}},
-                        {.position = {10, 0, 0}, .width_left = 6.3, .width_right = 9},
-                        {.position = {10, 10, 0}}};
-    trk_path_desc path = {.knots = knots, .knot_count = 3};
-    assert_int_equal(bench_count_tight_knots(&path), 0);
-    knots[1].width_left = 6.4;
-    assert_int_equal(bench_count_tight_knots(&path), 1);
 }
 
 static void a_users_track_is_sized_by_its_subdivisions(void **state) {
@@ -127,7 +114,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_circuit_has_the_size_asked_for_and_never_folds),
         cmocka_unit_test(the_real_circuit_closes_evenly_and_folds_once_a_sector),
-        cmocka_unit_test(a_knot_is_tight_if_it_turns_within_its_inner_half_width),
         cmocka_unit_test(a_users_track_is_sized_by_its_subdivisions),
         cmocka_unit_test(a_scene_past_the_limit_is_refused),
         cmocka_unit_test(the_check_catches_a_wrong_byte_stale_vertices_and_a_stale_mesh),

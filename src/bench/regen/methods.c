@@ -51,12 +51,11 @@ static bool check_textbook(void *opaque, trk_error *error) {
         trk_vec3 sum = {left[0] + right[0], left[1] + right[1], left[2] + right[2]};
         const trk_vec3 *points = track->spans[i].points;
         double t = (double)node / track->subdivisions;
-        trk_sample ours = trk_mesh_sample_span(state->job.mesh, i, t);
-        if (ours.span != i) /* trackmesh leaves out a span between repeated points */
-            continue;
+        size_t span = track->spans[i].index;
+        trk_sample ours = trk_mesh_sample_span(state->job.mesh, span, t);
         double miss = v3_distance(v3_add_scaled(points[0], sum, 0.5), ours.position);
         if (!(miss <= 1e-3 * (width + v3_distance(points[0], points[3]))))
-            return FAIL(error, TRK_ERROR_INPUT, "span %zu is %g m from trackmesh's", i, miss);
+            return FAIL(error, TRK_ERROR_INPUT, "span %zu is %g m from trackmesh's", span, miss);
     }
     return true;
 }
@@ -150,10 +149,12 @@ static bool create_textbook(bench_method *method, regen_state *state, const benc
     textbook_track *track = &state->textbook;
     if (!create_job(state, options, error))
         return false;
-    uint32_t steps = state->textbook_steps;
-    if (!textbook_from_path(track, state->job.path,
-                            steps ? steps : state->job.scene->mesh.subdivisions))
+    if (!textbook_from_path(track, state->job.path, state->job.mesh))
         return fail_memory(error);
+    size_t a_step = 2 * track->span_count; /* triangles */
+    track->subdivisions = state->textbook_triangles
+                              ? (uint32_t)((state->textbook_triangles + a_step - 1) / a_step)
+                              : state->job.scene->mesh.subdivisions;
     /* As for trackmesh, the vertices that two groups repeat count once. */
     method->work = 2.0 * (double)track->span_count * track->subdivisions;
     method->result.figures[0] = (bench_figure){"vertices", method->work};

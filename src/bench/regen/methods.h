@@ -29,7 +29,7 @@ typedef struct regen_variant {
 typedef struct regen_state {
     regen_variant variant;
     bench_job job;
-    uint32_t textbook_steps; /* in a span; 0 is the scene's subdivisions */
+    size_t textbook_triangles; /* the least that it must make; 0 takes the scene's subdivisions */
     textbook_track textbook;
     unsigned char filler; /* the byte that memset last wrote */
 } regen_state;

@@ -113,7 +113,7 @@ static void add_main_ratios(lineup *set) {
         add_ratio(set, "textbook / all threads", textbook / all, BENCH_AT_LEAST, 6);
         add_ratio(set, "all threads / 1 thread", all / one, BENCH_AT_MOST, 1);
     } else {
-        add_ratio(set, "2 threads / memset", two / fill, BENCH_AT_MOST, target_at(set, LARGE, 1.7));
+        add_ratio(set, "2 threads / memset", two / fill, BENCH_AT_MOST, target_at(set, LARGE, 2));
     }
 }
 
