@@ -40,7 +40,7 @@ class Options:
             width=positive(width, "width"),
             closure=0 if closed is None else 2 if closed else 1,
             up=axis[0] + 1 if axis else 0,
-            curve=choice(curve, "curve", "spline", "polyline"),
+            curve=choice(curve, "curve", "spline", "polyline", "smooth"),
             frame=choice(frame, "frame", "auto", "fixed", "transport"),
             columns=None if columns is None else encode(columns, "columns"),
             origin=pair(origin, "origin"),

@@ -12,7 +12,7 @@
 
 const command_option shape_option_table[] = {
     {"width", "M", "the full width (default: the file's, or one that suits the track)"},
-    {"curve", "spline|polyline", "how knots without handles are joined (default: spline)"},
+    {"curve", "smooth|spline|polyline", "how knots without handles are joined (default: smooth)"},
     {"closed", NULL, "make every path a loop"},
     {"open", NULL, "make no path a loop"},
     {"subdivisions", "N", "cut every span into N steps"},
@@ -44,7 +44,7 @@ static bool check_not_both(const arguments *args, const char *one, const char *o
 }
 
 static bool parse_read_options(const arguments *args, shape_options *shape, trk_error *error) {
-    static const char *const curves[] = {"spline", "polyline", NULL};
+    static const char *const curves[] = {"spline", "polyline", "smooth", NULL};
     static const char *const frames[] = {"auto", "fixed", "transport", NULL};
     static const char *const axes[] = {"z", "y", NULL};
     trk_read_desc *read = &shape->read;

@@ -144,7 +144,7 @@ static void a_bad_knot_is_named_and_changes_nothing(void **state) {
     assert_int_equal(error.status, TRK_ERROR_LIMIT);
     assert_int_equal(trk_path_describe(path).knot_count, 2);
     assert_memory_equal(trk_path_describe(path).knots, knots, sizeof knots);
-    assert_null(trk_path_create(&(trk_path_desc){.curve = (trk_curve)2}, NULL));
+    assert_null(trk_path_create(&(trk_path_desc){.curve = (trk_curve)3}, NULL));
     assert_null(trk_path_create(&(trk_path_desc){.frame = (trk_frame)3}, NULL));
     trk_path_destroy(path);
 }

@@ -136,6 +136,16 @@ static inline void set_quad_bit(uint64_t words[QUAD_WORDS], uint32_t quad) {
     words[quad / 64] |= (uint64_t)1 << (quad % 64);
 }
 
+/* The bits of a word of marks that are for the quads in [first, end). */
+static inline uint64_t bits_between(int32_t word, int32_t first, int32_t end) {
+    first -= 64 * word;
+    end -= 64 * word;
+    if (first >= 64 || end <= 0)
+        return 0;
+    return (first > 0 ? UINT64_MAX << first : UINT64_MAX) &
+           (end < 64 ? ~(UINT64_MAX << end) : UINT64_MAX);
+}
+
 static inline bool chunk_runs_backwards(const struct chunk *chunk, int edge, uint32_t quad) {
     return chunk->folded && chunk->marks[quad / 64].backward[edge] >> (quad % 64) & 1;
 }

@@ -1,15 +1,17 @@
 /* The vectorised kernels. One source, the headers in this folder, is compiled once for each
  * instruction set, and a mesh calls it through this table.
  *
+ *   shape.h    a lane is a span      its curve, from its knots; smooth.h has the smooth one
  *   plan.h     a lane is a span      length, kind and number of steps
+ *   spacing.h  a lane is a probe     where the steps go, on a span that bends unevenly
  *   runs.h     a lane is a span      the coefficients that the sweep needs
  *   sweep.h    a lane is a section   edges, normals and v
  *   inspect.h  a lane is a quad      folds, and boxes for picking
  *   emit.h     a lane is a section   vertices
  *   search.h   a lane is a box or a quad   what pick.h, pick_many.h and nearest.h share
  *
- * No lane depends on another, and every rounding is spelled out. So a section is the same whichever
- * vector, chunk or thread it falls in. */
+ * Every rounding is spelled out, and a short cut for a simple kind of span rounds as the general
+ * code does. So a section is the same whichever vector, chunk or thread it falls in. */
 #ifndef CORE_KERNEL_KERNEL_H
 #define CORE_KERNEL_KERNEL_H
 
@@ -28,6 +30,8 @@ struct step_rule {
     double max_error;      /* what is left of it after rounding to the lattice */
     double extent;         /* the furthest that a chunk can reach */
     double overhang;       /* of the profile, past the track's edges */
+    double tangle_width;   /* a tangle that is wider than this may take more than TANGLE_STEPS */
+    bool framed;           /* the spans have been given their frames, and keep them */
 };
 
 #define STEP_SAFETY 1.07 /* steps are this many times what an estimate of the error asks for */
@@ -44,19 +48,20 @@ static inline void merge_summary(struct span_summary *sum, struct span_summary p
     sum->flags |= part.flags;
 }
 
-enum { PROBE_STEPS = 15 };
+enum { MAX_INTERVALS = 240 };
 
-/* How far a part of a span is from flat, when it is cut into PROBE_STEPS steps. */
-struct probe {
-    float bend, mean_bend;   /* metres from an edge to its chord over two steps */
-    float twist, mean_twist; /* metres from a quad's diagonal to its centre */
-    float turn;              /* the most that the tangent or the side vector moves in one step */
-    float hidden_turn;       /* the same, over steps in which the speed changes much */
+/* Where the sections of a span go: intervals of t, in each of which they are evenly spaced. */
+struct spacing {
+    alignas(CACHE_LINE) float starts[MAX_INTERVALS + MAX_LANES];
+    float steps_before[MAX_INTERVALS + MAX_LANES]; /* that the error bound asks for */
+    float strides[MAX_INTERVALS + MAX_LANES];      /* in t, of such a step */
+    uint32_t count;
+    float steps; /* in all */
 };
 
 /* ---- Sweeping -------------------------------------------------------------------------------- */
 
-/* A run is some evenly spaced sections of one span. These are its floats. The curve is in lattice
+/* A run is the sections of one span in one chunk. These are its floats. The curve is in lattice
  * steps from the anchor, the lattice point nearest to its start, and its t counts from that start.
  * A section is rounded there, and only then moved to the chunk's origin, which is exact. */
 enum run_field {
@@ -65,17 +70,15 @@ enum run_field {
     RUN_C1 = 6,
     RUN_C2 = 9,
     RUN_C3 = 12,
-    RUN_LEFT = 15, /* a start and a change */
-    RUN_RIGHT = 17,
-    RUN_ROLL = 19,
-    RUN_V = 21,     /* a polynomial of five terms */
-    RUN_FIRST = 26, /* the number of its first section */
-    RUN_DT,
+    RUN_LEFT = 15, /* polynomials of four terms */
+    RUN_RIGHT = 19,
+    RUN_ROLL = 23,
+    RUN_V = 27,     /* and of five */
+    RUN_FIRST = 32, /* t is DT times how far a section's number is past this... */
+    RUN_DT,         /* ...or, on an uneven span, is given for each section */
     RUN_PARAMETER,
-    ROAD_RUN_FIELDS,
-    RUN_AXIS = ROAD_RUN_FIELDS,
-    RUN_UNSURE = RUN_AXIS + 3, /* below this, |axis × velocity|² is too small for floats */
-    RUN_FIELDS
+    RUN_AXIS,
+    RUN_FIELDS = RUN_AXIS + 3
 };
 
 /* v is the integral of the cubic that has a run's speeds at the four Gauss nodes: row k gives the
@@ -97,6 +100,12 @@ struct outlet {
     uint32_t done;            /* sections */
 };
 
+/* The quads that may be folded. */
+struct suspects {
+    uint64_t all[QUAD_WORDS];
+    uint64_t climbing[QUAD_WORDS]; /* these are meant to face up, and could fail to in plan alone */
+};
+
 /* One chunk's sections while it is made, in planes of PLANE_FLOATS. */
 struct sections {
     trk_vec3 origin;
@@ -106,8 +115,10 @@ struct sections {
     bool with_centres; /* whether `centres` and `sides` are wanted */
     float *planes;     /* laid out as a chunk's: its own, or else `own_planes` */
     struct outlet outlet;
+    struct suspects suspects;
     alignas(CACHE_LINE) float normals[VECTOR_FLOATS];
     float v[PLANE_FLOATS];
+    float t[PLANE_FLOATS];         /* from the start of its run; only on a sharp span */
     float tangents[VECTOR_FLOATS]; /* of any length */
     float own_planes[PLANE_FLOATS + MAX_EDGES * VECTOR_FLOATS];
     float centres[VECTOR_FLOATS], sides[VECTOR_FLOATS];
@@ -117,13 +128,26 @@ static inline float *sections_edge(const struct sections *sections, int edge) {
     return sections->planes + PLANE_FLOATS + edge * VECTOR_FLOATS;
 }
 
-/* Consecutive spans of one kind, none careful, and none but the first with a joint. */
-struct plain_spans {
-    size_t first, end;
-    uint32_t first_section, end_section; /* the last span is cut short there */
-    uint32_t first_number;               /* the first span's, within the chunk */
-    const double *starts;                /* of each, from the chunk's; a vector more may be read */
-    bool are_final;                      /* nothing changes their sections, nor earlier ones */
+/* Up to BLOCK_SPANS consecutive spans, none of them large. */
+struct span_block {
+    size_t first, count;
+    uint32_t first_section, end_section;    /* the last span is cut short there */
+    uint32_t first_number;                  /* the first span's, within the chunk */
+    double starts[BLOCK_SPANS + MAX_LANES]; /* of each, from the chunk's */
+    /* The kernel sets these, and lowers end_section to where the spans end. */
+    uint32_t flags;                             /* that any of them has */
+    uint32_t sections[BLOCK_SPANS + MAX_LANES]; /* the first of each, which may be its joint's */
+};
+
+/* Some sections of a large span. Its run counts from the first of them, so that floats lose least.
+ */
+struct span_part {
+    float run[RUN_FIELDS];
+    const struct spacing *spacing; /* NULL for even steps */
+    uint32_t flags, steps;         /* the span's */
+    uint32_t first_section, end_section;
+    int32_t first_step; /* less than 0 by the quads of a joint */
+    float t;            /* of that step, if they are uneven */
 };
 
 /* What the emit stage needs besides the sections. */
@@ -160,28 +184,27 @@ enum pick_outcome { PICK_MISS, PICK_ONE, PICK_SEVERAL };
 struct kernel {
     trk_isa isa;
 
-    /* Sets the flags, length and steps of the spans in [first, end) that it can make, and
-     * SPAN_CAREFUL on the rest. The summary is of the former. */
+    /* Sets the velocities of a window's body, and of the chord on either side. */
+    void (*shape)(struct window *window);
+    /* Sets the curves, flags, lengths and steps of the spans in [first, end), but not their joints.
+     */
     struct span_summary (*plan)(struct span_store *store, size_t first, size_t end,
                                 const struct step_rule *rule);
-    /* Measures a run of PROBE_STEPS steps of `span` from t, whose lengths are in metres. */
-    struct probe (*probe)(const float run[RUN_FIELDS], const struct span *span, double t);
+    /* An uneven span's spacing is cheaper to find again than to keep. */
+    void (*space)(const struct span_store *store, size_t span, const struct step_rule *rule,
+                  struct spacing *spacing);
 
-    /* Both may write up to a vector past their last section, so sections are swept in order. */
-    void (*sweep_spans)(struct sections *sections, const struct span_store *store,
-                        const struct plain_spans *spans);
-    /* Returns whether some section is near to being too much for floats. */
-    bool (*sweep_run)(struct sections *sections, const float run[RUN_FIELDS], uint32_t count,
-                      const struct span *span);
+    /* Both may write up to a vector past their last section, so sections are swept in order. Those
+     * of mitres and bevels, and any that floats cannot make, are left to be written over. */
+    void (*sweep_block)(struct sections *sections, const struct span_store *store,
+                        const struct step_rule *rule, struct span_block *block);
+    void (*sweep_part)(struct sections *sections, const struct span_part *part);
 
     /* Marks the folds among the suspect quads, and returns whether there are any. */
-    bool (*mark_folds)(struct fold_marks marks[QUAD_WORDS], const struct sections *sections,
-                       const uint64_t suspects[QUAD_WORDS]);
+    bool (*mark_folds)(struct fold_marks marks[QUAD_WORDS], const struct sections *sections);
     /* Repeats the last section to the end of its leaf, and sets the chunk's boxes and any slabs. */
     void (*bound)(struct chunk *chunk, float *edges, int edge_count);
 
-    /* Gives the outlet most of the sections before `end`, which nothing may change any more. */
-    void (*feed)(struct sections *sections, uint32_t end);
     /* Leaves out the vertices that the outlet has had. */
     void (*emit)(const struct sections *sections, const struct profile *profile,
                  const struct emit_options *options, void *vertices);

@@ -1,15 +1,23 @@
 /* Plans spans: finds each one's kind, length and number of steps. A lane is a span.
  *
- * Nearly every span of a real track is gentle, and is finished here. The rest are only flagged as
- * careful, and scalar code takes them. */
+ * Nearly every span of a surveyed track is mild: gently bent, not steep and not banked much. Five
+ * sections then give its number of even steps (steps.h). The others are looked at more closely
+ * (bends.h), and are probed one by one (spacing.h). */
 #ifndef CORE_KERNEL_PLAN_H
 #define CORE_KERNEL_PLAN_H
 
+#include "core/kernel/bends.h"
 #include "core/kernel/shape.h"
+#include "core/kernel/spacing.h"
 #include "core/kernel/steps.h"
 
 #define MILD_CLIMB 0.4f   /* the sine of a chord's slope at which a gentle span stays below 40° */
 #define FLOAT_NOISE 2e-6f /* of a sag, as a share of the span's size */
+
+/* Uneven steps take longer to sweep, so even ones serve while they are not many more. */
+#define EVEN_SHARE 1.2f
+#define EVEN_EXTRA 1.5f
+enum { MOST_UNPROBED_STEPS = 24 };
 
 /* What has been planned so far, in each lane. */
 struct wide_summary {
@@ -17,42 +25,21 @@ struct wide_summary {
     wide_int flags;
 };
 
-/* Stores the first `count` lanes, and leaves the spans after them to other threads. */
-INLINE void store_lanes(void *to, const void *lanes, size_t count, size_t lane_bytes) {
-    if (count >= LANES)
-        memcpy(to, lanes, LANES * lane_bytes);
-    else
-        for (size_t i = 0; i < count; i++)
-            memcpy((char *)to + i * lane_bytes, (const char *)lanes + i * lane_bytes, lane_bytes);
-}
-
-/* How much longer the spans are than their chords. Summing speeds would lose that to rounding, so
- * this sums what the speed has over its part along the chord, which is 0 on a straight. */
-INLINE wide excess_length(const struct shapes *shapes) {
-    wide lead_along = w3_dot(shapes->lead, shapes->direction);
-    wide trail_along = w3_dot(shapes->trail, shapes->direction);
-    wide3 lead = w3_add_scaled(shapes->lead, shapes->direction, -lead_along);
-    wide3 trail = w3_add_scaled(shapes->trail, shapes->direction, -trail_along);
-    wide leads = w3_dot(lead, lead), mixed = w3_dot(lead, trail), trails = w3_dot(trail, trail);
-    wide sum = {0};
-    UNROLLED
-    for (int k = 0; k < GAUSS_POINTS; k++) {
-        double t = gauss_nodes[k];
-        float a = (float)((1 - t) * (1 - 3 * t)), b = (float)(t * (3 * t - 2));
-        wide along = wide_scale_add(lead_along, a, wide_scale_add(trail_along, b, shapes->length));
-        wide across =
-            wide_scale_add(leads, a * a, wide_scale_add(mixed, 2 * a * b, trails * (b * b)));
-        wide speed = wide_sqrt_of_positive(wide_fma(along, along, across));
-        sum = wide_scale_add(across / (speed + along), (float)gauss_weights[k], sum);
-    }
-    return sum;
-}
+struct planner {
+    struct wide_summary summary;
+    struct shaped shaped;
+    struct span_store *store;
+    const struct step_rule *rule;
+    size_t first, count; /* of the block */
+    uint32_t flags; /* SPAN_EASED, SPAN_BANKED and SPAN_OWN_FRAME, if any of its spans may have */
+};
 
 INLINE void store_lengths(struct span_store *store, size_t index, size_t count, wide excess,
-                          bool flat) {
+                          wide_int live, bool flat) {
     wide_double lengths[2];
-    half_wide halves[2];
-    memcpy(halves, &excess, sizeof halves);
+    half_wide halves[2][2];
+    const wide factors[2] = {excess, wide_keep(live, wide_all(1))};
+    memcpy(halves, factors, sizeof halves);
     UNROLLED
     for (size_t half = 0; half < 2; half++) {
         const double *from = store_values(store, VALUE_X) + index + half * LANES / 2;
@@ -63,125 +50,205 @@ INLINE void store_lengths(struct span_store *store, size_t index, size_t count, 
             squared = axis ? squared + chord * chord : chord * chord;
         }
         lengths[half] =
-            wide_double_sqrt(squared) + __builtin_convertvector(halves[half], wide_double);
+            wide_double_sqrt(squared) * __builtin_convertvector(halves[1][half], wide_double) +
+            __builtin_convertvector(halves[0][half], wide_double);
     }
-    store_lanes(store_values(store, VALUE_LENGTH) + index, lengths, count, sizeof(double));
+    double *to = store_values(store, VALUE_LENGTH) + index;
+    wide_store_some(to, (wide)lengths[0], 2 * count);
+    if (count > LANES / 2)
+        wide_store_some(to + LANES / 2, (wide)lengths[1], 2 * count - LANES);
 }
 
-/* The lanes that are gentle roads. `slowest` is a bound on their speed. */
-INLINE wide_int gentle_roads(const struct shapes *shapes, const struct curve *curve,
-                             wide *slowest) {
-    wide squared = shapes->length * shapes->length;
+INLINE wide greater_end(const struct span_store *store, enum span_value value, size_t index) {
+    const double *values = store_values(store, value) + index;
+    return wide_max(wide_from_doubles(values), wide_from_doubles(values + 1));
+}
+
+/* The flags that follow from the knots alone. */
+INLINE wide_int knot_flags(const struct planner *planner, size_t offset,
+                           const struct shapes *shapes, bool flat) {
+    const struct span_store *store = planner->store;
+    size_t index = planner->first + offset;
+    wide_int flags =
+        wide_int_load(planner->shaped.flags + offset) | wide_int_load(store->knot_flags + index) |
+        (wide_int_load(store->knot_flags + index + 1) & SPAN_START_HANDLES) * (1 << SPAN_END_SHIFT);
+    if (planner->flags & SPAN_OWN_FRAME)
+        flags |= wide_int_load(store->flags + index) & SPAN_OWN_FRAME;
+    if (flat)
+        return flags;
+    const double *banks = store_values(store, VALUE_BANK) + index;
+    wide bank =
+        wide_max(wide_abs(wide_from_doubles(banks)), wide_abs(wide_from_doubles(banks + 1)));
+    wide climb = wide_abs(shapes->chord.z) + wide_abs(shapes->lead.z) + wide_abs(shapes->trail.z);
+    return flags | ((climb + bank > 0) & SPAN_TILTED) | ((bank > 0) & SPAN_BANKED) |
+           ((bank > (float)ROAD_BANK) & SPAN_ROLLED);
+}
+
+/* The lanes that are gentle. `slowest` is a bound on their speed. */
+INLINE wide_int is_gentle(const struct shapes *shapes, const struct curve *curve, wide length,
+                          wide *slowest) {
     wide spread =
         wide_max(w3_dot(shapes->lead, shapes->lead), w3_dot(shapes->trail, shapes->trail));
-    wide cube = w3_dot(curve->c[3], curve->c[3]);
-    wide bank = wide_max(wide_abs(curve->roll[0]), wide_abs(curve->roll[0] + curve->roll[1]));
-    *slowest = shapes->length - wide_sqrt_estimate(wide_max(spread, cube));
-    return shapes->sound & (spread < (float)(GENTLE * GENTLE) * squared) &
-           (cube < (float)(GENTLE_CUBE * GENTLE_CUBE) * squared) &
-           (wide_abs(shapes->direction.z) < MILD_CLIMB) & (bank <= (float)ROAD_BANK);
+    wide cube = w3_dot(curve->c[3], curve->c[3]), squared = length * length;
+    *slowest = length - wide_sqrt_estimate(wide_max(spread, cube));
+    return (spread < (float)(GENTLE * GENTLE) * squared) &
+           (cube < (float)(GENTLE_CUBE * GENTLE_CUBE) * squared);
 }
 
-/* The curvature is at most the acceleration, which is greatest at an end, over the speed squared.
- */
-INLINE wide_int may_fold(const struct curve *curve, wide slowest, float overhang) {
+/* For a mild span. The curvature is at most the acceleration, which is greatest at an end, over the
+ * speed squared. Seen from above, a slope slows the span, and a roll on it swings the sections. */
+INLINE wide_int may_fold(const struct curve *curve, wide climb, wide slowest, wide half_width) {
     wide3 late = w3_add_scaled(curve->c[2], curve->c[3], wide_all(3));
-    wide half_acceleration = wide_max(w3_dot(curve->c[2], curve->c[2]), w3_dot(late, late));
-    wide width = wide_max(wide_max(curve->left[0], curve->left[0] + curve->left[1]),
-                          wide_max(curve->right[0], curve->right[0] + curve->right[1])) +
-                 overhang;
-    return width * wide_sqrt_estimate(half_acceleration) >=
-           (float)(SAFE_BEND / 2) * slowest * slowest;
-}
-
-INLINE wide_int adaptive_steps(const struct curve *curve, wide_int flat, wide_int tilted,
-                               wide_int folding, float error) {
-    wide steps = {0};
-    if (wide_bits(flat))
-        steps = steps_for_error(curve, folding, error, FLAT_FRAMES);
-    if (!curve->c[1].flat && wide_bits(tilted))
-        steps = wide_select(tilted, steps_for_error(curve, folding, error, ROAD_FRAMES), steps);
-    steps = wide_keep(flat | tilted, wide_min(steps, wide_all(TRK_MAX_VERTICES)));
-    return __builtin_convertvector(steps, wide_int) + 1;
-}
-
-/* `wanted` are the lanes that have a knot before them and two after, and are among the `count`. */
-INLINE void plan_vector(struct wide_summary *summary, struct span_store *store,
-                        const struct chords *chords, size_t index, size_t offset, size_t count,
-                        wide_int wanted, const struct step_rule *rule, bool flat) {
-    struct shapes shapes = shape_spans(store, chords, index, offset, flat);
-    struct curve curve = curve_of(store, index, &shapes);
-    if (!flat)
-        set_roll(&curve, store, index);
-    wide slowest, excess = excess_length(&shapes), length = shapes.length + excess;
-    wide width =
-        curve.left[0] + curve.right[0] + wide_max(curve.left[1] + curve.right[1], (wide){0});
-    wide_int plain = wanted & gentle_roads(&shapes, &curve, &slowest) &
-                     (length < (float)(rule->extent / (1 + GENTLE)));
-    if (!rule->subdivisions)
-        plain &= (length + width) * FLOAT_NOISE < (float)rule->max_error;
-    wide tilt = wide_abs(shapes.chord.z) + wide_abs(shapes.lead.z) + wide_abs(shapes.trail.z) +
-                wide_abs(curve.roll[0]) + wide_abs(curve.roll[1]);
-    wide_int tilted = flat ? (wide_int){0} : plain & (tilt > 0);
-    wide_int folding = plain & may_fold(&curve, slowest, (float)rule->overhang);
-    wide_int steps = rule->subdivisions ? (wide_int){0} + (int32_t)rule->subdivisions
-                                        : adaptive_steps(&curve, plain & ~tilted, tilted, folding,
-                                                         (float)rule->max_error);
-    plain &= steps < CHUNK_QUADS; /* so that no chunk has to cut it */
-    wide_int flags = (wide_int_load(store->flags + index) & SPAN_GIVEN) | (~plain & SPAN_CAREFUL) |
-                     (plain & ((tilted & SPAN_TILTED) | (folding & SPAN_MAY_FOLD)));
-    store_lengths(store, index, count, excess, flat);
-    store_lanes(store->flags + index, &flags, count, sizeof *store->flags);
-    store_lanes(store->steps + index, &steps, count, sizeof *store->steps);
-    summary->widest = wide_max(summary->widest, wide_keep(plain, width));
-    summary->longest = wide_max(summary->longest, wide_keep(plain, length));
-    summary->flags |= flags & plain;
-}
-
-/* Whether the knots that shape these spans have one height, no bank and no handles. */
-INLINE bool is_flat_block(const struct span_store *store, size_t first, size_t end) {
-    const double *heights = store_values(store, VALUE_Z), *banks = store_values(store, VALUE_BANK);
-    uint64_t level, differences = 0;
-    memcpy(&level, heights + first, sizeof level);
-    for (size_t i = first - (first > 0); i < (end + 2 < store->count ? end + 2 : store->count);
-         i++) {
-        uint64_t height, bank;
-        memcpy(&height, heights + i, sizeof height);
-        memcpy(&bank, banks + i, sizeof bank);
-        differences |= (height ^ level) | bank;
+    wide bend = wide_sqrt_estimate(wide_max(w3_dot(curve->c[2], curve->c[2]), w3_dot(late, late)));
+    wide room = (float)(SAFE_BEND / 2) * slowest * slowest;
+    if (!late.flat) {
+        bend += wide_abs(climb) * (wide_abs(curve->roll[1]) + wide_abs(curve->roll[2]));
+        room -= (float)(SAFE_BEND / 2) * climb * climb;
     }
-    return !differences && !store->handles;
+    return half_width * bend >= room;
 }
 
-INLINE void plan_block(struct wide_summary *summary, struct span_store *store, size_t first,
-                       size_t count, const struct step_rule *rule, bool flat) {
-    const wide_int lanes = {EACH_FOUR(COUNTING)};
-    int32_t end = (int32_t)(first + count), last_but_one = (int32_t)store->count - 2;
-    end = end < last_but_one ? end : last_but_one;
-    struct chords chords;
-    find_chords(&chords, store, first, count, flat);
-    for (size_t i = 0; i < count; i += LANES) {
-        wide_int index = lanes + (int32_t)(first + i);
-        plan_vector(summary, store, &chords, first + i, i, count - i, (index > 0) & (index < end),
-                    rule, flat);
+/* Counts are capped at the limit of vertices, so that it is reported and nothing overflows. */
+INLINE wide_int whole_steps(wide steps) {
+    return __builtin_convertvector(wide_min(steps, wide_all(TRK_MAX_VERTICES)), wide_int) + 1;
+}
+
+/* Sets the steps of some lanes' spans in the store, and SPAN_UNEVEN. */
+NOT_INLINE void probe_spans(const struct planner *planner, size_t index, uint32_t lanes) {
+    struct span_store *store = planner->store;
+    alignas(CACHE_LINE) float fields[RUN_FIELDS * LANES];
+    make_probe_runs(fields, store, index, planner->flags);
+    for (; lanes; lanes &= lanes - 1) {
+        size_t lane = (size_t)__builtin_ctz(lanes), span = index + lane;
+        struct spacing spacing;
+        float most = space_run(&spacing, one_run(fields + lane, LANES, store->flags[span]), 1,
+                               store, span, planner->rule);
+        float steps = (float)STEP_SAFETY * spacing.steps;
+        float even = (float)STEP_SAFETY * even_steps(&spacing);
+        bool uneven = even > EVEN_SHARE * steps + EVEN_EXTRA || even >= most;
+        steps = uneven ? steps : even;
+        store->steps[span] = steps < most ? (uint32_t)steps + 1 : (uint32_t)most;
+        store->flags[span] |= uneven ? SPAN_UNEVEN : 0;
+    }
+}
+
+/* Probes those that need it, and adds the flags that depend on the steps. */
+INLINE void finish_lanes(struct planner *planner, size_t offset, const struct span_lanes *spans,
+                         wide_int live, wide_int steps, wide_int probed, wide length) {
+    struct span_store *store = planner->store;
+    size_t index = planner->first + offset, count = planner->count - offset;
+    wide_int flags = spans->flags;
+    if (wide_bits(probed)) {
+        wide_store_some(store->flags + index, (wide)flags, count);
+        probe_spans(planner, index, wide_bits(probed));
+        flags = wide_int_load(store->flags + index);
+        steps =
+            (wide_int)wide_select(probed, (wide)wide_int_load(store->steps + index), (wide)steps);
+    }
+    wide eaten = spans->half_width * wide_load(planner->shaped.setbacks + offset);
+    wide_int mitres_fold = eaten * __builtin_convertvector(steps, wide) > (float)SAFE_BEND * length;
+    wide_int large = (steps > CHUNK_QUADS - BEVEL_QUADS) |
+                     (spans->reach > (float)(0.999 * planner->rule->extent));
+    flags |= live & ((mitres_fold & SPAN_MAY_FOLD) | (large & SPAN_LARGE));
+    wide_store_some(store->flags + index, (wide)flags, count);
+    wide_store_some(store->steps + index, (wide)(steps & live), count);
+    planner->summary.widest = wide_max(planner->summary.widest, wide_keep(live, spans->width));
+    planner->summary.longest = wide_max(planner->summary.longest, wide_keep(live, length));
+    planner->summary.flags |= flags & live;
+}
+
+INLINE void plan_vector(struct planner *planner, size_t offset, enum frame_kind kind) {
+    const struct step_rule *rule = planner->rule;
+    struct span_store *store = planner->store;
+    size_t index = planner->first + offset, count = planner->count - offset;
+    bool flat = kind == FLAT_FRAMES;
+    const struct shapes shapes = load_shapes(store, index, flat);
+    const struct curve curve = load_curve(store, index, &shapes, planner->flags, kind);
+    const struct leads split = split_leads(&shapes);
+    wide left = greater_end(store, VALUE_LEFT, index),
+         right = greater_end(store, VALUE_RIGHT, index);
+    wide widths = curve.left[0] + curve.right[0], slowest, excess = {0};
+    struct span_lanes spans = {
+        .flags = knot_flags(planner, offset, &shapes, flat),
+        .gentle = is_gentle(&shapes, &curve, split.length, &slowest),
+        .width =
+            wide_max(widths, wide_from_doubles(store_values(store, VALUE_LEFT) + index + 1) +
+                                 wide_from_doubles(store_values(store, VALUE_RIGHT) + index + 1)),
+        .half_width = wide_max(left, right) + (float)rule->overhang,
+        .reach = (float)(1 + GENTLE) * split.length};
+    wide_int repeat = (spans.flags & SPAN_REPEAT) != 0;
+    wide_int live =
+        (wide_lane_numbers() < (float)count) &
+        (~repeat | (w3_dot(shapes.lead, shapes.lead) + w3_dot(shapes.trail, shapes.trail) > 0));
+    UNROLLED
+    for (int k = 0; k < GAUSS_POINTS; k++)
+        excess = wide_scale_add(excess_speed(&split, wide_all((float)gauss_nodes[k]), true),
+                                (float)gauss_weights[k], excess);
+    spans.gentle &= ~repeat;
+    spans.excess = wide_keep(spans.gentle, excess);
+    wide_int mild = live & spans.gentle & (wide_abs(split.direction.z) < MILD_CLIMB) &
+                    ((spans.flags & SPAN_ANY_FRAME) == 0) & (spans.reach < (float)rule->extent);
+    wide_int steps = (wide_int){0} + (int32_t)rule->subdivisions, probed = {0};
+    if (!rule->subdivisions)
+        mild &= (split.length + spans.width) * FLOAT_NOISE < (float)rule->max_error;
+    wide_int folding = mild & may_fold(&curve, shapes.chord.z, slowest, spans.half_width);
+    spans.flags |= folding & SPAN_MAY_FOLD;
+    if (!rule->subdivisions && wide_bits(mild)) {
+        steps = whole_steps(steps_for_error(&curve, folding, (float)rule->max_error, kind));
+        probed = mild & (steps > MOST_UNPROBED_STEPS);
+    }
+    if (wide_bits(live & ~mild)) {
+        struct span_lanes closer = spans; /* a copy, so that `spans` can stay in registers */
+        inspect_bends(&closer, store, index, planner->flags, &(wide_int[]){live & ~mild}[0]);
+        spans = closer;
+        wide least =
+            wide_max(spans.reach / (float)rule->extent, wide_all((float)rule->subdivisions - 0.5f));
+        steps = (wide_int)wide_select(mild | (least < (float)rule->subdivisions), (wide)steps,
+                                      (wide)whole_steps(least));
+        if (!rule->subdivisions)
+            probed |= live & ~mild & ~spans.straight;
+    }
+    store_lengths(store, index, count, spans.excess, live, flat);
+    finish_lanes(planner, offset, &spans, live, steps, probed, split.length + spans.excess);
+}
+
+/* Returns the flags that tell which work a block of shaped spans can be spared. */
+INLINE uint32_t survey_block(const struct planner *planner) {
+    const struct span_store *store = planner->store;
+    wide_int flags = {0};
+    for (size_t offset = 0; offset < planner->count; offset += LANES) {
+        const struct shapes shapes = load_shapes(store, planner->first + offset, false);
+        flags |= knot_flags(planner, offset, &shapes, false) &
+                 (wide_lane_numbers() < (float)(planner->count - offset));
+    }
+    return wide_any_bits(flags);
+}
+
+NOT_INLINE void plan_block(struct planner *planner) {
+    shape_block(&planner->shaped, planner->store, planner->first, planner->first + planner->count);
+    planner->flags = planner->rule->framed ? SPAN_OWN_FRAME : 0;
+    planner->flags = survey_block(planner);
+    for (size_t offset = 0; offset < planner->count; offset += LANES) {
+        if (planner->flags & SPAN_TILTED)
+            plan_vector(planner, offset, ROAD_FRAMES);
+        else
+            plan_vector(planner, offset, FLAT_FRAMES);
     }
 }
 
 static struct span_summary plan_spans(struct span_store *store, size_t first, size_t end,
                                       const struct step_rule *rule) {
-    struct wide_summary lanes = {0};
-    for (size_t block = first; block < end; block += BLOCK_SPANS) {
-        size_t count = end - block < BLOCK_SPANS ? end - block : BLOCK_SPANS;
-        if (is_flat_block(store, block, block + count))
-            plan_block(&lanes, store, block, count, rule, true);
-        else
-            plan_block(&lanes, store, block, count, rule, false);
+    struct planner planner;
+    planner.summary = (struct wide_summary){0};
+    planner.store = store;
+    planner.rule = rule;
+    for (planner.first = first; planner.first < end; planner.first += BLOCK_SPANS) {
+        planner.count = end - planner.first < BLOCK_SPANS ? end - planner.first : BLOCK_SPANS;
+        plan_block(&planner);
     }
-    struct span_summary summary = {.widest = -wide_least_lane(-lanes.widest),
-                                   .longest = -wide_least_lane(-lanes.longest)};
-    for (int i = 0; i < LANES; i++)
-        summary.flags |= (uint32_t)lanes.flags[i];
-    return summary;
+    return (struct span_summary){.widest = -wide_least_lane(-planner.summary.widest),
+                                 .longest = -wide_least_lane(-planner.summary.longest),
+                                 .flags = wide_any_bits(planner.summary.flags)};
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* Sweeps plain spans, a block at a time. First a lane is a span, and each becomes a run. Then a
+/* Sweeps a block of spans. First a lane is a span, and each becomes a run. Then a
  * lane is a section, and takes its coefficients from its own run:
  *
  *     span      0     1  2     3        One loop so serves one step a span and a thousand, and
@@ -6,23 +6,15 @@
 #ifndef CORE_KERNEL_RUNS_H
 #define CORE_KERNEL_RUNS_H
 
-#include "core/kernel/emit.h"
-#include "core/kernel/shape.h"
 #include "core/kernel/sweep.h"
 
 enum { RUN_STRIDE = BLOCK_SPANS + MAX_LANES, SPLAT_BYTES = 16 };
 
 struct runs {
-    alignas(CACHE_LINE) float fields[ROAD_RUN_FIELDS][RUN_STRIDE];
+    alignas(CACHE_LINE) float fields[RUN_FIELDS][RUN_STRIDE];
+    uint32_t section_counts[RUN_STRIDE];
     uint8_t of_section[PLANE_FLOATS + 2 * SPLAT_BYTES];
 };
-
-INLINE void store_run_vector(struct runs *runs, int field, size_t offset, wide3 value) {
-    wide_store(runs->fields[field] + offset, value.x);
-    wide_store(runs->fields[field + 1] + offset, value.y);
-    if (!value.flat)
-        wide_store(runs->fields[field + 2] + offset, value.z);
-}
 
 /* One coordinate of the anchors, and of the curves' starts from them. */
 INLINE void store_anchors(struct runs *runs, int axis, size_t offset, const double *from,
@@ -40,11 +32,12 @@ INLINE void store_anchors(struct runs *runs, int axis, size_t offset, const doub
     wide_store(runs->fields[RUN_C0 + axis] + offset, wide_narrow(starts[0], starts[1]));
 }
 
-INLINE void store_v_terms(struct runs *runs, size_t offset, const struct curve *curve) {
+INLINE void store_v_terms(struct runs *runs, size_t offset, const struct curve *curve,
+                          wide_int gentle) {
     wide terms[4];
     UNROLLED
     for (int k = 0; k < GAUSS_POINTS; k++) {
-        wide3 v = curve_velocity(curve, wide_all((float)gauss_nodes[k]));
+        wide3 v = velocity_at(curve->c, wide_all((float)gauss_nodes[k]));
         wide speed =
             k % 2 ? w3_length(v) : wide_sqrt_of_positive(w3_dot(v, v)); /* both units work */
         UNROLLED
@@ -54,52 +47,41 @@ INLINE void store_v_terms(struct runs *runs, size_t offset, const struct curve *
     }
     UNROLLED
     for (int i = 0; i < 4; i++)
-        wide_store(runs->fields[RUN_V + 1 + i] + offset, terms[i]);
+        wide_store(runs->fields[RUN_V + 1 + i] + offset, wide_keep(gentle, terms[i]));
 }
 
 INLINE void make_runs(struct runs *runs, const struct sections *sections,
-                      const struct span_store *store, struct plain_spans spans,
+                      const struct span_store *store, struct span_block *block,
                       enum frame_kind kind) {
-    bool tilted = kind != FLAT_FRAMES;
     const double origin[3] = {sections->origin.x, sections->origin.y, sections->origin.z};
     double step = sections->step;
-    wide scale = wide_all((float)(1 / step)), before = wide_all((float)spans.first_section);
-    wide numbers = wide_lane_numbers() + (float)spans.first_number;
-    struct chords chords;
-    /* With monotone heights, a flat span can lie beside one that climbs. */
-    if (tilted || store->heights == TRK_HEIGHTS_MONOTONE)
-        find_chords(&chords, store, spans.first, spans.end - spans.first, false);
-    else
-        find_chords(&chords, store, spans.first, spans.end - spans.first, true);
-    for (size_t index = spans.first, i = 0; index < spans.end; index += LANES, i += LANES) {
-        struct shapes shapes = shape_spans(store, &chords, index, i, !tilted);
-        struct curve curve = curve_of(store, index, &shapes);
-        if (tilted)
-            set_roll(&curve, store, index);
+    wide scale = wide_all((float)(1 / step)), before = wide_all((float)block->first_section);
+    wide numbers = wide_lane_numbers() + (float)block->first_number;
+    for (size_t i = 0; i < block->count; i += LANES, numbers += LANES) {
+        size_t index = block->first + i;
+        const struct shapes shapes = load_shapes(store, index, kind == FLAT_FRAMES);
+        const struct curve curve = load_curve(store, index, &shapes, block->flags, kind);
+        wide_int flags = wide_int_load(store->flags + index);
+        store_run_curve(runs->fields[0] + i, RUN_STRIDE, &curve, scale, kind);
         UNROLLED
-        for (int k = 0; k < 3; k++) {
-            store_run_vector(runs, RUN_C1 + 3 * k, i, w3_scale(curve.c[k + 1], scale));
+        for (int k = 0; k < 3; k++)
             store_anchors(runs, k, i,
                           store_values(store, VALUE_X) + (size_t)k * store->capacity + index,
                           origin[k], step);
-        }
-        UNROLLED
-        for (int k = 0; k < 2; k++) {
-            wide_store(runs->fields[RUN_LEFT + k] + i, curve.left[k] * scale);
-            wide_store(runs->fields[RUN_RIGHT + k] + i, curve.right[k] * scale);
-            if (tilted)
-                wide_store(runs->fields[RUN_ROLL + k] + i, curve.roll[k]);
-        }
-        wide_store(runs->fields[RUN_V] + i, wide_from_doubles(spans.starts + i));
-        store_v_terms(runs, i, &curve);
+        wide_store(runs->fields[RUN_V] + i, wide_from_doubles(block->starts + i));
+        store_v_terms(runs, i, &curve, (flags & SPAN_PANELS) == 0);
 
-        wide steps = __builtin_convertvector(wide_int_load(store->steps + index), wide);
-        wide sum = wide_running_sum(steps);
-        wide_store(runs->fields[RUN_FIRST] + i, before + (sum - steps));
-        wide_store(runs->fields[RUN_DT] + i, 1 / steps);
+        wide_int steps = wide_int_load(store->steps + index), uneven = (flags & SPAN_UNEVEN) != 0;
+        wide_int counts = steps + (((flags & SPAN_BEVEL) != 0) & BEVEL_QUADS) +
+                          (((flags & SPAN_TWIN_SECTION) != 0) & 1); /* as joint_quads */
+        wide own = __builtin_convertvector(steps, wide);
+        wide end = before + wide_running_sum(__builtin_convertvector(counts, wide));
+        wide_store(runs->section_counts + i, (wide)counts);
+        wide_store(block->sections + i, (wide)(__builtin_convertvector(end, wide_int) - counts));
+        wide_store(runs->fields[RUN_FIRST] + i, wide_keep(~uneven, end - own));
+        wide_store(runs->fields[RUN_DT] + i, wide_select(uneven, wide_all(1), 1 / own));
         wide_store(runs->fields[RUN_PARAMETER] + i, numbers);
-        before += wide_all_last(sum);
-        numbers += LANES;
+        before = wide_all_last(end);
     }
 }
 
@@ -131,50 +113,85 @@ INLINE uint32_t number_sections(struct runs *restrict runs, const uint32_t *rest
     return end;
 }
 
-INLINE void sweep_runs(struct sections *sections, const struct runs *runs, size_t first, size_t end,
-                       enum frame_kind kind, bool with_centres, bool are_final) {
-    const struct sweep sweep = start_sweep(sections);
-    wide numbers = wide_lane_numbers() + (float)(int32_t)first;
-    for (size_t i = first; i < end; i += LANES, numbers += LANES) {
+NOT_INLINE void place_block(struct places *places, const struct runs *runs, double step,
+                            const struct span_store *store, const struct step_rule *rule,
+                            const struct span_block *block) {
+    size_t end = block->first + block->count;
+    clear_places(places, block->first_section, block->end_section);
+    for (size_t span = block->first; (span = store_find(store, span, end, PLACED_SPANS)) < end;
+         span++) {
+        size_t i = span - block->first;
+        uint32_t flags = store->flags[span], first = block->sections[i];
+        struct placing job = {.run = one_run(runs->fields[0] + i, RUN_STRIDE, flags),
+                              .first = first,
+                              .end = first + runs->section_counts[i],
+                              .first_step = -(int32_t)joint_quads(flags),
+                              .steps = store->steps[span],
+                              .step = (float)step};
+        if (job.end > block->end_section) { /* only the chunk's last section is wanted of it */
+            places->x[first] = 0;
+            break;
+        }
+        struct spacing spacing;
+        if (flags & SPAN_UNEVEN) {
+            space_run(&spacing, job.run, 1 / step, store, span, rule);
+            job.spacing = &spacing;
+        }
+        if (flags & SPAN_TILTED)
+            place_sections(places, job, false);
+        else
+            place_sections(places, job, true);
+    }
+}
+
+INLINE void sweep_runs(struct sweep sweep, const struct runs *runs, const struct span_block *block,
+                       bool with_centres, enum frame_kind kind) {
+    uint32_t flags = block->flags, end = block->end_section;
+    for (uint32_t i = block->first_section; i < end;) {
         const uint8_t *run = runs->of_section + i;
-        struct run_lanes lanes = one_run(runs->fields[0] + run[0], RUN_STRIDE);
+        struct run_lanes lanes = one_run(runs->fields[0] + run[0], RUN_STRIDE, flags);
+        uint32_t first = i;
+        i += LANES;
         if (run[0] == run[LANES - 1]) {
-            sweep_vector(sweep, lanes, i, numbers, kind, with_centres);
+            sweep_vector(sweep, lanes, first, with_centres, kind);
         } else {
             lanes.several = true;
             lanes.runs = wide_widen(run) - run[0];
-            sweep_vector(sweep, lanes, i, numbers, kind, with_centres);
+            sweep_vector(sweep, lanes, first, with_centres, kind);
+            if (run[LANES - 1] - run[0] >= LANES) /* repeats have put the later runs out of reach */
+                i = first + (uint32_t)__builtin_ctz(wide_bits(lanes.runs >= LANES));
         }
-        if (are_final)
-            feed_outlet_until(sections, (uint32_t)i);
+        if (!with_centres && !(flags & UNFINISHED_SPANS))
+            feed_outlet_until(sweep.sections, first);
     }
 }
 
-INLINE void sweep_blocks(struct sections *sections, const struct span_store *store,
-                         const struct plain_spans *spans, enum frame_kind kind) {
+INLINE void sweep_block_as(struct sections *sections, const struct span_store *store,
+                           const struct step_rule *rule, struct span_block *block,
+                           enum frame_kind kind) {
     struct runs runs;
-    for (struct plain_spans block = *spans; block.first < spans->end; block.first = block.end) {
-        block.end = spans->end - block.first < BLOCK_SPANS ? spans->end : block.first + BLOCK_SPANS;
-        make_runs(&runs, sections, store, block, kind);
-        uint32_t end = number_sections(&runs, store->steps + block.first, block.end - block.first,
-                                       block.first_section, block.end_section);
-        if (sections->with_centres)
-            sweep_runs(sections, &runs, block.first_section, end, kind, true, false);
-        else
-            sweep_runs(sections, &runs, block.first_section, end, kind, false, spans->are_final);
-        block.first_section = end;
-        block.first_number += BLOCK_SPANS;
-        block.starts += block.end - block.first;
-    }
+    struct places places;
+    make_runs(&runs, sections, store, block, kind);
+    block->end_section = number_sections(&runs, runs.section_counts, block->count,
+                                         block->first_section, block->end_section);
+    bool placed = block->flags & PLACED_SPANS;
+    if (placed)
+        place_block(&places, &runs, sections->step, store, rule, block);
+    const struct sweep sweep = start_sweep(sections, placed ? &places : NULL);
+    if (sections->with_centres)
+        sweep_runs(sweep, &runs, block, true, kind);
+    else
+        sweep_runs(sweep, &runs, block, false, kind);
 }
 
-static void sweep_plain_spans(struct sections *sections, const struct span_store *store,
-                              const struct plain_spans *spans) {
-    assert(spans->first > 0 && spans->end + 2 <= store->count);
-    if (store->flags[spans->first] & SPAN_TILTED)
-        sweep_blocks(sections, store, spans, ROAD_FRAMES);
-    else
-        sweep_blocks(sections, store, spans, FLAT_FRAMES);
+static void sweep_block(struct sections *sections, const struct span_store *store,
+                        const struct step_rule *rule, struct span_block *block) {
+    wide_int flags = {0};
+    for (size_t i = 0; i < block->count; i += LANES)
+        flags |= wide_int_load(store->flags + block->first + i) &
+                 (wide_lane_numbers() < (float)(block->count - i));
+    block->flags = wide_any_bits(flags);
+    WITH_FRAME_KIND(block->flags, sweep_block_as, sections, store, rule, block);
 }
 
 #endif

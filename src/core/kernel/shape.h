@@ -1,144 +1,222 @@
-/* Makes the curves of many spans from their knots. A lane is a span.
- *
- * This is the rule of path/handles.h, for spans whose four knots are distinct and whose handles are
- * automatic or given in pairs. Differences of neighbouring knots are taken in doubles and then
- * rounded, so a span's curve depends on nothing but its own knots. */
+/* Makes the curves of a block of spans from their knots, and leaves them in the store. A lane is a
+ * span. Differences of knots are taken in doubles and then rounded, so a span's curve depends on
+ * nothing but the knots near it. */
 #ifndef CORE_KERNEL_SHAPE_H
 #define CORE_KERNEL_SHAPE_H
 
-#include "core/kernel/curve.h"
-#include "core/path/handles.h"
+#include "core/kernel/smooth.h"
 
-enum { BLOCK_SPANS = 128, BLOCK_CHORDS = BLOCK_SPANS + MAX_LANES };
+#define IN_LINE 1e-6f  /* radians between two velocities */
+#define REVERSAL 1e-5f /* their product, over that of their chords, where a curve turns back */
 
-/* The chords of a block of spans, after the one before its first span. */
-struct chords {
-    alignas(CACHE_LINE) float vectors[3][BLOCK_CHORDS];
-    float directions[3][BLOCK_CHORDS];
-    float lengths[BLOCK_CHORDS], roots[BLOCK_CHORDS];
+/* What shaping tells planning. */
+struct shaped {
+    alignas(CACHE_LINE) uint32_t flags[BLOCK_SPANS + MAX_LANES];
+    float setbacks[BLOCK_SPANS + MAX_LANES]; /* how far mitres eat into an edge, in half-widths */
 };
 
-/* The velocity is chord + lead at the start, and chord + trail at the end. */
-struct shapes {
-    wide3 chord, direction, lead, trail;
-    wide length;
-    wide_int sound; /* the lanes that this rule holds for, and that start smoothly */
-};
-
-INLINE wide3 load_chords(const float planes[3][BLOCK_CHORDS], size_t index, bool flat) {
-    return w3_unless_flat(wide_load(planes[0] + index), wide_load(planes[1] + index),
-                          wide_load(planes[2] + index), flat);
-}
-
-INLINE void store_chords(float planes[3][BLOCK_CHORDS], size_t index, wide3 value) {
-    wide_store(planes[0] + index, value.x);
-    wide_store(planes[1] + index, value.y);
-    if (!value.flat)
-        wide_store(planes[2] + index, value.z);
-}
-
-/* `flat` promises that none of the chords climbs. */
-INLINE void find_chords(struct chords *chords, const struct span_store *store, size_t first,
-                        size_t count, bool flat) {
-    const double *x = store_values(store, VALUE_X) + first - 1;
-    const double *y = x + store->capacity, *z = y + store->capacity;
-    for (size_t i = 0; i < count + 2; i += LANES) {
-        wide3 chord = w3_unless_flat(wide_differences(x + i), wide_differences(y + i),
-                                     wide_differences(z + i), flat);
-        wide squared = w3_dot(chord, chord), length = wide_sqrt(squared);
-        store_chords(chords->vectors, i, chord);
-        store_chords(chords->directions, i, w3_scale(chord, wide_rsqrt(squared)));
-        wide_store(chords->lengths + i, length);
-        wide_store(chords->roots + i, wide_sqrt_of_positive(length));
+INLINE void find_velocities(struct window *window, struct chords *chords, bool flat) {
+    struct tangents tangents;
+    measure_chords(chords, window, flat);
+    if (window->curve == TRK_CURVE_SMOOTH)
+        find_tangents(&tangents, window, chords, flat);
+    EACH_CHORD(window, i) {
+        wide3 chord = load_row(window->chords, i, flat), velocities[2] = {chord, chord};
+        if (window->curve == TRK_CURVE_SMOOTH)
+            smooth_velocities(&tangents, window, chords, i, velocities, flat);
+        UNROLLED
+        for (int end = 0; end < 2; end++) {
+            if (window->curve == TRK_CURVE_SPLINE)
+                velocities[end] = spline_velocity(window, chords, i, end, flat);
+            if (window->has_handles)
+                velocities[end] =
+                    w3_select(is_given(window, i, end), load_row(window->velocities[end], i, flat),
+                              velocities[end]);
+            store_row(window->velocities[end], i, velocities[end]);
+        }
     }
 }
 
-/* The velocity at one end of the spans: `beside` is the chord beyond that end. */
-INLINE wide3 spline_velocity(const struct chords *chords, size_t own, size_t beside, bool monotone,
-                             bool flat) {
-    wide3 direction = load_chords(chords->directions, own, flat);
-    wide3 other = load_chords(chords->directions, beside, flat);
-    wide root = wide_load(chords->roots + own), other_root = wide_load(chords->roots + beside);
-    wide3 velocity = w3_scale(w3_add(direction, other), wide_load(chords->lengths + own) *
-                                                            (other_root / (root + other_root)));
-    if (monotone && !flat) {
-        wide a = direction.z * root, b = other.z * other_root;
-        wide most = wide_keep(a * b > 0, 3 * root * wide_min(wide_abs(a), wide_abs(b)));
-        velocity.z = wide_min(wide_max(velocity.z, -most), most);
+NOT_INLINE void find_velocities_in_space(struct window *window, struct chords *chords) {
+    find_velocities(window, chords, false);
+}
+
+static void shape_window(struct window *window) {
+    struct chords chords;
+    find_velocities_in_space(window, &chords);
+}
+
+/* Takes the chords straight from the arrays. Returns false if some knot there may be a repeat. */
+INLINE bool take_distinct_chords(struct window *window, const struct span_store *store,
+                                 size_t first, size_t end) {
+    const wide_int lanes = {EACH_FOUR(COUNTING)};
+    size_t chord_count = store->count - !store->closed;
+    size_t from = first > WINDOW_MARGIN ? first - WINDOW_MARGIN : 0;
+    size_t to = end + WINDOW_MARGIN < chord_count ? end + WINDOW_MARGIN : chord_count;
+    size_t shift = WINDOW_BODY - first;
+    const double *x = store_values(store, VALUE_X), *y = x + store->capacity;
+    const double *z = y + store->capacity;
+    wide_int repeats = {0};
+    for (size_t span = from; span < to; span += LANES) {
+        wide3 chord = w3_of(wide_differences(x + span), wide_differences(y + span),
+                            wide_differences(z + span));
+        wide_int spans = lanes + (int32_t)span;
+        store_row(window->chords, span + shift, chord);
+        wide_store(window->spans + (span + shift), (wide)spans);
+        repeats |=
+            (spans < (int32_t)to) & (w3_dot(chord, chord) < (float)(4 * SAME_PLACE * SAME_PLACE));
     }
-    return velocity;
+    if (first >= to || wide_bits(repeats))
+        return false;
+    window->count = (end < to ? end : to) - first;
+    const struct points points = store_points(store);
+    tm_window_complete(window, &points, from + shift, to + shift);
+    return true;
 }
 
-INLINE wide3 load_handles(const struct span_store *store, int handle, size_t index, bool flat) {
-    const double *x = store->handles + (size_t)handle * store->capacity + index;
-    return w3_unless_flat(wide_from_doubles(x), wide_from_doubles(x + store->capacity),
-                          wide_from_doubles(x + 2 * store->capacity), flat);
+INLINE bool is_flat_window(const struct window *window) {
+    const wide_int lanes = {EACH_FOUR(COUNTING)};
+    wide_int climbs = {0};
+    EACH_CHORD(window, i) {
+        wide_int climb = wide_load(window->chords + 2 * WINDOW_ROW + i) != 0;
+        for (int end = 0; end < 2 && window->has_handles; end++)
+            climb |= is_given(window, i, end) &
+                     (wide_load(window->velocities[end] + 2 * WINDOW_ROW + i) != 0);
+        climbs |= climb & (lanes < (int32_t)(window_end(window) - i));
+    }
+    return !wide_bits(climbs);
 }
 
-/* Puts given handles in the place of automatic ones. Returns the lanes where that is all there is
- * to do: no handle is alone, and those at the start are in line. */
-INLINE wide_int use_given_handles(const struct span_store *store, size_t index, wide least_along,
-                                  wide3 *start, wide3 *end) {
-    wide_int flags = wide_int_load(store->flags + index);
-    wide_int start_flags = flags & SPAN_START_HANDLES, end_flags = flags & SPAN_END_HANDLES;
-    wide_int start_given = start_flags == SPAN_START_HANDLES;
-    wide_int end_given = end_flags == SPAN_END_HANDLES;
-    wide_int automatic = (wide_int){0} - (store->curve == TRK_CURVE_SPLINE);
-    wide3 in = load_handles(store, HANDLE_IN, index, start->flat),
-          out = load_handles(store, HANDLE_OUT, index, start->flat);
-    *start = w3_select(start_given, w3_scale(out, wide_all(3)), *start);
-    *end = w3_select(end_given,
-                     w3_scale(load_handles(store, HANDLE_IN, index + 1, end->flat), wide_all(-3)),
-                     *end);
-    wide along = -w3_dot(in, out);
-    wide3 kink = w3_scale(w3_cross(in, out), 1 / along);
-    wide_int in_line = (along > least_along) & (w3_dot(kink, kink) < (float)(IN_LINE * IN_LINE));
-    return ((start_given & in_line) | ((start_flags == 0) & automatic)) &
-           (end_given | ((end_flags == 0) & automatic));
+/* At the knots from `i`. Returns the tangent of half the turn, where there is a corner. */
+INLINE wide find_corners(const struct window *window, const struct chords *chords, size_t i,
+                         wide_int *corners, bool flat) {
+    wide3 in = load_row(window->velocities[1], i - 1, flat);
+    wide3 out = load_row(window->velocities[0], i, flat);
+    wide along = w3_dot(in, out), lengths = length_at(chords, i - 1) * length_at(chords, i);
+    wide3 kink = w3_cross(in, out);
+    wide size = wide_abs(kink.z);
+    if (!flat)
+        size = wide_max(size, wide_max(wide_abs(kink.x), wide_abs(kink.y)));
+    *corners = ~((along > REVERSAL * lengths) & (size < IN_LINE * along));
+    if (!wide_bits(*corners))
+        return (wide){0};
+    in = heading_at(window, chords, i - 1, true, flat);
+    out = heading_at(window, chords, i, false, flat);
+    wide3 turn = w3_sub(out, in), mean = w3_add(out, in);
+    wide setback = wide_sqrt(w3_dot(turn, turn) / (w3_dot(mean, mean) + TINY));
+    return wide_keep(*corners & (lengths > 0), wide_min(setback, wide_all(MITRE_LIMIT)));
 }
 
-/* The spans from `index`, which is span `offset` of the block that `chords` are of. `flat`
- * promises that none of them climbs. */
-INLINE struct shapes shape_spans(const struct span_store *store, const struct chords *chords,
-                                 size_t index, size_t offset, bool flat) {
-    bool monotone = store->heights == TRK_HEIGHTS_MONOTONE;
-    wide3 start = spline_velocity(chords, offset + 1, offset, monotone, flat);
-    wide3 end = spline_velocity(chords, offset + 1, offset + 2, monotone, flat);
-    wide before = wide_load(chords->lengths + offset),
-         after = wide_load(chords->lengths + offset + 2);
-    struct shapes shapes = {.chord = load_chords(chords->vectors, offset + 1, flat),
-                            .direction = load_chords(chords->directions, offset + 1, flat),
-                            .length = wide_load(chords->lengths + offset + 1)};
-    const float least = (float)(2 * SAME_PLACE);
-    shapes.sound = (before > least) & (shapes.length > least) & (after > least);
-    if (store->handles)
-        shapes.sound &= use_given_handles(
-            store, index, (float)(2 * REVERSAL) * before * shapes.length, &start, &end);
-    else if (store->curve != TRK_CURVE_SPLINE)
-        shapes.sound = (wide_int){0};
-    shapes.lead = w3_sub(start, shapes.chord);
-    shapes.trail = w3_sub(end, shapes.chord);
-    return shapes;
+INLINE void store_curves(struct shaped *shaped, struct span_store *store, size_t first,
+                         const struct window *window, const struct chords *chords, bool flat) {
+    wide setbacks[BLOCK_SPANS / LANES + 1];
+    for (size_t k = 0; k <= window->count; k += LANES) {
+        wide_int corners;
+        setbacks[k / LANES] = find_corners(window, chords, WINDOW_BODY + k, &corners, flat);
+        wide_store(shaped->flags + k, (wide)(corners & SPAN_CORNER));
+    }
+    for (size_t k = 0; k < window->count; k += LANES) {
+        wide own = setbacks[k / LANES], next = setbacks[k / LANES + (k + LANES <= window->count)];
+        wide_store(shaped->setbacks + k, own + wide_next(own, next));
+        wide3 chord = load_row(window->chords, WINDOW_BODY + k, flat);
+        UNROLLED
+        for (size_t end = 0; end < 2; end++) {
+            wide3 lead = w3_sub(load_row(window->velocities[end], WINDOW_BODY + k, flat), chord);
+            float *to = store->curves + end * CURVE_TRAIL * store->capacity + first + k;
+            wide_store_some(to, lead.x, window->count - k);
+            wide_store_some(to + store->capacity, lead.y, window->count - k);
+            wide_store_some(to + 2 * store->capacity, lead.z, window->count - k);
+        }
+    }
 }
 
-/* In metres from each span's start. The roll is left for a caller that needs it. */
-INLINE struct curve curve_of(const struct span_store *store, size_t index,
-                             const struct shapes *shapes) {
-    const double *left = store_values(store, VALUE_LEFT) + index;
-    const double *right = store_values(store, VALUE_RIGHT) + index;
-    wide3 cube = w3_add(shapes->lead, shapes->trail);
-    return (struct curve){.c[0].flat = true,
-                          .c[1] = w3_add(shapes->chord, shapes->lead),
-                          .c[2] = w3_sub(w3_scale(cube, wide_all(-1)), shapes->lead),
-                          .c[3] = cube,
-                          .left = {wide_from_doubles(left), wide_differences(left)},
-                          .right = {wide_from_doubles(right), wide_differences(right)}};
+/* The changes of a value along the body, and along the chord on either side. Returns whether the
+ * body has any. */
+INLINE bool find_changes(float changes[WINDOW_ROW], const double *values,
+                         const struct window *window, bool in_order) {
+    const wide_int lanes = {EACH_FOUR(COUNTING)};
+    size_t end = WINDOW_BODY + window->count;
+    wide_int any = {0};
+    for (size_t i = WINDOW_BODY; i < end && !in_order; i++)
+        changes[i] = (float)(values[window->spans[i] + 1] - values[window->spans[i]]);
+    for (size_t i = WINDOW_BODY; i < end; i += LANES) {
+        wide change =
+            in_order ? wide_differences(values + window->spans[i]) : wide_load(changes + i);
+        wide_store(changes + i, change);
+        any |= (change != 0) & (lanes < (int32_t)(end - i));
+    }
+    for (int side = 0; side < 2; side++) {
+        size_t i = side ? end : WINDOW_BODY - 1, span = window->spans[i];
+        changes[i] = span == NO_CHORD ? 0 : (float)(values[span + 1] - values[span]);
+    }
+    return wide_bits(any) != 0;
 }
 
-INLINE void set_roll(struct curve *curve, const struct span_store *store, size_t index) {
-    const double *bank = store_values(store, VALUE_BANK) + index;
-    curve->roll[0] = wide_from_doubles(bank);
-    curve->roll[1] = wide_differences(bank);
+/* The slope at a knot, for each metre, is the harmonic mean of those along its two chords, and
+ * level at a peak. That never overshoots (Fritsch and Butland, 1984). Returns the lead or the
+ * trail, as half of an easing. */
+INLINE wide_int ease_end(const float changes[WINDOW_ROW], const struct window *window,
+                         const struct chords *chords, size_t i, bool at_end, bool flat) {
+    size_t beside = at_end ? i + 1 : i - 1;
+    wide length = length_at(chords, i), other_length = length_at(chords, beside);
+    wide change = wide_load(changes + i), other = wide_load(changes + beside) * length;
+    wide own = wide_select(other_length > 0, change * other_length, change);
+    other = wide_select(other_length > 0, other, change);
+    wide3 velocity = load_row(window->velocities[at_end], i, flat);
+    wide speed = wide_sqrt_of_positive(w3_dot(velocity, velocity) + TINY);
+    wide slope = wide_keep(own * other > 0, 2 * other * speed / ((own + other) * length));
+    wide lead = wide_keep(change != 0, wide_min(slope, wide_all(3)) - 1);
+    return __builtin_convertvector(wide_round(lead * (float)(1 / EASING_UNIT)), wide_int);
+}
+
+INLINE void store_easings(struct shaped *shaped, struct span_store *store, size_t first,
+                          const struct window *window, const struct chords *chords, bool flat) {
+    bool in_order = window->spans[WINDOW_BODY + window->count - 1] ==
+                    window->spans[WINDOW_BODY] + window->count - 1;
+    for (size_t value = 0; value < EASED_VALUES; value++) {
+        alignas(CACHE_LINE) float changes[WINDOW_ROW];
+        uint32_t *to = store->easings + value * store->capacity + first;
+        if (!find_changes(changes, store_values(store, VALUE_LEFT) + value * store->capacity,
+                          window, in_order)) {
+            memset(to, 0, window->count * sizeof *to);
+            continue;
+        }
+        for (size_t k = 0; k < window->count; k += LANES) {
+            wide_int word =
+                (ease_end(changes, window, chords, WINDOW_BODY + k, false, flat) & 65535) |
+                ease_end(changes, window, chords, WINDOW_BODY + k, true, flat) * 65536;
+            wide_store_some(to + k, (wide)word, window->count - k);
+            wide_store(shaped->flags + k,
+                       (wide)(wide_int_load(shaped->flags + k) | ((word != 0) & SPAN_EASED)));
+        }
+    }
+}
+
+INLINE void shape_body(struct shaped *shaped, struct span_store *store, size_t first,
+                       struct window *window, bool flat) {
+    struct chords chords;
+    if (flat)
+        find_velocities(window, &chords, true);
+    else
+        find_velocities_in_space(window, &chords);
+    store_curves(shaped, store, first, window, &chords, flat);
+    if (window->curve == TRK_CURVE_SMOOTH)
+        store_easings(shaped, store, first, window, &chords, flat);
+}
+
+NOT_INLINE void shape_block(struct shaped *shaped, struct span_store *store, size_t first,
+                            size_t end) {
+    struct window window;
+    const struct points points = store_points(store);
+    bool distinct = take_distinct_chords(&window, store, first, end);
+    if (!distinct)
+        tm_window_gather(&window, &points, first, end);
+    if (window.count && is_flat_window(&window))
+        shape_body(shaped, store, first, &window, true);
+    else if (window.count)
+        shape_body(shaped, store, first, &window, false);
+    if (!distinct || window.count < end - first)
+        tm_store_spread(store, first, end, &window, shaped->flags, shaped->setbacks);
 }
 
 #endif

@@ -48,8 +48,9 @@ INLINE wide greatest_twist(const wide3 left[SAMPLES], const wide3 right[SAMPLES]
                            w3_add(normals[i], normals[i + 1]));
     wide start = 1.875f * twists[0] - 1.25f * twists[1] + 0.375f * twists[2];
     wide end = 1.875f * twists[3] - 1.25f * twists[2] + 0.375f * twists[1];
-    return 0.5f * wide_max(wide_max(wide_abs(start), wide_abs(end)),
-                           wide_max(wide_abs(twists[1]), wide_abs(twists[2])));
+    wide middle = (7 * (twists[1] + twists[2]) - (twists[0] + twists[3])) * (1.0f / 12);
+    wide inner = wide_max(wide_max(wide_abs(twists[1]), wide_abs(twists[2])), wide_abs(middle));
+    return 0.5f * wide_max(wide_max(wide_abs(start), wide_abs(end)), inner);
 }
 
 /* Not yet rounded up. */

@@ -7,20 +7,20 @@
 #include "core/kernel/nearest.h"
 #include "core/kernel/pick_many.h"
 #include "core/kernel/plan.h"
-#include "core/kernel/probe.h"
 #include "core/kernel/runs.h"
 
 const struct kernel *KERNEL_NAME(void);
 
 const struct kernel *KERNEL_NAME(void) {
     static const struct kernel kernel = {.isa = KERNEL_ISA,
+                                         .shape = shape_window,
                                          .plan = plan_spans,
-                                         .probe = probe_run,
-                                         .sweep_spans = sweep_plain_spans,
-                                         .sweep_run = sweep_careful_run,
+                                         .space = space_span,
+                                         .sweep_block = sweep_block,
+                                         .sweep_part = sweep_part,
                                          .mark_folds = mark_folds,
                                          .bound = bound_chunk,
-                                         .feed = feed_outlet_until,
+
                                          .emit = emit_chunk,
                                          .fence = stream_fence,
                                          .pick = pick_point,

@@ -235,6 +235,19 @@ INLINE void wide_store(void *to, wide value) {
     memcpy(to, &value, sizeof value);
 }
 
+/* Stores the first `count` lanes, and leaves what follows to other threads. */
+INLINE void wide_store_some(void *to, wide value, size_t count) {
+    if (count >= LANES) {
+        wide_store(to, value);
+        return;
+    }
+#if defined(__AVX512DQ__) && LANES == 16
+    _mm512_mask_storeu_ps(to, (__mmask16)((1U << count) - 1), value);
+#else
+    memcpy(to, &value, count * sizeof(float));
+#endif
+}
+
 /* A streaming store passes the cache by, and needs `to` aligned to the vector's size. */
 #ifdef wide_stream
 INLINE void wide_put(float *to, wide value, bool stream) {
@@ -292,10 +305,8 @@ INLINE wide wide_series(wide x, const float *terms, int count) {
     return sum;
 }
 
-static const float sine_terms[] = {
-    1, -1.0f / 6, 1.0f / 120, -1.0f / 5040, 1.0f / 362880, -1.0f / 39916800.0f};
-static const float cosine_terms[] = {
-    1, -0.5f, 1.0f / 24, -1.0f / 720, 1.0f / 40320, -1.0f / 3628800, 1.0f / 479001600.0f};
+static const float sine_terms[] = {1, -1.0f / 6, 1.0f / 120, -1.0f / 5040};
+static const float cosine_terms[] = {1, -0.5f, 1.0f / 24, -1.0f / 720, 1.0f / 40320};
 
 /* Taylor series for angles up to 45°, with errors below 4e-7. */
 INLINE void wide_sincos_small(wide x, wide *sine, wide *cosine) {
@@ -303,13 +314,34 @@ INLINE void wide_sincos_small(wide x, wide *sine, wide *cosine) {
     *cosine = wide_series(x * x, cosine_terms, 5);
 }
 
-/* Taylor series on a half turn about zero, with errors below 1e-7. */
+/* For any angle, and the very same for a small one. */
 INLINE void wide_sincos(wide angle, wide *sine, wide *cosine) {
-    wide half_turns = wide_round(angle * 0.318309886f);
-    wide x = wide_scale_add(half_turns, -3.14159265f, angle);
-    wide_int sign = -(__builtin_convertvector(half_turns, wide_int) & 1) & INT32_MIN;
-    *sine = (wide)((wide_int)(x * wide_series(x * x, sine_terms, 6)) ^ sign);
-    *cosine = (wide)((wide_int)wide_series(x * x, cosine_terms, 7) ^ sign);
+    wide quarters = wide_round(angle * 0.636619772f), s, c;
+    wide_sincos_small(wide_scale_add(quarters, -1.57079633f, angle), &s, &c);
+    wide_int quarter = __builtin_convertvector(quarters, wide_int), odd = (quarter & 1) != 0;
+    *sine = (wide)((wide_int)wide_select(odd, c, s) ^ (((quarter & 2) != 0) & INT32_MIN));
+    *cosine = (wide)((wide_int)wide_select(odd, s, c) ^ ((((quarter + 1) & 2) != 0) & INT32_MIN));
+}
+
+/* LANES lanes from the `first` of `a`, which `b` follows. */
+#if LANES == 4
+#define LANES_FROM(first, a, b) __builtin_shufflevector(a, b, COUNTING(first))
+#elif LANES == 8
+#define LANES_FROM(first, a, b)                                                                    \
+    __builtin_shufflevector(a, b, COUNTING(first), COUNTING((first) + 4))
+#else
+#define LANES_FROM(first, a, b)                                                                    \
+    __builtin_shufflevector(a, b, COUNTING(first), COUNTING((first) + 4), COUNTING((first) + 8),   \
+                            COUNTING((first) + 12))
+#endif
+
+/* The lanes after those of `a`, and those before the lanes of `b`. */
+INLINE wide wide_next(wide a, wide b) {
+    return LANES_FROM(1, a, b);
+}
+
+INLINE wide wide_previous(wide a, wide b) {
+    return LANES_FROM(LANES - 1, a, b);
 }
 
 #define UP_ONE(i) LANES + (i) + 3, (i), (i) + 1, (i) + 2
@@ -425,6 +457,16 @@ INLINE four wide_least(wide a, wide b, wide c, wide d) {
     if (LANES > 4)
         least = wide_min(least, SHUFFLE(least, least, SWAP_FOURS));
     return wide_four(least, 0);
+}
+
+/* The bits that are set in any lane. */
+INLINE uint32_t wide_any_bits(wide_int a) {
+    if (LANES > 8)
+        a |= SHUFFLE(a, a, SWAP_EIGHTS);
+    if (LANES > 4)
+        a |= SHUFFLE(a, a, SWAP_FOURS);
+    a |= SHUFFLE(a, a, SWAP_TWOS);
+    return (uint32_t)(a | SHUFFLE(a, a, SWAP_ONES))[0];
 }
 
 INLINE float wide_least_lane(wide a) {

@@ -7,6 +7,8 @@
 
 #include "core/kernel/wide.h"
 
+#define TINY 1e-30f /* keeps a quotient finite where a vector vanishes */
+
 typedef struct wide3 {
     wide x, y, z;
     bool flat; /* z is 0 */
@@ -75,6 +77,16 @@ INLINE wide w3_length(wide3 a) {
 
 INLINE wide3 w3_unit(wide3 a) {
     return w3_scale(a, wide_rsqrt(w3_dot(a, a)));
+}
+
+/* The same to 11 bits. */
+INLINE wide3 w3_roughly_unit(wide3 a) {
+    return w3_scale(a, wide_rsqrt_estimate(w3_dot(a, a)));
+}
+
+/* The same, where zero stays zero. */
+INLINE wide3 w3_direction(wide3 a) {
+    return w3_scale(a, wide_rsqrt(w3_dot(a, a) + TINY));
 }
 
 INLINE wide3 w3_round(wide3 a) {

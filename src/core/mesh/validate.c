@@ -31,9 +31,8 @@ static const char *check_content(const struct span_store *spans, const struct ch
     for (size_t end = progress->span + content.span_count; progress->span < end; progress->span++) {
         uint32_t flags = spans->flags[progress->span], steps = spans->steps[progress->span];
         EXPECT(steps || (flags & SPAN_REPEAT && !(flags & SPAN_JOINT)), "only repeats are empty");
-        EXPECT(flags & SPAN_CAREFUL ||
-                   !(flags & (SPAN_MITRE | SPAN_BEVEL | SPAN_SPLIT | SPAN_OWN_FRAME)),
-               "a plain span is smooth, even and level");
+        EXPECT(flags & SPAN_LARGE || steps + joint_quads(flags) <= CHUNK_QUADS,
+               "only a large span overflows a chunk");
         EXPECT(store_values(spans, VALUE_START)[progress->span] >= start, "spans start in order");
         start = store_values(spans, VALUE_START)[progress->span];
         quads += steps + joint_quads(flags);

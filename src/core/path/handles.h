@@ -4,8 +4,9 @@
  *     o-------------->  o  ------------>o      Catmull-Rom one, which lies along the bisector
  *               in <----+----> out             of the two chords. Repeated points are passed over.
  *
- * A path and a mesh keep their knots in different ways, so both come here as `struct points`.
- * kernel/shape.h has the same rule for many plain spans at once. */
+ * A path and a mesh keep their knots in different ways, so both come here as `struct points`. This
+ * is the rule in doubles, for queries. kernel/shape.h has it in floats, and the smooth curve too.
+ */
 #ifndef CORE_PATH_HANDLES_H
 #define CORE_PATH_HANDLES_H
 
@@ -15,15 +16,16 @@
 #include "base/vec3.h"
 
 #define SAME_PLACE 1e-8 /* metres */
-#define REVERSAL 1e-6   /* the sum of two unit chords is this short only where they turn back */
-#define IN_LINE 1e-6    /* radians between two handles */
+#define NO_SPAN SIZE_MAX
 
 enum { BOTH_HANDLES = TRK_KNOT_IN | TRK_KNOT_OUT };
 
-/* The positions of a path's knots, and how they are joined. */
+/* The positions and handles of a path's knots, and how they are joined. */
 struct points {
-    const char *first_x;
-    size_t knot_bytes, axis_bytes; /* to the next knot's x, and from x to y to z */
+    const char *first_x, *first_flags;
+    const char *first_in, *first_out; /* NULL if no knot has a handle */
+    size_t knot_bytes, axis_bytes;    /* to the next knot's x, and from x to y to z */
+    size_t flag_bytes;
     size_t count;
     bool closed;
     trk_curve curve;
@@ -36,53 +38,104 @@ struct chord {
     double length, root; /* root² = length */
 };
 
-struct handles {
-    trk_vec3 in, out;
-    bool smooth; /* they are known to be in line */
-};
+static inline trk_vec3 vector_in(const struct points *points, const char *first, size_t index) {
+    const char *x = first + index * points->knot_bytes;
+    trk_vec3 vector;
+    memcpy(&vector.x, x, sizeof vector.x);
+    memcpy(&vector.y, x + points->axis_bytes, sizeof vector.y);
+    memcpy(&vector.z, x + 2 * points->axis_bytes, sizeof vector.z);
+    return vector;
+}
 
 static inline trk_vec3 point_at(const struct points *points, size_t index) {
-    const char *x = points->first_x + index * points->knot_bytes;
-    trk_vec3 point;
-    memcpy(&point.x, x, sizeof point.x);
-    memcpy(&point.y, x + points->axis_bytes, sizeof point.y);
-    memcpy(&point.z, x + 2 * points->axis_bytes, sizeof point.z);
-    return point;
+    return vector_in(points, points->first_x, index);
 }
 
-static inline struct chord chord_between(trk_vec3 from, trk_vec3 to) {
-    trk_vec3 chord = v3_sub(to, from);
-    double length = v3_length(chord);
-    if (length < SAME_PLACE)
+static inline uint32_t handle_flags(const struct points *points, size_t index) {
+    uint32_t flags;
+    memcpy(&flags, points->first_flags + index * points->flag_bytes, sizeof flags);
+    return flags & BOTH_HANDLES;
+}
+
+/* The knot at which a span ends. The last of an open path ends where it starts. */
+static inline size_t end_of_span(const struct points *points, size_t span) {
+    return span + 1 < points->count ? span + 1 : points->closed ? 0 : span;
+}
+
+static inline trk_vec3 chord_vector(const struct points *points, size_t span) {
+    return v3_sub(point_at(points, end_of_span(points, span)), point_at(points, span));
+}
+
+static inline bool is_repeat(trk_vec3 chord) {
+    return v3_dot(chord, chord) < SAME_PLACE * SAME_PLACE;
+}
+
+static inline struct chord chord_of(trk_vec3 vector) {
+    if (is_repeat(vector))
         return (struct chord){0};
-    return (struct chord){v3_scale(chord, 1 / length), length, sqrt(length)};
+    double length = v3_length(vector);
+    return (struct chord){v3_scale(vector, 1 / length), length, sqrt(length)};
 }
 
-/* Between two chords that both have a length. */
-static inline struct handles spline_handles(struct chord before, struct chord after,
-                                            trk_heights heights) {
-    trk_vec3 bisector = v3_add(before.direction, after.direction);
-    double scale = before.root * after.root / (3 * (before.root + after.root));
-    if (heights == TRK_HEIGHTS_MONOTONE) {
+/* The nearest span beside `span` whose chord has a length, or NO_SPAN. */
+static inline size_t span_beside(const struct points *points, size_t span, bool forwards) {
+    size_t last = points->count - 1;
+    for (size_t left = points->closed ? last + 1 : forwards ? last - span : span; left--;) {
+        span = forwards ? (span == last ? 0 : span + 1) : (span ? span - 1 : last);
+        if (!is_repeat(chord_vector(points, span)))
+            return span;
+    }
+    return NO_SPAN;
+}
+
+static inline struct chord chord_beside(const struct points *points, size_t span, bool forwards) {
+    span = span_beside(points, span, forwards);
+    return span == NO_SPAN ? (struct chord){0} : chord_of(chord_vector(points, span));
+}
+
+/* The functions below give the handle on one side of a knot, the `out` or the `in`. `own` is the
+ * chord on that side, and `other` the one across the knot. */
+
+static inline trk_vec3 automatic_handle(const struct points *points, struct chord own,
+                                        struct chord other, bool out) {
+    double sign = out ? 1 : -1;
+    if (points->curve == TRK_CURVE_POLYLINE || own.length == 0 || other.length == 0)
+        return v3_scale(own.direction, own.length * (sign / 3));
+    trk_vec3 bisector = v3_add(own.direction, other.direction);
+    double scale = own.root * other.root / (3 * (own.root + other.root));
+    if (points->heights == TRK_HEIGHTS_MONOTONE) {
         /* A cubic is monotone while neither handle climbs more than its chord does. */
-        double a = before.direction.z * before.root, b = after.direction.z * after.root;
+        double a = own.direction.z * own.root, b = other.direction.z * other.root;
         double most = a * b > 0 ? lesser(fabs(a), fabs(b)) / scale : 0;
         bisector.z = clamp(bisector.z, -most, most);
     }
-    return (struct handles){v3_scale(bisector, -scale * before.root),
-                            v3_scale(bisector, scale * after.root),
-                            v3_dot(bisector, bisector) > REVERSAL * REVERSAL};
+    return v3_scale(bisector, sign * scale * own.root);
 }
 
-/* The chord from a knot to the next, even if that repeats it. */
-struct chord tm_chord_from(const struct points *points, size_t index);
+/* For a knot that has a handle on either side. A lone one's direction is mirrored, at the length
+ * that a chord would give. */
+static inline trk_vec3 given_handle(const struct points *points, size_t knot, trk_vec3 own,
+                                    bool out) {
+    if (handle_flags(points, knot) & (out ? TRK_KNOT_OUT : TRK_KNOT_IN))
+        return vector_in(points, out ? points->first_out : points->first_in, knot);
+    trk_vec3 lone = vector_in(points, out ? points->first_in : points->first_out, knot);
+    double length = v3_length(lone);
+    return length > 0 ? v3_scale(lone, -v3_length(own) / (3 * length))
+                      : v3_scale(own, out ? 1.0 / 3 : -1.0 / 3);
+}
 
-/* The nearest chord that has a length, on one side of a knot. */
-struct chord tm_chord_before(const struct points *points, size_t index);
-struct chord tm_chord_after(const struct points *points, size_t index);
-
-/* `flags` says which of `given` the knot has. */
-struct handles tm_handles_between(const struct points *points, struct chord before,
-                                  struct chord after, uint32_t flags, struct handles given);
+/* Between knots at one place, only given handles make a curve. Returns whether they do. */
+static inline bool loop_handles(const struct points *points, size_t span, trk_vec3 *out,
+                                trk_vec3 *in) {
+    size_t end = end_of_span(points, span);
+    *out = *in = (trk_vec3){0};
+    if (end == span || !points->first_in)
+        return false;
+    if (handle_flags(points, span) & TRK_KNOT_OUT)
+        *out = vector_in(points, points->first_out, span);
+    if (handle_flags(points, end) & TRK_KNOT_IN)
+        *in = vector_in(points, points->first_in, end);
+    return !is_repeat(*out) || !is_repeat(*in);
+}
 
 #endif

@@ -137,7 +137,7 @@ bool trk_path_splice(trk_path *path, size_t first, size_t remove_count, const tr
 }
 
 trk_path *trk_path_create(const trk_path_desc *desc, trk_error *error) {
-    if ((unsigned)desc->curve > TRK_CURVE_POLYLINE || (unsigned)desc->frame > TRK_FRAME_TRANSPORT ||
+    if ((unsigned)desc->curve > TRK_CURVE_SMOOTH || (unsigned)desc->frame > TRK_FRAME_TRANSPORT ||
         (unsigned)desc->heights > TRK_HEIGHTS_MONOTONE) {
         set_error(error, TRK_ERROR_INPUT, "the kind of curve, frame or heights is unknown");
         return NULL;

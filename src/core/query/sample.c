@@ -61,9 +61,9 @@ static trk_sample sample_at(const struct span *span, struct span_place place, do
                         .tangent = frame.tangent,
                         .side = frame.side,
                         .normal = frame.normal,
-                        .width_left = greater(linear_at(span->left, t), 0),
-                        .width_right = greater(linear_at(span->right, t), 0),
-                        .bank = linear_at(span->bank, t),
+                        .width_left = greater(easing_at(span->left, t), 0),
+                        .width_right = greater(easing_at(span->right, t), 0),
+                        .bank = easing_at(span->bank, t),
                         .curvature = curvature(v3_length(bend), v3_length(velocity)),
                         .plan_curvature = curvature(bend.z, hypot(velocity.x, velocity.y))};
 }

@@ -9,7 +9,7 @@ enum { QUICK_TRIES = 5, STRIDES_PER_PANEL = 8, BISECTIONS = 44 };
 /* Sets z and the margin from d. */
 static inline void set_surface(trk_location *location, const struct span *span, double t,
                                double centre_z, double side_z) {
-    double left = linear_at(span->left, t), right = linear_at(span->right, t);
+    double left = easing_at(span->left, t), right = easing_at(span->right, t);
     location->z = centre_z + clamp(location->d, -right, left) * side_z;
     location->margin = lesser(left - location->d, right + location->d);
 }
@@ -27,7 +27,7 @@ static inline void road_sincos(double x, double *sine, double *cosine) {
 /* The side vector at t, not of unit length. */
 static inline trk_vec3 long_side(const struct span *span, double t, trk_vec3 velocity) {
     trk_vec3 across = v3_cross(span->axis, velocity);
-    double roll = linear_at(span->roll, t), sine, cosine;
+    double roll = easing_at(span->roll, t), sine, cosine;
     if (span->roll.start == 0 && span->roll.change == 0)
         return across;
     if (fabs(roll) <= ROAD_BANK) {

@@ -61,16 +61,6 @@ static inline bool next_step_is_backward(const struct cursor *cursor, int edge, 
     return chunk_runs_backwards(cursor->chunk, edge, cursor->section - !forwards);
 }
 
-/* The bits of a word of marks that are for the quads in [first, end). */
-static inline uint64_t bits_between(int32_t word, int32_t first, int32_t end) {
-    first -= 64 * word;
-    end -= 64 * word;
-    if (first >= 64 || end <= 0)
-        return 0;
-    return (first > 0 ? UINT64_MAX << first : UINT64_MAX) &
-           (end < 64 ? ~(UINT64_MAX << end) : UINT64_MAX);
-}
-
 /* Whether an edge runs forwards over all of some steps from a cursor. */
 static inline bool is_unfolded(const struct tree *tree, struct cursor cursor, int edge,
                                bool forwards, int32_t steps) {

@@ -1,148 +1,100 @@
-/* Makes one span's cubic polynomial, in doubles, from the knots in a store. */
-#include "core/path/handles.h"
+/* Makes one span's cubic polynomial, in doubles, from a store.
+ *
+ * Given handles and the spline's are worked out again from the knots, at full precision. The smooth
+ * curve's depend on too many knots for that, and are those that the kernel left. */
 #include "core/span/store.h"
-
-static struct points points_of(const struct span_store *store) {
-    return (struct points){.first_x = (const char *)store_values(store, VALUE_X),
-                           .knot_bytes = sizeof(double),
-                           .axis_bytes = store->capacity * sizeof(double),
-                           .count = store->count,
-                           .closed = store->closed,
-                           .curve = store->curve,
-                           .heights = store->heights};
-}
 
 static trk_vec3 vector_at(const double *arrays, size_t capacity, size_t index) {
     return (trk_vec3){arrays[index], arrays[capacity + index], arrays[2 * capacity + index]};
 }
 
-/* Zero where `flags`, the knot's, give none. */
-static struct handles given_handles(const struct span_store *store, size_t index, uint32_t flags) {
-    struct handles given = {0};
+static inline struct easing easing_of(const struct span_store *store, enum span_value value,
+                                      size_t index) {
+    const double *values = store_values(store, value) + index;
+    struct easing easing = {.start = values[0], .change = values[1] - values[0]};
+    if (store->flags[index] & SPAN_EASED) {
+        uint32_t word = store->easings[(value - VALUE_LEFT) * store->capacity + index];
+        easing.lead = easing.change * EASING_UNIT * (int16_t)word;
+        easing.trail = easing.change * EASING_UNIT * (int16_t)(word >> 16);
+    }
+    return easing;
+}
+
+static inline trk_vec3 smooth_handle(const struct span_store *store, size_t index, trk_vec3 chord,
+                                     bool out) {
     size_t capacity = store->capacity;
-    if (flags & TRK_KNOT_IN)
-        given.in = vector_at(store->handles + HANDLE_IN * capacity, capacity, index);
-    if (flags & TRK_KNOT_OUT)
-        given.out = vector_at(store->handles + HANDLE_OUT * capacity, capacity, index);
-    return given;
+    const float *x = store->curves + (out ? CURVE_LEAD : CURVE_TRAIL) * capacity + index;
+    return v3_scale(v3_add(chord, (trk_vec3){x[0], x[capacity], x[2 * capacity]}),
+                    out ? 1.0 / 3 : -1.0 / 3);
 }
 
-static inline struct linear linear_between(const struct span_store *store, enum span_value value,
-                                           size_t from, size_t to) {
-    const double *values = store_values(store, value);
-    return (struct linear){values[from], values[to] - values[from]};
+static inline trk_vec3 handle_of(const struct span_store *store, const struct points *points,
+                                 size_t index, trk_vec3 chord, bool out) {
+    if (store->flags[index] & (out ? SPAN_START_HANDLES : SPAN_END_HANDLES))
+        return given_handle(points, out ? index : end_of_span(points, index), chord, out);
+    if (store->curve == TRK_CURVE_SMOOTH)
+        return smooth_handle(store, index, chord, out);
+    return automatic_handle(points, chord_of(chord), chord_beside(points, index, !out), out);
 }
 
-static inline void set_ends(const struct span_store *store, size_t from, size_t to,
-                            struct span *span) {
-    span->c[0] = vector_at(store->values, store->capacity, from);
-    span->left = linear_between(store, VALUE_LEFT, from, to);
-    span->right = linear_between(store, VALUE_RIGHT, from, to);
-    span->roll = span->bank = linear_between(store, VALUE_BANK, from, to);
-    span->axis = (trk_vec3){0, 0, 1};
-}
-
-static inline void set_curve(struct span *span, trk_vec3 end, trk_vec3 out, trk_vec3 in) {
-    trk_vec3 chord = v3_sub(end, span->c[0]);
+static inline void set_curve(const struct span_store *store, size_t index, struct span *span) {
+    const struct points points = store_points(store);
+    span->c[0] = point_at(&points, index);
+    trk_vec3 chord = v3_sub(point_at(&points, index + 1), span->c[0]), out, in;
+    if (span->flags & SPAN_REPEAT) {
+        loop_handles(&points, index, &out, &in);
+    } else {
+        out = handle_of(store, &points, index, chord, true);
+        in = handle_of(store, &points, index, chord, false);
+    }
     span->c[1] = v3_scale(out, 3);
     span->c[2] = v3_scale(v3_add_scaled(v3_add(chord, in), out, -2), 3);
     span->c[3] = v3_add_scaled(v3_scale(v3_sub(out, in), 3), chord, -2);
 }
 
-/* The tangent of half the turn at a knot. A handle of no length counts as its chord. */
-static double setback_at(struct handles handles, struct chord before, struct chord after) {
-    if (handles.smooth || before.length == 0 || after.length == 0)
-        return 0;
-    trk_vec3 in = v3_length(handles.in) > 0 ? v3_scale(v3_unit(handles.in), -1) : before.direction;
-    trk_vec3 out = v3_length(handles.out) > 0 ? v3_unit(handles.out) : after.direction;
-    return lesser(v3_distance(in, out) / v3_length(v3_add(in, out)), MITRE_LIMIT);
-}
-
-/* Sets all but the length. */
-static void shape_any(const struct span_store *store, size_t index, struct span *span) {
-    const struct points points = points_of(store);
-    size_t next = store_next_knot(store, index);
-    uint32_t flags = store->flags[index] & SPAN_GIVEN, end_flags = flags >> SPAN_END_SHIFT;
-    bool exists = (next || store->closed) && next != index;
-    *span = (struct span){.flags = flags | SPAN_CAREFUL | SPAN_ODD_SHAPE | SPAN_CORNER};
-    set_ends(store, index, exists ? next : index, span);
-    struct handles start = given_handles(store, index, flags);
-    struct handles end = given_handles(store, next, end_flags);
-
-    struct chord chord = tm_chord_from(&points, index);
-    if (chord.length > 0) {
-        struct chord before = tm_chord_from(&points, (index ? index : store->count) - 1);
-        bool follows_repeat = before.length == 0;
-        if (follows_repeat)
-            before = tm_chord_before(&points, index);
-        start = tm_handles_between(&points, before, chord, flags, start);
-        struct chord after = tm_chord_after(&points, next);
-        end = tm_handles_between(&points, chord, after, end_flags, end);
-        span->setback = setback_at(start, before, chord) + setback_at(end, chord, after);
-        if (start.smooth && !follows_repeat)
-            span->flags &= ~(uint32_t)SPAN_CORNER;
-    } else {
-        /* Between knots at one place, only given handles make a curve. */
-        span->flags |= SPAN_REPEAT;
-        if (!exists || greater(v3_length(start.out), v3_length(end.in)) < SAME_PLACE)
-            return;
-    }
-    set_curve(span, point_at(&points, next), start.out, end.in);
-    span->steps = 1;
-    if (fabs(span->c[1].z) + fabs(span->c[2].z) + fabs(span->c[3].z) + fabs(span->bank.start) +
-            fabs(span->bank.change) >
-        0)
-        span->flags |= SPAN_TILTED;
-    tm_span_bound(span);
-}
-
-void tm_store_shape_span(const struct span_store *store, size_t index, struct span *span) {
-    shape_any(store, index, span);
-    span->length = span->steps ? span_distance(span, 1) : 0;
-}
-
-/* The kernel has found this span gentle, and its four knots distinct and in the arrays' order. */
-static void shape_plain(const struct span_store *store, size_t index, struct span *span) {
-    const double *values = store->values;
-    size_t capacity = store->capacity;
-    uint32_t flags = store->flags[index];
-    set_ends(store, index, index + 1, span);
-    trk_vec3 end = vector_at(values, capacity, index + 1), out, in;
-    struct chord chord = {0};
-    if ((flags & SPAN_HANDLES) != SPAN_HANDLES)
-        chord = chord_between(span->c[0], end);
-    if (flags & SPAN_START_HANDLES)
-        out = given_handles(store, index, TRK_KNOT_OUT).out;
-    else
-        out = spline_handles(chord_between(vector_at(values, capacity, index - 1), span->c[0]),
-                             chord, store->heights)
-                  .out;
-    if (flags & SPAN_END_HANDLES)
-        in = given_handles(store, index + 1, TRK_KNOT_IN).in;
-    else
-        in = spline_handles(chord, chord_between(end, vector_at(values, capacity, index + 2)),
-                            store->heights)
-                 .in;
-    set_curve(span, end, out, in);
-    span->panels = 1;
-    span->setback = 0;
-    span->reach = (1 + GENTLE) * store_values(store, VALUE_LENGTH)[index];
+/* The velocity lies in the hull of the hodograph. */
+static double reach_of(const struct span *span) {
+    trk_vec3 hodograph[3];
+    span_hodograph(span, hodograph);
+    double squared = 0;
+    for (int i = 0; i < 3; i++)
+        squared = greater(squared, v3_dot(hodograph[i], hodograph[i]));
+    return sqrt(squared);
 }
 
 void tm_store_load_span(const struct span_store *store, size_t index, struct span *span) {
     assert(index < store->count);
-    uint32_t flags = store->flags[index];
-    if (flags & SPAN_ODD_SHAPE)
-        shape_any(store, index, span);
-    else
-        shape_plain(store, index, span);
-    span->flags = flags;
+    span->flags = store->flags[index];
     span->steps = store->steps[index];
     span->length = store_values(store, VALUE_LENGTH)[index];
-    if (flags & SPAN_OWN_FRAME) {
+    span->panels = 1 + (int)((span->flags & SPAN_PANELS) >> SPAN_PANELS_SHIFT);
+    set_curve(store, index, span);
+    span->reach = span->panels == 1 ? (1 + GENTLE) * span->length : reach_of(span);
+    span->left = easing_of(store, VALUE_LEFT, index);
+    span->right = easing_of(store, VALUE_RIGHT, index);
+    span->roll = span->bank = easing_of(store, VALUE_BANK, index);
+    span->axis = (trk_vec3){0, 0, 1};
+    if (span->flags & SPAN_OWN_FRAME) {
         size_t capacity = store->capacity;
         span->axis = vector_at(store->frames + FRAME_AXIS * capacity, capacity, index);
-        span->roll = (struct linear){store->frames[FRAME_ROLL * capacity + index],
-                                     store->frames[FRAME_ROLL_CHANGE * capacity + index]};
+        span->roll.start = store->frames[FRAME_ROLL * capacity + index];
+        span->roll.change = store->frames[FRAME_ROLL_CHANGE * capacity + index];
     }
+}
+
+struct frame tm_store_end_frame(const struct span_store *store, size_t index, bool at_end) {
+    if (store->flags[index] & (SPAN_BANKED | SPAN_OWN_FRAME | SPAN_REPEAT | SPAN_SHARP)) {
+        struct span span;
+        tm_store_load_span(store, index, &span);
+        return tm_span_frame(&span, at_end);
+    }
+    const struct points points = store_points(store);
+    trk_vec3 chord = v3_sub(store_knot(store, index + 1), store_knot(store, index));
+    trk_vec3 handle = handle_of(store, &points, index, chord, !at_end);
+    double sign = at_end ? -1 : 1, plan = handle.x * handle.x + handle.y * handle.y;
+    trk_vec3 side = v3_scale((trk_vec3){-handle.y, handle.x, 0}, sign / sqrt(plan));
+    if (handle.z == 0)
+        return (struct frame){{side.y, -side.x, 0}, side, {0, 0, 1}};
+    trk_vec3 tangent = v3_scale(handle, sign / sqrt(plan + handle.z * handle.z));
+    return (struct frame){tangent, side, v3_cross(tangent, side)};
 }

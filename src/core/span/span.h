@@ -1,9 +1,9 @@
-/* One span, and its careful evaluation in double precision. Queries use it, and so does an update
- * for the rare span that the kernel cannot do in floats. A mesh keeps less than this: see store.h.
+/* One span, and its evaluation in double precision. Queries use it, and so does an update for the
+ * rare section that the kernel cannot make in floats. A mesh keeps less than this: see store.h.
  *
  * Every kind of frame has one form. The side vector starts as unit(axis × tangent), and is then
- * rolled about the tangent by an angle that is linear in t. A level span's axis is up or down, and
- * its roll is its bank; update/frames.c chooses both for the others. */
+ * rolled about the tangent. A level span's axis is up or down, and its roll is its bank;
+ * update/frames.c chooses the axis of the others, and adds an angle that is linear in t. */
 #ifndef CORE_SPAN_SPAN_H
 #define CORE_SPAN_SPAN_H
 
@@ -18,32 +18,40 @@ enum span_flag {
     SPAN_PINNED = TRK_KNOT_UP,
     SPAN_END_IN = 1 << 3,
     SPAN_END_OUT = 1 << 4,
-    /* Its shape. A span with none of these is plain: smooth, gently bent, level and flat. */
-    SPAN_CAREFUL = 1 << 5,    /* the kernel cannot make it from its knots, so scalar code does */
-    SPAN_TILTED = 1 << 6,     /* it climbs or is banked */
-    SPAN_STEEP = 1 << 7,      /* its slope may pass 40° */
-    SPAN_REPEAT = 1 << 8,     /* its knots are at one place */
-    SPAN_CORNER = 1 << 9,     /* it is not known to go on smoothly from the span before */
-    SPAN_MAY_FOLD = 1 << 10,  /* it may bend so tightly that an edge stalls or runs backwards */
-    SPAN_OWN_FRAME = 1 << 11, /* its axis and roll are stored, and are not just up and its bank */
-    SPAN_SPLIT = 1 << 12,     /* its steps are uneven: see tm_span_pieces */
+    /* How it meets its neighbours. */
+    SPAN_REPEAT = 1 << 5, /* its knots are at one place */
+    SPAN_CORNER = 1 << 6, /* it is not known to go on smoothly from the span before */
+    SPAN_EASED = 1 << 7,  /* a width or the bank is not linear in t */
+    /* Its frame. */
+    SPAN_TILTED = 1 << 8,     /* it climbs or is banked */
+    SPAN_BANKED = 1 << 9,     /* at all... */
+    SPAN_ROLLED = 1 << 10,    /* ...or past ROAD_BANK */
+    SPAN_STEEP = 1 << 11,     /* its slope may pass 40° */
+    SPAN_OWN_FRAME = 1 << 12, /* its axis and roll are stored, and are not just up and its bank */
+    /* How it bends. */
+    SPAN_MAY_FOLD = 1 << 13, /* perhaps so tightly that an edge stalls or runs backwards */
+    SPAN_SHARP = 1 << 14,    /* perhaps so tightly that floats give no frame: see UNSURE */
+    SPAN_TANGLED = 1 << 15,  /* as only noise does, so the error bound gives way */
+    /* Its steps. */
+    SPAN_UNEVEN = 1 << 16, /* they differ in t: see kernel/spacing.h */
+    SPAN_LARGE = 1 << 17,  /* it may not fit in one chunk */
     /* How it starts: see sweep/joint.h. */
-    SPAN_MITRE = 1 << 13,
-    SPAN_BEVEL = 1 << 14,
-    SPAN_TWIN_SECTION = 1 << 15,
-    /* Scalar code made its curve too. A span that is careful only for its frame lacks this. */
-    SPAN_ODD_SHAPE = 1 << 16,
+    SPAN_MITRE = 1 << 18,
+    SPAN_BEVEL = 1 << 19,
+    SPAN_TWIN_SECTION = 1 << 20,
+    SPAN_PANELS = 15 << 21, /* not a flag, but its panels less one */
 
     SPAN_START_HANDLES = SPAN_START_IN | SPAN_START_OUT,
     SPAN_END_HANDLES = SPAN_END_IN | SPAN_END_OUT,
     SPAN_HANDLES = SPAN_START_HANDLES | SPAN_END_HANDLES,
     SPAN_GIVEN = SPAN_HANDLES | SPAN_PINNED,
+    SPAN_ANY_FRAME = SPAN_ROLLED | SPAN_OWN_FRAME, /* without these, it is meant to face up */
     SPAN_JOINT = SPAN_MITRE | SPAN_BEVEL | SPAN_TWIN_SECTION
 };
 
 #define MITRE_LIMIT 4 /* half-widths */
 
-enum { SPAN_END_SHIFT = 3, BEVEL_QUADS = 3 };
+enum { SPAN_END_SHIFT = 3, SPAN_PANELS_SHIFT = 21, MAX_PANELS = 16, BEVEL_QUADS = 3 };
 
 /* As shares of the chord. A span within both is gentle: its speed is nearly a cubic in t, and is
  * within a quarter of the chord's length. */
@@ -53,22 +61,25 @@ enum { SPAN_END_SHIFT = 3, BEVEL_QUADS = 3 };
 /* An edge goes forwards with room to spare while its width times the curvature is below this. */
 #define SAFE_BEND 0.7
 
-#define ROAD_BANK (PI / 4) /* up to here, a short series gives a roll's sine and cosine */
+#define ROAD_BANK 0.78 /* up to here, a short series gives a roll's sine and cosine */
 
-/* start + t * change */
-struct linear {
-    double start, change;
+/* Where |axis × velocity| is below this share of a span's reach, floats cannot give a frame. */
+#define UNSURE 1e-3
+
+/* A width or an angle along a span: the cubic in t whose slope is change + lead at the start, and
+ * change + trail at the end. */
+struct easing {
+    double start, change, lead, trail;
 };
 
 /* Span i starts at knot i. An empty one has no steps: it joins repeated points, or would close an
  * open path. The others are called live. */
 struct span {
     trk_vec3 c[4]; /* the centre line is c0 + c1 t + c2 t² + c3 t³ */
-    struct linear left, right, bank, roll;
+    struct easing left, right, bank, roll;
     trk_vec3 axis;
     double length;
-    double setback; /* how far mitres at its two ends can eat into an edge, in half-widths */
-    double reach;   /* a bound on the speed, and so on the length */
+    double reach; /* a bound on the speed, and so on the length */
     uint32_t steps, flags;
     int panels; /* how many parts the arc length's quadrature needs: 1 if it is gentle */
 };
@@ -77,8 +88,8 @@ struct frame {
     trk_vec3 tangent, side, normal;
 };
 
-static inline double linear_at(struct linear value, double t) {
-    return value.start + t * value.change;
+static inline double easing_at(struct easing value, double t) {
+    return value.start + t * (value.change + (1 - t) * (value.lead * (1 - t) - value.trail * t));
 }
 
 static inline trk_vec3 span_position(const struct span *span, double t) {
@@ -101,20 +112,9 @@ static inline void span_hodograph(const struct span *span, trk_vec3 points[3]) {
     points[2] = span_velocity(span, 1);
 }
 
-static inline double span_widest(const struct span *span) {
-    return span->left.start + span->right.start +
-           greater(span->left.change + span->right.change, 0);
-}
-
 /* The quads that a span's joint adds before its steps. */
 static inline uint32_t joint_quads(uint32_t flags) {
     return flags & SPAN_BEVEL ? BEVEL_QUADS : flags & SPAN_TWIN_SECTION ? 1 : 0;
-}
-
-/* Level, the right way up, not steep, and not banked much. Its frames take less work. */
-static inline bool span_is_road(const struct span *span) {
-    return span->panels == 1 && !(span->flags & (SPAN_STEEP | SPAN_OWN_FRAME)) &&
-           greater(fabs(span->roll.start), fabs(linear_at(span->roll, 1))) <= ROAD_BANK;
 }
 
 /* Before a loop of four turns: gcc vectorises one only if it has not unrolled it first. */
@@ -140,12 +140,6 @@ static inline double span_distance(const struct span *span, double t) {
     }
     return sum * panel;
 }
-
-/* Sets the reach and the panels of a live span from its curve, and SPAN_STEEP. */
-void tm_span_bound(struct span *span);
-
-/* Whether a line `width` to the side of a live span may stall or run backwards. */
-bool tm_span_bends_tightly(const struct span *span, double width);
 
 /* The inverse of span_distance. */
 double tm_span_parameter(const struct span *span, double distance);

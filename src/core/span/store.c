@@ -1,9 +1,14 @@
 /* The memory of a span store, and copying into it. */
 #include "core/span/store.h"
 
+#include "base/array.h"
 #include "platform/memory.h"
 
-enum { WORD_ARRAYS = 1 }; /* `steps` and `flags` together take the room of one array of doubles */
+/* The arrays of 32-bit words follow the values in one block, two in the room of each of doubles. */
+enum {
+    WORD_ARRAYS = CURVE_VALUES + EASED_VALUES + 3,
+    BLOCK_ARRAYS = VALUE_COUNT + WORD_ARRAYS / 2
+};
 
 /* With a path's limit on knots, this cannot overflow even at 32 bits. */
 static size_t doubles_for(size_t arrays, size_t capacity) {
@@ -34,10 +39,9 @@ void tm_store_release(struct span_store *store, const trk_allocator *allocator) 
 
 size_t tm_store_bytes(const struct span_store *store) {
     size_t capacity = store->capacity;
-    return sizeof(double) *
-           ((store->values ? doubles_for(VALUE_COUNT + WORD_ARRAYS, capacity) : 0) +
-            (store->handles ? doubles_for(HANDLE_VALUES, capacity) : 0) +
-            (store->frames ? doubles_for(FRAME_VALUES, capacity) : 0));
+    return sizeof(double) * ((store->values ? doubles_for(BLOCK_ARRAYS, capacity) : 0) +
+                             (store->handles ? doubles_for(HANDLE_VALUES, capacity) : 0) +
+                             (store->frames ? doubles_for(FRAME_VALUES, capacity) : 0));
 }
 
 static bool add_optional_arrays(struct span_store *store, const trk_allocator *allocator,
@@ -51,25 +55,29 @@ static bool add_optional_arrays(struct span_store *store, const trk_allocator *a
 
 bool tm_store_reserve(struct span_store *store, const trk_allocator *allocator, size_t count,
                       bool handles, bool frames) {
-    if (count <= store->capacity)
+    if (count < store->capacity || !count)
         return add_optional_arrays(store, allocator, handles, frames);
     struct span_store grown = *store;
     size_t roomy = store->count + store->count / 2;
     /* An odd length keeps the arrays off each other's cache sets. */
-    grown.capacity = (count > roomy ? count : roomy) | 1;
+    grown.capacity = ((count > roomy ? count : roomy) + 1) | 1;
     grown.capacity += grown.capacity > 256 && grown.capacity % 16 < 8 ? 8 : 0;
     grown.handles = grown.frames = NULL;
-    grown.values = allocate_arrays(allocator, VALUE_COUNT + WORD_ARRAYS, grown.capacity);
+    grown.values = allocate_arrays(allocator, BLOCK_ARRAYS, grown.capacity);
     if (!grown.values || !add_optional_arrays(&grown, allocator, handles || store->handles,
                                               frames || store->frames)) {
         tm_store_release(&grown, allocator);
         return false;
     }
-    grown.steps = (uint32_t *)store_values(&grown, VALUE_COUNT);
+    grown.curves = (float *)store_values(&grown, VALUE_COUNT);
+    grown.easings = (uint32_t *)(grown.curves + CURVE_VALUES * grown.capacity);
+    grown.steps = grown.easings + EASED_VALUES * grown.capacity;
     grown.flags = grown.steps + grown.capacity;
+    grown.knot_flags = grown.flags + grown.capacity;
     tm_store_move(&grown, 0, store, 0, store->count);
     tm_store_release(store, allocator);
     *store = grown;
+    tm_store_close(store);
     return true;
 }
 
@@ -79,18 +87,31 @@ void tm_store_move(struct span_store *to, size_t to_first, const struct span_sto
         return;
     assert(to_first + count <= to->capacity && from_first + count <= from->capacity);
     const struct {
-        double *to;
-        const double *from;
-        size_t arrays;
-    } groups[] = {{to->values, from->values, VALUE_COUNT},
-                  {to->handles, from->handles, HANDLE_VALUES},
-                  {to->frames, from->frames, FRAME_VALUES}};
-    for (int group = 0; group < 3; group++)
+        void *to;
+        const void *from;
+        size_t arrays, size;
+    } groups[] = {{to->values, from->values, VALUE_COUNT, sizeof(double)},
+                  {to->curves, from->curves, WORD_ARRAYS, sizeof(uint32_t)},
+                  {to->handles, from->handles, HANDLE_VALUES, sizeof(double)},
+                  {to->frames, from->frames, FRAME_VALUES, sizeof(double)}};
+    for (size_t group = 0; group < COUNT_OF(groups); group++) {
+        size_t size = groups[group].size;
         for (size_t i = 0; i < groups[group].arrays && groups[group].from && groups[group].to; i++)
-            memmove(groups[group].to + i * to->capacity + to_first,
-                    groups[group].from + i * from->capacity + from_first, count * sizeof(double));
-    memmove(to->steps + to_first, from->steps + from_first, count * sizeof *to->steps);
-    memmove(to->flags + to_first, from->flags + from_first, count * sizeof *to->flags);
+            memmove((char *)groups[group].to + (i * to->capacity + to_first) * size,
+                    (const char *)groups[group].from + (i * from->capacity + from_first) * size,
+                    count * size);
+    }
+}
+
+void tm_store_close(struct span_store *store) {
+    if (!store->count)
+        return;
+    size_t end = store->closed ? 0 : store->count - 1;
+    for (int value = VALUE_X; value <= VALUE_BANK; value++) {
+        double *values = store_values(store, (enum span_value)value);
+        values[store->count] = values[end];
+    }
+    store->knot_flags[store->count] = store->knot_flags[end];
 }
 
 static void set_vector(double *arrays, size_t capacity, size_t index, trk_vec3 value) {
@@ -103,8 +124,6 @@ static void copy_handles(struct span_store *store, const trk_knot *knots, size_t
                          size_t end) {
     size_t capacity = store->capacity;
     for (size_t i = first; i < end; i++) {
-        uint32_t next = knots[store_next_knot(store, i)].flags;
-        store->flags[i] |= (next & SPAN_START_HANDLES) << SPAN_END_SHIFT;
         set_vector(store->handles + HANDLE_IN * capacity, capacity, i, knots[i].in);
         set_vector(store->handles + HANDLE_OUT * capacity, capacity, i, knots[i].out);
     }
@@ -131,18 +150,18 @@ void tm_store_copy_knots(struct span_store *store, const trk_knot *knots, size_t
                          size_t end) {
     size_t i = first;
     for (; i + 2 <= end; i += 2)
-        copy_two_knots(store->values + i, store->capacity, store->flags + i, knots + i, 1);
+        copy_two_knots(store->values + i, store->capacity, store->knot_flags + i, knots + i, 1);
     if (i < end)
-        copy_two_knots(store->values + i, store->capacity, store->flags + i, knots + i, 0);
+        copy_two_knots(store->values + i, store->capacity, store->knot_flags + i, knots + i, 0);
     if (store->handles)
         copy_handles(store, knots, first, end);
 }
 
-void tm_store_set_frame(struct span_store *store, size_t index, trk_vec3 axis, struct linear roll) {
+void tm_store_set_frame(struct span_store *store, size_t index, trk_vec3 axis, struct easing roll) {
     assert(store->frames);
     size_t capacity = store->capacity;
     set_vector(store->frames + FRAME_AXIS * capacity, capacity, index, axis);
     store->frames[FRAME_ROLL * capacity + index] = roll.start;
     store->frames[FRAME_ROLL_CHANGE * capacity + index] = roll.change;
-    store->flags[index] |= SPAN_OWN_FRAME | SPAN_CAREFUL;
+    store->flags[index] |= SPAN_OWN_FRAME;
 }

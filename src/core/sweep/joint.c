@@ -6,13 +6,16 @@
 #define LONG_STEP 0.125 /* widths */
 #define FLIPPED 1e-3    /* 1 + the cosine between two normals that have no useful mean */
 
-uint32_t tm_joint_kind(const struct span *before, const struct span *after, double step) {
-    double jump = greater(fabs(linear_at(before->left, 1) - after->left.start),
-                          fabs(linear_at(before->right, 1) - after->right.start));
-    double roll = linear_at(before->bank, 1) - after->bank.start;
+uint32_t tm_joint_kind(const struct span_store *store, size_t before, size_t after, double step) {
+    const double *left = store_values(store, VALUE_LEFT), *right = store_values(store, VALUE_RIGHT);
+    const double *bank = store_values(store, VALUE_BANK);
+    double jump =
+        greater(fabs(left[before + 1] - left[after]), fabs(right[before + 1] - right[after]));
+    double roll = bank[before + 1] - bank[after];
     if (jump > step || (fabs(roll) > SAME_BANK && fabs(remainder(roll, 2 * PI)) > SAME_BANK))
         return SPAN_BEVEL;
-    struct frame a = tm_span_frame(before, 1), b = tm_span_frame(after, 0);
+    struct frame a = tm_store_end_frame(store, before, true),
+                 b = tm_store_end_frame(store, after, false);
     if (v3_distance(a.side, b.side) + v3_distance(a.normal, b.normal) < STRAIGHT_ON)
         return 0;
     /* A mitre's length is sqrt(2 / (1 + cosine)) half-widths. */
@@ -26,12 +29,18 @@ struct section {
     double offsets[MAX_EDGES]; /* along the side vector */
 };
 
-static struct section section_of(const struct sections *sections, const struct span *span, double t,
-                                 trk_vec3 centre) {
-    double left = linear_at(span->left, t), right = linear_at(span->right, t);
+static struct section section_of(const struct sections *sections, trk_vec3 centre,
+                                 struct frame frame, double left, double right) {
     double overhang = sections->overhang;
-    return (struct section){
-        centre, tm_span_frame(span, t), {left, -right, left + overhang, -right - overhang}};
+    return (struct section){centre, frame, {left, -right, left + overhang, -right - overhang}};
+}
+
+static inline struct section end_section(const struct sections *sections,
+                                         const struct span_store *store, size_t span, bool at_end,
+                                         trk_vec3 centre) {
+    return section_of(sections, centre, tm_store_end_frame(store, span, at_end),
+                      store_values(store, VALUE_LEFT)[span + at_end],
+                      store_values(store, VALUE_RIGHT)[span + at_end]);
 }
 
 static void write_section(struct sections *sections, uint32_t index, struct section section) {
@@ -51,7 +60,9 @@ static void write_section(struct sections *sections, uint32_t index, struct sect
 
 void tm_section_write(struct sections *sections, uint32_t section, const struct span *span,
                       double t) {
-    write_section(sections, section, section_of(sections, span, t, span_position(span, t)));
+    write_section(sections, section,
+                  section_of(sections, span_position(span, t), tm_span_frame(span, t),
+                             easing_at(span->left, t), easing_at(span->right, t)));
 }
 
 static struct frame mitre(struct frame a, struct frame b) {
@@ -77,16 +88,18 @@ static void write_bevel(struct sections *sections, struct fold_marks *marks, uin
 }
 
 void tm_joint_write(struct sections *sections, struct fold_marks *marks, uint32_t section,
-                    bool only_first, const struct span *before, const struct span *after) {
-    struct section a = section_of(sections, before, 1, after->c[0]);
-    struct section b = section_of(sections, after, 0, after->c[0]);
-    if (after->flags & SPAN_MITRE) {
+                    bool only_first, const struct span_store *store, size_t before, size_t after) {
+    trk_vec3 centre = store_knot(store, after);
+    struct section a = end_section(sections, store, before, true, centre);
+    struct section b = end_section(sections, store, after, false, centre);
+    uint32_t flags = store->flags[after];
+    if (flags & SPAN_MITRE) {
         b.frame = mitre(a.frame, b.frame);
-        for (uint32_t i = 0; i <= (only_first ? 0 : joint_quads(after->flags)); i++)
+        for (uint32_t i = 0; i <= (only_first ? 0 : joint_quads(flags)); i++)
             write_section(sections, section + i, b);
         return;
     }
-    assert(after->flags & SPAN_BEVEL);
+    assert(flags & SPAN_BEVEL);
     write_section(sections, section, a);
     if (!only_first)
         write_bevel(sections, marks, section, a, b);

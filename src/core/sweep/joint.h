@@ -13,7 +13,7 @@
 #include "core/kernel/kernel.h"
 
 /* SPAN_MITRE, SPAN_BEVEL or 0 for the start of `after`. `step` is the lattice's. */
-uint32_t tm_joint_kind(const struct span *before, const struct span *after, double step);
+uint32_t tm_joint_kind(const struct span_store *store, size_t before, size_t after, double step);
 
 /* For two live spans that have their steps, and the mitre or bevel between them. */
 bool tm_joint_needs_twin(const struct span_store *store, size_t before, size_t after);
@@ -21,7 +21,7 @@ bool tm_joint_needs_twin(const struct span_store *store, size_t before, size_t a
 /* Writes a mitre or a bevel from `section` on, over copies of the first section of `after`. A chunk
  * that ends at the joint wants only the first. */
 void tm_joint_write(struct sections *sections, struct fold_marks *marks, uint32_t section,
-                    bool only_first, const struct span *before, const struct span *after);
+                    bool only_first, const struct span_store *store, size_t before, size_t after);
 
 /* Writes one section in double precision, for where floats will not do. */
 void tm_section_write(struct sections *sections, uint32_t section, const struct span *span,

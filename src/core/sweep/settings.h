@@ -26,7 +26,8 @@ static inline struct step_rule settings_step_rule(const struct mesh_settings *se
                               .max_error =
                                   greater(scale->max_error - scale->step, scale->max_error / 2),
                               .extent = CHUNK_EXTENT * scale->step,
-                              .overhang = settings->profile.overhang};
+                              .overhang = settings->profile.overhang,
+                              .tangle_width = scale->max_error / DEFAULT_ERROR};
 }
 
 #endif

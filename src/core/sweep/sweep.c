@@ -1,11 +1,12 @@
-/* Walks along a chunk's spans. Plain ones go to the kernel in long stretches, and careful ones one
- * at a time. The last section is the next chunk's first, so it comes from the next span where there
- * is one, and by the same way. */
+/* Walks along a chunk's spans, and gives them to the kernel in blocks, or a large one by itself.
+ * Then it writes over the few sections that need doubles. The last section is the next chunk's
+ * first, so it comes from the next span where there is one, and by the same way. */
 #include "core/sweep/sweep.h"
 
-#include "core/sweep/divide.h"
 #include "core/sweep/joint.h"
-#include "core/sweep/run.h"
+#include "core/sweep/part.h"
+
+enum { FINISHED_BY_HAND = SPAN_MITRE | SPAN_BEVEL | SPAN_SHARP | SPAN_MAY_FOLD };
 
 struct sweeper {
     const struct mesh_settings *settings;
@@ -19,59 +20,62 @@ struct sweeper {
     double lead;
     double *starts; /* where to keep the spans' starts, or NULL */
     struct fold_marks *marks;
-    uint64_t suspects[QUAD_WORDS];
-    struct span span; /* the careful one that was swept last... */
-    size_t loaded;    /* ...which has this index, or NO_SPAN */
 };
 
-static void suspect(struct sweeper *sweeper, uint32_t first, uint32_t end) {
-    for (end = end < sweeper->quad_count ? end : sweeper->quad_count; first < end; first++)
-        set_quad_bit(sweeper->suspects, first);
-}
-
-static void copy_floats(float *planes, int count, uint32_t to, uint32_t from) {
-    for (int i = 0; i < count; i++, planes += PLANE_FLOATS)
-        planes[to] = planes[from];
-}
-
-static void copy_section(struct sections *sections, uint32_t to, uint32_t from) {
-    copy_floats(sections->planes, 1 + 3 * sections->edge_count, to, from);
-    copy_floats(sections->normals, 3, to, from);
-    copy_floats(sections->v, 1, to, from);
-    copy_floats(sections->tangents, 3, to, from);
-    if (sections->with_centres) {
-        copy_floats(sections->centres, 3, to, from);
-        copy_floats(sections->sides, 3, to, from);
+/* `flags` are those of the spans that the quads in [first, end) belong to. */
+static void suspect(const struct sweeper *sweeper, uint32_t first, uint32_t end, uint32_t flags) {
+    struct suspects *suspects = &sweeper->sections->suspects;
+    bool climbs = (flags & (SPAN_TILTED | SPAN_ANY_FRAME)) == SPAN_TILTED;
+    end = end < sweeper->quad_count ? end : sweeper->quad_count;
+    for (uint32_t word = first / 64; 64 * word < end; word++) {
+        uint64_t bits = bits_between((int32_t)word, (int32_t)first, (int32_t)end);
+        suspects->all[word] |= bits;
+        suspects->climbing[word] |= climbs ? bits : 0;
     }
 }
 
-/* The quads that a span's joint adds to this chunk: none if the chunk ends there. */
-static uint32_t added_quads(const struct sweeper *sweeper, size_t index) {
-    return sweeper->section < sweeper->quad_count ? joint_quads(sweeper->store->flags[index]) : 0;
+/* The sections of one span in a chunk. The first is at `t`. */
+struct swept_span {
+    size_t index;
+    uint32_t first, end;
+    double t;
+};
+
+/* At a cusp, a handle of no length, or a vertical tangent under a fixed frame. */
+static void redo_unsure(const struct sweeper *sweeper, struct swept_span swept) {
+    struct sections *sections = sweeper->sections;
+    struct span span;
+    tm_store_load_span(sweeper->store, swept.index, &span);
+    double least = UNSURE * span.reach / sections->step;
+    for (uint32_t i = swept.first; i < swept.end; i++) {
+        trk_vec3 across = v3_cross(span.axis, planes_get(sections->tangents, i));
+        if (v3_dot(across, across) < least * least)
+            tm_section_write(sections, i, &span, swept.t + sections->t[i]);
+    }
 }
 
-static void fill_joint(struct sweeper *sweeper, uint32_t first, uint32_t added) {
-    for (uint32_t i = 0; i < added; i++)
-        copy_section(sweeper->sections, first + i, first + added);
-}
-
-/* Sweeps the plain spans from `index`, up to `end` at most. Returns the span after them. */
-static size_t sweep_plain_spans(struct sweeper *sweeper, size_t index, size_t end,
-                                uint32_t number) {
+static void finish_span(const struct sweeper *sweeper, struct swept_span swept) {
     const struct span_store *store = sweeper->store;
-    const double *lengths = store_values(store, VALUE_LENGTH) + index;
-    const uint32_t *steps = store->steps + index;
-    end = store_find_unusual(store, index + 1, end, SPAN_CAREFUL | SPAN_TILTED | SPAN_JOINT,
-                             store->flags[index] & SPAN_TILTED);
-    size_t count = end - index;
-    size_t own = sweeper->section < sweeper->quad_count ? count - (end > sweeper->end_span) : 0;
-    assert(count <= CHUNK_QUADS + 1);
+    uint32_t flags = store->flags[swept.index], joint = swept.first;
+    if (flags & SPAN_SHARP)
+        redo_unsure(sweeper, swept);
+    if (flags & SPAN_MAY_FOLD)
+        suspect(sweeper, swept.first, swept.end, flags);
+    if (swept.t > 0 || !(flags & (SPAN_MITRE | SPAN_BEVEL)))
+        return;
+    size_t before = store_live_span(store, swept.index, false);
+    tm_joint_write(sweeper->sections, sweeper->marks, joint, joint == sweeper->quad_count, store,
+                   before, swept.index);
+    suspect(sweeper, joint ? joint - 1 : 0, joint + joint_quads(flags) + 1,
+            flags | store->flags[before]);
+}
 
-    double starts[CHUNK_QUADS + 1 + MAX_LANES], distance = sweeper->distance;
-    uint32_t joint = sweeper->section, first = joint + added_quads(sweeper, index), quads = 0;
-    double *kept = sweeper->starts ? sweeper->starts + index : starts;
-    for (size_t i = 0; i + 1 < own;
-         i += 2) { /* in pairs, so that the sums wait for each other less */
+/* Sets the starts of a block, whose first `own` spans are the chunk's. */
+static void add_lengths(struct sweeper *sweeper, struct span_block *block, size_t own) {
+    const double *lengths = store_values(sweeper->store, VALUE_LENGTH) + block->first;
+    double *starts = block->starts, distance = sweeper->distance;
+    double *kept = sweeper->starts ? sweeper->starts + block->first : starts;
+    for (size_t i = 0; i + 1 < own; i += 2) { /* in pairs, so that the sums wait less */
         double first_length = lengths[i], both_lengths = first_length + lengths[i + 1];
         const double pair[2] = {distance, distance + first_length};
         memcpy(starts + i, pair, sizeof pair);
@@ -82,165 +86,117 @@ static size_t sweep_plain_spans(struct sweeper *sweeper, size_t index, size_t en
         kept[own - 1] = starts[own - 1] = distance;
         distance += lengths[own - 1];
     }
-    for (size_t i = 0; i < own; i++)
-        quads += steps[i];
-    for (size_t i = own; i <= own + MAX_LANES; i++)
+    for (size_t i = own; i < own + MAX_LANES; i++)
         starts[i] = distance;
     sweeper->distance = distance;
-    sweeper->section = first + quads + (own < count);
-    sweeper->settings->kernel->sweep_spans(
-        sweeper->sections, store,
-        &(struct plain_spans){index, end, first, sweeper->section, number, starts, first == joint});
-    fill_joint(sweeper, joint, first - joint);
-
-    for (size_t i = index, next; sweeper->starts && i < index + own; i = next + 1) {
-        next = store_find(store, i, index + own, SPAN_MAY_FOLD);
-        if (next == index + own)
-            break;
-        while (i < next)
-            first += store->steps[i++];
-        suspect(sweeper, first, first + store->steps[next]);
-        first += store->steps[next];
-    }
-    return end;
 }
 
-/* At a cusp, a handle of no length, or a vertical tangent under a fixed frame. */
-static void redo_unsure(struct sweeper *sweeper, const float run[RUN_FIELDS], struct piece piece) {
-    for (uint32_t i = 0; i < piece.steps; i++) {
-        uint32_t section = sweeper->section + i;
-        trk_vec3 across =
-            v3_cross(sweeper->span.axis, planes_get(sweeper->sections->tangents, section));
-        /* This is within the kernel's margin, so that no lane depends on another. */
-        if (v3_dot(across, across) < run[RUN_UNSURE] / 2)
-            tm_section_write(sweeper->sections, section, &sweeper->span, piece.t + i * piece.dt);
-    }
+/* Sweeps `own` spans from `first`, and `with_next` the first section of one more. */
+static void sweep_block(struct sweeper *sweeper, size_t first, size_t own, bool with_next,
+                        uint32_t number) {
+    const struct span_store *store = sweeper->store;
+    const struct step_rule rule = settings_step_rule(sweeper->settings);
+    struct span_block block;
+    block.first = first;
+    block.count = own + with_next;
+    block.first_section = sweeper->section;
+    block.end_section = sweeper->quad_count + 1;
+    block.first_number = number;
+    add_lengths(sweeper, &block, own);
+    sweeper->settings->kernel->sweep_block(sweeper->sections, store, &rule, &block);
+    sweeper->section = block.sections[block.count] = block.end_section;
+    size_t end = block.flags & FINISHED_BY_HAND ? first + block.count : first;
+    for (size_t i = first; (i = store_find(store, i, end, FINISHED_BY_HAND)) < end; i++)
+        finish_span(sweeper, (struct swept_span){i, block.sections[i - first],
+                                                 block.sections[i - first + 1], 0});
 }
 
-/* A run's first section does not depend on its dt, so two chunks agree on the one that they share.
- */
-static void sweep_piece(struct sweeper *sweeper, struct piece piece, uint32_t number) {
-    const struct span *span = &sweeper->span;
-    double along = piece.t > 0 ? span_distance(span, piece.t) : 0;
-    if (!sweeper->section && piece.t > 0) {
-        sweeper->sections->origin =
-            on_lattice(span_position(span, piece.t), sweeper->sections->step);
+/* Sweeps `count` sections of a span from one of its steps, and any joint before that. */
+static void sweep_part(struct sweeper *sweeper, const struct spaced_span *loaded, size_t index,
+                       int32_t step, uint32_t count, uint32_t number) {
+    struct sections *sections = sweeper->sections;
+    double t = step > 0 ? tm_step_parameter(loaded, (uint32_t)step) : 0;
+    double along = t >= 1 ? 0 : t > 0 ? span_distance(&loaded->span, t) : 0;
+    if (!sweeper->section && t > 0) {
+        sections->origin = on_lattice(span_position(&loaded->span, t), sections->step);
         sweeper->lead = along;
         sweeper->distance = -along;
     }
-    float run[RUN_FIELDS];
-    tm_run_on_lattice(run, span, piece.t, piece.dt, sweeper->sections);
-    run[RUN_V] = (float)(sweeper->distance + along);
-    run[RUN_FIRST] = (float)sweeper->section;
-    run[RUN_PARAMETER] = (float)(number + piece.t);
-    if (sweeper->settings->kernel->sweep_run(sweeper->sections, run, piece.steps, span))
-        redo_unsure(sweeper, run, piece);
-    sweeper->section += piece.steps;
+    struct span_part part = {.first_section = sweeper->section,
+                             .end_section = sweeper->section + count,
+                             .first_step = step};
+    tm_make_part(&part, loaded, t, sections);
+    part.run[RUN_V] = (float)(sweeper->distance + along);
+    part.run[RUN_PARAMETER] = (float)(number + t);
+    sweeper->settings->kernel->sweep_part(sections, &part);
+    sweeper->section = part.end_section;
+    if (sweeper->section > sweeper->quad_count)
+        sweeper->distance += along;
+    finish_span(sweeper, (struct swept_span){index, part.first_section, part.end_section, t});
 }
 
-/* Sweeps the loaded span from one of its steps on, until it ends or the chunk is full. */
-static void sweep_pieces(struct sweeper *sweeper, uint32_t skip, uint32_t number) {
-    const struct span *span = &sweeper->span;
-    struct piece pieces[MAX_PIECES];
-    if (sweeper->section == sweeper->quad_count) {
-        sweep_piece(sweeper, (struct piece){0, 0, 1}, number);
-        return;
-    }
-    size_t count = tm_span_pieces(sweeper->settings, span, pieces);
-    for (const struct piece *piece = pieces; piece < pieces + count; piece++) {
-        if (skip >= piece->steps) {
-            skip -= piece->steps;
-            continue;
-        }
-        uint32_t room = sweeper->quad_count - sweeper->section;
-        uint32_t steps = piece->steps - skip < room ? piece->steps - skip : room;
-        if (steps)
-            sweep_piece(sweeper, (struct piece){piece->t + skip * piece->dt, piece->dt, steps},
-                        number);
-        if (skip + steps < piece->steps) {
-            double t = piece->t + (skip + steps) * piece->dt;
-            sweep_piece(sweeper, (struct piece){t, 0, 1}, number);
-            sweeper->distance += span_distance(span, t);
-            return;
-        }
-        skip = 0;
-    }
-    sweeper->distance += span->length;
+/* From one of its steps on, until it ends or the chunk is full. */
+static void sweep_large_span(struct sweeper *sweeper, size_t index, uint32_t skip,
+                             uint32_t number) {
+    uint32_t room = sweeper->quad_count - sweeper->section;
+    struct spaced_span loaded;
+    tm_load_spaced_span(&loaded, sweeper->settings, sweeper->store, index, room > 0);
+    int32_t step = skip ? (int32_t)skip : -(int32_t)joint_quads(loaded.span.flags);
+    uint32_t left = (uint32_t)((int32_t)loaded.span.steps - step),
+             count = left < room ? left : room;
+    if (count)
+        sweep_part(sweeper, &loaded, index, step, count, number);
+    if (count < left)
+        sweep_part(sweeper, &loaded, index, step + (int32_t)count, 1, number);
+    else
+        sweeper->distance += loaded.span.length;
 }
 
-static void sweep_careful_span(struct sweeper *sweeper, size_t index, uint32_t skip,
-                               uint32_t number) {
+static void sweep_last_section(struct sweeper *sweeper) {
     const struct span_store *store = sweeper->store;
-    bool has_corner = !skip && store->flags[index] & (SPAN_MITRE | SPAN_BEVEL);
-    struct span before;
-    if (has_corner) {
-        size_t previous = store_live_span(store, index, false);
-        if (previous == sweeper->loaded)
-            before = sweeper->span;
-        else
-            tm_store_load_span(store, previous, &before);
-    }
-    tm_store_load_span(store, index, &sweeper->span);
-    sweeper->loaded = index;
-
-    uint32_t joint = sweeper->section, added = skip ? 0 : added_quads(sweeper, index);
-    sweeper->section += added;
-    sweep_pieces(sweeper, skip, number);
-    fill_joint(sweeper, joint, added);
-    if (has_corner) {
-        tm_joint_write(sweeper->sections, sweeper->marks, joint, joint == sweeper->quad_count,
-                       &before, &sweeper->span);
-        suspect(sweeper, joint ? joint - 1 : 0, joint + added + 1);
-    }
-    if (sweeper->span.flags & SPAN_MAY_FOLD)
-        suspect(sweeper, joint, sweeper->section);
-    sweeper->settings->kernel->feed(sweeper->sections, sweeper->section);
-}
-
-/* `last` is the chunk's last live span. */
-static void sweep_last_section(struct sweeper *sweeper, size_t last) {
-    const struct span_store *store = sweeper->store;
+    size_t last = sweeper->end_span - 1;
+    last = store->steps[last] ? last : store_live_span(store, last, false);
     size_t next = store_live_span(store, last, true);
     uint32_t number = (uint32_t)(last - sweeper->first_span);
     if (next == NO_SPAN) {
-        tm_store_load_span(store, last, &sweeper->span);
-        sweep_piece(sweeper, (struct piece){1, 0, 1}, number);
-        sweeper->sections->v[sweeper->quad_count] = (float)sweeper->distance;
-    } else if (store->flags[next] & SPAN_CAREFUL) {
-        sweep_careful_span(sweeper, next, 0, number + 1);
+        struct spaced_span loaded;
+        tm_load_spaced_span(&loaded, sweeper->settings, store, last, false);
+        sweep_part(sweeper, &loaded, last, (int32_t)loaded.span.steps, 1, number);
+    } else if (store->flags[next] & SPAN_LARGE) {
+        sweep_large_span(sweeper, next, 0, number + 1);
     } else {
-        sweep_plain_spans(sweeper, next, next + 1, number + 1);
+        sweep_block(sweeper, next, 0, true, number + 1);
     }
 }
 
 static void sweep_chunk(struct sweeper *sweeper, uint32_t first_step) {
     const struct span_store *store = sweeper->store;
-    const double *x = store_values(store, VALUE_X) + sweeper->first_span;
     struct sections *sections = sweeper->sections;
     sections->step = sweeper->settings->scale.step;
     sections->overhang = (float)sweeper->settings->profile.overhang;
     sections->edge_count = sweeper->settings->profile.edge_count;
-    sections->origin =
-        on_lattice((trk_vec3){x[0], x[store->capacity], x[2 * store->capacity]}, sections->step);
+    sections->origin = on_lattice(store_knot(store, sweeper->first_span), sections->step);
+    sections->suspects = (struct suspects){0};
 
-    size_t last = sweeper->first_span, end = sweeper->end_span;
+    size_t end = sweeper->end_span;
+    bool next_is_small =
+        end < store->count && store->steps[end] && !(store->flags[end] & SPAN_LARGE);
     for (size_t index = sweeper->first_span; index < end;) {
         uint32_t number = (uint32_t)(index - sweeper->first_span), skip = number ? 0 : first_step;
-        if (!(store->flags[index] & SPAN_CAREFUL)) {
-            index = sweep_plain_spans(sweeper, index, end + (end < store->count), number);
-            last = index - 1;
+        size_t most = end - index < BLOCK_SPANS ? end - index : BLOCK_SPANS;
+        size_t count = store_find(store, index, index + most, SPAN_LARGE) - index;
+        if (count) {
+            bool with_next = index + count == end && count < BLOCK_SPANS && next_is_small;
+            sweep_block(sweeper, index, count, with_next, number);
+            index += count;
             continue;
         }
         if (sweeper->starts && !skip)
             sweeper->starts[index] = sweeper->distance;
-        if (store->steps[index]) {
-            sweep_careful_span(sweeper, index, skip, number);
-            last = index;
-        }
-        index++;
+        sweep_large_span(sweeper, index++, skip, number);
     }
     if (sweeper->section == sweeper->quad_count)
-        sweep_last_section(sweeper, last);
+        sweep_last_section(sweeper);
     assert(sweeper->section == sweeper->quad_count + 1);
 }
 
@@ -253,8 +209,7 @@ static struct sweeper start_sweeper(const struct mesh_settings *settings,
                             .first_span = first_span,
                             .end_span =
                                 first_span + chunk_continues(chunk) + chunk->content.span_count,
-                            .quad_count = chunk->content.quad_count,
-                            .loaded = NO_SPAN};
+                            .quad_count = chunk->content.quad_count};
 }
 
 static bool any_bit(const uint64_t *words, size_t count) {
@@ -277,9 +232,9 @@ void tm_sweep_new_chunk(const struct mesh_settings *settings, struct span_store 
     chunk->length = sweeper.distance;
     chunk->lead = sweeper.lead;
     chunk->folded = false;
-    if (!any_bit(sweeper.suspects, QUAD_WORDS))
+    if (!any_bit(sections->suspects.all, QUAD_WORDS))
         return;
-    chunk->folded = settings->kernel->mark_folds(marks, sections, sweeper.suspects);
+    chunk->folded = settings->kernel->mark_folds(marks, sections);
     for (uint32_t word = 0; word < chunk_mark_words(chunk); word++) {
         chunk->folded |= any_bit(marks[word].backward, MAX_EDGES); /* a bevel's too */
         chunk->marks[word] = marks[word];

@@ -3,7 +3,7 @@
  * A chunk holds whole spans. A span that is too large for one starts a chunk, and is cut at places
  * that depend on itself alone. So an edit has to repack only the chunks that it touches. */
 #include "base/fail.h"
-#include "core/sweep/divide.h"
+#include "core/sweep/part.h"
 #include "core/update/update.h"
 
 enum {
@@ -36,11 +36,8 @@ static bool start_span(struct packer *packer, size_t first, size_t index) {
     const struct span_store *spans = &packer->update->mesh->spans;
     uint32_t flags = spans->flags[index], total = spans->steps[index], most = CHUNK_QUADS;
     packer->length = store_values(spans, VALUE_LENGTH)[index];
-    if (packer->length > packer->extent) {
-        struct span span;
-        tm_store_load_span(spans, index, &span);
-        most = tm_steps_per_chunk(&packer->update->settings, &span);
-    }
+    if (packer->length > packer->extent)
+        most = tm_steps_per_chunk(&packer->update->settings, spans, index);
     struct chunk_plan plan = {.first_span = (uint32_t)first,
                               .content = {0, joint_quads(flags), (uint32_t)(index - first + 1)}};
     for (uint32_t done = 0; done < total;) {

@@ -98,7 +98,7 @@ static void take_transported(const trk_mesh *mesh, const trk_path *path, struct 
     }
 }
 
-/* A knot shapes the two spans that it joins and, by their automatic handles, the next on each side.
+/* A knot shapes the two spans that it joins and, by their automatic handles, some on each side.
  * Where those end in a corner, their direction there may change too. And with adaptive steps, the
  * span after them all may gain or lose a twin section. */
 static struct range reshaped_by(const trk_mesh *mesh, const trk_path *path, struct edit edit) {
@@ -108,7 +108,8 @@ static struct range reshaped_by(const trk_mesh *mesh, const trk_path *path, stru
     if (outside(spans, range, false) != NO_SPAN)
         grow(&range, false);
     for (int forwards = 0; forwards < 2; forwards++) {
-        take_next(spans, &range, forwards);
+        for (int i = path->curve == TRK_CURVE_SMOOTH ? SMOOTH_REACH : 1; i > 0; i--)
+            take_next(spans, &range, forwards);
         if (ends_in_corner(spans, range, forwards))
             take_next(spans, &range, forwards);
         if (forwards && !mesh->settings.subdivisions)

@@ -73,6 +73,7 @@ bool tm_update_replace_spans(struct update *update) {
         tm_pool_run(&mesh->pool,
                     (struct pool_job){copy_batch, &job, range.end - range.first, BATCH_KNOTS});
     }
+    tm_store_close(&mesh->spans);
     return true;
 }
 
@@ -88,4 +89,5 @@ void tm_update_restore_spans(struct update *update) {
         old->count -= range.old_count;
         tm_store_move(spans, range.first, old, old->count, range.old_count);
     }
+    tm_store_close(spans);
 }

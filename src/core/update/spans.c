@@ -1,10 +1,8 @@
 /* Plans an update's spans: their shapes, lengths, frames, steps and joints.
  *
- * The kernel does nearly all of them, in batches on the mesh's threads. What it leaves as careful
- * is done here in doubles, while its batch is still in cache. Frames that are not level are the one
- * serial step, and the careful spans are then divided again. */
+ * The kernel does all but the joints, in batches on the mesh's threads. Frames that are not level
+ * are the one serial step, and the spans are then planned again. */
 #include "base/fail.h"
-#include "core/sweep/divide.h"
 #include "core/sweep/joint.h"
 #include "core/update/frames.h"
 #include "core/update/scale.h"
@@ -18,6 +16,7 @@ struct span_job {
     struct span_store *spans;
     size_t first;     /* of the range */
     bool only_shapes; /* frames are sure to follow */
+    bool framed;
     struct lock lock;
     struct span_summary summary;
 };
@@ -51,64 +50,38 @@ static void add_twins(const struct span_job *job, size_t first, size_t end) {
 }
 
 /* A batch reads no other batch's spans, so the joint at its start is left for join_batches. */
-static struct span_summary plan_careful_spans(const struct span_job *job, size_t first, size_t end,
-                                              bool shaped) {
+static void add_corners(const struct span_job *job, size_t first, size_t end) {
     struct span_store *spans = job->spans;
-    struct span_summary summary = {0};
-    struct span span, before;
-    size_t loaded = NO_SPAN;
-    for (size_t i = first; (i = store_find(spans, i, end, SPAN_CAREFUL)) < end; i++) {
-        (shaped ? tm_store_load_span : tm_store_shape_span)(spans, i, &span);
-        span.flags &= ~(uint32_t)SPAN_JOINT;
-        if (span.steps && !job->only_shapes) {
-            tm_divide_span(job->settings, &span);
-            size_t previous =
-                span.flags & SPAN_CORNER ? live_span_before(spans, first, i) : NO_SPAN;
-            if (previous != NO_SPAN && previous != loaded)
-                tm_store_load_span(spans, previous, &before);
-            if (previous != NO_SPAN)
-                span.flags |= tm_joint_kind(&before, &span, job->settings->scale.step);
-            before = span;
-            loaded = i;
-        }
-        store_values(spans, VALUE_LENGTH)[i] = span.length;
-        spans->steps[i] = span.steps;
-        spans->flags[i] = span.flags;
-        merge_summary(&summary, (struct span_summary){span_widest(&span), span.length, span.flags});
+    for (size_t i = first; (i = store_find(spans, i, end, SPAN_CORNER)) < end; i++) {
+        size_t previous = spans->steps[i] ? live_span_before(spans, first, i) : NO_SPAN;
+        if (previous != NO_SPAN)
+            spans->flags[i] |= tm_joint_kind(spans, previous, i, job->settings->scale.step);
     }
-    return summary;
 }
 
 static void plan_batch(void *context, size_t first, size_t end) {
     struct span_job *job = context;
     first += job->first;
     end += job->first;
-    const struct step_rule rule = settings_step_rule(job->settings);
+    struct step_rule rule = settings_step_rule(job->settings);
+    rule.subdivisions = job->only_shapes ? 1 : rule.subdivisions;
+    rule.framed = job->framed;
     struct span_summary summary = job->settings->kernel->plan(job->spans, first, end, &rule);
-    merge_summary(&summary, plan_careful_spans(job, first, end, false));
-    if (summary.flags & SPAN_MAY_FOLD)
+    if (summary.flags & SPAN_CORNER && !job->only_shapes)
+        add_corners(job, first, end);
+    if (summary.flags & SPAN_MAY_FOLD && !job->only_shapes)
         add_twins(job, first, end);
     tm_lock(&job->lock);
     merge_summary(&job->summary, summary);
     tm_unlock(&job->lock);
 }
 
-static void replan_batch(void *context, size_t first, size_t end) {
-    const struct span_job *job = context;
-    first += job->first;
-    end += job->first;
-    for (size_t i = first; i < end; i++)
-        job->spans->flags[i] &= ~(uint32_t)SPAN_TWIN_SECTION;
-    plan_careful_spans(job, first, end, true);
-    add_twins(job, first, end);
-}
-
-static void for_each_batch(struct update *update, struct span_job *job, pool_task *task) {
+static void for_each_batch(struct update *update, struct span_job *job) {
     for (size_t i = 0; i < update->span_range_count; i++) {
         struct span_range range = update->span_ranges[i];
         job->first = range.first;
         tm_pool_run(&update->mesh->pool,
-                    (struct pool_job){task, job, range.end - range.first, BATCH_SPANS});
+                    (struct pool_job){plan_batch, job, range.end - range.first, BATCH_SPANS});
     }
 }
 
@@ -122,12 +95,8 @@ static void join_batches(const struct span_job *job, struct span_range range) {
         size_t previous = index < end ? store_live_span(spans, index, false) : NO_SPAN;
         if (previous == NO_SPAN)
             continue;
-        if (spans->flags[index] & SPAN_CORNER) {
-            struct span before, after;
-            tm_store_load_span(spans, previous, &before);
-            tm_store_load_span(spans, index, &after);
-            spans->flags[index] |= tm_joint_kind(&before, &after, job->settings->scale.step);
-        }
+        if (spans->flags[index] & SPAN_CORNER)
+            spans->flags[index] |= tm_joint_kind(spans, previous, index, job->settings->scale.step);
         add_twin(job, previous, index);
     }
 }
@@ -191,7 +160,7 @@ static enum outcome plan_ranges(struct update *update) {
                            .spans = &mesh->spans,
                            .only_shapes = needs_frames(update, 0),
                            .lock = UNLOCKED};
-    for_each_batch(update, &job, plan_batch);
+    for_each_batch(update, &job);
     if (update->whole && job.summary.longest == 0) {
         *scale = mesh->settings.scale; /* with no live span, nothing is settled */
         return PLANNED;
@@ -201,7 +170,7 @@ static enum outcome plan_ranges(struct update *update) {
         return REACHES_FURTHER;
     if (step != scale->step) {
         scale->step = step;
-        for_each_batch(update, &job, plan_batch);
+        for_each_batch(update, &job);
     }
     scale->widest = greater(job.summary.widest, update->whole ? 0 : scale->widest);
 
@@ -211,7 +180,8 @@ static enum outcome plan_ranges(struct update *update) {
         if (!frame_ranges(update))
             return REACHES_FURTHER;
         job.only_shapes = false;
-        for_each_batch(update, &job, replan_batch);
+        job.framed = true;
+        for_each_batch(update, &job);
     }
     for (size_t i = 0; i < update->span_range_count; i++)
         join_batches(&job, update->span_ranges[i]);

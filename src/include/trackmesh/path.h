@@ -28,7 +28,8 @@ typedef struct trk_knot {
 /* How knots without handles are joined. */
 typedef enum trk_curve {
     TRK_CURVE_SPLINE, /* centripetal Catmull-Rom */
-    TRK_CURVE_POLYLINE
+    TRK_CURVE_POLYLINE,
+    TRK_CURVE_SMOOTH /* as a road runs: curvature, width and bank pass the knots without a jolt */
 } trk_curve;
 
 /* Which way is sideways, before the bank. */

@@ -11,7 +11,7 @@ enum {
     JSON_RECORD_MARK = 0x1e /* before each text of a sequence, in RFC 7464 */
 };
 
-const char *const tm_curve_names[] = {"spline", "polyline", NULL};
+const char *const tm_curve_names[] = {"spline", "polyline", "smooth", NULL};
 const char *const tm_frame_names[] = {"auto", "fixed", "transport", NULL};
 
 /* Follows the brackets and quotes of the bytes that jansson is about to get, as it would gather a

@@ -13,7 +13,8 @@ draft *tm_draft_start(reading *from, const char *name) {
         fail_memory(from->error);
         return NULL;
     }
-    from->drafts[from->draft_count++] = (draft){.channels.allocator = from->allocator};
+    from->drafts[from->draft_count++] =
+        (draft){.curve = TRK_CURVE_SMOOTH, .channels.allocator = from->allocator};
     return !name || tm_drafts_name(from, from->draft_count - 1, name) ? last_draft(from) : NULL;
 }
 

@@ -11,6 +11,8 @@ enum { LOOP_MIN_POINTS = 20 };
 #define LOOP_MAX_GAP 1.5      /* in median steps */
 #define REPEAT_TOLERANCE 1e-6 /* in mean steps; generated circles end a rounding error off */
 #define MAX_SCALE_ERROR 0.001
+#define SAME_CLIMB 0.25 /* of a steep step, for one beside it to go on with it */
+#define NOISE_WIDTHS 2  /* a lone climb of more is a wall, unless it comes straight back */
 
 /* What the notices tell. */
 typedef struct tally {
@@ -161,22 +163,35 @@ static bool decide_closure(draft *path, trk_closure wanted, tally *told) {
     return closure || ends != ENDS_APART;
 }
 
-/* A parked logger's noise goes steeply up and straight back down, in steps shorter than the track
- * is wide. An automatic frame would take that for loops, and could leave the rest upside down. */
+/* The sine of a step's slope, or 0 if it has no length. */
+static double climb_of(trk_vec3 step) {
+    return step.z == 0 ? 0 : step.z / v3_length(step);
+}
+
+/* An automatic frame would take steep noise for loops, and could leave the rest upside down. In a
+ * loop, a steep step lies between others that climb the same way. In noise it mostly stands alone,
+ * and is short or comes straight back. */
 static bool has_noisy_heights(const draft *path) {
-    enum { SURE_COUNT = 8 };
     const trk_knot *knots = path->knots;
-    size_t zigzags = 0;
-    for (size_t i = 1; i + 1 < path->knot_count; i++) {
+    size_t lone = 0, sustained = 0;
+    trk_vec3 before = {0}, step = {0};
+    for (size_t i = 0; i < path->knot_count; i++) {
         if (knots[i].flags & TRK_KNOT_UP)
             return false;
-        trk_vec3 in = v3_sub(knots[i].position, knots[i - 1].position);
-        trk_vec3 out = v3_sub(knots[i + 1].position, knots[i].position);
-        zigzags += in.z * out.z < 0 && 2 * in.z * in.z > v3_dot(in, in) &&
-                   2 * out.z * out.z > v3_dot(out, out) &&
-                   v3_length(in) < knots[i].width_left + knots[i].width_right;
+        trk_vec3 after = v3_sub(knots[i].position, knots[i ? i - 1 : 0].position);
+        if (v3_dot(after, after) == 0)
+            continue;
+        if (2 * step.z * step.z > v3_dot(step, step) && v3_dot(before, before) > 0) {
+            double own = climb_of(step), a = climb_of(before) / own, b = climb_of(after) / own;
+            double width = knots[i].width_left + knots[i].width_right;
+            sustained += lesser(a, b) > SAME_CLIMB;
+            lone += greater(a, b) < SAME_CLIMB &&
+                    (lesser(a, b) < -SAME_CLIMB || fabs(step.z) < NOISE_WIDTHS * width);
+        }
+        before = step;
+        step = after;
     }
-    return zigzags >= SURE_COUNT;
+    return lone > sustained;
 }
 
 static bool add_path(reading *from, draft *path, tally *told) {

@@ -71,7 +71,10 @@ static bool start_path(editor *ed, trk_vec3 position, trk_error *error) {
     double half = first.knot_count ? (first.knots->width_left + first.knots->width_right) / 2
                                    : NEW_PATH_WIDTH / 2;
     trk_knot knot = {.position = position, .width_left = half, .width_right = half};
-    trk_path_desc desc = {.knots = &knot, .knot_count = 1, .heights = TRK_HEIGHTS_MONOTONE};
+    trk_path_desc desc = {.knots = &knot,
+                          .knot_count = 1,
+                          .curve = TRK_CURVE_SMOOTH,
+                          .heights = TRK_HEIGHTS_MONOTONE};
     trk_path_details details = {0};
     if (ed->model.path_count > 0)
         details.profile = trk_track_details(ed->model.track, 0).profile;

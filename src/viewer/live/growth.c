@@ -16,7 +16,7 @@ static bool add_path(trk_track *track, const feed *from, const char *name, trk_e
     const trk_read_desc *options = &from->options;
     trk_frame usual_frame = info.origin ? TRK_FRAME_FIXED : TRK_FRAME_AUTO;
     trk_path_desc desc = {.closed = options->closure == TRK_CLOSURE_CLOSED,
-                          .curve = options->curve ? *options->curve : TRK_CURVE_SPLINE,
+                          .curve = options->curve ? *options->curve : TRK_CURVE_SMOOTH,
                           .frame = options->frame ? *options->frame : usual_frame};
     trk_channel channels[TRK_MAX_COLUMNS];
     for (size_t i = 0; i < info.channel_count; i++)

@@ -100,7 +100,7 @@ static void show_profile_menu(tools *t) {
 }
 
 static void show_style(tools *t) {
-    static const char *const curves[] = {"spline", "polyline"};
+    static const char *const curves[] = {"spline", "polyline", "smooth"};
     static const char *const heights[] = {"spline", "monotone"};
     static const char *const frames[] = {"auto", "fixed", "transport"};
     editor *ed = &t->doc->editor;
