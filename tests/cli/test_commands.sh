@@ -51,7 +51,7 @@ test_bad_usage_is_named() {
     expect_refusal '--width needs a value' info ../hook.csv --width
     expect_refusal '--width must be a number' info ../hook.csv --width 4m
     expect_refusal '--threads must be a whole number' info ../hook.csv --threads -1
-    expect_refusal 'spline or polyline, not "arc"' info ../hook.csv --curve arc
+    expect_refusal 'polyline or smooth, not "arc"' info ../hook.csv --curve arc
     expect_refusal 'not both' info ../hook.csv --open --closed
     expect_refusal 'none.csv: cannot read it: No such file' info none.csv
     expect_refusal '--gate needs --lap' info ../hook.csv --gate 0,0

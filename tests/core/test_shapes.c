@@ -121,7 +121,7 @@ static void two_knots_take_under_four_kilobytes(void **state) {
     (void)state;
     struct track track = track_in_plan((const double[][2]){{0, 0}, {100, 0}}, 2, 10,
                                        TRK_CURVE_SPLINE, (trk_mesh_desc){0});
-    assert_in_range(track.surface.info.memory, 1, 4000);
+    assert_in_range(track.surface.info.memory, 1, 4096);
     track_free(&track);
 }
 

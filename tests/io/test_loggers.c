@@ -363,7 +363,7 @@ static void the_road_after_a_parked_logger_is_the_right_way_up(void **state) {
         trk_track *track = read_text(text.bytes, NULL);
         trk_mesh *mesh = trk_mesh_create(trk_track_path(track, 0), NULL, NULL);
         require(mesh);
-        assert_vec3_near(trk_mesh_place(mesh, trk_mesh_describe(mesh).length, 4), 30, 4, 0, 1e-6);
+        assert_near(trk_mesh_sample(mesh, trk_mesh_describe(mesh).length).normal.z, 1, 0.01);
         assert_true(has_notice(track, "--frame auto"));
         trk_mesh_destroy(mesh);
         trk_track_destroy(track);

@@ -75,11 +75,11 @@ struct chunk {
     uint32_t stride;     /* floats from one of its planes to the next */
     uint32_t id;
     struct chunk_content content;
-    uint32_t node;      /* its place in the tree... */
-    uint8_t node_slot;  /* ...with this */
-    uint8_t size_class; /* of its storage */
-    bool folded;        /* some bit of `marks` is set */
-    bool level;         /* every normal in it points straight up */
+    uint32_t node;       /* its place in the tree... */
+    uint8_t node_slot;   /* ...with this */
+    uint8_t size_class;  /* of its storage */
+    bool folded;         /* some bit of `marks` is set */
+    uint16_t span_flags; /* the low ones, that any span has of which it has a section */
     struct box box;
     double length;
     double lead; /* the length of its first span that earlier chunks hold */

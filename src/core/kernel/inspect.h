@@ -24,7 +24,7 @@ INLINE wide advance_of(wide3 step, const wide3 ahead[2]) {
 INLINE wide3 ahead_in_plan(const struct sections *sections, size_t section) {
     wide3 side =
         w3_cross(w3_load(sections->normals + section), w3_load(sections->tangents + section));
-    return w3_roughly_unit(w3_flat(side.y, -side.x));
+    return w3_direction(w3_flat(side.y, -side.x));
 }
 
 INLINE uint32_t quad_bits(const uint64_t words[QUAD_WORDS], size_t quad) {

@@ -7,6 +7,7 @@
  *   runs.h     a lane is a span      the coefficients that the sweep needs
  *   sweep.h    a lane is a section   edges, normals and v
  *   inspect.h  a lane is a quad      folds, and boxes for picking
+ *   cut.h      a lane is a quad      the repair that always works
  *   emit.h     a lane is a section   vertices
  *   search.h   a lane is a box or a quad   what pick.h, pick_many.h and nearest.h share
  *
@@ -150,6 +151,13 @@ struct span_part {
     float t;            /* of that step, if they are uneven */
 };
 
+/* For each pair of edges, the quads to cut. Then, a bit for each section: what that has done. */
+struct cuts {
+    uint64_t quads[MAX_EDGES / 2][QUAD_WORDS];
+    uint64_t pinched[MAX_EDGES / 2][QUAD_WORDS + 1];
+    uint64_t moved[MAX_EDGES][QUAD_WORDS + 1];
+};
+
 /* What the emit stage needs besides the sections. */
 struct emit_options {
     uint32_t section_count;
@@ -202,6 +210,8 @@ struct kernel {
 
     /* Marks the folds among the suspect quads, and returns whether there are any. */
     bool (*mark_folds)(struct fold_marks marks[QUAD_WORDS], const struct sections *sections);
+    /* Moves the edges of sections that have their centres. */
+    void (*cut)(struct sections *sections, struct cuts *cuts);
     /* Repeats the last section to the end of its leaf, and sets the chunk's boxes and any slabs. */
     void (*bound)(struct chunk *chunk, float *edges, int edge_count);
 

@@ -152,43 +152,57 @@ INLINE bool find_changes(float changes[WINDOW_ROW], const double *values,
     return wide_bits(any) != 0;
 }
 
-/* The slope at a knot, for each metre, is the harmonic mean of those along its two chords, and
- * level at a peak. That never overshoots (Fritsch and Butland, 1984). Returns the lead or the
- * trail, as half of an easing. */
-INLINE wide_int ease_end(const float changes[WINDOW_ROW], const struct window *window,
-                         const struct chords *chords, size_t i, bool at_end, bool flat) {
+/* The slope at a knot, for each metre, is the mean of those along its two chords, but at most twice
+ * the lesser, and level at a peak. That never overshoots (Steffen, 1990). Returns the lead or the
+ * trail, as half of an easing. `speed` is in chords. */
+INLINE wide_int ease_end(const float changes[WINDOW_ROW], const struct chords *chords, size_t i,
+                         bool at_end, wide speed) {
     size_t beside = at_end ? i + 1 : i - 1;
     wide length = length_at(chords, i), other_length = length_at(chords, beside);
-    wide change = wide_load(changes + i), other = wide_load(changes + beside) * length;
-    wide own = wide_select(other_length > 0, change * other_length, change);
-    other = wide_select(other_length > 0, other, change);
-    wide3 velocity = load_row(window->velocities[at_end], i, flat);
-    wide speed = wide_sqrt_of_positive(w3_dot(velocity, velocity) + TINY);
-    wide slope = wide_keep(own * other > 0, 2 * other * speed / ((own + other) * length));
-    wide lead = wide_keep(change != 0, wide_min(slope, wide_all(3)) - 1);
+    wide change = wide_load(changes + i);
+    wide ratio = wide_load(changes + beside) * length / (change * other_length);
+    ratio = wide_select(other_length > 0, wide_max(ratio, (wide){0}), wide_all(1));
+    wide slope =
+        wide_min(wide_min(wide_scale_add(ratio, 0.5f, wide_all(0.5f)), ratio + ratio), wide_all(2));
+    wide lead = wide_keep(change != 0, wide_min(slope * speed, wide_all(3)) - 1);
     return __builtin_convertvector(wide_round(lead * (float)(1 / EASING_UNIT)), wide_int);
+}
+
+INLINE wide speed_in_chords(const struct window *window, const struct chords *chords, size_t i,
+                            bool at_end, bool flat) {
+    wide3 velocity = load_row(window->velocities[at_end], i, flat);
+    wide squared = w3_dot(velocity, velocity), length = length_at(chords, i);
+    return squared * wide_rsqrt(wide_fma(squared, length * length, wide_all(FLT_MIN)));
 }
 
 INLINE void store_easings(struct shaped *shaped, struct span_store *store, size_t first,
                           const struct window *window, const struct chords *chords, bool flat) {
     bool in_order = window->spans[WINDOW_BODY + window->count - 1] ==
                     window->spans[WINDOW_BODY] + window->count - 1;
+    alignas(CACHE_LINE) float changes[EASED_VALUES][WINDOW_ROW];
+    uint32_t *easings = store->easings + first, changing = 0;
     for (size_t value = 0; value < EASED_VALUES; value++) {
-        alignas(CACHE_LINE) float changes[WINDOW_ROW];
-        uint32_t *to = store->easings + value * store->capacity + first;
-        if (!find_changes(changes, store_values(store, VALUE_LEFT) + value * store->capacity,
-                          window, in_order)) {
-            memset(to, 0, window->count * sizeof *to);
-            continue;
+        if (find_changes(changes[value], store_values(store, VALUE_LEFT) + value * store->capacity,
+                         window, in_order))
+            changing |= 1U << value;
+        else
+            memset(easings + value * store->capacity, 0, window->count * sizeof *easings);
+    }
+    for (size_t k = 0, i = WINDOW_BODY; changing && k < window->count; k += LANES, i += LANES) {
+        wide start = speed_in_chords(window, chords, i, false, flat);
+        wide end = speed_in_chords(window, chords, i, true, flat);
+        wide_int any = {0};
+        UNROLLED
+        for (size_t value = 0; value < EASED_VALUES; value++) {
+            if (!(changing >> value & 1))
+                continue;
+            wide_int word = (ease_end(changes[value], chords, i, false, start) & 65535) |
+                            ease_end(changes[value], chords, i, true, end) * 65536;
+            wide_store_some(easings + value * store->capacity + k, (wide)word, window->count - k);
+            any |= word;
         }
-        for (size_t k = 0; k < window->count; k += LANES) {
-            wide_int word =
-                (ease_end(changes, window, chords, WINDOW_BODY + k, false, flat) & 65535) |
-                ease_end(changes, window, chords, WINDOW_BODY + k, true, flat) * 65536;
-            wide_store_some(to + k, (wide)word, window->count - k);
-            wide_store(shaped->flags + k,
-                       (wide)(wide_int_load(shaped->flags + k) | ((word != 0) & SPAN_EASED)));
-        }
+        wide_store(shaped->flags + k,
+                   (wide)(wide_int_load(shaped->flags + k) | ((any != 0) & SPAN_EASED)));
     }
 }
 

@@ -32,6 +32,8 @@ static const float sweep_weights[] = {1.7637079f, 1, 0.6978305f};
 #define MONOTONE_SLOPE 2.0f /* of a tangent, in those of the chords beside it */
 #define MONOTONE_SPEED 1.5f /* in chords */
 
+#define ROUNDING 5e-7f /* of unit vectors. A span that bends no more is exactly its chord. */
+
 struct tangents {
     alignas(CACHE_LINE) float at[WINDOW_VECTOR];
     float sharpness[WINDOW_ROW]; /* 1 where the knot is the spline's */
@@ -220,14 +222,17 @@ INLINE void smooth_velocities(const struct tangents *tangents, const struct wind
     wide cosines = wide_max(w3_dot(w3_add(ends[0], ends[1]), direction),
                             wide_all(monotone ? 4 / MONOTONE_SPEED - 2 : 0));
     wide speed = 4 * length_at(chords, i) / (2 + cosines);
+    wide3 bends[2] = {w3_sub(ends[0], direction), w3_sub(ends[1], direction)};
+    wide_int straight =
+        w3_dot(bends[0], bends[0]) + w3_dot(bends[1], bends[1]) < ROUNDING * ROUNDING;
     UNROLLED
     for (int end = 0; end < 2; end++) {
-        velocities[end] = w3_scale(ends[end], speed);
-        if (!wide_bits(sharpness[end] > 0))
-            continue;
-        wide3 spline = spline_velocity(window, chords, i, end, flat);
         velocities[end] =
-            w3_add_scaled(w3_scale(velocities[end], 1 - sharpness[end]), spline, sharpness[end]);
+            w3_select(straight, load_row(window->chords, i, flat), w3_scale(ends[end], speed));
+        if (wide_bits(sharpness[end] > 0))
+            velocities[end] =
+                w3_add_scaled(w3_scale(velocities[end], 1 - sharpness[end]),
+                              spline_velocity(window, chords, i, end, flat), sharpness[end]);
     }
 }
 

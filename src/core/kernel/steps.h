@@ -2,7 +2,8 @@
  *
  * Both edges are evaluated at five sections. Each three in a row give the sag of an edge, and each
  * two the twist of a quad. A gentle span's sags and twists change slowly, so they are carried on to
- * its ends, where they are often greatest. With n steps the error is bend / n² + twist / n. */
+ * its ends, where they are often greatest. With n steps the error is bend / n² + twist / n, where
+ * the bend is that of the worst step. */
 #ifndef CORE_KERNEL_STEPS_H
 #define CORE_KERNEL_STEPS_H
 
@@ -10,32 +11,43 @@
 
 enum { SAMPLES = 5 };
 
-/* The square of the greatest of a quadratic's values at three places and one place beyond each. */
-INLINE wide peak_squared(const wide3 at[3], bool only_z) {
+/* A step's bend is about that of its middle. So of n steps, even the worst is this share of 1 / n
+ * of the way back from the greatest bend to that in the middle of the span. */
+#define INWARDS 0.8f
+
+/* Squares of second differences. */
+struct bend {
+    wide middle, peak;
+};
+
+/* Of a quadratic, from its values at three places; the peak may be one place beyond each end. */
+INLINE struct bend bend_of(const wide3 at[3], bool only_z) {
     wide3 before = w3_add_scaled(at[2], w3_sub(at[0], at[1]), wide_all(3));
     wide3 after = w3_add_scaled(at[0], w3_sub(at[2], at[1]), wide_all(3));
-    if (only_z) {
-        wide most = wide_max(wide_max(wide_abs(before.z), wide_abs(after.z)), wide_abs(at[1].z));
-        return most * most;
-    }
-    return wide_max(wide_max(w3_dot(before, before), w3_dot(after, after)), w3_dot(at[1], at[1]));
+    if (only_z)
+        return (struct bend){at[1].z * at[1].z, wide_max(before.z * before.z, after.z * after.z)};
+    return (struct bend){w3_dot(at[1], at[1]),
+                         wide_max(w3_dot(before, before), w3_dot(after, after))};
 }
 
-/* The square of an edge's greatest second difference across its own direction. Where it may fold it
- * has no direction to speak of, so all of the difference counts. */
-INLINE wide edge_bend_squared(const wide3 points[SAMPLES], wide_int may_fold, bool flat) {
+/* Across the edge's own direction. Where it may fold it has no direction to speak of, so all of the
+ * difference counts. */
+INLINE struct bend edge_bend(const wide3 points[SAMPLES], wide_int may_fold, bool flat) {
     wide3 differences[3], sags[3];
     UNROLLED
     for (int i = 0; i < 3; i++) {
         wide3 chord = w3_sub(points[i + 2], points[i]);
         differences[i] =
             w3_add_scaled(w3_add(points[i], points[i + 2]), points[i + 1], wide_all(-2));
-        wide squared = w3_dot(chord, chord);
-        sags[i] = w3_scale(w3_cross(differences[i], chord), wide_rsqrt_estimate(squared));
+        sags[i] =
+            w3_scale(w3_cross(differences[i], chord), wide_rsqrt_estimate(w3_dot(chord, chord)));
     }
-    wide bend = peak_squared(sags, flat);
-    return wide_bits(may_fold) ? wide_select(may_fold, peak_squared(differences, false), bend)
-                               : bend;
+    struct bend bend = bend_of(sags, flat);
+    if (!wide_bits(may_fold))
+        return bend;
+    struct bend whole = bend_of(differences, false);
+    return (struct bend){wide_select(may_fold, whole.middle, bend.middle),
+                         wide_select(may_fold, whole.peak, bend.peak)};
 }
 
 /* The greatest distance of a quad's diagonal from its centre, if the span were one quad. */
@@ -53,6 +65,11 @@ INLINE wide greatest_twist(const wide3 left[SAMPLES], const wide3 right[SAMPLES]
     return 0.5f * wide_max(wide_max(wide_abs(start), wide_abs(end)), inner);
 }
 
+INLINE wide steps_for(wide bend, wide twist, bool flat) {
+    return flat ? wide_sqrt_estimate(bend)
+                : twist + wide_sqrt_estimate(wide_fma(twist, twist, bend));
+}
+
 /* Not yet rounded up. */
 INLINE wide steps_for_error(const struct curve *curve, wide_int may_fold, float error,
                             enum frame_kind kind) {
@@ -65,12 +82,20 @@ INLINE wide steps_for_error(const struct curve *curve, wide_int may_fold, float 
         right[i] = w3_add_scaled(at.centre, at.side, -at.right);
         normals[i] = at.normal;
     }
+    struct bend a = edge_bend(left, may_fold, flat), b = edge_bend(right, may_fold, flat);
     /* A sag is an eighth of the second derivative, which is 16 times these differences. */
-    wide bend = 2 * wide_sqrt_estimate(wide_max(edge_bend_squared(left, may_fold, flat),
-                                                edge_bend_squared(right, may_fold, flat)));
-    wide twist = flat ? (wide){0} : greatest_twist(left, right, normals);
-    return (twist + wide_sqrt_estimate(wide_fma(twist, twist, 4 * error * bend))) *
-           ((float)STEP_SAFETY / (2 * error));
+    float scale = (float)(2 * STEP_SAFETY * STEP_SAFETY) / error;
+    wide middle = wide_max(a.middle, b.middle);
+    wide peak = scale * wide_sqrt_estimate(wide_max(wide_max(a.peak, b.peak), middle));
+    wide spared = INWARDS * (peak - scale * wide_sqrt_estimate(middle));
+    wide twist = flat ? (wide){0}
+                      : greatest_twist(left, right, normals) * ((float)STEP_SAFETY / (2 * error));
+    wide steps = steps_for(peak, twist, flat),
+         fewer = wide_max(wide_round(steps - 0.5f), wide_all(1));
+    /* Would the next whole number down do? And would one? */
+    wide_int fewer_do = (peak - fewer * (fewer - 2 * twist)) * fewer < spared;
+    steps = wide_select(fewer_do, fewer - 0.5f, steps);
+    return wide_keep(peak - spared + 2 * twist >= 1, steps);
 }
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef CORE_KERNEL_TABLE_H
 #define CORE_KERNEL_TABLE_H
 
+#include "core/kernel/cut.h"
 #include "core/kernel/emit.h"
-#include "core/kernel/inspect.h"
 #include "core/kernel/nearest.h"
 #include "core/kernel/pick_many.h"
 #include "core/kernel/plan.h"
@@ -19,6 +19,7 @@ const struct kernel *KERNEL_NAME(void) {
                                          .sweep_block = sweep_block,
                                          .sweep_part = sweep_part,
                                          .mark_folds = mark_folds,
+                                         .cut = cut_folds,
                                          .bound = bound_chunk,
 
                                          .emit = emit_chunk,

@@ -23,13 +23,21 @@ static inline struct cursor cursor_at_start(const struct tree *tree, const struc
 static inline bool enter_chunk_beside(const struct tree *tree, struct cursor *cursor,
                                       bool forwards) {
     const struct chunk *chunk = cursor->chunk, *next = tree_beside(tree, chunk, forwards);
-    if (next && forwards)
-        *cursor = cursor_at_start(tree, next, cursor->offset + (int32_t)chunk->content.quad_count,
-                                  cursor->s + chunk->length);
-    else if (next)
-        *cursor = cursor_at_start(tree, next, cursor->offset - (int32_t)next->content.quad_count,
-                                  cursor->s - next->length);
-    return next != NULL;
+    if (!next)
+        return false;
+    if (forwards) {
+        size_t end = cursor->first_span + chunk_continues(chunk) + chunk->content.span_count;
+        *cursor = (struct cursor){next, 0, cursor->offset + (int32_t)chunk->content.quad_count,
+                                  cursor->s + chunk->length,
+                                  next->previous ? end - chunk_continues(next) : 0};
+    } else {
+        size_t end =
+            chunk->previous ? cursor->first_span + chunk_continues(chunk) : tree->totals.spans;
+        *cursor = (struct cursor){next, 0, cursor->offset - (int32_t)next->content.quad_count,
+                                  cursor->s - next->length,
+                                  end - next->content.span_count - chunk_continues(next)};
+    }
+    return true;
 }
 
 /* Leaves the cursor at its section, but where it has a step to take within its chunk. Returns false

@@ -15,46 +15,60 @@
 
 enum { CLEAR_STEPS = 2 }; /* past either end, as a cut moves the section beside its quad */
 
+/* The cosine of the tilt at which a triangle still faces as any span does that is neither steep nor
+ * banked. */
+#define PLAIN_FACING 0.7
+
 /* Keeps the span that it last needed. */
 struct normal_finder {
     const struct span_store *spans;
     size_t loaded;
     struct span span;
-    double least_facing; /* for the last normal */
 };
 
+/* It need not be a unit vector. */
 static trk_vec3 span_normal(struct normal_finder *finder, size_t span, double t) {
-    if (!(finder->spans->flags[span] & (SPAN_TILTED | SPAN_OWN_FRAME)))
+    uint32_t flags = finder->spans->flags[span];
+    if (!(flags & (SPAN_TILTED | SPAN_OWN_FRAME)))
         return (trk_vec3){0, 0, 1};
     if (span != finder->loaded)
         tm_store_load_span(finder->spans, span, &finder->span);
     finder->loaded = span;
-    return tm_span_frame(&finder->span, t).normal;
+    trk_vec3 v = span_velocity(&finder->span, t);
+    double plan = v.x * v.x + v.y * v.y, least = UNSURE * finder->span.reach;
+    if (flags & (SPAN_BANKED | SPAN_OWN_FRAME) || plan < least * least)
+        return tm_span_frame(&finder->span, t).normal;
+    return (trk_vec3){-v.z * v.x, -v.z * v.y, plan};
 }
 
-/* Near enough to the section's own, which is not kept. */
-static inline trk_vec3 normal_at(struct normal_finder *finder, const struct cursor *cursor) {
-    finder->least_facing = LEAST_FACING;
-    if (cursor->chunk->level)
-        return (trk_vec3){0, 0, 1};
-    double t;
+/* Against a normal that is near enough to the section's own, which is not kept. */
+static bool faces_as_section(struct normal_finder *finder, const struct cursor *cursor,
+                             trk_vec3 area) {
+    double t, least = LEAST_FACING;
     size_t span = span_at_cursor(finder->spans, cursor, &t);
+    uint32_t flags = finder->spans->flags[span];
     trk_vec3 normal = span_normal(finder, span, t);
-    if (t > 0 || !(finder->spans->flags[span] & (SPAN_MITRE | SPAN_BEVEL)))
-        return normal;
-    finder->least_facing = LEAST_FACING_AT_CORNER;
-    return v3_unit(
-        v3_add(normal, span_normal(finder, store_live_span(finder->spans, span, false), 1)));
+    if (t == 0 && flags & (SPAN_MITRE | SPAN_BEVEL)) {
+        size_t before = store_live_span(finder->spans, span, false);
+        normal = v3_add(v3_unit(normal), v3_unit(span_normal(finder, before, 1)));
+        least = LEAST_FACING_AT_CORNER;
+    }
+    double facing = v3_dot(area, normal);
+    return facing > 0 && (area.z >= 0 || flags & SPAN_ANY_FRAME) &&
+           facing * facing >= least * least * v3_dot(area, area) * v3_dot(normal, normal);
 }
 
-/* Rounding can turn over a triangle that is a step or two high. */
-static inline bool faces_up(trk_vec3 a, trk_vec3 b, trk_vec3 c, trk_vec3 normal, double least,
-                            double step) {
+/* The triangle has two corners in the section at `cursor`. Rounding can turn over one that is a
+ * step or two high. */
+static inline bool faces_up(struct normal_finder *finder, const struct cursor *cursor, trk_vec3 a,
+                            trk_vec3 b, trk_vec3 c, double step) {
     trk_vec3 ab = v3_sub(b, a), ac = v3_sub(c, a), area = v3_cross(ab, ac);
-    double facing = v3_dot(area, normal), squared = v3_dot(area, area);
-    return (facing > 0 && facing * facing >= least * least * squared) ||
-           squared <=
-               SLIVER_STEPS * SLIVER_STEPS * step * step * greater(v3_dot(ab, ab), v3_dot(ac, ac));
+    double squared = v3_dot(area, area);
+    return (!(cursor->chunk->span_flags & (SPAN_STEEP | SPAN_BANKED | SPAN_OWN_FRAME)) &&
+            area.z * fabs(area.z) >= PLAIN_FACING * PLAIN_FACING * squared) ||
+           squared <= SLIVER_STEPS * SLIVER_STEPS * step * step *
+                          greater(v3_dot(ab, ab), v3_dot(ac, ac)) ||
+           faces_as_section(finder, cursor, area);
 }
 
 /* The tips of a fold, which a trim takes away, and which must still be covered after it. */
@@ -123,13 +137,12 @@ static uint32_t plain_fan_steps(const struct mend *trim, const struct cursor *cu
     int opposite = trim->edge ^ 1;
     trk_vec3 hub = v3_sub(trim->point, chunk->origin);
     trk_vec3 spoke = v3_sub(chunk_point(chunk, edges, opposite, cursor->section), hub);
-    if (!chunk->level || spoke.z != 0)
+    if (chunk->span_flags & (SPAN_TILTED | SPAN_OWN_FRAME) || spoke.z != 0)
         return 0;
     const trk_vec3 to_tips[2] = {v3_sub(tips->points[0], trim->point),
                                  v3_sub(tips->points[1], trim->point)};
     double turn = trim->edge % 2 ? -1 : 1;
     uint32_t section = cursor->section, end = (uint32_t)(trim->end - cursor->offset);
-    /* A chunk's last section is the next one's, which may not be level. */
     for (end = end < chunk->content.quad_count ? end : chunk->content.quad_count; section + 1 < end;
          section++) {
         trk_vec3 next = v3_sub(chunk_point(chunk, edges, opposite, section + 1), hub);
@@ -158,26 +171,28 @@ bool tm_mend_is_sound(const struct trimmed_edge *edge, const struct mend *mend,
         tips.points[i] = v3_lerp(edge_point_at(&fold->ends[i], own),
                                  edge_point_at(&fold->ends[i], own ^ 1), INWARDS);
     struct normal_finder finder = {.spans = mesh->spans, .loaded = NO_SPAN};
-    struct mended_edge walk = start_of_mend(edge, mend);
-    trk_vec3 near[2], far[2], normal = normal_at(&finder, &walk.cursor);
-    near[side] = walk.point;
-    near[!side] = edge_point_at(&walk.cursor, own ^ 1);
+    struct mended_edge mended;
+    start_of_mend(edge, mend, &mended);
+    struct cursor *cursor = &mended.walk.cursor;
+    trk_vec3 near[2], far[2];
+    near[side] = mended.walk.point;
+    near[!side] = edge_point_at(cursor, own ^ 1);
     double step = mesh->settings->scale.step;
-    while (number_at(&walk.cursor) < mend->end) {
-        if (!mend->is_ramp && number_at(&walk.cursor) > number_at(&mend->start)) {
-            walk.cursor.section += plain_fan_steps(mend, &walk.cursor, &tips);
-            near[!side] = edge_point_at(&walk.cursor, own ^ 1);
+    while (number_at(cursor) < mend->end) {
+        if (!mend->is_ramp && number_at(cursor) > number_at(&mend->start)) {
+            cursor->section += plain_fan_steps(mend, cursor, &tips);
+            near[!side] = edge_point_at(cursor, own ^ 1);
         }
-        step_along_mend(edge, mend, &walk);
-        far[side] = walk.point;
-        far[!side] = edge_point_at(&walk.cursor, own ^ 1);
-        if (!faces_up(near[0], near[1], far[0], normal, finder.least_facing, step))
-            return false;
-        normal = normal_at(&finder, &walk.cursor);
-        if (!faces_up(near[1], far[1], far[0], normal, finder.least_facing, step))
+        prepare_step(mesh->tree, cursor, true);
+        const struct cursor base = *cursor;
+        step_along_mend(edge, mend, &mended);
+        far[side] = mended.walk.point;
+        far[!side] = edge_point_at(cursor, own ^ 1);
+        if (!faces_up(&finder, &base, near[0], near[1], far[0], step) ||
+            !faces_up(&finder, cursor, near[1], far[1], far[0], step))
             return false;
         cover_tips(&tips, near, far);
         memcpy(near, far, sizeof near);
     }
-    return !fold || are_tips_covered(fold, &tips, (struct cursor[]){mend->start, walk.cursor});
+    return !fold || are_tips_covered(fold, &tips, (struct cursor[]){mend->start, *cursor});
 }

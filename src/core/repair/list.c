@@ -3,10 +3,6 @@
 
 enum { FEWEST_MENDS = 8, MOST_RESERVED_MENDS = 4096 };
 
-/* A spline's curvature jumps at its knots, so one bend often has a long fold with short ones close
- * beside it. They are a group, and the long one's trim usually takes them all. */
-enum { GROUP_GAP = 8, MOST_IN_GROUP = 5 };
-
 static uint64_t marks_of(const struct chunk *chunk, bool stalls, int edge, uint32_t word) {
     return stalls ? chunk->marks[word].stalled[edge] : chunk->marks[word].backward[edge];
 }
@@ -46,6 +42,8 @@ struct lister {
     const struct repair_job *job;
     struct cursor from;
     int32_t end;
+    int32_t lap;      /* the sections of a loop whose mends are found for one lap only, or 0 */
+    size_t next_trim; /* the first that has not been asked for a ramp */
     struct mend_list *list;
     int32_t grouped; /* the folds of this edge that start before here are done */
     bool failed;     /* for want of memory */
@@ -66,6 +64,24 @@ static void add_ramp(struct lister *lister, const struct fold *fold) {
     struct mend ramp;
     if (tm_start_ramp(&edge, fold, &ramp))
         add_mend(lister, &ramp);
+}
+
+/* For the next trims, that start before the section `end`. */
+static void add_ramps_over_trims(struct lister *lister, int edge, int32_t end) {
+    const struct swept_mesh *mesh = &lister->job->mesh;
+    for (; lister->next_trim < lister->list->counts[TRIMS][edge]; lister->next_trim++) {
+        const struct mend *trim = &mends_of(lister->list, TRIMS, edge).items[lister->next_trim];
+        if (number_at(&trim->start) >= end)
+            return;
+        if (!trim->changes_height)
+            continue;
+        uint32_t steps = (uint32_t)(trim->end - number_at(&trim->start));
+        struct fold fold = {.mesh = mesh,
+                            .edge = edge,
+                            .ends = {trim->start, moved(mesh->tree, trim->start, steps, true)}};
+        tm_place_fold(&fold);
+        add_ramp(lister, &fold);
+    }
 }
 
 static int32_t fold_steps(const struct fold *fold) {
@@ -127,10 +143,12 @@ static void add_chunk_mends(struct lister *lister, const struct cursor *from, in
             int32_t number = number_at(&fold.ends[0]);
             if (number < lister->grouped || number >= lister->end || !measure_fold(&fold, stalls))
                 continue;
-            if (stalls)
-                add_ramp(lister, &fold);
-            else
+            if (!stalls) {
                 add_trims_from(lister, &fold);
+                continue;
+            }
+            add_ramps_over_trims(lister, edge, number); /* which keeps the list nearly in order */
+            add_ramp(lister, &fold);
         }
     }
 }
@@ -145,34 +163,49 @@ static void add_edge_mends(struct lister *lister, int edge, bool stalls) {
              cursor.offset < lister->end);
 }
 
-/* A list that goes more than once round a loop repeats the trims of its first lap. */
-static void add_edge_trims(struct lister *lister, int edge) {
-    const struct tree *tree = lister->job->mesh.tree;
-    const struct mend_list *list = lister->list;
-    int32_t lap = (int32_t)tree->totals.quads, end = lister->end;
-    bool repeats = end - number_at(&lister->from) > lap &&
-                   is_unfolded(tree, lister->from, edge, false, GROUP_GAP);
-    size_t first = list->count;
-    lister->end = repeats ? number_at(&lister->from) + lap : end;
-    add_edge_mends(lister, edge, false);
-    lister->end = end;
-    for (size_t i = first; repeats && i < list->count; i++) {
-        struct mend trim = list->items[i];
-        trim.start.offset += lap;
-        trim.start.s += tree->totals.length;
-        trim.end += lap;
-        trim.from += lap;
-        trim.to += lap;
-        trim.fold += lap;
-        if (trim.fold < end)
-            add_mend(lister, &trim);
+static void remove_dropped(struct mend_list *list, size_t first) {
+    size_t kept = first;
+    for (size_t i = first; i < list->count; i++)
+        if (!list->items[i].dropped && kept++ < i)
+            list->items[kept - 1] = list->items[i];
+    list->count = kept;
+}
+
+static void shift_mend(const struct lister *lister, struct mend *mend, int laps) {
+    int32_t sections = laps * lister->lap;
+    mend->start.offset += sections;
+    mend->start.s += laps * lister->job->mesh.tree->totals.length;
+    mend->end += sections;
+    mend->from += sections;
+    mend->to += sections;
+    mend->fold += sections;
+}
+
+static bool is_in_other_lap(const struct lister *lister, int32_t number) {
+    return lister->lap && (number < 0 || number >= lister->lap);
+}
+
+/* Makes the mends from `first` on those of a loop's own lap, and of one on either side. */
+static void repeat_mends(struct lister *lister, size_t first) {
+    struct mend_list *list = lister->list;
+    for (size_t i = first; i < list->count; i++)
+        list->items[i].dropped |= is_in_other_lap(lister, list->items[i].fold);
+    remove_dropped(list, first);
+    size_t count = lister->lap ? list->count - first : 0;
+    for (size_t i = first; i < first + count; i++)
+        shift_mend(lister, &list->items[i], -1);
+    for (size_t i = first; i < first + 2 * count && !lister->failed; i++) {
+        struct mend mend = list->items[i];
+        shift_mend(lister, &mend, 1);
+        add_mend(lister, &mend);
     }
 }
 
-/* By their starts, and the longer first. They come in the order of their folds, which is nearly
- * that. */
+/* By their starts, and the longer first. They come in nearly that order. */
 static void sort_mends(struct mend *mends, size_t first, size_t end) {
     for (size_t i = first + 1; i < end; i++) {
+        if (mends[i - 1].from < mends[i].from)
+            continue;
         struct mend mend = mends[i];
         size_t k = i;
         for (; k > first && (mends[k - 1].from > mend.from ||
@@ -194,86 +227,88 @@ static void settle_trims(struct mend *mends, size_t first, size_t end) {
     }
 }
 
-/* Where heights change, a mend is sound only beside an edge that is as it was swept. So one of
- * those from `first` on gives way to any earlier one on the opposite edge. */
-static void settle_height_changes(struct mend *mends, size_t first, size_t end) {
-    bool any = false;
-    for (size_t i = 0; i < end; i++)
-        any |= mends[i].changes_height;
-    for (size_t i = first; i < end && any; i++) {
-        struct mend *own = &mends[i];
-        for (const struct mend *other = mends; other < own && !own->dropped; other++)
-            own->dropped =
-                other->edge == (own->edge ^ 1) && (own->changes_height || other->changes_height) &&
-                number_at(&own->start) < other->end && number_at(&other->start) < own->end;
-    }
-}
-
-static void remove_dropped(struct mend *mends, size_t first, size_t *count) {
-    size_t kept = first;
-    for (size_t i = first; i < *count; i++)
-        if (!mends[i].dropped)
-            mends[kept++] = mends[i];
-    *count = kept;
-}
-
-static void add_trims(struct lister *lister) {
-    struct mend_list *list = lister->list;
-    const struct repair_state *state = lister->job->state;
-    for (int edge = 0; edge < lister->job->mesh.settings->profile.edge_count; edge++) {
-        size_t first = list->count;
-        add_edge_trims(lister, edge);
-        sort_mends(state->mends, first, list->count);
-        settle_trims(state->mends, first, list->count);
-    }
-    settle_height_changes(state->mends, 0, list->count);
-    remove_dropped(state->mends, 0, &list->count);
-    for (size_t i = 0; i < list->count; i++)
-        for (int edge = state->mends[i].edge + 1; edge <= MAX_EDGES; edge++)
-            list->first_trims[edge]++;
-}
-
 /* Ramps that overlap become one. */
-static void add_ramps(struct lister *lister, int edge) {
-    const struct swept_mesh *mesh = &lister->job->mesh;
-    struct mend_list *list = lister->list;
-    size_t first = list->count;
-    add_edge_mends(lister, edge, true);
-    for (size_t i = list->first_trims[edge]; i < list->first_trims[edge + 1]; i++) {
-        const struct mend *trim = &list->items[i];
-        if (!trim->changes_height)
-            continue;
-        uint32_t steps = (uint32_t)(trim->end - number_at(&trim->start));
-        struct fold fold = {.mesh = mesh,
-                            .edge = edge,
-                            .ends = {trim->start, moved(mesh->tree, trim->start, steps, true)}};
-        tm_place_fold(&fold);
-        add_ramp(lister, &fold);
-    }
-    struct mend *mends = lister->job->state->mends;
-    const struct trimmed_edge trimmed = trimmed_edge_of(mesh, list, edge);
-    sort_mends(mends, first, list->count);
-    for (size_t i = first, next; i < list->count; i = next) {
-        for (next = i + 1; next < list->count && mends[next].from < mends[i].end; next++) {
+static void merge_ramps(struct mend *mends, size_t first, size_t end) {
+    for (size_t i = first, next; i < end; i = next) {
+        for (next = i + 1; next < end && mends[next].from < mends[i].end; next++) {
+            mends[i].slope = mends[next].end > mends[i].end ? NAN : mends[i].slope;
             mends[i].end = mends[next].end > mends[i].end ? mends[next].end : mends[i].end;
             mends[next].dropped = true;
         }
-        mends[i].dropped = !tm_finish_ramp(&trimmed, &mends[i]);
     }
-    remove_dropped(mends, first, &list->count);
+}
+
+/* Where heights change, a mend is sound only beside an edge that is as it was swept. So it gives
+ * way to any that is listed before it on the opposite edge. */
+static bool gives_way(const struct mend_list *list, const struct mend *own) {
+    for (int kind = TRIMS; kind <= RAMPS; kind++) {
+        struct mends others = mends_of(list, (enum mend_kind)kind, own->edge ^ 1);
+        for (size_t i = first_mend_after(others, number_at(&own->start));
+             i < others.count && number_at(&others.items[i].start) < own->end; i++)
+            if (own->changes_height || others.items[i].changes_height)
+                return true;
+    }
+    return false;
+}
+
+/* Ends the mends of one kind and edge, which start at `first`. */
+static void close_mends(struct mend_list *list, enum mend_kind kind, int edge, size_t first) {
+    remove_dropped(list, first);
+    list->firsts[kind][edge] = first;
+    list->counts[kind][edge] = list->count - first;
+}
+
+static void add_trims(struct lister *lister, int edge) {
+    struct mend_list *list = lister->list;
+    size_t first = list->count;
+    add_edge_mends(lister, edge, false);
+    repeat_mends(lister, first);
+    sort_mends(list->items, first, list->count);
+    settle_trims(list->items, first, list->count);
+    for (size_t i = first; i < list->count; i++)
+        list->items[i].dropped |= gives_way(list, &list->items[i]);
+    close_mends(list, TRIMS, edge, first);
+}
+
+static void add_ramps(struct lister *lister, int edge) {
+    struct mend_list *list = lister->list;
+    size_t first = list->count;
+    lister->next_trim = lister->lap ? first_mend_after(mends_of(list, TRIMS, edge), 0) : 0;
+    add_edge_mends(lister, edge, true);
+    add_ramps_over_trims(lister, edge, lister->end);
+    repeat_mends(lister, first);
+    sort_mends(list->items, first, list->count);
+    merge_ramps(list->items, first, list->count);
+    const struct trimmed_edge trimmed = trimmed_edge_of(&lister->job->mesh, list, edge);
+    for (size_t i = first; i < list->count; i++) {
+        struct mend *ramp = &list->items[i];
+        ramp->fold = number_at(&ramp->start);
+        ramp->dropped = ramp->dropped || is_in_other_lap(lister, ramp->fold) ||
+                        gives_way(list, ramp) || !tm_finish_ramp(&trimmed, ramp);
+    }
+    repeat_mends(lister, first);
+    close_mends(list, RAMPS, edge, first);
+}
+
+static bool list_mends(struct lister *lister) {
+    int edge_count = lister->job->mesh.settings->profile.edge_count;
+    *lister->list = (struct mend_list){.items = lister->job->state->mends};
+    for (int edge = 0; edge < edge_count; edge++)
+        add_trims(lister, edge);
+    for (int edge = 0; edge < edge_count; edge++)
+        add_ramps(lister, edge);
+    return !lister->failed;
 }
 
 bool tm_list_mends(const struct repair_job *job, struct cursor from, int32_t end,
                    struct mend_list *list) {
-    struct lister lister = {.job = job, .from = from, .end = end, .list = list};
-    *list = (struct mend_list){.items = job->state->mends};
-    add_trims(&lister);
-    size_t first_ramp = list->count;
-    for (int edge = 0; edge < job->mesh.settings->profile.edge_count; edge++)
-        add_ramps(&lister, edge);
-    settle_height_changes(job->state->mends, first_ramp, list->count);
-    remove_dropped(job->state->mends, first_ramp, &list->count);
-    return !lister.failed;
+    return list_mends(&(struct lister){.job = job, .from = from, .end = end, .list = list});
+}
+
+bool tm_list_loop_mends(const struct repair_job *job, struct cursor from, struct mend_list *list) {
+    int32_t lap = (int32_t)job->mesh.tree->totals.quads;
+    return list_mends(
+        &(struct lister){.job = job, .from = from, .end = lap, .lap = lap, .list = list});
 }
 
 bool tm_repair_reserve(struct repair_state *state, const trk_allocator *allocator, size_t spans) {

@@ -15,7 +15,7 @@ struct mend {
     struct cursor start;
     int32_t end;
     double from, to; /* its extent, in sections and shares of a step */
-    int32_t fold;    /* where the fold starts that a trim was found for */
+    int32_t fold;    /* where the fold starts that it was found for */
     bool is_ramp, dropped;
     bool changes_height; /* it takes some vertex off the height that it was swept at */
     trk_vec3 point;      /* where a trim takes all its sections */
@@ -44,38 +44,70 @@ void tm_place_fold(struct fold *fold);
 /* Returns false if there is no crossing, or none where it is safe to trim. */
 bool tm_find_trim(const struct fold *fold, struct mend *trim);
 
-/* An edge with its trims, which are in order and apart. */
-struct trimmed_edge {
-    const struct swept_mesh *mesh;
-    int edge;
-    const struct mend *trims;
+/* Mends of one edge and one kind, in order and apart. */
+struct mends {
+    const struct mend *items;
     size_t count;
 };
 
-/* The trim that moves a section, or NULL. */
-static inline const struct mend *trim_at(const struct trimmed_edge *edge, int32_t number) {
-    size_t low = 0, high = edge->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (edge->trims[middle].end <= number)
-            low = middle + 1;
-        else
-            high = middle;
+/* The first that ends after a section, or their count. */
+static inline size_t first_mend_after(struct mends mends, int32_t number) {
+    size_t low = 0;
+    for (size_t count = mends.count; count;) { /* with no branch to foresee */
+        size_t half = count / 2;
+        low += mends.items[low + half].end <= number ? count - half : 0;
+        count = half;
     }
-    return low < edge->count && number_at(&edge->trims[low].start) < number ? &edge->trims[low]
-                                                                            : NULL;
+    return low;
 }
 
-static inline trk_vec3 trimmed_point_at(const struct trimmed_edge *edge,
-                                        const struct cursor *cursor) {
-    const struct mend *trim = trim_at(edge, number_at(cursor));
-    return trim ? trim->point : edge_point_at(cursor, edge->edge);
+struct trimmed_edge {
+    const struct swept_mesh *mesh;
+    int edge;
+    struct mends trims;
+};
+
+/* Walks along an edge as its trims leave it. */
+struct edge_walk {
+    struct cursor cursor;
+    size_t trim;  /* the first that ends after the section */
+    bool trimmed; /* it moves the section */
+    trk_vec3 point;
+};
+
+static inline void look_at_section(const struct trimmed_edge *edge, struct edge_walk *walk) {
+    const struct mend *trims = edge->trims.items;
+    walk->trimmed = walk->trim < edge->trims.count &&
+                    number_at(&trims[walk->trim].start) < number_at(&walk->cursor);
+    walk->point =
+        walk->trimmed ? trims[walk->trim].point : edge_point_at(&walk->cursor, edge->edge);
 }
 
-/* Sets the extent of a ramp round the sections between a fold's ends, if they need one. */
+static inline void start_walk(const struct trimmed_edge *edge, const struct cursor *cursor,
+                              struct edge_walk *walk) {
+    walk->cursor = *cursor;
+    walk->trim = first_mend_after(edge->trims, number_at(cursor));
+    look_at_section(edge, walk);
+}
+
+/* The cursor must have prepared the step. */
+static inline void take_step(const struct trimmed_edge *edge, struct edge_walk *walk,
+                             bool forwards) {
+    const struct mend *trims = edge->trims.items;
+    walk->cursor.section += forwards ? 1 : UINT32_MAX;
+    int32_t number = number_at(&walk->cursor);
+    if (forwards)
+        walk->trim += walk->trim < edge->trims.count && trims[walk->trim].end <= number;
+    else
+        walk->trim -= walk->trim > 0 && trims[walk->trim - 1].end > number;
+    look_at_section(edge, walk);
+}
+
+/* Sets the extent and the slope of a ramp round the sections between a fold's ends, if they need
+ * one. */
 bool tm_start_ramp(const struct trimmed_edge *edge, const struct fold *fold, struct mend *ramp);
 
-/* Sets the slope of a ramp, whose extent may have grown since. Returns whether it is safe. */
+/* Returns whether a ramp is safe. One that has grown since has a slope of NaN, and gets another. */
 bool tm_finish_ramp(const struct trimmed_edge *edge, struct mend *ramp);
 
 /* Whether the opposite edge does not fold beside a mend, and every triangle that the mend changes
@@ -83,60 +115,35 @@ bool tm_finish_ramp(const struct trimmed_edge *edge, struct mend *ramp);
 bool tm_mend_is_sound(const struct trimmed_edge *edge, const struct mend *mend,
                       const struct fold *fold);
 
-/* Walks along an edge as a mend leaves it. */
-struct mended_edge {
-    struct cursor cursor;
-    trk_vec3 point;
-    double height; /* of a ramp, before rounding */
-};
-
-static inline struct mended_edge start_of_mend(const struct trimmed_edge *edge,
-                                               const struct mend *mend) {
-    trk_vec3 point = trimmed_point_at(edge, &mend->start);
-    return (struct mended_edge){mend->start, point, point.z};
-}
-
 static inline double plan_distance(trk_vec3 a, trk_vec3 b) {
     return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }
 
+/* Walks along an edge as a mend leaves it. */
+struct mended_edge {
+    struct edge_walk walk;
+    double height; /* of a ramp, in lattice steps, before rounding */
+    double slope;  /* in those for each metre */
+};
+
+static inline void start_of_mend(const struct trimmed_edge *edge, const struct mend *mend,
+                                 struct mended_edge *mended) {
+    double scale = 1 / edge->mesh->settings->scale.step;
+    start_walk(edge, &mend->start, &mended->walk);
+    mended->height = mended->walk.point.z * scale;
+    mended->slope = mend->slope * scale;
+}
+
 static inline void step_along_mend(const struct trimmed_edge *edge, const struct mend *mend,
-                                   struct mended_edge *walk) {
+                                   struct mended_edge *mended) {
+    struct edge_walk *walk = &mended->walk;
+    trk_vec3 last = walk->point;
     prepare_step(edge->mesh->tree, &walk->cursor, true);
-    walk->cursor.section++;
-    trk_vec3 point = trimmed_point_at(edge, &walk->cursor);
+    take_step(edge, walk, true);
     if (mend->is_ramp && number_at(&walk->cursor) < mend->end) {
-        double step = edge->mesh->settings->scale.step;
-        walk->height += mend->slope * plan_distance(walk->point, point);
-        point.z = nearest_whole(walk->height / step) * step;
+        mended->height += mended->slope * plan_distance(last, walk->point);
+        walk->point.z = nearest_whole(mended->height) * edge->mesh->settings->scale.step;
     }
-    walk->point = point;
 }
-
-/* A chunk's edges while they are mended, in planes of PLANE_FLOATS. */
-struct draft {
-    const struct chunk *chunk;
-    int32_t offset;                            /* the number of its first section */
-    uint64_t moved[MAX_EDGES][QUAD_WORDS + 1]; /* a bit for each section */
-    alignas(CACHE_LINE) float edges[MAX_EDGES * VECTOR_FLOATS];
-};
-
-/* Does nothing for a section outside the chunk. */
-static inline void draft_move(struct draft *draft, int edge, int32_t number, trk_vec3 point) {
-    uint32_t section = (uint32_t)(number - draft->offset);
-    if (section > draft->chunk->content.quad_count)
-        return;
-    planes_set(draft->edges + edge * VECTOR_FLOATS, section, v3_sub(point, draft->chunk->origin));
-    set_quad_bit(draft->moved[edge], section);
-}
-
-/* The folded quads that no trim has taken away, of the draft's chunk and the one on either side. */
-struct untrimmed {
-    struct cursor starts[3];
-    uint64_t quads[3][MAX_EDGES / 2][QUAD_WORDS]; /* for each pair of edges */
-};
-
-void tm_apply_cuts(const struct swept_mesh *mesh, const struct untrimmed *untrimmed,
-                   struct draft *draft);
 
 #endif

@@ -10,12 +10,9 @@
 #define LONG_STEP 0.5     /* widths; a ramp would flatten what a longer step spans */
 #define LONGEST_RAMP 2    /* widths */
 
-struct stretch {
-    struct cursor ends[2];
-    trk_vec3 points[2];
-    double length;   /* in plan, along the edge */
-    double steepest; /* of its steps, as a rise above what the allowed slope gives */
-    double longest;
+/* One step of a trimmed edge. */
+struct step {
+    double run, rise; /* in plan, and up or down */
 };
 
 /* Infinite where heights are not to be touched. */
@@ -28,84 +25,124 @@ static double allowed_slope(const struct span_store *spans, size_t span) {
 }
 
 /* Whether the next step is folded and has no trim, so that a cut may move one of its ends. */
-static bool meets_cut(const struct trimmed_edge *edge, struct cursor cursor, bool forwards) {
-    return prepare_step(edge->mesh->tree, &cursor, forwards) &&
-           next_step_is_backward(&cursor, edge->edge, forwards) &&
-           !trim_at(edge, number_at(&cursor));
+static inline bool meets_cut(const struct trimmed_edge *edge, struct edge_walk *walk,
+                             bool forwards) {
+    return prepare_step(edge->mesh->tree, &walk->cursor, forwards) &&
+           next_step_is_backward(&walk->cursor, edge->edge, forwards) && !walk->trimmed;
 }
 
-/* Takes in one more step. Returns false at an open end, or before a cut. */
-static bool grow(const struct trimmed_edge *edge, struct stretch *stretch, double slope,
-                 bool forwards) {
-    struct cursor *end = &stretch->ends[forwards];
-    if (meets_cut(edge, *end, forwards) || !prepare_step(edge->mesh->tree, end, forwards))
+/* Takes one more step. Returns false at an open end, or beside a cut. */
+static inline bool walk_on(const struct trimmed_edge *edge, struct edge_walk *walk, bool forwards,
+                           struct step *step) {
+    trk_vec3 last = walk->point;
+    if (meets_cut(edge, walk, forwards) || !prepare_step(edge->mesh->tree, &walk->cursor, forwards))
         return false;
-    end->section += forwards ? 1 : UINT32_MAX;
-    trk_vec3 point = trimmed_point_at(edge, end);
-    double run = plan_distance(point, stretch->points[forwards]);
-    stretch->steepest =
-        greater(fabs(point.z - stretch->points[forwards].z) - slope * run, stretch->steepest);
-    stretch->longest = greater(run, stretch->longest);
-    stretch->points[forwards] = point;
-    stretch->length += run;
-    return !meets_cut(edge, *end, forwards);
+    take_step(edge, walk, forwards);
+    *step = (struct step){plan_distance(last, walk->point), fabs(walk->point.z - last.z)};
+    return !meets_cut(edge, walk, forwards);
 }
 
-static bool measure(const struct trimmed_edge *edge, struct cursor start, int32_t end, double slope,
-                    struct stretch *stretch) {
-    trk_vec3 point = trimmed_point_at(edge, &start);
-    *stretch = (struct stretch){.ends = {start, start}, .points = {point, point}};
-    bool clear = !meets_cut(edge, start, false);
-    while (clear && number_at(&stretch->ends[1]) < end)
-        clear = grow(edge, stretch, slope, true);
-    return clear;
+struct stretch {
+    struct edge_walk ends[2];
+    double length;   /* in plan, along the edge */
+    double steepest; /* of its steps, as a rise above what the allowed slope gives */
+    double longest;
+};
+
+static bool measure(const struct trimmed_edge *edge, const struct cursor *start, int32_t end,
+                    double slope, struct stretch *stretch) {
+    struct edge_walk walk;
+    start_walk(edge, start, &walk);
+    if (meets_cut(edge, &walk, false))
+        return false;
+    stretch->ends[0] = walk;
+    double length = 0, steepest = 0, longest = 0;
+    for (struct step step; number_at(&walk.cursor) < end;) {
+        if (!walk_on(edge, &walk, true, &step))
+            return false;
+        steepest = greater(step.rise - slope * step.run, steepest);
+        longest = greater(step.run, longest);
+        length += step.run;
+    }
+    stretch->ends[1] = walk;
+    stretch->length = length;
+    stretch->steepest = steepest;
+    stretch->longest = longest;
+    return true;
+}
+
+/* One end of a ramp that is being widened. Its walk is a step ahead. */
+struct ramp_end {
+    struct edge_walk walk;
+    struct step next;
+    bool may_go_on;
+    uint32_t steps;
+    double height;
+};
+
+static inline void look_ahead(const struct trimmed_edge *edge, const struct fold *fold,
+                              struct ramp_end *end, bool forwards) {
+    end->height = end->walk.point.z;
+    end->may_go_on =
+        walk_on(edge, &end->walk, forwards, &end->next) && end->next.run <= LONG_STEP * fold->width;
 }
 
 /* Takes in one more step, if the ramp or that step is too steep. */
-static bool widen(const struct trimmed_edge *edge, const struct fold *fold, struct stretch *stretch,
-                  double slope, bool forwards) {
-    struct stretch wider = *stretch;
-    wider.steepest = wider.longest = 0;
-    bool too_steep = fabs(stretch->points[1].z - stretch->points[0].z) > slope * stretch->length;
-    if (!grow(edge, &wider, slope, forwards) || !is_within_reach(fold, &wider.ends[forwards]) ||
-        wider.longest > LONG_STEP * fold->width || !(too_steep || wider.steepest > 0))
+static inline bool widen(const struct trimmed_edge *edge, const struct fold *fold,
+                         struct ramp_end ends[2], double *length, double slope, bool forwards) {
+    struct ramp_end *end = &ends[forwards];
+    if (!end->may_go_on || !(fabs(ends[1].height - ends[0].height) > slope * *length ||
+                             end->next.rise > slope * end->next.run))
         return false;
-    *stretch = wider;
+    *length += end->next.run;
+    end->steps++;
+    look_ahead(edge, fold, end, forwards);
     return true;
 }
 
 bool tm_start_ramp(const struct trimmed_edge *edge, const struct fold *fold, struct mend *ramp) {
     double slope = allowed_slope(edge->mesh->spans, fold->span);
     struct stretch stretch;
-    if (!measure(edge, fold->ends[0], number_at(&fold->ends[1]), slope, &stretch) ||
+    if (isinf(slope) ||
+        !measure(edge, &fold->ends[0], number_at(&fold->ends[1]), slope, &stretch) ||
         stretch.steepest <= ROUNDING_BACK * edge->mesh->settings->scale.step ||
         stretch.length - stretch.longest > LONG_STEP * fold->width)
         return false;
-    for (int steps = 0; steps < MAX_BRANCH_STEPS && stretch.length < LONGEST_RAMP * fold->width;
-         steps++) {
-        bool widened = widen(edge, fold, &stretch, slope, false);
-        if (!widen(edge, fold, &stretch, slope, true) && !widened)
+    struct ramp_end ends[2] = {{.walk = stretch.ends[0]}, {.walk = stretch.ends[1]}};
+    look_ahead(edge, fold, &ends[0], false);
+    look_ahead(edge, fold, &ends[1], true);
+    double length = stretch.length;
+    for (int steps = 0; steps < MAX_BRANCH_STEPS && length < LONGEST_RAMP * fold->width; steps++) {
+        bool widened = widen(edge, fold, ends, &length, slope, false);
+        if (!widen(edge, fold, ends, &length, slope, true) && !widened)
             break;
     }
+    struct cursor start = moved(edge->mesh->tree, fold->ends[0], ends[0].steps, false);
+    struct cursor end = moved(edge->mesh->tree, fold->ends[1], ends[1].steps, true);
     *ramp = (struct mend){.edge = edge->edge,
-                          .start = stretch.ends[0],
-                          .end = number_at(&stretch.ends[1]),
-                          .from = number_at(&stretch.ends[0]),
-                          .to = number_at(&stretch.ends[1]),
+                          .start = start,
+                          .end = number_at(&end),
+                          .from = number_at(&start),
+                          .to = number_at(&end),
+                          .fold = number_at(&fold->ends[0]),
                           .is_ramp = true,
-                          .changes_height = true};
-    return true;
+                          .changes_height = true,
+                          .slope = (ends[1].height - ends[0].height) / length};
+    return (!ends[0].steps || is_within_reach(fold, &start)) &&
+           (!ends[1].steps || is_within_reach(fold, &end));
 }
 
 bool tm_finish_ramp(const struct trimmed_edge *edge, struct mend *ramp) {
     struct fold fold = {.mesh = edge->mesh, .edge = edge->edge, .ends = {ramp->start}};
-    struct stretch stretch;
-    tm_place_fold(&fold);
-    if (ramp->end - number_at(&ramp->start) > MAX_BRANCH_STEPS ||
-        !measure(edge, ramp->start, ramp->end, 0, &stretch) || stretch.length == 0)
+    int32_t steps = ramp->end - number_at(&ramp->start);
+    if (steps > MAX_BRANCH_STEPS)
         return false;
+    struct stretch stretch;
+    if (isnan(ramp->slope) && measure(edge, &ramp->start, ramp->end, 0, &stretch))
+        ramp->slope = (stretch.ends[1].point.z - stretch.ends[0].point.z) / stretch.length;
     /* Its last step may be a long one, so the section before that counts. */
-    struct cursor last = moved(edge->mesh->tree, stretch.ends[1], 1, false);
-    ramp->slope = (stretch.points[1].z - stretch.points[0].z) / stretch.length;
-    return is_within_reach(&fold, &last) && tm_mend_is_sound(edge, ramp, NULL);
+    struct cursor last = moved(edge->mesh->tree, ramp->start, (uint32_t)steps - 1, true);
+    tm_place_fold(&fold);
+    return isfinite(ramp->slope) && is_within_reach(&fold, &last) &&
+           tm_mend_is_sound(edge, ramp, NULL);
 }

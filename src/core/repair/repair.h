@@ -11,8 +11,8 @@
  * A trim moves the loop's vertices to the crossing X, which leaves a fan from X to the outer edge.
  * Nothing is then covered twice. It is made only where that fan is seen to face up and to hold the
  * loop (trim.c). Anywhere else a cut shortens each folded section, along its own line, to where it
- * meets its neighbour. The surface then overlaps, but that always works (cut.c). Both keep all the
- * surface that the sections sweep.
+ * meets its neighbour. The surface then overlaps, but that always works (kernel/cut.h). Both keep
+ * all the surface that the sections sweep.
  *
  * On a slope, an edge that hardly advances still has to climb, which would make steep triangles
  * right across the track. A ramp spreads that climb along the edge (ramp.c).

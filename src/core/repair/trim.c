@@ -72,8 +72,8 @@ static inline void copy_points(float (*restrict points)[2], const float *x, cons
 }
 
 /* Adds `count` steps of the cursor's chunk to a branch. */
-static void take_steps(struct gatherer *gatherer, int edge, trk_vec3 origin, uint32_t count,
-                       struct branch *branch) {
+static void add_steps(struct gatherer *gatherer, int edge, trk_vec3 origin, uint32_t count,
+                      struct branch *branch) {
     const struct chunk *chunk = gatherer->cursor.chunk;
     const float *x = chunk_swept_edges(chunk) + 3 * (size_t)chunk->stride * (size_t)edge +
                      gatherer->cursor.section;
@@ -100,7 +100,7 @@ static void gather(const struct fold *fold, struct gatherer *gatherer, trk_vec3 
                              : count_clear_steps(&gatherer->cursor, fold->edge, gatherer->forwards,
                                                  end - branch->steps);
         assert(count > 0);
-        take_steps(gatherer, fold->edge, origin, count, branch);
+        add_steps(gatherer, fold->edge, origin, count, branch);
     }
     gatherer->stopped = branch->steps < window || window == MAX_BRANCH_STEPS;
 }
@@ -155,7 +155,7 @@ static void meet(trk_vec3 steps[2][2], double shares[2]) {
 }
 
 static bool is_upright(const struct fold *fold) {
-    if (!(fold->mesh->spans->flags[fold->span] & (SPAN_TILTED | SPAN_OWN_FRAME)))
+    if (!(fold->mesh->spans->flags[fold->span] & SPAN_ANY_FRAME))
         return true;
     struct span span;
     tm_store_load_span(fold->mesh->spans, fold->span, &span);
@@ -203,5 +203,5 @@ bool tm_find_trim(const struct fold *fold, struct mend *trim) {
                           .fold = number_at(&fold->ends[0]),
                           .changes_height = points[0].z != points[1].z,
                           .point = on_lattice(point, fold->mesh->settings->scale.step)};
-    return tm_mend_is_sound(&(struct trimmed_edge){fold->mesh, fold->edge, trim, 1}, trim, fold);
+    return tm_mend_is_sound(&(struct trimmed_edge){fold->mesh, fold->edge, {trim, 1}}, trim, fold);
 }

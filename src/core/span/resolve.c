@@ -17,14 +17,16 @@ static struct points points_of(const trk_path *path) {
                            .heights = path->heights};
 }
 
-static trk_vec3 smooth_handle(const struct window *window, bool out) {
-    size_t chord = WINDOW_BODY - !out;
-    const float *velocity = window->velocities[!out];
-    if (window->spans[chord] == NO_CHORD)
+/* The chord keeps its full precision, as in load.c. */
+static trk_vec3 smooth_handle(const struct window *window, const struct points *points, bool out) {
+    size_t chord = WINDOW_BODY - !out, span = window->spans[chord];
+    if (span == NO_CHORD)
         return (trk_vec3){0};
-    return v3_scale(
-        (trk_vec3){velocity[chord], velocity[WINDOW_ROW + chord], velocity[2 * WINDOW_ROW + chord]},
-        out ? 1.0 / 3 : -1.0 / 3);
+    double lead[3];
+    for (size_t axis = 0, i = chord; axis < 3; axis++, i += WINDOW_ROW)
+        lead[axis] = window->velocities[!out][i] - window->chords[i];
+    return v3_scale(v3_add(chord_vector(points, span), (trk_vec3){lead[0], lead[1], lead[2]}),
+                    out ? 1.0 / 3 : -1.0 / 3);
 }
 
 trk_knot trk_path_resolve_knot(const trk_path *path, size_t index) {
@@ -34,8 +36,8 @@ trk_knot trk_path_resolve_knot(const trk_path *path, size_t index) {
         struct window window;
         tm_window_gather(&window, &points, index, index + 1);
         tm_kernel_for(TRK_ISA_BEST)->shape(&window);
-        knot.in = smooth_handle(&window, false);
-        knot.out = smooth_handle(&window, true);
+        knot.in = smooth_handle(&window, &points, false);
+        knot.out = smooth_handle(&window, &points, true);
         return knot;
     }
     struct chord before = chord_beside(&points, index, false);

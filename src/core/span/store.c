@@ -10,29 +10,25 @@ enum {
     BLOCK_ARRAYS = VALUE_COUNT + WORD_ARRAYS / 2
 };
 
-/* With a path's limit on knots, this cannot overflow even at 32 bits. */
+/* With a path's limit on knots, this cannot overflow even at 32 bits. A block of values ends in
+ * words, and so needs half the tail. */
 static size_t doubles_for(size_t arrays, size_t capacity) {
     assert(capacity <= 2 * (size_t)TRK_MAX_KNOTS);
-    return STORE_LEAD + arrays * capacity + STORE_TAIL;
+    return arrays * capacity + (arrays == BLOCK_ARRAYS ? STORE_TAIL / 2 + 1 : STORE_TAIL);
 }
 
 static double *allocate_arrays(const trk_allocator *allocator, size_t arrays, size_t capacity) {
-    double *block = tm_allocate(allocator, doubles_for(arrays, capacity), sizeof *block);
-    if (!block)
-        return NULL;
-    block[0] = 0;
-    memset(block + STORE_LEAD + arrays * capacity, 0, STORE_TAIL * sizeof *block);
-    return block + STORE_LEAD;
-}
-
-static void release_arrays(const trk_allocator *allocator, double *arrays) {
-    tm_release(allocator, arrays ? arrays - STORE_LEAD : NULL);
+    size_t count = doubles_for(arrays, capacity), used = arrays * capacity;
+    double *block = tm_allocate(allocator, count, sizeof *block);
+    if (block)
+        memset(block + used, 0, (count - used) * sizeof *block);
+    return block;
 }
 
 void tm_store_release(struct span_store *store, const trk_allocator *allocator) {
-    release_arrays(allocator, store->values);
-    release_arrays(allocator, store->handles);
-    release_arrays(allocator, store->frames);
+    tm_release(allocator, store->values);
+    tm_release(allocator, store->handles);
+    tm_release(allocator, store->frames);
     *store = (struct span_store){
         .closed = store->closed, .curve = store->curve, .heights = store->heights};
 }

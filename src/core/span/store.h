@@ -36,8 +36,8 @@ enum { EASED_VALUES = 3 };
 enum { HANDLE_IN = 0, HANDLE_OUT = 3, HANDLE_VALUES = 6 };
 enum { FRAME_AXIS = 0, FRAME_ROLL = 3, FRAME_ROLL_CHANGE = 4, FRAME_VALUES = 5 };
 
-/* The kernel may read this far past either end of any array, and ignores what it finds. */
-enum { STORE_LEAD = 1, STORE_TAIL = 16 };
+/* The kernel may read this far past the end of any array, and ignores what it finds. */
+enum { STORE_TAIL = 17 };
 
 struct span_store {
     size_t count, capacity; /* one span for each knot; each array is `capacity` long */

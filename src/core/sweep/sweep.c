@@ -18,7 +18,8 @@ struct sweeper {
     uint32_t section; /* the next to sweep */
     double distance;  /* to the start of the next span */
     double lead;
-    double *starts; /* where to keep the spans' starts, or NULL */
+    uint32_t span_flags; /* that any so far has */
+    double *starts;      /* where to keep the spans' starts, or NULL */
     struct fold_marks *marks;
 };
 
@@ -104,6 +105,7 @@ static void sweep_block(struct sweeper *sweeper, size_t first, size_t own, bool 
     block.first_number = number;
     add_lengths(sweeper, &block, own);
     sweeper->settings->kernel->sweep_block(sweeper->sections, store, &rule, &block);
+    sweeper->span_flags |= block.flags;
     sweeper->section = block.sections[block.count] = block.end_section;
     size_t end = block.flags & FINISHED_BY_HAND ? first + block.count : first;
     for (size_t i = first; (i = store_find(store, i, end, FINISHED_BY_HAND)) < end; i++)
@@ -129,6 +131,7 @@ static void sweep_part(struct sweeper *sweeper, const struct spaced_span *loaded
     part.run[RUN_V] = (float)(sweeper->distance + along);
     part.run[RUN_PARAMETER] = (float)(number + t);
     sweeper->settings->kernel->sweep_part(sections, &part);
+    sweeper->span_flags |= part.flags;
     sweeper->section = part.end_section;
     if (sweeper->section > sweeper->quad_count)
         sweeper->distance += along;
@@ -231,6 +234,7 @@ void tm_sweep_new_chunk(const struct mesh_settings *settings, struct span_store 
     chunk->origin = sections->origin;
     chunk->length = sweeper.distance;
     chunk->lead = sweeper.lead;
+    chunk->span_flags = (uint16_t)sweeper.span_flags;
     chunk->folded = false;
     if (!any_bit(sections->suspects.all, QUAD_WORDS))
         return;

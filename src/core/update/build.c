@@ -73,7 +73,6 @@ static void build_chunk(struct build_job *job, const struct chunk_plan *plan,
     sections->outlet = tm_emit_outlet(mesh, job->target, chunk, job->stream);
     if (next && next->stride == PLANE_FLOATS)
         sections->outlet.next_planes = next->planes;
-    chunk->level = !(plan->span_flags & (SPAN_TILTED | SPAN_OWN_FRAME));
     tm_sweep_new_chunk(settings, &mesh->spans, plan->first_span, chunk, sections);
 
     bool is_dense = chunk->length * LEAF_QUADS <

@@ -118,9 +118,6 @@ static trk_knot split_span(const trk_knot *from, const trk_knot *to, double t) {
     trk_knot knot = like(from, position);
     knot.in = v3_sub(before, position);
     knot.out = v3_sub(after, position);
-    knot.width_left += t * (to->width_left - from->width_left);
-    knot.width_right += t * (to->width_right - from->width_right);
-    knot.bank += t * (to->bank - from->bank);
     knot.flags |= BOTH_HANDLES;
     return knot;
 }
@@ -194,6 +191,10 @@ bool editor_insert_knot(editor *ed, size_t path, double s, trk_error *error) {
     trk_knot from = editor_pinned_knot(ed, path, place.span);
     trk_knot to = editor_pinned_knot(ed, path, next);
     trk_knot knot = split_span(&from, &to, t);
+    trk_sample there = trk_mesh_sample_span(model_mesh(&ed->model, path), place.span, t);
+    knot.width_left = there.width_left;
+    knot.width_right = there.width_right;
+    knot.bank = there.bank;
 
     trk_knot pinned[NEIGHBOUR_COUNT];
     knot_splice splices[NEIGHBOUR_COUNT + 1];

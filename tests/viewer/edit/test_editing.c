@@ -33,7 +33,7 @@ static void a_panel_takes_its_clicks_and_its_slider_remeshes_as_it_moves(void **
 
 static void a_circuit_is_drawn_shaped_saved_and_exported(void **state) {
     (void)state;
-    static const ui_point corners[] = {{150, 380}, {490, 380}, {490, 200}, {150, 200}};
+    static const ui_point corners[] = {{230, 350}, {410, 350}, {410, 200}, {230, 200}};
     open_viewer(SMALL);
     click((ui_point){30, 19}); /* New */
     WAIT_FOR(title_has("untitled"));
@@ -43,7 +43,7 @@ static void a_circuit_is_drawn_shaped_saved_and_exported(void **state) {
     xdotool("key Escape");
     ground_map map = map_ground();
 
-    ui_point moved = {120, 180};
+    ui_point moved = {200, 180};
     drag(corners[3], moved);
     xdotool("key Up Right keydown shift");
     drag(moved, (ui_point){moved.x, moved.y - 20});

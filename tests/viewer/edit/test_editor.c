@@ -91,15 +91,17 @@ static void check_insertion(const trk_read_desc *desc, double share) {
     double length = model_length(&before.model, 0);
     assert_true(editor_insert_knot(&after, 0, share * length, NULL));
     assert_int_equal(model_knot_count(&after.model), model_knot_count(&before.model) + 1);
-    assert_near(model_length(&after.model, 0), length, 1e-2);
+    /* A smooth curve settles a little round a new handle, and eases its widths anew. */
+    double slack = *desc->curve == TRK_CURVE_SMOOTH ? 0.1 : 0;
+    assert_near(model_length(&after.model, 0), length, 1e-2 + slack);
     for (int i = 0; i < SAMPLES; i++) {
         trk_sample old =
             trk_mesh_sample(model_mesh(&before.model, 0), length * (i + 0.5) / SAMPLES);
         trk_sample now = trk_mesh_sample(model_mesh(&after.model, 0), old.s);
-        assert_near(v3_distance(now.position, old.position), 0, 1e-2);
-        assert_near(now.width_left, old.width_left, 1e-3);
-        assert_near(now.width_right, old.width_right, 1e-3);
-        assert_near(now.bank, old.bank, 1e-3);
+        assert_near(v3_distance(now.position, old.position), 0, 1e-2 + slack);
+        assert_near(now.width_left, old.width_left, 1e-3 + 2 * slack);
+        assert_near(now.width_right, old.width_right, 1e-3 + 2 * slack);
+        assert_near(now.bank, old.bank, 1e-3 + slack / 4);
     }
     editor_close(&before);
     editor_close(&after);
@@ -107,7 +109,7 @@ static void check_insertion(const trk_read_desc *desc, double share) {
 
 static void inserting_a_knot_keeps_the_shape(void **state) {
     (void)state;
-    for (trk_curve curve = TRK_CURVE_SPLINE; curve <= TRK_CURVE_POLYLINE; curve++)
+    for (trk_curve curve = TRK_CURVE_SPLINE; curve <= TRK_CURVE_SMOOTH; curve++)
         for (trk_closure closure = TRK_CLOSURE_OPEN; closure <= TRK_CLOSURE_CLOSED; closure++)
             for (int tenth = 0; tenth < 10; tenth++)
                 check_insertion(&(trk_read_desc){.curve = &curve, .closure = closure},

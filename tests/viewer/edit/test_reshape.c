@@ -181,19 +181,23 @@ static void smoothing_takes_out_a_wiggle(void **state) {
 
 static void splitting_and_joining_again_keep_the_shape_and_the_channels(void **state) {
     (void)state;
-    for (int reversed = 0; reversed < 2; reversed++) {
-        editor whole = open_rows(UNEVEN_ROWS, &(trk_read_desc){.closure = TRK_CLOSURE_OPEN});
-        editor ed = open_rows(UNEVEN_ROWS, &(trk_read_desc){.closure = TRK_CLOSURE_OPEN});
+    for (int each = 0; each < 4; each++) {
+        bool reversed = each % 2;
+        trk_curve curve = each < 2 ? TRK_CURVE_SPLINE : TRK_CURVE_SMOOTH;
+        double tolerance = each < 2 ? 1e-3 : 0.05; /* a smooth curve settles round a new handle */
+        const trk_read_desc desc = {.closure = TRK_CLOSURE_OPEN, .curve = &curve};
+        editor whole = open_rows(UNEVEN_ROWS, &desc);
+        editor ed = open_rows(UNEVEN_ROWS, &desc);
         editor_select(&ed, 0, 1);
         assert_true(editor_split(&ed, NULL));
         assert_int_equal(ed.model.path_count, 2);
-        assert_lies_on(&ed, &whole, 1e-3);
+        assert_lies_on(&ed, &whole, tolerance);
         assert_true(!reversed || editor_reverse(&ed, NULL));
         editor_select(&ed, 0, NO_KNOT);
         assert_true(editor_join(&ed, NULL));
         assert_int_equal(ed.model.path_count, 1);
         assert_int_equal(model_knot_count(&ed.model), 6);
-        assert_lies_on(&ed, &whole, 1e-3);
+        assert_lies_on(&ed, &whole, tolerance);
         assert_near(knot_at(&ed, 5).width_left, 4, 1e-12);
         assert_near(numbers_of(&ed)[4], 40, 0);
         editor_close(&ed);
