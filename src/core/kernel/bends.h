@@ -143,7 +143,7 @@ INLINE wide_int bend_flags(const struct curve *curve, const struct leads *split,
     wide_int tangled =
         ((spans->flags & SPAN_HANDLES) == 0) &
         is_tangled(hodograph, split->direction, (split->length + spans->excess) / spans->width);
-    return (steep & SPAN_STEEP) | (folds & ~spans->straight & SPAN_MAY_FOLD) |
+    return (steep & SPAN_STEEP) | (folds & ~spans->straight & (SPAN_MAY_FOLD | SPAN_TIGHT)) |
            ((least_across < (float)(2 * UNSURE)) & SPAN_SHARP) | (tangled & SPAN_TANGLED);
 }
 

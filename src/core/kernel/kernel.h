@@ -21,6 +21,7 @@
 
 #include "core/chunk/tree.h"
 #include "core/profile/profile.h"
+#include "core/span/spacing.h"
 #include "core/span/store.h"
 
 /* ---- Planning -------------------------------------------------------------------------------- */
@@ -32,7 +33,8 @@ struct step_rule {
     double extent;         /* the furthest that a chunk can reach */
     double overhang;       /* of the profile, past the track's edges */
     double tangle_width;   /* a tangle that is wider than this may take more than TANGLE_STEPS */
-    bool framed;           /* the spans have been given their frames, and keep them */
+    struct spacing_cache *spacings; /* or NULL */
+    bool framed;                    /* the spans have been given their frames, and keep them */
 };
 
 #define STEP_SAFETY 1.07 /* steps are this many times what an estimate of the error asks for */
@@ -48,17 +50,6 @@ static inline void merge_summary(struct span_summary *sum, struct span_summary p
     sum->longest = greater(sum->longest, part.longest);
     sum->flags |= part.flags;
 }
-
-enum { MAX_INTERVALS = 240 };
-
-/* Where the sections of a span go: intervals of t, in each of which they are evenly spaced. */
-struct spacing {
-    alignas(CACHE_LINE) float starts[MAX_INTERVALS + MAX_LANES];
-    float steps_before[MAX_INTERVALS + MAX_LANES]; /* that the error bound asks for */
-    float strides[MAX_INTERVALS + MAX_LANES];      /* in t, of such a step */
-    uint32_t count;
-    float steps; /* in all */
-};
 
 /* ---- Sweeping -------------------------------------------------------------------------------- */
 
@@ -78,6 +69,7 @@ enum run_field {
     RUN_FIRST = 32, /* t is DT times how far a section's number is past this... */
     RUN_DT,         /* ...or, on an uneven span, is given for each section */
     RUN_PARAMETER,
+    RUN_MITRE, /* the tangent of half the turn to the left, at a level mitre; or 0 */
     RUN_AXIS,
     RUN_FIELDS = RUN_AXIS + 3
 };
@@ -198,7 +190,7 @@ struct kernel {
      */
     struct span_summary (*plan)(struct span_store *store, size_t first, size_t end,
                                 const struct step_rule *rule);
-    /* An uneven span's spacing is cheaper to find again than to keep. */
+    /* Finds an uneven span's spacing again. */
     void (*space)(const struct span_store *store, size_t span, const struct step_rule *rule,
                   struct spacing *spacing);
 

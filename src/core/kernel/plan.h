@@ -31,7 +31,7 @@ struct planner {
     struct span_store *store;
     const struct step_rule *rule;
     size_t first, count; /* of the block */
-    uint32_t flags; /* SPAN_EASED, SPAN_BANKED and SPAN_OWN_FRAME, if any of its spans may have */
+    uint32_t flags; /* of those that spare work if they are absent, the ones that it may have */
 };
 
 INLINE void store_lengths(struct span_store *store, size_t index, size_t count, wide excess,
@@ -128,7 +128,10 @@ NOT_INLINE void probe_spans(const struct planner *planner, size_t index, uint32_
         bool uneven = even > EVEN_SHARE * steps + EVEN_EXTRA || even >= most;
         steps = uneven ? steps : even;
         store->steps[span] = steps < most ? (uint32_t)steps + 1 : (uint32_t)most;
-        store->flags[span] |= uneven ? SPAN_UNEVEN : 0;
+        if (!uneven)
+            continue;
+        store->flags[span] |= SPAN_UNEVEN;
+        tm_spacing_cache_add(planner->rule->spacings, span, &spacing);
     }
 }
 
@@ -192,7 +195,7 @@ INLINE void plan_vector(struct planner *planner, size_t offset, enum frame_kind 
     if (!rule->subdivisions)
         mild &= (split.length + spans.width) * FLOAT_NOISE < (float)rule->max_error;
     wide_int folding = mild & may_fold(&curve, shapes.chord.z, slowest, spans.half_width);
-    spans.flags |= folding & SPAN_MAY_FOLD;
+    spans.flags |= folding & (SPAN_MAY_FOLD | SPAN_TIGHT);
     if (!rule->subdivisions && wide_bits(mild)) {
         steps = whole_steps(steps_for_error(&curve, folding, (float)rule->max_error, kind));
         probed = mild & (steps > MOST_UNPROBED_STEPS);
@@ -212,22 +215,22 @@ INLINE void plan_vector(struct planner *planner, size_t offset, enum frame_kind 
     finish_lanes(planner, offset, &spans, live, steps, probed, split.length + spans.excess);
 }
 
-/* Returns the flags that tell which work a block of shaped spans can be spared. */
-INLINE uint32_t survey_block(const struct planner *planner) {
-    const struct span_store *store = planner->store;
-    wide_int flags = {0};
-    for (size_t offset = 0; offset < planner->count; offset += LANES) {
-        const struct shapes shapes = load_shapes(store, planner->first + offset, false);
-        flags |= knot_flags(planner, offset, &shapes, false) &
-                 (wide_lane_numbers() < (float)(planner->count - offset));
+INLINE bool has_bank(const struct span_store *store, size_t first, size_t count) {
+    const double *banks = store_values(store, VALUE_BANK) + first;
+    uint64_t any = 0;
+    for (size_t i = 0; i <= count; i++) {
+        uint64_t bits;
+        memcpy(&bits, banks + i, sizeof bits);
+        any |= bits;
     }
-    return wide_any_bits(flags);
+    return any << 1 != 0;
 }
 
 NOT_INLINE void plan_block(struct planner *planner) {
     shape_block(&planner->shaped, planner->store, planner->first, planner->first + planner->count);
-    planner->flags = planner->rule->framed ? SPAN_OWN_FRAME : 0;
-    planner->flags = survey_block(planner);
+    planner->flags =
+        planner->shaped.any | (planner->rule->framed ? SPAN_OWN_FRAME : 0) |
+        (has_bank(planner->store, planner->first, planner->count) ? SPAN_TILTED | SPAN_BANKED : 0);
     for (size_t offset = 0; offset < planner->count; offset += LANES) {
         if (planner->flags & SPAN_TILTED)
             plan_vector(planner, offset, ROAD_FRAMES);

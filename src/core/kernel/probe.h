@@ -96,7 +96,7 @@ INLINE wide sag_squared(wide3 first, wide3 second, wide swing, uint32_t flags) {
     wide3 chord = w3_add(first, second), change = w3_sub(second, first);
     wide length = w3_dot(chord, chord), along = w3_dot(first, chord) / (length + FLT_MIN);
     wide3 sag = w3_add_scaled(first, chord, -wide_min(wide_max(along, (wide){0}), wide_all(1)));
-    if (!(flags & SPAN_MAY_FOLD))
+    if (!(flags & SPAN_TIGHT))
         return w3_dot(sag, sag);
     wide overshoot = 0.25f * w3_dot(change, change);
     return wide_max(w3_dot(sag, sag),

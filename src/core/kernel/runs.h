@@ -50,6 +50,18 @@ INLINE void store_v_terms(struct runs *runs, size_t offset, const struct curve *
         wide_store(runs->fields[RUN_V + 1 + i] + offset, wide_keep(gentle, terms[i]));
 }
 
+/* The first span of a path has no such mitre. */
+INLINE wide level_mitres(const struct span_store *store, size_t index, wide3 velocity,
+                         wide_int flags) {
+    const struct shapes before = load_shapes(store, index - (index > 0), true);
+    wide3 in = w3_add(before.chord, before.trail), out = w3_flat(velocity.x, velocity.y);
+    if (!index)
+        in = w3_flat(wide_previous(in.x, in.x), wide_previous(in.y, in.y));
+    in = w3_unit(in);
+    out = w3_unit(out);
+    return wide_keep((flags & SPAN_LEVEL_MITRE) != 0, w3_cross(in, out).z / (1 + w3_dot(in, out)));
+}
+
 INLINE void make_runs(struct runs *runs, const struct sections *sections,
                       const struct span_store *store, struct span_block *block,
                       enum frame_kind kind) {
@@ -68,6 +80,8 @@ INLINE void make_runs(struct runs *runs, const struct sections *sections,
             store_anchors(runs, k, i,
                           store_values(store, VALUE_X) + (size_t)k * store->capacity + index,
                           origin[k], step);
+        if (block->flags & SPAN_LEVEL_MITRE)
+            wide_store(runs->fields[RUN_MITRE] + i, level_mitres(store, index, curve.c[1], flags));
         wide_store(runs->fields[RUN_V] + i, wide_from_doubles(block->starts + i));
         store_v_terms(runs, i, &curve, (flags & SPAN_PANELS) == 0);
 
@@ -134,7 +148,8 @@ NOT_INLINE void place_block(struct places *places, const struct runs *runs, doub
         }
         struct spacing spacing;
         if (flags & SPAN_UNEVEN) {
-            space_run(&spacing, job.run, 1 / step, store, span, rule);
+            if (!tm_spacing_cache_find(rule->spacings, span, &spacing))
+                space_run(&spacing, job.run, 1 / step, store, span, rule);
             job.spacing = &spacing;
         }
         if (flags & SPAN_TILTED)

@@ -13,11 +13,14 @@
 struct shaped {
     alignas(CACHE_LINE) uint32_t flags[BLOCK_SPANS + MAX_LANES];
     float setbacks[BLOCK_SPANS + MAX_LANES]; /* how far mitres eat into an edge, in half-widths */
+    uint32_t any; /* SPAN_TILTED and SPAN_EASED, if any span may have them */
 };
 
 INLINE void find_velocities(struct window *window, struct chords *chords, bool flat) {
     struct tangents tangents;
     measure_chords(chords, window, flat);
+    if (window->all_given)
+        return;
     if (window->curve == TRK_CURVE_SMOOTH)
         find_tangents(&tangents, window, chords, flat);
     EACH_CHORD(window, i) {
@@ -188,6 +191,7 @@ INLINE void store_easings(struct shaped *shaped, struct span_store *store, size_
         else
             memset(easings + value * store->capacity, 0, window->count * sizeof *easings);
     }
+    shaped->any |= changing ? SPAN_EASED : 0;
     for (size_t k = 0, i = WINDOW_BODY; changing && k < window->count; k += LANES, i += LANES) {
         wide start = speed_in_chords(window, chords, i, false, flat);
         wide end = speed_in_chords(window, chords, i, true, flat);
@@ -225,7 +229,9 @@ NOT_INLINE void shape_block(struct shaped *shaped, struct span_store *store, siz
     bool distinct = take_distinct_chords(&window, store, first, end);
     if (!distinct)
         tm_window_gather(&window, &points, first, end);
-    if (window.count && is_flat_window(&window))
+    bool flat = is_flat_window(&window);
+    shaped->any = flat && (distinct || !store->handles) ? 0 : SPAN_TILTED;
+    if (window.count && flat)
         shape_body(shaped, store, first, &window, true);
     else if (window.count)
         shape_body(shaped, store, first, &window, false);

@@ -25,6 +25,10 @@
 #define SHARP_TURN 0.3f, -0.2f      /* cosines: 73° to 102° */
 #define TURNING_BACK -0.85f, -0.95f /* 148° to 162°, on a circle or not */
 
+/* Within these, neither of those applies. */
+#define EVEN_CHORDS 0.33f
+#define EVEN_TURN 0.31f
+
 /* The system's eigenvalues are within ±1/2, so Chebyshev's weights leave 1/26 of the jumps. */
 static const float sweep_weights[] = {1.7637079f, 1, 0.6978305f};
 
@@ -110,25 +114,41 @@ INLINE void set_weights(struct smoother *smoother, const struct window *window, 
 }
 
 /* The circle's tangent takes more from the shorter chord, and a stiff one's from the longer. */
-INLINE void start_tangents(struct tangents *tangents, struct smoother *smoother,
-                           const struct window *window, const struct chords *chords, bool flat) {
-    EACH_CHORD(window, i) {
-        wide3 in = direction_at(chords, i - 1, flat), out = direction_at(chords, i, flat);
-        wide before = length_at(chords, i - 1), after = length_at(chords, i);
-        wide_int inner = wide_min(before, after) > 0;
-        wide odd = off_circle(smoother, i, flat), cosine = w3_dot(in, out);
-        wide sharpness =
+INLINE void start_tangent(struct tangents *tangents, struct smoother *smoother,
+                          const struct window *window, const struct chords *chords, size_t i,
+                          bool with_curvatures, bool flat) {
+    wide3 in = direction_at(chords, i - 1, flat), out = direction_at(chords, i, flat);
+    wide before = length_at(chords, i - 1), after = length_at(chords, i);
+    wide_int inner = wide_min(before, after) > 0;
+    wide excess = wide_keep(inner, (after - before) / (after + before));
+    wide cosine = w3_dot(in, out), sharpness = {0}, stiffness = {0};
+    if (with_curvatures) {
+        wide odd = off_circle(smoother, i, flat);
+        sharpness =
             wide_keep(inner, wide_max(odd * ramp(cosine, SHARP_TURN), ramp(cosine, TURNING_BACK)));
         /* Any three points are on a circle, so a path of no more says nothing by it. */
         odd =
             wide_select(length_at(chords, i - 2) + length_at(chords, i + 1) > 0, odd, wide_all(1));
-        wide excess = wide_keep(inner, (after - before) / (after + before));
-        wide stiffness = odd * ramp(wide_abs(excess), MUCH_LONGER);
-        wide share = wide_fma((0.5f - stiffness) * (1 - sharpness), excess, wide_all(0.5f));
-        store_row(tangents->at, i, w3_direction(w3_add_scaled(out, w3_sub(in, out), share)));
-        wide_store(tangents->sharpness + i, sharpness);
-        set_weights(smoother, window, i, share, wide_keep(inner, 1 - sharpness));
+        stiffness = odd * ramp(wide_abs(excess), MUCH_LONGER);
     }
+    wide share = wide_fma((0.5f - stiffness) * (1 - sharpness), excess, wide_all(0.5f));
+    store_row(tangents->at, i, w3_direction(w3_add_scaled(out, w3_sub(in, out), share)));
+    wide_store(tangents->sharpness + i, sharpness);
+    set_weights(smoother, window, i, share, wide_keep(inner, 1 - sharpness));
+}
+
+/* Whether no knot has a sharp turn, or a much longer chord on one side. A survey has none. */
+INLINE bool is_even(const struct window *window, const struct chords *chords, bool flat) {
+    wide_int uneven = {0};
+    EACH_CHORD(window, i) {
+        wide before = length_at(chords, i - 1), after = length_at(chords, i);
+        wide cosine = w3_dot(direction_at(chords, i - 1, flat), direction_at(chords, i, flat));
+        wide number = wide_lane_numbers() + (float)(int)i;
+        uneven |=
+            (number > WINDOW_FIRST) & (number < (float)(int)window_end(window)) &
+            ((cosine < EVEN_TURN) | (wide_abs(after - before) > EVEN_CHORDS * (after + before)));
+    }
+    return !wide_bits(uneven);
 }
 
 /* At the start of the chords from `i`, or at their end. */
@@ -171,8 +191,14 @@ INLINE wide monotone_slope(wide slope, wide a, wide b) {
 INLINE void find_tangents(struct tangents *tangents, const struct window *window,
                           const struct chords *chords, bool flat) {
     struct smoother smoother;
-    find_curvatures(&smoother, window, chords, flat);
-    start_tangents(tangents, &smoother, window, chords, flat);
+    if (is_even(window, chords, flat)) {
+        EACH_CHORD(window, i)
+        start_tangent(tangents, &smoother, window, chords, i, false, flat);
+    } else {
+        find_curvatures(&smoother, window, chords, flat);
+        EACH_CHORD(window, i)
+        start_tangent(tangents, &smoother, window, chords, i, true, flat);
+    }
     EACH_CHORD(window, i) {
         wide3 both = w3_add(tangent_at(tangents, window, chords, i, false, flat),
                             tangent_at(tangents, window, chords, i, true, flat));

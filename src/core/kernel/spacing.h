@@ -120,6 +120,8 @@ NOT_INLINE void make_probe_runs(float *fields, const struct span_store *store, s
 static void space_span(const struct span_store *store, size_t span, const struct step_rule *rule,
                        struct spacing *spacing) {
     alignas(CACHE_LINE) float fields[RUN_FIELDS * LANES];
+    if (tm_spacing_cache_find(rule->spacings, span, spacing))
+        return;
     make_probe_runs(fields, store, span, store->flags[span]);
     space_run(spacing, one_run(fields, LANES, store->flags[span]), 1, store, span, rule);
 }

@@ -8,7 +8,7 @@
 /* Spans with these flags have their sections placed, a span at a time, before they are swept. */
 enum { PLACED_SPANS = SPAN_UNEVEN | SPAN_PANELS };
 
-/* Those with these may have sections written over afterwards, so the outlet has to wait. */
+/* Spans with these may have sections written over afterwards, so the outlet has to wait. */
 enum { UNFINISHED_SPANS = SPAN_MITRE | SPAN_BEVEL | SPAN_SHARP };
 
 /* What the polynomials of runs cannot give. */
@@ -98,6 +98,11 @@ INLINE void sweep_vector(struct sweep sweep, struct run_lanes run, size_t sectio
                           : wide_lane_numbers() + (float)(int32_t)section;
     wide t = wide_max(x - run_field(run, RUN_FIRST), (wide){0}) * run_field(run, RUN_DT);
     struct curve_point at = run_at(run, t, true, kind);
+    if (run.flags & SPAN_LEVEL_MITRE) {
+        wide mitre = wide_keep(t == 0, run_field(run, RUN_MITRE));
+        at.side = w3_add_scaled(at.side, w3_flat(at.side.y, -at.side.x), mitre);
+        at.velocity = w3_add_scaled(at.velocity, w3_flat(at.velocity.y, -at.velocity.x), mitre);
+    }
     w3_store(sections->tangents + section, at.velocity);
     w3_store(sections->normals + section, at.normal);
 

@@ -26,15 +26,6 @@ struct repairer {
     const struct mend_list *list;
 };
 
-/* Does nothing for a section outside the chunk. */
-static inline void draft_move(struct draft *draft, int edge, int32_t number, trk_vec3 point) {
-    uint32_t section = (uint32_t)(number - draft->offset);
-    if (section > draft->chunk->content.quad_count)
-        return;
-    planes_set(draft->edges + edge * VECTOR_FLOATS, section, v3_sub(point, draft->chunk->origin));
-    set_quad_bit(draft->moved[edge], section);
-}
-
 /* ---- Mends ----------------------------------------------------------------------------------- */
 
 /* Those that move any section of a chunk, or are beside one that is moved. */
@@ -48,19 +39,21 @@ static struct mends mends_in(struct mends all, const struct cursor *start) {
 
 static void apply_mend(const struct trimmed_edge *edge, const struct mend *mend,
                        struct draft *draft) {
-    int32_t first = number_at(&mend->start) + 1;
-    int32_t end = draft->offset + (int32_t)draft->chunk->content.quad_count + 1;
-    end = mend->end < end ? mend->end : end;
-    if (!mend->is_ramp) {
-        for (int32_t number = first > draft->offset ? first : draft->offset; number < end; number++)
-            draft_move(draft, mend->edge, number, mend->point);
-        return;
-    }
-    struct mended_edge mended;
-    start_of_mend(edge, mend, &mended);
-    for (int32_t number = first; number < end; number++) {
-        step_along_mend(edge, mend, &mended);
-        draft_move(draft, mend->edge, number, mended.walk.point);
+    struct mended_part part;
+    for (start_parts(mend, &part);
+         tm_next_part(edge, mend, &part) && part.start.offset <= draft->offset;) {
+        if (part.start.offset < draft->offset)
+            continue;
+        int32_t number = number_at(&part.start);
+        uint32_t first = number == number_at(&mend->start), section = part.start.section;
+        uint32_t end = part.steps + (number + (int32_t)part.steps < mend->end);
+        float *to = draft->edges + mend->edge * VECTOR_FLOATS + section;
+        for (uint32_t i = first; i < end; i++)
+            for (size_t axis = 0; axis < 3; axis++)
+                to[axis * PLANE_FLOATS + i] = part.points[axis][i];
+        for (uint32_t word = section / 64; 64 * word < section + end; word++)
+            draft->moved[mend->edge][word] |=
+                bits_between((int32_t)word, (int32_t)(section + first), (int32_t)(section + end));
     }
 }
 
@@ -137,9 +130,13 @@ static bool find_seam(struct repairer *repairer, const struct cursor *start, boo
 /* A pinch goes before a cut. */
 static void apply_seam(const struct seam *seam, const struct cut_chunk *own, uint32_t section,
                        struct draft *draft) {
-    for (int edge = 0; edge < MAX_EDGES; edge++)
-        if (seam->moved[edge] && !(own && quad_bit(own->cuts.pinched[edge / 2], section)))
-            draft_move(draft, edge, draft->offset + (int32_t)section, seam->points[edge]);
+    for (int edge = 0; edge < MAX_EDGES; edge++) {
+        if (!seam->moved[edge] || (own && quad_bit(own->cuts.pinched[edge / 2], section)))
+            continue;
+        planes_set(draft->edges + edge * VECTOR_FLOATS, section,
+                   v3_sub(seam->points[edge], draft->chunk->origin));
+        set_quad_bit(draft->moved[edge], section);
+    }
 }
 
 /* ---- Chunks ---------------------------------------------------------------------------------- */

@@ -90,6 +90,13 @@ static inline int32_t number_at(const struct cursor *cursor) {
     return cursor->offset + (int32_t)cursor->section;
 }
 
+/* The x of an edge from the cursor's section on. Its y and z follow, each a stride of the chunk on.
+ */
+static inline const float *swept_points(const struct cursor *cursor, int edge) {
+    const struct chunk *chunk = cursor->chunk;
+    return chunk_swept_edges(chunk) + 3 * (size_t)chunk->stride * (size_t)edge + cursor->section;
+}
+
 static inline trk_vec3 edge_point_at(const struct cursor *cursor, int edge) {
     const struct chunk *chunk = cursor->chunk;
     return v3_add(chunk->origin,

@@ -6,6 +6,9 @@
 #include "core/chunk/contains.h"
 #include "core/repair/mend.h"
 
+#define LANES 4
+#include "core/kernel/wide3.h"
+
 #define SLIVER_STEPS 2 /* of the lattice */
 /* The least cosine between a triangle and the track's normal, which is known less well at a corner.
  */
@@ -17,7 +20,7 @@ enum { CLEAR_STEPS = 2 }; /* past either end, as a cut moves the section beside 
 
 /* The cosine of the tilt at which a triangle still faces as any span does that is neither steep nor
  * banked. */
-#define PLAIN_FACING 0.7
+#define PLAIN_FACING 0.7f
 
 /* Keeps the span that it last needed. */
 struct normal_finder {
@@ -56,19 +59,6 @@ static bool faces_as_section(struct normal_finder *finder, const struct cursor *
     double facing = v3_dot(area, normal);
     return facing > 0 && (area.z >= 0 || flags & SPAN_ANY_FRAME) &&
            facing * facing >= least * least * v3_dot(area, area) * v3_dot(normal, normal);
-}
-
-/* The triangle has two corners in the section at `cursor`. Rounding can turn over one that is a
- * step or two high. */
-static inline bool faces_up(struct normal_finder *finder, const struct cursor *cursor, trk_vec3 a,
-                            trk_vec3 b, trk_vec3 c, double step) {
-    trk_vec3 ab = v3_sub(b, a), ac = v3_sub(c, a), area = v3_cross(ab, ac);
-    double squared = v3_dot(area, area);
-    return (!(cursor->chunk->span_flags & (SPAN_STEEP | SPAN_BANKED | SPAN_OWN_FRAME)) &&
-            area.z * fabs(area.z) >= PLAIN_FACING * PLAIN_FACING * squared) ||
-           squared <= SLIVER_STEPS * SLIVER_STEPS * step * step *
-                          greater(v3_dot(ab, ab), v3_dot(ac, ac)) ||
-           faces_as_section(finder, cursor, area);
 }
 
 /* The tips of a fold, which a trim takes away, and which must still be covered after it. */
@@ -128,71 +118,115 @@ static bool are_tips_covered(const struct fold *fold, struct tips *tips, struct 
     return true;
 }
 
-/* On level ground, most of a trim's fan plainly faces up and holds no tip. Returns how many such
- * steps follow a cursor within it. */
-static uint32_t plain_fan_steps(const struct mend *trim, const struct cursor *cursor,
-                                const struct tips *tips) {
-    const struct chunk *chunk = cursor->chunk;
-    const float *edges = chunk_swept_edges(chunk);
-    int opposite = trim->edge ^ 1;
-    trk_vec3 hub = v3_sub(trim->point, chunk->origin);
-    trk_vec3 spoke = v3_sub(chunk_point(chunk, edges, opposite, cursor->section), hub);
-    if (chunk->span_flags & (SPAN_TILTED | SPAN_OWN_FRAME) || spoke.z != 0)
-        return 0;
-    const trk_vec3 to_tips[2] = {v3_sub(tips->points[0], trim->point),
-                                 v3_sub(tips->points[1], trim->point)};
-    double turn = trim->edge % 2 ? -1 : 1;
-    uint32_t section = cursor->section, end = (uint32_t)(trim->end - cursor->offset);
-    for (end = end < chunk->content.quad_count ? end : chunk->content.quad_count; section + 1 < end;
-         section++) {
-        trk_vec3 next = v3_sub(chunk_point(chunk, edges, opposite, section + 1), hub);
-        bool is_plain = turn * v3_cross(spoke, next).z > 0;
-        for (int i = 0; i < 2; i++)
-            is_plain =
-                is_plain && (tips->covered[i] ||
-                             v3_cross(spoke, to_tips[i]).z * v3_cross(next, to_tips[i]).z > 0);
-        if (!is_plain)
-            break;
-        spoke = next;
+/* ---- A part of a mend, four quads at a time -------------------------------------------------- */
+
+struct judge {
+    const struct trimmed_edge *edge;
+    const struct mend *mend;
+    struct normal_finder finder;
+    struct tips tips;
+    double width; /* at the tips */
+    struct mended_part part;
+};
+
+/* The left point and then the right, of the sections from one of the part's. */
+static inline void load_sections(const struct judge *judge, uint32_t first, wide3 points[2]) {
+    const struct mended_part *part = &judge->part;
+    const float *other = swept_points(&part->start, judge->mend->edge ^ 1) + first;
+    size_t stride = part->start.chunk->stride;
+    wide3 own = w3_of(wide_load(part->points[0] + first), wide_load(part->points[1] + first),
+                      wide_load(part->points[2] + first));
+    wide3 opposite =
+        w3_of(wide_load(other), wide_load(other + stride), wide_load(other + 2 * stride));
+    points[0] = judge->mend->edge % 2 ? opposite : own;
+    points[1] = judge->mend->edge % 2 ? own : opposite;
+}
+
+static trk_vec3 lane_of(wide3 a, int lane) {
+    return (trk_vec3){a.x[lane], a.y[lane], a.z[lane]};
+}
+
+/* The triangles have two corners in the sections from `first` of the part. Rounding can turn over
+ * one that is a step or two high. */
+static inline bool face_up(struct judge *judge, uint32_t first, uint32_t lanes, wide3 ab,
+                           wide3 ac) {
+    struct cursor cursor = judge->part.start;
+    float height = (float)(SLIVER_STEPS * judge->edge->mesh->settings->scale.step);
+    wide3 area = w3_cross(ab, ac);
+    wide squared = w3_dot(area, area);
+    lanes &= wide_bits(squared > height * height * wide_max(w3_dot(ab, ab), w3_dot(ac, ac)));
+    if (!(cursor.chunk->span_flags & (SPAN_STEEP | SPAN_BANKED | SPAN_OWN_FRAME)))
+        lanes &= wide_bits(area.z * wide_abs(area.z) < PLAIN_FACING * PLAIN_FACING * squared);
+    for (first += cursor.section; lanes; lanes &= lanes - 1) {
+        cursor.section = first + (uint32_t)__builtin_ctz(lanes);
+        if (!faces_as_section(&judge->finder, &cursor, lane_of(area, __builtin_ctz(lanes))))
+            return false;
     }
-    return section - cursor->section;
+    return true;
+}
+
+static inline wide side_of_sections(const wide3 section[2], wide3 point) {
+    return w3_cross(w3_sub(section[0], point), w3_sub(section[1], point)).z;
+}
+
+static inline void cover_tips_by_quads(struct judge *judge, uint32_t lanes, const wide3 near[2],
+                                       const wide3 far[2]) {
+    trk_vec3 origin = judge->part.start.chunk->origin;
+    /* Floats may put a tip that is this near to a section on its other side. */
+    float doubt = (float)(SLIVER_STEPS * judge->edge->mesh->settings->scale.step * judge->width);
+    uint32_t between = 0;
+    for (int i = 0; i < 2; i++) {
+        trk_vec3 tip = v3_sub(judge->tips.points[i], origin);
+        wide3 point = w3_flat(wide_all((float)tip.x), wide_all((float)tip.y));
+        wide a = side_of_sections(near, point), b = side_of_sections(far, point);
+        between |= judge->tips.covered[i]
+                       ? 0
+                       : wide_bits((wide_min(a, b) <= doubt) & (wide_max(a, b) >= -doubt));
+    }
+    for (lanes &= between; lanes; lanes &= lanes - 1) {
+        trk_vec3 corners[4];
+        for (int i = 0; i < 4; i++)
+            corners[i] = v3_add(origin, lane_of((i < 2 ? near : far)[i % 2], __builtin_ctz(lanes)));
+        cover_tips(&judge->tips, corners, corners + 2);
+    }
+}
+
+static bool is_part_sound(struct judge *judge) {
+    for (uint32_t i = 0; i < judge->part.steps; i += LANES) {
+        uint32_t left = judge->part.steps - i, lanes = (1U << (left < LANES ? left : LANES)) - 1;
+        wide3 near[2], far[2];
+        load_sections(judge, i, near);
+        load_sections(judge, i + 1, far);
+        if (!face_up(judge, i, lanes, w3_sub(near[1], near[0]), w3_sub(far[0], near[0])) ||
+            !face_up(judge, i + 1, lanes, w3_sub(far[1], near[1]), w3_sub(far[0], near[1])))
+            return false;
+        if (!judge->tips.covered[0] || !judge->tips.covered[1])
+            cover_tips_by_quads(judge, lanes, near, far);
+    }
+    return true;
 }
 
 bool tm_mend_is_sound(const struct trimmed_edge *edge, const struct mend *mend,
                       const struct fold *fold) {
     const struct swept_mesh *mesh = edge->mesh;
-    int own = mend->edge, side = own % 2;
+    int own = mend->edge;
     if (!is_unfolded(mesh->tree, mend->start, own ^ 1, false, CLEAR_STEPS) ||
         !is_unfolded(mesh->tree, mend->start, own ^ 1, true,
                      mend->end - number_at(&mend->start) + CLEAR_STEPS))
         return false;
-    struct tips tips = {.covered = {!fold, !fold}};
+    struct judge judge; /* too large to clear */
+    judge.edge = edge;
+    judge.mend = mend;
+    judge.finder.spans = mesh->spans;
+    judge.finder.loaded = NO_SPAN;
+    judge.width = fold ? fold->width : 0;
+    judge.tips = (struct tips){.covered = {!fold, !fold}};
     for (int i = 0; i < 2 && fold; i++)
-        tips.points[i] = v3_lerp(edge_point_at(&fold->ends[i], own),
-                                 edge_point_at(&fold->ends[i], own ^ 1), INWARDS);
-    struct normal_finder finder = {.spans = mesh->spans, .loaded = NO_SPAN};
-    struct mended_edge mended;
-    start_of_mend(edge, mend, &mended);
-    struct cursor *cursor = &mended.walk.cursor;
-    trk_vec3 near[2], far[2];
-    near[side] = mended.walk.point;
-    near[!side] = edge_point_at(cursor, own ^ 1);
-    double step = mesh->settings->scale.step;
-    while (number_at(cursor) < mend->end) {
-        if (!mend->is_ramp && number_at(cursor) > number_at(&mend->start)) {
-            cursor->section += plain_fan_steps(mend, cursor, &tips);
-            near[!side] = edge_point_at(cursor, own ^ 1);
-        }
-        prepare_step(mesh->tree, cursor, true);
-        const struct cursor base = *cursor;
-        step_along_mend(edge, mend, &mended);
-        far[side] = mended.walk.point;
-        far[!side] = edge_point_at(cursor, own ^ 1);
-        if (!faces_up(&finder, &base, near[0], near[1], far[0], step) ||
-            !faces_up(&finder, cursor, near[1], far[1], far[0], step))
+        judge.tips.points[i] = v3_lerp(edge_point_at(&fold->ends[i], own),
+                                       edge_point_at(&fold->ends[i], own ^ 1), INWARDS);
+    for (start_parts(mend, &judge.part); tm_next_part(edge, mend, &judge.part);)
+        if (!is_part_sound(&judge))
             return false;
-        cover_tips(&tips, near, far);
-        memcpy(near, far, sizeof near);
-    }
-    return !fold || are_tips_covered(fold, &tips, (struct cursor[]){mend->start, *cursor});
+    return !fold ||
+           are_tips_covered(fold, &judge.tips, (struct cursor[]){mend->start, judge.part.start});
 }

@@ -67,42 +67,6 @@ struct trimmed_edge {
     struct mends trims;
 };
 
-/* Walks along an edge as its trims leave it. */
-struct edge_walk {
-    struct cursor cursor;
-    size_t trim;  /* the first that ends after the section */
-    bool trimmed; /* it moves the section */
-    trk_vec3 point;
-};
-
-static inline void look_at_section(const struct trimmed_edge *edge, struct edge_walk *walk) {
-    const struct mend *trims = edge->trims.items;
-    walk->trimmed = walk->trim < edge->trims.count &&
-                    number_at(&trims[walk->trim].start) < number_at(&walk->cursor);
-    walk->point =
-        walk->trimmed ? trims[walk->trim].point : edge_point_at(&walk->cursor, edge->edge);
-}
-
-static inline void start_walk(const struct trimmed_edge *edge, const struct cursor *cursor,
-                              struct edge_walk *walk) {
-    walk->cursor = *cursor;
-    walk->trim = first_mend_after(edge->trims, number_at(cursor));
-    look_at_section(edge, walk);
-}
-
-/* The cursor must have prepared the step. */
-static inline void take_step(const struct trimmed_edge *edge, struct edge_walk *walk,
-                             bool forwards) {
-    const struct mend *trims = edge->trims.items;
-    walk->cursor.section += forwards ? 1 : UINT32_MAX;
-    int32_t number = number_at(&walk->cursor);
-    if (forwards)
-        walk->trim += walk->trim < edge->trims.count && trims[walk->trim].end <= number;
-    else
-        walk->trim -= walk->trim > 0 && trims[walk->trim - 1].end > number;
-    look_at_section(edge, walk);
-}
-
 /* Sets the extent and the slope of a ramp round the sections between a fold's ends, if they need
  * one. */
 bool tm_start_ramp(const struct trimmed_edge *edge, const struct fold *fold, struct mend *ramp);
@@ -119,31 +83,24 @@ static inline double plan_distance(trk_vec3 a, trk_vec3 b) {
     return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }
 
-/* Walks along an edge as a mend leaves it. */
-struct mended_edge {
-    struct edge_walk walk;
-    double height; /* of a ramp, in lattice steps, before rounding */
-    double slope;  /* in those for each metre */
+enum { PART_STEPS = 64, PART_FLOATS = PART_STEPS + 8 };
+
+/* Some steps of an edge as a mend leaves it, all within one chunk. */
+struct mended_part {
+    struct cursor start;
+    uint32_t steps;
+    double height;                /* of a ramp at the part's end, before rounding */
+    float points[3][PART_FLOATS]; /* from the chunk's origin */
 };
 
-static inline void start_of_mend(const struct trimmed_edge *edge, const struct mend *mend,
-                                 struct mended_edge *mended) {
-    double scale = 1 / edge->mesh->settings->scale.step;
-    start_walk(edge, &mend->start, &mended->walk);
-    mended->height = mended->walk.point.z * scale;
-    mended->slope = mend->slope * scale;
+static inline void start_parts(const struct mend *mend, struct mended_part *part) {
+    part->start = mend->start;
+    part->steps = 0;
 }
 
-static inline void step_along_mend(const struct trimmed_edge *edge, const struct mend *mend,
-                                   struct mended_edge *mended) {
-    struct edge_walk *walk = &mended->walk;
-    trk_vec3 last = walk->point;
-    prepare_step(edge->mesh->tree, &walk->cursor, true);
-    take_step(edge, walk, true);
-    if (mend->is_ramp && number_at(&walk->cursor) < mend->end) {
-        mended->height += mended->slope * plan_distance(last, walk->point);
-        walk->point.z = nearest_whole(mended->height) * edge->mesh->settings->scale.step;
-    }
-}
+/* Goes on to the next part of a mend. Returns false after the last, and leaves `start` at its end.
+ */
+bool tm_next_part(const struct trimmed_edge *edge, const struct mend *mend,
+                  struct mended_part *part);
 
 #endif

@@ -10,6 +10,42 @@
 #define LONG_STEP 0.5     /* widths; a ramp would flatten what a longer step spans */
 #define LONGEST_RAMP 2    /* widths */
 
+/* Walks along an edge as its trims leave it. */
+struct edge_walk {
+    struct cursor cursor;
+    size_t trim;  /* the first that ends after the section */
+    bool trimmed; /* it moves the section */
+    trk_vec3 point;
+};
+
+static inline void look_at_section(const struct trimmed_edge *edge, struct edge_walk *walk) {
+    const struct mend *trims = edge->trims.items;
+    walk->trimmed = walk->trim < edge->trims.count &&
+                    number_at(&trims[walk->trim].start) < number_at(&walk->cursor);
+    walk->point =
+        walk->trimmed ? trims[walk->trim].point : edge_point_at(&walk->cursor, edge->edge);
+}
+
+static inline void start_walk(const struct trimmed_edge *edge, const struct cursor *cursor,
+                              struct edge_walk *walk) {
+    walk->cursor = *cursor;
+    walk->trim = first_mend_after(edge->trims, number_at(cursor));
+    look_at_section(edge, walk);
+}
+
+/* The cursor must have prepared the step. */
+static inline void take_step(const struct trimmed_edge *edge, struct edge_walk *walk,
+                             bool forwards) {
+    const struct mend *trims = edge->trims.items;
+    walk->cursor.section += forwards ? 1 : UINT32_MAX;
+    int32_t number = number_at(&walk->cursor);
+    if (forwards)
+        walk->trim += walk->trim < edge->trims.count && trims[walk->trim].end <= number;
+    else
+        walk->trim -= walk->trim > 0 && trims[walk->trim - 1].end > number;
+    look_at_section(edge, walk);
+}
+
 /* One step of a trimmed edge. */
 struct step {
     double run, rise; /* in plan, and up or down */

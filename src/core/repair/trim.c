@@ -75,9 +75,7 @@ static inline void copy_points(float (*restrict points)[2], const float *x, cons
 static void add_steps(struct gatherer *gatherer, int edge, trk_vec3 origin, uint32_t count,
                       struct branch *branch) {
     const struct chunk *chunk = gatherer->cursor.chunk;
-    const float *x = chunk_swept_edges(chunk) + 3 * (size_t)chunk->stride * (size_t)edge +
-                     gatherer->cursor.section;
-    const float *y = x + chunk->stride;
+    const float *x = swept_points(&gatherer->cursor, edge), *y = x + chunk->stride;
     trk_vec3 shift = v3_sub(chunk->origin, origin); /* exact, as both are on the lattice */
     if (gatherer->forwards)
         copy_points(branch->points + branch->steps, x, y, shift, count, 1);

@@ -20,20 +20,12 @@ static inline struct easing easing_of(const struct span_store *store, enum span_
     return easing;
 }
 
-static inline trk_vec3 smooth_handle(const struct span_store *store, size_t index, trk_vec3 chord,
-                                     bool out) {
-    size_t capacity = store->capacity;
-    const float *x = store->curves + (out ? CURVE_LEAD : CURVE_TRAIL) * capacity + index;
-    return v3_scale(v3_add(chord, (trk_vec3){x[0], x[capacity], x[2 * capacity]}),
-                    out ? 1.0 / 3 : -1.0 / 3);
-}
-
 static inline trk_vec3 handle_of(const struct span_store *store, const struct points *points,
                                  size_t index, trk_vec3 chord, bool out) {
     if (store->flags[index] & (out ? SPAN_START_HANDLES : SPAN_END_HANDLES))
         return given_handle(points, out ? index : end_of_span(points, index), chord, out);
     if (store->curve == TRK_CURVE_SMOOTH)
-        return smooth_handle(store, index, chord, out);
+        return v3_scale(store_velocity(store, index, !out), out ? 1.0 / 3 : -1.0 / 3);
     return automatic_handle(points, chord_of(chord), chord_beside(points, index, !out), out);
 }
 

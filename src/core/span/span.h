@@ -29,29 +29,31 @@ enum span_flag {
     SPAN_STEEP = 1 << 11,     /* its slope may pass 40° */
     SPAN_OWN_FRAME = 1 << 12, /* its axis and roll are stored, and are not just up and its bank */
     /* How it bends. */
-    SPAN_MAY_FOLD = 1 << 13, /* perhaps so tightly that an edge stalls or runs backwards */
-    SPAN_SHARP = 1 << 14,    /* perhaps so tightly that floats give no frame: see UNSURE */
-    SPAN_TANGLED = 1 << 15,  /* as only noise does, so the error bound gives way */
+    SPAN_TIGHT = 1 << 13,    /* perhaps so tightly that an edge stalls or runs backwards */
+    SPAN_MAY_FOLD = 1 << 14, /* that, or a mitre may eat up a step */
+    SPAN_SHARP = 1 << 15,    /* perhaps so tightly that floats give no frame: see UNSURE */
+    SPAN_TANGLED = 1 << 16,  /* as only noise does, so the error bound gives way */
     /* Its steps. */
-    SPAN_UNEVEN = 1 << 16, /* they differ in t: see kernel/spacing.h */
-    SPAN_LARGE = 1 << 17,  /* it may not fit in one chunk */
+    SPAN_UNEVEN = 1 << 17, /* they differ in t: see kernel/spacing.h */
+    SPAN_LARGE = 1 << 18,  /* it may not fit in one chunk */
     /* How it starts: see sweep/joint.h. */
-    SPAN_MITRE = 1 << 18,
-    SPAN_BEVEL = 1 << 19,
-    SPAN_TWIN_SECTION = 1 << 20,
-    SPAN_PANELS = 15 << 21, /* not a flag, but its panels less one */
+    SPAN_MITRE = 1 << 19,
+    SPAN_LEVEL_MITRE = 1 << 20, /* it is one that the kernel makes by itself */
+    SPAN_BEVEL = 1 << 21,
+    SPAN_TWIN_SECTION = 1 << 22,
+    SPAN_PANELS = 15 << 23, /* not a flag, but its panels less one */
 
     SPAN_START_HANDLES = SPAN_START_IN | SPAN_START_OUT,
     SPAN_END_HANDLES = SPAN_END_IN | SPAN_END_OUT,
     SPAN_HANDLES = SPAN_START_HANDLES | SPAN_END_HANDLES,
     SPAN_GIVEN = SPAN_HANDLES | SPAN_PINNED,
     SPAN_ANY_FRAME = SPAN_ROLLED | SPAN_OWN_FRAME, /* without these, it is meant to face up */
-    SPAN_JOINT = SPAN_MITRE | SPAN_BEVEL | SPAN_TWIN_SECTION
+    SPAN_JOINT = SPAN_MITRE | SPAN_LEVEL_MITRE | SPAN_BEVEL | SPAN_TWIN_SECTION
 };
 
 #define MITRE_LIMIT 4 /* half-widths */
 
-enum { SPAN_END_SHIFT = 3, SPAN_PANELS_SHIFT = 21, MAX_PANELS = 16, BEVEL_QUADS = 3 };
+enum { SPAN_END_SHIFT = 3, SPAN_PANELS_SHIFT = 23, MAX_PANELS = 16, BEVEL_QUADS = 3 };
 
 /* As shares of the chord. A span within both is gentle: its speed is nearly a cubic in t, and is
  * within a quarter of the chord's length. */

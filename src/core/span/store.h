@@ -83,6 +83,14 @@ static inline trk_vec3 store_knot(const struct span_store *store, size_t knot) {
     return (trk_vec3){x[0], x[store->capacity], x[2 * store->capacity]};
 }
 
+/* At one end of a span that is not a repeat, as the kernel has it. */
+static inline trk_vec3 store_velocity(const struct span_store *store, size_t span, bool at_end) {
+    size_t capacity = store->capacity;
+    const float *x = store->curves + (at_end ? CURVE_TRAIL : CURVE_LEAD) * capacity + span;
+    return v3_add(v3_sub(store_knot(store, span + 1), store_knot(store, span)),
+                  (trk_vec3){x[0], x[capacity], x[2 * capacity]});
+}
+
 static inline double store_width(const struct span_store *store, size_t knot) {
     return store_values(store, VALUE_LEFT)[knot] + store_values(store, VALUE_RIGHT)[knot];
 }

@@ -23,21 +23,31 @@ static void extend(struct window *window, const struct points *points, size_t ch
     }
 }
 
-static void take_handles(struct window *window, const struct points *points) {
+static inline bool take_handle(struct window *window, const struct points *points, size_t chord,
+                               bool at_end) {
+    size_t span = window->spans[chord], knot = at_end ? end_of_span(points, span) : span;
+    if (!handle_flags(points, knot))
+        return false;
+    trk_vec3 handle = given_handle(points, knot, chord_vector(points, span), !at_end);
+    set_vector(window->velocities[at_end], chord, v3_scale(handle, at_end ? -3 : 3));
+    return true;
+}
+
+static void take_handles(struct window *window, struct points points) {
     /* Only the smooth curve looks past the chords beside the body. */
-    size_t unused = points->curve == TRK_CURVE_SMOOTH ? 0 : WINDOW_MARGIN - 1;
+    size_t unused = points.curve == TRK_CURVE_SMOOTH ? 0 : WINDOW_MARGIN - 1;
+    uint32_t any = 0, all = CHORD_GIVEN_START | CHORD_GIVEN_END;
     for (size_t chord = WINDOW_FIRST + unused; chord < window_end(window) - unused; chord++) {
-        size_t span = window->spans[chord];
-        for (int side = 0; side < 2 && span != NO_CHORD; side++) {
-            size_t knot = side ? end_of_span(points, span) : span;
-            if (!handle_flags(points, knot))
-                continue;
-            trk_vec3 handle = given_handle(points, knot, chord_vector(points, span), !side);
-            set_vector(window->velocities[side], chord, v3_scale(handle, side ? -3 : 3));
-            window->flags[chord] |= side ? CHORD_GIVEN_END : CHORD_GIVEN_START;
-            window->has_handles = true;
-        }
+        uint32_t flags = 0;
+        if (window->spans[chord] != NO_CHORD)
+            flags = (take_handle(window, &points, chord, false) ? CHORD_GIVEN_START : 0) |
+                    (take_handle(window, &points, chord, true) ? CHORD_GIVEN_END : 0);
+        window->flags[chord] = flags;
+        any |= flags;
+        all &= flags;
     }
+    window->has_handles = any;
+    window->all_given = all == (CHORD_GIVEN_START | CHORD_GIVEN_END);
 }
 
 static void mark_open_ends(struct window *window) {
@@ -56,10 +66,10 @@ static void mark_open_ends(struct window *window) {
 static void set_flags(struct window *window, const struct points *points) {
     window->curve = points->curve;
     window->heights = points->heights;
-    window->has_handles = false;
+    window->has_handles = window->all_given = false;
     memset(window->flags, 0, (window_end(window) + MAX_LANES) * sizeof *window->flags);
     if (points->first_in)
-        take_handles(window, points);
+        take_handles(window, *points);
     mark_open_ends(window);
 }
 
@@ -73,11 +83,14 @@ void tm_window_complete(struct window *window, const struct points *points, size
 void tm_window_gather(struct window *window, const struct points *points, size_t first,
                       size_t end) {
     assert(first < end && end - first <= BLOCK_SPANS);
+    const struct points own = *points; /* which no store to the window can change */
     size_t count = 0;
     for (size_t span = first; span < end; span++) {
-        set_chord(window, points, WINDOW_BODY + count, span);
-        count += !is_repeat(chord_vector(points, span));
+        window->spans[WINDOW_BODY + count] = (uint32_t)span;
+        count += !is_repeat(chord_vector(&own, span));
     }
+    for (size_t chord = WINDOW_BODY; chord < WINDOW_BODY + count; chord++)
+        set_chord(window, &own, chord, window->spans[chord]);
     window->count = count;
     extend(window, points, WINDOW_BODY, first, false);
     extend(window, points, WINDOW_BODY + count - 1, end - 1, true);

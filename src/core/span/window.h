@@ -35,7 +35,7 @@ struct window {
     uint32_t flags[WINDOW_ROW];
     uint32_t spans[WINDOW_ROW]; /* whose chords these are, or NO_CHORD */
     size_t count;               /* of the body */
-    bool has_handles;
+    bool has_handles, all_given;
     trk_curve curve;
     trk_heights heights;
 };

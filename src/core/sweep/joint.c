@@ -2,11 +2,26 @@
 #include "core/sweep/joint.h"
 
 #define STRAIGHT_ON 1e-6 /* radians */
+#define PLAIN_TURN 2e-5  /* more than floats could make of none */
 #define SAME_BANK 1e-4
 #define LONG_STEP 0.125 /* widths */
 #define FLIPPED 1e-3    /* 1 + the cosine between two normals that have no useful mean */
 
+/* Whether two spans are level and unbanked at one knot, and plainly turn there by less than a right
+ * angle. Drawings and polylines have such a corner at nearly every knot. */
+static bool is_level_mitre(const struct span_store *store, size_t before, size_t after) {
+    const uint32_t odd = SPAN_OWN_FRAME | SPAN_REPEAT | SPAN_SHARP;
+    if (after != before + 1 || store_values(store, VALUE_BANK)[after] != 0 ||
+        store->flags[before] & odd || store->flags[after] & (odd | SPAN_LARGE))
+        return false;
+    trk_vec3 in = store_velocity(store, before, true), out = store_velocity(store, after, false);
+    double along = v3_dot(in, out);
+    return in.z == 0 && out.z == 0 && along > 0 && fabs(v3_cross(in, out).z) > PLAIN_TURN * along;
+}
+
 uint32_t tm_joint_kind(const struct span_store *store, size_t before, size_t after, double step) {
+    if (is_level_mitre(store, before, after))
+        return SPAN_MITRE | SPAN_LEVEL_MITRE;
     const double *left = store_values(store, VALUE_LEFT), *right = store_values(store, VALUE_RIGHT);
     const double *bank = store_values(store, VALUE_BANK);
     double jump =
@@ -16,7 +31,8 @@ uint32_t tm_joint_kind(const struct span_store *store, size_t before, size_t aft
         return SPAN_BEVEL;
     struct frame a = tm_store_end_frame(store, before, true),
                  b = tm_store_end_frame(store, after, false);
-    if (v3_distance(a.side, b.side) + v3_distance(a.normal, b.normal) < STRAIGHT_ON)
+    trk_vec3 turn = v3_sub(a.side, b.side), tilt = v3_sub(a.normal, b.normal);
+    if (v3_dot(turn, turn) + v3_dot(tilt, tilt) < STRAIGHT_ON * STRAIGHT_ON)
         return 0;
     /* A mitre's length is sqrt(2 / (1 + cosine)) half-widths. */
     bool fits = 1 + v3_dot(a.side, b.side) >= 2.0 / (MITRE_LIMIT * MITRE_LIMIT);
@@ -43,33 +59,36 @@ static inline struct section end_section(const struct sections *sections,
                       store_values(store, VALUE_RIGHT)[span + at_end]);
 }
 
-static void write_section(struct sections *sections, uint32_t index, struct section section) {
+static inline void write_section(struct sections *sections, uint32_t index,
+                                 const struct section *section) {
+    double step = sections->step, scale = 1 / step;
+    trk_vec3 centre = v3_scale(section->centre, scale), origin = v3_scale(sections->origin, scale);
     for (int edge = 0; edge < sections->edge_count; edge++) {
-        trk_vec3 point = v3_add_scaled(section.centre, section.frame.side, section.offsets[edge]);
+        trk_vec3 point = v3_add_scaled(centre, section->frame.side, section->offsets[edge] * scale);
         planes_set(sections_edge(sections, edge), index,
-                   v3_sub(on_lattice(point, sections->step), sections->origin));
+                   v3_scale(v3_sub(on_lattice(point, 1), origin), step));
     }
-    planes_set(sections->normals, index, section.frame.normal);
-    planes_set(sections->tangents, index, section.frame.tangent);
+    planes_set(sections->normals, index, section->frame.normal);
+    planes_set(sections->tangents, index, section->frame.tangent);
     if (!sections->with_centres)
         return;
-    planes_set(sections->centres, index,
-               v3_sub(on_lattice(section.centre, sections->step), sections->origin));
-    planes_set(sections->sides, index, section.frame.side);
+    planes_set(sections->centres, index, v3_scale(v3_sub(on_lattice(centre, 1), origin), step));
+    planes_set(sections->sides, index, section->frame.side);
 }
 
 void tm_section_write(struct sections *sections, uint32_t section, const struct span *span,
                       double t) {
-    write_section(sections, section,
-                  section_of(sections, span_position(span, t), tm_span_frame(span, t),
-                             easing_at(span->left, t), easing_at(span->right, t)));
+    const struct section made = section_of(sections, span_position(span, t), tm_span_frame(span, t),
+                                           easing_at(span->left, t), easing_at(span->right, t));
+    write_section(sections, section, &made);
 }
 
-static struct frame mitre(struct frame a, struct frame b) {
+/* Its tangent is not a unit vector. */
+static inline struct frame mitre(struct frame a, struct frame b) {
     trk_vec3 side = v3_scale(v3_add(a.side, b.side), 1 / (1 + v3_dot(a.side, b.side)));
-    struct frame frame = tm_frame_from_axis(v3_add(a.normal, b.normal), v3_unit(side));
-    /* That frame looks along the side, so its own side points backwards. */
-    return (struct frame){v3_scale(frame.side, -1), side, frame.normal};
+    trk_vec3 tangent = v3_cross(side, v3_add(a.normal, b.normal));
+    bool level = a.normal.z == 1 && b.normal.z == 1;
+    return (struct frame){tangent, side, level ? a.normal : v3_unit(v3_cross(tangent, side))};
 }
 
 /* A bevel ends the first span squarely, draws its inner edge in to the knot, turns about that, and
@@ -83,8 +102,8 @@ static void write_bevel(struct sections *sections, struct fold_marks *marks, uin
         for (uint32_t quad = index; quad < index + BEVEL_QUADS && fabs(turn) > STRAIGHT_ON; quad++)
             marks[quad / 64].backward[edge] |= (uint64_t)1 << (quad % 64);
     }
-    write_section(sections, index + 1, a);
-    write_section(sections, index + 2, b);
+    write_section(sections, index + 1, &a);
+    write_section(sections, index + 2, &b);
 }
 
 void tm_joint_write(struct sections *sections, struct fold_marks *marks, uint32_t section,
@@ -96,11 +115,11 @@ void tm_joint_write(struct sections *sections, struct fold_marks *marks, uint32_
     if (flags & SPAN_MITRE) {
         b.frame = mitre(a.frame, b.frame);
         for (uint32_t i = 0; i <= (only_first ? 0 : joint_quads(flags)); i++)
-            write_section(sections, section + i, b);
+            write_section(sections, section + i, &b);
         return;
     }
     assert(flags & SPAN_BEVEL);
-    write_section(sections, section, a);
+    write_section(sections, section, &a);
     if (!only_first)
         write_bevel(sections, marks, section, a, b);
 }

@@ -12,7 +12,7 @@
 
 #include "core/kernel/kernel.h"
 
-/* SPAN_MITRE, SPAN_BEVEL or 0 for the start of `after`. `step` is the lattice's. */
+/* The flags of a mitre or a bevel, or 0, for the start of `after`. `step` is the lattice's. */
 uint32_t tm_joint_kind(const struct span_store *store, size_t before, size_t after, double step);
 
 /* For two live spans that have their steps, and the mitre or bevel between them. */

@@ -18,6 +18,7 @@ struct mesh_settings {
     uint32_t subdivisions;
     struct scale scale;
     struct profile profile;
+    struct spacing_cache *spacings; /* NULL but during some updates */
 };
 
 static inline struct step_rule settings_step_rule(const struct mesh_settings *settings) {
@@ -27,6 +28,7 @@ static inline struct step_rule settings_step_rule(const struct mesh_settings *se
                                   greater(scale->max_error - scale->step, scale->max_error / 2),
                               .extent = CHUNK_EXTENT * scale->step,
                               .overhang = settings->profile.overhang,
+                              .spacings = settings->spacings,
                               .tangle_width = scale->max_error / DEFAULT_ERROR};
 }
 

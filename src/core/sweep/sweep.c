@@ -65,8 +65,9 @@ static void finish_span(const struct sweeper *sweeper, struct swept_span swept) 
     if (swept.t > 0 || !(flags & (SPAN_MITRE | SPAN_BEVEL)))
         return;
     size_t before = store_live_span(store, swept.index, false);
-    tm_joint_write(sweeper->sections, sweeper->marks, joint, joint == sweeper->quad_count, store,
-                   before, swept.index);
+    if (!(flags & SPAN_LEVEL_MITRE))
+        tm_joint_write(sweeper->sections, sweeper->marks, joint, joint == sweeper->quad_count,
+                       store, before, swept.index);
     suspect(sweeper, joint ? joint - 1 : 0, joint + joint_quads(flags) + 1,
             flags | store->flags[before]);
 }

@@ -77,6 +77,7 @@ static void plan_batch(void *context, size_t first, size_t end) {
 }
 
 static void for_each_batch(struct update *update, struct span_job *job) {
+    tm_spacing_cache_clear(update->settings.spacings);
     for (size_t i = 0; i < update->span_range_count; i++) {
         struct span_range range = update->span_ranges[i];
         job->first = range.first;
@@ -191,6 +192,7 @@ static enum outcome plan_ranges(struct update *update) {
 bool tm_update_plan_spans(struct update *update, trk_error *error) {
     trk_mesh *mesh = update->mesh;
     update->settings = mesh->settings;
+    update->settings.spacings = update->spacings;
     if (update->settings.scale.step == 0 && update->path->knot_count &&
         !tm_settle_scale(&update->settings, update->path, mesh_allocator(mesh), error))
         return false;

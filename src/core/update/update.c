@@ -15,6 +15,22 @@ static void drop_scratch(trk_mesh *mesh) {
     tm_repair_release(&mesh->repairs, mesh_allocator(mesh));
 }
 
+static bool run_update(struct update *update, const trk_target *target, trk_error *error) {
+    trk_mesh *mesh = update->mesh;
+    if (!tm_update_plan_spans(update, error))
+        return false;
+    if (!tm_update_pack(update, error) || !(tm_update_reserve(update) || fail_memory(error))) {
+        tm_update_restore_spans(update);
+        return false;
+    }
+    mesh->edits.count = 0;
+    tm_update_build(update, target);
+    mesh->settings.spacings = NULL;
+    if (update->whole)
+        drop_scratch(mesh);
+    return !mesh->repairs.unfinished || fail_memory(error);
+}
+
 bool trk_mesh_update_and_emit(trk_mesh *mesh, const trk_target *target, trk_error *error) {
     if (!mesh->edits.path || (!mesh->edits.count && !mesh->repairs.unfinished)) {
         if (target)
@@ -24,18 +40,14 @@ bool trk_mesh_update_and_emit(trk_mesh *mesh, const trk_target *target, trk_erro
     struct update update; /* its arrays are too large to clear */
     update.mesh = mesh;
     update.path = mesh->edits.path;
+    update.spacings = NULL;
     tm_update_find_ranges(&update);
-    if (!tm_update_plan_spans(&update, error))
-        return false;
-    if (!tm_update_pack(&update, error) || !(tm_update_reserve(&update) || fail_memory(error))) {
-        tm_update_restore_spans(&update);
-        return false;
-    }
-    mesh->edits.count = 0;
-    tm_update_build(&update, target);
-    if (update.whole)
-        drop_scratch(mesh);
-    return !mesh->repairs.unfinished || fail_memory(error);
+    if (update.whole && !mesh->settings.subdivisions &&
+        !(update.spacings = tm_spacing_cache_create(mesh_allocator(mesh), update.path->knot_count)))
+        return fail_memory(error);
+    bool done = run_update(&update, target, error);
+    tm_release(mesh_allocator(mesh), update.spacings);
+    return done;
 }
 
 bool trk_mesh_update(trk_mesh *mesh, trk_error *error) {
@@ -59,6 +71,7 @@ bool trk_mesh_count_vertices(const trk_path *path, const trk_mesh_desc *desc, si
     struct update update;
     update.mesh = tm_mesh_create_empty(path, desc, error);
     update.path = path;
+    update.spacings = NULL;
     if (!update.mesh)
         return false;
     tm_update_take_all(&update);

@@ -38,6 +38,7 @@ struct update {
     struct mesh_settings settings;
     struct frame_history frames;
     size_t quad_count;
+    struct spacing_cache *spacings; /* or NULL */
 
     size_t span_range_count, chunk_range_count, plan_count;
     struct span_range span_ranges[MAX_RANGES];
