@@ -3,7 +3,7 @@ trackmesh_configure(core_fixture)
 target_include_directories(core_fixture PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(core_fixture PUBLIC trackmesh_core cmocka)
 
-foreach(name IN ITEMS shapes folds frames profiles picks coordinates edits properties threads memory host)
+foreach(name IN ITEMS shapes smooth folds frames profiles picks coordinates edits properties threads memory host)
   trackmesh_test(core_${name} SOURCES test_${name}.c LIBRARIES core_fixture)
 endforeach()
 

@@ -2,7 +2,7 @@
 #include "core/fixture.h"
 
 #ifndef SEEDS
-#define SEEDS 60
+#define SEEDS 90
 #endif
 
 enum { MOST_KNOTS = 120, SPLICES = 10 };
@@ -66,7 +66,9 @@ static struct track random_track(struct random_path *random, uint64_t seed, trk_
     trk_path_desc path = {.knots = knots,
                           .knot_count = random_below(&random->seed, MOST_KNOTS / 2)};
     path.closed = chance(random, 0.5);
-    path.curve = chance(random, 0.3) ? TRK_CURVE_POLYLINE : TRK_CURVE_SPLINE;
+    path.curve = chance(random, 0.25) ? TRK_CURVE_POLYLINE
+                 : seed % 3           ? TRK_CURVE_SMOOTH
+                                      : TRK_CURVE_SPLINE;
     path.frame = chance(random, 0.6) ? TRK_FRAME_AUTO : (trk_frame)random_below(&random->seed, 3);
     path.heights = seed % 4 ? TRK_HEIGHTS_SPLINE : TRK_HEIGHTS_MONOTONE;
     for (size_t i = 0; i < path.knot_count; i++)

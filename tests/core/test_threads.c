@@ -9,20 +9,21 @@ enum { KNOTS = 9000, READERS = 4, QUERIES = 2000 }; /* enough chunks for the lar
 
 static trk_knot knots[KNOTS];
 
-static trk_path *make_path(void) {
+static trk_path *make_path(trk_curve curve) {
     knots_wandering(knots, KNOTS, 12);
     for (size_t i = 50; i < KNOTS; i += 100) { /* corners and folds */
         knots[i].flags = TRK_KNOT_IN | TRK_KNOT_OUT;
         knots[i].in = (trk_vec3){-3, 2, 0};
         knots[i].out = (trk_vec3){1, 2, 0};
     }
-    return trk_path_create(&(trk_path_desc){.knots = knots, .knot_count = KNOTS}, NULL);
+    return trk_path_create(&(trk_path_desc){.knots = knots, .knot_count = KNOTS, .curve = curve},
+                           NULL);
 }
 
 static void any_number_of_threads_gives_the_same_bytes(void **state) {
     (void)state;
-    trk_path *path = make_path();
     for (uint32_t subdivisions = 0; subdivisions <= 32; subdivisions += 32) {
+        trk_path *path = make_path(subdivisions ? TRK_CURVE_SPLINE : TRK_CURVE_SMOOTH);
         trk_mesh_desc desc = {.subdivisions = subdivisions, .max_error = 0.1, .threads = 1};
         trk_mesh *single = trk_mesh_create(path, &desc, NULL);
         trk_mesh_info info = trk_mesh_describe(single);
@@ -47,8 +48,8 @@ static void any_number_of_threads_gives_the_same_bytes(void **state) {
         trk_mesh_destroy(single);
         free(expected);
         tm_release_aligned(NULL, vertices);
+        trk_path_destroy(path);
     }
-    trk_path_destroy(path);
 }
 
 struct reader {
@@ -70,7 +71,7 @@ static void *read_mesh(void *argument) {
 
 static void concurrent_queries_agree_with_one_thread(void **state) {
     (void)state;
-    trk_path *path = make_path();
+    trk_path *path = make_path(TRK_CURVE_SMOOTH);
     trk_mesh *mesh = trk_mesh_create(path, &(trk_mesh_desc){.subdivisions = 4}, NULL);
     struct reader alone = {mesh, 0}, readers[READERS];
     pthread_t threads[READERS];

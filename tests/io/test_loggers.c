@@ -371,6 +371,35 @@ static void the_road_after_a_parked_logger_is_the_right_way_up(void **state) {
     }
 }
 
+/* Points 4 m apart round a circle, with as much noise in each coordinate as a poor receiver has. */
+static void a_noisy_circuit_is_upright_and_a_loop_still_turns_over(void **state) {
+    (void)state;
+    for (uint64_t each = 0; each < 12; each++) {
+        uint64_t seed = each;
+        bool is_loop = each % 4 == 0;
+        growing_text text = {0};
+        append(&text, "x,y,z\n");
+        for (int i = 0; i < 300; i++) {
+            double angle = PI * i / 150, noise = is_loop ? 0.05 : 2.5;
+            trk_vec3 at = {200 * sin(angle), 200 - 200 * cos(angle), 0};
+            at = is_loop ? (trk_vec3){at.x, angle, at.y} : at;
+            append(&text, "%.3f,", at.x + random_between(&seed, -noise, noise));
+            append(&text, "%.3f,", at.y + random_between(&seed, -noise, noise));
+            append(&text, "%.3f\n", at.z + random_between(&seed, -noise, noise));
+        }
+        trk_track *track = read_text(text.bytes, NULL);
+        assert_int_equal(trk_path_describe(trk_track_path(track, 0)).curve, TRK_CURVE_SMOOTH);
+        trk_mesh *mesh = trk_mesh_create(trk_track_path(track, 0), NULL, NULL);
+        require(mesh);
+        for (size_t span = 0; span < 299 && !is_loop; span++)
+            assert_true(trk_mesh_sample_span(mesh, span, 0.5).normal.z > 0);
+        assert_true(!is_loop || trk_mesh_sample_span(mesh, 150, 0).normal.z < -0.9);
+        trk_mesh_destroy(mesh);
+        trk_track_destroy(track);
+        free(text.bytes);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_without_a_fix_are_skipped_and_counted),
@@ -387,6 +416,7 @@ int main(void) {
         cmocka_unit_test(a_place_may_have_letters_for_signs_or_be_a_count),
         cmocka_unit_test(a_robot_s_pose_is_a_position),
         cmocka_unit_test(a_packed_clock_passes_midnight_beside_a_date),
+        cmocka_unit_test(a_noisy_circuit_is_upright_and_a_loop_still_turns_over),
         cmocka_unit_test(the_road_after_a_parked_logger_is_the_right_way_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -120,13 +120,14 @@ INLINE wide_int is_steep(const wide3 hodograph[3], wide3 ahead) {
 
 /* What is known of each lane's span, before and after it is looked at here. */
 struct span_lanes {
-    wide_int flags, gentle;
+    wide_int flags, live, gentle;
     wide width, half_width; /* the greatest; the second with the profile's overhang */
-    wide excess, reach;
+    wide excess;            /* of its length over its chord */
+    wide reach, slowest;    /* bounds on its speed; the second only if it is gentle */
     wide_int straight;
 };
 
-/* Returns the flags that the `wanted` lanes gain. */
+/* Returns the flags that the spans gain. `hodograph` is in shares of their reach. */
 INLINE wide_int bend_flags(const struct curve *curve, const struct leads *split,
                            const struct span_lanes *spans, const wide3 hodograph[3]) {
     wide3 across[3];
@@ -147,9 +148,9 @@ INLINE wide_int bend_flags(const struct curve *curve, const struct leads *split,
            ((least_across < (float)(2 * UNSURE)) & SPAN_SHARP) | (tangled & SPAN_TANGLED);
 }
 
-/* Completes the `wanted` lanes of the spans from `index`. */
+/* Completes the live lanes of the spans from `index`. */
 NOT_INLINE void inspect_bends(struct span_lanes *spans, const struct span_store *store,
-                              size_t index, uint32_t flags, const wide_int *wanted) {
+                              size_t index, uint32_t flags) {
     const struct shapes shapes = load_shapes(store, index, false);
     const struct curve curve = load_curve(store, index, &shapes, flags, ANY_FRAMES);
     const struct leads split = split_leads(&shapes);
@@ -164,16 +165,16 @@ NOT_INLINE void inspect_bends(struct span_lanes *spans, const struct span_store 
     }
     reach = wide_sqrt(reach);
     wide panels = 0.5f + PANELS_PER_SPREAD * wide_sqrt(spread) / (split.length + TINY);
-    panels = wide_keep(*wanted & ~spans->gentle,
+    panels = wide_keep(spans->live & ~spans->gentle,
                        wide_round(wide_min(wide_max(panels, wide_all(2)), wide_all(MAX_PANELS))));
     spans->excess = wide_select(panels > 0, excess_length(&split, panels), spans->excess);
-    spans->reach = wide_select(*wanted, reach, spans->reach);
-    spans->straight = *wanted & is_straight(&curve, &split, reach);
+    spans->reach = wide_select(spans->live, reach, spans->reach);
+    spans->straight = spans->live & is_straight(&curve, &split, reach);
     UNROLLED
     for (int i = 0; i < 3; i++)
         hodograph[i] = w3_scale(hodograph[i], 1 / reach);
     spans->flags |=
-        (*wanted & bend_flags(&curve, &split, spans, hodograph)) |
+        (spans->live & bend_flags(&curve, &split, spans, hodograph)) |
         ((panels > 0) & (__builtin_convertvector(panels - 1, wide_int) * (1 << SPAN_PANELS_SHIFT)));
 }
 

@@ -14,6 +14,7 @@
 struct chords {
     alignas(CACHE_LINE) float directions[WINDOW_VECTOR];
     float lengths[WINDOW_ROW];
+    bool may_have_corners; /* between any two */
 };
 
 INLINE wide3 load_row(const float rows[WINDOW_VECTOR], size_t i, bool flat) {

@@ -19,7 +19,7 @@
 #ifndef CORE_KERNEL_CUT_H
 #define CORE_KERNEL_CUT_H
 
-#include "core/kernel/inspect.h"
+#include "core/kernel/folds.h"
 
 /* How much of its way from the centre a tip can keep. */
 struct kept {

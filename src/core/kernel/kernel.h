@@ -6,8 +6,9 @@
  *   spacing.h  a lane is a probe     where the steps go, on a span that bends unevenly
  *   runs.h     a lane is a span      the coefficients that the sweep needs
  *   sweep.h    a lane is a section   edges, normals and v
- *   inspect.h  a lane is a quad      folds, and boxes for picking
+ *   folds.h    a lane is a quad      where an edge runs backwards
  *   cut.h      a lane is a quad      the repair that always works
+ *   bound.h    a lane is a section   boxes for picking
  *   emit.h     a lane is a section   vertices
  *   search.h   a lane is a box or a quad   what pick.h, pick_many.h and nearest.h share
  *
@@ -106,7 +107,8 @@ struct sections {
     float overhang;
     int edge_count;
     bool with_centres; /* whether `centres` and `sides` are wanted */
-    float *planes;     /* laid out as a chunk's: its own, or else `own_planes` */
+    bool with_tangents;
+    float *planes; /* laid out as a chunk's: its own, or else `own_planes` */
     struct outlet outlet;
     struct suspects suspects;
     alignas(CACHE_LINE) float normals[VECTOR_FLOATS];

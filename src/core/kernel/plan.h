@@ -17,7 +17,7 @@
 /* Uneven steps take longer to sweep, so even ones serve while they are not many more. */
 #define EVEN_SHARE 1.2f
 #define EVEN_EXTRA 1.5f
-enum { MOST_UNPROBED_STEPS = 24 };
+enum { MOST_UNPROBED_STEPS = 48 };
 
 /* What has been planned so far, in each lane. */
 struct wide_summary {
@@ -59,11 +59,6 @@ INLINE void store_lengths(struct span_store *store, size_t index, size_t count, 
         wide_store_some(to + LANES / 2, (wide)lengths[1], 2 * count - LANES);
 }
 
-INLINE wide greater_end(const struct span_store *store, enum span_value value, size_t index) {
-    const double *values = store_values(store, value) + index;
-    return wide_max(wide_from_doubles(values), wide_from_doubles(values + 1));
-}
-
 /* The flags that follow from the knots alone. */
 INLINE wide_int knot_flags(const struct planner *planner, size_t offset,
                            const struct shapes *shapes, bool flat) {
@@ -82,17 +77,6 @@ INLINE wide_int knot_flags(const struct planner *planner, size_t offset,
     wide climb = wide_abs(shapes->chord.z) + wide_abs(shapes->lead.z) + wide_abs(shapes->trail.z);
     return flags | ((climb + bank > 0) & SPAN_TILTED) | ((bank > 0) & SPAN_BANKED) |
            ((bank > (float)ROAD_BANK) & SPAN_ROLLED);
-}
-
-/* The lanes that are gentle. `slowest` is a bound on their speed. */
-INLINE wide_int is_gentle(const struct shapes *shapes, const struct curve *curve, wide length,
-                          wide *slowest) {
-    wide spread =
-        wide_max(w3_dot(shapes->lead, shapes->lead), w3_dot(shapes->trail, shapes->trail));
-    wide cube = w3_dot(curve->c[3], curve->c[3]), squared = length * length;
-    *slowest = length - wide_sqrt_estimate(wide_max(spread, cube));
-    return (spread < (float)(GENTLE * GENTLE) * squared) &
-           (cube < (float)(GENTLE_CUBE * GENTLE_CUBE) * squared);
 }
 
 /* For a mild span. The curvature is at most the acceleration, which is greatest at an end, over the
@@ -137,10 +121,10 @@ NOT_INLINE void probe_spans(const struct planner *planner, size_t index, uint32_
 
 /* Probes those that need it, and adds the flags that depend on the steps. */
 INLINE void finish_lanes(struct planner *planner, size_t offset, const struct span_lanes *spans,
-                         wide_int live, wide_int steps, wide_int probed, wide length) {
+                         wide_int steps, wide_int probed, wide length) {
     struct span_store *store = planner->store;
     size_t index = planner->first + offset, count = planner->count - offset;
-    wide_int flags = spans->flags;
+    wide_int flags = spans->flags, live = spans->live;
     if (wide_bits(probed)) {
         wide_store_some(store->flags + index, (wide)flags, count);
         probe_spans(planner, index, wide_bits(probed));
@@ -160,59 +144,79 @@ INLINE void finish_lanes(struct planner *planner, size_t offset, const struct sp
     planner->summary.flags |= flags & live;
 }
 
+/* What any span has: its flags so far, its widths, and its length if it is gentle. */
+INLINE struct span_lanes measure_spans(const struct planner *planner, size_t offset,
+                                       const struct shapes *shapes, const struct leads *split,
+                                       bool flat) {
+    const double *left = store_values(planner->store, VALUE_LEFT) + planner->first + offset;
+    const double *right = left + planner->store->capacity;
+    const wide lefts[2] = {wide_from_doubles(left), wide_from_doubles(left + 1)};
+    const wide rights[2] = {wide_from_doubles(right), wide_from_doubles(right + 1)};
+    struct span_lanes spans = {
+        .flags = knot_flags(planner, offset, shapes, flat),
+        .width = wide_max(lefts[0] + rights[0], lefts[1] + rights[1]),
+        .half_width = wide_max(wide_max(lefts[0], lefts[1]), wide_max(rights[0], rights[1])) +
+                      (float)planner->rule->overhang,
+        .reach = (float)(1 + GENTLE) * split->length};
+    wide_int repeat = (spans.flags & SPAN_REPEAT) != 0;
+    wide3 cube = w3_add(shapes->lead, shapes->trail);
+    wide spread =
+        wide_max(w3_dot(shapes->lead, shapes->lead), w3_dot(shapes->trail, shapes->trail));
+    wide squared = w3_dot(shapes->chord, shapes->chord);
+    spans.live =
+        (wide_lane_numbers() < (float)(planner->count - offset)) & (~repeat | (spread > 0));
+    spans.gentle = ~repeat & (spread < (float)(GENTLE * GENTLE) * squared) &
+                   (w3_dot(cube, cube) < (float)(GENTLE_CUBE * GENTLE_CUBE) * squared);
+    spans.slowest = split->length - wide_sqrt_estimate(wide_max(spread, w3_dot(cube, cube)));
+    UNROLLED
+    for (int k = 0; k < GAUSS_POINTS; k++)
+        spans.excess = wide_scale_add(excess_speed(split, wide_all((float)gauss_nodes[k]), true),
+                                      (float)gauss_weights[k], spans.excess);
+    spans.excess = wide_keep(spans.gentle, spans.excess);
+    return spans;
+}
+
+INLINE wide_int is_mild(const struct span_lanes *spans, const struct leads *split,
+                        const struct step_rule *rule) {
+    wide_int mild = spans->live & spans->gentle & (wide_abs(split->direction.z) < MILD_CLIMB) &
+                    ((spans->flags & SPAN_ANY_FRAME) == 0) & (spans->reach < (float)rule->extent);
+    if (!rule->subdivisions)
+        mild &= (split->length + spans->width) * FLOAT_NOISE < (float)rule->max_error;
+    return mild;
+}
+
 INLINE void plan_vector(struct planner *planner, size_t offset, enum frame_kind kind) {
     const struct step_rule *rule = planner->rule;
     struct span_store *store = planner->store;
-    size_t index = planner->first + offset, count = planner->count - offset;
+    size_t index = planner->first + offset;
     bool flat = kind == FLAT_FRAMES;
     const struct shapes shapes = load_shapes(store, index, flat);
-    const struct curve curve = load_curve(store, index, &shapes, planner->flags, kind);
     const struct leads split = split_leads(&shapes);
-    wide left = greater_end(store, VALUE_LEFT, index),
-         right = greater_end(store, VALUE_RIGHT, index);
-    wide widths = curve.left[0] + curve.right[0], slowest, excess = {0};
-    struct span_lanes spans = {
-        .flags = knot_flags(planner, offset, &shapes, flat),
-        .gentle = is_gentle(&shapes, &curve, split.length, &slowest),
-        .width =
-            wide_max(widths, wide_from_doubles(store_values(store, VALUE_LEFT) + index + 1) +
-                                 wide_from_doubles(store_values(store, VALUE_RIGHT) + index + 1)),
-        .half_width = wide_max(left, right) + (float)rule->overhang,
-        .reach = (float)(1 + GENTLE) * split.length};
-    wide_int repeat = (spans.flags & SPAN_REPEAT) != 0;
-    wide_int live =
-        (wide_lane_numbers() < (float)count) &
-        (~repeat | (w3_dot(shapes.lead, shapes.lead) + w3_dot(shapes.trail, shapes.trail) > 0));
-    UNROLLED
-    for (int k = 0; k < GAUSS_POINTS; k++)
-        excess = wide_scale_add(excess_speed(&split, wide_all((float)gauss_nodes[k]), true),
-                                (float)gauss_weights[k], excess);
-    spans.gentle &= ~repeat;
-    spans.excess = wide_keep(spans.gentle, excess);
-    wide_int mild = live & spans.gentle & (wide_abs(split.direction.z) < MILD_CLIMB) &
-                    ((spans.flags & SPAN_ANY_FRAME) == 0) & (spans.reach < (float)rule->extent);
+    struct span_lanes spans = measure_spans(planner, offset, &shapes, &split, flat);
+    wide_int mild = is_mild(&spans, &split, rule), others = spans.live & ~mild;
     wide_int steps = (wide_int){0} + (int32_t)rule->subdivisions, probed = {0};
-    if (!rule->subdivisions)
-        mild &= (split.length + spans.width) * FLOAT_NOISE < (float)rule->max_error;
-    wide_int folding = mild & may_fold(&curve, shapes.chord.z, slowest, spans.half_width);
+
+    const struct curve curve = load_curve(store, index, &shapes, planner->flags, kind);
+    wide_int folding = mild & may_fold(&curve, shapes.chord.z, spans.slowest, spans.half_width);
     spans.flags |= folding & (SPAN_MAY_FOLD | SPAN_TIGHT);
     if (!rule->subdivisions && wide_bits(mild)) {
         steps = whole_steps(steps_for_error(&curve, folding, (float)rule->max_error, kind));
         probed = mild & (steps > MOST_UNPROBED_STEPS);
     }
-    if (wide_bits(live & ~mild)) {
+    if (wide_bits(others)) {
         struct span_lanes closer = spans; /* a copy, so that `spans` can stay in registers */
-        inspect_bends(&closer, store, index, planner->flags, &(wide_int[]){live & ~mild}[0]);
+        closer.live = others;
+        inspect_bends(&closer, store, index, planner->flags);
+        closer.live = spans.live;
         spans = closer;
-        wide least =
-            wide_max(spans.reach / (float)rule->extent, wide_all((float)rule->subdivisions - 0.5f));
+        wide least = spans.reach / (float)rule->extent;
         steps = (wide_int)wide_select(mild | (least < (float)rule->subdivisions), (wide)steps,
                                       (wide)whole_steps(least));
         if (!rule->subdivisions)
-            probed |= live & ~mild & ~spans.straight;
+            probed |= others & ~spans.straight;
     }
-    store_lengths(store, index, count, spans.excess, live, flat);
-    finish_lanes(planner, offset, &spans, live, steps, probed, split.length + spans.excess);
+    store_lengths(store, index, planner->count - offset, spans.excess, spans.live, flat);
+    finish_lanes(planner, offset, &spans, steps, probed, split.length + spans.excess);
 }
 
 INLINE bool has_bank(const struct span_store *store, size_t first, size_t count) {

@@ -160,8 +160,8 @@ NOT_INLINE void place_block(struct places *places, const struct runs *runs, doub
 }
 
 INLINE void sweep_runs(struct sweep sweep, const struct runs *runs, const struct span_block *block,
-                       bool with_centres, enum frame_kind kind) {
-    uint32_t flags = block->flags, end = block->end_section;
+                       uint32_t flags, bool with_centres, enum frame_kind kind) {
+    uint32_t end = block->end_section;
     for (uint32_t i = block->first_section; i < end;) {
         const uint8_t *run = runs->of_section + i;
         struct run_lanes lanes = one_run(runs->fields[0] + run[0], RUN_STRIDE, flags);
@@ -181,22 +181,27 @@ INLINE void sweep_runs(struct sweep sweep, const struct runs *runs, const struct
     }
 }
 
-INLINE void sweep_block_as(struct sections *sections, const struct span_store *store,
-                           const struct step_rule *rule, struct span_block *block,
-                           enum frame_kind kind) {
-    struct runs runs;
-    struct places places;
-    make_runs(&runs, sections, store, block, kind);
-    block->end_section = number_sections(&runs, runs.section_counts, block->count,
+INLINE void sweep_block_as(struct runs *runs, struct places *places, struct sections *sections,
+                           const struct span_store *store, const struct step_rule *rule,
+                           struct span_block *block, enum frame_kind kind) {
+    make_runs(runs, sections, store, block, kind);
+    block->end_section = number_sections(runs, runs->section_counts, block->count,
                                          block->first_section, block->end_section);
     bool placed = block->flags & PLACED_SPANS;
     if (placed)
-        place_block(&places, &runs, sections->step, store, rule, block);
-    const struct sweep sweep = start_sweep(sections, placed ? &places : NULL);
-    if (sections->with_centres)
-        sweep_runs(sweep, &runs, block, true, kind);
-    else
-        sweep_runs(sweep, &runs, block, false, kind);
+        place_block(places, runs, sections->step, store, rule, block);
+    const struct sweep sweep = start_sweep(sections, placed ? places : NULL);
+    /* What is known to be absent gives the usual case a loop of its own. */
+    const uint32_t unusual = PLACED_SPANS | UNFINISHED_SPANS | SPAN_LEVEL_MITRE;
+    if (sections->with_centres) {
+        sweep_runs(sweep, runs, block, block->flags, true, kind);
+    } else if (block->flags & unusual || sections->with_tangents || kind == ANY_FRAMES) {
+        sweep_runs(sweep, runs, block, block->flags, false, kind);
+    } else {
+        struct sweep plain = start_sweep(sections, NULL);
+        plain.with_tangents = false;
+        sweep_runs(plain, runs, block, block->flags & ~unusual, false, kind);
+    }
 }
 
 static void sweep_block(struct sections *sections, const struct span_store *store,
@@ -206,7 +211,9 @@ static void sweep_block(struct sections *sections, const struct span_store *stor
         flags |= wide_int_load(store->flags + block->first + i) &
                  (wide_lane_numbers() < (float)(block->count - i));
     block->flags = wide_any_bits(flags);
-    WITH_FRAME_KIND(block->flags, sweep_block_as, sections, store, rule, block);
+    struct runs runs;
+    struct places places;
+    WITH_FRAME_KIND(block->flags, sweep_block_as, &runs, &places, sections, store, rule, block);
 }
 
 #endif

@@ -19,10 +19,13 @@ struct shaped {
 INLINE void find_velocities(struct window *window, struct chords *chords, bool flat) {
     struct tangents tangents;
     measure_chords(chords, window, flat);
+    chords->may_have_corners = true;
     if (window->all_given)
         return;
     if (window->curve == TRK_CURVE_SMOOTH)
-        find_tangents(&tangents, window, chords, flat);
+        chords->may_have_corners = !find_tangents(&tangents, window, chords, flat) ||
+                                   window->has_handles ||
+                                   (!flat && window->heights == TRK_HEIGHTS_MONOTONE);
     EACH_CHORD(window, i) {
         wide3 chord = load_row(window->chords, i, flat), velocities[2] = {chord, chord};
         if (window->curve == TRK_CURVE_SMOOTH)
@@ -114,8 +117,10 @@ INLINE void store_curves(struct shaped *shaped, struct span_store *store, size_t
                          const struct window *window, const struct chords *chords, bool flat) {
     wide setbacks[BLOCK_SPANS / LANES + 1];
     for (size_t k = 0; k <= window->count; k += LANES) {
-        wide_int corners;
-        setbacks[k / LANES] = find_corners(window, chords, WINDOW_BODY + k, &corners, flat);
+        wide_int corners = {0};
+        setbacks[k / LANES] = chords->may_have_corners
+                                  ? find_corners(window, chords, WINDOW_BODY + k, &corners, flat)
+                                  : (wide){0};
         wide_store(shaped->flags + k, (wide)(corners & SPAN_CORNER));
     }
     for (size_t k = 0; k < window->count; k += LANES) {

@@ -11,7 +11,8 @@
  * two things that would spoil a road are held back:
  *
  * - A chord that is much longer than its neighbour is a straight, and is made stiff.
- * - A sharp turn is a corner or noise, and fades into the spline, which never loops. */
+ * - A sharp turn is a corner or noise, and fades into the spline, so as to make no loop of its own.
+ */
 #ifndef CORE_KERNEL_SMOOTH_H
 #define CORE_KERNEL_SMOOTH_H
 
@@ -23,6 +24,7 @@
     0.333f, 0.555f                  /* the difference of two chords over their sum: 2 to 3.5 times \
                                      */
 #define SHARP_TURN 0.3f, -0.2f      /* cosines: 73° to 102° */
+#define SHARP_BESIDE -0.2f, -0.6f   /* the same at the next knot: 102° to 127° */
 #define TURNING_BACK -0.85f, -0.95f /* 148° to 162°, on a circle or not */
 
 /* Within these, neither of those applies. */
@@ -124,8 +126,10 @@ INLINE void start_tangent(struct tangents *tangents, struct smoother *smoother,
     wide cosine = w3_dot(in, out), sharpness = {0}, stiffness = {0};
     if (with_curvatures) {
         wide odd = off_circle(smoother, i, flat);
-        sharpness =
-            wide_keep(inner, wide_max(odd * ramp(cosine, SHARP_TURN), ramp(cosine, TURNING_BACK)));
+        wide beside = wide_min(w3_dot(direction_at(chords, i - 2, flat), in),
+                               w3_dot(out, direction_at(chords, i + 1, flat)));
+        sharpness = odd * wide_max(ramp(cosine, SHARP_TURN), ramp(beside, SHARP_BESIDE));
+        sharpness = wide_keep(inner, wide_max(sharpness, ramp(cosine, TURNING_BACK)));
         /* Any three points are on a circle, so a path of no more says nothing by it. */
         odd =
             wide_select(length_at(chords, i - 2) + length_at(chords, i + 1) > 0, odd, wide_all(1));
@@ -188,10 +192,12 @@ INLINE wide monotone_slope(wide slope, wide a, wide b) {
     return wide_min(wide_max(slope, low), high);
 }
 
-INLINE void find_tangents(struct tangents *tangents, const struct window *window,
+/* Returns whether the window is even. */
+INLINE bool find_tangents(struct tangents *tangents, const struct window *window,
                           const struct chords *chords, bool flat) {
     struct smoother smoother;
-    if (is_even(window, chords, flat)) {
+    bool even = is_even(window, chords, flat);
+    if (even) {
         EACH_CHORD(window, i)
         start_tangent(tangents, &smoother, window, chords, i, false, flat);
     } else {
@@ -215,6 +221,7 @@ INLINE void find_tangents(struct tangents *tangents, const struct window *window
                                        direction_at(chords, i, flat).z);
         store_row(tangents->at, i, tangent);
     }
+    return even;
 }
 
 /* The tangent at an open end mirrors the one at the span's other end, as far as that is smooth. */

@@ -79,11 +79,16 @@ struct sweep { /* NOLINT(*.Padding): it is never stored */
     float *planes;
     wide step;
     float overhang; /* in lattice steps */
+    bool with_tangents;
 };
 
 INLINE struct sweep start_sweep(struct sections *sections, const struct places *places) {
-    return (struct sweep){sections, places, sections->planes, wide_all((float)sections->step),
-                          (float)(sections->overhang / sections->step)};
+    return (struct sweep){sections,
+                          places,
+                          sections->planes,
+                          wide_all((float)sections->step),
+                          (float)(sections->overhang / sections->step),
+                          true};
 }
 
 INLINE void store_rounded(float *planes, wide3 anchor, wide3 point, wide step) {
@@ -103,7 +108,8 @@ INLINE void sweep_vector(struct sweep sweep, struct run_lanes run, size_t sectio
         at.side = w3_add_scaled(at.side, w3_flat(at.side.y, -at.side.x), mitre);
         at.velocity = w3_add_scaled(at.velocity, w3_flat(at.velocity.y, -at.velocity.x), mitre);
     }
-    w3_store(sections->tangents + section, at.velocity);
+    if (sweep.with_tangents)
+        w3_store(sections->tangents + section, at.velocity);
     w3_store(sections->normals + section, at.normal);
 
     wide3 anchor = run_vector(run, RUN_ANCHOR, true);

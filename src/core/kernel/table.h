@@ -2,6 +2,7 @@
 #ifndef CORE_KERNEL_TABLE_H
 #define CORE_KERNEL_TABLE_H
 
+#include "core/kernel/bound.h"
 #include "core/kernel/cut.h"
 #include "core/kernel/emit.h"
 #include "core/kernel/nearest.h"

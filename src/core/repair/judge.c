@@ -19,7 +19,7 @@
 enum { CLEAR_STEPS = 2 }; /* past either end, as a cut moves the section beside its quad */
 
 /* The cosine of the tilt at which a triangle still faces as any span does that is neither steep nor
- * banked. */
+ * banked, and has no corner. */
 #define PLAIN_FACING 0.7f
 
 /* Keeps the span that it last needed. */
@@ -150,15 +150,18 @@ static trk_vec3 lane_of(wide3 a, int lane) {
  * one that is a step or two high. */
 static inline bool face_up(struct judge *judge, uint32_t first, uint32_t lanes, wide3 ab,
                            wide3 ac) {
-    struct cursor cursor = judge->part.start;
+    const struct cursor *start = &judge->part.start;
     float height = (float)(SLIVER_STEPS * judge->edge->mesh->settings->scale.step);
     wide3 area = w3_cross(ab, ac);
     wide squared = w3_dot(area, area);
     lanes &= wide_bits(squared > height * height * wide_max(w3_dot(ab, ab), w3_dot(ac, ac)));
-    if (!(cursor.chunk->span_flags & (SPAN_STEEP | SPAN_BANKED | SPAN_OWN_FRAME)))
+    if (!(start->chunk->span_flags & (SPAN_STEEP | SPAN_BANKED | SPAN_OWN_FRAME | SPAN_CORNER)))
         lanes &= wide_bits(area.z * wide_abs(area.z) < PLAIN_FACING * PLAIN_FACING * squared);
-    for (first += cursor.section; lanes; lanes &= lanes - 1) {
-        cursor.section = first + (uint32_t)__builtin_ctz(lanes);
+    for (; lanes; lanes &= lanes - 1) {
+        struct cursor cursor = *start;
+        cursor.section += first + (uint32_t)__builtin_ctz(lanes);
+        prepare_step(judge->edge->mesh->tree, &cursor,
+                     true); /* a joint is known to the next chunk */
         if (!faces_as_section(&judge->finder, &cursor, lane_of(area, __builtin_ctz(lanes))))
             return false;
     }

@@ -3,11 +3,12 @@
 
 #include <string.h>
 
-enum { HEAD_WORDS = 3, WORDS_A_SPAN = 160 };
+enum { HEAD_WORDS = 2, WORDS_A_SPAN = 160, MOST_WORDS = 15000 };
 
 struct spacing_cache *tm_spacing_cache_create(const trk_allocator *allocator, size_t span_count) {
-    size_t capacity = span_count < MAX_CACHED_FLOATS / WORDS_A_SPAN ? span_count * WORDS_A_SPAN
-                                                                    : MAX_CACHED_FLOATS;
+    assert(span_count <= MAX_CACHED_SPANS);
+    size_t capacity =
+        span_count * WORDS_A_SPAN < MOST_WORDS ? span_count * WORDS_A_SPAN : MOST_WORDS;
     struct spacing_cache *cache =
         tm_allocate(allocator, 1, sizeof *cache + capacity * sizeof *cache->words);
     if (cache)
@@ -19,7 +20,7 @@ void tm_spacing_cache_clear(struct spacing_cache *cache) {
     if (!cache)
         return;
     atomic_init(&cache->used, 0);
-    memset((void *)cache->slots, 0, sizeof cache->slots);
+    memset(cache->places, 0, sizeof cache->places);
 }
 
 /* Arrays are copied a line of the cache at a time. */
@@ -40,25 +41,21 @@ void tm_spacing_cache_add(struct spacing_cache *cache, size_t span, const struct
     if (first + size > cache->capacity)
         return;
     uint32_t *to = cache->words + first;
-    to[0] = (uint32_t)span;
-    to[1] = spacing->count;
-    memcpy(&to[2], &spacing->steps, sizeof *to);
+    to[0] = spacing->count;
+    memcpy(&to[1], &spacing->steps, sizeof *to);
     copy_array(to + HEAD_WORDS, spacing->starts, words);
     copy_array(to + HEAD_WORDS + words, spacing->steps_before, words);
     copy_array(to + HEAD_WORDS + 2 * words, spacing->strides, words);
-    atomic_store_explicit(&cache->slots[span % CACHE_SLOTS], (uint16_t)(first + 1),
-                          memory_order_relaxed);
+    cache->places[span] = (uint16_t)(first + 1);
 }
 
 bool tm_spacing_cache_find(const struct spacing_cache *cache, size_t span,
                            struct spacing *spacing) {
-    uint16_t slot =
-        cache ? atomic_load_explicit(&cache->slots[span % CACHE_SLOTS], memory_order_relaxed) : 0;
-    if (!slot || cache->words[slot - 1] != span)
+    if (!cache || !cache->places[span])
         return false;
-    const uint32_t *from = cache->words + slot - 1;
-    uint32_t words = array_words(spacing->count = from[1]);
-    memcpy(&spacing->steps, &from[2], sizeof *from);
+    const uint32_t *from = cache->words + cache->places[span] - 1;
+    uint32_t words = array_words(spacing->count = from[0]);
+    memcpy(&spacing->steps, &from[1], sizeof *from);
     copy_array(spacing->starts, from + HEAD_WORDS, words);
     copy_array(spacing->steps_before, from + HEAD_WORDS + words, words);
     copy_array(spacing->strides, from + HEAD_WORDS + 2 * words, words);

@@ -1,7 +1,8 @@
 /* The spacing of an uneven span, which kernel/spacing.h finds.
  *
  * A mesh does not keep spacings, as they would take more memory than all else of their spans. But
- * an update needs each one twice or more, to plan and to sweep, so a large one has a cache. */
+ * an update needs each one twice or more, to plan and to sweep, so that of a whole short path has a
+ * cache. */
 #ifndef CORE_SPAN_SPACING_H
 #define CORE_SPAN_SPACING_H
 
@@ -20,14 +21,14 @@ struct spacing {
     float steps; /* in all */
 };
 
-enum { CACHE_SLOTS = 512, MAX_CACHED_FLOATS = 15000 };
+enum { MAX_CACHED_SPANS = 512 };
 
 /* Threads may add to it at once, and read it when all have done. It takes spacings until it is
- * full, each as its span, count and steps, and then its three arrays. */
+ * full, each as its count and steps, and then its three arrays. */
 struct spacing_cache {
     _Atomic uint32_t used;
     uint32_t capacity;
-    _Atomic uint16_t slots[CACHE_SLOTS]; /* by a span's low bits: 1 + where it may be, or 0 */
+    uint16_t places[MAX_CACHED_SPANS]; /* for each span, 1 + where it is, or 0 */
     uint32_t words[];
 };
 

@@ -22,22 +22,28 @@ static void shape_loop(struct span_store *store, const struct points *points, si
         store->curves[i * store->capacity + span] = (float)(3 * leads[i]);
 }
 
-/* The 32-bit `words` count from the span `first`. Those of repeats become 0. */
-static void spread_words(void *words, size_t first, size_t end, const struct window *window) {
-    uint32_t packed[BLOCK_SPANS];
-    memcpy(packed, words, window->count * sizeof *packed);
-    memset(words, 0, (end - first) * sizeof *packed);
-    for (size_t i = 0; i < window->count; i++)
-        memcpy((char *)words + (window->spans[WINDOW_BODY + i] - first) * sizeof *packed,
-               &packed[i], sizeof *packed);
+/* Moves 32-bit words from their places in the window's body to `places`. Those of repeats become 0.
+ */
+static void spread_words(void *words, size_t span_count, const uint8_t *places, size_t count) {
+    uint32_t packed[BLOCK_SPANS], spread[BLOCK_SPANS];
+    memcpy(packed, words, count * sizeof *packed);
+    memset(spread, 0, span_count * sizeof *spread);
+    for (size_t i = 0; i < count; i++)
+        spread[places[i]] = packed[i];
+    memcpy(words, spread, span_count * sizeof *spread);
 }
 
 void tm_store_spread(struct span_store *store, size_t first, size_t end,
                      const struct window *window, uint32_t *flags, float *setbacks) {
-    for (size_t i = 0; i < CURVE_VALUES + EASED_VALUES; i++)
-        spread_words(store->curves + i * store->capacity + first, first, end, window);
-    spread_words(flags, first, end, window);
-    spread_words(setbacks, first, end, window);
+    uint8_t places[BLOCK_SPANS];
+    size_t count = window->count,
+           rows = CURVE_VALUES + (store->curve == TRK_CURVE_SMOOTH ? EASED_VALUES : 0);
+    for (size_t i = 0; i < count; i++)
+        places[i] = (uint8_t)(window->spans[WINDOW_BODY + i] - first);
+    for (size_t i = 0; i < rows; i++)
+        spread_words(store->curves + i * store->capacity + first, end - first, places, count);
+    spread_words(flags, end - first, places, count);
+    spread_words(setbacks, end - first, places, count);
 
     const struct points points = store_points(store);
     const uint32_t *live = window->spans + WINDOW_BODY, *last = live + window->count;

@@ -40,7 +40,7 @@ static void set_easing(float terms[4], struct easing value, double t, double sca
 
 /* Fitted to the rest of the span. The kernel sums v in another way where a span is not gentle. */
 static void set_v_terms(float terms[4], const struct span *span, double t) {
-    double rest = 1 - t, sums[4] = {0}, scale = 1;
+    double rest = 1 - t, per_rest = 1 / rest, sums[4] = {0}, scale = 1;
     for (int k = 0; k < GAUSS_POINTS; k++) {
         double speed = v3_length(span_velocity(span, t + rest * gauss_nodes[k]));
         for (int i = 0; i < 4; i++)
@@ -48,7 +48,7 @@ static void set_v_terms(float terms[4], const struct span *span, double t) {
     }
     for (int i = 0; i < 4; i++) {
         terms[i] = (float)(sums[i] * scale);
-        scale = rest > 0 ? scale / rest : 0;
+        scale *= per_rest;
     }
 }
 

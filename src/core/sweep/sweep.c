@@ -125,9 +125,10 @@ static void sweep_part(struct sweeper *sweeper, const struct spaced_span *loaded
         sweeper->lead = along;
         sweeper->distance = -along;
     }
-    struct span_part part = {.first_section = sweeper->section,
-                             .end_section = sweeper->section + count,
-                             .first_step = step};
+    struct span_part part;
+    part.first_section = sweeper->section;
+    part.end_section = sweeper->section + count;
+    part.first_step = step;
     tm_make_part(&part, loaded, t, sections);
     part.run[RUN_V] = (float)(sweeper->distance + along);
     part.run[RUN_PARAMETER] = (float)(number + t);
@@ -185,6 +186,9 @@ static void sweep_chunk(struct sweeper *sweeper, uint32_t first_step) {
     size_t end = sweeper->end_span;
     bool next_is_small =
         end < store->count && store->steps[end] && !(store->flags[end] & SPAN_LARGE);
+    /* The last section may be of a span further on, past repeats or a loop's seam. */
+    sections->with_tangents =
+        !next_is_small || store_find(store, sweeper->first_span, end + 1, FINISHED_BY_HAND) <= end;
     for (size_t index = sweeper->first_span; index < end;) {
         uint32_t number = (uint32_t)(index - sweeper->first_span), skip = number ? 0 : first_step;
         size_t most = end - index < BLOCK_SPANS ? end - index : BLOCK_SPANS;

@@ -100,7 +100,7 @@ static void take_transported(const trk_mesh *mesh, const trk_path *path, struct 
 
 /* A knot shapes the two spans that it joins and, by their automatic handles, some on each side.
  * Where those end in a corner, their direction there may change too. And with adaptive steps, the
- * span after them all may gain or lose a twin section. */
+ * span after all these and their frames may gain or lose a twin section. */
 static struct range reshaped_by(const trk_mesh *mesh, const trk_path *path, struct edit edit) {
     const struct span_store *spans = &mesh->spans;
     struct range range = {(ptrdiff_t)edit.first, (ptrdiff_t)(edit.first + edit.old_count),
@@ -112,9 +112,11 @@ static struct range reshaped_by(const trk_mesh *mesh, const trk_path *path, stru
             take_next(spans, &range, forwards);
         if (ends_in_corner(spans, range, forwards))
             take_next(spans, &range, forwards);
-        if (forwards && !mesh->settings.subdivisions)
-            take_next(spans, &range, forwards);
         take_transported(mesh, path, &range, forwards);
+    }
+    if (!mesh->settings.subdivisions) {
+        take_next(spans, &range, true);
+        take_transported(mesh, path, &range, true);
     }
     return range;
 }

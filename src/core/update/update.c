@@ -43,6 +43,7 @@ bool trk_mesh_update_and_emit(trk_mesh *mesh, const trk_target *target, trk_erro
     update.spacings = NULL;
     tm_update_find_ranges(&update);
     if (update.whole && !mesh->settings.subdivisions &&
+        update.path->knot_count <= MAX_CACHED_SPANS &&
         !(update.spacings = tm_spacing_cache_create(mesh_allocator(mesh), update.path->knot_count)))
         return fail_memory(error);
     bool done = run_update(&update, target, error);
