@@ -27,9 +27,9 @@ struct prober {
 };
 
 struct probe {
-    wide steps[PROBE_VECTORS];
-    wide bend_steps[PROBE_VECTORS]; /* without the twist */
-    uint32_t blind;                 /* a bit for each interval that needs a closer look */
+    alignas(CACHE_LINE) float steps[PROBE_SECTIONS];
+    float bend_steps[PROBE_SECTIONS]; /* without the twist */
+    uint32_t blind;                   /* a bit for each interval that needs a closer look */
 };
 
 struct probed {
@@ -147,8 +147,8 @@ INLINE uint32_t blind_lanes(const struct probed *at, const struct probed *next, 
 }
 
 /* With n steps in an interval, the error is bend / n² + twist / n. */
-INLINE struct probe probe_part(const struct prober *prober, float t, float dt,
-                               enum frame_kind kind) {
+INLINE void probe_part(struct probe *probe, const struct prober *prober, float t, float dt,
+                       enum frame_kind kind) {
     struct probed at[PROBE_VECTORS];
     wide3 left[PROBE_VECTORS], right[PROBE_VECTORS];
     wide sags[PROBE_VECTORS], twists[PROBE_VECTORS];
@@ -169,7 +169,7 @@ INLINE struct probe probe_part(const struct prober *prober, float t, float dt,
         wide3 normal = w3_add(at[i].normal, w3_next(at[i].normal, at[AFTER(i)].normal));
         twists[i] = w3_dot(swing, normal);
     }
-    struct probe probe = {.blind = 0};
+    uint32_t blind = 0;
     float per_error = 1 / prober->error;
     for (int i = 0; i < PROBE_VECTORS; i++) {
         wide number = wide_lane_numbers() + (float)(i * LANES), twist = {0}, roll = {0};
@@ -177,20 +177,19 @@ INLINE struct probe probe_part(const struct prober *prober, float t, float dt,
         wide least = wide_max(wide_max(at[i].speed, wide_next(at[i].speed, at[AFTER(i)].speed)) *
                                   (dt / prober->extent),
                               wide_all(LEAST_STEPS));
-        probe.steps[i] = probe.bend_steps[i] = wide_max(wide_sqrt_estimate(bend), least);
+        wide steps = wide_max(wide_sqrt_estimate(bend), least);
+        wide_store(probe->bend_steps + i * LANES, steps);
         if (kind != FLAT_FRAMES) {
             roll = wide_abs(wide_next(at[i].roll, at[AFTER(i)].roll) - at[i].roll);
             twist = wide_max(0.5f * greater_twist(twists, i, number),
                              wide_keep(roll > FAST_ROLL, roll * at[i].width)) *
                     (0.125f * per_error);
-            probe.steps[i] =
-                wide_max(twist + wide_sqrt_estimate(wide_fma(twist, twist, bend)), least);
+            steps = wide_max(twist + wide_sqrt_estimate(wide_fma(twist, twist, bend)), least);
         }
-        probe.blind |= blind_lanes(&at[i], &at[AFTER(i)], roll, dt, prober->error, kind)
-                       << (i * LANES);
+        wide_store(probe->steps + i * LANES, steps);
+        blind |= blind_lanes(&at[i], &at[AFTER(i)], roll, dt, prober->error, kind) << (i * LANES);
     }
-    probe.blind &= (1U << PROBE_INTERVALS) - 1;
-    return probe;
+    probe->blind = blind & ((1U << PROBE_INTERVALS) - 1);
 }
 
 #undef BEFORE

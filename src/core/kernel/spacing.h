@@ -18,19 +18,20 @@
 enum { MOST_BLIND_INTERVALS = 5 }; /* that one closer probe takes */
 
 /* The most steps that a span may take. */
-INLINE float tangle_limit(const struct span_store *store, size_t span, uint32_t flags,
-                          const struct step_rule *rule) {
-    if (!(flags & SPAN_TANGLED))
+INLINE float tangle_limit(const struct prober *prober, const struct step_rule *rule) {
+    if (!(prober->run.flags & SPAN_TANGLED))
         return TRK_MAX_VERTICES;
-    double width = greater(store_width(store, span), store_width(store, span + 1));
+    double width = greater(store_width(prober->store, prober->span),
+                           store_width(prober->store, prober->span + 1));
     return TANGLE_STEPS *
            (width > rule->tangle_width ? sqrtf((float)(width / rule->tangle_width)) : 1);
 }
 
-INLINE float sum_of_steps(const wide steps[PROBE_VECTORS]) {
+INLINE float sum_of_steps(const float *steps) {
     wide sum = {0};
     for (int i = 0; i < PROBE_VECTORS; i++)
-        sum += wide_keep(wide_lane_numbers() < (float)(PROBE_INTERVALS - i * LANES), steps[i]);
+        sum += wide_keep(wide_lane_numbers() < (float)(PROBE_INTERVALS - i * LANES),
+                         wide_load(steps + i * LANES));
     return wide_running_sum(sum)[LANES - 1];
 }
 
@@ -52,61 +53,60 @@ INLINE void add_intervals(struct spacing *spacing, const float *steps, uint32_t 
     spacing->steps = before[0];
 }
 
-static void space_part(const struct prober *prober, struct spacing *spacing, float t, float dt,
-                       uint32_t room);
+NOT_INLINE void take_probe(struct probe *probe, const struct prober *prober, float t, float dt) {
+    WITH_FRAME_KIND(prober->run.flags, probe_part, probe, prober, t, dt);
+}
 
-/* `room` is how many intervals the part may bring the spacing to. */
-NOT_INLINE void space_blind_part(const struct prober *prober, struct spacing *spacing,
-                                 const float *steps, uint32_t blind, float t, float dt,
-                                 uint32_t room) {
+/* Adds a probe's intervals, or closer ones. `room` is how many the spacing may then have. */
+static void space_blind_part(const struct prober *prober, const struct probe *probe,
+                             struct spacing *spacing, float t, float dt, uint32_t room) {
+    uint32_t blind = dt < LEAST_INTERVAL ? 0 : probe->blind;
     for (uint32_t first = 0, count; first < PROBE_INTERVALS; first += count) {
         bool closer = blind >> first & 1;
         count =
             (uint32_t)__builtin_ctz(((closer ? ~blind : blind) | 1U << PROBE_INTERVALS) >> first);
         count = closer && count > MOST_BLIND_INTERVALS ? MOST_BLIND_INTERVALS : count;
         uint32_t own_room = room - (PROBE_INTERVALS - first - count);
-        float start = t + (float)first * dt;
-        if (closer && spacing->count + PROBE_INTERVALS <= own_room)
-            space_part(prober, spacing, start, dt * (float)count / PROBE_INTERVALS, own_room);
-        else
-            add_intervals(spacing, steps + first, count, start, dt);
+        float start = t + (float)first * dt, closer_dt = dt * (float)count / PROBE_INTERVALS;
+        if (!closer || spacing->count + PROBE_INTERVALS > own_room) {
+            add_intervals(spacing, probe->steps + first, count, start, dt);
+            continue;
+        }
+        struct probe part;
+        take_probe(&part, prober, start, closer_dt);
+        space_blind_part(prober, &part, spacing, start, closer_dt, own_room);
     }
 }
 
-INLINE void space_part_as(const struct prober *prober, struct spacing *spacing, float t, float dt,
-                          uint32_t room, float most_steps, enum frame_kind kind) {
-    struct probe probe = probe_part(prober, t, dt, kind);
-    bool gives_way = most_steps < TRK_MAX_VERTICES && sum_of_steps(probe.steps) > most_steps;
-    alignas(CACHE_LINE) float steps[2 * PROBE_SECTIONS];
-    for (int i = 0; i < PROBE_VECTORS; i++)
-        wide_store(steps + i * LANES, gives_way ? probe.bend_steps[i] : probe.steps[i]);
-    if (!probe.blind || gives_way || dt < LEAST_INTERVAL)
-        add_intervals(spacing, steps, PROBE_INTERVALS, t, dt);
-    else
-        space_blind_part(prober, spacing, steps, probe.blind, t, dt, room);
+/* `run` is the span's, whose lengths are `scale` times those in metres. */
+INLINE struct prober prober_for(struct run_lanes run, double scale, const struct span_store *store,
+                                size_t span, const struct step_rule *rule) {
+    return (struct prober){run, store, span, (float)(rule->max_error * scale),
+                           (float)(rule->extent * scale)};
 }
 
-NOT_INLINE void space_part_within(const struct prober *prober, struct spacing *spacing, float t,
-                                  float dt, uint32_t room, float most_steps) {
-    WITH_FRAME_KIND(prober->run.flags, space_part_as, prober, spacing, t, dt, room, most_steps);
+INLINE void probe_span(struct probe *probe, const struct prober *prober) {
+    take_probe(probe, prober, 0, 1.0f / PROBE_INTERVALS);
 }
 
-static void space_part(const struct prober *prober, struct spacing *spacing, float t, float dt,
-                       uint32_t room) {
-    space_part_within(prober, spacing, t, dt, room, TRK_MAX_VERTICES);
-}
-
-/* `run` is the span's, whose lengths are `scale` times those in metres. Returns its tangle_limit.
- */
-INLINE float space_run(struct spacing *spacing, struct run_lanes run, double scale,
-                       const struct span_store *store, size_t span, const struct step_rule *rule) {
-    const struct prober prober = {run, store, span, (float)(rule->max_error * scale),
-                                  (float)(rule->extent * scale)};
-    float most_steps = tangle_limit(store, span, run.flags, rule);
+/* Goes on from probe_span. */
+INLINE void space_probed(struct spacing *spacing, const struct prober *prober,
+                         const struct probe *probe, float most_steps) {
+    bool gives_way = most_steps < TRK_MAX_VERTICES && sum_of_steps(probe->steps) > most_steps;
     spacing->count = 0;
     spacing->steps = 0;
-    space_part_within(&prober, spacing, 0, 1.0f / PROBE_INTERVALS, MAX_INTERVALS, most_steps);
-    return most_steps;
+    if (probe->blind && !gives_way)
+        space_blind_part(prober, probe, spacing, 0, 1.0f / PROBE_INTERVALS, MAX_INTERVALS);
+    else
+        add_intervals(spacing, gives_way ? probe->bend_steps : probe->steps, PROBE_INTERVALS, 0,
+                      1.0f / PROBE_INTERVALS);
+}
+
+NOT_INLINE void space_run(struct spacing *spacing, const struct prober *prober,
+                          const struct step_rule *rule) {
+    struct probe probe;
+    probe_span(&probe, prober);
+    space_probed(spacing, prober, &probe, tangle_limit(prober, rule));
 }
 
 /* Leaves the curves of the spans from `index` as runs in metres, with a stride of LANES. */
@@ -123,7 +123,9 @@ static void space_span(const struct span_store *store, size_t span, const struct
     if (tm_spacing_cache_find(rule->spacings, span, spacing))
         return;
     make_probe_runs(fields, store, span, store->flags[span]);
-    space_run(spacing, one_run(fields, LANES, store->flags[span]), 1, store, span, rule);
+    const struct prober prober =
+        prober_for(one_run(fields, LANES, store->flags[span]), 1, store, span, rule);
+    space_run(spacing, &prober, rule);
 }
 
 /* How many even steps would do. */

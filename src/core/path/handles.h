@@ -79,11 +79,16 @@ static inline struct chord chord_of(trk_vec3 vector) {
 
 /* The nearest span beside `span` whose chord has a length, or NO_SPAN. */
 static inline size_t span_beside(const struct points *points, size_t span, bool forwards) {
-    size_t last = points->count - 1;
-    for (size_t left = points->closed ? last + 1 : forwards ? last - span : span; left--;) {
-        span = forwards ? (span == last ? 0 : span + 1) : (span ? span - 1 : last);
-        if (!is_repeat(chord_vector(points, span)))
-            return span;
+    size_t last = points->count - 1, left = points->closed ? last + 1 : span;
+    if (forwards && !points->closed)
+        left = span < last ? last - span - 1 : 0;
+    size_t knot = forwards ? end_of_span(points, span) : span;
+    for (trk_vec3 from = point_at(points, knot), to; left--; from = to) {
+        size_t next = forwards ? (knot == last ? 0 : knot + 1) : (knot ? knot - 1 : last);
+        to = point_at(points, next);
+        if (!is_repeat(v3_sub(to, from)))
+            return forwards ? knot : next;
+        knot = next;
     }
     return NO_SPAN;
 }

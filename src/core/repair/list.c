@@ -26,16 +26,18 @@ void tm_place_fold(struct fold *fold) {
 
 /* Completes a fold whose start is set. Returns false if it is too long to mend. */
 static bool measure_fold(struct fold *fold, bool stalls) {
-    struct cursor *end = &fold->ends[1];
-    *end = fold->ends[0];
-    for (int steps = 0; prepare_step(fold->mesh->tree, end, true); steps++, end->section++) {
-        if (!is_marked(end->chunk, stalls, fold->edge, end->section))
-            break;
-        if (steps == MAX_BRANCH_STEPS)
+    struct cursor end = fold->ends[0];
+    for (uint32_t run = 1; run && prepare_step(fold->mesh->tree, &end, true); end.section += run) {
+        if (number_at(&end) - number_at(&fold->ends[0]) > MAX_BRANCH_STEPS)
             return false;
+        uint64_t bits =
+            end.chunk->folded ? marks_of(end.chunk, stalls, fold->edge, end.section / 64) : 0;
+        bits = ~(bits >> (end.section % 64));
+        run = bits ? (uint32_t)__builtin_ctzll(bits) : 64;
     }
+    fold->ends[1] = end;
     tm_place_fold(fold);
-    return is_within_reach(fold, end);
+    return is_within_reach(fold, &end);
 }
 
 struct lister {

@@ -160,6 +160,12 @@ static bool is_upright(const struct fold *fold) {
     return tm_span_frame(&span, fold->t).normal.z > 0;
 }
 
+/* A steep tangle is noise in the height, where a trim seldom has a sound fan. */
+static bool is_noise(const struct fold *fold) {
+    const uint32_t both = SPAN_TANGLED | SPAN_STEEP;
+    return (fold->mesh->spans->flags[fold->span] & both) == both;
+}
+
 /* So coarse that adding a section's number to it is exact. */
 static double coarse_share(double share) {
     return nearest_whole(share * 0x1p20) * 0x1p-20;
@@ -169,7 +175,7 @@ bool tm_find_trim(const struct fold *fold, struct mend *trim) {
     const struct tree *tree = fold->mesh->tree;
     int32_t length = number_at(&fold->ends[1]) - number_at(&fold->ends[0]);
     struct crossing crossing;
-    if (!is_unfolded(tree, fold->ends[0], fold->edge ^ 1, true, length) ||
+    if (is_noise(fold) || !is_unfolded(tree, fold->ends[0], fold->edge ^ 1, true, length) ||
         !find_crossing(fold, is_upright(fold) == (fold->edge % 2 == 0) ? 1 : -1, &crossing))
         return false;
 

@@ -45,8 +45,18 @@ struct swept_span {
 /* At a cusp, a handle of no length, or a vertical tangent under a fixed frame. */
 static void redo_unsure(const struct sweeper *sweeper, struct swept_span swept) {
     struct sections *sections = sweeper->sections;
+    const struct span_store *store = sweeper->store;
+    /* No span's reach is over twelve times its length. In plan, a glance then spares nearly all. */
+    float most =
+        (float)(UNSURE * 12 * store_values(store, VALUE_LENGTH)[swept.index] / sections->step);
+    const float *x = sections->tangents, *y = x + PLANE_FLOATS;
+    uint32_t slow = store->flags[swept.index] & SPAN_OWN_FRAME;
+    for (uint32_t i = swept.first; i < swept.end; i++)
+        slow |= x[i] * x[i] + y[i] * y[i] < most * most;
+    if (!slow)
+        return;
     struct span span;
-    tm_store_load_span(sweeper->store, swept.index, &span);
+    tm_store_load_span(store, swept.index, &span);
     double least = UNSURE * span.reach / sections->step;
     for (uint32_t i = swept.first; i < swept.end; i++) {
         trk_vec3 across = v3_cross(span.axis, planes_get(sections->tangents, i));

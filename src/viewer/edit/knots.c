@@ -11,7 +11,8 @@
 static const double NEW_PATH_WIDTH = 10;
 static const double SMOOTH_COSINE = 0.9999; /* handles within about a degree of a line */
 static const double MIN_SPLIT = 1e-3;       /* of a span, so that no knot lands on another */
-static const double MIN_BEND = 1e-6;        /* 1/m: anything less has no inside */
+static const double SETTLING = 2e-3; /* of a handle: a smooth curve may move so far unpinned */
+static const double MIN_BEND = 1e-6; /* 1/m: anything less has no inside */
 
 static trk_knot resolve(const editor *ed, size_t path, size_t knot) {
     return trk_path_resolve_knot(trk_track_path(ed->model.track, path), knot);
@@ -156,6 +157,37 @@ trk_knot editor_pinned_knot(const editor *ed, size_t path, size_t index) {
     return knot;
 }
 
+knots_beside editor_note_beside(const editor *ed, size_t path, size_t index, bool after) {
+    trk_path_desc desc = model_path(&ed->model, path);
+    knots_beside beside = {.after = after};
+    while (desc.curve == TRK_CURVE_SMOOTH && beside.count < COUNT_OF(beside.pinned) &&
+           (index = neighbour(&desc, index, after)) != NO_KNOT)
+        beside.pinned[beside.count++] = editor_pinned_knot(ed, path, index);
+    return beside;
+}
+
+static bool has_moved(trk_vec3 handle, trk_vec3 old) {
+    return v3_length(old) > 0 && v3_distance(handle, old) > SETTLING * v3_length(old);
+}
+
+bool editor_keep_beside(editor *ed, size_t path, size_t index, const knots_beside *beside,
+                        trk_error *error) {
+    for (size_t i = 0; i < beside->count; i++) {
+        trk_path_desc desc = model_path(&ed->model, path);
+        index = neighbour(&desc, index, beside->after);
+        if (index == NO_KNOT ||
+            v3_distance(desc.knots[index].position, beside->pinned[i].position) > 0)
+            break;
+        const trk_knot *old = &beside->pinned[i];
+        trk_knot now = resolve(ed, path, index);
+        if (!(now.flags & BOTH_HANDLES) &&
+            (has_moved(now.in, old->in) || has_moved(now.out, old->out)) &&
+            !editor_splice(ed, &(knot_splice){{path, index, 1}, old, 1, NULL}, 1, error))
+            return false;
+    }
+    return true;
+}
+
 enum { NEIGHBOUR_COUNT = 4 };
 
 /* Automatic handles follow the neighbouring knots, so those beside a new knot are pinned, with the
@@ -207,8 +239,15 @@ bool editor_insert_knot(editor *ed, size_t path, double s, trk_error *error) {
         count = NEIGHBOUR_COUNT;
     }
     splices[count++] = (knot_splice){{path, place.span + 1, 0}, &knot, 1, NULL};
+    const knots_beside before = editor_note_beside(ed, path, place.span, false);
+    const knots_beside after = editor_note_beside(ed, path, next, true);
     if (!editor_splice(ed, splices, count, error))
         return false;
+    if (!editor_keep_beside(ed, path, place.span, &before, error) ||
+        !editor_keep_beside(ed, path, next ? next + 1 : 0, &after, error)) {
+        editor_cancel_step(ed, NULL);
+        return false;
+    }
     editor_select(ed, path, place.span + 1);
     return true;
 }

@@ -18,6 +18,19 @@ trk_vec3 editor_part(const editor *ed, knot_part part);
 /* A knot with the handles that shape the track written down, so that its neighbours can change. */
 trk_knot editor_pinned_knot(const editor *ed, size_t path, size_t index);
 
+/* A knot of a smooth curve also depends on those beyond a pinned one. So a change that is to keep
+ * the shape notes the knots on one side of the last that it pins, and afterwards pins any of them
+ * that have moved. `index` is that last knot, before and after the change. */
+typedef struct knots_beside {
+    trk_knot pinned[4];
+    size_t count;
+    bool after;
+} knots_beside;
+
+knots_beside editor_note_beside(const editor *ed, size_t path, size_t index, bool after);
+bool editor_keep_beside(editor *ed, size_t path, size_t index, const knots_beside *beside,
+                        trk_error *error);
+
 /* The centre line at a knot, and the knot nearest to `s`: NaN and NO_KNOT on a path of no length.
  */
 trk_sample editor_sample_knot(const editor *ed, size_t path, size_t knot);
