@@ -63,7 +63,7 @@ static void repeated_points_change_nothing(void **state) {
     (void)state;
     const double repeated[][2] = {{0, 0}, {0, 0}, {5, 0}, {5, 0}, {5, 0}, {10, 4}, {10, 4}};
     const double plain[][2] = {{0, 0}, {5, 0}, {10, 4}};
-    for (trk_curve curve = 0; curve <= TRK_CURVE_POLYLINE; curve++) {
+    for (trk_curve curve = 0; curve <= TRK_CURVE_SMOOTH; curve++) {
         EACH_SUBDIVISION(desc) {
             struct track a = track_in_plan(repeated, COUNT_OF(repeated), 2, curve, desc);
             struct track b = track_in_plan(plain, COUNT_OF(plain), 2, curve, desc);
@@ -76,6 +76,23 @@ static void repeated_points_change_nothing(void **state) {
     struct track track = track_in_plan(straight, 5, 2, TRK_CURVE_SPLINE, (trk_mesh_desc){0});
     assert_near(area_of(&track), 20, 1e-9);
     track_free(&track);
+}
+
+/* If each block of it were to look for its ends, this would take minutes. */
+static void a_stop_of_a_million_repeats_changes_nothing(void **state) {
+    (void)state;
+    enum { COUNT = 1000000 };
+    trk_knot *knots = calloc(COUNT, sizeof *knots);
+    require(knots);
+    for (size_t i = 0; i < COUNT; i++)
+        knots[i] = knot_at(!i ? 0 : i + 1 < COUNT ? 5 : 10, 0, 0, 2);
+    struct track track =
+        track_make((trk_path_desc){.knots = knots, .knot_count = COUNT, .curve = TRK_CURVE_SMOOTH},
+                   (trk_mesh_desc){0});
+    assert_int_equal(track.surface.info.section_count, 3);
+    assert_near(area_of(&track), 20, 1e-9);
+    track_free(&track);
+    free(knots);
 }
 
 static void uneven_points_do_not_overshoot_and_v_is_the_distance(void **state) {
@@ -338,6 +355,7 @@ int main(void) {
         cmocka_unit_test(handles_of_no_length_give_a_rectangle),
         cmocka_unit_test(handles_make_a_loop_from_one_point),
         cmocka_unit_test(repeated_points_change_nothing),
+        cmocka_unit_test(a_stop_of_a_million_repeats_changes_nothing),
         cmocka_unit_test(uneven_points_do_not_overshoot_and_v_is_the_distance),
         cmocka_unit_test(monotone_heights_stay_between_their_knots),
         cmocka_unit_test(two_knots_take_under_four_kilobytes),

@@ -31,7 +31,7 @@ struct planner {
     struct span_store *store;
     const struct step_rule *rule;
     size_t first, count; /* of the block */
-    uint32_t flags; /* of those that spare work if they are absent, the ones that it may have */
+    uint32_t flags; /* that its spans may have, of SPAN_TILTED, _BANKED, _EASED and _OWN_FRAME */
 };
 
 INLINE void store_lengths(struct span_store *store, size_t index, size_t count, wide excess,
@@ -102,21 +102,11 @@ NOT_INLINE void probe_spans(const struct planner *planner, size_t index, uint32_
     struct span_store *store = planner->store;
     alignas(CACHE_LINE) float fields[RUN_FIELDS * LANES];
     make_probe_runs(fields, store, index, planner->flags);
-    struct prober probers[LANES];
-    struct probe probes[LANES];
-    size_t count = 0;
-    /* All first, as the processor can overlap probes while nothing waits on them. */
-    for (; lanes; lanes &= lanes - 1, count++) {
+    for (; lanes; lanes &= lanes - 1) {
         size_t lane = (size_t)__builtin_ctz(lanes), span = index + lane;
-        probers[count] = prober_for(one_run(fields + lane, LANES, store->flags[span]), 1, store,
-                                    span, planner->rule);
-        probe_span(&probes[count], &probers[count]);
-    }
-    for (size_t i = 0; i < count; i++) {
-        size_t span = probers[i].span;
         struct spacing spacing;
-        float most = tangle_limit(&probers[i], planner->rule);
-        space_probed(&spacing, &probers[i], &probes[i], most);
+        float most = space_run(&spacing, one_run(fields + lane, LANES, store->flags[span]), 1,
+                               store, span, planner->rule);
         float steps = (float)STEP_SAFETY * spacing.steps;
         float even = (float)STEP_SAFETY * even_steps(&spacing);
         bool uneven = even > EVEN_SHARE * steps + EVEN_EXTRA || even >= most;

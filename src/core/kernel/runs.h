@@ -148,10 +148,8 @@ NOT_INLINE void place_block(struct places *places, const struct runs *runs, doub
         }
         struct spacing spacing;
         if (flags & SPAN_UNEVEN) {
-            if (!tm_spacing_cache_find(rule->spacings, span, &spacing)) {
-                const struct prober prober = prober_for(job.run, 1 / step, store, span, rule);
-                space_run(&spacing, &prober, rule);
-            }
+            if (!tm_spacing_cache_find(rule->spacings, span, &spacing))
+                space_run(&spacing, job.run, 1 / step, store, span, rule);
             job.spacing = &spacing;
         }
         if (flags & SPAN_TILTED)

@@ -76,7 +76,7 @@ INLINE bool take_distinct_chords(struct window *window, const struct span_store 
         return false;
     window->count = (end < to ? end : to) - first;
     const struct points points = store_points(store);
-    tm_window_complete(window, &points, from + shift, to + shift);
+    tm_window_complete(window, &points, from + shift, to + shift, first);
     return true;
 }
 
@@ -234,12 +234,17 @@ NOT_INLINE void shape_block(struct shaped *shaped, struct span_store *store, siz
     bool distinct = take_distinct_chords(&window, store, first, end);
     if (!distinct)
         tm_window_gather(&window, &points, first, end);
-    bool flat = is_flat_window(&window);
-    shaped->any = flat && (distinct || !store->handles) ? 0 : SPAN_TILTED;
-    if (window.count && flat)
+    /* Loops between repeats may climb. A block of repeats alone looks no further, or a long stop
+     * would be walked again for each block of it. */
+    shaped->any = !distinct && store->handles ? SPAN_TILTED : 0;
+    if (!distinct && window.count)
+        tm_window_complete(&window, &points, WINDOW_BODY, WINDOW_BODY + window.count, first);
+    if (window.count && is_flat_window(&window)) {
         shape_body(shaped, store, first, &window, true);
-    else if (window.count)
+    } else if (window.count) {
+        shaped->any = SPAN_TILTED;
         shape_body(shaped, store, first, &window, false);
+    }
     if (!distinct || window.count < end - first)
         tm_store_spread(store, first, end, &window, shaped->flags, shaped->setbacks);
 }

@@ -78,35 +78,23 @@ static void space_blind_part(const struct prober *prober, const struct probe *pr
     }
 }
 
-/* `run` is the span's, whose lengths are `scale` times those in metres. */
-INLINE struct prober prober_for(struct run_lanes run, double scale, const struct span_store *store,
-                                size_t span, const struct step_rule *rule) {
-    return (struct prober){run, store, span, (float)(rule->max_error * scale),
-                           (float)(rule->extent * scale)};
-}
-
-INLINE void probe_span(struct probe *probe, const struct prober *prober) {
-    take_probe(probe, prober, 0, 1.0f / PROBE_INTERVALS);
-}
-
-/* Goes on from probe_span. */
-INLINE void space_probed(struct spacing *spacing, const struct prober *prober,
-                         const struct probe *probe, float most_steps) {
-    bool gives_way = most_steps < TRK_MAX_VERTICES && sum_of_steps(probe->steps) > most_steps;
+/* `run` is the span's, whose lengths are `scale` times those in metres. Returns its tangle_limit.
+ */
+INLINE float space_run(struct spacing *spacing, struct run_lanes run, double scale,
+                       const struct span_store *store, size_t span, const struct step_rule *rule) {
+    const struct prober prober = {run, store, span, (float)(rule->max_error * scale),
+                                  (float)(rule->extent * scale)};
+    const float dt = 1.0f / PROBE_INTERVALS, most_steps = tangle_limit(&prober, rule);
+    struct probe probe;
+    take_probe(&probe, &prober, 0, dt);
+    bool gives_way = run.flags & SPAN_TANGLED && sum_of_steps(probe.steps) > most_steps;
     spacing->count = 0;
     spacing->steps = 0;
-    if (probe->blind && !gives_way)
-        space_blind_part(prober, probe, spacing, 0, 1.0f / PROBE_INTERVALS, MAX_INTERVALS);
+    if (probe.blind && !gives_way)
+        space_blind_part(&prober, &probe, spacing, 0, dt, MAX_INTERVALS);
     else
-        add_intervals(spacing, gives_way ? probe->bend_steps : probe->steps, PROBE_INTERVALS, 0,
-                      1.0f / PROBE_INTERVALS);
-}
-
-NOT_INLINE void space_run(struct spacing *spacing, const struct prober *prober,
-                          const struct step_rule *rule) {
-    struct probe probe;
-    probe_span(&probe, prober);
-    space_probed(spacing, prober, &probe, tangle_limit(prober, rule));
+        add_intervals(spacing, gives_way ? probe.bend_steps : probe.steps, PROBE_INTERVALS, 0, dt);
+    return most_steps;
 }
 
 /* Leaves the curves of the spans from `index` as runs in metres, with a stride of LANES. */
@@ -123,9 +111,7 @@ static void space_span(const struct span_store *store, size_t span, const struct
     if (tm_spacing_cache_find(rule->spacings, span, spacing))
         return;
     make_probe_runs(fields, store, span, store->flags[span]);
-    const struct prober prober =
-        prober_for(one_run(fields, LANES, store->flags[span]), 1, store, span, rule);
-    space_run(spacing, &prober, rule);
+    space_run(spacing, one_run(fields, LANES, store->flags[span]), 1, store, span, rule);
 }
 
 /* How many even steps would do. */

@@ -35,6 +35,7 @@ trk_knot trk_path_resolve_knot(const trk_path *path, size_t index) {
     if (path->curve == TRK_CURVE_SMOOTH && !(knot.flags & BOTH_HANDLES)) {
         struct window window;
         tm_window_gather(&window, &points, index, index + 1);
+        tm_window_complete(&window, &points, WINDOW_BODY, WINDOW_BODY + window.count, index);
         tm_kernel_for(TRK_ISA_BEST)->shape(&window);
         knot.in = smooth_handle(&window, &points, false);
         knot.out = smooth_handle(&window, &points, true);

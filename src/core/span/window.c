@@ -74,9 +74,9 @@ static void set_flags(struct window *window, const struct points *points) {
 }
 
 void tm_window_complete(struct window *window, const struct points *points, size_t first,
-                        size_t end) {
-    extend(window, points, first, window->spans[first], false);
-    extend(window, points, end - 1, window->spans[end - 1], true);
+                        size_t end, size_t at) {
+    extend(window, points, first, first < end ? window->spans[first] : at, false);
+    extend(window, points, end - 1, first < end ? window->spans[end - 1] : at, true);
     set_flags(window, points);
 }
 
@@ -92,7 +92,4 @@ void tm_window_gather(struct window *window, const struct points *points, size_t
     for (size_t chord = WINDOW_BODY; chord < WINDOW_BODY + count; chord++)
         set_chord(window, &own, chord, window->spans[chord]);
     window->count = count;
-    extend(window, points, WINDOW_BODY, first, false);
-    extend(window, points, WINDOW_BODY + count - 1, end - 1, true);
-    set_flags(window, points);
 }

@@ -44,12 +44,12 @@ static inline size_t window_end(const struct window *window) {
     return WINDOW_BODY + window->count + WINDOW_MARGIN;
 }
 
-/* Makes the window whose body is of the spans in [first, end), which are BLOCK_SPANS at most. */
+/* Sets the body to the spans in [first, end), which are BLOCK_SPANS at most. */
 void tm_window_gather(struct window *window, const struct points *points, size_t first, size_t end);
 
 /* Completes a window that has its count, and the chords and spans in [first, end), among which is
- * all of its body. */
+ * all of its body. An empty body stands for the repeat `at`. */
 void tm_window_complete(struct window *window, const struct points *points, size_t first,
-                        size_t end);
+                        size_t end, size_t at);
 
 #endif
