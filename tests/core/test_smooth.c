@@ -201,7 +201,7 @@ static void widths_and_bank_have_no_kink_and_no_overshoot(void **state) {
     for (size_t i = 0; i + 1 < (COUNT_OF(knots) - 1) * SAMPLES; i++) {
         double way = shares[i / SAMPLES + 1] - shares[i / SAMPLES];
         trk_sample from = sample(&track, i), to = sample(&track, i + 1);
-        assert_true(way ? (to.bank - from.bank) * way > 0 : to.bank == from.bank);
+        assert_true(way != 0 ? (to.bank - from.bank) * way > 0 : to.bank == from.bank);
         assert_near(from.width_left, 4 + 2 * from.bank / (PI / 12), 1e-3);
     }
     track_free(&track);

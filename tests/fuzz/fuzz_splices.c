@@ -104,7 +104,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     uint8_t shape = next_byte(&input), options = next_byte(&input);
     input.unit = pow(10, next_byte(&input) % 8 - 3);
     trk_path_desc empty = {.closed = shape & 1,
-                           .curve = shape >> 1 & 1,
+                           .curve = shape & 64 ? TRK_CURVE_SMOOTH : shape >> 1 & 1,
                            .frame = (trk_frame)(shape / 4 % 3),
                            .heights = shape >> 7};
     trk_mesh_desc desc = {.subdivisions = (uint32_t)(options % 4 * options % 4 * 11 + options % 2),

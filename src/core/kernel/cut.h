@@ -21,22 +21,28 @@
 
 #include "core/kernel/folds.h"
 
+/* On a steep slope, a triangle that is cut to no area in plan stands upright, and rounding would
+ * tip half of those over. So there a tip stays a little ahead, by at most this share of its
+ * centre's lead. */
+#define MOST_MARGIN 0.05f
+
 /* How much of its way from the centre a tip can keep. */
 struct kept {
     wide share;
     uint32_t cut, pinched;
 };
 
-/* `towards` is a unit vector square to the base. */
+/* `towards` is a unit vector square to the base. A cut tip is left up to `margin` ahead of it. */
 INLINE void keep_ahead(struct kept *kept, wide3 towards, wide3 to_centre, wide3 to_tip, float slack,
-                       wide_int wanted) {
+                       float margin, wide_int wanted) {
     wide centre_lead = w3_dot(to_centre, towards), tip_lead = w3_dot(to_tip, towards);
-    wide_int behind = wanted & (tip_lead < -slack);
     kept->pinched |= wide_bits(wanted & (centre_lead < -slack));
-    kept->cut |= wide_bits(behind);
     centre_lead = wide_max(centre_lead, (wide){0});
-    kept->share = wide_select(behind, wide_min(centre_lead / (centre_lead - tip_lead), kept->share),
-                              kept->share);
+    wide lead = wide_min(MOST_MARGIN * centre_lead, wide_all(margin));
+    wide_int behind = wanted & (tip_lead < wide_select(lead < slack, wide_all(-slack), lead));
+    kept->cut |= wide_bits(behind);
+    wide share = (centre_lead - lead) / (centre_lead - tip_lead);
+    kept->share = wide_select(behind, wide_min(share, kept->share), kept->share);
 }
 
 INLINE wide_int lanes_of(uint32_t bits) {
@@ -61,11 +67,11 @@ INLINE void cut_triangles(struct sections *sections, struct cuts *cuts, int edge
     wide3 point = w3_load(points), to_centre = w3_sub(centre, from), to_tip = w3_sub(point, from);
     struct kept kept = {.share = wide_all(1)};
     keep_ahead(&kept, w3_scale(w3_unit(w3_load(sections->tangents + base)), sign), to_centre,
-               to_tip, slack, lanes_of(wanted));
+               to_tip, slack, 0, lanes_of(wanted));
     uint32_t climbing = wanted & quad_bits(sections->suspects.climbing, quad);
     if (climbing)
         keep_ahead(&kept, w3_scale(ahead_in_plan(sections, base), sign), to_centre, to_tip, slack,
-                   lanes_of(climbing));
+                   slack, lanes_of(climbing));
     kept.cut &= ~kept.pinched;
     wide3 offset = w3_round(w3_scale(w3_sub(point, centre), kept.share / step));
     w3_store(points, w3_select(lanes_of(kept.cut), w3_add_scaled(centre, offset, step), point));

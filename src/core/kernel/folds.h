@@ -5,6 +5,7 @@
 #include "core/kernel/kernel.h"
 #include "core/kernel/wide3.h"
 
+#define WALL_SLACKS 8
 #define STALL_TILT 0.25f  /* the tangent of a triangle's tilt from its section's plane... */
 #define STALL_SHARE 0.15f /* ...where its edge advances by this share of the other's at most */
 
@@ -42,8 +43,12 @@ INLINE uint32_t mark_quads(struct fold_marks *marks, const struct sections *sect
     uint32_t any = 0, overhanging[2] = {0};
     if (climbing) {
         const wide3 in_plan[2] = {ahead_in_plan(sections, quad), ahead_in_plan(sections, quad + 1)};
-        for (int k = 0; k < 2; k++)
-            overhanging[k] = climbing & wide_bits(advance_of(steps[k], in_plan) < -slack);
+        const wide plan[2] = {advance_of(steps[0], in_plan), advance_of(steps[1], in_plan)};
+        for (int k = 0; k < 2; k++) { /* a wall that only just faces up counts too */
+            wide_int is_wall = wide_min(wide_abs(steps[k].z), plan[!k]) > WALL_SLACKS * slack;
+            overhanging[k] = climbing & wide_bits(plan[k] < wide_select(is_wall, wide_all(slack),
+                                                                        wide_all(-slack)));
+        }
     }
     for (int k = 0; k < 2; k++) {
         wide rise = wide_abs(w3_dot(steps[k], w3_load(sections->normals + quad))) - slack;

@@ -10,6 +10,7 @@
 #ifndef CORE_PATH_HANDLES_H
 #define CORE_PATH_HANDLES_H
 
+#include <assert.h>
 #include <string.h>
 #include <trackmesh/path.h>
 
@@ -121,6 +122,7 @@ static inline trk_vec3 automatic_handle(const struct points *points, struct chor
  * that a chord would give. */
 static inline trk_vec3 given_handle(const struct points *points, size_t knot, trk_vec3 own,
                                     bool out) {
+    assert(points->first_in && points->first_out);
     if (handle_flags(points, knot) & (out ? TRK_KNOT_OUT : TRK_KNOT_IN))
         return vector_in(points, out ? points->first_out : points->first_in, knot);
     trk_vec3 lone = vector_in(points, out ? points->first_in : points->first_out, knot);
