@@ -131,17 +131,28 @@ static void check_centre_line(const struct track *track, const struct random_pat
     assert_in_range(misses, 0, 1);
 }
 
+static void check_random_path(uint64_t seed) {
+    struct random_path random;
+    trk_mesh_desc desc;
+    struct track track = random_track(&random, seed, &desc);
+    check_surface(&track);
+    check_centroids(&track);
+    check_centre_line(&track, &random);
+    track_free(&track);
+}
+
 static void random_paths_give_sound_meshes(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        struct random_path random;
-        trk_mesh_desc desc;
-        struct track track = random_track(&random, seed, &desc);
-        check_surface(&track);
-        check_centroids(&track);
-        check_centre_line(&track, &random);
-        track_free(&track);
+        check_random_path(seed);
     }
+}
+
+/* Each is a loop of one chunk, with trims that overlap across its seam. */
+static void a_chunk_beside_itself_is_cut_for_its_own_lap(void **state) {
+    (void)state;
+    check_random_path(420);
+    check_random_path(880);
 }
 
 static void random_splice(struct random_path *random, trk_path *path) {
@@ -185,6 +196,7 @@ static void a_spliced_mesh_equals_a_fresh_one(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_paths_give_sound_meshes),
+        cmocka_unit_test(a_chunk_beside_itself_is_cut_for_its_own_lap),
         cmocka_unit_test(a_spliced_mesh_equals_a_fresh_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -16,8 +16,12 @@ struct draft {
 struct cut_chunk {
     struct sections sections;
     struct cuts cuts;
-    const struct chunk *chunk; /* NULL for none */
+    /* The number of its first section, or NO_CHUNK. In another lap a chunk is another one, since
+     * the trims that are listed there hold only near this lap. */
+    int32_t offset;
 };
+
+#define NO_CHUNK INT32_MIN
 
 struct repairer {
     struct cut_chunk cut[2]; /* one chunk's, and those of the one before or after it */
@@ -79,18 +83,18 @@ static bool find_untrimmed(const struct mend_list *list, const struct cursor *st
     return any != 0;
 }
 
-/* Returns NULL if the chunk has no cuts. Those of `spared` stay at hand. */
+/* Returns NULL if the chunk has no cuts. Those of the chunk at `spared` stay at hand. */
 static const struct cut_chunk *cuts_of(struct repairer *repairer, const struct cursor *start,
-                                       const struct chunk *spared) {
+                                       int32_t spared) {
     for (int i = 0; i < 2; i++)
-        if (repairer->cut[i].chunk == start->chunk)
+        if (repairer->cut[i].offset == start->offset)
             return &repairer->cut[i];
     struct cuts cuts = {0};
     if (!find_untrimmed(repairer->list, start, cuts.quads))
         return NULL;
     const struct swept_mesh *mesh = &repairer->job->mesh;
-    struct cut_chunk *cut = &repairer->cut[repairer->cut[0].chunk == spared];
-    cut->chunk = start->chunk;
+    struct cut_chunk *cut = &repairer->cut[repairer->cut[0].offset == spared];
+    cut->offset = start->offset;
     cut->cuts = cuts;
     cut->sections.outlet = (struct outlet){0};
     tm_sweep_again(mesh->settings, mesh->spans, mesh->tree, start->chunk, true, &cut->sections);
@@ -116,7 +120,7 @@ static bool find_seam(struct repairer *repairer, const struct cursor *start, boo
         folds |= chunk_runs_backwards(chunk, edge, section - !forwards);
     struct cursor beside = *start;
     const struct cut_chunk *cut = folds && enter_chunk_beside(mesh->tree, &beside, forwards)
-                                      ? cuts_of(repairer, &beside, start->chunk)
+                                      ? cuts_of(repairer, &beside, start->offset)
                                       : NULL;
     bool any = false;
     for (int edge = 0; cut && edge < edge_count; edge++) {
@@ -191,7 +195,7 @@ static void repair_chunk(struct repairer *repairer, const struct cursor *start) 
     int edge_count = job->mesh.settings->profile.edge_count;
     struct seam seams[2];
     bool changes = find_seam(repairer, start, false, &seams[0]);
-    const struct cut_chunk *cut = start->chunk->folded ? cuts_of(repairer, start, NULL) : NULL;
+    const struct cut_chunk *cut = start->chunk->folded ? cuts_of(repairer, start, NO_CHUNK) : NULL;
     changes |= find_seam(repairer, start, true, &seams[1]) || cut || start->chunk->repaired;
     struct mends mends[2][MAX_EDGES];
     for (int kind = TRIMS; kind <= RAMPS; kind++) {
@@ -221,7 +225,7 @@ void tm_apply_repairs(const struct repair_job *job, const struct mend_list *list
     struct repairer repairer; /* too large to clear */
     repairer.job = job;
     repairer.list = list;
-    repairer.cut[0].chunk = repairer.cut[1].chunk = NULL;
+    repairer.cut[0].offset = repairer.cut[1].offset = NO_CHUNK;
     struct cursor start = cursor_at_start(job->mesh.tree, first, 0, 0);
     for (; count--; enter_chunk_beside(job->mesh.tree, &start, true))
         repair_chunk(&repairer, &start);
