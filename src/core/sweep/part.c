@@ -77,7 +77,7 @@ void tm_make_part(struct span_part *part, const struct spaced_span *loaded, doub
     run[RUN_FIRST] = loaded->spacing ? 0 : (float)(part->first_section + joint);
     run[RUN_DT] = loaded->spacing ? 1 : 1 / (float)span->steps;
     part->spacing = loaded->spacing;
-    part->flags = span->flags;
+    part->flags = span->flags & ~(uint32_t)SPAN_LEVEL_MITRE; /* such a span starts in a block */
     part->steps = span->steps;
     part->t = (float)t;
 }
