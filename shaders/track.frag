@@ -10,7 +10,7 @@ in float cycle;
 in float section;
 in float share;
 in float rebuilt;
-flat in uvec4 coat; // the material: its colour's bits, and its flags
+flat in uvec4 style; // the material: its colour's bits, and its flags
 flat in float typical_width;
 flat in float band_per_metre;
 
@@ -66,7 +66,7 @@ struct Footprint {
 };
 
 bool has(uint flag) {
-    return (coat.w & flag) != 0u;
+    return (style.w & flag) != 0u;
 }
 
 vec3 add_start_line(vec3 base, Footprint pixel) {
@@ -105,7 +105,7 @@ vec3 marked_road(vec3 asphalt, Footprint pixel) {
 }
 
 vec3 patterned(vec3 base, Footprint pixel) {
-    uint pattern = coat.w & PATTERN;
+    uint pattern = style.w & PATTERN;
     if (pattern == ROAD)
         return marked_road(base, pixel);
     if (pattern == STRIPES)
@@ -125,7 +125,7 @@ vec3 band_colour() {
 
 // A texture that could not be read is transparent, and leaves the material's own colour.
 vec3 textured(vec3 own, Footprint pixel) {
-    uint number = coat.w >> TEXTURE_SHIFT;
+    uint number = style.w >> TEXTURE_SHIFT;
     if (number == 0u)
         return own;
     vec4 texel = textureGrad(textures, vec3(u, -cycle, number - 1u), pixel.across, pixel.down);
@@ -134,11 +134,11 @@ vec3 textured(vec3 own, Footprint pixel) {
 
 vec3 material(Footprint pixel) {
     bool takes_colouring = coloured && has(IS_MAIN);
-    vec3 own = patterned(takes_colouring ? colour_map(share) : uintBitsToFloat(coat.rgb), pixel);
+    vec3 own = patterned(takes_colouring ? colour_map(share) : uintBitsToFloat(style.rgb), pixel);
 #ifdef RICH
     own = takes_colouring ? own : textured(own, pixel);
     // Markings would hide the band's colours, which are the point of the picture.
-    if (band_per_metre > 0.0 && (has(IS_MAIN) || (coat.w & PATTERN) == STRIPES))
+    if (band_per_metre > 0.0 && (has(IS_MAIN) || (style.w & PATTERN) == STRIPES))
         own = has(START_LINE) ? add_start_line(band_colour(), pixel) : band_colour();
 #endif
     return gl_FrontFacing ? own : UNDERSIDE;

@@ -9,12 +9,12 @@ layout(location = 3) in float in_v;
 // A patch's vertices have these too: patch_vertex in src/render/track/patches.c.
 layout(location = 4) in float in_section;
 layout(location = 5) in uvec2 in_owners; // its path, and its chunk
-layout(location = 6) in uvec4 in_coat;
+layout(location = 6) in uvec4 in_style;
 
 uniform usamplerBuffer owners;
 uniform usamplerBuffer paths; // path_row
 uniform samplerBuffer chunks; // chunk_row
-uniform usamplerBuffer coats;
+uniform usamplerBuffer styles;
 uniform samplerBuffer values;
 uniform bool from_patch;
 uniform bool is_packed; // as trk_packed_vertex
@@ -35,7 +35,7 @@ out float section;
 out float share; // of the colour map
 out float rebuilt;
 out vec4 paint;
-flat out uvec4 coat;
+flat out uvec4 style;
 flat out float typical_width;
 flat out float band_per_metre; // the share of the band; 0 if the path has none
 
@@ -50,7 +50,7 @@ void main() {
     int path = int(from_patch ? in_owners.x : texelFetch(owners, gl_VertexID / GRAIN_VERTICES).x);
     ivec4 vertices = ivec4(texelFetch(paths, 3 * path)); // first, in a slot, in a section; a row
     uvec4 second = texelFetch(paths, 3 * path + 1);
-    ivec2 firsts = ivec2(second.xy); // a value, and a coat
+    ivec2 firsts = ivec2(second.xy); // a value, and a style
     vec2 road_u = uintBitsToFloat(second.zw);
     vec4 metres = uintBitsToFloat(texelFetch(paths, 3 * path + 2)); // width, cycle, length; a flag
 
@@ -74,8 +74,8 @@ void main() {
     section = from_patch ? in_section : float(row);
     rebuilt = chunk.y;
     bool on_cap = section > chunk.z;
-    coat = from_patch ? in_coat : texelFetch(coats, firsts.y + 2 * column + (on_cap ? 2 : 1));
-    coat.w |= metres.w > 0.0 && (coat.w & IS_MAIN) != 0u ? START_LINE : 0u;
+    style = from_patch ? in_style : texelFetch(styles, firsts.y + 2 * column + (on_cap ? 2 : 1));
+    style.w |= metres.w > 0.0 && (style.w & IS_MAIN) != 0u ? START_LINE : 0u;
     typical_width = metres.x;
     band_per_metre = path == band_path ? 1.0 / metres.z : 0.0;
 
@@ -89,7 +89,7 @@ void main() {
     paint = ink;
 #ifdef SPINE
     if (ink.a == 0.0) {
-        vec3 own = uintBitsToFloat(texelFetch(coats, firsts.y).rgb);
+        vec3 own = uintBitsToFloat(texelFetch(styles, firsts.y).rgb);
         own *= min(MAX_SPINE_LIGHTNESS / dot(own, vec3(0.3, 0.6, 0.1)), 1.0);
         paint = vec4(coloured ? colour_map(share) : own, 1.0);
     }

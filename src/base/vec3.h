@@ -20,6 +20,10 @@ static inline double clamp(double value, double low, double high) {
     return lesser(greater(value, low), high);
 }
 
+static inline trk_vec3 v3_of_floats(const float *v) {
+    return (trk_vec3){v[0], v[1], v[2]};
+}
+
 static inline trk_vec3 v3_add(trk_vec3 a, trk_vec3 b) {
     return (trk_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
 }

@@ -4,10 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static int ascending(const void *a, const void *b) {
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
+#include "base/sort.h"
 
 void bench_add_repeat(bench_repeats *repeats, bench_repeat repeat) {
     if (repeats->offered++ % ((size_t)1 << repeats->halvings) != 0)
@@ -21,10 +18,6 @@ void bench_add_repeat(bench_repeats *repeats, bench_repeat repeat) {
     repeats->items[repeats->count++] = repeat;
 }
 
-void bench_sort(double *values, size_t count) {
-    qsort(values, count, sizeof *values, ascending);
-}
-
 double bench_quantile(const double *sorted, size_t count, double share) {
     double rank = share * (double)(count - 1);
     double below = sorted[(size_t)floor(rank)], above = sorted[(size_t)ceil(rank)];
@@ -32,7 +25,7 @@ double bench_quantile(const double *sorted, size_t count, double share) {
 }
 
 bench_timing bench_summarise(double *samples, size_t count) {
-    bench_sort(samples, count);
+    sort_doubles(samples, count);
     double median = bench_quantile(samples, count, 0.5);
     double range = bench_quantile(samples, count, 0.75) - bench_quantile(samples, count, 0.25);
     return (bench_timing){.p50 = median,

@@ -33,8 +33,6 @@ typedef struct bench_repeats {
 
 void bench_add_repeat(bench_repeats *repeats, bench_repeat repeat);
 
-void bench_sort(double *values, size_t count);
-
 /* Interpolates between the two nearest ranks. There is at least one value. */
 double bench_quantile(const double *sorted, size_t count, double share);
 

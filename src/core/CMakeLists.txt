@@ -1,5 +1,5 @@
-trackmesh_find_sources(sources . ../platform)
-list(FILTER sources EXCLUDE REGEX "/platform/file\\.c$") # the core opens no file
+trackmesh_find_sources(sources . ../geom ../platform ../track)
+list(FILTER sources EXCLUDE REGEX "/platform/file\\.c$") # this library opens no file
 if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(FILTER sources EXCLUDE REGEX "/avx[0-9]+\\.c$")
 endif()
@@ -19,7 +19,8 @@ if(TRACKMESH_FUZZ)
   target_compile_options(trackmesh_core_objects PRIVATE -fno-sanitize-coverage=trace-cmp)
 endif()
 
-set(headers base emit host mesh path profile query sweep trackmesh)
+set(headers base check emit host laps mesh meshed parts patch path physics profile props query shape
+            sweep track trackmesh)
 list(TRANSFORM headers REPLACE "(.+)" ${PROJECT_SOURCE_DIR}/src/include/trackmesh/\\1.h)
 set(TRACKMESH_CORE_HEADERS ${headers} PARENT_SCOPE)
 

@@ -1,8 +1,9 @@
-trackmesh_find_sources(sources . ../track)
+trackmesh_find_sources(sources .)
 trackmesh_library(io SOURCES ${sources} ../platform/file.c
                   LIBRARIES trackmesh_core jansson csv expat minizip png z m Threads::Threads)
 
-# The shared core exports only its public functions, so the shared library has its own copy of the
-# core's platform code. The static library uses the core's.
-target_sources(trackmesh_io_shared PRIVATE
-               $<FILTER:$<TARGET_OBJECTS:trackmesh_core_objects>,INCLUDE,/platform/[^/]*$>)
+# The shared libtrackmesh exports only its public functions, so the shared libtrackmesh-io takes a
+# hidden copy of the private ones that it calls from the static one. Neither has any global state.
+target_link_libraries(trackmesh_io_shared PRIVATE $<TARGET_FILE:trackmesh_core>)
+add_dependencies(trackmesh_io_shared trackmesh_core)
+target_link_options(trackmesh_io_shared PRIVATE LINKER:--exclude-libs,ALL)

@@ -28,10 +28,12 @@ static inline bool is_same_inode(const struct stat *a, const struct stat *b) {
     return a->st_nlink > 0 && a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
+#ifndef _WIN32
 static inline bool is_same_version(const struct stat *a, const struct stat *b) {
     return a->st_ino == b->st_ino && a->st_size == b->st_size &&
            a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
 }
+#endif
 
 /* A pipe, a device, a socket or a folder. Opening one may wait for ever, so ask this first about a
  * file that another file names. */

@@ -189,7 +189,7 @@ static void fit_in_perspective(camera *cam, subject across, double slope_x, doub
     cam->distance = back + slide;
 }
 
-void camera_fit_points(camera *cam, box bounds, const trk_vec3 *points, size_t count,
+void camera_fit_points(camera *cam, box3 bounds, const trk_vec3 *points, size_t count,
                        double margin) {
     screen_point size = clear_size(&cam->viewport);
     double slope_y = FIT_SHARE * ORBIT_SLOPE;
@@ -208,7 +208,7 @@ void camera_fit_points(camera *cam, box bounds, const trk_vec3 *points, size_t c
         cam->distance > 0 ? clamp(cam->distance, MIN_DISTANCE, MAX_DISTANCE) : START_DISTANCE;
 }
 
-void camera_fit(camera *cam, box bounds) {
+void camera_fit(camera *cam, box3 bounds) {
     enum { CORNER_COUNT = 8 };
     trk_vec3 corners[CORNER_COUNT];
     for (int i = 0; i < CORNER_COUNT; i++)

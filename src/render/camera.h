@@ -5,17 +5,7 @@
 
 #include <trackmesh/meshed.h>
 
-#include "base/vec3.h"
-
-typedef struct box {
-    trk_vec3 min, max;
-} box;
-
-#define EMPTY_BOX ((box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
-
-static inline box box_union(box a, box b) {
-    return (box){v3_min(a.min, b.min), v3_max(a.max, b.max)};
-}
+#include "geom/box.h"
 
 /* A place in a window, in window units from its top left corner, as GLFW gives the cursor. */
 typedef struct screen_point {
@@ -70,10 +60,10 @@ typedef struct ray {
 camera camera_make(camera_mode mode, viewport port);
 
 /* Shows all of `bounds`, from the present direction. */
-void camera_fit(camera *cam, box bounds);
+void camera_fit(camera *cam, box3 bounds);
 
 /* The same for what lies within `margin` metres of any of `points`, which lie within `bounds`. */
-void camera_fit_points(camera *cam, box bounds, const trk_vec3 *points, size_t count,
+void camera_fit_points(camera *cam, box3 bounds, const trk_vec3 *points, size_t count,
                        double margin);
 
 /* Moves what was under `from`, at the target's height, to `to`. */

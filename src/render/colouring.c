@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "base/sort.h"
+
 const char *const quantity_names[] = {"none", "curvature", "height", "bank", "width", NULL};
 const char *const quantity_labels[] = {"", "curvature (1/m)", "height (m)", "bank (°)",
                                        "width (m)"};
@@ -40,13 +42,8 @@ value_range range_tidied(value_range range) {
     return range;
 }
 
-static int compare_values(const void *a, const void *b) {
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 void sort_values(double *values, size_t count) {
-    qsort(values, count, sizeof *values, compare_values);
+    sort_doubles(values, count);
 }
 
 double range_share(value_range range, double value) {

@@ -22,7 +22,7 @@ enum { FIT_SAMPLES = 1000 };
 
 /* Of all paths together. */
 typedef struct track_extent {
-    box bounds;
+    box3 bounds;
     double ground;
     double length;
     double width;    /* the greatest of their typical widths */
@@ -47,17 +47,17 @@ struct scene {
     trk_error notice;
 };
 
-static box grown(box bounds, double margin) {
+static box3 grown(box3 bounds, double margin) {
     trk_vec3 all = {margin, margin, margin};
-    return (box){v3_sub(bounds.min, all), v3_add(bounds.max, all)};
+    return (box3){v3_sub(bounds.min, all), v3_add(bounds.max, all)};
 }
 
-static bool is_empty(box bounds) {
+static bool is_empty(box3 bounds) {
     return bounds.min.x > bounds.max.x;
 }
 
 static track_extent measure(const drawn_track *track) {
-    track_extent all = {.bounds = EMPTY_BOX};
+    track_extent all = {.bounds = EMPTY_BOX3};
     for (size_t id = 0; id < track->id_count; id++) {
         const mesh_summary *path = &track->paths[id].summary;
         if (!path->info.chunk_count)
@@ -300,7 +300,7 @@ bool scene_draw(scene *world, const camera *cam, const scene_look *look, trk_err
         return false;
     camera scaled = camera_in_line_units(cam);
     const track_extent *extent = &world->extent;
-    box room = grown(extent->bounds, ROOM_REACHES * (extent->width + extent->overhang));
+    box3 room = grown(extent->bounds, ROOM_REACHES * (extent->width + extent->overhang));
     room.min.z = lesser(room.min.z, extent->ground);
     frame *canvas = &world->canvas;
     if (!frame_begin(canvas, &scaled, room, extent->ground, &world->picture, error))
@@ -341,9 +341,9 @@ static size_t sample_track(const scene *world, double step, trk_vec3 *points, do
 
 void scene_fit(const scene *world, camera *cam) {
     const track_extent *extent = &world->extent;
-    box bounds = grown(extent->bounds, extent->overhang);
+    box3 bounds = grown(extent->bounds, extent->overhang);
     if (!(extent->length > 0)) {
-        box rest =
+        box3 rest =
             box_union(drawn_laps_bounds(&world->laps), ground_picture_bounds(&world->picture));
         camera_fit(cam, is_empty(rest) ? bounds : rest);
         return;
@@ -377,7 +377,7 @@ scene_stats scene_statistics(const scene *world) {
     return world->stats;
 }
 
-box scene_bounds(const scene *world) {
+box3 scene_bounds(const scene *world) {
     return world->extent.bounds;
 }
 

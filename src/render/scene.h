@@ -97,7 +97,7 @@ size_t scene_memory(const scene *world);
 
 /* These are as of the last scene_set_track or scene_upload, and take constant time. */
 scene_stats scene_statistics(const scene *world);
-box scene_bounds(const scene *world);    /* of the driving surfaces; zero if there are none */
+box3 scene_bounds(const scene *world);   /* of the driving surfaces; zero if there are none */
 double scene_ground(const scene *world); /* the grid's height: 0, unless the track is far from it */
 
 #endif

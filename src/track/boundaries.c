@@ -2,9 +2,12 @@
  * join a left point to a right one:
  *
  *     left    o-------o-----o---------o
- *             | \     | \   |   \     |        We climb it without triangulating anything else.
- * From |   \   |   \ |     \   |        a rung, the next point is the first that a circle right
- * o-----o-+-----o-------o-o        through the rung's ends meets as it swells forwards.
+ *             | \     | \   |   \     |
+ *             |   \   |   \ |     \   |
+ *     right   o-----o-+-----o-------o-o
+ *
+ * We climb it without triangulating anything else. From a rung, the next point is the first that a
+ * circle through the rung's ends meets as it swells forwards.
  *
  * That puts the points of both sides in driving order, however they came. Each point is then paired
  * with the nearest place on a smooth curve through the other side, and a knot goes between them. */
@@ -13,6 +16,8 @@
 #include <stdlib.h>
 
 #include "base/fail.h"
+#include "base/sort.h"
+#include "geom/plan.h"
 #include "track/point_tree.h"
 #include "track/text.h"
 
@@ -38,10 +43,6 @@ typedef struct ladder {
 
 static trk_vec3 in_plan(trk_vec3 v) {
     return (trk_vec3){v.x, v.y, 0};
-}
-
-static double plan_distance(const trk_vec3 *a, const trk_vec3 *b) {
-    return v3_length(in_plan(v3_sub(*a, *b)));
 }
 
 /* As long as the rung. */
@@ -93,7 +94,7 @@ static bool step_from(const boundary_points *sides, double direction, rung *at) 
     swelling search = {.circle.visit = visit_ahead,
                        .middle = v3_lerp(in_plan(left), in_plan(right), 0.5),
                        .ahead = v3_scale(v3_unit(forwards(left, right)), direction),
-                       .half = plan_distance(&left, &right) / 2};
+                       .half = plan_distance(left, right) / 2};
     /* A small circle is quick to search, and nearly always enough. */
     double lead = search.half;
     for (int round = 0; round < MAX_SWELLINGS; round++) {
@@ -146,20 +147,16 @@ static void climb(const boundary_points *sides, size_t room, ladder *found) {
 /* ---- Cutting it to the track ----------------------------------------------------------------- */
 
 static double rung_length(const rung *at) {
-    return plan_distance(at->ends[LEFT_SIDE], at->ends[RIGHT_SIDE]);
+    return plan_distance(*at->ends[LEFT_SIDE], *at->ends[RIGHT_SIDE]);
 }
 
 /* Only one of their ends differs. */
 static double step_length(const rung *a, const rung *b) {
-    return plan_distance(a->ends[0], b->ends[0]) + plan_distance(a->ends[1], b->ends[1]);
-}
-
-static int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+    return plan_distance(*a->ends[0], *b->ends[0]) + plan_distance(*a->ends[1], *b->ends[1]);
 }
 
 static double median(double *values, size_t count) {
-    qsort(values, count, sizeof *values, compare_doubles);
+    sort_doubles(values, count);
     return count ? values[count / 2] : 0;
 }
 
@@ -306,7 +303,7 @@ static trk_vec3 nearest_on(const boundary *side, ptrdiff_t around, trk_vec3 poin
             trk_vec3 step = in_plan(v3_sub(samples[i + 1], samples[i]));
             double along = v3_dot(in_plan(v3_sub(point, samples[i])), step) / v3_dot(step, step);
             trk_vec3 foot = v3_lerp(samples[i], samples[i + 1], clamp(along, 0, 1));
-            if (plan_distance(&foot, &point) < plan_distance(&best, &point))
+            if (plan_distance(foot, point) < plan_distance(best, point))
                 best = foot;
         }
     }
@@ -326,7 +323,7 @@ static void add_knot(centre_line *line, const trk_vec3 pair[2], double spacing) 
             return;
     }
     if (line->closed && line->knot_count > 2 &&
-        plan_distance(&knot.position, &line->knots->position) <= least)
+        plan_distance(knot.position, line->knots->position) <= least)
         return;
     line->knots[line->knot_count++] = knot;
 }

@@ -2,7 +2,7 @@
 #ifndef TRACK_GEO_H
 #define TRACK_GEO_H
 
-#include <trackmesh/io.h>
+#include <trackmesh/trackmesh.h>
 
 /* Starts as zeros, and takes its origin from the first point that it projects. */
 typedef struct projection {

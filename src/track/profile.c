@@ -120,7 +120,3 @@ trk_profile *tm_profile_transform(const trk_profile *profile, double scale, bool
             (uint8_t)tm_profile_find_part(&draft.profile, mirrored ? twin_of(profile, name) : name);
     return tm_profile_clone(&draft.profile, allocator, error);
 }
-
-void trk_profile_destroy(trk_profile *profile) {
-    tm_release(NULL, profile);
-}

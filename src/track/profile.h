@@ -2,7 +2,7 @@
 #ifndef TRACK_PROFILE_H
 #define TRACK_PROFILE_H
 
-#include <trackmesh/read.h>
+#include <trackmesh/track.h>
 
 /* Checks the profile, and copies it with all that it refers to into one block, which is sized to
  * it. Free the result with tm_release. Errors: INPUT, LIMIT, MEMORY. */

@@ -6,7 +6,7 @@
 #include "base/vec3.h"
 #include "platform/memory.h"
 #include "track/block.h"
-#include "track/meshed/meshed.h"
+#include "track/surface/meshed.h"
 
 /* As a share of the spacing: how far a prop may lie past its range, through rounding. */
 #define SLACK 1e-6

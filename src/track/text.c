@@ -6,16 +6,6 @@
 
 #include "base/fail.h"
 
-locale_t tm_locale_enter(void) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    return plain ? uselocale(plain) : (locale_t)0;
-}
-
-void tm_locale_leave(locale_t previous) {
-    if (previous)
-        freelocale(uselocale(previous));
-}
-
 /* The length of the UTF-8 sequence at `text`, or 0 if there is no valid one. */
 static size_t sequence_length(const char *text) {
     static const uint32_t least_code[] = {0, 0, 0x80, 0x800, 0x10000};

@@ -2,23 +2,19 @@
 #ifndef TRACK_TEXT_H
 #define TRACK_TEXT_H
 
-#include <locale.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
+#include "base/fail.h"
 #include "base/vec3.h"
+#include "platform/locale.h"
 #include "platform/memory.h"
 
 #define RADIANS_PER_DEGREE (PI / 180)
 #define UTF8_MARK "\xef\xbb\xbf"
 #define WHITE_SPACE " \t\r\n"
-
-/* Every public function that parses or prints numbers runs between these two calls, which put the
- * calling thread in the C locale and back. */
-locale_t tm_locale_enter(void);
-void tm_locale_leave(locale_t previous);
 
 /* A copy that is valid UTF-8, with '?' for each byte that was not. NULL if memory runs out. */
 char *tm_text_copy_with(const trk_allocator *allocator, const char *text);
@@ -37,7 +33,8 @@ typedef struct excerpt {
 excerpt tm_excerpt(const char *text);
 
 /* Puts a place, such as a file or a key, before the error's message, unless memory ran out. */
-__attribute__((format(printf, 2, 3))) void tm_add_place(trk_error *error, const char *format, ...);
+__attribute__((format(PRINTF_STYLE, 2, 3))) void tm_add_place(trk_error *error, const char *format,
+                                                              ...);
 
 /* For `return FAIL_AT(error, format, ...)`. */
 #define FAIL_AT(...) (tm_add_place(__VA_ARGS__), false)

@@ -5,8 +5,9 @@
 #ifndef TRACK_TRACK_H
 #define TRACK_TRACK_H
 
-#include <trackmesh/io.h>
+#include <trackmesh/trackmesh.h>
 
+#include "base/fail.h"
 #include "platform/file.h"
 #include "track/change_log.h"
 #include "track/channels.h"
@@ -83,10 +84,10 @@ bool tm_track_add_source(trk_track *track, const source_file *file, trk_error *e
 bool tm_track_take_paths(trk_track *track, trk_track *donor, trk_error *error);
 
 /* Adds a notice, unless the track has it already. */
-__attribute__((format(printf, 4, 5))) bool tm_track_add_notice(trk_track *track,
-                                                               trk_notice_kind kind,
-                                                               trk_error *error, const char *format,
-                                                               ...);
+__attribute__((format(PRINTF_STYLE, 4, 5))) bool tm_track_add_notice(trk_track *track,
+                                                                     trk_notice_kind kind,
+                                                                     trk_error *error,
+                                                                     const char *format, ...);
 
 void tm_track_drop_notices(trk_track *track, trk_notice_kind kind);
 void tm_track_free_notices(trk_track *track);

@@ -18,7 +18,7 @@ static trk_vec3 ground_under(const camera *cam, screen_point cursor) {
 static void the_top_view_has_x_to_the_right_and_y_up_at_any_height(void **state) {
     (void)state;
     camera cam = camera_make(CAMERA_TOP, WINDOW);
-    camera_fit(&cam, (box){{0, 0, 0}, {100, 10, 0}});
+    camera_fit(&cam, (box3){{0, 0, 0}, {100, 10, 0}});
     double units = 0.9 * WINDOW_WIDTH / 100;
     assert_shown_at(&cam, (trk_vec3){50, 5, 0}, (screen_point){160, 120});
     assert_shown_at(&cam, (trk_vec3){60, 5, 0}, (screen_point){160 + 10 * units, 120});
@@ -75,7 +75,7 @@ static void a_fitted_box_fills_what_the_panels_leave(void **state) {
         double scale = pow(10, random_between(&random, -2, 5));
         trk_vec3 size = {random_between(&random, 0, scale), random_between(&random, 0, scale),
                          random_between(&random, 0, scale)};
-        camera_fit(&cam, (box){UTM, v3_add(UTM, size)});
+        camera_fit(&cam, (box3){UTM, v3_add(UTM, size)});
         double furthest = 0;
         for (int corner = 0; corner < 8; corner++) {
             trk_vec3 offset = {corner & 1 ? size.x : 0, corner & 2 ? size.y : 0,
@@ -108,7 +108,7 @@ static void a_window_of_no_size_leaves_the_camera_finite(void **state) {
     (void)state;
     for (size_t i = 0; i < COUNT_OF(free_modes); i++) {
         camera cam = camera_make(free_modes[i], (viewport){0});
-        camera_fit(&cam, (box){{0, 0, 0}, {10, 10, 0}});
+        camera_fit(&cam, (box3){{0, 0, 0}, {10, 10, 0}});
         camera_zoom(&cam, (screen_point){3, 4}, 2);
         camera_pan(&cam, (screen_point){0, 0}, (screen_point){3, -40});
         ray sight = camera_ray(&cam, (screen_point){0, 0});
@@ -185,7 +185,7 @@ static void the_side_view_is_level_and_picks_on_both_sides_of_the_eye(void **sta
     add_straight(&sample, (trk_vec3){0, -900, 0}, (trk_vec3){0, -800, 20}, 10);
     camera cam = camera_make(CAMERA_SIDE, WINDOW);
     cam.yaw = 0;
-    camera_fit(&cam, (box){{-50, 0, 0}, {50, 10, 20}});
+    camera_fit(&cam, (box3){{-50, 0, 0}, {50, 10, 20}});
     double units = 0.9 * WINDOW_WIDTH / 100;
     screen_point place = {160 + 2 * units, 120 - 5 * units};
     assert_shown_at(&cam, (trk_vec3){2, 777, 15}, place);

@@ -1,6 +1,7 @@
 /* Estimating a change from pairs of repeats. */
 #include "bench/report/change.h"
 
+#include "base/sort.h"
 #include "base/vec3.h"
 
 /* As logarithms. No repeat within a run shows the floor: two processes differ by where their memory
@@ -60,8 +61,8 @@ static void pair_up(pairing *pairs, const bench_repeats *old, const bench_repeat
 }
 
 static bench_change estimate_from(pairing *pairs, double least_noise) {
-    bench_sort(pairs->changes, pairs->count);
-    bench_sort(pairs->drifts, pairs->count);
+    sort_doubles(pairs->changes, pairs->count);
+    sort_doubles(pairs->drifts, pairs->count);
     double range = bench_quantile(pairs->changes, pairs->count, 0.75) -
                    bench_quantile(pairs->changes, pairs->count, 0.25);
     double standard_error = range / DEVIATIONS_IN_QUARTILE_RANGE / sqrt((double)pairs->repeats);

@@ -4,7 +4,7 @@
  */
 #include "core/profile/columns.h"
 
-#include "base/ears.h"
+#include "geom/ears.h"
 
 #define NORMAL_FLOOR 1e-4 /* keeps a normal's direction where the track's width falls to zero */
 

@@ -1,4 +1,4 @@
-/* Checks of a track, and of a line that is driven on it. Part of libtrackmesh-io. */
+/* Checks of a track, and of a line that is driven on it. */
 #ifndef TRACKMESH_CHECK_H
 #define TRACKMESH_CHECK_H
 

@@ -1,5 +1,4 @@
-/* Laps: timing them in logs, comparing them at equal places, and timing them live. Part of
- * libtrackmesh-io.
+/* Laps: timing them in logs, comparing them at equal places, and timing them live.
  *
  * A log is a track whose paths have the channel TRK_CHANNEL_TIME. Its knots are called fixes. Laps
  * are indexed from 0 here, and numbered from 1 wherever a user sees them. */

@@ -1,5 +1,5 @@
 /* Meshed tracks: a mesh for each path of a track, kept in step with it, and queries about all of
- * them at once. Part of libtrackmesh-io.
+ * them at once.
  *
  * A query costs about the same among ten paths as among ten thousand, and an update costs what has
  * changed. Hits and locations name their `path` by its index in the track at the last update.

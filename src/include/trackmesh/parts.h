@@ -1,5 +1,5 @@
 /* Choosing where the parts of a profile are. Each knot's `absent_parts` says which are left out of
- * its span. Part of libtrackmesh-io. */
+ * its span. */
 #ifndef TRACKMESH_PARTS_H
 #define TRACKMESH_PARTS_H
 

@@ -1,5 +1,5 @@
 /* Patches: the triangles of a chunk that is not a plain sweep of its profile, because a part is
- * absent there or the chunk lies at a junction. Part of libtrackmesh-io.
+ * absent there or the chunk lies at a junction.
  *
  * A meshed track keeps its patches up to date, and trk_meshed_changes lists a path whose patches
  * have changed. Draw a chunk's patch, if it has one, in place of the chunk. */

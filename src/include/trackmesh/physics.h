@@ -1,6 +1,5 @@
 /* A track for a game engine: its whole surface as one indexed mesh, and rays against that surface.
- * Both hold every path's whole profile as it is drawn, with junctions and absent parts. Part of
- * libtrackmesh-io. */
+ * Both hold every path's whole profile as it is drawn, with junctions and absent parts. */
 #ifndef TRACKMESH_PHYSICS_H
 #define TRACKMESH_PHYSICS_H
 

@@ -1,5 +1,5 @@
 /* Props: rows of named objects along a path, such as posts, lamps or a starting grid. They are
- * placed from the path's mesh when asked for, so they follow edits. Part of libtrackmesh-io. */
+ * placed from the path's mesh when asked for, so they follow edits. */
 #ifndef TRACKMESH_PROPS_H
 #define TRACKMESH_PROPS_H
 

@@ -1,8 +1,10 @@
-/* Reshaping: from a noisy log or a dense drawing to a clean track. Part of libtrackmesh-io. */
+/* Reshaping: from a noisy log or a dense drawing to a clean track. */
 #ifndef TRACKMESH_SHAPE_H
 #define TRACKMESH_SHAPE_H
 
-#include <trackmesh/read.h>
+#include <trackmesh/track.h>
+
+struct trk_read_desc;
 
 /* ---- A whole track --------------------------------------------------------------------------- */
 
@@ -19,8 +21,9 @@ typedef struct trk_shape_desc {
     double start;       /* the first path, which must be a loop, starts at this s */
     bool junctions;     /* paths that meet at one level are joined */
     const trk_heights *heights;
-    const trk_read_desc *read; /* optional: what the track was read with. A width or a profile that
-                                  is set there is not the file's, so it is not scaled. */
+    const struct trk_read_desc
+        *read; /* optional: what the track was read with. A width or a profile that
+           is set there is not the file's, so it is not scaled. */
     uint64_t reserved[8];
 } trk_shape_desc;
 

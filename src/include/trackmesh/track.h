@@ -1,4 +1,4 @@
-/* Tracks: any number of named paths, each with a profile and channels. Part of libtrackmesh-io. */
+/* Tracks: any number of named paths, each with a profile and channels. */
 #ifndef TRACKMESH_TRACK_H
 #define TRACKMESH_TRACK_H
 

@@ -271,3 +271,7 @@ trk_profile *tm_profile_read(const char *name_or_file, const trk_allocator *allo
 trk_profile *trk_profile_read(const char *name_or_file, trk_error *error) {
     return tm_profile_read(name_or_file, NULL, error);
 }
+
+void trk_profile_destroy(trk_profile *profile) {
+    tm_release(NULL, profile);
+}

@@ -7,6 +7,7 @@
 
 #include "base/array.h"
 #include "base/fail.h"
+#include "base/sort.h"
 #include "io/read/make_track.h"
 #include "io/values/names.h"
 #include "io/values/timestamp.h"
@@ -126,10 +127,6 @@ static window measure_window(const draft *path, const double *times, const doubl
     return (window){by_speed / (times[last] - times[first]), by_speed / by_position};
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* The median over the faster windows, which stops, jitter and gaps do not sway. Or NaN. */
 static double speed_ratio(const draft *path, const double *times, const double *speeds) {
     size_t steps = path->knot_count - 1;
@@ -147,7 +144,7 @@ static double speed_ratio(const draft *path, const double *times, const double *
     for (size_t w = 0; w < count; w++)
         if (windows[w].mean_speed >= fastest / 2 && isfinite(windows[w].ratio))
             ratios[kept++] = windows[w].ratio;
-    qsort(ratios, kept, sizeof *ratios, compare_doubles);
+    sort_doubles(ratios, kept);
     return kept ? ratios[kept / 2] : NAN;
 }
 

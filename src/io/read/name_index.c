@@ -2,13 +2,11 @@
 #include "io/read/name_index.h"
 
 #include "base/fail.h"
+#include "geom/hash.h"
 
 /* The slot that holds the name, or the empty one where it belongs. */
 static uint32_t *find_slot(const reading *from, const name_index *index, const char *name) {
-    uint64_t hash = 0xcbf29ce484222325U; /* FNV-1a */
-    for (const char *c = name; *c; c++)
-        hash = (hash ^ (unsigned char)*c) * 0x100000001b3U;
-    size_t at = hash % index->slot_count;
+    size_t at = hash_text(0, name) % index->slot_count;
     while (index->slots[at] && strcmp(from->drafts[index->slots[at] - 1].name, name) != 0)
         at = (at + 1) % index->slot_count;
     return &index->slots[at];

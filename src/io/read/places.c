@@ -3,15 +3,12 @@
  * A receiver without a fix often reports exactly 0, 0. That is also a real place, and a favourite
  * of made-up examples, so such rows are dropped only if the other fixes come nowhere near it. This
  * must be settled before projecting, since the first fix that is kept becomes the origin. */
+#include "geom/plan.h"
 #include "io/read/make_track.h"
 
 #define ALWAYS_NEAR 0.01 /* degrees: about a kilometre */
 #define NEAR_STEPS 20.0  /* of the mean length */
 #define AROUND_GATE 10.0 /* metres past the nearest fix, within which fixes show the direction */
-
-static double plan_distance(trk_vec3 a, trk_vec3 b) {
-    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
-}
 
 static bool passes_zero_zero(const reading *from) {
     double nearest = INFINITY;

@@ -2,7 +2,7 @@
  * once even at a hard edge or a loop's seam, and a closed profile stays watertight. */
 #include "base/fail.h"
 #include "io/write/mtl.h"
-#include "track/meshed/weld.h"
+#include "track/surface/weld.h"
 #include "track/text.h"
 
 enum { MAX_DECIMALS = 30 };

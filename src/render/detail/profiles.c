@@ -103,20 +103,20 @@ static size_t find_texture(profile_set *set, const char *file) {
     return set->textures[set->texture_count] ? ++set->texture_count : 0;
 }
 
-static bool describe_coats(drawn_profile *drawn, profile_set *set, const trk_profile *profile) {
+static bool describe_styles(drawn_profile *drawn, profile_set *set, const trk_profile *profile) {
     for (const trk_material *material;
-         (material = trk_profile_material(profile, drawn->coat_count)); drawn->coat_count++) {
+         (material = trk_profile_material(profile, drawn->style_count)); drawn->style_count++) {
         size_t texture = material->texture ? find_texture(set, material->texture) : 0;
         if (material->texture && !texture)
             return false;
         const double *rgb = material->colour;
-        drawn->coats[drawn->coat_count] =
-            (coat){{(float)rgb[0], (float)rgb[1], (float)rgb[2]},
-                   material->pattern | (material->metal ? COAT_METAL : 0U) |
-                       (uint32_t)texture << COAT_TEXTURE_SHIFT};
+        drawn->styles[drawn->style_count] =
+            (material_style){{(float)rgb[0], (float)rgb[1], (float)rgb[2]},
+                             material->pattern | (material->metal ? STYLE_METAL : 0U) |
+                                 (uint32_t)texture << STYLE_TEXTURE_SHIFT};
     }
-    drawn->coats[drawn->main_material].flags |=
-        COAT_IS_MAIN | (profile->kind == TRK_PROFILE_RIBBON ? COAT_PAINTED_KERBS : 0);
+    drawn->styles[drawn->main_material].flags |=
+        STYLE_IS_MAIN | (profile->kind == TRK_PROFILE_RIBBON ? STYLE_PAINTED_KERBS : 0);
     return true;
 }
 
@@ -131,7 +131,7 @@ bool profile_set_find(profile_set *set, const trk_mesh *mesh, const trk_profile 
     drawn_profile *drawn = memset(&set->profiles[set->count], 0, sizeof *drawn);
     describe_step(drawn, mesh, indices);
     describe_columns(drawn, trk_mesh_columns(mesh), profile);
-    if (!describe_coats(drawn, set, profile))
+    if (!describe_styles(drawn, set, profile))
         return false;
     for (size_t back = 1; back <= set->count && back <= SEARCHED_PROFILES; back++) {
         if (are_twins(drawn, drawn - back)) {

@@ -13,19 +13,19 @@ enum {
     MAX_STEP_INDICES = 6 * TRK_MAX_PROFILE_POINTS
 };
 
-/* As in frame.glsl. The lowest bits of a coat's `flags` are its trk_pattern. */
+/* As in frame.glsl. The lowest bits of a style's `flags` are its trk_pattern. */
 enum {
-    COAT_METAL = 1 << 4,
-    COAT_IS_MAIN = 1 << 5, /* of the driving surface: it takes a colouring, and the start line */
-    COAT_PAINTED_KERBS = 1 << 6,
-    COAT_TEXTURE_SHIFT = 8 /* from here on: 1 + the number of its texture, or 0 */
+    STYLE_METAL = 1 << 4,
+    STYLE_IS_MAIN = 1 << 5, /* of the driving surface: it takes a colouring, and the start line */
+    STYLE_PAINTED_KERBS = 1 << 6,
+    STYLE_TEXTURE_SHIFT = 8 /* from here on: 1 + the number of its texture, or 0 */
 };
 
 /* A material as the shader reads it, in one texel. */
-typedef struct coat {
+typedef struct material_style {
     float colour[3];
     uint32_t flags;
-} coat;
+} material_style;
 
 typedef struct drawn_profile {
     uint32_t column_count;
@@ -35,10 +35,10 @@ typedef struct drawn_profile {
     uint16_t spine[SPINE_INDICES];   /* a line with adjacency: each section's outermost columns */
     uint32_t is_solid;               /* it hides its own back faces */
     float road_u[2];                 /* the u where road markings have 0 and 1 */
-    uint32_t coat_count;
-    coat coats[TRK_MAX_MATERIALS];  /* by material number */
-    uint8_t main_material;          /* what stands for the whole track from afar */
-    uint8_t materials[MAX_COLUMNS]; /* of each column */
+    uint32_t style_count;
+    material_style styles[TRK_MAX_MATERIALS]; /* by material number */
+    uint8_t main_material;                    /* what stands for the whole track from afar */
+    uint8_t materials[MAX_COLUMNS];           /* of each column */
     uint8_t cap_materials[MAX_COLUMNS];
 } drawn_profile;
 

@@ -24,17 +24,17 @@ void chunk_reader_free(chunk_reader *reader) {
 }
 
 /* A chunk's own box allows for the most that any profile could reach, which may be many widths. */
-static box surface_box(const mesh_summary *summary, chunk_reader *reader, uint32_t id) {
+static box3 surface_box(const mesh_summary *summary, chunk_reader *reader, uint32_t id) {
     const chunk_summary *chunk = &summary->chunks[id];
     size_t floats = summary_read_sections(summary, reader, id);
-    box edges = EMPTY_BOX;
+    box3 edges = EMPTY_BOX3;
     for (size_t i = 0; i <= chunk->steps; i++) {
         for (size_t edge = 0; edge < EDGE_COUNT; edge++) {
             trk_vec3 point = point_at(reader->sections + i * floats + edge_offsets[edge]);
-            edges = box_union(edges, (box){point, point});
+            edges = box_union(edges, (box3){point, point});
         }
     }
-    return (box){v3_add(chunk->origin, edges.min), v3_add(chunk->origin, edges.max)};
+    return (box3){v3_add(chunk->origin, edges.min), v3_add(chunk->origin, edges.max)};
 }
 
 static void measure_profile(mesh_summary *summary) {
@@ -90,7 +90,7 @@ static bool summarise_changes(mesh_summary *summary, chunk_reader *reader, uint6
 
 /* Sets what depends on other chunks. Asking the mesh about each would slow a drag noticeably. */
 static void follow_path(mesh_summary *summary, bool reordered) {
-    box bounds = EMPTY_BOX;
+    box3 bounds = EMPTY_BOX3;
     double s = 0;
     for (uint32_t id = summary->info.first_chunk; id != TRK_NO_CHUNK;
          id = summary->chunks[id].next) {

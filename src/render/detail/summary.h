@@ -37,7 +37,7 @@ typedef struct chunk_summary {
     uint64_t revision;   /* 0 for an unused slot */
     uint64_t changed_in; /* the number of the upload that last found it changed */
     trk_vec3 origin;
-    box surface;     /* round the driving surface */
+    box3 surface;    /* round the driving surface */
     trk_vec3 centre; /* of a sphere round every vertex */
     double radius;
     double s, length;
@@ -60,7 +60,7 @@ typedef struct mesh_summary {
     const trk_mesh *mesh;
     trk_mesh_info info;
     chunk_summary *chunks; /* by id; info.slot_count of them */
-    box bounds;            /* of the driving surface, if there are chunks */
+    box3 bounds;           /* of the driving surface, if there are chunks */
     double overhang;       /* metres by which the profile may reach past that */
     double depth;          /* of the profile, under the driving surface */
     size_t changed_count;  /* chunks, in the last update */

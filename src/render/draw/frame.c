@@ -106,7 +106,7 @@ static void set_axis(vec4 axis, trk_vec3 value) {
 
 /* The matrix holds no translation: the eye is subtracted in doubles, before anything is a float. */
 static void set_projection(frame_uniforms *block, const viewport *port, const camera_view *view,
-                           box bounds) {
+                           box3 bounds) {
     double scale = view->spread * (view->orthographic ? 1 : view->near);
     float left = (float)(-view->centre.x * scale);
     float right = (float)((port->width - view->centre.x) * scale);
@@ -136,7 +136,7 @@ static void set_projection(frame_uniforms *block, const viewport *port, const ca
 }
 
 /* The ground ends well beyond the track, as on a small planet, which brings the sky into view. */
-static double horizon_dip(const camera *cam, trk_vec3 eye, box bounds, double ground) {
+static double horizon_dip(const camera *cam, trk_vec3 eye, box3 bounds, double ground) {
     double furthest = v3_length(v3_max(v3_sub(eye, bounds.min), v3_sub(bounds.max, eye)));
     double reach = HORIZON_REACH * greater(furthest, cam->distance);
     return clamp((eye.z - ground) / reach, 0, MAX_DIP);
@@ -162,7 +162,7 @@ static void set_picture(frame_uniforms *block, const ground_picture *picture, tr
         block->picture_axes);
 }
 
-static void write_uniforms(frame *canvas, const camera *cam, box bounds, double ground,
+static void write_uniforms(frame *canvas, const camera *cam, box3 bounds, double ground,
                            const ground_picture *picture) {
     const viewport *port = &cam->viewport;
     camera_view view = camera_resolve(cam);
@@ -215,7 +215,7 @@ static bool resize_layer(frame *canvas, int width, int height, trk_error *error)
     return true;
 }
 
-bool frame_begin(frame *canvas, const camera *cam, box bounds, double ground,
+bool frame_begin(frame *canvas, const camera *cam, box3 bounds, double ground,
                  const ground_picture *picture, trk_error *error) {
     canvas->bytes_sent = canvas->draw_count = 0;
     write_uniforms(canvas, cam, bounds, ground, picture);

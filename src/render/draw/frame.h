@@ -42,7 +42,7 @@ bool frame_open(frame *canvas, trk_error *error);
 void frame_close(frame *canvas);
 
 /* Redirects drawing to the cleared layer. `bounds` holds everything that will be drawn. */
-bool frame_begin(frame *canvas, const camera *cam, box bounds, double ground,
+bool frame_begin(frame *canvas, const camera *cam, box3 bounds, double ground,
                  const ground_picture *picture, trk_error *error);
 
 /* Draws the backdrop and the layer into the framebuffer that was bound at frame_begin. */

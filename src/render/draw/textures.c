@@ -67,15 +67,15 @@ bool ground_picture_set(ground_picture *picture, const trk_picture *place, const
     return true;
 }
 
-box ground_picture_bounds(const ground_picture *picture) {
+box3 ground_picture_bounds(const ground_picture *picture) {
     if (!picture->file)
-        return EMPTY_BOX;
+        return EMPTY_BOX3;
     const trk_picture *place = &picture->place;
     double along = fabs(cos(place->angle)) * place->width / 2;
     double across = fabs(sin(place->angle)) * place->width / 2;
     double aspect = (double)picture->height / picture->width;
     trk_vec3 half = {along + aspect * across, across + aspect * along, 0};
-    return (box){v3_sub(place->centre, half), v3_add(place->centre, half)};
+    return (box3){v3_sub(place->centre, half), v3_add(place->centre, half)};
 }
 
 void material_textures_load(material_textures *textures, char *const *files, size_t count,

@@ -20,8 +20,8 @@ typedef struct ground_picture {
 bool ground_picture_set(ground_picture *picture, const trk_picture *place, const char *file,
                         size_t *bytes_sent, trk_error *error);
 
-/* EMPTY_BOX if there is none. */
-box ground_picture_bounds(const ground_picture *picture);
+/* EMPTY_BOX3 if there is none. */
+box3 ground_picture_bounds(const ground_picture *picture);
 
 /* All at one size, as the layers of one texture, so that one draw can use any. Starts as zeros. */
 typedef struct material_textures {

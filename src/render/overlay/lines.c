@@ -169,11 +169,11 @@ void drawn_laps_draw_lines(const drawn_laps *laps, frame *canvas, double width) 
         strokes_draw(&laps->list, canvas, laps->lines[i].strokes, line_style(laps, i, width));
 }
 
-box drawn_laps_bounds(const drawn_laps *laps) {
-    box bounds = EMPTY_BOX;
+box3 drawn_laps_bounds(const drawn_laps *laps) {
+    box3 bounds = EMPTY_BOX3;
     for (const drawn_line *line = laps->lines; line < laps->lines + laps->line_count; line++)
         for (size_t i = 0; i < line->count; i++)
-            bounds = box_union(bounds, (box){line->points[i].position, line->points[i].position});
+            bounds = box_union(bounds, (box3){line->points[i].position, line->points[i].position});
     return bounds;
 }
 

@@ -42,8 +42,8 @@ bool drawn_laps_prepare(drawn_laps *laps, frame *canvas, const camera *cam, trk_
 void drawn_laps_draw_band(const drawn_laps *laps, frame *canvas);
 void drawn_laps_draw_lines(const drawn_laps *laps, frame *canvas, double width);
 
-/* Round every point of the lines, or EMPTY_BOX. */
-box drawn_laps_bounds(const drawn_laps *laps);
+/* Round every point of the lines, or EMPTY_BOX3. */
+box3 drawn_laps_bounds(const drawn_laps *laps);
 
 void drawn_laps_free(drawn_laps *laps);
 

@@ -35,7 +35,7 @@ static const pass_style pass_styles[] = {
 static void set_samplers(const frame *canvas) {
     static const char *const names[] = {
         [TABLE_OWNERS] = "owners",    [TABLE_PATHS] = "paths",   [TABLE_CHUNKS] = "chunks",
-        [TABLE_COATS] = "coats",      [TABLE_VALUES] = "values", [BAND_UNIT] = "band_colours",
+        [TABLE_STYLES] = "styles",    [TABLE_VALUES] = "values", [BAND_UNIT] = "band_colours",
         [MATERIAL_UNIT] = "textures",
     };
     for (GLint unit = 0; unit < (GLint)COUNT_OF(names); unit++)

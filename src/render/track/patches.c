@@ -14,7 +14,7 @@ typedef struct patch_vertex {
     trk_vertex plain;
     float section; /* where it lies among the chunk's own, for their values */
     uint32_t path, chunk;
-    coat material;
+    material_style material;
 } patch_vertex;
 
 static float section_at(const float *sections, size_t floats, uint32_t steps, float v) {
@@ -38,7 +38,7 @@ static void write_patch(patch_buffer *buffer, const listed_mesh *mesh, uint32_t 
             section_at(reader->sections, floats, chunk->steps, patch->vertices[i].v),
             mesh->id,
             id,
-            mesh->profile->coats[patch->materials[i]],
+            mesh->profile->styles[patch->materials[i]],
         };
         mirror_write(&buffer->vertices, (chunk->patch.first_vertex + i) * sizeof vertex, &vertex,
                      sizeof vertex);

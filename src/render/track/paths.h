@@ -3,7 +3,7 @@
  * Vertices carry nothing that says whose they are. The vertex shader finds that from their number:
  *
  *     vertex / 16 -> owners -> path's row -> its chunk's row (origin, s)
- *                                         -> its column's coat (material)
+ *                                         -> its column's style (material)
  *                                         -> its section's value (for a colouring)
  *
  * Each table is a mirror, and each path has its own part of each. A frame therefore sends the paths
@@ -50,7 +50,7 @@ typedef enum table_kind {
     TABLE_OWNERS, /* the path of each grain of the vertex buffer */
     TABLE_PATHS,
     TABLE_CHUNKS,
-    TABLE_COATS, /* for each profile: its main one, then each column's own and its cap's */
+    TABLE_STYLES, /* for each profile: its main one, then each column's own and its cap's */
     TABLE_VALUES,
     TABLE_COUNT
 } table_kind;
@@ -68,7 +68,7 @@ typedef struct drawn_track {
     size_t changed_count; /* chunks, by the last */
     bool is_uploaded;     /* since the number last rose */
     profile_set profiles;
-    size_t coated_profiles; /* how many of those are in the table */
+    size_t styled_profiles; /* how many of those are in the table */
 
     gpu_stream *stream;
     uint64_t generation;       /* of the stream, as the tables have it */

@@ -6,23 +6,23 @@
 /* What track.vert knows of a path, in three texels. */
 typedef struct path_row {
     uint32_t first_vertex, slot_vertices, column_count, first_row;
-    uint32_t first_value, first_coat;
+    uint32_t first_value, first_style;
     float road_u[2];
     float typical_width, cycle_length, length, has_start_line;
 } path_row;
 
-enum { PROFILE_COATS = 1 + 2 * MAX_COLUMNS };
+enum { PROFILE_STYLES = 1 + 2 * MAX_COLUMNS };
 
-static void write_coats(drawn_track *track) {
-    for (; track->coated_profiles < track->profiles.count; track->coated_profiles++) {
-        const drawn_profile *profile = &track->profiles.profiles[track->coated_profiles];
-        coat coats[PROFILE_COATS] = {profile->coats[profile->main_material]};
+static void write_styles(drawn_track *track) {
+    for (; track->styled_profiles < track->profiles.count; track->styled_profiles++) {
+        const drawn_profile *profile = &track->profiles.profiles[track->styled_profiles];
+        material_style styles[PROFILE_STYLES] = {profile->styles[profile->main_material]};
         for (size_t i = 0; i < profile->column_count; i++) {
-            coats[2 * i + 1] = profile->coats[profile->materials[i]];
-            coats[2 * i + 2] = profile->coats[profile->cap_materials[i]];
+            styles[2 * i + 1] = profile->styles[profile->materials[i]];
+            styles[2 * i + 2] = profile->styles[profile->cap_materials[i]];
         }
-        mirror_write(&track->tables[TABLE_COATS], track->coated_profiles * sizeof coats, coats,
-                     (1 + 2 * profile->column_count) * sizeof *coats);
+        mirror_write(&track->tables[TABLE_STYLES], track->styled_profiles * sizeof styles, styles,
+                     (1 + 2 * profile->column_count) * sizeof *styles);
     }
 }
 
@@ -59,7 +59,7 @@ static void write_path(drawn_track *track, uint32_t id) {
         .column_count = info->column_count,
         .first_row = (uint32_t)path->first_row,
         .first_value = (uint32_t)path->first_value,
-        .first_coat = path->profile * PROFILE_COATS,
+        .first_style = path->profile * PROFILE_STYLES,
         .typical_width = (float)info->typical_width,
         .cycle_length = (float)drawn_track_listed_mesh(track, id).cycle_length,
         .length = (float)info->length,
@@ -74,7 +74,7 @@ bool drawn_track_upload(drawn_track *track, trk_error *error) {
     if (!gpu_stream_sync(track->stream, error))
         return false;
     track->is_uploaded = true;
-    write_coats(track);
+    write_styles(track);
     if (track->generation == gpu_stream_generation(track->stream)) {
         for (size_t i = 0; i < track->stale.count; i++)
             write_path(track, track->stale.ids[i]);
@@ -93,8 +93,8 @@ bool drawn_track_upload(drawn_track *track, trk_error *error) {
 
 void drawn_track_bind(drawn_track *track, list_kind list) {
     static const GLenum formats[TABLE_COUNT] = {
-        [TABLE_OWNERS] = GL_R32UI,   [TABLE_PATHS] = GL_RGBA32UI, [TABLE_CHUNKS] = GL_RGBA32F,
-        [TABLE_COATS] = GL_RGBA32UI, [TABLE_VALUES] = GL_R32F,
+        [TABLE_OWNERS] = GL_R32UI,    [TABLE_PATHS] = GL_RGBA32UI, [TABLE_CHUNKS] = GL_RGBA32F,
+        [TABLE_STYLES] = GL_RGBA32UI, [TABLE_VALUES] = GL_R32F,
     };
     if (is_of_patches(list)) {
         patches_bind(&track->patches);

@@ -3,7 +3,7 @@
 
 #include "base/fail.h"
 #include "platform/memory.h"
-#include "track/meshed/meshed.h"
+#include "track/surface/meshed.h"
 #include "track/text.h"
 
 bool tm_is_joined(const meeting_rules *rules, size_t path, double s, size_t other_path,

@@ -2,7 +2,7 @@
 #include "base/fail.h"
 #include "platform/memory.h"
 #include "track/check/findings.h"
-#include "track/meshed/meshed.h"
+#include "track/surface/meshed.h"
 #include "track/text.h"
 
 static void note_margin(findings *found, size_t point, const trk_location *at, double margin) {

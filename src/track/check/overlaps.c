@@ -4,18 +4,21 @@
  * close in height there, is a piece of an overlap. Pieces that adjoin along both paths are put
  * together.
  *
- *      ═══════════╤════╤═══════        An overlap that holds a crossing is left to that crossing's
- *                 │▒▒▒▒│               report. So is one that reaches back to where its two passes
- *      ═══════════╡    ╞═══════        are the same place, which is a fold or the inside of a
- * corner. │    │
+ *      ═══════════╤════╤═══════
+ *                 │▒▒▒▒│
+ *      ═══════════╡    ╞═══════
+ *
+ * An overlap that holds a crossing is left to that crossing's report. So is one that reaches back
+ * to where its two passes are the same place, which is a fold or the inside of a corner.
  *
  * As with crossings, a log of many laps overlaps itself too often to go through. The search then
  * gives up, and the report says so. */
 #include "base/fail.h"
 #include "base/vec3.h"
+#include "geom/plan.h"
 #include "platform/memory.h"
 #include "track/check/check.h"
-#include "track/patch/level.h"
+#include "track/surface/level.h"
 
 #define MIN_UPRIGHTNESS 0.5 /* of a triangle's normal; a steeper one is a wall */
 
@@ -27,7 +30,6 @@
 
 /* Work is counted in tests of boxes and of overlaps; clipping is worth many. */
 enum { FREE_WORK = 10000000, WORK_PER_SEGMENT = 100, CLIPPING_WORK = 30 };
-enum { MAX_CORNERS = 8 }; /* 6, and room for rounding */
 
 typedef struct interval {
     double min, max;
@@ -57,11 +59,6 @@ static double distance_between(interval a, interval b) {
 
 /* ---- One pair of segments -------------------------------------------------------------------- */
 
-typedef struct polygon {
-    trk_vec3 corners[MAX_CORNERS];
-    size_t count;
-} polygon;
-
 static trk_vec3 normal_of(const polygon *triangle) {
     const trk_vec3 *c = triangle->corners;
     return v3_cross(v3_sub(c[1], c[0]), v3_sub(c[2], c[0]));
@@ -76,29 +73,6 @@ static polygon half_of(const trk_vec3 quad[4], size_t half) {
     if (!(fabs(normal.z) > MIN_UPRIGHTNESS * v3_length(normal)))
         triangle.count = 0;
     return triangle;
-}
-
-/* The part that is left of a line, in plan: Sutherland and Hodgman's step. */
-static polygon clip(const polygon *whole, trk_vec3 from, trk_vec3 to) {
-    polygon part = {.count = 0};
-    for (size_t i = 0; i < whole->count && part.count + 2 <= MAX_CORNERS; i++) {
-        trk_vec3 p = whole->corners[i], q = whole->corners[(i + 1) % whole->count];
-        double p_side = v3_cross(v3_sub(to, from), v3_sub(p, from)).z;
-        double q_side = v3_cross(v3_sub(to, from), v3_sub(q, from)).z;
-        if (p_side >= 0)
-            part.corners[part.count++] = p;
-        if ((p_side >= 0) != (q_side >= 0))
-            part.corners[part.count++] = v3_lerp(p, q, p_side / (p_side - q_side));
-    }
-    return part;
-}
-
-static double area_in_plan(const polygon *shape) {
-    const trk_vec3 *c = shape->corners;
-    double twice = 0;
-    for (size_t i = 2; i < shape->count; i++)
-        twice += v3_cross(v3_sub(c[i - 1], c[0]), v3_sub(c[i], c[0])).z;
-    return twice / 2;
 }
 
 /* The least height between a polygon and the plane of a triangle. */
@@ -178,8 +152,8 @@ static overlap find_piece(const trace_point *a, const trace_point *b, const meet
     for (size_t pair = 0; pair < 4; pair++) {
         polygon shared = half_of(quad_a, pair / 2), other = half_of(quad_b, pair % 2);
         for (size_t i = 0; i < other.count; i++)
-            shared = clip(&shared, other.corners[i], other.corners[(i + 1) % 3]);
-        double area = area_in_plan(&shared);
+            shared = polygon_clip(&shared, other.corners[i], other.corners[(i + 1) % 3]);
+        double area = polygon_area(&shared);
         if (other.count == 0 || area <= MIN_PIECE_AREA * piece.width * piece.width)
             continue;
         overlap part = {.along = s_range(&shared, a),

@@ -9,7 +9,7 @@
 
 #include <trackmesh/query.h>
 
-#include "track/meshed/box_tree.h"
+#include "geom/box_tree.h"
 
 typedef struct trace_point {
     trk_vec3 position;

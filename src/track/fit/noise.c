@@ -1,6 +1,7 @@
 /* Telling noise from shape: how great it is, a parked logger's tangle, and lone wild fixes. */
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "track/fit/samples.h"
 
 #define TANGLE_LENGTH 4.0 /* times the distance between its ends, at least */
@@ -30,10 +31,6 @@ static double misfit(const sample *at) {
     return v3_length(offset);
 }
 
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 void tm_samples_measure_noise(sample_list *samples) {
     double misfits[NOISE_SAMPLES];
     size_t count = 0;
@@ -42,7 +39,7 @@ void tm_samples_measure_noise(sample_list *samples) {
         if (samples->at[i].is_plain && isfinite(value))
             misfits[count++] = value;
     }
-    qsort(misfits, count, sizeof *misfits, by_value);
+    sort_doubles(misfits, count);
     samples->noise = count >= MIN_NOISE_SAMPLES ? misfits[count / 2] : 0;
 }
 

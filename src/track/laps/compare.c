@@ -129,11 +129,11 @@ trk_comparison *trk_laps_compare(const trk_laps *laps, const size_t *indices, si
     }
     *owner = (owned_comparison){.public = {.trace_count = count}, .allocator = laps->allocator};
     course first = {0};
-    bool done = laps->track.posts ||
+    bool done = laps->track.stations ||
                 tm_course_of_lap(&first, &laps->fixes, &laps->stretches.at[indices[0]]) ||
                 fail_memory(error);
-    done = done && fill(owner, laps, first.posts ? &first : &laps->track, indices, step, error);
-    tm_release(&laps->allocator, first.posts);
+    done = done && fill(owner, laps, first.stations ? &first : &laps->track, indices, step, error);
+    tm_release(&laps->allocator, first.stations);
     if (done)
         return &owner->public;
     trk_comparison_destroy(&owner->public);

@@ -7,25 +7,25 @@
 #include "track/laps/timer.h"
 
 /* In grains. */
-#define POST_SPACING 0.5
-#define SURE_DISTANCE 3.0 /* further from its post, a car may really be at another */
+#define STATION_SPACING 0.5
+#define SURE_DISTANCE 3.0 /* further from its station, a car may really be at another */
 #define OFF_COURSE 10.0
 
 #define CORNER_CUT 3.0 /* a car gains at most this many metres of s with a metre of its own */
 
-enum { MAX_POSTS = 1 << 16, HEADING_POSTS = 2 };
+enum { MAX_STATIONS = 1 << 16, HEADING_STATIONS = 2 };
 
 /* ---- Making a course ------------------------------------------------------------------------- */
 
 static bool lay_out(course *way, const fix_list *fixes, double length) {
-    double steps = clamp(ceil(length / (POST_SPACING * fixes->grain)), 1, MAX_POSTS);
-    tm_release(fixes->allocator, way->posts);
+    double steps = clamp(ceil(length / (STATION_SPACING * fixes->grain)), 1, MAX_STATIONS);
+    tm_release(fixes->allocator, way->stations);
     *way = (course){.count = (size_t)steps + 1,
                     .length = length,
                     .spacing = length / steps,
                     .grain = fixes->grain};
-    way->posts = tm_allocate_zeroed(fixes->allocator, way->count, sizeof *way->posts);
-    return way->posts != NULL;
+    way->stations = tm_allocate_zeroed(fixes->allocator, way->count, sizeof *way->stations);
+    return way->stations != NULL;
 }
 
 bool tm_course_of_lap(course *way, const fix_list *fixes, const stretch *lap) {
@@ -35,24 +35,25 @@ bool tm_course_of_lap(course *way, const fix_list *fixes, const stretch *lap) {
     size_t step = lap->first;
     for (size_t i = 0; i < way->count; i++) {
         fix at = tm_fix_at_distance(fixes, lap, start + (double)i * way->spacing, &step);
-        way->posts[i] = (post){fix_position(&at), .time = at.time - lap->start};
+        way->stations[i] = (station){fix_position(&at), .time = at.time - lap->start};
     }
     for (size_t i = 0; i < way->count; i++) {
-        size_t behind = i > HEADING_POSTS ? i - HEADING_POSTS : 0;
-        size_t ahead = i + HEADING_POSTS < way->count ? i + HEADING_POSTS : way->count - 1;
-        way->posts[i].forward =
-            v3_unit(v3_sub(way->posts[ahead].position, way->posts[behind].position));
+        size_t behind = i > HEADING_STATIONS ? i - HEADING_STATIONS : 0;
+        size_t ahead = i + HEADING_STATIONS < way->count ? i + HEADING_STATIONS : way->count - 1;
+        way->stations[i].forward =
+            v3_unit(v3_sub(way->stations[ahead].position, way->stations[behind].position));
     }
     return true;
 }
 
-/* Lays the posts from the track's `start`, with its direction if `sense` is 1, and else against. */
+/* Lays the stations from the track's `start`, with its direction if `sense` is 1, and else against.
+ */
 static void follow_track(course *way, const trk_mesh *track, double start, double sense) {
     for (size_t i = 0; i < way->count; i++) {
         double s = fmod(start + sense * (double)i * way->spacing + way->length, way->length);
         trk_sample at = trk_mesh_sample(track, s);
         at.position.z = at.tangent.z = 0;
-        way->posts[i] = (post){at.position, v3_scale(v3_unit(at.tangent), sense), 0};
+        way->stations[i] = (station){at.position, v3_scale(v3_unit(at.tangent), sense), 0};
     }
 }
 
@@ -77,47 +78,47 @@ bool tm_course_of_track(course *way, const fix_list *fixes, const trk_mesh *trac
 
 /* ---- Places on it ---------------------------------------------------------------------------- */
 
-post tm_course_at(const course *way, double s) {
+station tm_course_at(const course *way, double s) {
     double place = clamp(share_between(0, way->spacing, s), 0, (double)way->count - 1);
-    const post *from = &way->posts[(size_t)lesser(place, (double)way->count - 2)];
-    double share = place - (double)(from - way->posts);
-    return (post){v3_lerp(from->position, from[1].position, share),
-                  v3_lerp(from->forward, from[1].forward, share),
-                  from->time + share * (from[1].time - from->time)};
+    const station *from = &way->stations[(size_t)lesser(place, (double)way->count - 2)];
+    double share = place - (double)(from - way->stations);
+    return (station){v3_lerp(from->position, from[1].position, share),
+                     v3_lerp(from->forward, from[1].forward, share),
+                     from->time + share * (from[1].time - from->time)};
 }
 
-static double ahead_of(const post *at, trk_vec3 point) {
+static double ahead_of(const station *at, trk_vec3 point) {
     return v3_dot(v3_sub(point, at->position), at->forward);
 }
 
-/* The s of a point, going on from the post `from` as far as the post `limit`. */
+/* The s of a point, going on from the station `from` as far as the station `limit`. */
 static double walk(const course *way, size_t from, size_t limit, trk_vec3 point) {
-    while (from + 1 < limit && ahead_of(&way->posts[from + 1], point) >= 0)
+    while (from + 1 < limit && ahead_of(&way->stations[from + 1], point) >= 0)
         from++;
-    double share = share_between(ahead_of(&way->posts[from], point),
-                                 ahead_of(&way->posts[from + 1], point), 0);
+    double share = share_between(ahead_of(&way->stations[from], point),
+                                 ahead_of(&way->stations[from + 1], point), 0);
     return ((double)from + clamp(share, 0, 1)) * way->spacing;
 }
 
-/* Looks at all the posts from `from` up to `limit`. One that faces the car is far from it. */
+/* Looks at all the stations from `from` up to `limit`. One that faces the car is far from it. */
 static double search(const course *way, size_t from, size_t limit, trk_vec3 point,
                      trk_vec3 heading) {
     double least = OFF_COURSE * way->grain + way->spacing;
     size_t best = SIZE_MAX;
     for (size_t i = from; i < limit; i++) {
-        double distance = v3_distance(way->posts[i].position, point);
-        double cost =
-            distance + OFF_COURSE / 2 * way->grain * (1 - v3_dot(way->posts[i].forward, heading));
+        double distance = v3_distance(way->stations[i].position, point);
+        double cost = distance +
+                      OFF_COURSE / 2 * way->grain * (1 - v3_dot(way->stations[i].forward, heading));
         if (cost < least) {
             least = cost;
             best = i;
-        } else if (distance > least) { /* the next posts are too far as well */
-            i += (size_t)lesser((distance - least) / way->spacing, MAX_POSTS);
+        } else if (distance > least) { /* the next stations are too far as well */
+            i += (size_t)lesser((distance - least) / way->spacing, MAX_STATIONS);
         }
     }
     if (best == SIZE_MAX)
         return NAN;
-    while (best > from && ahead_of(&way->posts[best], point) < 0)
+    while (best > from && ahead_of(&way->stations[best], point) < 0)
         best--;
     return walk(way, best, limit, point);
 }

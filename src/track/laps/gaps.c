@@ -8,7 +8,7 @@
 /* One end of a gap. */
 typedef struct shore {
     double s;
-    post post;
+    station station;
     trk_vec3 offset; /* of the car from the course */
     bool racing;
 } shore;
@@ -21,7 +21,7 @@ static shore find_shore(const course *way, const fix *at, const fix *inland) {
     double s = tm_course_locate(way, fix_position(at), v3_unit(velocity));
     if (isnan(s))
         return (shore){.s = NAN};
-    post here = tm_course_at(way, s);
+    station here = tm_course_at(way, s);
     double around = clamp(s, way->spacing, way->length - way->spacing);
     double usual_seconds = tm_course_at(way, around + way->spacing).time -
                            tm_course_at(way, around - way->spacing).time;
@@ -35,15 +35,15 @@ static trk_vec3 place_at_time(const course *way, double time) {
     size_t high = way->count - 1;
     while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
-        *(way->posts[middle].time <= time ? &low : &high) = middle;
+        *(way->stations[middle].time <= time ? &low : &high) = middle;
     }
-    const post *from = &way->posts[low];
+    const station *from = &way->stations[low];
     return v3_lerp(from->position, from[1].position, share_between(from->time, from[1].time, time));
 }
 
 /* Both ends have a neighbour in their drive. Returns whether any row has moved. */
 static bool bridge(const course *way, fix *from, fix *to, bool is_long) {
-    double lap_time = way->posts[way->count - 1].time;
+    double lap_time = way->stations[way->count - 1].time;
     double seconds = to->time - from->time;
     if (!is_long && seconds < HIDDEN_LAP * lap_time)
         return false;
@@ -51,7 +51,7 @@ static bool bridge(const course *way, fix *from, fix *to, bool is_long) {
     shore end = find_shore(way, to, to + 1);
     if (isnan(start.s + end.s))
         return false;
-    double usual = end.post.time - start.post.time + (end.s < start.s ? lap_time : 0);
+    double usual = end.station.time - start.station.time + (end.s < start.s ? lap_time : 0);
     if (start.racing && end.racing && seconds > usual + HIDDEN_LAP * lap_time) {
         for (fix *at = from + 1; at <= to; at++)
             at->starts_drive = true;
@@ -61,8 +61,9 @@ static bool bridge(const course *way, fix *from, fix *to, bool is_long) {
         return false;
     for (fix *at = from + 1; at < to; at++) {
         double share = share_between(from->time, to->time, at->time);
-        trk_vec3 place = v3_add(place_at_time(way, fmod(start.post.time + share * usual, lap_time)),
-                                v3_lerp(start.offset, end.offset, share));
+        trk_vec3 place =
+            v3_add(place_at_time(way, fmod(start.station.time + share * usual, lap_time)),
+                   v3_lerp(start.offset, end.offset, share));
         at->x = place.x;
         at->y = place.y;
         at->kind = FIX_BRIDGED;

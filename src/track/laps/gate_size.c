@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <trackmesh/query.h>
 
+#include "base/sort.h"
 #include "platform/memory.h"
 #include "track/laps/gate.h"
 
@@ -100,8 +101,7 @@ typedef struct measured_lap {
 } measured_lap;
 
 static int by_length(const void *a, const void *b) {
-    double difference = ((const measured_lap *)a)->length - ((const measured_lap *)b)->length;
-    return (difference > 0) - (difference < 0);
+    return order_of(((const measured_lap *)a)->length, ((const measured_lap *)b)->length);
 }
 
 /* Laps with a spin, a stop or a missed crossing are longer than the ordinary, and a spin alone is
@@ -151,10 +151,10 @@ static bool repeats_from(const course *way, double s) {
 /* What the narrow gate took for one lap is several if the car passed beside it in between. Then the
  * first of them is kept. */
 static void cut_to_one_lap(const trk_gate *gate, course *way) {
-    trk_vec3 start = seen_from_gate(gate, way->posts[0].position);
+    trk_vec3 start = seen_from_gate(gate, way->stations[0].position);
     trk_vec3 last = start;
     for (size_t i = 1; i < way->count; i++) {
-        trk_vec3 seen = seen_from_gate(gate, way->posts[i].position);
+        trk_vec3 seen = seen_from_gate(gate, way->stations[i].position);
         double s = (double)i * way->spacing;
         if (last.x < 0 && seen.x >= 0 && s > PIT_REACH * way->grain &&
             fabs(seen.y - start.y) <= PIT_REACH * way->grain && repeats_from(way, s)) {
@@ -182,12 +182,12 @@ bool tm_gate_size(trk_gate *gate, double offset, const fix_list *fixes, course *
     done = done && (laps.count == 0 ||
                     (choose_lap(fixes, &laps, &lap) && tm_course_of_lap(ordinary, fixes, &lap)));
     tm_release(fixes->allocator, laps.at);
-    if (!done || !ordinary->posts)
+    if (!done || !ordinary->stations)
         return done;
     cut_to_one_lap(gate, ordinary);
-    lap_walk walk = start_walk(gate, fixes->grain, ordinary->posts[0].position);
+    lap_walk walk = start_walk(gate, fixes->grain, ordinary->stations[0].position);
     for (size_t i = 1; i + 2 < ordinary->count; i++)
-        walk_to(&walk, ordinary->posts[i].position);
+        walk_to(&walk, ordinary->stations[i].position);
     end_walk(&walk);
     return true;
 }

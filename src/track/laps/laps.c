@@ -71,13 +71,13 @@ static bool find_stretches(trk_laps *laps, const trk_laps_desc *desc, trk_error 
         return false;
     course ordinary = {0};
     bool done = !gate->source || tm_gate_size(gate, offset, &laps->fixes, &ordinary);
-    if (done && ordinary.posts) {
+    if (done && ordinary.stations) {
         tm_bridge_gaps(&laps->fixes, &ordinary);
         done = tm_time_laps(&laps->fixes, gate, &laps->stretches);
     }
     if (laps->stretches.count > 0)
         keep_whole_laps(laps, ordinary.length);
-    tm_release(&laps->allocator, ordinary.posts);
+    tm_release(&laps->allocator, ordinary.stations);
     return done || fail_memory(error);
 }
 
@@ -167,8 +167,8 @@ static bool measure_laps(trk_laps *laps, const trk_mesh *track) {
                     ? tm_course_of_track(&laps->track, &laps->fixes, track, &info->gate)
                     : tm_course_of_lap(&best, &laps->fixes, &laps->stretches.at[info->best]);
     if (done)
-        time_sectors(laps, best.posts ? &best : &laps->track);
-    tm_release(&laps->allocator, best.posts);
+        time_sectors(laps, best.stations ? &best : &laps->track);
+    tm_release(&laps->allocator, best.stations);
     return done;
 }
 
@@ -202,7 +202,7 @@ void trk_laps_destroy(trk_laps *laps) {
     trk_allocator allocator = laps->allocator;
     tm_fixes_free(&laps->fixes);
     tm_release(&allocator, laps->stretches.at);
-    tm_release(&allocator, laps->track.posts);
+    tm_release(&allocator, laps->track.stations);
     tm_release(&allocator, laps->laps);
     tm_release(&allocator, laps->sectors);
     tm_release(&allocator, laps);

@@ -162,7 +162,7 @@ static bool take_steps(reshaping *job) {
 }
 
 /* Writes the notices into the result, which has none of its own. */
-static bool tell(const reshaping *job) {
+static bool add_notices(const reshaping *job) {
     const shape_tally *tally = &job->tally;
     const notice_list *old = &job->track->notices;
     trk_track *to = job->latest;
@@ -232,7 +232,7 @@ bool trk_track_shape(trk_track *track, const trk_shape_desc *desc, trk_error *er
     reshaping job = {track, desc, error, .latest = track};
     locale_t locale = tm_locale_enter();
     bool done = check_desc(desc, error) && take_steps(&job) &&
-                (job.latest == track || (tell(&job) && hand_over(&job)));
+                (job.latest == track || (add_notices(&job) && hand_over(&job)));
     tm_locale_leave(locale);
     take_result(&job, NULL);
     track->junctions |= done && desc->junctions;

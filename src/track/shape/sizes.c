@@ -1,4 +1,6 @@
 /* The steps that move knots and keep their order: scale, flat and heights. */
+#include <trackmesh/read.h>
+
 #include "track/profile.h"
 #include "track/shape/steps.h"
 #include "track/text.h"

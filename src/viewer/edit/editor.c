@@ -3,7 +3,7 @@
 
 #include <trackmesh/query.h>
 
-#include "base/random.h"
+#include "geom/hash.h"
 
 bool editor_open(editor *ed, trk_track *track, const trk_mesh_desc *options, trk_error *error) {
     if (!model_open(&ed->model, track, options, error))
@@ -113,16 +113,11 @@ bool editor_next_stretch(const editor *ed, size_t *cursor, knot_range *stretch) 
     return true;
 }
 
-static uint64_t mixed(uint64_t hash, uint64_t value) {
-    uint64_t state = hash ^ value;
-    return random_bits(&state);
-}
-
 uint64_t editor_stamp(const editor *ed) {
-    uint64_t hash = mixed(mixed(0, ed->history.log.identity), ed->history.log.count);
+    uint64_t hash = hash_word(hash_word(0, ed->history.log.identity), ed->history.log.count);
     for (size_t i = 0; i < ed->selected.count; i++) {
         knot_range range = ed->selected.ranges[i];
-        hash = mixed(mixed(mixed(hash, range.path), range.first), range.count);
+        hash = hash_word(hash_word(hash_word(hash, range.path), range.first), range.count);
     }
     return hash;
 }

@@ -4,7 +4,7 @@
  * each knot, of which real tracks have many, so welding leaves out those that it can too. */
 #include "base/fail.h"
 #include "io/write/glb/document.h"
-#include "track/meshed/weld.h"
+#include "track/surface/weld.h"
 #include "track/text.h"
 
 #define SUFFIX "-colonly"  /* Godot makes a static collider of such a node */

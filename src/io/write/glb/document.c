@@ -1,7 +1,7 @@
 #include "io/write/glb/document.h"
 
 #include "base/fail.h"
-#include "track/meshed/weld.h"
+#include "track/surface/weld.h"
 #include "track/text.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "GLB is written straight from memory");

@@ -3,9 +3,9 @@
 #include "base/fail.h"
 #include "io/write/glb/document.h"
 #include "platform/memory.h"
-#include "track/meshed/meshed.h"
-#include "track/meshed/weld.h"
-#include "track/patch/roads.h"
+#include "track/surface/meshed.h"
+#include "track/surface/roads.h"
+#include "track/surface/weld.h"
 
 typedef struct line {
     const char *name, *suffix;

@@ -6,7 +6,7 @@
 #include "base/quaternion.h"
 #include "io/write/glb/document.h"
 #include "platform/memory.h"
-#include "track/meshed/weld.h"
+#include "track/surface/weld.h"
 
 static quaternion rotation_of(const trk_prop *prop, bool z_up) {
     if (z_up)

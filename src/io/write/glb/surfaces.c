@@ -1,7 +1,7 @@
 /* A node and a mesh for each path, with a primitive of interleaved vertices for each material. */
 #include "base/fail.h"
 #include "io/write/glb/document.h"
-#include "track/meshed/weld.h"
+#include "track/surface/weld.h"
 #include "track/text.h"
 
 typedef struct gltf_vertex {

@@ -1,0 +1,35 @@
+/* Every public function that parses or prints numbers runs between these two calls, which put the
+ * calling thread in the C locale and back. Windows's C library has no locale for one thread, so
+ * there the numbers in messages follow the program's. */
+#ifndef PLATFORM_LOCALE_H
+#define PLATFORM_LOCALE_H
+
+#ifdef _WIN32
+
+typedef int locale_t;
+
+static inline locale_t tm_locale_enter(void) {
+    return 0;
+}
+
+static inline void tm_locale_leave(locale_t previous) {
+    (void)previous;
+}
+
+#else
+
+#include <locale.h>
+
+static inline locale_t tm_locale_enter(void) {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    return plain ? uselocale(plain) : (locale_t)0;
+}
+
+static inline void tm_locale_leave(locale_t previous) {
+    if (previous)
+        freelocale(uselocale(previous));
+}
+
+#endif
+
+#endif

@@ -1,0 +1,154 @@
+/* Picks on a whole track. The tree of boxes says which paths could answer, each of those meshes
+ * gives its own best, and the rule in <trackmesh/meshed.h> chooses between them. */
+#include "track/surface/pick.h"
+
+#include "base/vec3.h"
+#include "track/surface/junctions.h"
+#include "track/surface/level.h"
+
+#define SAME_HEIGHT_STEPS 2 /* of the lattice, as within one mesh */
+
+/* The end of the rule, for two hits that are equally near. `rise` is how far the first is above the
+ * second, towards the viewer. */
+static bool is_on_top(const trk_meshed *meshed, const trk_hit *hit, const trk_hit *best,
+                      double rise) {
+    const trk_mesh *mesh = trk_meshed_mesh(meshed, hit->path);
+    const trk_mesh *best_mesh = trk_meshed_mesh(meshed, best->path);
+    junction_order order =
+        meshed->patches.junctions ? tm_junction_order(meshed, hit, best) : NOT_JOINED;
+    if (order != NOT_JOINED)
+        return order == FIRST_STAYS;
+    double step =
+        greater(trk_mesh_describe(mesh).lattice_step, trk_mesh_describe(best_mesh).lattice_step);
+    if (fabs(rise) > SAME_HEIGHT_STEPS * step)
+        return rise > 0;
+    double d = fabs(trk_mesh_locate_hit(mesh, hit).d);
+    double best_d = fabs(trk_mesh_locate_hit(best_mesh, best).d);
+    return d != best_d ? d < best_d : hit->path < best->path;
+}
+
+/* ---- Picks from above ------------------------------------------------------------------------ */
+
+typedef struct picker {
+    const trk_meshed *meshed;
+    double x, y, tolerance;
+    size_t skipped; /* a path that may not answer, or NO_PATH */
+    bool found;
+    trk_hit *best;
+} picker;
+
+static double distance_to_hit(const picker *pick, const trk_hit *hit) {
+    if (pick->tolerance == 0 || trk_triangle_contains(hit->corners, pick->x, pick->y, 0))
+        return 0;
+    return hypot(hit->point.x - pick->x, hit->point.y - pick->y);
+}
+
+static bool beats_best(const picker *pick, const trk_hit *hit) {
+    double distance = distance_to_hit(pick, hit), best = distance_to_hit(pick, pick->best);
+    if (distance != best)
+        return distance < best;
+    return is_on_top(pick->meshed, hit, pick->best, hit->point.z - pick->best->point.z);
+}
+
+static void pick_on_path(void *context, uint32_t id) {
+    picker *pick = context;
+    const meshed_path *path = &pick->meshed->paths[id];
+    trk_hit hit;
+    if (path->index == pick->skipped ||
+        !trk_mesh_pick(path->mesh, pick->x, pick->y, pick->tolerance, &hit))
+        return;
+    hit.path = path->index;
+    if (pick->meshed->patches.junctions)
+        tm_junction_lift_hit(pick->meshed, &hit);
+    if (!pick->found || beats_best(pick, &hit))
+        *pick->best = hit;
+    pick->found = true;
+}
+
+bool tm_meshed_pick_except(const trk_meshed *meshed, size_t skipped, double x, double y,
+                           double tolerance, trk_hit *hit) {
+    tolerance = greater(tolerance, 0);
+    picker pick = {meshed, x, y, tolerance, skipped, false, hit};
+    box3 reach = {{x - tolerance, y - tolerance, -INFINITY},
+                  {x + tolerance, y + tolerance, INFINITY}};
+    tm_box_tree_search(&meshed->boxes, &reach, pick_on_path, &pick);
+    return pick.found;
+}
+
+bool trk_meshed_pick(const trk_meshed *meshed, double x, double y, double tolerance, trk_hit *hit) {
+    const trk_mesh *mesh = only_mesh(meshed);
+    return mesh ? trk_mesh_pick(mesh, x, y, tolerance, hit)
+                : tm_meshed_pick_except(meshed, NO_PATH, x, y, tolerance, hit);
+}
+
+size_t trk_meshed_pick_points(const trk_meshed *meshed, const double *xy, size_t count,
+                              trk_point_pick *picks) {
+    const trk_mesh *mesh = only_mesh(meshed);
+    if (mesh)
+        return trk_mesh_pick_points(mesh, xy, count, picks);
+    size_t hit_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        trk_hit hit;
+        bool found = tm_meshed_pick_except(meshed, NO_PATH, xy[2 * i], xy[2 * i + 1], 0, &hit);
+        picks[i] = found ? (trk_point_pick){.triangle = hit.triangle,
+                                            .chunk = hit.chunk,
+                                            .path = (uint32_t)hit.path,
+                                            .z = hit.point.z}
+                         : (trk_point_pick){.chunk = TRK_NO_CHUNK, .z = NAN};
+        hit_count += found;
+    }
+    return hit_count;
+}
+
+/* ---- Rays ------------------------------------------------------------------------------------ */
+
+typedef struct ray_picker {
+    const trk_meshed *meshed;
+    trk_vec3 origin, direction; /* of unit length */
+    double slack;               /* keeps boxes from deciding a tie or a grazing hit */
+    box_ranking ranking;
+    double best_depth;
+    trk_hit *best;
+} ray_picker;
+
+static double depth_of_box(void *context, const box3 *bounds) {
+    const ray_picker *ray = context;
+    trk_vec3 slack = {ray->slack, ray->slack, ray->slack};
+    box3 roomy = {v3_sub(bounds->min, slack), v3_add(bounds->max, slack)};
+    double range[2] = {0, INFINITY};
+    return box_clip_ray(&roomy, ray->origin, ray->direction, range) ? range[0] : INFINITY;
+}
+
+static void cast_on_path(void *context, uint32_t id) {
+    ray_picker *ray = context;
+    const meshed_path *path = &ray->meshed->paths[id];
+    trk_hit hit;
+    if (!trk_mesh_pick_ray(path->mesh, ray->origin, ray->direction, &hit))
+        return;
+    hit.path = path->index;
+    double depth = v3_distance(hit.point, ray->origin);
+    tm_junction_lift_hit(ray->meshed, &hit);
+    if (ray->best_depth == INFINITY ||
+        is_on_top(ray->meshed, &hit, ray->best, ray->best_depth - depth)) {
+        *ray->best = hit;
+        ray->best_depth = depth;
+        /* The surface that a junction keeps may lie a little behind the one that it cuts away. */
+        ray->ranking.limit = depth + (ray->meshed->patches.junctions ? 2 * MAX_LEVEL_GAP : 0);
+    }
+}
+
+bool trk_meshed_pick_ray(const trk_meshed *meshed, trk_vec3 origin, trk_vec3 direction,
+                         trk_hit *hit) {
+    double length = v3_length(direction);
+    if (length == 0 || !isfinite(length + v3_length(origin)))
+        return false;
+    ray_picker ray = {.meshed = meshed,
+                      .origin = origin,
+                      .direction = v3_unit(direction),
+                      .slack = 2 * SAME_HEIGHT_STEPS * meshed->coarsest_step,
+                      .ranking = {depth_of_box, cast_on_path, &ray, INFINITY},
+                      .best_depth = INFINITY,
+                      .best = hit};
+    tm_box_tree_rank(&meshed->boxes, &ray.ranking);
+    return ray.best_depth < INFINITY;
+}
