@@ -66,6 +66,10 @@ def count(value: int | None, what: str) -> int:
     return 0 if value is None else whole(value, what, 1, MAX_COUNT)
 
 
+def pointer_to(value: float | None) -> Any:
+    return None if value is None else ctypes.pointer(ctypes.c_double(value))
+
+
 def shape_desc(
     *,
     scale: float | None = None,
@@ -76,6 +80,7 @@ def shape_desc(
     reverse: bool = False,
     start: float = 0,
     junctions: bool = False,
+    junction_radius: float | None = None,
     heights: str | None = None,
 ) -> Any:
     return abi.ShapeDesc(
@@ -83,9 +88,10 @@ def shape_desc(
         lap=MAX_SIZE if lap == "best" else count(lap, "lap"),
         gate=pair(gate, "gate"),
         flat=flat,
-        fit=None if fit is None else ctypes.pointer(ctypes.c_double(fit)),
+        fit=pointer_to(fit),
         reverse=reverse,
         start=start,
         junctions=junctions,
+        junction_radius=pointer_to(junction_radius),
         heights=choice(heights, "heights", "spline", "monotone"),
     )

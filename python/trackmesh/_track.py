@@ -136,7 +136,8 @@ class Track:
         return cls._adopt(address, chosen.mesh, chosen.shape, chosen.inputs)
 
     def shape(self, **steps: Any) -> "Track":
-        """A new track, by scale, lap, gate, flat, fit, reverse, start, junctions, heights."""
+        """A new track, by scale, lap, gate, flat, fit, reverse, start, junctions,
+        junction_radius, heights."""
         desc = shape_desc(**steps)
         address = call(library.tm_py_track_copy, self._track)
         return self._adopt(address, self._mesh_desc, desc, self._inputs)
@@ -315,7 +316,8 @@ def read(file: FileName, **options: Any) -> Track:
 
     For reading: width, closed, curve, frame, profile, up, columns, textures_from, and origin, which
     is that of another track whose frame this one is to share. For reshaping: scale, lap, gate,
-    flat, fit, reverse, start, junctions, heights. For meshing: subdivisions, max_error, threads.
+    flat, fit, reverse, start, junctions, junction_radius, heights.
+    For meshing: subdivisions, max_error, threads.
     """
     chosen = Options(**options)
     address = call(library.trk_track_read, encode(file, "file"), byref(chosen.read))

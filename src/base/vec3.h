@@ -24,6 +24,12 @@ static inline trk_vec3 v3_of_floats(const float *v) {
     return (trk_vec3){v[0], v[1], v[2]};
 }
 
+static inline void v3_to_floats(trk_vec3 v, float *to) {
+    to[0] = (float)v.x;
+    to[1] = (float)v.y;
+    to[2] = (float)v.z;
+}
+
 static inline trk_vec3 v3_add(trk_vec3 a, trk_vec3 b) {
     return (trk_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
 }

@@ -16,9 +16,10 @@ static bool allow_kinds(bool allowed[PROBLEM_KIND_COUNT], const char *list, trk_
                 strncasecmp(problem_kind_names[kind], word, length) != 0))
             kind++;
         if (kind == PROBLEM_KIND_COUNT || kind == TRK_PROBLEM_OUTSIDE)
-            return FAIL(error, TRK_ERROR_INPUT,
-                        "--allow must be fold, crossing, kink, jump or overlap, not \"%.*s\"",
-                        (int)length, word);
+            return FAIL(
+                error, TRK_ERROR_INPUT,
+                "--allow must be fold, crossing, kink, jump, overlap, gap or ramp, not \"%.*s\"",
+                (int)length, word);
         allowed[kind] = true;
         if (kind == TRK_PROBLEM_CROSSING) /* paths that may cross may also come close to it */
             allowed[TRK_PROBLEM_OVERLAP] = true;
@@ -46,6 +47,7 @@ static bool parse_options(const arguments *args, check_options *options, check_r
                       error) &&
         option_number(args, "clearance", 0, TRK_MAX_COORDINATE, &options->desc.clearance, error) &&
         option_integer(args, "list", 1, TRK_MAX_PROBLEMS, &max_listed, error);
+    options->desc.accepts_bridges = !option_given(args, "clearance");
     options->desc.max_listed = (size_t)max_listed;
     return valid;
 }
@@ -173,8 +175,8 @@ const command check_command = {
             {"line", "FILE", "a racing line or a lap; lines alone then set the exit status"},
             {"line-columns", "NAMES", "names for the columns of those files"},
             {"vehicle-width", "M", "keep half of this inside each edge (default: 0)"},
-            {"allow", "KIND", "fold, crossing, kink, jump or overlap is no fault"},
-            {"clearance", "M", "a bridge with M of room under it is no problem"},
+            {"allow", "KIND", "fold, crossing, kink, jump, overlap, gap or ramp is no fault"},
+            {"clearance", "M", "the room that a bridge needs (default: 5 m, or half a width)"},
             {"list", "N", "list the first N problems of each kind, and count the rest"},
             {"json", NULL, "print JSON"},
             {0},

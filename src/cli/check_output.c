@@ -5,8 +5,8 @@
 #include "cli/json_output.h"
 #include "cli/report.h"
 
-const char *const problem_kind_names[PROBLEM_KIND_COUNT] = {"fold", "crossing", "kink",
-                                                            "jump", "outside",  "overlap"};
+const char *const problem_kind_names[PROBLEM_KIND_COUNT] = {"fold",    "crossing", "kink", "jump",
+                                                            "outside", "overlap",  "gap",  "ramp"};
 
 static const char *nearer_edge(const checked_line *line) {
     return line->is_nearer_left ? "left" : "right";
@@ -66,7 +66,7 @@ int check_print_text(const check_result *result) {
 
 static json_t *append_problems(json_t *list, const trk_problem *problems, size_t count) {
     for (const trk_problem *p = problems; count-- > 0; p++) {
-        bool has_other = p->kind == TRK_PROBLEM_CROSSING || p->kind == TRK_PROBLEM_OVERLAP;
+        bool has_other = p->kind == TRK_PROBLEM_CROSSING || p->kind >= TRK_PROBLEM_OVERLAP;
         list = json_output_append(
             list,
             json_pack("{ss sI so* sf sf sf s[fff] ss}", "kind", problem_kind_names[p->kind], "path",

@@ -4,7 +4,7 @@
 
 #include <trackmesh/io.h>
 
-enum { PROBLEM_KIND_COUNT = TRK_PROBLEM_OVERLAP + 1 };
+enum { PROBLEM_KIND_COUNT = TRK_PROBLEM_RAMP + 1 };
 
 extern const char *const problem_kind_names[PROBLEM_KIND_COUNT];
 

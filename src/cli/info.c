@@ -1,4 +1,5 @@
 /* trackmesh info: what was read, and the mesh's figures. */
+#include "base/vec3.h"
 #include "cli/input.h"
 #include "cli/json_output.h"
 #include "cli/report.h"
@@ -6,12 +7,16 @@
 typedef struct figures {
     trk_meshed_info mesh;
     trk_measures measures;
+    trk_weld_counts counts;
     trk_isa isa;
 } figures;
 
-static figures add_up(const opened_track *opened) {
-    return (figures){trk_meshed_describe(opened->meshed), trk_meshed_measure(opened->meshed),
-                     trk_mesh_describe(trk_meshed_mesh(opened->meshed, 0)).isa};
+/* The counts are those of the welded surface, with its junctions and without absent parts. */
+static bool add_up(const opened_track *opened, figures *sum, trk_error *error) {
+    *sum = (figures){trk_meshed_describe(opened->meshed), trk_meshed_measure(opened->meshed),
+                     .isa = trk_mesh_describe(trk_meshed_mesh(opened->meshed, 0)).isa};
+    trk_weld_desc desc = {.origin = v3_lerp(sum->mesh.min, sum->mesh.max, 0.5)};
+    return trk_meshed_weld_counts(opened->meshed, &desc, &sum->counts, error);
 }
 
 static json_t *path_json(const opened_track *opened, size_t index) {
@@ -28,8 +33,7 @@ static json_t *path_json(const opened_track *opened, size_t index) {
                      mesh.typical_width, "channels", channels, "units", units);
 }
 
-static int print_json(const opened_track *opened) {
-    figures sum = add_up(opened);
+static int print_json(const opened_track *opened, figures sum) {
     trk_track_info info = trk_track_describe(opened->track);
     json_t *paths = json_array();
     for (size_t i = 0; i < info.path_count; i++)
@@ -45,7 +49,7 @@ static int print_json(const opened_track *opened) {
     return json_output_print(json_pack(
         "{sf sf sf sI sI s{s[fff] s[fff]} so so so ss si}", "length", sum.mesh.length,
         "plan_length", sum.measures.plan_length, "area", sum.measures.area, "vertices",
-        (json_int_t)sum.mesh.vertex_count, "triangles", (json_int_t)sum.mesh.triangle_count,
+        (json_int_t)sum.counts.vertex_count, "triangles", (json_int_t)sum.counts.triangle_count,
         "bounds", "min", min.x, min.y, min.z, "max", max.x, max.y, max.z, "paths", paths, "origin",
         origin, "notices", notices, "isa", isa_names[sum.isa], "threads", (int)sum.mesh.threads));
 }
@@ -74,8 +78,7 @@ static void print_path(const opened_track *opened, size_t index) {
     putchar('\n');
 }
 
-static int print_text(const opened_track *opened) {
-    figures sum = add_up(opened);
+static int print_text(const opened_track *opened, figures sum) {
     trk_track_info info = trk_track_describe(opened->track);
     trk_vec3 min = sum.measures.min;
     trk_vec3 max = sum.measures.max;
@@ -86,8 +89,8 @@ static int print_text(const opened_track *opened) {
     if (info.origin)
         printf("origin      latitude %.7f, longitude %.7f\n", info.origin->latitude_deg,
                info.origin->longitude_deg);
-    printf("mesh        %zu vertices, %zu triangles (%s, %u thread%s)\n", sum.mesh.vertex_count,
-           sum.mesh.triangle_count, isa_names[sum.isa], sum.mesh.threads,
+    printf("mesh        %zu vertices, %zu triangles (%s, %u thread%s)\n", sum.counts.vertex_count,
+           sum.counts.triangle_count, isa_names[sum.isa], sum.mesh.threads,
            sum.mesh.threads == 1 ? "" : "s");
     for (size_t i = 0; i < info.path_count; i++)
         print_path(opened, i);
@@ -101,7 +104,10 @@ static int run_info(const arguments *args) {
     opened_track opened;
     if (!input_open(args, args->operands[0], &opened, &error))
         return report_error(&error);
-    int status = option_given(args, "json") ? print_json(&opened) : print_text(&opened);
+    figures sum;
+    int status = !add_up(&opened, &sum, &error) ? report_error(&error)
+                 : option_given(args, "json")   ? print_json(&opened, sum)
+                                                : print_text(&opened, sum);
     input_close(&opened);
     return status;
 }

@@ -29,6 +29,7 @@ const command_option shape_option_table[] = {
     {"reverse", NULL, "drive the same surface the other way"},
     {"start", "S", "start the loop at this distance along it"},
     {"junctions", NULL, "join paths that meet at one level"},
+    {"junction-radius", "M", "join them, and round the inner corners to this radius"},
     {"heights", "spline|monotone", "monotone keeps heights between those of the knots"},
     {"threads", "N", "how many threads mesh (default: one for each core)"},
     {"isa", "baseline|avx2|avx512", "the instruction set (default: the best supported)"},
@@ -119,6 +120,8 @@ static bool parse_reshaping(const arguments *args, shape_options *shape, trk_err
         !option_number(args, "fit", 0, TRK_MAX_COORDINATE, &shape->fit, error) ||
         !option_number(args, "start", -TRK_MAX_COORDINATE, TRK_MAX_COORDINATE, &reshape->start,
                        error) ||
+        !option_number(args, "junction-radius", 0, TRK_MAX_COORDINATE, &shape->junction_radius,
+                       error) ||
         !option_choice(args, "heights", height_rules, &heights, error) ||
         !check_not_both(args, "lap", "open", error))
         return false;
@@ -128,6 +131,8 @@ static bool parse_reshaping(const arguments *args, shape_options *shape, trk_err
     reshape->fit = option_given(args, "fit") ? &shape->fit : NULL;
     reshape->reverse = option_given(args, "reverse");
     reshape->junctions = option_given(args, "junctions");
+    reshape->junction_radius =
+        option_given(args, "junction-radius") ? &shape->junction_radius : NULL;
     reshape->heights = option_given(args, "heights") ? &shape->heights : NULL;
     reshape->read = &shape->read;
     return true;

@@ -14,7 +14,7 @@ typedef struct shape_options {
     trk_curve curve;
     trk_frame frame;
     trk_heights heights;
-    double gate[2], fit;
+    double gate[2], fit, junction_radius;
     trk_profile *profile; /* NULL without --profile */
 } shape_options;
 

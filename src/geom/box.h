@@ -4,6 +4,10 @@
 
 #include "base/vec3.h"
 
+typedef struct interval {
+    double from, to;
+} interval;
+
 typedef struct box3 {
     trk_vec3 min, max;
 } box3;
@@ -28,9 +32,17 @@ static inline box3 box_grown(box3 bounds, double outwards, double upwards) {
     return (box3){v3_sub(bounds.min, margin), v3_add(bounds.max, margin)};
 }
 
+static inline box3 box_moved(box3 bounds, trk_vec3 shift) {
+    return (box3){v3_add(bounds.min, shift), v3_add(bounds.max, shift)};
+}
+
+static inline bool boxes_touch_in_plan(const box3 *a, const box3 *b) {
+    return (a->min.x <= b->max.x) & (b->min.x <= a->max.x) & (a->min.y <= b->max.y) &
+           (b->min.y <= a->max.y);
+}
+
 static inline bool boxes_touch(const box3 *a, const box3 *b) {
-    return a->min.x <= b->max.x && b->min.x <= a->max.x && a->min.y <= b->max.y &&
-           b->min.y <= a->max.y && a->min.z <= b->max.z && b->min.z <= a->max.z;
+    return boxes_touch_in_plan(a, b) && a->min.z <= b->max.z && b->min.z <= a->max.z;
 }
 
 static inline void clip_ray_on_axis(double origin, double direction, double min, double max,

@@ -9,6 +9,16 @@ static inline double plan_turn(trk_vec3 a, trk_vec3 b, trk_vec3 c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
+static inline double plan_dot(trk_vec3 a, trk_vec3 b) {
+    return a.x * b.x + a.y * b.y;
+}
+
+/* How far along the line from a to b a point is: 0 at a, and 1 at b. It is 0 if they coincide. */
+static inline double plan_share(trk_vec3 a, trk_vec3 b, trk_vec3 point) {
+    trk_vec3 way = v3_sub(b, a);
+    return plan_dot(v3_sub(point, a), way) / greater(plan_dot(way, way), 1e-300);
+}
+
 static inline double plan_distance(trk_vec3 a, trk_vec3 b) {
     return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }

@@ -6,10 +6,14 @@
 #include "base/vec3.h"
 #include "platform/memory.h"
 #include "track/block.h"
+#include "track/surface/height.h"
+#include "track/surface/level.h"
 #include "track/surface/meshed.h"
 
 /* As a share of the spacing: how far a prop may lie past its range, through rounding. */
 #define SLACK 1e-6
+
+#define NEAR_EDGE 0.01 /* in typical widths */
 
 static const char *fault_of_row(const trk_prop_row *row) {
     const double numbers[] = {row->spacing, row->from, row->to, row->across, row->up, row->turn};
@@ -69,12 +73,17 @@ static void stand_upright(trk_sample *at) {
     at->normal = vertical;
 }
 
-static trk_prop place(const trk_mesh *mesh, const trk_prop_row *row, double s) {
-    trk_sample at = trk_mesh_sample(mesh, s);
-    double anchor = row->anchor == TRK_ANCHOR_LEFT    ? at.width_left
-                    : row->anchor == TRK_ANCHOR_RIGHT ? -at.width_right
-                                                      : 0;
-    trk_vec3 foot = v3_add_scaled(at.position, at.side, anchor + row->across);
+static double offset_of(const trk_prop_row *row, const trk_sample *at) {
+    return row->across + (row->anchor == TRK_ANCHOR_LEFT    ? at->width_left
+                          : row->anchor == TRK_ANCHOR_RIGHT ? -at->width_right
+                                                            : 0);
+}
+
+static trk_vec3 foot_of(const trk_prop_row *row, const trk_sample *at) {
+    return v3_add_scaled(at->position, at->side, offset_of(row, at));
+}
+
+static trk_prop place(const trk_prop_row *row, trk_sample at, trk_vec3 foot) {
     if (row->upright)
         stand_upright(&at);
     trk_vec3 forward = v3_add_scaled(v3_scale(at.tangent, cos(row->turn)), at.side, sin(row->turn));
@@ -113,18 +122,52 @@ size_t trk_props_place(const trk_mesh *mesh, const trk_prop_row *row, trk_prop *
                        size_t capacity) {
     double first = 0;
     size_t count = (size_t)lesser(count_props(mesh, row, &first), TRK_MAX_PROPS + 1);
-    for (size_t i = 0; i < count && i < capacity; i++)
-        props[i] = place(mesh, row, first + (double)i * row->spacing);
+    for (size_t i = 0; i < count && i < capacity; i++) {
+        trk_sample at = trk_mesh_sample(mesh, first + (double)i * row->spacing);
+        props[i] = place(row, at, foot_of(row, &at));
+    }
     return count;
+}
+
+/* Whether a prop's foot is on some road, or pass, other than its own. Just beside its own road it
+ * may be on that road's triangles, which are not quite the true curve. */
+static bool is_in_the_way(const trk_meshed *meshed, size_t index, const trk_prop_row *row,
+                          const trk_sample *at, trk_vec3 foot) {
+    trk_mesh_info info = trk_mesh_describe(trk_meshed_mesh(meshed, index));
+    double reach = level_gap(info.typical_width), offset = offset_of(row, at);
+    trk_hit hit;
+    if (!trk_meshed_pick_ray(meshed, v3_add(foot, (trk_vec3){0, 0, reach}), (trk_vec3){0, 0, -1},
+                             &hit) ||
+        hit.point.z < foot.z - reach)
+        return false;
+    double outside = greater(offset - at->width_left, -offset - at->width_right);
+    if (hit.path != index || outside > NEAR_EDGE * info.typical_width)
+        return true;
+    /* On the edge of its own road, it may be across the mouth of another. */
+    trk_vec3 beside =
+        v3_add_scaled(foot, at->side, copysign(2 * NEAR_EDGE * info.typical_width, offset));
+    const piece *within = outside < -NEAR_EDGE * info.typical_width
+                              ? NULL
+                              : tm_piece_at(&meshed->surface, meshed->ids[index], at->s);
+    return within && tm_junction_pick(within->junction, beside.x, beside.y, 0, &(deck_hit){0});
 }
 
 size_t trk_meshed_place_props(const trk_meshed *meshed, size_t index, const trk_prop_row *row,
                               trk_prop *props, size_t capacity) {
-    size_t count = trk_props_place(trk_meshed_mesh(meshed, index), row, props, capacity);
-    for (size_t i = 0; i < count && i < capacity; i++) {
-        trk_vec3 *at = &props[i].position;
-        at->z += tm_patches_lift(&meshed->patches, trk_meshed_id(meshed, index), TRK_NO_CHUNK,
-                                 at->x, at->y, props[i].s);
+    const trk_mesh *mesh = trk_meshed_mesh(meshed, index);
+    double first = 0, count = count_props(mesh, row, &first);
+    size_t placed = 0;
+    for (size_t i = 0;
+         (double)i < count && (count <= TRK_MAX_PROPS || placed < capacity) && i <= TRK_MAX_PROPS;
+         i++) {
+        trk_sample at = trk_mesh_sample(mesh, first + (double)i * row->spacing);
+        trk_vec3 foot = foot_of(row, &at);
+        foot.z += tm_lift_at(&meshed->surface, meshed->ids[index], foot, at.s);
+        if (count <= TRK_MAX_PROPS && is_in_the_way(meshed, index, row, &at, foot))
+            continue;
+        if (placed < capacity)
+            props[placed] = place(row, at, foot);
+        placed++;
     }
-    return count;
+    return count > TRK_MAX_PROPS ? TRK_MAX_PROPS + 1 : placed;
 }

@@ -24,11 +24,19 @@ static bool check_picture(const trk_picture *picture, trk_error *error) {
            FAIL(error, TRK_ERROR_INPUT, "the picture's opacity must be from 0 to 1");
 }
 
+bool tm_check_junction_radius(double radius, trk_error *error) {
+    return (radius >= 0 && radius <= TRK_MAX_COORDINATE) ||
+           FAIL(error, TRK_ERROR_INPUT, "the junction radius must be from 0 to %g m",
+                TRK_MAX_COORDINATE);
+}
+
 static bool check_settings(const trk_track_settings *settings, trk_error *error) {
     if (settings->origin && !tm_geo_valid(*settings->origin))
         return FAIL(error, TRK_ERROR_INPUT, "the origin is off the globe: " GEO_RANGE_TEXT);
     if (settings->gate && !is_in_range(*settings->gate))
         return FAIL(error, TRK_ERROR_INPUT, "the gate is out of range");
+    if (!tm_check_junction_radius(settings->junction_radius, error))
+        return false;
     return !settings->picture || check_picture(settings->picture, error);
 }
 
@@ -68,6 +76,7 @@ bool trk_track_set_settings(trk_track *track, const trk_track_settings *settings
     track->has_gate = settings->gate != NULL;
     track->gate = settings->gate ? *settings->gate : (trk_vec3){0};
     track->junctions = settings->junctions;
+    track->junction_radius = settings->junction_radius;
     return true;
 }
 
@@ -76,6 +85,7 @@ trk_track_settings trk_track_get_settings(const trk_track *track) {
                                 .gate = track->has_gate ? &track->gate : NULL,
                                 .picture = track->picture.file ? &track->picture : NULL,
                                 .junctions = track->junctions,
+                                .junction_radius = track->junction_radius,
                                 .user_keys = track->user_keys,
                                 .origin_user_keys = track->origin_keys};
 }

@@ -56,6 +56,7 @@ struct trk_track {
     bool placed, has_gate, junctions;
     trk_origin origin;
     trk_vec3 gate;
+    double junction_radius;
     trk_picture picture; /* its file is NULL if there is none */
     const char *user_keys, *origin_keys;
     char *texts; /* one block, with those of the settings */
@@ -75,6 +76,9 @@ static inline const track_path *track_path_by_id(const trk_track *track, uint32_
 
 /* A track of no paths or notices, with this one's settings, sources and host. Errors: MEMORY. */
 trk_track *tm_track_create_like(const trk_track *track, trk_error *error);
+
+/* Errors: INPUT. */
+bool tm_check_junction_radius(double radius, trk_error *error);
 
 /* Adds a copy, unless the track has it already. Errors: MEMORY. */
 bool tm_track_add_source(trk_track *track, const source_file *file, trk_error *error);

@@ -49,9 +49,9 @@ vertex_counts() {
 
 test_the_textbook_gets_the_fewest_steps_that_give_as_many_triangles() {
     local profile ours textbook file=$SOURCE_DIR/examples/hairpin.track.json spans=24
-    for profile in ribbon road; do
-        ours=$("$PROGRAM" info "$file" --profile "$profile" | sed -n 's/.* \([0-9]*\) triangles.*/\1/p')
-        read -r _ textbook < <(vertex_counts "$file" --profile "$profile")
+    for profile in ribbon:2 road:16; do
+        read -r ours textbook < <(vertex_counts "$file" --profile "${profile%:*}")
+        ours=$((ours - ${profile#*:})) # a loop has a triangle for each vertex but its last section's
         ((ours > 0 && textbook >= ours && textbook - 2 * spans < ours))
     done
 }

@@ -169,7 +169,7 @@ test_a_gps_lap_lands_on_its_circuit() {
 
 test_check_fails_on_a_problem_that_is_not_allowed() {
     expect_status 0 "$PROGRAM" check "$examples/circuit.track.json"
-    expect_status 1 "$PROGRAM" check ../bridge.csv --curve polyline --allow kink --json
+    expect_status 1 "$PROGRAM" check ../bridge.csv --curve polyline --allow kink --clearance 0 --json
     expect_text out '"kind": "crossing"'
     expect_text out 'clearance of 6.00 m'
     expect_status 0 "$PROGRAM" check ../bridge.csv --curve polyline --allow kink --allow jump,crossing
@@ -217,7 +217,7 @@ test_check_knows_clearances_and_overlaps() {
 }
 
 test_check_counts_the_problems_that_it_does_not_list() {
-    expect_status 1 "$PROGRAM" check ../bridge.csv --curve polyline --list 1 --allow kink
+    expect_status 1 "$PROGRAM" check ../bridge.csv --curve polyline --clearance 0 --list 1 --allow kink
     expect_text out 'and 2 more kinks (allowed)'
     expect_text out 'track: 4 problems'
 }

@@ -12,7 +12,9 @@ typedef enum trk_problem_kind {
     TRK_PROBLEM_KINK,     /* the direction changes sharply at a knot */
     TRK_PROBLEM_JUMP,     /* a step between knots is out of keeping with its neighbours */
     TRK_PROBLEM_OUTSIDE,  /* a line leaves the track */
-    TRK_PROBLEM_OVERLAP   /* surfaces overlap without being joined, and with no fold or crossing */
+    TRK_PROBLEM_OVERLAP,  /* surfaces overlap without being joined, and with no fold or crossing */
+    TRK_PROBLEM_GAP,      /* with junctions, a path ends just short of a road */
+    TRK_PROBLEM_RAMP      /* a junction moves a road much in height, or steepens it much */
 } trk_problem_kind;
 
 typedef struct trk_problem {
@@ -20,12 +22,13 @@ typedef struct trk_problem {
     size_t path;     /* its index */
     double s, s_end; /* from where to where; for a crossing, the two passes */
     /* A fold's least radius, a crossing's clearance, a kink's angle, a jump's size, an overlap's
-     * area in plan, or the furthest that a line is outside. */
+     * area in plan, a gap's length, how far a junction moves a road, or the furthest that a line is
+     * outside. */
     double amount;
     trk_vec3 position;              /* where it is worst */
     size_t first_point, last_point; /* of the line's stretch that is outside */
     char message[160];
-    TRK_LATER_FIELD(size_t, other_path); /* of a crossing or an overlap; it may be `path` */
+    TRK_LATER_FIELD(size_t, other_path); /* where two meet; it may be `path` */
     uint64_t reserved[3];
 } trk_problem;
 
@@ -55,12 +58,16 @@ typedef struct trk_check_desc {
     /* How many problems of each kind to list. With 0, all are listed up to TRK_MAX_PROBLEMS, and
      * the first 100 of each kind if there are more. */
     size_t max_listed;
-    uint64_t reserved[8];
+    /* With a clearance of 0, a crossing is still no problem if it has room for traffic: 5 m, or
+     * half the wider road's width if that is less. */
+    bool accepts_bridges;
+    uint64_t reserved[7];
 } trk_check_desc;
 
-/* Finds folds, crossings, kinks, jumps and overlaps. Paths that a junction joins neither cross nor
- * overlap there. `meshed` must be up to date, and `desc` may be NULL. The report is allocated as
- * the meshed track is. Errors: INPUT for a bad clearance or a track that has changed, MEMORY. */
+/* Finds folds, crossings, kinks, jumps, overlaps, gaps and ramps. Paths that a junction joins
+ * neither cross nor overlap there. `meshed` must be up to date, and `desc` may be NULL. The report
+ * is allocated as the meshed track is. Errors: INPUT for a bad clearance or a track that has
+ * changed, MEMORY. */
 TRK_API trk_report *trk_meshed_check(const trk_meshed *meshed, const trk_check_desc *desc,
                                      trk_error *error);
 

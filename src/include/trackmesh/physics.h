@@ -61,9 +61,14 @@ typedef struct trk_contact {
 
 typedef struct trk_collider trk_collider;
 
-/* A copy of the surface as it is now, sorted for short rays such as a wheel's. It does not follow
- * later updates, and may outlive the meshed track, whose allocator it uses. Errors: MEMORY. */
+/* A copy of the surface as it is now, laid out for short rays such as a wheel's. It may outlive the
+ * meshed track, whose allocator it uses. Errors: MEMORY. */
 TRK_API trk_collider *trk_collider_create(const trk_meshed *meshed, trk_error *error);
+
+/* Catches up with the updates of the meshed track that it was made from, at the cost of the chunks
+ * that they changed. Errors: INPUT for another meshed track, MEMORY. */
+TRK_API bool trk_collider_update(trk_collider *collider, const trk_meshed *meshed,
+                                 trk_error *error);
 
 /* Accepts NULL. */
 TRK_API void trk_collider_destroy(trk_collider *collider);

@@ -36,7 +36,8 @@ typedef struct trk_prop {
 TRK_API size_t trk_props_place(const trk_mesh *mesh, const trk_prop_row *row, trk_prop *props,
                                size_t capacity);
 
-/* The same on the path at `index` of a meshed track, with the heights that its junctions give. */
+/* The same on the path at `index` of a meshed track, with the heights that its junctions give.
+ * Those that would stand on another road, or across its mouth, are left out. */
 TRK_API size_t trk_meshed_place_props(const struct trk_meshed *meshed, size_t index,
                                       const trk_prop_row *row, trk_prop *props, size_t capacity);
 

@@ -24,7 +24,8 @@ typedef struct trk_shape_desc {
     const struct trk_read_desc
         *read; /* optional: what the track was read with. A width or a profile that
            is set there is not the file's, so it is not scaled. */
-    uint64_t reserved[8];
+    const double *junction_radius; /* as in trk_track_settings; above 0, it turns junctions on */
+    uint64_t reserved[7];
 } trk_shape_desc;
 
 /* Reshapes a track, and adds to its notices. Unless `desc` asks for nothing, its paths are replaced

@@ -85,7 +85,8 @@ typedef struct trk_track_settings {
     const trk_picture *picture;
     bool junctions; /* paths that meet at one level are joined */
     const char *user_keys, *origin_user_keys;
-    uint64_t reserved[6];
+    double junction_radius; /* rounds the inner corners of junctions; 0 leaves them sharp */
+    uint64_t reserved[5];
 } trk_track_settings;
 
 /* More kinds may come. */

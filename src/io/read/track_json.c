@@ -369,6 +369,7 @@ static bool read_settings(reading *from, json_t *root, const projection *own) {
         picture.is_outside = tm_file_is_outside(picture.file, regular_holder_of(from->input));
     }
     return tm_json_flag(root, "junctions", &settings.junctions, from->error) &&
+           tm_json_number(root, "junction_radius", &settings.junction_radius, from->error) &&
            trk_track_set_settings(from->track, &settings, from->error);
 }
 

@@ -32,13 +32,13 @@ static int decimals_of(const writing *to, size_t path) {
 }
 
 /* Returns the number of positions. */
-static size_t print_vertices(const writing *to, size_t path, const surface *welded,
+static size_t print_vertices(const writing *to, size_t path, const welded_path *welded,
                              const uint32_t *numbers) {
     int n = decimals_of(to, path);
     int v_decimals = (int)clamp(n + ceil(log10(tm_v_unit(to, path))), 0, MAX_DECIMALS);
     size_t work = welded->vertex_count + welded->index_count / 3, positions = 0;
     for (size_t i = 0; i < welded->vertex_count && tm_writing_continues(to, path, i, work); i++) {
-        const surface_vertex *v = &welded->vertices[i];
+        const welded_vertex *v = &welded->vertices[i];
         if (numbers[i] == positions) {
             fprintf(to->stream, "v %.*f %.*f %.*f\n", n, v->position.x, n, v->position.y, n,
                     v->position.z);
@@ -50,8 +50,9 @@ static size_t print_vertices(const writing *to, size_t path, const surface *weld
     return positions;
 }
 
-static void print_faces(const writing *to, size_t path, const surface *welded,
-                        const surface_group *group, const uint32_t *numbers, const totals *before) {
+static void print_faces(const writing *to, size_t path, const welded_path *welded,
+                        const material_group *group, const uint32_t *numbers,
+                        const totals *before) {
     size_t work = welded->vertex_count + welded->index_count / 3;
     for (size_t i = group->first_index;
          i < group->first_index + group->index_count &&
@@ -66,11 +67,11 @@ static void print_faces(const writing *to, size_t path, const surface *welded,
     }
 }
 
-static bool print_surface(const writing *to, size_t path, const surface *welded,
+static bool print_surface(const writing *to, size_t path, const welded_path *welded,
                           const uint32_t *numbers, look_list *looks, totals *before) {
     print_name(to, path);
     size_t positions = print_vertices(to, path, welded, numbers), index;
-    for (const surface_group *group = welded->groups; group < welded->groups + welded->group_count;
+    for (const material_group *group = welded->groups; group < welded->groups + welded->group_count;
          group++) {
         if (!tm_looks_find(looks, to, path, group->material, &index))
             return false;
@@ -84,16 +85,16 @@ static bool print_surface(const writing *to, size_t path, const surface *welded,
 }
 
 static bool print_path(const writing *to, size_t path, look_list *looks, totals *before) {
-    surface welded;
+    welded_path welded;
     weld_desc desc = {.z_up = to->desc->z_up, .v_unit = tm_v_unit(to, path)};
     bool done = tm_weld(&welded, to->meshed, path, &desc, to->error);
     if (done && welded.vertex_count > 0) {
-        uint32_t *numbers = tm_surface_number_positions(&welded);
+        uint32_t *numbers = tm_number_positions(&welded);
         done = numbers ? print_surface(to, path, &welded, numbers, looks, before)
                        : fail_memory(to->error);
         tm_release(welded.allocator, numbers);
     }
-    tm_surface_free(&welded);
+    tm_welded_free(&welded);
     return done;
 }
 

@@ -170,6 +170,10 @@ static bool print_settings(const writing *to) {
         fputs(",\n", to->stream);
     }
     fputs(settings.junctions ? "  \"junctions\": true,\n" : "", to->stream);
+    if (settings.junction_radius > 0) {
+        tm_print_number(to->stream, "  \"junction_radius\": ", settings.junction_radius);
+        fputs(",\n", to->stream);
+    }
     return !settings.picture || print_picture(to, settings.picture);
 }
 

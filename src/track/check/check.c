@@ -3,14 +3,17 @@
 
 #include "base/fail.h"
 #include "platform/memory.h"
+#include "track/surface/height.h"
 #include "track/surface/meshed.h"
 #include "track/text.h"
 
 bool tm_is_joined(const meeting_rules *rules, size_t path, double s, size_t other_path,
-                  double other_s, double gap) {
+                  double other_s) {
     const trk_meshed *meshed = rules->meshed;
-    return meshed->patches.junctions && tm_patches_join(&meshed->patches, meshed->ids[path], s,
-                                                        meshed->ids[other_path], other_s, gap);
+    const piece *own = tm_piece_at(&meshed->surface, meshed->ids[path], s);
+    const piece *other =
+        own ? tm_piece_at(&meshed->surface, meshed->ids[other_path], other_s) : NULL;
+    return other && other->junction == own->junction;
 }
 
 path_words tm_words_for_other_path(const trk_problem *problem) {
@@ -43,7 +46,8 @@ static trk_report *check(const trk_track *track, const meeting_rules *rules, siz
     locale_t locale = tm_locale_enter();
     bool complete = check_each_path(found, track, meshed, &lines) &&
                     tm_check_crossings(found, &lines, rules) &&
-                    (!with_overlaps || tm_check_overlaps(found, &lines, rules));
+                    (!with_overlaps || tm_check_overlaps(found, &lines, rules)) &&
+                    tm_check_junctions(found, meshed);
     tm_locale_leave(locale);
     tm_release(lines.allocator, lines.points);
     tm_findings_keep_first(found);
@@ -62,8 +66,9 @@ trk_report *trk_meshed_check(const trk_meshed *meshed, const trk_check_desc *des
         set_error(error, TRK_ERROR_INPUT, "the track has changed since it was last meshed");
         return NULL;
     }
-    return check(meshed->track, &(meeting_rules){meshed, options.clearance}, options.max_listed,
-                 true, error);
+    return check(meshed->track,
+                 &(meeting_rules){meshed, options.clearance, options.accepts_bridges},
+                 options.max_listed, true, error);
 }
 
 trk_report *trk_check_track(const trk_track *track, trk_mesh *const *meshes, trk_error *error) {

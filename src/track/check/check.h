@@ -14,19 +14,21 @@ bool tm_check_jumps(findings *found, const trk_path *path, const trk_mesh *mesh,
 typedef struct meeting_rules {
     const trk_meshed *meshed; /* which knows the junctions */
     double clearance;         /* 0 if no bridge is high enough */
+    bool accepts_bridges;
 } meeting_rules;
 
 bool tm_check_crossings(findings *found, const trace *lines, const meeting_rules *rules);
 bool tm_check_overlaps(findings *found, const trace *lines, const meeting_rules *rules);
+bool tm_check_junctions(findings *found, const trk_meshed *meshed);
 
 /* Whether the centre lines of two segments cross against the rules. `a` comes before `b`. If they
  * do, `crossing` is filled in, but for its message. */
 bool tm_segments_cross(const trace_point *a, const trace_point *b, const meeting_rules *rules,
                        trk_problem *crossing);
 
-/* Whether a junction joins two places that overlap, if `gap` is the height between them. */
+/* Whether a junction joins two places that overlap. */
 bool tm_is_joined(const meeting_rules *rules, size_t path, double s, size_t other_path,
-                  double other_s, double gap);
+                  double other_s);
 
 /* "itself" or "path 2", for a message. */
 typedef struct path_words {

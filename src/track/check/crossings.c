@@ -8,6 +8,8 @@
 #include "base/vec3.h"
 #include "track/check/check.h"
 
+#define BRIDGE_ROOM 5.0 /* metres: a lorry, and the thickness of a deck */
+
 #define MIN_SINE 1e-6 /* a vertical loop runs back along itself in plan, and does not cross */
 #define GOLDEN_SHARE 0.6180339887
 
@@ -51,8 +53,11 @@ bool tm_segments_cross(const trace_point *a, const trace_point *b, const meeting
     trk_vec3 position = v3_lerp(a[-1].position, a->position, along_a);
     double gap = fabs(v3_lerp(b[-1].position, b->position, along_b).z - position.z);
     double s = a[-1].s + along_a * (a->s - a[-1].s), other_s = b[-1].s + along_b * (b->s - b[-1].s);
-    if ((rules->clearance > 0 && gap >= rules->clearance) ||
-        tm_is_joined(rules, a->path, s, b->path, other_s, gap))
+    double room = rules->clearance > 0 ? rules->clearance
+                  : rules->accepts_bridges
+                      ? lesser(BRIDGE_ROOM, greater(width_at(a), width_at(b)) / 2)
+                      : 0;
+    if ((room > 0 && gap >= room) || tm_is_joined(rules, a->path, s, b->path, other_s))
         return false;
     *crossing = (trk_problem){.kind = TRK_PROBLEM_CROSSING,
                               .path = a->path,

@@ -4,7 +4,7 @@
 
 #include <trackmesh/check.h>
 
-enum { PROBLEM_KINDS = TRK_PROBLEM_OVERLAP + 1 };
+enum { PROBLEM_KINDS = TRK_PROBLEM_RAMP + 1 };
 
 typedef struct findings {
     trk_report report; /* first, so that a report leads back here */

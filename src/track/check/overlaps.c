@@ -20,8 +20,6 @@
 #include "track/check/check.h"
 #include "track/surface/level.h"
 
-#define MIN_UPRIGHTNESS 0.5 /* of a triangle's normal; a steeper one is a wall */
-
 /* As shares of the width, or of its square. Paths that lie edge to edge seem to overlap a little,
  * since their segments are straight. */
 #define MIN_PIECE_AREA 1e-6
@@ -30,10 +28,6 @@
 
 /* Work is counted in tests of boxes and of overlaps; clipping is worth many. */
 enum { FREE_WORK = 10000000, WORK_PER_SEGMENT = 100, CLIPPING_WORK = 30 };
-
-typedef struct interval {
-    double min, max;
-} interval;
 
 typedef struct overlap {
     uint32_t path, other_path;
@@ -50,11 +44,11 @@ typedef struct overlap {
         .along = {INFINITY, -INFINITY}, .along_other = {INFINITY, -INFINITY}, .gap = INFINITY})
 
 static interval join(interval a, interval b) {
-    return (interval){lesser(a.min, b.min), greater(a.max, b.max)};
+    return (interval){lesser(a.from, b.from), greater(a.to, b.to)};
 }
 
 static double distance_between(interval a, interval b) {
-    return greater(a.min - b.max, b.min - a.max);
+    return greater(a.from - b.to, b.from - a.to);
 }
 
 /* ---- One pair of segments -------------------------------------------------------------------- */
@@ -70,7 +64,7 @@ static polygon half_of(const trk_vec3 quad[4], size_t half) {
     trk_vec3 normal = normal_of(&triangle);
     if (normal.z < 0)
         triangle = (polygon){{quad[0], quad[2 + half], quad[1 + half]}, 3};
-    if (!(fabs(normal.z) > MIN_UPRIGHTNESS * v3_length(normal)))
+    if (!(fabs(normal.z) > LEAST_NORMAL_Z * v3_length(normal)))
         triangle.count = 0;
     return triangle;
 }
@@ -113,9 +107,9 @@ static bool is_too_close(const meeting_rules *rules, const trace_point *a, const
                          const overlap *part) {
     bool is_close = rules->clearance > 0
                         ? part->gap < rules->clearance
-                        : tm_at_one_level(part->gap, greater(width_at(a), width_at(b)));
-    return is_close && !tm_is_joined(rules, a->path, part->along.min, b->path,
-                                     part->along_other.min, part->gap);
+                        : part->gap <= level_gap(greater(width_at(a), width_at(b)));
+    return is_close &&
+           !tm_is_joined(rules, a->path, part->along.from, b->path, part->along_other.from);
 }
 
 static trk_vec3 middle_of(const polygon *shape) {
@@ -185,7 +179,7 @@ typedef struct overlap_search {
 static bool is_explained(const overlap_search *search, const overlap *piece, const trace_point *b) {
     double apart = distance_between(piece->along, piece->along_other);
     if (b->is_on_loop)
-        apart = lesser(apart, piece->along.min + search->path_length - piece->along_other.max);
+        apart = lesser(apart, piece->along.from + search->path_length - piece->along_other.to);
     trk_problem crossing;
     return (piece->path == piece->other_path && apart < piece->width) ||
            tm_segments_cross(search->segment, b, search->rules, &crossing);
@@ -232,21 +226,21 @@ static void test_run(void *context, uint32_t run) {
 }
 
 static bool report(findings *found, const overlap *whole) {
-    double length = greater(whole->along.max - whole->along.min,
-                            whole->along_other.max - whole->along_other.min);
+    double length = greater(whole->along.to - whole->along.from,
+                            whole->along_other.to - whole->along_other.from);
     if (whole->is_explained ||
         whole->area < whole->width * greater(MIN_AREA * whole->width, MIN_DEPTH * length))
         return true;
     trk_problem problem = {.kind = TRK_PROBLEM_OVERLAP,
                            .path = whole->path,
                            .other_path = whole->other_path,
-                           .s = whole->along.min,
-                           .s_end = whole->along.max,
+                           .s = whole->along.from,
+                           .s_end = whole->along.to,
                            .amount = whole->area,
                            .position = whole->position};
     snprintf(problem.message, sizeof problem.message,
              "%.4g m2 of the surface overlaps %s at s = %.1f m, with a clearance of %.2f m",
-             whole->area, tm_words_for_other_path(&problem).text, whole->along_other.min,
+             whole->area, tm_words_for_other_path(&problem).text, whole->along_other.from,
              whole->gap);
     return tm_findings_add(found, &problem);
 }
@@ -255,7 +249,7 @@ static bool report(findings *found, const overlap *whole) {
 static void report_finished(overlap_search *search, double s) {
     for (size_t i = search->growing_count; i-- > 0;) {
         const overlap *whole = &search->growing[i];
-        if (s - whole->along.max < whole->width)
+        if (s - whole->along.to < whole->width)
             continue;
         search->failed = search->failed || !report(search->found, whole);
         search->growing[i] = search->growing[--search->growing_count];

@@ -213,6 +213,8 @@ static bool hand_over(reshaping *job) {
         track->gate = v3_scale(track->gate, job->wanted->scale);
         track->picture.centre = v3_scale(track->picture.centre, job->wanted->scale);
         track->picture.width *= job->wanted->scale;
+        track->junction_radius =
+            lesser(track->junction_radius * job->wanted->scale, TRK_MAX_COORDINATE);
     }
     return true;
 }
@@ -225,6 +227,8 @@ static bool check_desc(const trk_shape_desc *desc, trk_error *error) {
         return FAIL(error, TRK_ERROR_INPUT, "--fit must be from 0 to %g", TRK_MAX_COORDINATE);
     if (desc->heights && (unsigned)*desc->heights > TRK_HEIGHTS_MONOTONE)
         return FAIL(error, TRK_ERROR_INPUT, "--heights must be spline or monotone");
+    if (desc->junction_radius && !tm_check_junction_radius(*desc->junction_radius, error))
+        return false;
     return isfinite(desc->start) || FAIL(error, TRK_ERROR_INPUT, "--start must be a finite number");
 }
 
@@ -235,6 +239,9 @@ bool trk_track_shape(trk_track *track, const trk_shape_desc *desc, trk_error *er
                 (job.latest == track || (add_notices(&job) && hand_over(&job)));
     tm_locale_leave(locale);
     take_result(&job, NULL);
-    track->junctions |= done && desc->junctions;
+    if (done && desc->junction_radius)
+        track->junction_radius = *desc->junction_radius;
+    track->junctions |=
+        done && (desc->junctions || (desc->junction_radius && *desc->junction_radius > 0));
     return done;
 }

@@ -1,7 +1,7 @@
 /* Track coordinates on a whole track. A pick names the path under a point. Failing that, paths are
  * asked in the order of their boxes, until no further one can be nearer. */
 #include "base/vec3.h"
-#include "track/surface/junctions.h"
+#include "track/surface/height.h"
 #include "track/surface/pick.h"
 
 #define FAR_AWAY 1e12 /* from further than this, every path is as near as any other */
@@ -12,6 +12,11 @@
 
 static trk_location nowhere(double x, double y) {
     return (trk_location){.x = x, .y = y, .s = NAN, .d = NAN, .z = NAN, .margin = NAN};
+}
+
+static double lift_of(const trk_meshed *meshed, const trk_location *at) {
+    return tm_lift_at(&meshed->surface, meshed->ids[at->path], (trk_vec3){at->x, at->y, at->z},
+                      at->s);
 }
 
 /* ---- The nearest path ------------------------------------------------------------------------ */
@@ -36,7 +41,7 @@ static trk_location locate_on_path(const trk_meshed *meshed, size_t index, doubl
     trk_location location;
     trk_mesh_locate_points(trk_meshed_mesh(meshed, index), (double[]){x, y}, 1, desc, &location);
     location.path = index;
-    location.z += tm_junction_lift(meshed, &location);
+    location.z += lift_of(meshed, &location);
     return location;
 }
 
@@ -91,9 +96,20 @@ static trk_location locate(const trk_meshed *meshed, double x, double y, double 
             return found;
     }
     trk_hit hit;
-    if (tm_meshed_pick_except(meshed, own_path, x, y, tolerance, &hit))
-        return locate_on_path(meshed, hit.path, x, y, &(trk_locate_desc){.tolerance = tolerance});
-    return improve_margin(meshed, &found, own_path, NULL);
+    if (!tm_meshed_pick_except(meshed, own_path, x, y, tolerance, &hit))
+        return improve_margin(meshed, &found, own_path, NULL);
+    found = locate_on_path(meshed, hit.path, x, y, &(trk_locate_desc){.tolerance = tolerance});
+    if (has_any_junction(&meshed->surface) && found.triangle / 2 != hit.triangle / 2) {
+        /* The hit is on what a junction adds, or on another pass than the mesh would choose. */
+        const trk_mesh *mesh = trk_meshed_mesh(meshed, hit.path);
+        trk_location near = {.x = x, .y = y, .s = trk_mesh_locate_hit(mesh, &hit).s};
+        found = locate_on_path(
+            meshed, hit.path, x, y,
+            &(trk_locate_desc){.tolerance = tolerance, .follow = true, .previous = &near});
+    }
+    found.triangle = found.hit ? found.triangle : hit.triangle;
+    found.hit = true;
+    return found;
 }
 
 trk_location trk_meshed_locate(const trk_meshed *meshed, double x, double y) {
@@ -123,7 +139,7 @@ trk_location trk_meshed_locate_hit(const trk_meshed *meshed, const trk_hit *hit)
         return nowhere(hit->point.x, hit->point.y);
     trk_location location = trk_mesh_locate_hit(trk_meshed_mesh(meshed, hit->path), hit);
     location.path = hit->path;
-    location.z += tm_junction_lift(meshed, &location);
+    location.z += lift_of(meshed, &location);
     return location;
 }
 
@@ -149,10 +165,10 @@ static void measure_in_space(void *context, uint32_t id) {
     double height;
     trk_location found = trk_mesh_locate_3d(meshed->paths[id].mesh, search->point, &height);
     found.path = meshed->paths[id].index;
-    double lift = tm_junction_lift(meshed, &found);
-    if (lift != 0) {
-        found.z += lift;
-        height -= lift * trk_mesh_sample(meshed->paths[id].mesh, found.s).normal.z;
+    double rise = lift_of(meshed, &found);
+    if (rise != 0) {
+        found.z += rise;
+        height -= rise * trk_mesh_sample(meshed->paths[id].mesh, found.s).normal.z;
     }
     double distance = hypot(height, lesser(found.margin, 0)), step = meshed->coarsest_step;
     bool is_as_near = fabs(distance - search->distance) <= step;
@@ -184,10 +200,8 @@ trk_location trk_meshed_locate_3d(const trk_meshed *meshed, trk_vec3 point, doub
 trk_vec3 trk_meshed_place(const trk_meshed *meshed, size_t index, double s, double d) {
     const trk_mesh *mesh = trk_meshed_mesh(meshed, index);
     trk_vec3 point = trk_mesh_place(mesh, s, d);
-    if (meshed->patches.junctions) {
-        trk_location at = {
-            .x = point.x, .y = point.y, .s = trk_mesh_sample(mesh, s).s, .path = index};
-        point.z += tm_junction_lift(meshed, &at);
-    }
+    if (has_any_junction(&meshed->surface))
+        point.z +=
+            tm_lift_at(&meshed->surface, meshed->ids[index], point, trk_mesh_sample(mesh, s).s);
     return point;
 }

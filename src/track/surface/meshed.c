@@ -115,7 +115,7 @@ void trk_meshed_destroy(trk_meshed *meshed) {
     trk_allocator allocator = meshed->allocator;
     for (size_t id = 0; meshed->track && id < meshed->id_count; id++)
         trk_mesh_destroy(meshed->paths[id].mesh);
-    tm_patches_free(&meshed->patches, &allocator);
+    tm_surface_free(&meshed->surface, &allocator);
     tm_pool_stop(&meshed->pool);
     tm_box_tree_free(&meshed->boxes, &allocator);
     tm_change_log_free(&meshed->changes, &allocator);
@@ -132,7 +132,7 @@ static size_t own_bytes(const trk_meshed *meshed) {
     return sizeof *meshed + meshed->id_capacity * sizeof *meshed->paths +
            meshed->index_capacity * sizeof *meshed->ids +
            meshed->changes.capacity * sizeof *meshed->changes.changes +
-           tm_box_tree_bytes(&meshed->boxes) + meshed->patches.bytes;
+           tm_box_tree_bytes(&meshed->boxes) + meshed->surface.bytes;
 }
 
 trk_meshed_info trk_meshed_describe(const trk_meshed *meshed) {
@@ -161,8 +161,11 @@ trk_measures trk_meshed_measure(const trk_meshed *meshed) {
             continue;
         trk_measures own = trk_mesh_measure(path->mesh);
         sum.plan_length += own.plan_length;
-        sum.area += own.area - tm_patches_hidden_area(&meshed->patches, meshed->ids[index]);
-        bounds = (box3){v3_min(bounds.min, own.min), v3_max(bounds.max, own.max)};
+        sum.area += own.area;
+        const road *on = road_by_id(&meshed->surface, meshed->ids[index]);
+        for (size_t i = 0; on && i < on->piece_count; i++)
+            sum.area += on->pieces[i]->added_area;
+        bounds = box_union(bounds, (box3){own.min, own.max});
     }
     sum.min = zero_if_empty(bounds).min;
     sum.max = zero_if_empty(bounds).max;

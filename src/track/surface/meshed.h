@@ -7,7 +7,7 @@
 #include "geom/box_tree.h"
 #include "platform/pool.h"
 #include "track/change_log.h"
-#include "track/surface/patches.h"
+#include "track/surface/surface.h"
 
 typedef struct mesh_totals {
     double length;
@@ -41,7 +41,7 @@ struct trk_meshed {
     uint64_t track_revision; /* that it has caught up with */
     change_log changes;
     box_tree boxes;
-    patches patches;
+    surface surface;
     mesh_totals totals;
     double coarsest_step; /* of any lattice that it has held */
 };

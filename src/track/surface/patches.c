@@ -1,240 +1,252 @@
-/* An update follows the paths that changed, and notes a box round each chunk that came, went or
- * moved. Every chunk that such a box touches is stale. Seams that then turn out different give more
- * boxes. Nothing else is looked at, so an edit costs the same however many junctions lie elsewhere.
- */
-#include "track/surface/patches.h"
+/* The patches that a meshed track keeps. Each has a signature, which is a hash of all that it was
+ * made from. An update works that out again for the chunks near what it has touched, and builds
+ * only the patches whose signatures differ. */
+#include <trackmesh/patch.h>
 
-#include <string.h>
+#include "geom/hash.h"
+#include "track/surface/meshed.h"
+#include "track/surface/patch.h"
 
-#include "base/fail.h"
-#include "platform/memory.h"
-#include "track/surface/build.h"
-#include "track/surface/follow.h"
-#include "track/surface/level.h"
+#define SIGNATURE_STEP 1e-6 /* metres; s is a sum, so an edit anywhere may change its last bits */
 
-/* A round settles one more road of a chain in which each is lifted to the one before. */
-enum { MAX_ROUNDS = 32 };
-
-static void make_touched_stale(void *context, uint32_t id) {
-    patch_update *job = context;
-    road *on = &job->all->roads[id];
-    for (uint32_t i = 0; on->can_join && i < on->slot_count; i++)
-        if (on->chunks[i].revision && boxes_touch(&on->chunks[i].bounds, &job->searched))
-            tm_make_stale(job, on, i);
+static const trk_knot *knots_of(const trk_meshed *meshed, const road *on) {
+    return trk_path_describe(trk_track_path(meshed->track, meshed->paths[on->id].index)).knots;
 }
 
-static void spread_boxes(patch_update *job) {
-    for (size_t i = 0; i < job->box_count; i++) {
-        job->searched = box_grown(job->boxes[i], 0, MAX_JOINED_GAP);
-        tm_box_tree_search(&job->meshed->boxes, &job->searched, make_touched_stale, job);
-    }
-    job->box_count = 0;
+void tm_absent_in_quads(const trk_meshed *meshed, const road *on, uint32_t id, uint32_t first,
+                        uint32_t count, uint32_t *absent) {
+    const trk_knot *knots = knots_of(meshed, on);
+    tm_spans_of_quads(on->mesh, id, first, count, absent);
+    for (uint32_t i = 0; i < count; i++)
+        absent[i] = knots[absent[i]].absent_parts & on->parts;
 }
 
-static void redo_endings(patch_update *job, road *on) {
-    for (int end = 0; end < 2 && on->ends_are_stale && !on->closed; end++) {
-        double now = tm_road_measure_ending(job->meshed, job->all->roads, on, end);
-        double reach = greater(now, on->ending[end]);
-        for (size_t i = 0; now != on->ending[end] && i < on->slot_count; i++) {
-            const road_chunk *chunk = &on->chunks[i];
-            if ((end ? on->length - chunk->s - chunk->length : chunk->s) <= reach)
-                tm_note_chunk(job, on, chunk);
-        }
-        on->ending[end] = now;
-    }
-    on->ends_are_stale = false;
-}
-
-static bool redo_seams(patch_update *job, road *on, uint32_t id, trk_error *error) {
-    road_chunk *chunk = &on->chunks[id];
-    const seam_list *found = &job->seams;
-    chunk->seams_are_stale = false;
-    if (!tm_site_open(&job->at, on, id))
-        return fail_memory(error);
-    if (!tm_seams_find(&job->at, &job->seams, error))
+bool tm_lacks_parts(const trk_meshed *meshed, const road *on, const chunk_edges *edges) {
+    if (!on->parts)
         return false;
-    size_t bytes = found->count * sizeof *found->items;
-    if (found->count == chunk->seam_count &&
-        (bytes == 0 || memcmp((const void *)found->items, (const void *)chunk->seams, bytes) == 0))
-        return true;
-    seam *copy = tm_allocate(job->allocator, found->count, sizeof *copy);
-    if (!copy)
-        return fail_memory(error);
-    for (size_t i = 0; i < found->count; i++) {
-        copy[i] = found->items[i];
-        on->is_lifted = on->is_lifted || !tm_seam_is_flush(&copy[i]);
-    }
-    if (on->is_lifted)
-        tm_note_box(job, on,
-                    box_grown(chunk->bounds, LIFT_FADED * on->width, LIFT_FADED * on->width));
-    job->all->bytes += bytes - chunk->seam_count * sizeof *copy;
-    tm_release(job->allocator, chunk->seams);
-    chunk->seams = copy;
-    chunk->seam_count = found->count;
-    return true;
+    const trk_knot *knots = knots_of(meshed, on);
+    uint32_t first, last, absent = 0;
+    tm_spans_of_quads(on->mesh, edges->id, 0, 1, &first);
+    tm_spans_of_quads(on->mesh, edges->id, edges->quad_count - 1, 1, &last);
+    for (uint32_t span = first; span <= last; span++)
+        absent |= knots[span].absent_parts;
+    return (absent & on->parts) != 0;
 }
 
-static bool settle_seams(patch_update *job, trk_error *error) {
-    road *roads = job->all->roads;
-    spread_boxes(job);
-    for (size_t i = 0; i < job->stale_count; i++)
-        redo_endings(job, &roads[job->stale[i].road]);
-    for (int round = 0; round < MAX_ROUNDS && (round == 0 || job->box_count > 0); round++) {
-        spread_boxes(job);
-        for (size_t i = 0; i < job->stale_count; i++) {
-            road *on = &roads[job->stale[i].road];
-            if (on->chunks[job->stale[i].chunk].seams_are_stale &&
-                !redo_seams(job, on, job->stale[i].chunk, error))
-                return false;
-        }
-    }
-    spread_boxes(job);
-    return true;
+/* ---- Slots ----------------------------------------------------------------------------------- */
+
+static void drop_patch(surface *all, patch **slot, const trk_allocator *allocator) {
+    if (!*slot)
+        return;
+    all->bytes -= (*slot)->bytes;
+    tm_patch_free(*slot);
+    tm_release(allocator, *slot);
+    *slot = NULL;
 }
 
-/* A lift can take a patch out of its path's box. */
-static void grow_box_of_path(trk_meshed *meshed, uint32_t id, const trk_patch *patch) {
-    box3 bounds = tm_box_tree_get(&meshed->boxes, id);
-    if (patch->min.z < bounds.min.z || patch->max.z > bounds.max.z)
-        tm_box_tree_set(&meshed->boxes, id, box_with(box_with(bounds, patch->min), patch->max));
+void tm_patches_free(surface *all, road *on, const trk_allocator *allocator) {
+    for (size_t id = 0; id < on->patch_count; id++)
+        drop_patch(all, &on->patches[id], allocator);
+    tm_release(allocator, (void *)on->patches);
 }
 
-static bool redo_patch(patch_update *job, road *on, uint32_t id, trk_error *error) {
-    road_chunk *chunk = &on->chunks[id];
-    trk_patch *patch;
-    chunk->patch_is_stale = false;
-    if (!tm_site_open(&job->at, on, id))
-        return fail_memory(error);
-    if (!tm_patch_build(&job->at, path_of(job->meshed, on->id), &job->draft, &patch,
-                        &chunk->hidden_area, error))
-        return false;
-    if (tm_patches_equal(patch, chunk->patch)) {
-        tm_release(job->allocator, patch);
-        return true;
-    }
-    if (patch)
-        patch->revision = ++job->all->revision;
-    job->all->bytes += tm_patch_bytes(patch) - tm_patch_bytes(chunk->patch);
-    tm_release(job->allocator, chunk->patch);
-    chunk->patch = patch;
-    tm_change_log_note(&job->meshed->changes, on->id, job->revision);
-    return true;
-}
-
-static bool redo_patches(patch_update *job, trk_error *error) {
-    trk_meshed *meshed = job->meshed;
-    road *roads = job->all->roads;
-    for (size_t i = 0; i < job->stale_count; i++)
-        if (!redo_patch(job, &roads[job->stale[i].road], job->stale[i].chunk, error))
-            return false;
-    for (uint32_t id = change_log_first(&meshed->changes, job->all->seen); id != NO_ID;
-         id = change_log_next(&meshed->changes, id, job->all->seen))
-        for (size_t i = 0; roads[id].is_lifted && i < roads[id].slot_count; i++)
-            if (roads[id].chunks[i].patch)
-                grow_box_of_path(meshed, id, roads[id].chunks[i].patch);
-    tm_box_tree_settle(&meshed->boxes);
-    return true;
-}
-
-static bool catch_up(patch_update *job, trk_error *error) {
-    if (!tm_follow_paths(job))
-        return fail_memory(error);
-    if (job->stale_count == 0 && job->box_count == 0 && !job->out_of_memory)
-        return true;
-    job->at.roads = job->all->roads;
-    if (!settle_seams(job, error))
-        return false;
-    return job->out_of_memory ? fail_memory(error) : redo_patches(job, error);
-}
-
-/* Drops every patch, and all that is known of the paths. */
-static void start_afresh(trk_meshed *meshed, uint64_t revision) {
-    patches *all = &meshed->patches;
-    for (uint32_t id = 0; id < all->road_count; id++)
-        for (size_t i = 0; i < all->roads[id].slot_count; i++)
-            if (all->roads[id].chunks[i].patch)
-                tm_change_log_note(&meshed->changes, id, revision);
-    tm_patches_free(all, &meshed->allocator);
-    *all = (patches){.revision = all->revision, .junctions = all->junctions};
-}
-
-bool tm_patches_update(trk_meshed *meshed, trk_error *error) {
-    patches *all = &meshed->patches;
-    uint64_t revision = meshed->changes.revision + 1;
-    bool junctions = trk_track_get_settings(meshed->track).junctions;
-    if (junctions != all->junctions)
-        start_afresh(meshed, revision);
-    all->junctions = junctions;
-    if (all->seen == meshed->changes.revision)
-        return true;
+static patch *take_patch(trk_meshed *meshed, road *on, uint32_t id) {
     const trk_allocator *allocator = &meshed->allocator;
-    patch_update job = {meshed,
-                        all,
-                        allocator,
-                        revision,
-                        .at = {.meshed = meshed, .allocator = allocator},
-                        .draft = {.allocator = allocator}};
-    bool done = catch_up(&job, error);
-    tm_release(allocator, job.boxes);
-    tm_release(allocator, job.stale);
-    tm_release(allocator, job.seams.items);
-    tm_site_free(&job.at);
-    tm_patch_draft_free(&job.draft);
-    if (done)
-        all->seen = meshed->changes.revision;
-    else
-        start_afresh(meshed, revision);
+    if (!RESERVE(allocator, on->patches, on->patch_capacity, (size_t)id + 1))
+        return NULL;
+    while (on->patch_count <= id)
+        on->patches[on->patch_count++] = NULL;
+    if (!on->patches[id] && (on->patches[id] = tm_allocate_zeroed(allocator, 1, sizeof(patch))))
+        on->patches[id]->mesh.allocator = allocator;
+    return on->patches[id];
+}
+
+const trk_vertex *tm_chunk_vertices(trk_meshed *meshed, road *on, uint32_t id) {
+    patch *own = take_patch(meshed, on, id);
+    bool has_them = own && (own->chunk_revision == trk_mesh_revisions(on->mesh)[id] ||
+                            tm_patch_start(own, on->mesh, id));
+    return has_them ? own->mesh.vertices : NULL;
+}
+
+/* ---- Plans ----------------------------------------------------------------------------------- */
+
+/* Starts as zeros. */
+typedef struct approach_list {
+    approach *items;
+    size_t count, capacity;
+} approach_list;
+
+static bool list_approaches(const trk_meshed *meshed, const road *on, chunk_plan *plan,
+                            approach_list *list) {
+    double first = (double)plan->edges.first_quad, end = first + plan->edges.quad_count;
+    list->count = 0;
+    for (size_t number = pieces_up_to(on, nextafter(first, -1));
+         on->piece_count > 0 && number <= on->piece_count; number++) {
+        if (!RESERVE(&meshed->allocator, list->items, list->capacity, list->count + 1))
+            return false;
+        list->items[list->count] = tm_approach(on, number);
+        if (list->items[list->count++].along.to >= end)
+            break;
+    }
+    plan->approaches = list->items;
+    plan->approach_count = list->count;
+    return true;
+}
+
+/* Adds the parts that the quads beside the chunk lack, and returns whether there are any. */
+static bool plan_borders(const trk_meshed *meshed, const road *on, chunk_plan *plan) {
+    const chunk_edges *edges = &plan->edges;
+    uint32_t *after = &plan->absent[edges->quad_count + 1];
+    if (on->parts && edges->previous != TRK_NO_CHUNK)
+        tm_absent_in_quads(meshed, on, edges->previous,
+                           tm_edges_of_chunk(on->mesh, edges->previous).quad_count - 1, 1,
+                           plan->absent);
+    if (on->parts && edges->next != TRK_NO_CHUNK)
+        tm_absent_in_quads(meshed, on, edges->next, 0, 1, after);
+    return plan->absent[0] || *after;
+}
+
+/* A hash of the pieces and ramps that reach the chunk, or 0 if none does. */
+static uint64_t junction_signature(const chunk_plan *plan) {
+    double first = (double)plan->edges.first_quad, end = first + plan->edges.quad_count;
+    uint64_t hash = 0;
+    trk_chunk chunk;
+    trk_mesh_chunk(plan->mesh, plan->edges.id, &chunk);
+    for (const approach *way = plan->approaches; way < plan->approaches + plan->approach_count;
+         way++) {
+        const double portals[2] = {way->along.from, way->along.to};
+        bool has_ramp = tm_approach_step(way, chunk.s, chunk.s + chunk.length) < INFINITY;
+        for (int i = 0; i < 2; i++) {
+            const ramp *own = &way->ramps[i];
+            if (way->pieces[i] && (i ? portals[i] <= end : portals[i] >= first))
+                hash = hash_double(hash_word(hash, way->pieces[i]->junction->serial),
+                                   portals[i] - first);
+            if (has_ramp && own->length > 0)
+                hash = hash_position(hash_word(hash, way->pieces[i]->junction->serial),
+                                     (trk_vec3){round((own->s - chunk.s) / SIGNATURE_STEP),
+                                                round(own->length / SIGNATURE_STEP), i});
+        }
+    }
+    return hash;
+}
+
+static bool build(patch *made, const trk_meshed *meshed, const road *on, chunk_plan *plan) {
+    if (tm_lacks_parts(meshed, on, &plan->edges))
+        tm_absent_in_quads(meshed, on, plan->edges.id, 0, plan->edges.quad_count, plan->absent + 1);
+    tm_plan_creases(plan);
+    return tm_patch_start(made, on->mesh, plan->edges.id) && tm_patch_build(made, plan);
+}
+
+bool tm_patch_coarsely(patch *made, const trk_meshed *meshed, const road *on, chunk_plan *plan) {
+    approach_list approaches = {0};
+    plan_borders(meshed, on, plan);
+    bool done = list_approaches(meshed, on, plan, &approaches) && build(made, meshed, on, plan);
+    tm_release(&meshed->allocator, approaches.items);
     return done;
 }
 
-void tm_patches_free(patches *all, const trk_allocator *allocator) {
-    for (size_t id = 0; id < all->road_count; id++)
-        tm_road_empty(all, &all->roads[id], allocator);
-    tm_release(allocator, all->roads);
-}
+/* ---- Updates --------------------------------------------------------------------------------- */
 
-bool tm_patches_can_join(const patches *all, uint32_t id) {
-    return id < all->road_count && all->roads[id].can_join;
-}
+typedef struct patch_update {
+    trk_meshed *meshed;
+    road *on;
+    cross_section section;
+    approach_list approaches;
+    bool changed;
+} patch_update;
 
-double tm_patches_hidden_area(const patches *all, uint32_t id) {
-    double area = 0;
-    for (size_t i = 0; id < all->road_count && i < all->roads[id].slot_count; i++)
-        area += all->roads[id].chunks[i].hidden_area;
-    return area;
-}
-
-bool tm_patches_join(const patches *all, uint32_t a, double s_a, uint32_t b, double s_b,
-                     double gap) {
-    return tm_patches_can_join(all, a) && tm_patches_can_join(all, b) &&
-           tm_roads_meet(&all->roads[a], &(road_point){.s = s_a}, &all->roads[b],
-                         &(road_point){{0, 0, gap}, s_b, gap});
-}
-
-double tm_patches_lift(const patches *all, uint32_t id, uint32_t chunk, double x, double y,
-                       double s) {
-    if (id >= all->road_count || !all->roads[id].is_lifted)
-        return 0;
-    const road *on = &all->roads[id];
-    for (uint32_t i = 0; chunk == TRK_NO_CHUNK && i < on->slot_count; i++)
-        if (on->chunks[i].revision && gap_along(on, s, s, on->chunks[i].s,
-                                                on->chunks[i].s + on->chunks[i].length) < on->width)
-            chunk = i;
-    if (chunk >= on->slot_count || !on->chunks[chunk].revision)
-        return 0;
-    return tm_lift_at(on, chunk, (trk_vec3){x, y, 0}, s);
-}
-
-bool trk_meshed_patch(const trk_meshed *meshed, uint32_t id, uint32_t chunk, trk_patch *patch) {
-    const patches *all = &meshed->patches;
-    if (id >= all->road_count || chunk >= all->roads[id].slot_count)
+static bool update_chunk(patch_update *job, uint32_t id) {
+    trk_meshed *meshed = job->meshed;
+    surface *all = &meshed->surface;
+    road *on = job->on;
+    chunk_plan plan;
+    tm_plan_chunk(&plan, on->mesh, &job->section, id);
+    if (!list_approaches(meshed, on, &plan, &job->approaches))
         return false;
-    const road *on = &all->roads[id];
-    const road_chunk *held = &on->chunks[chunk];
-    /* After an update that failed, the mesh may be newer than its patches. */
-    if (!held->patch || !meshed->paths[id].mesh || on->created != meshed->paths[id].created ||
-        held->revision != trk_mesh_revisions(on->mesh)[chunk])
+    bool is_beside_absent = plan_borders(meshed, on, &plan);
+    uint64_t joins = junction_signature(&plan),
+             signature = hash_word(tm_plan_signature(&plan), joins);
+    const patch *held = patch_of(all, on->id, id);
+    if (held && held->signature == signature)
+        return true;
+    if (!joins && !is_beside_absent && !tm_lacks_parts(meshed, on, &plan.edges)) {
+        job->changed |= held != NULL;
+        if (id < on->patch_count)
+            drop_patch(all, &on->patches[id], &meshed->allocator);
+        return true;
+    }
+    patch *made = take_patch(meshed, on, id);
+    plan.needs_bounds = true;
+    if (!made || !build(made, meshed, on, &plan))
         return false;
-    *patch = *held->patch;
+    size_t bytes = sizeof *made + tm_triangles_bytes(&made->mesh);
+    all->bytes += bytes - made->bytes;
+    made->bytes = bytes;
+    made->signature = signature;
+    made->revision = ++all->serial;
+    job->changed = true;
     return true;
+}
+
+/* Goes on from a chunk, to one more and then for as far as a ramp may have changed. Its length
+ * depends on the room up to the next junction, so that is twice the longest. */
+static bool update_beyond(patch_update *job, uint32_t id, bool forwards, size_t *chunks_left) {
+    const road *on = job->on;
+    double left = on->can_join && on->patch_count > 0 ? 2 * MAX_RAMP_WIDTHS * on->width : 0;
+    for (trk_chunk chunk; left >= 0 && *chunks_left > 0; left -= chunk.length, --*chunks_left) {
+        chunk_edges edges = tm_edges_of_chunk(on->mesh, id);
+        id = forwards ? edges.next : edges.previous;
+        if (!trk_mesh_chunk(on->mesh, id, &chunk))
+            return true;
+        if (!update_chunk(job, id))
+            return false;
+    }
+    return true;
+}
+
+static bool update_touched(patch_update *job) {
+    const road *on = job->on;
+    size_t chunks_left = trk_mesh_describe(on->mesh).chunk_count;
+    chunk_edges edges = tm_edges_at_quad(on->mesh, (size_t)on->touched.from);
+    uint32_t first = edges.id;
+    for (;; edges = tm_edges_of_chunk(on->mesh, edges.next)) {
+        chunks_left--;
+        if (!update_chunk(job, edges.id))
+            return false;
+        if ((double)(edges.first_quad + edges.quad_count) >= on->touched.to)
+            break;
+    }
+    return update_beyond(job, edges.id, true, &chunks_left) &&
+           update_beyond(job, first, false, &chunks_left);
+}
+
+bool tm_patches_update(trk_meshed *meshed, road *on, bool *changed) {
+    const uint64_t *revisions = trk_mesh_revisions(on->mesh);
+    for (size_t id = 0; id < on->patch_count; id++)
+        if (!revisions[id])
+            drop_patch(&meshed->surface, &on->patches[id], &meshed->allocator);
+    patch_update job;
+    job.meshed = meshed;
+    job.on = on;
+    job.approaches = (approach_list){0};
+    job.changed = false;
+    tm_cross_section_read(&job.section, on->mesh);
+    bool done = on->quad_count == 0 || update_touched(&job);
+    tm_release(&meshed->allocator, job.approaches.items);
+    *changed = job.changed;
+    return done;
+}
+
+bool trk_meshed_patch(const trk_meshed *meshed, uint32_t id, uint32_t chunk, trk_patch *out) {
+    const patch *held = patch_of(&meshed->surface, id, chunk);
+    if (held)
+        *out = (trk_patch){.revision = held->revision,
+                           .vertices = held->mesh.vertices,
+                           .materials = held->mesh.materials,
+                           .vertex_count = held->mesh.vertex_count,
+                           .indices = held->mesh.indices,
+                           .index_count = held->mesh.index_count,
+                           .min = held->bounds.min,
+                           .max = held->bounds.max};
+    return held != NULL;
 }

@@ -1,12 +1,14 @@
 /* Picks on a whole track. The tree of boxes says which paths could answer, each of those meshes
- * gives its own best, and the rule in <trackmesh/meshed.h> chooses between them. */
+ * gives its own best, and the rule in <trackmesh/meshed.h> chooses between them. Where a
+ * road lies in a junction, the junction's deck answers in its mesh's stead. */
 #include "track/surface/pick.h"
 
 #include "base/vec3.h"
-#include "track/surface/junctions.h"
-#include "track/surface/level.h"
+#include "track/surface/height.h"
 
 #define SAME_HEIGHT_STEPS 2 /* of the lattice, as within one mesh */
+
+enum { RAY_ROUNDS = 4 };
 
 /* The end of the rule, for two hits that are equally near. `rise` is how far the first is above the
  * second, towards the viewer. */
@@ -14,10 +16,6 @@ static bool is_on_top(const trk_meshed *meshed, const trk_hit *hit, const trk_hi
                       double rise) {
     const trk_mesh *mesh = trk_meshed_mesh(meshed, hit->path);
     const trk_mesh *best_mesh = trk_meshed_mesh(meshed, best->path);
-    junction_order order =
-        meshed->patches.junctions ? tm_junction_order(meshed, hit, best) : NOT_JOINED;
-    if (order != NOT_JOINED)
-        return order == FIRST_STAYS;
     double step =
         greater(trk_mesh_describe(mesh).lattice_step, trk_mesh_describe(best_mesh).lattice_step);
     if (fabs(rise) > SAME_HEIGHT_STEPS * step)
@@ -25,6 +23,35 @@ static bool is_on_top(const trk_meshed *meshed, const trk_hit *hit, const trk_hi
     double d = fabs(trk_mesh_locate_hit(mesh, hit).d);
     double best_d = fabs(trk_mesh_locate_hit(best_mesh, best).d);
     return d != best_d ? d < best_d : hit->path < best->path;
+}
+
+static trk_hit hit_on_deck(const trk_meshed *meshed, const deck_hit *found) {
+    const meshed_path *path = &meshed->paths[found->on->road];
+    size_t quad = (size_t)tm_hit_position(&meshed->surface, found);
+    trk_hit hit = {.triangle = 2 * quad,
+                   .chunk = tm_edges_at_quad(path->mesh, quad).id,
+                   .corners = {found->corners[0], found->corners[1], found->corners[2]},
+                   .point = found->point};
+    hit.path = path->index;
+    return hit;
+}
+
+/* Raises a hit on a path's mesh to the surface. Returns false if a junction has that place. */
+static bool raise_hit(const trk_meshed *meshed, uint32_t id, trk_hit *hit) {
+    const surface *all = &meshed->surface;
+    const road *on = road_by_id(all, id);
+    if (!on || on->piece_count == 0)
+        return true;
+    double s = trk_mesh_locate_hit(on->mesh, hit).s;
+    const piece *within = tm_piece_at(all, id, s);
+    deck_hit found;
+    if (within && tm_junction_pick(within->junction, hit->point.x, hit->point.y, 0, &found))
+        return false;
+    double rise = tm_lift_at(all, id, hit->point, s);
+    hit->point.z += rise;
+    for (size_t i = 0; i < 3; i++)
+        hit->corners[i].z += rise;
+    return true;
 }
 
 /* ---- Picks from above ------------------------------------------------------------------------ */
@@ -50,6 +77,22 @@ static bool beats_best(const picker *pick, const trk_hit *hit) {
     return is_on_top(pick->meshed, hit, pick->best, hit->point.z - pick->best->point.z);
 }
 
+static void offer(picker *pick, const trk_hit *hit) {
+    if (!pick->found || beats_best(pick, hit))
+        *pick->best = *hit;
+    pick->found = true;
+}
+
+static void pick_in_junction(void *context, uint32_t id) {
+    picker *pick = context;
+    const trk_meshed *meshed = pick->meshed;
+    deck_hit found;
+    if (!tm_junction_pick(meshed->surface.junctions[id], pick->x, pick->y, pick->tolerance, &found))
+        return;
+    trk_hit hit = hit_on_deck(meshed, &found);
+    offer(pick, &hit);
+}
+
 static void pick_on_path(void *context, uint32_t id) {
     picker *pick = context;
     const meshed_path *path = &pick->meshed->paths[id];
@@ -58,11 +101,8 @@ static void pick_on_path(void *context, uint32_t id) {
         !trk_mesh_pick(path->mesh, pick->x, pick->y, pick->tolerance, &hit))
         return;
     hit.path = path->index;
-    if (pick->meshed->patches.junctions)
-        tm_junction_lift_hit(pick->meshed, &hit);
-    if (!pick->found || beats_best(pick, &hit))
-        *pick->best = hit;
-    pick->found = true;
+    if (raise_hit(pick->meshed, id, &hit))
+        offer(pick, &hit);
 }
 
 bool tm_meshed_pick_except(const trk_meshed *meshed, size_t skipped, double x, double y,
@@ -72,6 +112,8 @@ bool tm_meshed_pick_except(const trk_meshed *meshed, size_t skipped, double x, d
     box3 reach = {{x - tolerance, y - tolerance, -INFINITY},
                   {x + tolerance, y + tolerance, INFINITY}};
     tm_box_tree_search(&meshed->boxes, &reach, pick_on_path, &pick);
+    if (has_any_junction(&meshed->surface))
+        tm_box_tree_search(&meshed->surface.junction_boxes, &reach, pick_in_junction, &pick);
     return pick.found;
 }
 
@@ -119,22 +161,45 @@ static double depth_of_box(void *context, const box3 *bounds) {
     return box_clip_ray(&roomy, ray->origin, ray->direction, range) ? range[0] : INFINITY;
 }
 
+static void offer_to_ray(ray_picker *ray, const trk_hit *hit) {
+    double depth = v3_distance(hit->point, ray->origin);
+    if (ray->best_depth == INFINITY ||
+        is_on_top(ray->meshed, hit, ray->best, ray->best_depth - depth)) {
+        *ray->best = *hit;
+        ray->ranking.limit = ray->best_depth = depth;
+    }
+}
+
+/* A raised road is met where its mesh is met by a ray that is lowered as much. That depends on the
+ * place a little, so it is found in a few rounds. */
 static void cast_on_path(void *context, uint32_t id) {
     ray_picker *ray = context;
     const meshed_path *path = &ray->meshed->paths[id];
-    trk_hit hit;
-    if (!trk_mesh_pick_ray(path->mesh, ray->origin, ray->direction, &hit))
-        return;
-    hit.path = path->index;
-    double depth = v3_distance(hit.point, ray->origin);
-    tm_junction_lift_hit(ray->meshed, &hit);
-    if (ray->best_depth == INFINITY ||
-        is_on_top(ray->meshed, &hit, ray->best, ray->best_depth - depth)) {
-        *ray->best = hit;
-        ray->best_depth = depth;
-        /* The surface that a junction keeps may lie a little behind the one that it cuts away. */
-        ray->ranking.limit = depth + (ray->meshed->patches.junctions ? 2 * MAX_LEVEL_GAP : 0);
+    trk_vec3 origin = ray->origin;
+    trk_hit hit, next;
+    int round = 0;
+    for (; round < RAY_ROUNDS && trk_mesh_pick_ray(path->mesh, origin, ray->direction, &next);
+         round++) {
+        double z = next.point.z, lowered = origin.z;
+        if (!raise_hit(ray->meshed, id, &next))
+            break;
+        hit = next;
+        origin.z = ray->origin.z - (hit.point.z - z);
+        round = fabs(origin.z - lowered) <= ray->slack ? RAY_ROUNDS : round;
     }
+    hit.path = path->index;
+    if (round > 0)
+        offer_to_ray(ray, &hit);
+}
+
+static void cast_on_junction(void *context, uint32_t id) {
+    ray_picker *ray = context;
+    deck_hit found;
+    if (!tm_junction_pick_ray(ray->meshed->surface.junctions[id], ray->origin, ray->direction,
+                              &found))
+        return;
+    trk_hit hit = hit_on_deck(ray->meshed, &found);
+    offer_to_ray(ray, &hit);
 }
 
 bool trk_meshed_pick_ray(const trk_meshed *meshed, trk_vec3 origin, trk_vec3 direction,
@@ -150,5 +215,7 @@ bool trk_meshed_pick_ray(const trk_meshed *meshed, trk_vec3 origin, trk_vec3 dir
                       .best_depth = INFINITY,
                       .best = hit};
     tm_box_tree_rank(&meshed->boxes, &ray.ranking);
+    ray.ranking.visit = cast_on_junction;
+    tm_box_tree_rank(&meshed->surface.junction_boxes, &ray.ranking);
     return ray.best_depth < INFINITY;
 }

@@ -1,223 +1,242 @@
-/* Chunks are taken in order. The vertices at the end of one are kept until the next has been read,
- * and those of its first section that are the same take their place. */
 #include "track/surface/weld.h"
 
-#include <trackmesh/sweep.h>
+#include <float.h>
 
-#include "base/fail.h"
-#include "platform/memory.h"
 #include "track/surface/meshed.h"
-#include "track/surface/roads.h"
 
-#define UNUSED UINT32_MAX
-#define SAME_PLACE 0.25 /* lattice steps: a patch's vertices are rounded about its own origin */
-#define SAME_NORMAL 0.9999
-#define SAME_U 1e-5
+#define THIN_STEPS 4 /* a triangle that is thicker than this keeps an area when it is rounded */
+#define USED (NO_NUMBER - 1) /* a vertex that is yet to get its number */
 
-/* A vertex of the current chunk. */
-typedef struct candidate {
-    surface_vertex vertex;
-    uint32_t index; /* in the surface, once a triangle uses it */
-} candidate;
-
-typedef struct welder {
-    surface *welded;
-    const weld_desc *desc;
-    const trk_mesh *mesh;
-    trk_mesh_info info;
-    trk_chunk chunk;
-    /* Room for a chunk that has no patch. */
-    trk_vertex *vertices;
-    uint8_t *materials;
-    uint16_t *short_indices;
-    uint32_t *indices;
-    candidate *candidates, *carried;
-    size_t candidate_capacity, carried_count, carried_capacity;
-} welder;
-
-static trk_vec3 plain_position(const welder *work, uint32_t section, uint32_t column) {
-    return v3_of_floats(work->vertices[section * work->info.column_count + column].position);
+void tm_welder_start(welder *job, size_t index) {
+    job->id = trk_meshed_id(job->meshed, index);
+    job->source = trk_meshed_mesh(job->meshed, index);
+    job->chunk.next = trk_mesh_describe(job->source).first_chunk;
+    job->scratch.mesh.allocator = &job->meshed->allocator;
+    job->number_count = 0;
+    job->carried.count = 0;
+    job->was_regular = false;
+    if (job->chunk.next != TRK_NO_CHUNK)
+        tm_cross_section_read(&job->section, job->source);
 }
 
-/* Whether one quad from `first` to `last` stays within the tolerance of the sections between, and
- * is so little twisted that its diagonals do too. */
-static bool can_bridge(const welder *work, uint32_t first, uint32_t last) {
-    uint32_t columns = work->info.column_count;
-    double start = work->vertices[(size_t)first * columns].v;
-    double length = work->vertices[(size_t)last * columns].v - start,
-           tolerance = work->desc->tolerance;
-    for (uint32_t column = 0; column < columns; column++) {
-        trk_vec3 from = plain_position(work, first, column),
-                 to = plain_position(work, last, column);
-        uint32_t other = column ? column - 1 : 1;
-        trk_vec3 twist = v3_sub(v3_sub(plain_position(work, last, other), to),
-                                v3_sub(plain_position(work, first, other), from));
-        trk_vec3 normal = v3_of_floats(work->vertices[first * columns + column].normal);
-        if (fabs(v3_dot(twist, normal)) > 4 * tolerance)
-            return false;
-        for (uint32_t section = first + 1; section < last; section++) {
-            double share =
-                length > 0 ? (work->vertices[(size_t)section * columns].v - start) / length : 0;
-            if (v3_distance(v3_lerp(from, to, share), plain_position(work, section, column)) >
-                tolerance)
-                return false;
+void tm_welder_free(welder *job) {
+    const trk_allocator *allocator = &job->meshed->allocator;
+    tm_patch_free(&job->scratch);
+    tm_release(allocator, job->carried.vertices);
+    tm_release(allocator, job->numbers);
+    tm_release(allocator, job->tangents);
+    tm_release(allocator, job->kept);
+}
+
+/* ---- Triangles without area ------------------------------------------------------------------ */
+
+static float least_thickness(const welder *job) {
+    trk_vec3 far = v3_max(v3_sub(job->chunk.max, job->desc->origin),
+                          v3_sub(job->desc->origin, job->chunk.min));
+    double rounding = job->desc->single ? FLT_EPSILON * greater(far.x, greater(far.y, far.z)) : 0;
+    return (float)(THIN_STEPS * greater(job->section.step, rounding));
+}
+
+/* Marks the quads in which one edge's step makes a thin triangle with the section across it. */
+static void mark_thin_quads(const chunk_edges *edges, size_t edge, float least,
+                            int32_t *restrict thin) {
+    const float *restrict own = edges->planes + 3 * edge * edges->stride;
+    const float *restrict left = edges->planes + edge % 2;
+    size_t stride = edges->stride, count = edges->quad_count;
+    for (size_t i = 0; i < count; i++) {
+        float step[3], across[3];
+        for (size_t axis = 0; axis < 3; axis++) {
+            step[axis] = own[axis * stride + i + 1] - own[axis * stride + i];
+            across[axis] = left[(3 + axis) * stride + i] - left[axis * stride + i];
         }
+        float x = step[1] * across[2] - step[2] * across[1],
+              y = step[2] * across[0] - step[0] * across[2];
+        float z = step[0] * across[1] - step[1] * across[0];
+        float size = step[0] * step[0] + step[1] * step[1] + step[2] * step[2] +
+                     across[0] * across[0] + across[1] * across[1] + across[2] * across[2];
+        thin[i] |= x * x + y * y + z * z <= least * least * size;
     }
-    return true;
 }
 
-/* Writes the chunk's indices, with the far side of each quad moved on as far as it can be. */
-static size_t list_indices(welder *work) {
-    const trk_chunk *chunk = &work->chunk;
-    uint32_t quad_count = chunk->section_count - 1, columns = work->info.column_count;
-    size_t per_quad = (chunk->index_count - chunk->cap_index_count) / quad_count, count = 0;
-    for (uint32_t first = 0, last = 1; first < quad_count; first = last++) {
-        while (work->desc->tolerance > 0 && last < quad_count && can_bridge(work, first, last + 1))
-            last++;
-        for (size_t i = first * per_quad; i < (first + 1) * per_quad; i++) {
-            uint32_t index = work->short_indices[i];
-            bool is_far = index >= (first + 1) * columns;
-            work->indices[count++] = index + (is_far ? (last - first - 1) * columns : 0);
-        }
-    }
-    for (size_t i = quad_count * per_quad; i < chunk->index_count; i++)
-        work->indices[count++] = work->short_indices[i];
-    return count;
-}
-
-static trk_patch plain_patch(welder *work, uint32_t id) {
-    const trk_column *columns = trk_mesh_columns(work->mesh);
-    size_t count = trk_mesh_emit_chunk(work->mesh, id, TRK_LAYOUT_STANDARD, work->vertices);
-    trk_mesh_emit_indices(work->mesh, id, 1, work->short_indices);
-    for (size_t row = 0, i = 0; i < count; row++)
-        for (uint32_t column = 0; column < work->info.column_count; column++)
-            work->materials[i++] = !columns                          ? TRK_MATERIAL_ASPHALT
-                                   : row < work->chunk.section_count ? columns[column].material
-                                                                     : columns[column].cap_material;
-    return (trk_patch){.vertices = work->vertices,
-                       .materials = work->materials,
-                       .vertex_count = count,
-                       .indices = work->indices,
-                       .index_count = list_indices(work)};
-}
-
-static candidate convert(const welder *work, const trk_vertex *vertex, uint8_t material) {
-    const weld_desc *desc = work->desc;
-    trk_vec3 at = v3_sub(v3_add(work->chunk.origin, v3_of_floats(vertex->position)), desc->origin);
-    at = to_file_axes(at, desc->z_up);
-    if (desc->single)
-        at = (trk_vec3){(float)at.x, (float)at.y, (float)at.z};
-    trk_vec3 normal = to_file_axes(unit_normal(v3_of_floats(vertex->normal)), desc->z_up);
-    double v = desc->v_start + (work->chunk.s + vertex->v) / (desc->v_unit != 0 ? desc->v_unit : 1);
-    return (candidate){
-        {at, {(float)normal.x, (float)normal.y, (float)normal.z}, {vertex->u, (float)v}, material},
-        UNUSED};
-}
-
-static void join_to_carried(const welder *work, candidate *first) {
-    surface_vertex *own = &first->vertex;
-    for (const candidate *last = work->carried; last < work->carried + work->carried_count;
-         last++) {
-        const surface_vertex *other = &last->vertex;
-        if (v3_distance(own->position, other->position) > SAME_PLACE * work->info.lattice_step)
-            continue;
-        own->position = other->position;
-        if (own->material == other->material && fabsf(own->uv[0] - other->uv[0]) < SAME_U &&
-            v3_dot(v3_of_floats(own->normal), v3_of_floats(other->normal)) > SAME_NORMAL) {
-            *first = *last;
+/* The quads, from the first to before the second, among which are all with a thin triangle. */
+static void find_thin_quads(const welder *job, const chunk_edges *edges, size_t range[2]) {
+    const cross_section *section = &job->section;
+    float least = least_thickness(job);
+    range[0] = 0;
+    range[1] = edges->quad_count;
+    for (const face *own = section->faces.items; own < section->faces.items + section->faces.count;
+         own++)
+        if (fabs(section->across[own->left] - section->across[own->right]) +
+                fabs(section->up[own->left] - section->up[own->right]) <
+            2 * least)
             return;
-        }
-    }
+    int32_t thin[MAX_CHUNK_QUADS] = {0};
+    for (size_t edge = 0; edge < edges->edge_count; edge++)
+        mark_thin_quads(edges, edge, least, thin);
+    while (range[0] < range[1] && !thin[range[0]])
+        range[0]++;
+    while (range[0] < range[1] && !thin[range[1] - 1])
+        range[1]--;
 }
 
-static bool has_area(const candidate *candidates, const uint32_t corners[3]) {
-    trk_vec3 first = candidates[corners[0]].vertex.position;
-    trk_vec3 normal = v3_cross(v3_sub(candidates[corners[1]].vertex.position, first),
-                               v3_sub(candidates[corners[2]].vertex.position, first));
+static bool has_area(const welder *job, const uint32_t corners[3]) {
+    trk_vec3 at[3];
+    for (int i = 0; i < 3; i++) {
+        at[i] = v3_add(job->shift, position_of(&job->mesh->vertices[corners[i]]));
+        if (job->desc->single)
+            at[i] = (trk_vec3){(float)at[i].x, (float)at[i].y, (float)at[i].z};
+    }
+    trk_vec3 normal = v3_cross(v3_sub(at[1], at[0]), v3_sub(at[2], at[0]));
     return v3_dot(normal, normal) > 0;
 }
 
-static void add_triangles(const welder *work, const trk_patch *patch) {
-    surface *welded = work->welded;
-    for (size_t first = 0; first < patch->index_count; first += 3) {
-        if (!has_area(work->candidates, &patch->indices[first]))
-            continue;
-        for (size_t i = first; i < first + 3; i++) {
-            candidate *corner = &work->candidates[patch->indices[i]];
-            if (corner->index == UNUSED) {
-                corner->index = (uint32_t)welded->vertex_count;
-                welded->vertices[welded->vertex_count++] = corner->vertex;
-            }
-            welded->indices[welded->index_count++] = corner->index;
-        }
-    }
-}
-
-static bool add_patch(welder *work, const trk_patch *patch) {
-    surface *welded = work->welded;
-    const trk_allocator *allocator = welded->allocator;
-    size_t count = patch->vertex_count;
-    if (!RESERVE(allocator, welded->vertices, welded->vertex_capacity,
-                 welded->vertex_count + count) ||
-        !RESERVE(allocator, welded->indices, welded->index_capacity,
-                 welded->index_count + patch->index_count) ||
-        !RESERVE(allocator, work->candidates, work->candidate_capacity, count) ||
-        !RESERVE(allocator, work->carried, work->carried_capacity, count))
+/* Only the indices from `first` to before `end` are in doubt. */
+static bool keep_triangles(welder *job, size_t first, size_t end) {
+    const uint32_t *all = job->mesh->indices;
+    size_t count = job->mesh->index_count, kept = first;
+    if (!RESERVE(&job->meshed->allocator, job->kept, job->kept_capacity, count + 1))
         return false;
-    float last_v = 0;
+    for (size_t i = first; i < end; i += 3) {
+        memcpy(job->kept + kept, all + i, 3 * sizeof *all);
+        kept += has_area(job, all + i) ? 3 : 0;
+    }
+    job->indices = kept < end ? job->kept : all;
+    job->index_count = kept + count - end;
+    if (kept < end) {
+        memcpy(job->kept, all, first * sizeof *all);
+        memcpy(job->kept + kept, all + end, (count - end) * sizeof *all);
+    }
+    return true;
+}
+
+/* ---- Numbers --------------------------------------------------------------------------------- */
+
+static bool carry(welder *job, const border *end) {
+    border *carried = &job->carried;
+    if (!RESERVE(&job->meshed->allocator, carried->vertices, carried->capacity, end->count))
+        return false;
+    carried->count = end->count;
+    carried->absent = end->absent;
+    for (size_t i = 0; i < end->count; i++)
+        carried->vertices[i] = end->vertices ? job->numbers[end->vertices[i]] : 0;
+    return true;
+}
+
+/* In a regular chunk every vertex is used, and the first row is all of the border. */
+static bool number_vertices(welder *job, const patch *own, bool is_regular) {
+    size_t count = job->mesh->vertex_count,
+           doubtful = is_regular ? job->section.column_count : count;
+    if (!RESERVE(&job->meshed->allocator, job->numbers, job->number_capacity, count))
+        return false;
+    uint32_t *restrict numbers = job->numbers, next = job->number_count;
+    for (size_t i = 0; i < doubtful; i++)
+        numbers[i] = is_regular ? USED : NO_NUMBER;
+    for (size_t i = 0; !is_regular && i < job->index_count; i++)
+        numbers[job->indices[i]] = USED;
+    const border *start = &own->borders[0];
+    for (size_t i = 0; start->count == job->carried.count && start->absent == job->carried.absent &&
+                       i < start->count;
+         i++)
+        if (job->carried.vertices[i] != NO_NUMBER)
+            numbers[start->vertices[i]] = job->carried.vertices[i];
+    for (size_t i = 0; i < doubtful; i++)
+        numbers[i] = numbers[i] == USED ? next++ : numbers[i];
+    for (size_t i = doubtful; i < count; i++)
+        numbers[i] = next++;
+    job->number_count = next;
+    return carry(job, &own->borders[1]);
+}
+
+/* ---- Tangents -------------------------------------------------------------------------------- */
+
+/* Adds to each corner the way in which u grows over the triangle, and a vote on which side v does.
+ * Both count by the triangle's size in the texture. */
+static void add_gradient(const welder *job, const uint32_t corners[3]) {
+    const trk_vertex *vertices = job->mesh->vertices;
+    const trk_vertex *a = &vertices[corners[0]], *b = &vertices[corners[1]],
+                     *c = &vertices[corners[2]];
+    double dv_b = b->v - a->v, dv_c = c->v - a->v,
+           size = (b->u - a->u) * dv_c - (c->u - a->u) * dv_b;
+    trk_vec3 along_u = v3_sub(v3_scale(v3_sub(position_of(b), position_of(a)), dv_c),
+                              v3_scale(v3_sub(position_of(c), position_of(a)), dv_b));
+    along_u = v3_scale(along_u, (size > 0) - (size < 0));
+    const double sums[] = {along_u.x, along_u.y, along_u.z, size};
+    for (int i = 0; i < 3; i++)
+        for (int k = 0; k < 4; k++)
+            job->tangents[corners[i]][k] += (float)sums[k];
+}
+
+/* On a cap, where v does not change, any direction in the surface will do. */
+static trk_vec3 in_surface(trk_vec3 way, trk_vec3 normal) {
+    trk_vec3 tangent = v3_add_scaled(v3_unit(way), normal, -v3_dot(v3_unit(way), normal));
+    if (v3_length(tangent) < 0.01)
+        tangent =
+            v3_cross(normal, fabs(normal.x) < 0.5 ? (trk_vec3){1, 0, 0} : (trk_vec3){0, 1, 0});
+    return v3_unit(tangent);
+}
+
+static bool find_tangents(welder *job) {
+    size_t count = job->mesh->vertex_count;
+    if (!RESERVE(&job->meshed->allocator, job->tangents, job->tangent_capacity, count))
+        return false;
+    memset(job->tangents, 0, count * sizeof *job->tangents);
+    for (size_t i = 0; i < job->index_count; i += 3)
+        add_gradient(job, &job->indices[i]);
     for (size_t i = 0; i < count; i++) {
-        work->candidates[i] = convert(work, &patch->vertices[i], patch->materials[i]);
-        last_v = patch->vertices[i].v > last_v ? patch->vertices[i].v : last_v;
-        if (patch->vertices[i].v <= 0)
-            join_to_carried(work, &work->candidates[i]);
-    }
-    add_triangles(work, patch);
-    work->carried_count = 0;
-    for (size_t i = 0; i < count; i++)
-        if (patch->vertices[i].v == last_v)
-            work->carried[work->carried_count++] = work->candidates[i];
-    return true;
-}
-
-static bool add_chunks(welder *work, const trk_meshed *meshed, uint32_t path_id) {
-    for (uint32_t id = work->info.first_chunk; trk_mesh_chunk(work->mesh, id, &work->chunk);
-         id = work->chunk.next) {
-        trk_patch patch;
-        if (!trk_meshed_patch(meshed, path_id, id, &patch))
-            patch = plain_patch(work, id);
-        if (!add_patch(work, &patch))
-            return false;
+        float *sums = job->tangents[i];
+        v3_to_floats(in_surface(v3_of_floats(sums), unit_normal(&job->mesh->vertices[i])), sums);
+        sums[3] = sums[3] < 0 ? -1 : 1;
     }
     return true;
 }
 
-bool tm_weld(surface *welded, const trk_meshed *meshed, size_t index, const weld_desc *desc,
-             trk_error *error) {
-    const trk_allocator *allocator = &meshed->allocator;
-    const trk_mesh *mesh = trk_meshed_mesh(meshed, index);
-    trk_mesh_info info = trk_mesh_describe(mesh);
-    *welded = (surface){.allocator = allocator};
-    welder work = {welded,
-                   desc,
-                   mesh,
-                   info,
-                   .vertices = tm_allocate(allocator, info.slot_vertices, sizeof *work.vertices),
-                   .materials = tm_allocate(allocator, info.slot_vertices, 1),
-                   .short_indices = tm_allocate(allocator, info.slot_indices, sizeof(uint16_t)),
-                   .indices = tm_allocate(allocator, info.slot_indices, sizeof(uint32_t))};
-    bool done = work.vertices && work.materials && work.short_indices && work.indices &&
-                add_chunks(&work, meshed, trk_meshed_id(meshed, index)) && tm_surface_group(welded);
-    tm_release(allocator, work.vertices);
-    tm_release(allocator, work.materials);
-    tm_release(allocator, work.short_indices);
-    tm_release(allocator, work.indices);
-    tm_release(allocator, work.candidates);
-    tm_release(allocator, work.carried);
-    return done || fail_memory(error);
+/* ---- Chunks ---------------------------------------------------------------------------------- */
+
+static bool take_patch(welder *job, const patch *own, size_t first, size_t end) {
+    job->mesh = &own->mesh;
+    job->was_regular = first == end && own == &job->scratch;
+    return keep_triangles(job, first, end) && number_vertices(job, own, job->was_regular) &&
+           (!job->desc->with_tangents || find_tangents(job));
 }
 
-void tm_surface_free(surface *welded) {
-    tm_release(welded->allocator, welded->vertices);
-    tm_release(welded->allocator, welded->indices);
-    tm_release(welded->allocator, welded->tangents);
+/* A regular chunk is a plain one with no strips, caps or thin quads. */
+static bool take_chunk(welder *job, uint32_t id) {
+    const surface *all = &job->meshed->surface;
+    const patch *held = patch_of(all, job->id, id);
+    if (held && job->desc->tolerance == 0)
+        return take_patch(job, held, 0, held->mesh.index_count);
+    chunk_plan plan;
+    patch *made = &job->scratch;
+    made->chunk_revision = 0;
+    tm_plan_chunk(&plan, job->source, &job->section, id);
+    plan.tolerance = job->desc->tolerance;
+    if (held)
+        return tm_patch_coarsely(made, job->meshed, road_by_id(all, job->id), &plan) &&
+               take_patch(job, made, 0, made->mesh.index_count);
+    size_t thin[2] = {0, 0}, per_quad = 6 * (size_t)job->section.faces.count;
+    bool is_plain =
+        !tm_plan_creases(&plan) && plan.tolerance == 0 && job->chunk.cap_index_count == 0;
+    if (is_plain)
+        find_thin_quads(job, &plan.edges, thin);
+    if (job->only_counts && is_plain && thin[0] == thin[1] &&
+        (job->was_regular || job->chunk.first_triangle == 0)) {
+        job->index_count = plan.edges.quad_count * per_quad;
+        job->number_count +=
+            (job->chunk.section_count - job->was_regular) * job->section.column_count;
+        job->was_regular = true;
+        return carry(job, &(border){.count = per_quad / 3});
+    }
+    return tm_patch_start(made, job->source, id) && tm_patch_build(made, &plan) &&
+           take_patch(job, made, thin[0] * per_quad,
+                      is_plain ? thin[1] * per_quad : made->mesh.index_count);
+}
+
+bool tm_welder_next(welder *job) {
+    uint32_t id = job->chunk.next;
+    if (job->out_of_memory || !trk_mesh_chunk(job->source, id, &job->chunk))
+        return false;
+    job->shift = v3_sub(job->chunk.origin, job->desc->origin);
+    job->first_number = job->number_count;
+    job->out_of_memory = !take_chunk(job, id);
+    return !job->out_of_memory;
 }

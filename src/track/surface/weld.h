@@ -1,65 +1,126 @@
-/* A path as one list of triangles, with its patches: welded across chunks, without triangles of no
- * area or vertices that none uses, and grouped by material. */
+/* Welding is emitting. A path's chunks are taken in order, each as its patch has it or else as the
+ * core emits it, and only numbered: a vertex that no triangle uses gets no number, and one on the
+ * border with the chunk before gets the number that it had there. Nothing is searched for.
+ *
+ * Triangles without area are left out. In a plain chunk the edges tell where there can be any, so
+ * most are never looked at, and most chunks can be counted without being emitted. */
 #ifndef TRACK_SURFACE_WELD_H
 #define TRACK_SURFACE_WELD_H
 
 #include <trackmesh/patch.h>
 
-typedef struct surface_vertex {
-    trk_vec3 position;
-    float normal[3];
-    float uv[2];
-    uint8_t material; /* its number in the path's profile */
-} surface_vertex;
+#include "track/surface/patch.h"
 
-/* The triangles of one material, and the vertices that they alone use. */
-typedef struct surface_group {
-    uint8_t material;
-    size_t first_vertex, vertex_count;
-    size_t first_index, index_count;
-} surface_group;
+#define NO_NUMBER UINT32_MAX
 
 /* Zero gives the track's own coordinates but for Y being up, and v = s. */
 typedef struct weld_desc {
     bool z_up;
-    bool single;     /* round positions to floats, and judge areas after that */
+    bool single; /* round positions to floats, and judge areas after that */
+    bool with_tangents;
     trk_vec3 origin; /* in the track's axes; it is taken from every position */
     double v_start;  /* v is v_start + s / v_unit, with 1 for a v_unit of 0 */
     double v_unit;
-    double tolerance; /* sections are left out where that moves the surface by less than this */
+    double tolerance; /* as a chunk_plan's. With one, the meshed track must be up to date. */
 } weld_desc;
-
-typedef struct surface {
-    const trk_allocator *allocator;
-    surface_vertex *vertices;
-    size_t vertex_count, vertex_capacity;
-    uint32_t *indices; /* among all the vertices */
-    size_t index_count, index_capacity;
-    surface_group groups[TRK_MAX_MATERIALS]; /* in the order of their materials */
-    size_t group_count;
-    /* NULL until they are asked for. x, y, z point along u, and w is such that
-     * w * cross(normal, tangent) points forwards along the path. */
-    float (*tangents)[4];
-} surface;
-
-/* Welds the path at `index`. Free the surface whatever the result. Errors: MEMORY. */
-bool tm_weld(surface *welded, const trk_meshed *meshed, size_t index, const weld_desc *desc,
-             trk_error *error);
-
-void tm_surface_free(surface *welded);
-
-/* These are in surface.c. The first two return false, and the last NULL, if memory runs out. */
-
-bool tm_surface_group(surface *welded);
-
-/* `v_falls` is for a surface that was welded with a negative v_unit. */
-bool tm_surface_add_tangents(surface *welded, bool v_falls);
-
-/* For each vertex, the number of its position, counted from 0 in the order of the vertices. */
-uint32_t *tm_surface_number_positions(const surface *welded);
 
 static inline trk_vec3 to_file_axes(trk_vec3 v, bool z_up) {
     return z_up ? v : (trk_vec3){v.x, v.z, 0 - v.y};
 }
+
+/* Steps through a path's chunks. Start it as zeros, but for the first three fields. */
+typedef struct welder {
+    const trk_meshed *meshed;
+    const weld_desc *desc;
+    bool only_counts;
+
+    /* The chunk that it has reached. With `only_counts`, the arrays may not be set. */
+    trk_chunk chunk;
+    trk_vec3 shift; /* from the weld's origin to the chunk's */
+    const triangle_mesh *mesh;
+    const uint32_t *indices; /* of its triangles that have an area, among its vertices */
+    size_t index_count;
+    uint32_t *numbers;     /* of each vertex, in the path */
+    uint32_t first_number; /* the numbers from this one to `number_count` are new in this chunk */
+    uint32_t number_count;
+    /* For each vertex: x, y, z point along u, in the track's axes, and w is such that
+     * w * cross(normal, tangent) points forwards along the path. */
+    float (*tangents)[4];
+    bool out_of_memory;
+
+    uint32_t id;
+    const trk_mesh *source;
+    cross_section section;
+    patch scratch;
+    border carried; /* the numbers along the last chunk's end */
+    bool was_regular;
+    uint32_t *kept;
+    size_t number_capacity, tangent_capacity, kept_capacity;
+} welder;
+
+void tm_welder_start(welder *job, size_t index);
+
+/* Returns false after the last chunk, or if it sets `out_of_memory`. */
+bool tm_welder_next(welder *job);
+
+void tm_welder_free(welder *job);
+
+static inline bool is_new_vertex(const welder *job, size_t vertex) {
+    return job->numbers[vertex] - job->first_number < job->number_count - job->first_number;
+}
+
+static inline trk_vec3 welded_position(const welder *job, size_t vertex) {
+    return to_file_axes(v3_add(job->shift, position_of(&job->mesh->vertices[vertex])),
+                        job->desc->z_up);
+}
+
+/* Where a profile doubles back on itself, normals can cancel, and any direction is as good. */
+static inline trk_vec3 unit_normal(const trk_vertex *vertex) {
+    const float *n = vertex->normal;
+    float square = n[0] * n[0] + n[1] * n[1] + n[2] * n[2];
+    return fabsf(square - 1) < 1e-5f ? normal_of(vertex)
+           : square > 0              ? v3_unit(normal_of(vertex))
+                                     : (trk_vec3){0, 0, 1};
+}
+
+static inline void put_tangent(const welder *job, size_t vertex, float to[4]) {
+    v3_to_floats(to_file_axes(v3_of_floats(job->tangents[vertex]), job->desc->z_up), to);
+    to[3] = job->tangents[vertex][3];
+}
+
+/* ---- A whole path, grouped by material, as files hold it; in groups.c ---- */
+
+typedef struct welded_vertex {
+    trk_vec3 position;
+    float normal[3], uv[2], tangent[4];
+    uint8_t material; /* its number in the path's profile */
+} welded_vertex;
+
+/* The triangles of one material, and the vertices that they alone use. */
+typedef struct material_group {
+    uint8_t material;
+    size_t first_vertex, vertex_count;
+    size_t first_index, index_count;
+} material_group;
+
+typedef struct welded_path {
+    const trk_allocator *allocator;
+    welded_vertex *vertices;
+    size_t vertex_count, vertex_capacity;
+    uint32_t *indices; /* among all the vertices */
+    size_t index_count, index_capacity;
+    material_group groups[TRK_MAX_MATERIALS]; /* in the order of their materials */
+    size_t group_count;
+} welded_path;
+
+/* Welds the path at `index`. Free the result in any case. Errors: MEMORY. */
+bool tm_weld(welded_path *welded, const trk_meshed *meshed, size_t index, const weld_desc *desc,
+             trk_error *error);
+
+void tm_welded_free(welded_path *welded);
+
+/* For each vertex, the number of its position, counted from 0 in the order of the vertices. NULL if
+ * memory runs out. */
+uint32_t *tm_number_positions(const welded_path *welded);
 
 #endif

@@ -15,7 +15,8 @@ static void check_snapshot(void *context) {
             trk_meshed_create(watch->snapshot.copy, &(trk_meshed_desc){.mesh.threads = 1}, error);
     if (watch->found.meshed && trk_meshed_update(watch->found.meshed, error))
         watch->found.report = trk_meshed_check(
-            watch->found.meshed, &(trk_check_desc){.max_listed = MAX_OF_A_KIND}, error);
+            watch->found.meshed,
+            &(trk_check_desc){.max_listed = MAX_OF_A_KIND, .accepts_bridges = true}, error);
     watch->found.seconds = clock_seconds() - start;
 }
 

@@ -98,7 +98,7 @@ static void show_list(tools *t, size_t count) {
 
 static bool has_unlisted(const trk_report *report) {
     size_t unlisted = 0;
-    for (int kind = 0; report->unlisted_counts && kind <= TRK_PROBLEM_OVERLAP; kind++)
+    for (int kind = 0; report->unlisted_counts && kind <= TRK_PROBLEM_RAMP; kind++)
         unlisted += report->unlisted_counts[kind];
     return unlisted > 0;
 }

@@ -140,6 +140,18 @@ static void show_junctions(tools *t) {
     ui_tooltip("Join the surfaces of all paths that meet at one level");
 }
 
+static void show_junction_radius(tools *t) {
+    editor *ed = &t->doc->editor;
+    trk_track_settings settings = trk_track_get_settings(ed->model.track);
+    trk_error error;
+    if (!settings.junctions || ed->model.path_count < 2)
+        return;
+    if (ui_number("Corner radius", &settings.junction_radius, 0.05, 0, TRK_MAX_COORDINATE,
+                  "%.2f m"))
+        finish_edit(t, editor_set_settings(ed, &settings, &error), &error);
+    ui_tooltip("Rounds the inner corners of every junction");
+}
+
 static void show_path(tools *t) {
     show_name(t);
     show_lap_menu(t);
@@ -153,6 +165,7 @@ static void show_path(tools *t) {
     ui_end_columns();
     show_edit_buttons(t, EDIT_REVERSE, EDIT_KERBS);
     show_edit_button(t, EDIT_NEW_PATH);
+    show_junction_radius(t);
     ui_beside(GAP);
     show_edit_button(t, EDIT_JOIN);
     ui_beside(GAP);

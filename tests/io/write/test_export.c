@@ -128,6 +128,8 @@ static void repaired_folds_leave_no_empty_triangles(void **state) {
     (void)state;
     trk_track *track = read_file(EXAMPLES "hairpin.track.json",
                                  &(trk_read_desc){.width = 14, .profile = &(trk_profile){0}});
+    require(
+        trk_track_shape(track, &(trk_shape_desc){.flat = true}, NULL)); /* so it has no strips */
     trk_mesh *mesh = trk_mesh_create(trk_track_path(track, 0), NULL, NULL);
     for (size_t i = 0; i < COUNT_OF(exporters); i++) {
         model shape = exporters[i](track, NULL);

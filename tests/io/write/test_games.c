@@ -136,7 +136,10 @@ static void a_loop_holds_a_whole_number_of_tiles(void **state) {
     glb file = export_glb(track, (trk_write_desc){.tile = 10});
     const json_t *asphalt = primitive_of(&file, "Heron Ridge", 0);
     assert_near(part_of(&file, asphalt, "TEXCOORD_0", 0, 1), 133, 0);
-    assert_near(part_of(&file, asphalt, "TEXCOORD_0", count_of(&file, asphalt) - 1, 1), 0, 2e-5);
+    double lowest = INFINITY;
+    for (size_t i = 0; i < count_of(&file, asphalt); i++)
+        lowest = lesser(lowest, part_of(&file, asphalt, "TEXCOORD_0", i, 1));
+    assert_near(lowest, 0, 2e-5);
     close_glb(&file);
 }
 

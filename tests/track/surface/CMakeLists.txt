@@ -1,3 +1,3 @@
-foreach(name IN ITEMS junctions parts props)
+foreach(name IN ITEMS driving junctions networks parts props)
   trackmesh_test(track_${name} SOURCES test_${name}.c LIBRARIES test_io_tracks)
 endforeach()

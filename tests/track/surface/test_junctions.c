@@ -5,30 +5,18 @@
 #define KERB_WIDTH 0.8 /* on a road of width 10 */
 #define KERB_HEIGHT 0.12
 
-static trk_track *joined_track(const trk_host *host) {
-    trk_track *track = trk_track_create_with(&(trk_track_settings){.junctions = true}, host, NULL);
-    require(track);
-    return track;
-}
-
-static void add_straight(trk_track *track, trk_vec3 from, trk_vec3 to, double bank) {
-    trk_knot knots[] = {knot_at(from, 10), knot_at(to, 10)};
-    knots[0].bank = knots[1].bank = bank;
-    add_path(track, (trk_path_desc){.knots = knots, .knot_count = 2}, ROAD);
-}
-
 static trk_track *crossroads(double height) {
-    trk_track *track = joined_track(NULL);
+    trk_track *track = joined_track(0, NULL);
     add_straight(track, (trk_vec3){-50, 0, 0}, (trk_vec3){50, 0, 0}, 0);
     add_straight(track, (trk_vec3){0, -50, height}, (trk_vec3){0, 50, height}, 0);
     return track;
 }
 
 static uint64_t patch_revision(const trk_meshed *meshed, size_t index) {
-    trk_patch patch = {0};
+    trk_patch own = {0};
     trk_meshed_patch(meshed, trk_meshed_id(meshed, index),
-                     trk_mesh_describe(trk_meshed_mesh(meshed, index)).first_chunk, &patch);
-    return patch.revision;
+                     trk_mesh_describe(trk_meshed_mesh(meshed, index)).first_chunk, &own);
+    return own.revision;
 }
 
 static void a_crossroads_is_covered_once_and_has_no_kerb_on_either_road(void **state) {
@@ -38,19 +26,18 @@ static void a_crossroads_is_covered_once_and_has_no_kerb_on_either_road(void **s
     assert_near(plan_area(&whole, TRK_MATERIAL_ASPHALT), 1900, 1e-3);
     assert_near(plan_area(&whole, TRK_MATERIAL_KERB), 4 * KERB_WIDTH * (90 - KERB_WIDTH), 0.5);
     double wall_area = 0;
-    for (const triangle *face = whole.triangles; face < whole.triangles + whole.count; face++) {
+    for (const triangle *own = whole.triangles; own < whole.triangles + whole.count; own++) {
         trk_vec3 middle =
-            v3_lerp(v3_lerp(face->corners[0], face->corners[1], 0.5), face->corners[2], 1.0 / 3);
-        if (face->material != TRK_MATERIAL_KERB)
+            v3_lerp(v3_lerp(own->corners[0], own->corners[1], 0.5), own->corners[2], 1.0 / 3);
+        if (own->material != TRK_MATERIAL_KERB)
             continue;
         assert_true(fabs(middle.x) > 4.999 && fabs(middle.y) > 4.999);
         if (fabs(fabs(middle.x) - 5) < 1e-3)
-            wall_area += fabs(area_vector(face).x);
+            wall_area += fabs(area_vector(own).x);
     }
-    /* Beside the second road: the inner faces of its kerbs, and the four cut ends of the first's.
-     */
-    assert_near(wall_area,
-                4 * (45 - KERB_WIDTH) * KERB_HEIGHT + 4 * KERB_WIDTH * (0.4 + KERB_HEIGHT), 0.2);
+    /* The inner faces of the second road's kerbs reach the corners, where they are mitred. */
+    assert_near(wall_area, 4 * 45 * KERB_HEIGHT, 0.05);
+    assert_true(is_watertight(&whole));
     free(whole.triangles);
     trk_track_destroy(track);
 }
@@ -80,14 +67,10 @@ static void assert_smooth_across(const solid *joined, const solid *apart, double
     }
 }
 
-static void set_junctions(trk_track *track, bool junctions) {
-    require(trk_track_set_settings(track, &(trk_track_settings){.junctions = junctions}, NULL));
-}
-
 static void a_pit_lane_takes_the_height_and_bank_of_the_track(void **state) {
     (void)state;
     const double bank = 12 * DEGREES, out = 100 * tan(10 * DEGREES);
-    trk_track *track = joined_track(NULL);
+    trk_track *track = joined_track(0, NULL);
     trk_knot knots[] = {knot_at((trk_vec3){-200, 0, 0}, 8), knot_at((trk_vec3){-100, out, 0}, 8),
                         knot_at((trk_vec3){100, out, 0}, 8), knot_at((trk_vec3){200, 0, 0}, 8)};
     add_path(track, (trk_path_desc){.knots = knots, .knot_count = 4, .curve = TRK_CURVE_POLYLINE},
@@ -100,13 +83,14 @@ static void a_pit_lane_takes_the_height_and_bank_of_the_track(void **state) {
         assert_smooth_across(&joined, &apart, -196.1 + 7 * i, 2, 12);
         assert_smooth_across(&joined, &apart, 196.1 - 7 * i, 2, 12);
     }
-    const double places[][3] = {
-        {-180.1, 3, 3 * tan(bank)}, {-170.1, 8, 8 * tan(bank)}, {0.1, out, 0}};
+    /* Half way along, the lane is nearly back at its own height. */
+    const double places[][4] = {
+        {-180.1, 3, 3 * tan(bank), 0.01}, {-170.1, 8, 8 * tan(bank), 0.01}, {0.1, out, 0, 0.2}};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         double z = NAN;
         assert_int_equal(layers_at(&joined, TRK_MATERIAL_ASPHALT, places[i][0], places[i][1], &z),
                          1);
-        assert_near(z, places[i][2], 0.05);
+        assert_near(z, places[i][2], places[i][3]);
     }
     free(joined.triangles);
     free(apart.triangles);
@@ -116,7 +100,7 @@ static void a_pit_lane_takes_the_height_and_bank_of_the_track(void **state) {
 static void a_path_may_end_further_above_another_than_it_may_cross_it(void **state) {
     (void)state;
     for (int crosses = 0; crosses < 2; crosses++) {
-        trk_track *track = joined_track(NULL);
+        trk_track *track = joined_track(0, NULL);
         add_straight(track, (trk_vec3){0, -50, 2.5}, (trk_vec3){0, 50.0 * crosses, 2.5}, 0);
         add_straight(track, (trk_vec3){-50, 0, 0}, (trk_vec3){50, 0, 0}, 0);
         solid whole = solid_of_track(track);
@@ -136,7 +120,7 @@ static void a_path_joins_itself(void **state) {
         double angle = 0.1 + i * PI / 6;
         knots[i] = knot_at((trk_vec3){100 * cos(angle), 40 * sin(2 * angle), 0.4 * sin(angle)}, 10);
     }
-    trk_track *track = joined_track(NULL);
+    trk_track *track = joined_track(0, NULL);
     add_path(track, (trk_path_desc){.knots = knots, .knot_count = 12, .closed = true},
              (trk_profile){0});
     solid joined = solid_of_track(track);
@@ -188,7 +172,7 @@ static trk_vec3 random_place(uint64_t *seed, double reach) {
 static void edits_give_what_a_fresh_mesh_does(void **state) {
     (void)state;
     uint64_t seed = 3;
-    trk_track *track = joined_track(NULL);
+    trk_track *track = joined_track(0, NULL);
     trk_meshed *meshed = mesh_track(track);
     for (int step = 0; step < 12; step++) {
         size_t count = trk_track_describe(track).path_count;
@@ -220,7 +204,7 @@ static void edits_give_what_a_fresh_mesh_does(void **state) {
 
 static void too_many_roads_at_one_place_are_refused(void **state) {
     (void)state;
-    trk_track *track = joined_track(NULL);
+    trk_track *track = joined_track(0, NULL);
     for (int i = 0; i < 17; i++)
         add_straight(track, (trk_vec3){0, 0.01 * i, 0}, (trk_vec3){100, 0, 0}, 0);
     trk_error error;
@@ -234,7 +218,7 @@ static void an_update_that_runs_out_of_memory_can_be_tried_again(void **state) {
     for (long failing = 1, calls = 1; failing <= calls; failing++) {
         counted_heap heap = {0};
         trk_host host = counted_host(&heap);
-        trk_track *track = joined_track(&host);
+        trk_track *track = joined_track(0, &host);
         add_straight(track, (trk_vec3){-50, 0, 0}, (trk_vec3){50, 0, 0}, 0);
         trk_meshed *meshed = mesh_track(track);
         add_straight(track, (trk_vec3){0, -50, 0}, (trk_vec3){0, 50, 0}, 0);

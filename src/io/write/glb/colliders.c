@@ -1,23 +1,17 @@
 /* A coarser surface of each path for physics, with positions alone and each of them once.
  *
- * The track is meshed again with a looser bound, junctions and all. That still gives a section at
- * each knot, of which real tracks have many, so welding leaves out those that it can too. */
+ * It is the same surface, without the sections that matter least. Real tracks have a section at
+ * each knot, and many knots. */
 #include "base/fail.h"
 #include "io/write/glb/document.h"
 #include "track/surface/weld.h"
 #include "track/text.h"
 
-#define SUFFIX "-colonly"  /* Godot makes a static collider of such a node */
-#define DEFAULT_ERROR 1e-3 /* of a mesh, in typical widths */
+#define SUFFIX "-colonly" /* Godot makes a static collider of such a node */
 
-enum { LOOSENING = 4 };
+enum { LOOSENING = 4 }; /* of the error bound */
 
-static double error_of(const trk_mesh *mesh) {
-    trk_mesh_info info = trk_mesh_describe(mesh);
-    return info.max_error > 0 ? info.max_error : DEFAULT_ERROR * info.typical_width;
-}
-
-static bool add_mesh(gltf *doc, const gltf_path *path, const surface *welded,
+static bool add_mesh(gltf *doc, const gltf_path *path, const welded_path *welded,
                      const uint32_t *numbers) {
     size_t count = 0;
     for (size_t i = 0; i < welded->vertex_count; i++)
@@ -47,40 +41,29 @@ static bool add_mesh(gltf *doc, const gltf_path *path, const surface *welded,
     return true;
 }
 
-static bool add_path(gltf *doc, const trk_meshed *coarse, size_t index) {
+static bool add_path(gltf *doc, size_t index) {
     const writing *to = doc->to;
+    trk_mesh_info info = trk_mesh_describe(writing_mesh(to, index));
     gltf_path path;
     tm_gltf_describe_path(doc, index, &path);
     weld_desc desc = {.z_up = to->desc->z_up,
                       .single = true,
                       .origin = path.origin,
-                      .tolerance = LOOSENING * error_of(writing_mesh(to, index))};
-    surface welded;
-    bool done = tm_weld(&welded, coarse, index, &desc, to->error);
+                      .tolerance = LOOSENING * error_bound(&info)};
+    welded_path welded;
+    bool done = tm_weld(&welded, to->meshed, index, &desc, to->error);
     if (done && welded.vertex_count > 0) {
-        uint32_t *numbers = tm_surface_number_positions(&welded);
+        uint32_t *numbers = tm_number_positions(&welded);
         done = numbers ? add_mesh(doc, &path, &welded, numbers) : fail_memory(to->error);
         tm_release(welded.allocator, numbers);
     }
-    tm_surface_free(&welded);
+    tm_welded_free(&welded);
     return done;
 }
 
 bool tm_gltf_add_colliders(gltf *doc) {
-    const writing *to = doc->to;
-    trk_meshed_desc desc = {.mesh = to->desc->mesh,
-                            .progress.context = to->desc->progress.context,
-                            .cancelled = to->desc->cancelled};
-    desc.mesh.subdivisions = (desc.mesh.subdivisions + LOOSENING - 1) / LOOSENING;
-    desc.mesh.max_error = TRK_MAX_COORDINATE;
-    for (size_t i = 0; i < to->path_count; i++)
-        if (error_of(writing_mesh(to, i)) > 0)
-            desc.mesh.max_error =
-                lesser(desc.mesh.max_error, LOOSENING * error_of(writing_mesh(to, i)));
-    trk_meshed *coarse = trk_meshed_create(trk_meshed_describe(to->meshed).track, &desc, to->error);
-    bool done = coarse != NULL;
-    for (size_t i = 0; done && i < to->path_count; i++)
-        done = add_path(doc, coarse, i);
-    trk_meshed_destroy(coarse);
+    bool done = true;
+    for (size_t i = 0; done && i < doc->to->path_count && !writing_has_stopped(doc->to); i++)
+        done = add_path(doc, i);
     return done;
 }

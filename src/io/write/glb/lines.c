@@ -3,9 +3,9 @@
 #include "base/fail.h"
 #include "io/write/glb/document.h"
 #include "platform/memory.h"
-#include "track/surface/meshed.h"
-#include "track/surface/roads.h"
 #include "track/surface/weld.h"
+
+enum { LEAST_STEP_BOUNDS = 50 }; /* between two points of a centre line, in error bounds */
 
 typedef struct line {
     const char *name, *suffix;
@@ -38,15 +38,27 @@ static bool add_line(gltf *doc, line *made) {
     return true;
 }
 
-static void add_centre(const trk_meshed *meshed, size_t index, uint32_t chunk, double s,
-                       line *made) {
-    trk_vec3 p = trk_mesh_place(trk_meshed_mesh(meshed, index), s, 0);
-    p.z += tm_patches_lift(&meshed->patches, trk_meshed_id(meshed, index), chunk, p.x, p.y, s);
-    tm_bytes_add(&made->points, &p, sizeof p);
+/* Points that are so near that the line between them stays on a junction or a ramp. */
+static void add_centres(const trk_meshed *meshed, size_t index, interval along, double bound,
+                        line *made) {
+    trk_vec3 from = trk_meshed_place(meshed, index, along.from, 0);
+    trk_vec3 to = trk_meshed_place(meshed, index, along.to, 0);
+    double middle = (along.from + along.to) / 2, off = 0;
+    for (int i = 1; i < 4 && along.to - along.from > LEAST_STEP_BOUNDS * bound; i++) {
+        double z =
+            trk_meshed_place(meshed, index, along.from + i * (along.to - along.from) / 4, 0).z;
+        off = greater(off, fabs(z - v3_lerp(from, to, i / 4.0).z));
+    }
+    if (off > bound) {
+        add_centres(meshed, index, (interval){along.from, middle}, bound, made);
+        add_centres(meshed, index, (interval){middle, along.to}, bound, made);
+    } else {
+        tm_bytes_add(&made->points, &from, sizeof from);
+    }
 }
 
 /* A point at each section, but only one where a corner has several. */
-static bool add_centre_line(gltf *doc, size_t index, swept_chunk *swept) {
+static bool add_centre_line(gltf *doc, size_t index) {
     const writing *to = doc->to;
     const trk_mesh *mesh = writing_mesh(to, index);
     trk_mesh_info info = trk_mesh_describe(mesh);
@@ -57,16 +69,22 @@ static bool add_centre_line(gltf *doc, size_t index, swept_chunk *swept) {
                  path.origin,
                  trk_path_describe(trk_track_path(to->track, index)).closed,
                  {.allocator = to->allocator}};
-    for (uint32_t id = info.first_chunk; id != TRK_NO_CHUNK && !made.points.failed;
-         id = swept->chunk.next) {
-        made.points.failed = !tm_chunk_sweep(swept, mesh, id, to->allocator);
-        for (uint32_t i = 0; i + 1 < swept->chunk.section_count && !made.points.failed; i++)
-            if (swept_vertex(swept, i, 0)->v < swept_vertex(swept, i + 1, 0)->v)
-                add_centre(to->meshed, index, id, swept->chunk.s + swept_vertex(swept, i, 0)->v,
-                           &made);
-        if (swept->chunk.next == TRK_NO_CHUNK && !made.closed)
-            add_centre(to->meshed, index, id, info.length, &made);
+    size_t floats = trk_mesh_columns(mesh) ? TRK_PROFILE_SECTION_FLOATS : TRK_RIBBON_SECTION_FLOATS;
+    float sections[(MAX_CHUNK_QUADS + 1) * TRK_PROFILE_SECTION_FLOATS];
+    trk_chunk chunk;
+    for (uint32_t id = info.first_chunk; trk_mesh_chunk(mesh, id, &chunk); id = chunk.next) {
+        double bound =
+            trk_meshed_patch(to->meshed, trk_meshed_id(to->meshed, index), id, &(trk_patch){0})
+                ? error_bound(&info)
+                : INFINITY;
+        const float *end = sections + trk_mesh_emit_sections(mesh, id, sections);
+        for (const float *v = sections + TRK_SECTION_V; v + floats < end; v += floats)
+            if (v[0] < v[floats])
+                add_centres(to->meshed, index, (interval){chunk.s + v[0], chunk.s + v[floats]},
+                            bound, &made);
     }
+    if (info.chunk_count > 0 && !made.closed)
+        add_centres(to->meshed, index, (interval){info.length, info.length}, INFINITY, &made);
     bool done = add_line(doc, &made);
     tm_bytes_free(&made.points);
     return done;
@@ -109,11 +127,9 @@ static bool add_given_line(gltf *doc, const trk_track *track, size_t index, size
 
 bool tm_gltf_add_lines(gltf *doc) {
     const trk_write_desc *desc = doc->to->desc;
-    swept_chunk swept = {0};
     bool done = true;
     for (size_t i = 0; done && i < doc->to->path_count; i++)
-        done = add_centre_line(doc, i, &swept);
-    tm_release(doc->to->allocator, swept.vertices);
+        done = add_centre_line(doc, i);
     for (size_t i = 0, number = 0; i < desc->line_count; i++)
         for (size_t path = 0; done && path < trk_track_describe(desc->lines[i]).path_count; path++)
             done = add_given_line(doc, desc->lines[i], path, number++);

@@ -8,11 +8,11 @@ typedef struct gltf_vertex {
     float position[3], normal[3], uv[2], tangent[4];
 } gltf_vertex;
 
-static void fill_vertices(const gltf *doc, size_t path, const surface *welded,
-                          const surface_group *group, gltf_vertex *vertices) {
+static void fill_vertices(const gltf *doc, size_t path, const welded_path *welded,
+                          const material_group *group, gltf_vertex *vertices) {
     for (size_t i = group->first_vertex; i < group->first_vertex + group->vertex_count; i++) {
-        const surface_vertex *v = &welded->vertices[i];
-        const float *t = welded->tangents[i];
+        const welded_vertex *v = &welded->vertices[i];
+        const float *t = v->tangent;
         *vertices++ =
             (gltf_vertex){{(float)v->position.x, (float)v->position.y, (float)v->position.z},
                           {v->normal[0], v->normal[1], v->normal[2]},
@@ -22,8 +22,8 @@ static void fill_vertices(const gltf *doc, size_t path, const surface *welded,
     }
 }
 
-static bool add_primitive(gltf *doc, size_t path, const surface *welded,
-                          const surface_group *group) {
+static bool add_primitive(gltf *doc, size_t path, const welded_path *welded,
+                          const material_group *group) {
     size_t count = group->vertex_count, material;
     gltf_view view;
     if (!tm_looks_find(&doc->looks, doc->to, path, group->material, &material) ||
@@ -50,9 +50,7 @@ static bool add_primitive(gltf *doc, size_t path, const surface *welded,
     return true;
 }
 
-static bool add_mesh(gltf *doc, size_t index, const gltf_path *path, surface *welded) {
-    if (!tm_surface_add_tangents(welded, true))
-        return fail_memory(doc->to->error);
+static bool add_mesh(gltf *doc, size_t index, const gltf_path *path, const welded_path *welded) {
     size_t mesh = tm_gltf_start_mesh(doc, path->name, "");
     for (size_t i = 0; i < welded->group_count; i++)
         if (!add_primitive(doc, index, welded, &welded->groups[i]))
@@ -71,13 +69,14 @@ static bool add_path(gltf *doc, size_t index) {
            units = trk_mesh_describe(writing_mesh(to, index)).length / unit;
     weld_desc desc = {.z_up = to->desc->z_up,
                       .single = true,
+                      .with_tangents = true,
                       .origin = path.origin,
                       .v_start = to->desc->tile > 0 ? ceil(units - 1e-6) : units,
                       .v_unit = -unit};
-    surface welded;
+    welded_path welded;
     bool done = tm_weld(&welded, to->meshed, index, &desc, to->error) &&
                 (welded.vertex_count == 0 || add_mesh(doc, index, &path, &welded));
-    tm_surface_free(&welded);
+    tm_welded_free(&welded);
     return done;
 }
 

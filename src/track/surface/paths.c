@@ -101,13 +101,13 @@ static bool update_spliced_paths(trk_meshed *meshed, uint64_t revision, trk_erro
 
 bool tm_meshed_is_up_to_date(const trk_meshed *meshed) {
     return meshed->track_revision == meshed->track->changes.revision &&
-           meshed->patches.junctions == meshed->track->junctions;
+           tm_surface_has_settings(&meshed->surface, meshed->track);
 }
 
 bool tm_meshed_catch_up(trk_meshed *meshed, const trk_meshed_desc *desc, trk_error *error) {
     const trk_track *track = meshed->track;
     if (meshed->track_revision == track->changes.revision)
-        return tm_patches_update(meshed, error);
+        return tm_surface_update(meshed, error);
     new_meshes made = {0};
     if (!tm_meshed_reserve(meshed, track->id_count, track->path_count) ||
         !list_new_paths(meshed, &made))
@@ -118,11 +118,13 @@ bool tm_meshed_catch_up(trk_meshed *meshed, const trk_meshed_desc *desc, trk_err
         take_order_of_track(meshed, &made, revision);
         done = update_spliced_paths(meshed, revision, error);
         tm_box_tree_settle(&meshed->boxes);
+        if (!done) /* some meshes may have changed under it */
+            tm_surface_forget(meshed);
     }
     tm_release(&meshed->allocator, made.items);
     if (done)
         meshed->track_revision = track->changes.revision;
-    return done && tm_patches_update(meshed, error);
+    return done && tm_surface_update(meshed, error);
 }
 
 bool trk_meshed_update(trk_meshed *meshed, trk_error *error) {

@@ -1,20 +1,18 @@
-/* What is worked out from a welded surface: its groups, its tangents and its distinct positions. */
-#include <string.h>
-
+/* A welded path as files hold it: grouped by material, and with its distinct positions. */
+#include "base/fail.h"
 #include "geom/hash.h"
-#include "platform/memory.h"
-#include "track/surface/roads.h"
+#include "track/surface/meshed.h"
 #include "track/surface/weld.h"
 
 /* Lists the groups, and sets `cursors` to where each material's vertices and indices start. */
-static void count_groups(surface *welded, surface_group cursors[TRK_MAX_MATERIALS]) {
+static void count_groups(welded_path *welded, material_group cursors[TRK_MAX_MATERIALS]) {
     for (size_t i = 0; i < welded->vertex_count; i++)
         cursors[welded->vertices[i].material].vertex_count++;
     for (size_t i = 0; i < welded->index_count; i += 3)
         cursors[welded->vertices[welded->indices[i]].material].index_count += 3;
-    surface_group before = {0};
+    material_group before = {0};
     for (size_t material = 0; material < TRK_MAX_MATERIALS; material++) {
-        surface_group *group = &cursors[material];
+        material_group *group = &cursors[material];
         if (group->index_count == 0)
             continue;
         group->material = (uint8_t)material;
@@ -24,13 +22,13 @@ static void count_groups(surface *welded, surface_group cursors[TRK_MAX_MATERIAL
     }
 }
 
-bool tm_surface_group(surface *welded) {
+static bool group_by_material(welded_path *welded) {
     const trk_allocator *allocator = welded->allocator;
-    surface_group cursors[TRK_MAX_MATERIALS] = {0};
+    material_group cursors[TRK_MAX_MATERIALS] = {0};
     count_groups(welded, cursors);
     if (welded->group_count < 2)
         return true;
-    surface_vertex *vertices = tm_allocate(allocator, welded->vertex_count, sizeof *vertices);
+    welded_vertex *vertices = tm_allocate(allocator, welded->vertex_count, sizeof *vertices);
     uint32_t *indices = tm_allocate(allocator, welded->index_count, sizeof *indices);
     uint32_t *moved_to = tm_allocate(allocator, welded->vertex_count, sizeof *moved_to);
     bool done = vertices && indices && moved_to;
@@ -52,49 +50,49 @@ bool tm_surface_group(surface *welded) {
     return done;
 }
 
-/* Adds to each corner the way in which u grows over the triangle, and a vote on which side v does.
- * Both count by the triangle's size in the texture. */
-static void add_gradient(const surface *welded, const uint32_t corners[3]) {
-    const surface_vertex *a = &welded->vertices[corners[0]], *b = &welded->vertices[corners[1]],
-                         *c = &welded->vertices[corners[2]];
-    double dv_b = b->uv[1] - a->uv[1], dv_c = c->uv[1] - a->uv[1];
-    double size = (b->uv[0] - a->uv[0]) * dv_c - (c->uv[0] - a->uv[0]) * dv_b;
-    trk_vec3 along_u = v3_sub(v3_scale(v3_sub(b->position, a->position), dv_c),
-                              v3_scale(v3_sub(c->position, a->position), dv_b));
-    along_u = v3_scale(along_u, (size > 0) - (size < 0));
-    const double sums[] = {along_u.x, along_u.y, along_u.z, size};
-    for (int i = 0; i < 3; i++)
-        for (int k = 0; k < 4; k++)
-            welded->tangents[corners[i]][k] += (float)sums[k];
-}
-
-/* On a cap, where v does not change, any direction in the surface will do. */
-static trk_vec3 in_surface(trk_vec3 way, trk_vec3 normal) {
-    trk_vec3 tangent = v3_add_scaled(v3_unit(way), normal, -v3_dot(v3_unit(way), normal));
-    if (v3_length(tangent) < 0.01)
-        tangent =
-            v3_cross(normal, fabs(normal.x) < 0.5 ? (trk_vec3){1, 0, 0} : (trk_vec3){0, 1, 0});
-    return v3_unit(tangent);
-}
-
-bool tm_surface_add_tangents(surface *welded, bool v_falls) {
-    welded->tangents =
-        tm_allocate_zeroed(welded->allocator, welded->vertex_count, sizeof *welded->tangents);
-    if (!welded->tangents)
+static bool add_chunk(welded_path *welded, const welder *job) {
+    const weld_desc *desc = job->desc;
+    if (!RESERVE(welded->allocator, welded->vertices, welded->vertex_capacity, job->number_count) ||
+        !RESERVE(welded->allocator, welded->indices, welded->index_capacity,
+                 welded->index_count + job->index_count))
         return false;
-    for (size_t i = 0; i < welded->index_count; i += 3)
-        add_gradient(welded, &welded->indices[i]);
-    for (size_t i = 0; i < welded->vertex_count; i++) {
-        float *sums = welded->tangents[i];
-        trk_vec3 tangent = in_surface(v3_of_floats(sums), v3_of_floats(welded->vertices[i].normal));
-        float sign = (v_falls ? sums[3] > 0 : sums[3] < 0) ? -1 : 1;
-        memcpy(sums, (float[]){(float)tangent.x, (float)tangent.y, (float)tangent.z, sign},
-               sizeof *welded->tangents);
+    for (size_t i = 0; i < job->mesh->vertex_count; i++) {
+        const trk_vertex *own = &job->mesh->vertices[i];
+        if (!is_new_vertex(job, i))
+            continue;
+        trk_vec3 at = welded_position(job, i);
+        double v = desc->v_start + (job->chunk.s + own->v) / (desc->v_unit != 0 ? desc->v_unit : 1);
+        welded_vertex *made = &welded->vertices[welded->vertex_count++];
+        *made = (welded_vertex){
+            .position = desc->single ? (trk_vec3){(float)at.x, (float)at.y, (float)at.z} : at,
+            .uv = {own->u, (float)v},
+            .material = job->mesh->materials[i]};
+        v3_to_floats(to_file_axes(unit_normal(own), desc->z_up), made->normal);
+        if (desc->with_tangents)
+            put_tangent(job, i, made->tangent);
     }
+    for (size_t i = 0; i < job->index_count; i++)
+        welded->indices[welded->index_count++] = job->numbers[job->indices[i]];
     return true;
 }
 
-uint32_t *tm_surface_number_positions(const surface *welded) {
+bool tm_weld(welded_path *welded, const trk_meshed *meshed, size_t index, const weld_desc *desc,
+             trk_error *error) {
+    *welded = (welded_path){.allocator = &meshed->allocator};
+    welder job = {.meshed = meshed, .desc = desc};
+    bool done = true;
+    for (tm_welder_start(&job, index); done && tm_welder_next(&job);)
+        done = add_chunk(welded, &job);
+    tm_welder_free(&job);
+    return (done && !job.out_of_memory && group_by_material(welded)) || fail_memory(error);
+}
+
+void tm_welded_free(welded_path *welded) {
+    tm_release(welded->allocator, welded->vertices);
+    tm_release(welded->allocator, welded->indices);
+}
+
+uint32_t *tm_number_positions(const welded_path *welded) {
     const trk_allocator *allocator = welded->allocator;
     size_t slot_count = 2 * welded->vertex_count;
     uint32_t *slots = tm_allocate_zeroed(allocator, slot_count, sizeof *slots); /* 1 + an index */

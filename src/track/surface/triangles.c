@@ -1,0 +1,110 @@
+#include "track/surface/triangles.h"
+
+#include "geom/ears.h"
+#include "geom/plan.h"
+#include "platform/memory.h"
+
+bool tm_triangles_grow(triangle_mesh *mesh, size_t vertex_count, size_t index_count) {
+    const trk_allocator *allocator = mesh->allocator;
+    vertex_count += mesh->vertex_count;
+    bool grown =
+        RESERVE(allocator, mesh->vertices, mesh->vertex_capacity, vertex_count) &&
+        RESERVE(allocator, mesh->indices, mesh->index_capacity, mesh->index_count + index_count);
+    uint8_t *materials = mesh->materials;
+    if (grown && mesh->material_capacity < mesh->vertex_capacity)
+        materials = tm_resize(allocator, materials, mesh->vertex_count, mesh->vertex_capacity, 1);
+    if (grown && (materials || mesh->vertex_capacity == 0)) {
+        mesh->materials = materials;
+        mesh->material_capacity = mesh->vertex_capacity;
+        return true;
+    }
+    mesh->out_of_memory = true;
+    return false;
+}
+
+void tm_triangles_free(triangle_mesh *mesh) {
+    tm_release(mesh->allocator, mesh->vertices);
+    tm_release(mesh->allocator, mesh->materials);
+    tm_release(mesh->allocator, mesh->indices);
+    *mesh = (triangle_mesh){.allocator = mesh->allocator};
+}
+
+size_t tm_triangles_bytes(const triangle_mesh *mesh) {
+    return mesh->vertex_capacity * sizeof *mesh->vertices + mesh->material_capacity +
+           mesh->index_capacity * sizeof *mesh->indices;
+}
+
+/* Four floats of each are taken, so that they make one vector. */
+box3 tm_vertex_bounds(const trk_vertex *vertices, size_t count) {
+    float min[4] = {INFINITY, INFINITY, INFINITY, INFINITY}, max[4];
+    for (int k = 0; k < 4; k++)
+        max[k] = -min[k];
+    for (size_t i = 0; i < count; i++) {
+        float own[4];
+        memcpy(own, &vertices[i], sizeof own);
+        for (int k = 0; k < 4; k++) {
+            min[k] = min[k] < own[k] ? min[k] : own[k];
+            max[k] = max[k] > own[k] ? max[k] : own[k];
+        }
+    }
+    return (box3){v3_of_floats(min), v3_of_floats(max)};
+}
+
+void tm_row_between(const cross_section *section, const trk_vertex *near, double share,
+                    trk_vertex *row) {
+    for (uint32_t i = 0, count = section->column_count; i < count; i++)
+        row[i] =
+            share == 0 ? near[i] : vertex_between(&near[i], &near[count + i], share, section->step);
+}
+
+/* Raising by a function of x and y shears the surface, and its normal with it. */
+void tm_lift_row(const cross_section *section, trk_vertex *row, const lift *by) {
+    trk_vec3 left = position_of(&row[section->edge[LEFT]]);
+    trk_vec3 across = v3_sub(position_of(&row[section->edge[RIGHT]]), left);
+    double width = greater(sqrt(plan_dot(across, across)), section->step);
+    double tilt = (by->height[RIGHT] - by->height[LEFT]) / width;
+    across = (trk_vec3){across.x / width, across.y / width, 0};
+    for (trk_vertex *vertex = row; vertex < row + section->column_count; vertex++) {
+        double offset = plan_dot(v3_sub(position_of(vertex), left), across);
+        double slope = by->slope[LEFT] + offset / width * (by->slope[RIGHT] - by->slope[LEFT]);
+        trk_vec3 gradient = {tilt * across.x - slope * across.y, tilt * across.y + slope * across.x,
+                             0};
+        trk_vec3 rise = {0, 0, by->height[LEFT] + offset * tilt}, normal = normal_of(vertex);
+        *vertex =
+            vertex_at(v3_add(position_of(vertex), on_lattice(rise, section->step)),
+                      v3_unit(v3_add_scaled(normal, gradient, -normal.z)), vertex->u, vertex->v);
+    }
+}
+
+uint32_t tm_strip_count(const cross_section *section, double crease) {
+    if (crease <= MAX_CREASE || section->deck.count == 0 || section->has_fixed_steps)
+        return 1;
+    uint32_t most = (MAX_CAP_CORNERS - MAX_FACES - 1) / section->faces.count; /* 2 or more */
+    return 1 + (uint32_t)lesser(crease * section->widest_face / MAX_CREASE,
+                                lesser(MAX_STRIPS, most) - 1);
+}
+
+void tm_add_cap(triangle_mesh *mesh, const trk_vertex *ring, uint32_t count, bool faces_ahead,
+                const face *faces, uint32_t face_count) {
+    trk_vec3 places[MAX_CAP_CORNERS], normal = {0, 0, 0};
+    uint8_t labels[MAX_CAP_CORNERS], corners[3 * MAX_CAP_CORNERS] = {0};
+    uint8_t material = faces[0].material;
+    for (uint32_t i = 1; i < face_count; i++)
+        material = faces[i].material == faces[0].material ? material : TRK_MATERIAL_CONCRETE;
+    count -= v3_distance(position_of(ring), position_of(&ring[count - 1])) == 0;
+    for (uint32_t i = 0; i < count; i++) {
+        labels[i] = (uint8_t)i;
+        places[i] = v3_sub(position_of(&ring[i]), position_of(ring));
+        normal = v3_add(normal, v3_cross(places[i ? i - 1 : 0], places[i]));
+    }
+    if (v3_length(normal) == 0 || !make_room(mesh, count, 3 * (size_t)count))
+        return;
+    clip_ears(places, labels, count, normal, corners);
+    uint32_t first = (uint32_t)mesh->vertex_count;
+    normal = v3_scale(v3_unit(normal), faces_ahead ? 1 : -1);
+    for (uint32_t i = 0; i < count; i++)
+        add_vertex(mesh, vertex_at(position_of(&ring[i]), normal, ring[i].u, ring[i].v), material);
+    for (const uint8_t *own = corners; own < corners + 3 * (size_t)(count - 2); own += 3)
+        add_triangle(mesh, first + own[faces_ahead ? 0 : 2], first + own[1],
+                     first + own[faces_ahead ? 2 : 0]);
+}
