@@ -4,12 +4,17 @@ trackmesh_layer(bench SOURCES ${sources}
   LIBRARIES trackmesh_editor trackmesh_render trackmesh_gpu trackmesh_io trackmesh_core jansson
             ${CMAKE_DL_LIBS})
 
-# The hairpin example is one of regen's scenes.
-set(hairpin ${PROJECT_SOURCE_DIR}/examples/hairpin.track.json)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${hairpin})
-file(READ ${hairpin} hex HEX)
-string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
-set_property(SOURCE regen/kinds.c APPEND PROPERTY COMPILE_DEFINITIONS HAIRPIN_EXAMPLE=${bytes})
+# embed_example(SOURCE MACRO NAME) gives a source file the bytes of an example, as one of its scenes.
+function(embed_example source macro name)
+  set(example ${PROJECT_SOURCE_DIR}/examples/${name}.track.json)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${example})
+  file(READ ${example} hex HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+  set_property(SOURCE ${source} APPEND PROPERTY COMPILE_DEFINITIONS ${macro}=${bytes})
+endfunction()
+
+embed_example(regen/kinds.c HAIRPIN_EXAMPLE hairpin)
+embed_example(whole/surface.c PIT_LANE_EXAMPLE pit-lane)
 
 # add_peer(NAME FILES HEADER...) builds a peer if one of its headers is found. Its library is loaded
 # at run time: from the lib folder beside NAME_INCLUDE_DIR, or else from where the system has it.
@@ -18,8 +23,8 @@ function(add_peer name files)
   set(folder ${${name}_INCLUDE_DIR})
   if(folder)
     target_sources(trackmesh_bench PRIVATE ${files})
-    set_property(SOURCE pick/pick.c whole/rays.c whole/roads.c APPEND PROPERTY COMPILE_DEFINITIONS
-                 HAVE_${name})
+    set_property(SOURCE pick/pick.c whole/rays.c whole/roads.c whole/surface.c APPEND PROPERTY
+                 COMPILE_DEFINITIONS HAVE_${name})
     set_property(SOURCE ${files} APPEND PROPERTY COMPILE_DEFINITIONS
                  LIBRARY_FOLDER="${folder}/../lib")
     if(NOT folder IN_LIST CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES)

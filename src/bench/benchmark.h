@@ -76,6 +76,7 @@ bench_function bench_frame;
 bench_function bench_read;
 bench_function bench_roads;
 bench_function bench_rays;
+bench_function bench_whole_surface;
 bench_function bench_laps;
 
 #endif

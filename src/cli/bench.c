@@ -181,7 +181,8 @@ static int run_bench(const arguments *args) {
 
 const command bench_command = {
     .name = "bench",
-    .usage = "[regen|edit|pick|upload|frame|read|roads|rays|laps|race] [FILE] | compare OLD.json "
+    .usage = "[regen|edit|pick|upload|frame|read|roads|rays|surface|laps|race] [FILE] | compare "
+             "OLD.json "
              "NEW.json",
     .summary = "Time trackmesh beside its peers, or compare two runs",
     .example = "bench regen --size 1000000",

@@ -35,7 +35,7 @@ typedef struct RTCIntersectContext ray_options;
     X(rtcNewScene) X(rtcSetSceneBuildQuality) X(rtcCommitScene)                                    \
     X(rtcReleaseScene) X(rtcNewGeometry) X(rtcSetNewGeometryBuffer) X(rtcCommitGeometry)           \
     X(rtcAttachGeometry) X(rtcReleaseGeometry) X(rtcIntersect1) X(rtcIntersect4)                  \
-    X(rtcIntersect8) X(rtcIntersect16)
+    X(rtcIntersect8) X(rtcIntersect16) X(rtcSetGeometryBuildQuality)
 /* clang-format on */
 
 typedef struct embree {
@@ -48,7 +48,7 @@ typedef struct embree {
     float top;
 } embree;
 
-static void add_surface(embree *index, const bench_surface *surface) {
+static void add_surface(embree *index, const bench_surface *surface, enum RTCBuildQuality quality) {
     RTCGeometry geometry = index->call.rtcNewGeometry(index->device, RTC_GEOMETRY_TYPE_TRIANGLE);
     float *vertices =
         index->call.rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
@@ -65,10 +65,23 @@ static void add_surface(embree *index, const bench_surface *surface) {
             index->top = fmaxf(index->top, (float)vertex.z + 1);
         }
         memcpy(triangles, surface->triangles, surface->triangle_count * sizeof *surface->triangles);
+        index->call.rtcSetGeometryBuildQuality(geometry, quality);
         index->call.rtcCommitGeometry(geometry);
         index->call.rtcAttachGeometry(index->scene, geometry);
     }
     index->call.rtcReleaseGeometry(geometry);
+}
+
+static bool build_scene(embree *index, const bench_surface *surface, enum RTCBuildQuality quality,
+                        trk_error *error) {
+    index->scene = index->device ? index->call.rtcNewScene(index->device) : NULL;
+    if (index->scene) {
+        index->call.rtcSetSceneBuildQuality(index->scene, quality);
+        add_surface(index, surface, quality);
+        index->call.rtcCommitScene(index->scene);
+    }
+    enum RTCError code = index->call.rtcGetDeviceError(index->device);
+    return code == RTC_ERROR_NONE || FAIL(error, TRK_ERROR_SYSTEM, "Embree's error %d", code);
 }
 
 static bool build(embree *index, const bench_surface *surface, trk_error *error) {
@@ -76,14 +89,14 @@ static bool build(embree *index, const bench_surface *surface, trk_error *error)
     if (!bench_load_library(LIBRARY_FOLDER, LIBRARY_FILE, names, &index->call, error))
         return false;
     index->device = index->call.rtcNewDevice("threads=1,frequency_level=simd512");
-    index->scene = index->device ? index->call.rtcNewScene(index->device) : NULL;
-    if (index->scene) {
-        index->call.rtcSetSceneBuildQuality(index->scene, RTC_BUILD_QUALITY_HIGH);
-        add_surface(index, surface);
-        index->call.rtcCommitScene(index->scene);
-    }
-    enum RTCError code = index->call.rtcGetDeviceError(index->device);
-    return code == RTC_ERROR_NONE || FAIL(error, TRK_ERROR_SYSTEM, "Embree's error %d", code);
+    return build_scene(index, surface, RTC_BUILD_QUALITY_HIGH, error);
+}
+
+bool bench_embree_build_quickly(void *opaque, const bench_surface *surface, trk_error *error) {
+    embree *index = opaque;
+    if (index->scene)
+        index->call.rtcReleaseScene(index->scene);
+    return build_scene(index, surface, RTC_BUILD_QUALITY_LOW, error);
 }
 
 static void destroy(void *opaque) {

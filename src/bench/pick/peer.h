@@ -16,6 +16,8 @@ typedef struct bench_surface {
 
 /* Free it even on failure. */
 bool bench_surface_create(bench_surface *surface, const trk_mesh *ribbon, trk_error *error);
+/* The same with the welded triangles of a whole track, and no radius. */
+bool bench_surface_weld(bench_surface *surface, const trk_meshed *meshed, trk_error *error);
 void bench_surface_free(bench_surface *surface);
 
 /* Besides these, an answer is the number of one of the surface's triangles. */
@@ -57,5 +59,8 @@ typedef struct bench_ray {
  * multiple. The distance of a miss is INFINITY. */
 void bench_embree_cast(void *opaque, const bench_ray *rays, size_t count, bool in_packets,
                        float *distances);
+
+/* Builds the scene of an index of bench_embree's anew, in the fastest way that Embree has. */
+bool bench_embree_build_quickly(void *opaque, const bench_surface *surface, trk_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* Copying a ribbon into the one strip that the pick benchmark's peers are built from. */
+/* Copying a ribbon, or a whole track, into the triangles that the peers are built from. */
 #include "base/array.h"
 #include "base/fail.h"
 #include "base/vec3.h"
@@ -53,4 +53,29 @@ bool bench_surface_create(bench_surface *surface, const trk_mesh *ribbon, trk_er
 void bench_surface_free(bench_surface *surface) {
     free(surface->vertices);
     free(surface->triangles);
+}
+
+bool bench_surface_weld(bench_surface *surface, const trk_meshed *meshed, trk_error *error) {
+    trk_meshed_info info = trk_meshed_describe(meshed);
+    trk_weld_desc desc = {.origin = v3_lerp(info.min, info.max, 0.5)};
+    trk_weld_arrays arrays = {0};
+    if (!trk_meshed_weld_counts(meshed, &desc, &arrays.room, error))
+        return false;
+    if (arrays.room.triangle_count == 0)
+        return FAIL(error, TRK_ERROR_INPUT, "the track has no area");
+    *surface = (bench_surface){.centre = desc.origin,
+                               .vertex_count = arrays.room.vertex_count,
+                               .triangle_count = arrays.room.triangle_count};
+    float(*positions)[3] = calloc(surface->vertex_count, sizeof *positions);
+    surface->vertices = calloc(surface->vertex_count, sizeof *surface->vertices);
+    surface->triangles = calloc(surface->triangle_count, sizeof *surface->triangles);
+    arrays.positions.first = positions;
+    arrays.indices.first = surface->triangles;
+    bool done = positions && surface->vertices && surface->triangles
+                    ? trk_meshed_weld(meshed, &desc, &arrays, error)
+                    : fail_memory(error);
+    for (size_t i = 0; done && i < surface->vertex_count; i++)
+        surface->vertices[i] = (trk_vec3){positions[i][0], positions[i][1], positions[i][2]};
+    free(positions);
+    return done;
 }

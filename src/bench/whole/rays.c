@@ -48,31 +48,6 @@ typedef struct caster {
 
 /* ---- The course ------------------------------------------------------------------------------ */
 
-static bool copy_surface(bench_surface *surface, const trk_meshed *meshed, trk_error *error) {
-    trk_meshed_info info = trk_meshed_describe(meshed);
-    trk_weld_desc desc = {.origin = v3_lerp(info.min, info.max, 0.5)};
-    trk_weld_arrays arrays = {0};
-    if (!trk_meshed_weld_counts(meshed, &desc, &arrays.room, error))
-        return false;
-    if (arrays.room.triangle_count == 0)
-        return FAIL(error, TRK_ERROR_INPUT, "the track has no area");
-    *surface = (bench_surface){.centre = desc.origin,
-                               .vertex_count = arrays.room.vertex_count,
-                               .triangle_count = arrays.room.triangle_count};
-    float(*positions)[3] = calloc(surface->vertex_count, sizeof *positions);
-    surface->vertices = calloc(surface->vertex_count, sizeof *surface->vertices);
-    surface->triangles = calloc(surface->triangle_count, sizeof *surface->triangles);
-    arrays.positions.first = positions;
-    arrays.indices.first = surface->triangles;
-    bool done = positions && surface->vertices && surface->triangles
-                    ? trk_meshed_weld(meshed, &desc, &arrays, error)
-                    : fail_memory(error);
-    for (size_t i = 0; done && i < surface->vertex_count; i++)
-        surface->vertices[i] = (trk_vec3){positions[i][0], positions[i][1], positions[i][2]};
-    free(positions);
-    return done;
-}
-
 static bool set_up_course(course *on, const bench_scene *scene, trk_error *error) {
     trk_path_details details = {.profile = scene->mesh.profile};
     if (details.profile.kind == TRK_PROFILE_RIBBON)
@@ -84,7 +59,7 @@ static bool set_up_course(course *on, const bench_scene *scene, trk_error *error
     if (!on->collider)
         return false;
     on->width = trk_mesh_describe(trk_meshed_mesh(on->meshed, 0)).typical_width;
-    return copy_surface(&on->surface, on->meshed, error);
+    return bench_surface_weld(&on->surface, on->meshed, error);
 }
 
 /* Leaves Embree out, with a note, if it is not installed. */
