@@ -87,7 +87,8 @@ static void weigh_all(grab *held, const editor *ed, const size_t *starts, double
 
 bool grab_take(grab *held, const editor *ed, double falloff, trk_error *error) {
     grab_release(held);
-    if (!editor_reach(ed, falloff, &held->reach, error))
+    if (!editor_reach(ed, falloff, &held->reach, error) ||
+        !followers_find(&held->followers, ed, &held->reach, error))
         return false;
     size_t *starts = calloc(held->reach.count + 1, sizeof *starts);
     held->knots = calloc(selection_size(&held->reach) + 1, sizeof *held->knots);
@@ -111,6 +112,7 @@ bool grab_take(grab *held, const editor *ed, double falloff, trk_error *error) {
 
 void grab_release(grab *held) {
     selection_free(&held->reach);
+    followers_free(&held->followers);
     free(held->knots);
     *held = (grab){0};
 }
@@ -169,7 +171,8 @@ bool grab_reshape(const grab *held, editor *ed, const reshaping *how, trk_error 
         splices[i] = (knot_splice){range, knots + start, range.count, NULL};
         start += range.count;
     }
-    done = done && editor_splice(ed, splices, held->reach.count, error);
+    done = done && editor_splice(ed, splices, held->reach.count, error) &&
+           followers_follow(&held->followers, ed, error);
     free(knots);
     free(splices);
     return done;

@@ -12,7 +12,7 @@
 #ifndef VIEWER_EDIT_RESHAPE_H
 #define VIEWER_EDIT_RESHAPE_H
 
-#include "viewer/edit/editor.h"
+#include "viewer/edit/followers.h"
 
 /* Adds gain * value + offset to a value: a gain of -1 sets it. */
 typedef struct adjustment {
@@ -40,9 +40,11 @@ typedef struct grab {
     selection reach;
     grabbed_knot *knots; /* those of `reach`, in its order */
     size_t count;
+    follower_list followers;
 } grab;
 
-/* Takes hold of the selection, and of what lies within `falloff` metres of it. */
+/* Takes hold of the selection, of what lies within `falloff` metres of it, and of the roads that
+ * end there. */
 bool grab_take(grab *held, const editor *ed, double falloff, trk_error *error);
 void grab_release(grab *held);
 

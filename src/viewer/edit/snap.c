@@ -14,6 +14,7 @@ typedef struct search {
     const editor *ed;
     const camera *cam;
     screen_point cursor;
+    const selection *followers;
     bool onto_surface;
     snapped best;
 } search;
@@ -29,15 +30,19 @@ static void offer(search *s, snap_kind kind, trk_vec3 place) {
         s->best = (snapped){place, kind};
 }
 
-static bool is_moving(const editor *ed, size_t path) {
-    const selection *set = &ed->selected;
+static bool has_path(const selection *set, size_t path) {
     size_t index = selection_find(set, path, 0);
-    return path == ed->path || (index < set->count && set->ranges[index].path == path);
+    return index < set->count && set->ranges[index].path == path;
+}
+
+static bool is_moving(const search *s, size_t path) {
+    return path == s->ed->path || has_path(&s->ed->selected, path) ||
+           (s->followers && has_path(s->followers, path));
 }
 
 static void try_path(search *s, size_t path, const trk_location *at) {
     const model *m = &s->ed->model;
-    if (is_moving(s->ed, path) || isnan(at->s))
+    if (is_moving(s, path) || isnan(at->s))
         return;
     size_t knot = editor_nearest_knot(s->ed, path, at->s);
     offer(s, SNAP_KNOT, model_path(m, path).knots[knot].position);
@@ -48,9 +53,13 @@ static void try_path(search *s, size_t path, const trk_location *at) {
 
 /* Tries what is under the cursor, at any height, and then what is round `wanted` in plan. */
 static snapped snap_to_paths(const editor *ed, const camera *cam, trk_vec3 wanted,
-                             bool onto_surface) {
+                             bool onto_surface, const selection *followers) {
     const trk_meshed *meshed = ed->model.meshed;
-    search s = {.ed = ed, .cam = cam, .onto_surface = onto_surface, .best = {wanted, SNAP_NONE}};
+    search s = {.ed = ed,
+                .cam = cam,
+                .followers = followers,
+                .onto_surface = onto_surface,
+                .best = {wanted, SNAP_NONE}};
     if (ed->model.path_count == 0 || !camera_project(cam, wanted, &s.cursor))
         return s.best;
     ray sight = camera_ray(cam, s.cursor);
@@ -66,7 +75,7 @@ static snapped snap_to_paths(const editor *ed, const camera *cam, trk_vec3 wante
         trk_meshed_search(meshed, v3_sub(wanted, room), v3_add(wanted, room), ids, MAX_CANDIDATES);
     for (size_t i = 0; i < count && i < MAX_CANDIDATES; i++) {
         trk_meshed_path path;
-        if (trk_meshed_find(meshed, ids[i], &path) && !is_moving(ed, path.index)) {
+        if (trk_meshed_find(meshed, ids[i], &path) && !is_moving(&s, path.index)) {
             trk_location at = trk_mesh_locate(path.mesh, wanted.x, wanted.y);
             try_path(&s, path.index, &at);
         }
@@ -83,7 +92,7 @@ static snapped snap(const editor *ed, const camera *cam, trk_vec3 wanted, axis_l
                     snapping to, bool onto_surface) {
     snapped result = {wanted, SNAP_NONE};
     if (to.to_paths && lock == LOCK_NONE)
-        result = snap_to_paths(ed, cam, wanted, onto_surface);
+        result = snap_to_paths(ed, cam, wanted, onto_surface, to.followers);
     if (result.kind != SNAP_NONE || !(to.grid > 0))
         return result;
     trk_vec3 right = camera_resolve(cam).right;

@@ -9,6 +9,7 @@
 typedef struct snapping {
     double grid; /* its step in metres, or 0 */
     bool to_paths;
+    const selection *followers; /* optional: knots that move with the dragged ones */
 } snapping;
 
 typedef enum snap_kind { SNAP_NONE, SNAP_GRID, SNAP_SURFACE, SNAP_CENTRE, SNAP_KNOT } snap_kind;

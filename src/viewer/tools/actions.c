@@ -87,7 +87,8 @@ double grid_step(const tools *t) {
 }
 
 snapping snapping_in_use(const tools *t) {
-    return (snapping){t->options.to_grid ? grid_step(t) : 0, !t->options.ignores_paths};
+    return (snapping){.grid = t->options.to_grid ? grid_step(t) : 0,
+                      .to_paths = !t->options.ignores_paths};
 }
 
 static bool is_option(edit_action id) {

@@ -50,6 +50,7 @@ static bool move(tools *t, trk_error *error) {
     bool is_handle = drag->grabbed.part != PART_POSITION;
     snapping to = snapping_in_use(t);
     to.to_paths &= !is_handle;
+    to.followers = &drag->held.followers.ends;
     drag->place = snap_dragged(ed, &view->cam, wanted, lock_in_use(t), to);
     trk_vec3 shift = v3_sub(drag->place.place, drag->origin);
     snprintf(drag->progress, sizeof drag->progress,

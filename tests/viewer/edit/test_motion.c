@@ -105,8 +105,9 @@ static void a_knot_snaps_to_another_paths_knot_centre_or_surface_or_to_the_grid(
     assert_vec3_near(new_knot(&ed, (trk_vec3){50, 2, 0}, 0, TO_PATHS).place, 50, 0, 2, 1e-4);
     assert_vec3_near(new_knot(&ed, (trk_vec3){50, 12, 0}, 0, TO_PATHS).place, 50, 12, 2, 1e-4);
     assert_vec3_near(new_knot(&ed, (trk_vec3){50, 2, 0}, 0, (snapping){0}).place, 50, 2, 9, 1e-6);
-    assert_vec3_near(new_knot(&ed, (trk_vec3){53, 47, 0}, 0, (snapping){10, true}).place, 50, 50, 9,
-                     1e-9);
+    assert_vec3_near(
+        new_knot(&ed, (trk_vec3){53, 47, 0}, 0, (snapping){.grid = 10, .to_paths = true}).place, 50,
+        50, 9, 1e-9);
 
     /* The middle of a bridge keeps its height over another road, and a lock holds on the grid. */
     add_knot(&ed, 50, 40, 9);
@@ -115,8 +116,9 @@ static void a_knot_snaps_to_another_paths_knot_centre_or_surface_or_to_the_grid(
     camera cam = look(CAMERA_TOP, 0.5);
     trk_vec3 wanted = {53, 12, 9};
     assert_int_equal(snap_dragged(&ed, &cam, wanted, LOCK_NONE, TO_PATHS).kind, SNAP_NONE);
-    assert_vec3_near(snap_dragged(&ed, &cam, wanted, LOCK_Y, (snapping){10, true}).place, 53, 10, 9,
-                     0);
+    assert_vec3_near(
+        snap_dragged(&ed, &cam, wanted, LOCK_Y, (snapping){.grid = 10, .to_paths = true}).place, 53,
+        10, 9, 0);
     editor_close(&ed);
 }
 
