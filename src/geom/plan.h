@@ -33,7 +33,8 @@ typedef struct polygon {
 
 /* The part that is left of a line: Sutherland and Hodgman's step. */
 static inline polygon polygon_clip(const polygon *whole, trk_vec3 from, trk_vec3 to) {
-    polygon part = {.count = 0};
+    polygon part; /* zeroing its corners would take longer than the clip */
+    part.count = 0;
     for (size_t i = 0; i < whole->count && part.count + 2 <= MAX_POLYGON_CORNERS; i++) {
         trk_vec3 p = whole->corners[i], q = whole->corners[(i + 1) % whole->count];
         double p_side = plan_turn(from, to, p), q_side = plan_turn(from, to, q);

@@ -62,7 +62,7 @@ static ramp ramp_from(const road *on, const approach *way, int end) {
     return made;
 }
 
-approach tm_approach(const road *on, size_t number) {
+approach tm_bare_approach(const road *on, size_t number) {
     double count = (double)on->quad_count;
     bool wraps = on->closed && on->piece_count > 0;
     approach way = {.along = {0, count}};
@@ -75,6 +75,10 @@ approach tm_approach(const road *on, size_t number) {
         way.pieces[1] = on->pieces[number < on->piece_count ? number : 0];
         way.along.to = way.pieces[1]->along.from + (number < on->piece_count ? 0 : count);
     }
+    return way;
+}
+
+approach tm_with_ramps(const road *on, approach way) {
     for (int end = 0; end < 2; end++)
         way.ramps[end] = ramp_from(on, &way, end);
     return way;

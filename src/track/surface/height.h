@@ -26,8 +26,14 @@ typedef struct approach {
     ramp ramps[2];
 } approach;
 
-/* That before the road's piece of this number, which may be their count. */
-approach tm_approach(const road *on, size_t number);
+/* That before the road's piece of this number, which may be their count. It lacks its ramps. */
+approach tm_bare_approach(const road *on, size_t number);
+
+approach tm_with_ramps(const road *on, approach way);
+
+static inline approach tm_approach(const road *on, size_t number) {
+    return tm_with_ramps(on, tm_bare_approach(on, number));
+}
 
 /* The greatest slope that it adds to the centre line. */
 double tm_ramp_grade(const ramp *own);

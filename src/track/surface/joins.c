@@ -74,9 +74,7 @@ void tm_touch(surface_update *job, road *on, interval along, bool is_searched) {
         add_range(job, &job->searched, (road_range){on->id, along, 0});
 }
 
-void tm_condemn_near(surface_update *job, const road *on, interval along) {
-    if (on->piece_count > 0 && on->quad_count > 0 && isfinite(along.to))
-        along = grown(on, along, (LEAST_APPROACH + 4 * SNAP) * on->width);
+void tm_condemn(surface_update *job, const road *on, interval along) {
     for (size_t i = 0; i < on->piece_count; i++) {
         const piece *own = on->pieces[i];
         for (int lap = -2 * on->closed; lap <= on->closed && !own->junction->is_condemned; lap++) {
@@ -87,6 +85,19 @@ void tm_condemn_near(surface_update *job, const road *on, interval along) {
                 add_id(job, &job->condemned, own->junction->id);
         }
     }
+}
+
+/* With all that is so near to it that a piece there would merge with one here. */
+static interval with_neighbourhood(const road *on, interval along) {
+    return on->piece_count ? grown(on, along, (LEAST_APPROACH + 4 * SNAP) * on->width) : along;
+}
+
+/* The edit may also have brought the pieces on its two sides near enough to merge. */
+void tm_condemn_edited(surface_update *job, const road *on, interval along) {
+    interval near = on->quad_count ? with_neighbourhood(on, along) : along;
+    bool is_between = piece_touching(on, (interval){near.from, along.from}) &&
+                      piece_touching(on, (interval){along.to, near.to});
+    tm_condemn(job, on, is_between ? near : along);
 }
 
 static void remove_piece(surface_update *job, const piece *own) {
@@ -129,7 +140,7 @@ static void claim_ranges(surface_update *job, const meeting_list *meetings, rang
                        : along.from >= (double)on->quad_count ? -(double)on->quad_count
                                                               : 0;
         along = (interval){along.from + shift, along.to + shift};
-        tm_condemn_near(job, on, along);
+        tm_condemn(job, on, with_neighbourhood(on, along));
         add_range(job, claims, (road_range){on->id, along, i / 2});
     }
 }

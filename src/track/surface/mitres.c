@@ -11,6 +11,8 @@
 
 #define GENTLE_COSINE 0.94  /* of a turn whose mitre passes no other station */
 #define LEAST_COSINE (-0.5) /* of an outer corner that is mitred; a sharper one is left open */
+#define LEAST_AHEAD 0.5     /* in widths of the roadside, of the crossing from a station */
+#define LEAST_SHARE 0.01    /* of its width, that a roadside keeps */
 
 /* One of the two roadsides, as it is walked away from the corner. */
 typedef struct arm {
@@ -54,18 +56,30 @@ static bool find_crossing(arm arms[2], trk_vec3 corner, trk_vec3 *crossing) {
     }
 }
 
-/* Points the stations that an arm has passed at the crossing; without one, they get no width. */
-static void gather(arm own, const trk_vec3 *crossing, trk_vec3 up, size_t start) {
-    size_t reached = own.index;
-    for (own.index = start;; own.index += own.step) {
-        for (int far = 0; far <= (own.index != reached); far++) {
-            station *at = station_of(&own, far);
-            at->out =
-                crossing ? v3_scale(v3_sub(*crossing, at->point), 1 / own.width) : (trk_vec3){0};
-            at->up = up;
-        }
-        if (own.index == reached)
-            return;
+/* Steps through the stations between the corner and the crossing, with `*number` 0 at first. */
+static station *next_passed(const arm *own, size_t *number) {
+    size_t steps_back = own->passed - *number / 2;
+    arm at = *own;
+    at.index += steps_back * (own->loop.count - own->step);
+    return *number > 2 * own->passed ? NULL : station_of(&at, (int)(*number)++ % 2);
+}
+
+/* In a long wedge that bends, the way from a station to the crossing may lie over a deck. */
+static bool sees_crossing(const arm *own, trk_vec3 crossing) {
+    size_t number = 0;
+    for (const station *at; (at = next_passed(own, &number));) {
+        double ahead = plan_dot(v3_sub(crossing, at->point), v3_unit(at->out));
+        if (!(ahead > LEAST_AHEAD * own->width && ahead < own->width / LEAST_AHEAD))
+            return false;
+    }
+    return true;
+}
+
+static void gather(const arm *own, trk_vec3 crossing, trk_vec3 up) {
+    size_t number = 0;
+    for (station *at; (at = next_passed(own, &number));) {
+        at->out = v3_scale(v3_sub(crossing, at->point), 1 / own->width);
+        at->up = up;
     }
 }
 
@@ -85,9 +99,31 @@ static void mitre(const pavement *paved, ring loop, size_t index) {
         arms[i].width = greater(
             roadside_width(&paved->decks[edges[i]->deck].section, edges[i]->side), paved->step);
     trk_vec3 crossing;
-    bool crosses = is_inner && find_crossing(arms, before->point, &crossing);
-    for (size_t i = 0; i < 2 && (crosses || (is_inner && cosine < 0)); i++)
-        gather(arms[i], crosses ? &crossing : NULL, up, index + i);
+    if (!is_inner || !find_crossing(arms, before->point, &crossing) ||
+        !sees_crossing(&arms[0], crossing) || !sees_crossing(&arms[1], crossing))
+        return;
+    gather(&arms[0], crossing, up);
+    gather(&arms[1], crossing, up);
+}
+
+/* Where a gap is too narrow for the roadsides on both its sides, each takes its share. */
+static void narrow(const pavement *paved, const outline_edge *edge, station *at) {
+    double width = roadside_width(&paved->decks[edge->deck].section, edge->side), share = 1;
+    trk_vec3 outer = v3_add_scaled(at->point, at->out, width);
+    for (uint32_t i = 0; i < paved->deck_count && width > 0; i++) {
+        const deck *other = &paved->decks[i];
+        deck_place far = i == edge->deck ? (deck_place){.outside = INFINITY}
+                                         : tm_deck_locate(other, outer, width);
+        if (far.outside == INFINITY)
+            continue;
+        double wanted = roadside_width(&other->section, far.across > 0.5);
+        double gap = far.outside < wanted - other->section.max_error
+                         ? tm_deck_locate(other, at->point, INFINITY).outside
+                         : 0;
+        if (gap - far.outside > width / 2 && far.outside < wanted - other->section.max_error)
+            share = lesser(share, gap / (wanted + gap - far.outside));
+    }
+    at->out = v3_scale(at->out, greater(share, LEAST_SHARE));
 }
 
 void tm_mitre_ring(const pavement *paved, ring loop) {
@@ -102,5 +138,14 @@ void tm_mitre_ring(const pavement *paved, ring loop) {
         const outline_edge *own = &loop.edges[i], *next = ring_edge(loop, i + 1);
         if (has_roadside(own) && has_roadside(next) && next->line != own->line)
             mitre(paved, loop, i);
+    }
+    for (size_t i = 0; i < loop.count; i++) {
+        outline_edge *own = &loop.edges[i], *next = ring_edge(loop, i + 1);
+        if (own->kind == EDGE_SIDE)
+            narrow(paved, own, &own->ends[1]);
+        if (next->line == own->line)
+            next->ends[0].out = own->ends[1].out;
+        else if (next->kind == EDGE_SIDE)
+            narrow(paved, next, &next->ends[0]);
     }
 }

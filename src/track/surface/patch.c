@@ -28,6 +28,7 @@ void tm_plan_chunk(chunk_plan *plan, const trk_mesh *mesh, const cross_section *
     plan->mesh = mesh;
     plan->section = section;
     plan->edges = tm_edges_of_chunk(mesh, id);
+    plan->on = NULL;
     plan->approaches = NULL;
     plan->approach_count = 0;
     plan->tolerance = 0;
@@ -79,6 +80,7 @@ typedef struct builder {
     const chunk_plan *plan;
     const cross_section *section;
     trk_chunk chunk;
+    box3 bounds;     /* of the submesh that it is at */
     uint32_t absent; /* the rest is for these parts being absent */
     face_list faces;
     uint32_t chord_count;
@@ -377,9 +379,9 @@ static double next_on_ramp(const builder *job, const approach *way, double from,
 
 static void include_vertices(builder *job, size_t first, size_t end) {
     if (job->plan->needs_bounds)
-        job->made->bounds = box_union(
-            job->made->bounds, box_moved(tm_vertex_bounds(job->mesh->vertices + first, end - first),
-                                         job->chunk.origin));
+        job->bounds = box_union(
+            job->bounds, box_moved(tm_vertex_bounds(job->mesh->vertices + first, end - first),
+                                   job->chunk.origin));
 }
 
 static void add_approach(builder *job, const approach *way) {
@@ -422,7 +424,7 @@ static void add_piece(builder *job, const piece *own, double start) {
     if (from->vertex_count > 0)
         memcpy(mesh->materials + base, from->materials, from->vertex_count);
     mesh->vertex_count += from->vertex_count;
-    job->made->bounds = box_union(job->made->bounds, box_moved(own->bounds, own->junction->origin));
+    job->bounds = box_union(job->bounds, box_moved(own->bounds, own->junction->origin));
     bool is_whole = first <= 0 && end >= length;
     for (const uint32_t *c = from->indices; c < from->indices + from->index_count; c += 3) {
         double middle =
@@ -458,29 +460,96 @@ bool tm_patch_start(patch *made, const trk_mesh *mesh, uint32_t id) {
     return true;
 }
 
-bool tm_patch_build(patch *made, const chunk_plan *plan) {
+/* What a patch had before it was amended. */
+typedef struct old_patch {
+    submesh *submeshes;
+    size_t count;
+    uint32_t *indices;
+} old_patch;
+
+static uint64_t key_of(const chunk_plan *plan, const approach *way) {
+    double first = (double)plan->edges.first_quad;
+    uint64_t hash = 0;
+    for (int i = 0; i < 2; i++)
+        hash = hash_word(hash, way->pieces[i] ? way->pieces[i]->junction->serial : 0);
+    return hash_position(
+        hash, (trk_vec3){way->piece_start - first, way->along.from - first, way->along.to - first});
+}
+
+/* The first and the last reach into other chunks, so they are always made anew. */
+static submesh add_submesh(builder *job, size_t number, const old_patch *old) {
+    const chunk_plan *plan = job->plan;
+    triangle_mesh *mesh = job->mesh;
+    bool is_inner = number > 0 && number + 1 < plan->approach_count;
+    approach way = plan->approaches[number];
+    submesh made = {is_inner ? key_of(plan, &way) : 0, mesh->index_count, 0, mesh->vertex_count,
+                    EMPTY_BOX3};
+    for (const submesh *own = old->submeshes; is_inner && own < old->submeshes + old->count;
+         own++) {
+        if (own->key != made.key || !make_room(mesh, 0, own->index_count))
+            continue;
+        memcpy(mesh->indices + mesh->index_count, old->indices + own->first_index,
+               own->index_count * sizeof *old->indices);
+        mesh->index_count += own->index_count;
+        return (submesh){made.key, made.first_index, own->index_count, own->vertex_count,
+                         own->bounds};
+    }
+    job->bounds = EMPTY_BOX3;
+    if (way.pieces[0])
+        add_piece(job, way.pieces[0], way.piece_start);
+    way = is_inner ? tm_with_ramps(plan->on, way) : way;
+    add_approach(job, &way);
+    return (submesh){made.key, made.first_index, mesh->index_count - made.first_index,
+                     mesh->vertex_count - made.vertex_count, job->bounds};
+}
+
+static bool build(patch *made, const chunk_plan *plan, old_patch old) {
     builder job;
     job.made = made;
     job.mesh = &made->mesh;
     job.plan = plan;
     job.section = plan->section;
+    job.bounds = EMPTY_BOX3;
     trk_mesh_chunk(plan->mesh, plan->edges.id, &job.chunk);
     choose_faces(&job, plan->absent[1]);
-    made->bounds = EMPTY_BOX3;
-    made->borders[0].count = made->borders[1].count = 0;
+    made->borders[0].count = made->borders[1].count = made->submesh_count = 0;
+    made->submeshes = NULL;
     if (plan->approach_count == 0)
         add_approach(&job, &(approach){.along = {-INFINITY, INFINITY}});
-    for (const approach *way = plan->approaches; way < plan->approaches + plan->approach_count;
-         way++) {
-        if (way->pieces[0])
-            add_piece(&job, way->pieces[0], way->piece_start);
-        add_approach(&job, way);
+    else if (!(made->submeshes =
+                   tm_allocate(job.mesh->allocator, plan->approach_count, sizeof(submesh))))
+        job.mesh->out_of_memory = true;
+    made->bounds = job.bounds;
+    size_t in_use = (size_t)job.chunk.section_count * job.section->column_count;
+    for (; made->submeshes && made->submesh_count < plan->approach_count; made->submesh_count++) {
+        submesh *next = &made->submeshes[made->submesh_count];
+        *next = add_submesh(&job, made->submesh_count, &old);
+        made->bounds = box_union(made->bounds, next->bounds);
+        in_use += next->vertex_count;
     }
+    made->stale_vertices = made->mesh.vertex_count - in_use;
+    tm_release(job.mesh->allocator, old.submeshes);
+    tm_release(job.mesh->allocator, old.indices);
     return !made->mesh.out_of_memory;
+}
+
+bool tm_patch_build(patch *made, const chunk_plan *plan) {
+    return build(made, plan, (old_patch){.submeshes = made->submeshes});
+}
+
+bool tm_patch_amend(patch *made, const chunk_plan *plan) {
+    triangle_mesh *mesh = &made->mesh;
+    old_patch old = {made->submeshes, made->submesh_count, mesh->indices};
+    size_t room = mesh->index_capacity;
+    mesh->indices = NULL;
+    mesh->index_count = mesh->index_capacity = 0;
+    make_room(mesh, 0, room);
+    return build(made, plan, old);
 }
 
 void tm_patch_free(patch *own) {
     tm_release(own->mesh.allocator, own->borders[0].vertices);
     tm_release(own->mesh.allocator, own->borders[1].vertices);
+    tm_release(own->mesh.allocator, own->submeshes);
     tm_triangles_free(&own->mesh);
 }

@@ -22,7 +22,8 @@ typedef struct chunk_plan {
     chunk_edges edges;
     uint32_t absent[MAX_CHUNK_QUADS + 2];
     float creases[MAX_CHUNK_QUADS + 2];
-    const approach *approaches; /* in order, with the pieces between them */
+    const road *on;             /* NULL if there are no approaches */
+    const approach *approaches; /* in order; only the first and the last have their ramps */
     size_t approach_count;
     double tolerance; /* sections are left out where that moves the surface by less than this */
     bool needs_bounds;
@@ -45,6 +46,10 @@ bool tm_patch_start(patch *made, const trk_mesh *mesh, uint32_t id);
 
 /* Makes the triangles of a patch that has been started. Returns false if memory runs out. */
 bool tm_patch_build(patch *made, const chunk_plan *plan);
+
+/* The same for one that was built from a plan of the same signature. Only the submeshes whose
+ * junctions differ are made again. Their old vertices stay, unused. */
+bool tm_patch_amend(patch *made, const chunk_plan *plan);
 
 void tm_patch_free(patch *own);
 

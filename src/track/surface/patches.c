@@ -9,6 +9,8 @@
 
 #define SIGNATURE_STEP 1e-6 /* metres; s is a sum, so an edit anywhere may change its last bits */
 
+enum { STALE_SHARE = 3 }; /* a patch is built anew once one vertex in so many is stale */
+
 static const trk_knot *knots_of(const trk_meshed *meshed, const road *on) {
     return trk_path_describe(trk_track_path(meshed->track, meshed->paths[on->id].index)).knots;
 }
@@ -84,10 +86,14 @@ static bool list_approaches(const trk_meshed *meshed, const road *on, chunk_plan
          on->piece_count > 0 && number <= on->piece_count; number++) {
         if (!RESERVE(&meshed->allocator, list->items, list->capacity, list->count + 1))
             return false;
-        list->items[list->count] = tm_approach(on, number);
+        list->items[list->count] = tm_bare_approach(on, number);
         if (list->items[list->count++].along.to >= end)
             break;
     }
+    for (size_t i = 0; i < list->count; i++)
+        if (i == 0 || i + 1 == list->count)
+            list->items[i] = tm_with_ramps(on, list->items[i]);
+    plan->on = on;
     plan->approaches = list->items;
     plan->approach_count = list->count;
     return true;
@@ -134,7 +140,13 @@ static bool build(patch *made, const trk_meshed *meshed, const road *on, chunk_p
     if (tm_lacks_parts(meshed, on, &plan->edges))
         tm_absent_in_quads(meshed, on, plan->edges.id, 0, plan->edges.quad_count, plan->absent + 1);
     tm_plan_creases(plan);
-    return tm_patch_start(made, on->mesh, plan->edges.id) && tm_patch_build(made, plan);
+    uint64_t signature = tm_plan_signature(plan);
+    bool can_amend = made->revision && made->plan_signature == signature &&
+                     made->submesh_count > 2 &&
+                     made->stale_vertices < made->mesh.vertex_count / STALE_SHARE;
+    made->plan_signature = signature;
+    return can_amend ? tm_patch_amend(made, plan)
+                     : tm_patch_start(made, on->mesh, plan->edges.id) && tm_patch_build(made, plan);
 }
 
 bool tm_patch_coarsely(patch *made, const trk_meshed *meshed, const road *on, chunk_plan *plan) {

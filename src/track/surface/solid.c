@@ -109,11 +109,9 @@ static void add_underside_triangle(const solid *job, const region *within, uint3
 static void add_regions(const solid *job, bool underside) {
     const pavement *paved = job->paved;
     for (const region *own = paved->regions; own < paved->regions + paved->region_count; own++) {
-        size_t most = 3 * (size_t)(own->end - own->first);
         if (own->deck == UNPAVED || (underside && !paved->decks[own->deck].section.has_underside))
             continue;
         triangle_mesh *mesh = mesh_of(job, own->deck);
-        make_room(mesh, most / 2, 2 * most); /* about enough, for the underside too */
         for (uint32_t i = own->first; i < own->end && make_room(mesh, 3, 3); i++)
             (underside ? add_underside_triangle : add_deck_triangle)(job, own, 3 * paved->order[i]);
     }
@@ -338,6 +336,17 @@ static void place_inner_feet(const solid *job) {
     }
 }
 
+/* About enough, so that the meshes seldom have to grow. */
+static void reserve_meshes(const solid *job) {
+    const pavement *paved = job->paved;
+    for (uint32_t i = 0; i < paved->deck_count; i++) {
+        const piece *own = paved->decks[i].own;
+        size_t vertices =
+            (own->row_count + 4) * (paved->decks[i].section.column_count + 2 * own->strips);
+        make_room(mesh_of(job, i), vertices, 4 * vertices);
+    }
+}
+
 bool tm_make_solid(pavement *paved) {
     size_t count = paved->mesh.vertex_count;
     solid job = {paved, tm_allocate(paved->lines.allocator, count, sizeof *job.corners)};
@@ -349,6 +358,7 @@ bool tm_make_solid(pavement *paved) {
         tm_mitre_ring(paved, ring_of(paved, i));
         place_feet(&job, ring_of(paved, i));
     }
+    reserve_meshes(&job);
     add_regions(&job, false);
     for (const deck *on = paved->decks; on < paved->decks + paved->deck_count; on++) {
         on->own->deck_index_count = on->own->mesh.index_count;

@@ -107,7 +107,7 @@ static bool follow_edit(surface_update *job, road *on, const trk_mesh_info *info
         return true;
     interval moved = {(double)edit.first, (double)edit.end};
     move_pieces(on, old_count, &edit);
-    tm_condemn_near(job, on, moved);
+    tm_condemn_edited(job, on, moved);
     tm_touch(job, on, moved, true);
     return true;
 }
@@ -148,7 +148,7 @@ static bool follow_path(surface_update *job, uint32_t id) {
     surface *all = job->all;
     const meshed_path *path = &job->meshed->paths[id];
     if (road_by_id(all, id) && (!path->mesh || all->roads[id].created != path->created)) {
-        tm_condemn_near(job, &all->roads[id], (interval){-INFINITY, INFINITY});
+        tm_condemn(job, &all->roads[id], (interval){-INFINITY, INFINITY});
         free_road(all, &all->roads[id], job->allocator);
     }
     if (!path->mesh)

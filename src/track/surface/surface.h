@@ -55,12 +55,23 @@ typedef struct border {
     uint32_t absent;
 } border;
 
+/* The triangles that a patch has for one piece and the approach after it. */
+typedef struct submesh {
+    uint64_t key; /* a hash of what they depend on, beside the chunk itself */
+    size_t first_index, index_count, vertex_count;
+    box3 bounds;
+} submesh;
+
 /* A chunk as it really is. The mesh starts with the chunk's own vertices, whether used or not. */
 typedef struct patch {
     triangle_mesh mesh;
     uint64_t chunk_revision; /* of those vertices; 0 if it has none */
     uint64_t revision;       /* 0 while it has no triangles */
     uint64_t signature;      /* a hash of all that the triangles depend on */
+    uint64_t plan_signature; /* and of all but the junctions */
+    submesh *submeshes;
+    size_t submesh_count;
+    size_t stale_vertices; /* of submeshes that have been replaced */
     border borders[2];
     box3 bounds;
     size_t bytes;

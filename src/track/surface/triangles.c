@@ -50,11 +50,21 @@ box3 tm_vertex_bounds(const trk_vertex *vertices, size_t count) {
     return (box3){v3_of_floats(min), v3_of_floats(max)};
 }
 
+/* As vertex_between, but a whole vertex at a time. */
 void tm_row_between(const cross_section *section, const trk_vertex *near, double share,
                     trk_vertex *row) {
-    for (uint32_t i = 0, count = section->column_count; i < count; i++)
-        row[i] =
-            share == 0 ? near[i] : vertex_between(&near[i], &near[count + i], share, section->step);
+    enum { FLOATS = sizeof *row / sizeof(float) };
+    size_t count = section->column_count;
+    double step = section->step, scaled = share / step;
+    for (size_t i = 0; i < count; i++) {
+        float from[FLOATS], to[FLOATS];
+        memcpy(from, &near[i], sizeof from);
+        memcpy(to, &near[share > 0 ? count + i : i], sizeof to);
+        for (int k = 0; k < FLOATS; k++)
+            from[k] += k < 3 ? (float)(step * nearest_whole(scaled * (to[k] - from[k])))
+                             : (float)share * (to[k] - from[k]);
+        memcpy(&row[i], from, sizeof from);
+    }
 }
 
 /* Raising by a function of x and y shears the surface, and its normal with it. */
@@ -64,15 +74,20 @@ void tm_lift_row(const cross_section *section, trk_vertex *row, const lift *by) 
     double width = greater(sqrt(plan_dot(across, across)), section->step);
     double tilt = (by->height[RIGHT] - by->height[LEFT]) / width;
     across = (trk_vec3){across.x / width, across.y / width, 0};
+    double step = section->step, steps_per_metre = 1 / step;
+    double slope_change = (by->slope[RIGHT] - by->slope[LEFT]) / width;
     for (trk_vertex *vertex = row; vertex < row + section->column_count; vertex++) {
         double offset = plan_dot(v3_sub(position_of(vertex), left), across);
-        double slope = by->slope[LEFT] + offset / width * (by->slope[RIGHT] - by->slope[LEFT]);
-        trk_vec3 gradient = {tilt * across.x - slope * across.y, tilt * across.y + slope * across.x,
-                             0};
-        trk_vec3 rise = {0, 0, by->height[LEFT] + offset * tilt}, normal = normal_of(vertex);
-        *vertex =
-            vertex_at(v3_add(position_of(vertex), on_lattice(rise, section->step)),
-                      v3_unit(v3_add_scaled(normal, gradient, -normal.z)), vertex->u, vertex->v);
+        double slope = by->slope[LEFT] + offset * slope_change;
+        float *normal = vertex->normal, z = normal[2];
+        float x = normal[0] - z * (float)(tilt * across.x - slope * across.y);
+        float y = normal[1] - z * (float)(tilt * across.y + slope * across.x);
+        float scale = 1 / sqrtf(x * x + y * y + z * z + 1e-30f);
+        vertex->position[2] +=
+            (float)(step * nearest_whole((by->height[LEFT] + offset * tilt) * steps_per_metre));
+        normal[0] = x * scale;
+        normal[1] = y * scale;
+        normal[2] = z * scale;
     }
 }
 

@@ -34,8 +34,10 @@ typedef struct surface_update {
 /* Notes a stretch of a road whose patches may change and, if `is_searched`, whose meetings may. */
 void tm_touch(surface_update *job, road *on, interval along, bool is_searched);
 
-/* Condemns each junction that a junction over this stretch would merge with. */
-void tm_condemn_near(surface_update *job, const road *on, interval along);
+/* Each condemns the junctions that depend on a stretch: those in it, or those that it may change.
+ */
+void tm_condemn(surface_update *job, const road *on, interval along);
+void tm_condemn_edited(surface_update *job, const road *on, interval along);
 
 /* Replaces the condemned junctions with those that the searched ranges call for. Errors: LIMIT,
  * MEMORY. */
