@@ -153,6 +153,16 @@ bool trk_track_insert_path(trk_track *track, size_t index, const trk_path_desc *
     return true;
 }
 
+bool trk_track_set_start(trk_track *track, size_t index, double s, trk_error *error) {
+    assert(index < track->path_count);
+    track_path *own = &track->paths[index];
+    if (!(s >= 0 && isfinite(s)) || trk_path_describe(own->path).closed)
+        return FAIL(error, TRK_ERROR_INPUT, "only an open path has a start, whose s is 0 or more");
+    own->start = s;
+    tm_change_log_note(&track->changes, own->id, track->changes.revision + 1);
+    return true;
+}
+
 void trk_track_remove_path(trk_track *track, size_t index) {
     track_path gone = take_path(track, index);
     free_path(&gone, &track->host.allocator);

@@ -99,14 +99,15 @@ static bool is_loop(const trk_mesh *mesh, double length) {
     return trk_mesh_sample(mesh, -length / 4).s > length / 2;
 }
 
-/* How many props the row has, and the s of the first. */
-static double count_props(const trk_mesh *mesh, const trk_prop_row *row, double *first) {
+/* How many props the row has, and the s of the first on the mesh, whose own s starts at `start`. */
+static double count_props(const trk_mesh *mesh, const trk_prop_row *row, double start,
+                          double *first) {
     double length = trk_mesh_describe(mesh).length;
     if (!(length > 0))
         return 0;
     bool loop = is_loop(mesh, length);
-    double from = row->from < 0 ? row->from + length : row->from;
-    double to = row->to <= 0 ? row->to + length : row->to;
+    double from = row->from < 0 ? row->from + length : row->from - start;
+    double to = row->to <= 0 ? row->to + length : row->to - start;
     if (!loop && from < 0 && row->spacing > 0)
         from -= floor(from / row->spacing) * row->spacing;
     *first = from;
@@ -121,7 +122,7 @@ static double count_props(const trk_mesh *mesh, const trk_prop_row *row, double 
 size_t trk_props_place(const trk_mesh *mesh, const trk_prop_row *row, trk_prop *props,
                        size_t capacity) {
     double first = 0;
-    size_t count = (size_t)lesser(count_props(mesh, row, &first), TRK_MAX_PROPS + 1);
+    size_t count = (size_t)lesser(count_props(mesh, row, 0, &first), TRK_MAX_PROPS + 1);
     for (size_t i = 0; i < count && i < capacity; i++) {
         trk_sample at = trk_mesh_sample(mesh, first + (double)i * row->spacing);
         props[i] = place(row, at, foot_of(row, &at));
@@ -155,7 +156,8 @@ static bool is_in_the_way(const trk_meshed *meshed, size_t index, const trk_prop
 size_t trk_meshed_place_props(const trk_meshed *meshed, size_t index, const trk_prop_row *row,
                               trk_prop *props, size_t capacity) {
     const trk_mesh *mesh = trk_meshed_mesh(meshed, index);
-    double first = 0, count = count_props(mesh, row, &first);
+    double start = meshed->paths[meshed->ids[index]].start, first = 0;
+    double count = count_props(mesh, row, start, &first);
     size_t placed = 0;
     for (size_t i = 0;
          (double)i < count && (count <= TRK_MAX_PROPS || placed < capacity) && i <= TRK_MAX_PROPS;
@@ -165,6 +167,7 @@ size_t trk_meshed_place_props(const trk_meshed *meshed, size_t index, const trk_
         foot.z += tm_lift_at(&meshed->surface, meshed->ids[index], foot, at.s);
         if (count <= TRK_MAX_PROPS && is_in_the_way(meshed, index, row, &at, foot))
             continue;
+        at.s += start;
         if (placed < capacity)
             props[placed] = place(row, at, foot);
         placed++;

@@ -20,6 +20,7 @@ typedef struct track_path {
     size_t prop_count;
     channel_set channels;
     trk_path_keys *user_keys; /* may be NULL */
+    double start;             /* the s of its first knot */
     uint32_t id;
     uint64_t inserted; /* the revision of the track's log that brought it */
 } track_path;

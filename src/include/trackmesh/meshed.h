@@ -46,7 +46,8 @@ typedef struct trk_meshed_path {
     uint64_t created;  /* the revision that made the mesh: if this changes, so has the path */
     uint64_t revision; /* that last changed the mesh */
     trk_vec3 min, max; /* a box round every vertex; zero if there is none */
-    uint64_t reserved[4];
+    double start;      /* as trk_track_set_start gave it; add it to a chunk's s */
+    uint64_t reserved[3];
 } trk_meshed_path;
 
 typedef struct trk_meshed trk_meshed;

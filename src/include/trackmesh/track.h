@@ -151,6 +151,13 @@ TRK_API bool trk_track_insert_path(trk_track *track, size_t index, const trk_pat
 TRK_API bool trk_track_rename_path(trk_track *track, size_t index, const char *name,
                                    trk_error *error);
 
+/* Gives the open path at `index`, which must exist, the s of its first knot, which is 0 at first.
+ * An endless track raises it by the length that it drops, so that nothing on the rest moves. A
+ * meshed track counts from it in its queries, its welded v and its props; a mesh alone always
+ * counts from 0. It is not saved in files. Errors: INPUT for a loop, or an s that is negative or
+ * not finite. */
+TRK_API bool trk_track_set_start(trk_track *track, size_t index, double s, trk_error *error);
+
 /* Destroys the path at `index`, which must exist. */
 TRK_API void trk_track_remove_path(trk_track *track, size_t index);
 

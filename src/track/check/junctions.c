@@ -33,7 +33,7 @@ static bool check_end(findings *found, const trk_meshed *meshed, size_t index, i
                                  (trk_vec3){0, 0, -1}, &hit) ||
             hit.point.z < probe.z - height ||
             (hit.path == index &&
-             fabs(trk_meshed_locate_hit(meshed, &hit).s - at.s) < OWN_WIDTHS * info.typical_width))
+             fabs(trk_mesh_locate_hit(mesh, &hit).s - at.s) < OWN_WIDTHS * info.typical_width))
             continue;
         trk_problem problem = {.kind = TRK_PROBLEM_GAP,
                                .path = index,

@@ -19,6 +19,13 @@ static double lift_of(const trk_meshed *meshed, const trk_location *at) {
                       at->s);
 }
 
+/* From the s of a path's mesh to that of the track (1), or back (-1). */
+static trk_location with_start(const trk_meshed *meshed, trk_location at, double sign) {
+    if (at.path < meshed->path_count)
+        at.s += sign * meshed->paths[meshed->ids[at.path]].start;
+    return at;
+}
+
 /* ---- The nearest path ------------------------------------------------------------------------ */
 
 typedef struct margin_search {
@@ -114,7 +121,8 @@ static trk_location locate(const trk_meshed *meshed, double x, double y, double 
 
 trk_location trk_meshed_locate(const trk_meshed *meshed, double x, double y) {
     const trk_mesh *mesh = only_mesh(meshed);
-    return mesh ? trk_mesh_locate(mesh, x, y) : locate(meshed, x, y, 0, NULL);
+    return mesh ? trk_mesh_locate(mesh, x, y)
+                : with_start(meshed, locate(meshed, x, y, 0, NULL), 1);
 }
 
 void trk_meshed_locate_points(const trk_meshed *meshed, const double *xy, size_t count,
@@ -125,12 +133,14 @@ void trk_meshed_locate_points(const trk_meshed *meshed, const double *xy, size_t
         return;
     }
     const trk_locate_desc options = desc ? *desc : (trk_locate_desc){0};
-    trk_location last = options.previous ? *options.previous : nowhere(0, 0);
+    trk_location last =
+        options.previous ? with_start(meshed, *options.previous, -1) : nowhere(0, 0);
     for (size_t i = 0; i < count; i++) {
         locations[i] = locate(meshed, xy[2 * i], xy[2 * i + 1], options.tolerance,
                               options.follow ? &last : NULL);
         if (!isnan(locations[i].s))
             last = locations[i];
+        locations[i] = with_start(meshed, locations[i], 1);
     }
 }
 
@@ -140,7 +150,7 @@ trk_location trk_meshed_locate_hit(const trk_meshed *meshed, const trk_hit *hit)
     trk_location location = trk_mesh_locate_hit(trk_meshed_mesh(meshed, hit->path), hit);
     location.path = hit->path;
     location.z += lift_of(meshed, &location);
-    return location;
+    return with_start(meshed, location, 1);
 }
 
 /* ---- In space -------------------------------------------------------------------------------- */
@@ -192,13 +202,14 @@ trk_location trk_meshed_locate_3d(const trk_meshed *meshed, trk_vec3 point, doub
         tm_box_tree_rank(&meshed->boxes, &search.ranking);
     if (height)
         *height = search.height;
-    return search.best;
+    return with_start(meshed, search.best, 1);
 }
 
 /* ---- Back from track coordinates ------------------------------------------------------------- */
 
 trk_vec3 trk_meshed_place(const trk_meshed *meshed, size_t index, double s, double d) {
     const trk_mesh *mesh = trk_meshed_mesh(meshed, index);
+    s -= meshed->paths[meshed->ids[index]].start;
     trk_vec3 point = trk_mesh_place(mesh, s, d);
     if (has_any_junction(&meshed->surface))
         point.z +=

@@ -191,7 +191,8 @@ bool trk_meshed_find(const trk_meshed *meshed, uint32_t id, trk_meshed_path *pat
                               .created = meshed->paths[id].created,
                               .revision = meshed->changes.changes[id].revision,
                               .min = bounds.min,
-                              .max = bounds.max};
+                              .max = bounds.max,
+                              .start = meshed->paths[id].start};
     return true;
 }
 

@@ -17,6 +17,7 @@ typedef struct mesh_totals {
 typedef struct meshed_path {
     trk_mesh *mesh; /* NULL while the id is unused */
     size_t index;
+    double start;      /* the s of its first knot, which only the public calls add */
     uint64_t inserted; /* the track's revision that made the path, which tells it from others that
                           have had its id */
     uint64_t created;  /* the meshed track's revision that made the mesh */

@@ -71,8 +71,10 @@ static void take_order_of_track(trk_meshed *meshed, const new_meshes *made, uint
         const track_path *source = made->items[i].source;
         size_t index = (size_t)(source - track->paths);
         first_moved = index < first_moved ? index : first_moved;
-        meshed->paths[source->id] = (meshed_path){
-            .mesh = made->items[i].mesh, .inserted = source->inserted, .created = revision};
+        meshed->paths[source->id] = (meshed_path){.mesh = made->items[i].mesh,
+                                                  .start = source->start,
+                                                  .inserted = source->inserted,
+                                                  .created = revision};
         tm_meshed_note_change(meshed, source->id, revision);
     }
     meshed->path_count = track->path_count;
@@ -85,13 +87,18 @@ static void take_order_of_track(trk_meshed *meshed, const new_meshes *made, uint
 
 static bool update_spliced_paths(trk_meshed *meshed, uint64_t revision, trk_error *error) {
     for (uint32_t id = first_change(meshed); id != NO_ID; id = next_change(meshed, id)) {
-        const meshed_path *path = &meshed->paths[id];
+        meshed_path *path = &meshed->paths[id];
         if (!path->mesh || path->created == revision)
             continue;
         size_t vertices_before = meshed->totals.vertices;
         bool updated = trk_mesh_update(path->mesh, error);
+        double start = track_path_by_id(meshed->track, id)->start;
         if (trk_mesh_describe(path->mesh).revision != path->mesh_revision)
             tm_meshed_note_change(meshed, id, revision);
+        if (updated && start != path->start) {
+            path->start = start;
+            tm_change_log_note(&meshed->changes, id, revision);
+        }
         if (!updated || (meshed->totals.vertices > vertices_before &&
                          !tm_check_vertex_total(meshed->totals.vertices, error)))
             return false;

@@ -8,7 +8,8 @@
 
 /* The mesh that can answer for the whole track by itself, or NULL. */
 static inline const trk_mesh *only_mesh(const trk_meshed *meshed) {
-    return meshed->path_count == 1 && !has_any_junction(&meshed->surface)
+    return meshed->path_count == 1 && !has_any_junction(&meshed->surface) &&
+                   meshed->paths[meshed->ids[0]].start == 0
                ? meshed->paths[meshed->ids[0]].mesh
                : NULL;
 }

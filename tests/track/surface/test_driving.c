@@ -310,6 +310,33 @@ static void a_collider_follows_an_endless_track_at_the_cost_of_its_ends(void **s
     assert_int_equal(heap.live, 0);
 }
 
+static void nothing_moves_on_an_endless_track_that_is_told_its_start(void **state) {
+    (void)state;
+    const trk_knot knots[] = {knot_at((trk_vec3){0, 0, 0}, 10), knot_at((trk_vec3){33, 0, 0}, 10),
+                              knot_at((trk_vec3){100, 0, 0}, 10)};
+    trk_track *track = trk_track_create(NULL, NULL);
+    add_path(track, (trk_path_desc){.knots = knots, .knot_count = 3}, (trk_profile){0});
+    trk_meshed *meshed = mesh_track(track);
+    assert_false(trk_track_set_start(track, 0, NAN, NULL));
+    require(trk_track_splice(track, 0, 0, 1, NULL, 0, NULL, NULL) &&
+            trk_track_set_start(track, 0, 33, NULL) && trk_meshed_update(meshed, NULL));
+    assert_near(trk_meshed_locate(meshed, 70, 1).s, 70, 1e-4);
+    assert_vec3_near(trk_meshed_place(meshed, 0, 70, 1), 70, 1, 0, 1e-4);
+    trk_prop props[3];
+    assert_int_equal(
+        trk_meshed_place_props(meshed, 0, &(trk_prop_row){"post", .spacing = 24}, props, 3), 3);
+    assert_near(props[0].s, 48, 1e-4);
+    assert_vec3_near(props[0].position, 48, 0, 0, 1e-4);
+    float uvs[4][2];
+    require(trk_meshed_weld(
+        meshed, NULL,
+        &(trk_weld_arrays){.room = {.vertex_count = 4, .triangle_count = 2}, .uvs.first = uvs},
+        NULL));
+    assert_near(uvs[0][1], 33, 1e-4);
+    assert_near(uvs[3][1], 100, 1e-4);
+    destroy_with_track(meshed);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_change_of_bank_makes_no_washboard),
@@ -324,6 +351,7 @@ int main(void) {
         cmocka_unit_test(an_end_that_just_misses_a_road_is_reported),
         cmocka_unit_test(any_closed_profile_stays_closed),
         cmocka_unit_test(a_collider_follows_an_endless_track_at_the_cost_of_its_ends),
+        cmocka_unit_test(nothing_moves_on_an_endless_track_that_is_told_its_start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

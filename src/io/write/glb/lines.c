@@ -71,12 +71,14 @@ static bool add_centre_line(gltf *doc, size_t index) {
                  {.allocator = to->allocator}};
     size_t floats = trk_mesh_columns(mesh) ? TRK_PROFILE_SECTION_FLOATS : TRK_RIBBON_SECTION_FLOATS;
     float sections[(MAX_CHUNK_QUADS + 1) * TRK_PROFILE_SECTION_FLOATS];
+    trk_meshed_path own;
+    trk_meshed_find(to->meshed, trk_meshed_id(to->meshed, index), &own);
     trk_chunk chunk;
     for (uint32_t id = info.first_chunk; trk_mesh_chunk(mesh, id, &chunk); id = chunk.next) {
-        double bound =
-            trk_meshed_patch(to->meshed, trk_meshed_id(to->meshed, index), id, &(trk_patch){0})
-                ? error_bound(&info)
-                : INFINITY;
+        double bound = trk_meshed_patch(to->meshed, own.id, id, &(trk_patch){0})
+                           ? error_bound(&info)
+                           : INFINITY;
+        chunk.s += own.start;
         const float *end = sections + trk_mesh_emit_sections(mesh, id, sections);
         for (const float *v = sections + TRK_SECTION_V; v + floats < end; v += floats)
             if (v[0] < v[floats])
@@ -84,7 +86,8 @@ static bool add_centre_line(gltf *doc, size_t index) {
                             bound, &made);
     }
     if (info.chunk_count > 0 && !made.closed)
-        add_centres(to->meshed, index, (interval){info.length, info.length}, INFINITY, &made);
+        add_centres(to->meshed, index, (interval){own.start + info.length, own.start + info.length},
+                    INFINITY, &made);
     bool done = add_line(doc, &made);
     tm_bytes_free(&made.points);
     return done;
