@@ -10,6 +10,9 @@
 #define ON_EDGE 2e-3 /* as a share of the width */
 #define NONE UINT32_MAX
 
+/* How a vertex takes its u: as its road has it, short of the edge line, or clear of every line. */
+typedef enum paint { PAINTED, INSET, UNPAINTED, PAINT_COUNT } paint;
+
 /* What is known of a vertex of the pavement. All but the first two are for one deck at a time. */
 typedef struct corner {
     trk_vec3 foot; /* under it, on the underside */
@@ -17,7 +20,8 @@ typedef struct corner {
     int8_t edge; /* of the deck that it is on: -1 for the left, 1 for the right, or 0 */
     uint32_t deck, face;
     trk_vertex vertex;
-    uint32_t indices[2]; /* in the deck's mesh: as it is, and inset; or NONE */
+    float across;
+    uint32_t indices[PAINT_COUNT]; /* in the deck's mesh, or NONE */
     uint32_t foot_deck, foot_index;
 } corner;
 
@@ -52,22 +56,25 @@ static corner *corner_in(const solid *job, const region *within, uint32_t edge) 
     own->face = within->face;
     own->edge = (int8_t)((at.across > 1 - ON_EDGE) - (at.across < ON_EDGE));
     own->vertex = tm_deck_vertex(on, &at, within->face, point);
-    own->indices[0] = own->indices[1] = NONE;
+    own->across = (float)at.across;
+    own->indices[PAINTED] = own->indices[INSET] = own->indices[UNPAINTED] = NONE;
     return own;
 }
 
-static uint32_t deck_vertex(const solid *job, corner *own, bool is_inset) {
-    if (own->indices[is_inset] == NONE) {
-        const cross_section *section = &job->paved->decks[own->deck].section;
-        trk_vertex vertex = own->vertex;
-        if (is_inset)
-            vertex.u -=
-                (float)(MOUTH_INSET * own->edge) * (section->columns[section->edge[RIGHT]].u -
-                                                    section->columns[section->edge[LEFT]].u);
-        own->indices[is_inset] =
-            add_vertex(mesh_of(job, own->deck), vertex, section->deck.items[own->face].material);
-    }
-    return own->indices[is_inset];
+static uint32_t deck_vertex(const solid *job, corner *own, paint how) {
+    if (own->indices[how] != NONE)
+        return own->indices[how];
+    const cross_section *section = &job->paved->decks[own->deck].section;
+    double left = section->columns[section->edge[LEFT]].u;
+    double range = section->columns[section->edge[RIGHT]].u - left;
+    trk_vertex vertex = own->vertex;
+    if (how == INSET)
+        vertex.u -= (float)(MOUTH_INSET * own->edge * range);
+    if (how == UNPAINTED) /* between the left edge's line and the dashes */
+        vertex.u =
+            (float)(left + range * (0.25 + MOUTH_INSET * clamp(own->across - 0.5, -1.5, 1.5)));
+    return own->indices[how] =
+               add_vertex(mesh_of(job, own->deck), vertex, section->deck.items[own->face].material);
 }
 
 static void add_deck_triangle(const solid *job, const region *within, uint32_t first) {
@@ -80,11 +87,14 @@ static void add_deck_triangle(const solid *job, const region *within, uint32_t f
     for (uint32_t i = 0; i < 3; i++)
         is_mouth[i] = corners[i]->edge && corners[i]->edge == corners[(i + 1) % 3]->edge &&
                       region_at(paved, paved->mesh.edges[first + i].twin)->deck != UNPAVED;
-    for (uint32_t i = 0; i < 3; i++)
-        indices[i] =
-            deck_vertex(job, corners[i],
-                        corners[i]->edge && (within->is_added || is_mouth[i] ||
-                                             is_mouth[(i + 2) % 3] || !corners[i]->is_on_boundary));
+    for (uint32_t i = 0; i < 3; i++) {
+        bool is_inset = corners[i]->edge &&
+                        (is_mouth[i] || is_mouth[(i + 2) % 3] || !corners[i]->is_on_boundary);
+        indices[i] = deck_vertex(job, corners[i],
+                                 within->is_added ? UNPAINTED
+                                 : is_inset       ? INSET
+                                                  : PAINTED);
+    }
     add_triangle(mesh_of(job, within->deck), indices[0], indices[1], indices[2]);
 }
 
