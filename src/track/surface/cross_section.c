@@ -161,10 +161,11 @@ void tm_cross_section_read(cross_section *section, const trk_mesh *mesh) {
     place_columns(section, tm_mesh_overhang(mesh));
     face_list *faces = &section->faces;
     faces->count = 0;
-    for (uint8_t i = 0, outline = 0; i < info.column_count; i++) {
+    uint8_t outline = 0;
+    for (uint32_t i = 0; i < info.column_count; i++) {
         outline += section->columns[i].starts_outline;
         if (section->columns[i].starts_strip)
-            faces->items[faces->count++] = (face){i,
+            faces->items[faces->count++] = (face){(uint8_t)i,
                                                   (uint8_t)(i + 1),
                                                   section->columns[i].material,
                                                   outline,

@@ -5,6 +5,7 @@
 #include "geom/hash.h"
 
 #define NONE UINT32_MAX
+#define SAG_CREASE (MAX_CREASE / 2) /* that skipping sections may add to that of the strips */
 
 /* ---- Plans ----------------------------------------------------------------------------------- */
 
@@ -342,12 +343,13 @@ static bool can_skip(const builder *job, uint32_t first, uint32_t last) {
         const trk_vertex *own = job->mesh->vertices + section * columns;
         if (tm_strip_count(job->section, crease_at(plan, section)) > strips)
             return false;
+        trk_vec3 up = normal_of(own + (job->section->deck.count ? job->section->edge[LEFT] : 0));
         for (size_t i = 0; i < columns; i++) {
             trk_vec3 off = v3_sub(v3_lerp(position_of(near + i), position_of(far + i),
                                           length > 0 ? (own->v - near->v) / length : 0),
                                   position_of(own + i));
             if (v3_length(off) > plan->tolerance ||
-                8 * fabs(off.z) > MAX_CREASE * length + 8 * job->section->step)
+                8 * fabs(v3_dot(off, up)) > SAG_CREASE * length + 8 * job->section->step)
                 return false;
         }
     }
