@@ -29,6 +29,7 @@ typedef struct quad {
     trk_vec3 inwards[4]; /* a unit vector from each side, or zero if the side has no length */
     box3 bounds;         /* with its roadsides */
     bool is_long;
+    int64_t pass[2]; /* quads of its own pass, behind and ahead; 0 until they are needed */
     uint32_t layers; /* other quads over its middle */
 } quad;
 
@@ -57,6 +58,7 @@ static void place_quad(quad *made, edge_reader *reader, int64_t number) {
     made->on = reader->on;
     made->number = number;
     made->layers = 0;
+    made->pass[0] = 0;
     made->normal.z = NAN; /* until it is needed */
     read_quad(reader, number, made->corners);
     box3 bounds = {v3_min(v3_min(c[0], c[1]), v3_min(c[2], c[3])),
@@ -118,36 +120,43 @@ static interval heights_of(const quad *own, interval shares) {
     return heights;
 }
 
-static bool is_same_pass(overlap_search *search, const quad *a, const quad *b) {
-    const road *on = a->on;
+/* How many quads ahead of one (1) or behind it (-1) are of its own pass. */
+static int64_t measure_pass(overlap_search *search, const quad *own, int64_t way) {
+    const road *on = own->on;
     edge_reader reader = {.on = on};
-    int64_t first = a->number < b->number ? a->number : b->number;
-    int64_t last = a->number + b->number - first;
-    const int64_t ways[2][2] = {{first, last}, {last, first + (int64_t)on->quad_count}};
-    for (int way = 0; way <= on->closed; way++) {
-        double left = SAME_PASS * on->width;
-        for (int64_t between = ways[way][0] + 1; between < ways[way][1] && left >= 0; between++) {
-            trk_vec3 corners[4];
-            read_quad(&reader, between, corners);
-            left -= quad_length(corners);
-            search->work_left--;
-        }
-        if (left >= 0)
-            return true;
+    int64_t count = (int64_t)on->quad_count, steps = 1;
+    int64_t most = on->closed ? count : way > 0 ? count - own->number : own->number;
+    for (double left = SAME_PASS * on->width; steps < most; steps++) {
+        trk_vec3 corners[4];
+        read_quad(&reader, own->number + way * steps, corners);
+        left -= quad_length(corners);
+        if (left < 0)
+            break;
     }
-    return false;
+    search->work_left -= steps;
+    return steps;
+}
+
+static bool is_same_pass(overlap_search *search, quad *own, const quad *other) {
+    if (own->pass[0] == 0) {
+        own->pass[0] = measure_pass(search, own, -1);
+        own->pass[1] = measure_pass(search, own, 1);
+    }
+    int64_t ahead = other->number - own->number;
+    int64_t round = own->on->closed ? (int64_t)own->on->quad_count - llabs(ahead) : INT64_MAX;
+    return llabs(ahead) <= own->pass[ahead > 0] || round <= own->pass[ahead < 0];
 }
 
 static bool has_end(const road *on, interval along) {
     return !on->closed && (along.from == 0 || along.to == (double)on->quad_count);
 }
 
-static bool make_pair(overlap_search *search, quad *a, quad *b, meeting *pair) {
+static bool make_pair(quad *a, quad *b, meeting *pair) {
     if (!is_upright(a) || !is_upright(b) || v3_dot(a->normal, b->normal) < LEAST_FACING)
         return false;
     double reach = reach_of(a->on) + reach_of(b->on);
     double apart = greater(separation(a, b->corners, 4), separation(b, a->corners, 4));
-    if (apart > reach || (a->on == b->on && is_same_pass(search, a, b)))
+    if (apart > reach)
         return false;
     interval shares[2] = {share_near(a, b, reach), share_near(b, a, reach)};
     if (shares[0].from > shares[0].to || shares[1].from > shares[1].to)
@@ -198,8 +207,9 @@ static bool comes_first(const quad *a, const quad *b) {
 static void add_pair(overlap_search *search, quad *own, quad *other) {
     meeting pair;
     meeting_list *found = search->found;
+    search->work_left--;
     bool in_order = comes_first(own, other);
-    if (!make_pair(search, in_order ? own : other, in_order ? other : own, &pair) ||
+    if (!make_pair(in_order ? own : other, in_order ? other : own, &pair) ||
         is_joined(&search->meshed->surface, &pair))
         return;
     search->has_pair[0] |= own == search->run;
@@ -279,7 +289,8 @@ static bool runs_straight_to(const overlap_search *search, edge_reader *reader, 
         uint32_t at = seek_quad(reader, number) + (number > own->number);
         trk_vec3 other =
             v3_sub(edge_point(&reader->edges, RIGHT, at), edge_point(&reader->edges, LEFT, at));
-        if (!(plan_dot(across, other) > 0))
+        double dot = plan_dot(across, other); /* within 45 degrees */
+        if (!(2 * dot * fabs(dot) > plan_dot(across, across) * plan_dot(other, other)))
             return false;
     }
     return true;
@@ -304,7 +315,7 @@ static void search_quads(void *context, const chunk_edges *edges, uint32_t first
         for (quad *own = search->run; own < search->run + search->run_count; own++)
             if (boxes_touch(&own->bounds, &other.bounds) &&
                 !(is_searched_too && !comes_first(own, &other)) &&
-                !(own->on == other.on && llabs(own->number - number) < 2))
+                !(own->on == other.on && is_same_pass(search, own, &other)))
                 add_pair(search, own, &other);
     }
 }
