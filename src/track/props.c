@@ -158,19 +158,20 @@ size_t trk_meshed_place_props(const trk_meshed *meshed, size_t index, const trk_
     const trk_mesh *mesh = trk_meshed_mesh(meshed, index);
     double start = meshed->paths[meshed->ids[index]].start, first = 0;
     double count = count_props(mesh, row, start, &first);
+    bool is_too_long = count > TRK_MAX_PROPS; /* only its first props are wanted then */
     size_t placed = 0;
     for (size_t i = 0;
-         (double)i < count && (count <= TRK_MAX_PROPS || placed < capacity) && i <= TRK_MAX_PROPS;
+         (double)i < count && !(is_too_long && (placed == capacity || placed > TRK_MAX_PROPS));
          i++) {
         trk_sample at = trk_mesh_sample(mesh, first + (double)i * row->spacing);
         trk_vec3 foot = foot_of(row, &at);
         foot.z += tm_lift_at(&meshed->surface, meshed->ids[index], foot, at.s);
-        if (count <= TRK_MAX_PROPS && is_in_the_way(meshed, index, row, &at, foot))
+        if (!is_too_long && is_in_the_way(meshed, index, row, &at, foot))
             continue;
         at.s += start;
         if (placed < capacity)
             props[placed] = place(row, at, foot);
         placed++;
     }
-    return count > TRK_MAX_PROPS ? TRK_MAX_PROPS + 1 : placed;
+    return is_too_long ? TRK_MAX_PROPS + 1 : placed;
 }

@@ -112,15 +112,14 @@ static void narrow(const pavement *paved, const outline_edge *edge, station *at)
     trk_vec3 outer = v3_add_scaled(at->point, at->out, width);
     for (uint32_t i = 0; i < paved->deck_count && width > 0; i++) {
         const deck *other = &paved->decks[i];
-        deck_place far = i == edge->deck ? (deck_place){.outside = INFINITY}
-                                         : tm_deck_locate(other, outer, width);
-        if (far.outside == INFINITY)
+        if (i == edge->deck)
             continue;
+        deck_place far = tm_deck_locate(other, outer, width);
         double wanted = roadside_width(&other->section, far.across > 0.5);
-        double gap = far.outside < wanted - other->section.max_error
-                         ? tm_deck_locate(other, at->point, INFINITY).outside
-                         : 0;
-        if (gap - far.outside > width / 2 && far.outside < wanted - other->section.max_error)
+        if (far.outside >= wanted - other->section.max_error)
+            continue;
+        double gap = tm_deck_locate(other, at->point, INFINITY).outside;
+        if (gap - far.outside > width / 2) /* it faces that deck */
             share = lesser(share, gap / (wanted + gap - far.outside));
     }
     at->out = v3_scale(at->out, greater(share, LEAST_SHARE));

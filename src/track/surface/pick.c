@@ -175,20 +175,21 @@ static void offer_to_ray(ray_picker *ray, const trk_hit *hit) {
 static void cast_on_path(void *context, uint32_t id) {
     ray_picker *ray = context;
     const meshed_path *path = &ray->meshed->paths[id];
-    trk_vec3 origin = ray->origin;
-    trk_hit hit, next;
-    int round = 0;
-    for (; round < RAY_ROUNDS && trk_mesh_pick_ray(path->mesh, origin, ray->direction, &next);
-         round++) {
-        double z = next.point.z, lowered = origin.z;
+    trk_hit hit = {.chunk = TRK_NO_CHUNK}, next;
+    double rise = 0, last_rise = INFINITY;
+    for (int round = 0; round < RAY_ROUNDS && fabs(rise - last_rise) > ray->slack; round++) {
+        trk_vec3 lowered = v3_sub(ray->origin, (trk_vec3){0, 0, rise});
+        if (!trk_mesh_pick_ray(path->mesh, lowered, ray->direction, &next))
+            break;
+        double z = next.point.z;
         if (!raise_hit(ray->meshed, id, &next))
             break;
         hit = next;
-        origin.z = ray->origin.z - (hit.point.z - z);
-        round = fabs(origin.z - lowered) <= ray->slack ? RAY_ROUNDS : round;
+        last_rise = rise;
+        rise = hit.point.z - z;
     }
     hit.path = path->index;
-    if (round > 0)
+    if (hit.chunk != TRK_NO_CHUNK)
         offer_to_ray(ray, &hit);
 }
 
