@@ -65,4 +65,10 @@ static inline bool box_clip_ray(const box3 *bounds, trk_vec3 origin, trk_vec3 di
     return range[0] <= range[1];
 }
 
+/* How far a ray goes to a box: 0 if it starts within, and infinity if it misses. */
+static inline double box_entry(const box3 *bounds, trk_vec3 origin, trk_vec3 direction) {
+    double range[2] = {0, INFINITY};
+    return box_clip_ray(bounds, origin, direction, range) ? range[0] : INFINITY;
+}
+
 #endif

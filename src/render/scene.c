@@ -47,15 +47,6 @@ struct scene {
     trk_error notice;
 };
 
-static box3 grown(box3 bounds, double margin) {
-    trk_vec3 all = {margin, margin, margin};
-    return (box3){v3_sub(bounds.min, all), v3_add(bounds.max, all)};
-}
-
-static bool is_empty(box3 bounds) {
-    return bounds.min.x > bounds.max.x;
-}
-
 static track_extent measure(const drawn_track *track) {
     track_extent all = {.bounds = EMPTY_BOX3};
     for (size_t id = 0; id < track->id_count; id++) {
@@ -67,7 +58,7 @@ static track_extent measure(const drawn_track *track) {
         all.width = greater(all.width, path->info.typical_width);
         all.overhang = greater(all.overhang, path->overhang);
     }
-    if (is_empty(all.bounds))
+    if (box_is_empty(all.bounds))
         return (track_extent){0};
     double low = all.bounds.min.z;
     double gap =
@@ -207,8 +198,8 @@ static bool list_posts(scene *world, const camera *cam, trk_error *error) {
     const track_extent *extent = &world->extent;
     strokes_begin(&world->posts, world->canvas.anchor);
     for (size_t id = 0; shows_height(extent, cam) && id < world->track.id_count; id++)
-        posts_add(&world->posts, &world->track.paths[id].summary, cam, extent->length / MAX_POSTS,
-                  extent->ground);
+        posts_add(&world->posts, world->track.meshed, (uint32_t)id, &world->track.paths[id].summary,
+                  cam, extent->length / MAX_POSTS, extent->ground);
     world->post_strokes = strokes_end_group(&world->posts);
     for (size_t id = 0; id < world->track.id_count; id++)
         props_add_pins(&world->posts, &world->track.paths[id].props, cam);
@@ -300,7 +291,8 @@ bool scene_draw(scene *world, const camera *cam, const scene_look *look, trk_err
         return false;
     camera scaled = camera_in_line_units(cam);
     const track_extent *extent = &world->extent;
-    box3 room = grown(extent->bounds, ROOM_REACHES * (extent->width + extent->overhang));
+    double margin = ROOM_REACHES * (extent->width + extent->overhang);
+    box3 room = box_grown(extent->bounds, margin, margin);
     room.min.z = lesser(room.min.z, extent->ground);
     frame *canvas = &world->canvas;
     if (!frame_begin(canvas, &scaled, room, extent->ground, &world->picture, error))
@@ -341,11 +333,11 @@ static size_t sample_track(const scene *world, double step, trk_vec3 *points, do
 
 void scene_fit(const scene *world, camera *cam) {
     const track_extent *extent = &world->extent;
-    box3 bounds = grown(extent->bounds, extent->overhang);
+    box3 bounds = box_grown(extent->bounds, extent->overhang, extent->overhang);
     if (!(extent->length > 0)) {
         box3 rest =
             box_union(drawn_laps_bounds(&world->laps), ground_picture_bounds(&world->picture));
-        camera_fit(cam, is_empty(rest) ? bounds : rest);
+        camera_fit(cam, box_is_empty(rest) ? bounds : rest);
         return;
     }
     /* Every place on a centre line is within half a step of a sample, and so is its shadow. */

@@ -1,6 +1,7 @@
 /* Picks along a ray, by the same containment test in the plane across it. */
 #include "core/query/descend.h"
 #include "core/query/pick.h"
+#include "geom/box.h"
 
 #define MARGIN_STEPS 4 /* of the lattice: keeps boxes from deciding a tie or a grazing hit */
 
@@ -12,24 +13,10 @@ struct ray {
     struct surface_point best;
 };
 
-static void clip(double origin, double direction, double min, double max, double range[2]) {
-    if (direction == 0) {
-        range[1] = origin < min || origin > max ? -1 : range[1];
-        return;
-    }
-    double a = (min - origin) / direction, b = (max - origin) / direction;
-    range[0] = greater(range[0], lesser(a, b));
-    range[1] = lesser(range[1], greater(a, b));
-}
-
 static double distance_to_box(const struct descent *descent, trk_vec3 min, trk_vec3 max) {
     const struct ray *ray = (const struct ray *)descent;
-    trk_vec3 direction = ray->frame.tangent;
-    double range[2] = {0, INFINITY}, margin = ray->margin;
-    clip(ray->origin.x, direction.x, min.x - margin, max.x + margin, range);
-    clip(ray->origin.y, direction.y, min.y - margin, max.y + margin, range);
-    clip(ray->origin.z, direction.z, min.z - margin, max.z + margin, range);
-    return range[0] <= range[1] ? range[0] : INFINITY;
+    box3 roomy = box_grown((box3){min, max}, ray->margin, ray->margin);
+    return box_entry(&roomy, ray->origin, ray->frame.tangent);
 }
 
 static void try_triangle(struct descent *descent, const struct chunk *chunk, uint32_t triangle) {

@@ -19,10 +19,11 @@ static const double MARKER_UNITS = 11;
 static const double POST_LEAST_UPRIGHT = 0.2; /* the z of the surface's normal */
 enum { RING_SIDES = 24 };
 
-void posts_add(stroke_list *list, const mesh_summary *path, const camera *cam, double spacing,
-               double ground) {
+void posts_add(stroke_list *list, const trk_meshed *meshed, uint32_t id, const mesh_summary *path,
+               const camera *cam, double spacing, double ground) {
     double width = path->info.typical_width;
-    if (2 * path->info.length < spacing || !(width > 0))
+    trk_meshed_path own;
+    if (2 * path->info.length < spacing || !(width > 0) || !trk_meshed_find(meshed, id, &own))
         return;
     /* Doubling keeps posts in their places while a track is edited or grows. */
     double step = POST_SPACING * width;
@@ -30,9 +31,10 @@ void posts_add(stroke_list *list, const mesh_summary *path, const camera *cam, d
     size_t count = (size_t)ceil(path->info.length / step - 0.5);
     for (size_t i = 0; i < count; i++) {
         trk_sample here = trk_mesh_sample(path->mesh, ((double)i + 0.5) * step);
-        trk_vec3 top =
-            v3_add_scaled(here.position, here.normal, -greater(POST_GAP * width, path->depth));
-        if (here.normal.z < POST_LEAST_UPRIGHT || top.z - ground < POST_LEAST_HEIGHT * width)
+        trk_vec3 top = v3_add_scaled(trk_meshed_place(meshed, own.index, own.start + here.s, 0),
+                                     here.normal, -greater(POST_GAP * width, path->depth));
+        if (here.normal.z < POST_LEAST_UPRIGHT || top.z - ground < POST_LEAST_HEIGHT * width ||
+            trk_meshed_pick_ray(meshed, top, (trk_vec3){0, 0, -1}, &(trk_hit){0}))
             continue;
         /* Posts that are too thin to be things fade to mere guides. */
         double opacity = clamp(POST_WIDTH * width / camera_scale_at(cam, top), 0.35, 1);

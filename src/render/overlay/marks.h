@@ -6,9 +6,10 @@
 #include "render/laps/lap.h"
 #include "render/overlay/strokes.h"
 
-/* Adds posts from a raised path down to the ground, at least `spacing` metres apart. */
-void posts_add(stroke_list *list, const mesh_summary *path, const camera *cam, double spacing,
-               double ground);
+/* Adds posts from a raised path down to the ground, at least `spacing` metres apart. None
+ * stands on a road. */
+void posts_add(stroke_list *list, const trk_meshed *meshed, uint32_t id, const mesh_summary *path,
+               const camera *cam, double spacing, double ground);
 
 /* For the posts of a track of this width. */
 stroke_style posts_style(double width);

@@ -151,8 +151,7 @@ typedef struct long_cast {
 
 static double distance_to_box(void *context, const box3 *bounds) {
     const cast *ray = ((const long_cast *)context)->ray;
-    double range[2] = {0, INFINITY};
-    return box_clip_ray(bounds, ray->origin, ray->direction, range) ? range[0] : INFINITY;
+    return box_entry(bounds, ray->origin, ray->direction);
 }
 
 static void visit_chunk(void *context, uint32_t id) {

@@ -155,10 +155,8 @@ typedef struct ray_picker {
 
 static double depth_of_box(void *context, const box3 *bounds) {
     const ray_picker *ray = context;
-    trk_vec3 slack = {ray->slack, ray->slack, ray->slack};
-    box3 roomy = {v3_sub(bounds->min, slack), v3_add(bounds->max, slack)};
-    double range[2] = {0, INFINITY};
-    return box_clip_ray(&roomy, ray->origin, ray->direction, range) ? range[0] : INFINITY;
+    box3 roomy = box_grown(*bounds, ray->slack, ray->slack);
+    return box_entry(&roomy, ray->origin, ray->direction);
 }
 
 static void offer_to_ray(ray_picker *ray, const trk_hit *hit) {
