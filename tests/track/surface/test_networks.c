@@ -213,12 +213,46 @@ static void an_edited_track_and_its_collider_equal_fresh_ones(void **state) {
     }
 }
 
+/* The street has several junctions in one chunk, with ramps and rounded corners. */
+static void updates_that_run_out_of_memory_catch_up_when_tried_again(void **state) {
+    (void)state;
+    counted_heap heap = {0};
+    trk_host host = counted_host(&heap);
+    trk_track *track = joined_track(3, &host);
+    add_straight(track, (trk_vec3){-150, 0, 0}, (trk_vec3){150, 0, 1}, 0);
+    for (int i = 0; i < 4; i++)
+        add_straight(track, (trk_vec3){60.0 * i - 90, -50, 0}, (trk_vec3){60.0 * i - 90, 0, 0}, 0);
+    trk_meshed *meshed = mesh_track(track);
+    trk_collider *collider = trk_collider_create(meshed, NULL);
+    uint64_t seed = 1;
+    bool has_failed = true;
+    for (long call = 1; has_failed; call++) {
+        trk_knot knot = knot_at((trk_vec3){-30 + (double)(call % 2), 0, 0}, 10);
+        require(trk_track_splice(track, 2, 1, 1, &knot, 1, NULL, NULL));
+        long failing = heap.failing_call = heap.calls + call;
+        trk_error error;
+        if (!trk_meshed_update(meshed, &error) || !trk_collider_update(collider, meshed, &error))
+            assert_int_equal(error.status, TRK_ERROR_MEMORY);
+        has_failed = heap.calls >= failing;
+        heap.failing_call = 0;
+        require(trk_meshed_update(meshed, NULL) && trk_collider_update(collider, meshed, NULL));
+        trk_meshed *fresh = mesh_track(track);
+        assert_true(fingerprint(meshed) == fingerprint(fresh));
+        assert_same_contacts(collider, fresh, &seed);
+        trk_meshed_destroy(fresh);
+    }
+    trk_collider_destroy(collider);
+    destroy_with_track(meshed);
+    assert_int_equal(heap.live, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_union_of_the_roads_is_covered_once_with_no_kerb_on_it),
         cmocka_unit_test(the_welded_mesh_has_no_crack),
         cmocka_unit_test(every_way_of_asking_gives_one_height),
         cmocka_unit_test(an_edited_track_and_its_collider_equal_fresh_ones),
+        cmocka_unit_test(updates_that_run_out_of_memory_catch_up_when_tried_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
