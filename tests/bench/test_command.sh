@@ -40,6 +40,13 @@ test_regen_of_a_file_starts_with_default_options_and_has_no_targets() {
     grep -E '4 steps a span: textbook / 1 thread +[0-9.]+$' out
 }
 
+test_surface_checks_its_edits_and_gives_a_ratio_for_each_workload() {
+    expect_status 0 "$PROGRAM" bench surface --seconds 0.001
+    expect_text out 'pit lane, drag: surface / bare'
+    expect_text out 'hilly grid, drag: 32x32 / 8x8'
+    expect_text out 'collider, drag: update-8x-longer / update'
+}
+
 # vertex_counts ARGUMENT...: those of trackmesh and of the textbook. On a ribbon, the textbook's is
 # its count of triangles.
 vertex_counts() {

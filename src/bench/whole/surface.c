@@ -457,6 +457,8 @@ static bool measure_collider_builds(contest *own) {
 }
 
 bool bench_whole_surface(bench_run *run, trk_error *error) {
+    if (run->options.size)
+        return FAIL(error, TRK_ERROR_INPUT, "the surface benchmark has its own sizes");
     contest own = {.run = run, .error = error};
     return measure_pit_lane(&own, "pit lane, whole", run_whole, 20) &&
            measure_pit_lane(&own, "pit lane, drag", run_drag, 6) &&
