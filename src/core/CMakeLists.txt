@@ -13,6 +13,15 @@ set_property(SOURCE kernel/avx2.c PROPERTY COMPILE_OPTIONS ${avx2_options})
 set_property(SOURCE kernel/avx512.c PROPERTY COMPILE_OPTIONS ${avx2_options} -mavx512f -mavx512vl
                                                              -mavx512dq)
 
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  # Keep structs of several vectors in registers, and copy short runs with the C library's vector
+  # code rather than `rep movs`, which is slow to start.
+  target_compile_options(trackmesh_core_objects
+                         PRIVATE --param=sra-max-scalarization-size-Ospeed=4096)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    target_compile_options(trackmesh_core_objects PRIVATE -mstringop-strategy=libcall)
+  endif()
+endif()
 target_compile_options(trackmesh_core_objects PRIVATE $<$<CONFIG:Quick>:-O1>)
 if(TRACKMESH_FUZZ)
   # Tracing each comparison helps a fuzzer through a parser, but would only slow the geometry.
