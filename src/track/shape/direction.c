@@ -70,7 +70,8 @@ static bool compare_frames(path_draft *draft, const trk_mesh *old, bool *turned)
  * pinned as it was, and if that is not enough, all are. */
 static bool keep_frames(path_draft *draft, const trk_mesh *old) {
     trk_path_desc old_desc = trk_path_describe(draft->old);
-    bool turned = !is_level(old_desc.knots, old_desc.knot_count);
+    bool turned =
+        old_desc.frame != TRK_FRAME_FIXED && !is_level(old_desc.knots, old_desc.knot_count);
     for (int all = 0; turned && all < 2; all++) {
         if (!compare_frames(draft, old, &turned))
             return false;
@@ -170,18 +171,21 @@ bool tm_reverse_path(path_draft *draft) {
 
 /* ---- Another start --------------------------------------------------------------------------- */
 
-/* Freezes the knot `index` of the draft, and those that repeat it on the side `step`. */
+/* Freezes the knot `index` of the draft, and those that repeat it on the side `step`. On a smooth
+ * curve, each that is frozen would move the next a little, so all are. */
 static void freeze(path_draft *draft, size_t index, ptrdiff_t step) {
     const trk_knot *first = &draft->knots[index];
-    for (;
-         index > 0 && index < draft->desc.knot_count && is_same_place(first, &draft->knots[index]);
+    bool all = draft->desc.curve == TRK_CURVE_SMOOTH;
+    for (; index > 0 && index < draft->desc.knot_count &&
+           (all || is_same_place(first, &draft->knots[index]));
          index += (size_t)step)
         draft->knots[index] = tm_knot_frozen(draft->old, (size_t)draft->places[index]);
 }
 
 /* The draft's knot 0 is to cut the span from its last knot to knot 1, without changing its shape.
  */
-static void cut_span(path_draft *draft, size_t span, double t) {
+static void cut_span(path_draft *draft, trk_sample start) {
+    double t = start.t;
     size_t last = draft->desc.knot_count - 1;
     freeze(draft, 1, 1);
     freeze(draft, last, -1);
@@ -191,13 +195,16 @@ static void cut_span(path_draft *draft, size_t span, double t) {
     bezier_cut cut = cut_bezier(&curve, t);
     trk_knot *knot = draft->knots;
     *knot = tm_knot_between(from, to, t);
+    knot->width_left = start.width_left;
+    knot->width_right = start.width_right;
+    knot->bank = start.bank;
     knot->position = cut.point;
     knot->in = v3_sub(cut.before, cut.point);
     knot->out = v3_sub(cut.after, cut.point);
     knot->flags = BOTH_HANDLES;
     from->out = v3_scale(from->out, t);
     to->in = v3_scale(to->in, 1 - t);
-    draft->places[0] = (double)span + t;
+    draft->places[0] = (double)start.span + t;
 }
 
 static void start_at(path_draft *draft, trk_sample start) {
@@ -211,7 +218,7 @@ static void start_at(path_draft *draft, trk_sample start) {
     }
     draft->desc.knot_count += cuts;
     if (cuts)
-        cut_span(draft, start.span, start.t);
+        cut_span(draft, start);
 }
 
 bool tm_restart_path(path_draft *draft) {

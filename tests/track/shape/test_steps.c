@@ -48,6 +48,28 @@ static void reversing_and_restarting_keep_the_surface(void **state) {
         0.01);
 }
 
+static void a_smooth_loop_keeps_its_shape_at_another_start(void **state) {
+    (void)state;
+    const trk_read_desc desc = {.closure = TRK_CLOSURE_CLOSED};
+    for (int start = 0; start < 200; start += 40)
+        check_both_ways(read_text("x,y\n0,0\n90,-5\n120,20\n110,60\n70,50\n60,90\n20,120\n-30,110\n"
+                                  "-60,130\n-100,100\n-80,60\n-110,20\n-60,-10\n",
+                                  &desc),
+                        start, 0.01);
+}
+
+static void reversing_pins_nothing_on_noisy_heights(void **state) {
+    (void)state;
+    trk_track *track = read_text("x,y,z\n0,0,0\n3,0,0\n3,0,4\n3.1,0.2,-2\n6,1,3\n6,1,-1\n9,1,0\n"
+                                 "9.1,0.8,5\n9,1,-1\n12,3,0\n15,3,1\n",
+                                 NULL);
+    reshape(track, (trk_shape_desc){.reverse = true});
+    trk_path_desc path = path_of(track, 0);
+    for (size_t i = 0; i < path.knot_count; i++)
+        assert_int_equal(path.knots[i].flags, 0);
+    trk_track_destroy(track);
+}
+
 static void a_half_loop_stays_upside_down_at_its_top(void **state) {
     (void)state;
     trk_knot knots[9];
@@ -248,6 +270,8 @@ static void a_lack_of_memory_leaves_the_track_as_it_was(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reversing_and_restarting_keep_the_surface),
+        cmocka_unit_test(a_smooth_loop_keeps_its_shape_at_another_start),
+        cmocka_unit_test(reversing_pins_nothing_on_noisy_heights),
         cmocka_unit_test(a_half_loop_stays_upside_down_at_its_top),
         cmocka_unit_test(a_start_on_a_knot_adds_none),
         cmocka_unit_test(props_and_kerbs_stay_where_they_stand),
