@@ -48,7 +48,8 @@ typedef struct trk_replacement {
 /* Both functions below take the `count` knots from `first` of the path at `index`, and change
  * nothing. On a loop the range may run on past the last knot, and a range of all its knots has no
  * ends. An end of the range keeps its place; where the path goes on, it keeps its direction too,
- * and gets handles that leave the rest of the path as it is. The cost is linear in `count`.
+ * and gets handles that leave the rest of the path as it is; a smooth curve settles a
+ * little over the next few knots. The cost is linear in `count`.
  * Errors: INPUT for a bad range or distance, MEMORY. */
 
 /* A least-squares fit: few knots, with handles and continuous curvature, that pass within

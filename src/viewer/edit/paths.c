@@ -179,9 +179,18 @@ bool editor_split(editor *ed, trk_error *error) {
                                        : add_piece(made, ed, 0, at + 1, name, error) &&
                                              add_piece(made, ed, at, path.knot_count - at,
                                                        second_name, error));
-    if (!replace(ed, ed->path, 1, made, filled, error))
+    const knots_beside before = editor_note_beside(ed, ed->path, at, false);
+    const knots_beside after = editor_note_beside(ed, ed->path, at, true);
+    size_t first = ed->path;
+    size_t second = first + !path.closed;
+    if (!replace(ed, first, 1, made, filled, error))
         return false;
-    editor_select(ed, ed->path + !path.closed, 0);
+    if (!editor_keep_beside(ed, first, path.closed ? path.knot_count : at, &before, error) ||
+        !editor_keep_beside(ed, second, 0, &after, error)) {
+        editor_cancel_step(ed, NULL);
+        return false;
+    }
+    editor_select(ed, second, 0);
     return true;
 }
 

@@ -144,29 +144,60 @@ static size_t list_splices(const proposal *p, const model *m, knot_splice *splic
     return count;
 }
 
-static void select_new_knots(editor *ed, const knot_splice *splices, size_t count) {
-    editor_select(ed, ed->path, NO_KNOT);
+/* Where the knots of one splice are, once all have been made. */
+static void place_new_knots(const knot_splice *splices, size_t count, knot_range *ranges) {
     size_t added = 0;
     size_t removed = 0;
     for (size_t i = count; i-- > 0;) {
         knot_range old = splices[i].replaced;
         if (i + 1 < count && splices[i + 1].replaced.path != old.path)
             added = removed = 0;
-        editor_select_range(
-            ed, (knot_range){old.path, old.first + added - removed, splices[i].knot_count});
+        ranges[i] = (knot_range){old.path, old.first + added - removed, splices[i].knot_count};
         added += splices[i].knot_count;
         removed += old.count;
     }
 }
 
+/* Splices, and keeps the shape beyond each end that has handles. */
+static bool splice_within(editor *ed, const knot_splice *splices, const knot_range *ranges,
+                          size_t count, trk_error *error) {
+    knots_beside *beside = calloc(2 * count + 1, sizeof *beside);
+    if (!beside)
+        return fail_memory(error);
+    for (size_t i = 0; i < count; i++) {
+        knot_range old = splices[i].replaced;
+        if (ranges[i].count > 0 && splices[i].knots[0].flags & BOTH_HANDLES) {
+            beside[2 * i] = editor_note_beside(ed, old.path, old.first, false);
+            beside[2 * i + 1] = editor_note_beside(ed, old.path, old.first + old.count - 1, true);
+        }
+    }
+    bool spliced = editor_splice(ed, splices, count, error);
+    bool kept = spliced;
+    for (size_t i = 0; kept && i < 2 * count; i++) {
+        knot_range now = ranges[i / 2];
+        kept = editor_keep_beside(ed, now.path, now.first + i % 2 * (now.count - 1), &beside[i],
+                                  error);
+    }
+    if (spliced && !kept)
+        editor_cancel_step(ed, NULL);
+    free(beside);
+    return kept;
+}
+
 bool proposal_apply(const proposal *p, editor *ed, trk_error *error) {
     knot_splice *splices = calloc(2 * p->count + 1, sizeof *splices);
-    if (!splices)
-        return fail_memory(error);
-    size_t count = list_splices(p, &ed->model, splices);
-    bool applied = editor_splice(ed, splices, count, error);
-    if (applied)
-        select_new_knots(ed, splices, count);
+    knot_range *ranges = calloc(2 * p->count + 1, sizeof *ranges);
+    bool applied = (splices && ranges) || fail_memory(error);
+    if (applied) {
+        size_t count = list_splices(p, &ed->model, splices);
+        place_new_knots(splices, count, ranges);
+        applied = splice_within(ed, splices, ranges, count, error);
+        if (applied)
+            editor_select(ed, ed->path, NO_KNOT);
+        for (size_t i = count; applied && i-- > 0;)
+            editor_select_range(ed, ranges[i]);
+    }
+    free(ranges);
     free(splices);
     return applied;
 }

@@ -11,7 +11,7 @@
 
 static editor open_track(trk_track *track) {
     editor ed = {0};
-    require(track && editor_open(&ed, track, &(trk_mesh_desc){.subdivisions = 4}, NULL));
+    require(track && editor_open(&ed, track, &(trk_mesh_desc){.subdivisions = 8}, NULL));
     return ed;
 }
 

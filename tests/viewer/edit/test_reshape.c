@@ -165,6 +165,28 @@ static void a_fit_changes_nothing_until_it_is_applied_and_then_only_the_selectio
     editor_close(&ring);
 }
 
+static void a_fit_leaves_the_smooth_curve_beside_it(void **state) {
+    (void)state;
+    static const char rows[] = "x,y\n-90,70\n-50,60\n-40,20\n0,0\n150,0\n170,30\n200,40\n210,80\n";
+    const trk_read_desc desc = {.closure = TRK_CLOSURE_OPEN};
+    editor old = open_rows(rows, &desc);
+    editor ed = open_rows(rows, &desc);
+    select_knots(&ed, 2, 3);
+    assert_true(editor_replace_selection(&ed, PROPOSE_FIT, 0.01, NULL));
+    size_t added = model_knot_count(&ed.model) - 8;
+    static const size_t spans[] = {0, 1, 4, 5, 6};
+    for (size_t i = 0; i < sizeof spans / sizeof *spans; i++) {
+        trk_sample was = trk_mesh_sample_span(model_mesh(&old.model, 0), spans[i], 0.5);
+        trk_sample is =
+            trk_mesh_sample_span(model_mesh(&ed.model, 0), spans[i] + (i > 1 ? added : 0), 0.5);
+        assert_near(v3_distance(is.position, was.position), 0, 0.05);
+    }
+    assert_true(editor_undo(&ed, NULL));
+    assert_true(tracks_match(ed.model.track, old.model.track));
+    editor_close(&ed);
+    editor_close(&old);
+}
+
 static void smoothing_takes_out_a_wiggle(void **state) {
     (void)state;
     editor ed = open_line(200);
@@ -181,7 +203,7 @@ static void smoothing_takes_out_a_wiggle(void **state) {
 
 static void splitting_and_joining_again_keep_the_shape_and_the_channels(void **state) {
     (void)state;
-    for (int each = 0; each < 2; each++) {
+    for (int each = 0; each < 4; each++) {
         bool reversed = each % 2;
         trk_curve curve = each < 2 ? TRK_CURVE_SPLINE : TRK_CURVE_SMOOTH;
         double tolerance = each < 2 ? 1e-3 : 0.05; /* a smooth curve settles round a new handle */
@@ -340,6 +362,7 @@ int main(void) {
         cmocka_unit_test(an_arc_is_round_and_climbs_evenly),
         cmocka_unit_test(a_whole_loop_becomes_a_circle_but_no_straight),
         scratch_test(a_fit_changes_nothing_until_it_is_applied_and_then_only_the_selection),
+        cmocka_unit_test(a_fit_leaves_the_smooth_curve_beside_it),
         cmocka_unit_test(smoothing_takes_out_a_wiggle),
         cmocka_unit_test(splitting_and_joining_again_keep_the_shape_and_the_channels),
         cmocka_unit_test(props_stay_in_place_through_a_split_and_a_join),
