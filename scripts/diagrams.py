@@ -16,6 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 INK, EDGE, ROAD, BLUE, RED, AMBER = "#334", "#889", "#e3e5ec", "#26c", "#d33", "#f3c877"
+SPLINE, POLYLINE, SMOOTH = range(3)
 VERTEX_FLOATS = 8
 MOST_CHUNK_VERTICES = 2 * 257
 
@@ -85,7 +86,7 @@ class Mesh:
         *,
         steps: int = 0,
         closed: bool = False,
-        polyline: bool = False,
+        curve: int = SPLINE,
         monotone: bool = False,
     ) -> None:
         self.library, self.knots, self.width, self.steps = library, points, width, steps
@@ -93,7 +94,7 @@ class Mesh:
         knots = (Knot * len(points))(
             *(Knot(Vector(*point), widths=(width / 2, width / 2)) for point in points)
         )
-        desc = PathDesc(knots, len(points), closed, polyline, heights=monotone)
+        desc = PathDesc(knots, len(points), closed, curve, heights=monotone)
         library.trk_path_create.restype = library.trk_mesh_create.restype = c_void_p
         library.trk_mesh_chunk.restype = c_bool
         library.trk_mesh_sample_span.restype = Sample
@@ -127,6 +128,12 @@ class Mesh:
         span = min(int(along), self.span_count - 1)
         at = self.library.trk_mesh_sample_span(self.handle, c_size_t(span), c_double(along - span))
         return [at.position[axis] + d * at.side[axis] for axis in range(3)]
+
+    def curvature(self, along: float) -> float:
+        """Of the circle through three close points, positive to the left."""
+        a, b, c = (self.place(along + step) for step in (-0.02, 0, 0.02))
+        cross = (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+        return 2 * cross / (math.dist(a, b) * math.dist(b, c) * math.dist(a, c))
 
     def curve(self, start: float, end: float, d: float = 0) -> list[Point]:
         count = math.ceil(16 * (end - start))
@@ -259,6 +266,23 @@ def draw_coordinates(library: ctypes.CDLL) -> None:
     picture.save("coordinates")
 
 
+def draw_curves(library: ctypes.CDLL) -> None:
+    picture = Picture("The curvature of a spline and of a smooth curve", 720, 250)
+    knots = [(0, 0), (11, -1), (22, 3), (26, 11), (20, 17), (12, 14), (5, 17)]
+    for name, curve, left in ("spline", SPLINE, 25), ("smooth", SMOOTH, 385):
+        mesh, view = Mesh(library, knots, 2, curve=curve), View(left, 205, 8.5)
+        places = [(i + 0.5) / 16 for i in range(16 * mesh.span_count)]
+        for at in places:
+            picture.line(
+                [view(mesh.place(at)), view(mesh.place(at, -14 * mesh.curvature(at)))], RED, 0.8
+            )
+        picture.line(map(view, mesh.curve(0, mesh.span_count)), BLUE, 2)
+        for knot in knots:
+            picture.dot(view(knot), INK)
+        picture.text((left + 60, 20), name)
+    picture.save("curves")
+
+
 def draw_heights(library: ctypes.CDLL) -> None:
     picture = Picture("A spline's height overshoots, and a monotone one does not", 700, 140)
     knots = [(0, 0, 0), (9, 0, 0), (14, 0, 7), (26, 0, 7), (32, 0, 3)]
@@ -280,7 +304,7 @@ def draw_corners(library: ctypes.CDLL) -> None:
         ("bevel", [(0, 0), (28, 0), (0, 12)], View(340, 175, 9)),
     )
     for name, knots, view in corners:
-        sections = Mesh(library, knots, 5, polyline=True).sections()
+        sections = Mesh(library, knots, 5, curve=POLYLINE).sections()
         picture.triangles(view, sections)
         if name == "mitre":
             picture.line(map(view, sections[1]), RED, 3)
@@ -344,7 +368,7 @@ def draw_pipeline() -> None:
 def main() -> None:
     file = Path(sys.argv[1] if len(sys.argv) > 1 else ROOT / "build/src/core/libtrackmesh.so")
     library = ctypes.CDLL(str(file.resolve()))
-    for draw in draw_words, draw_coordinates, draw_heights, draw_corners, draw_folds:
+    for draw in draw_words, draw_coordinates, draw_curves, draw_heights, draw_corners, draw_folds:
         draw(library)
     draw_pipeline()
 
