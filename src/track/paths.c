@@ -42,7 +42,7 @@ static bool copy_channels(channel_set *set, const trk_path_details *details, siz
             return fail_memory(error);
         if (!channel->name || tm_channels_find(set, set->channels[i].name) != i)
             return FAIL(error, TRK_ERROR_INPUT, "channel %zu needs a name of its own", i);
-        if (meaning && ((unsigned)meaning->role > TRK_ROLE_LAP || !isfinite(meaning->to_si)))
+        if (meaning && ((unsigned)meaning->role > TRK_ROLE_LAP_VALID || !isfinite(meaning->to_si)))
             return FAIL(error, TRK_ERROR_INPUT, "channel %zu has a bad role or factor", i);
         if (meaning && !tm_channels_set_meaning(set, i, meaning))
             return fail_memory(error);

@@ -212,7 +212,7 @@ static void the_unit_of_a_speed_follows_from_positions_and_times(void **state) {
         const char *unit, *notice;
     } cases[] = {{1, 1, 20, "m/s", "width"},         {1, 1, 72, "km/h", "taken as km/h"},
                  {1, 1, 44.74, "mph", "as mph"},     {1, 1, 38.88, "kn", "as kn"},
-                 {10, 1, 72, "km/h", "--scale 0.1"}, {1, 1000, 20, "m/s", "time_ms"}};
+                 {10, 1, 72, "km/h", "--scale 0.1"}, {1, 1000, 20, "m/s", "as milliseconds"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         trk_track *track = read_straight(cases[i].per_metre, cases[i].per_second, cases[i].speed);
         assert_string_equal(meaning_of(track, "Speed").unit, cases[i].unit);

@@ -36,11 +36,18 @@ typedef struct trk_laps_desc {
     const trk_track *const *logs; /* in one frame: read each with the origin of the first */
     size_t log_count;
     const char *const *names; /* optional: one for each log, for messages */
-    const trk_mesh *track;    /* optional: the circuit, in the same frame */
-    const double *gate;       /* optional: latitude and longitude in degrees if the logs have an
-                                 origin, and otherwise x and y */
-    size_t sector_count;      /* equal parts of the track, or else of the best lap; 0 is 3 */
-    uint64_t reserved[8];
+    const trk_mesh *track; /* optional: the circuit, in the same frame; or a course whose ends are
+                              apart, and the laps are then runs from its start to its end */
+    const double *gate;    /* optional: latitude and longitude in degrees if the logs have an
+                              origin, and otherwise x and y */
+    /* Equal parts of the track, or else of the best lap. 0 is the sectors between `splits`, or
+     * else those that a log states, or else 3. */
+    size_t sector_count;
+    const trk_vec3
+        *splits; /* optional: a point where each sector but the last ends, in any order */
+    size_t split_count;
+    bool no_align; /* geographic logs are not moved to agree with the first */
+    uint64_t reserved[5];
 } trk_laps_desc;
 
 typedef struct trk_lap {
@@ -50,17 +57,36 @@ typedef struct trk_lap {
     double length;         /* seen from above */
     double top_speed;      /* m/s, by the log's speed or else by its fixes */
     const double *sectors; /* their times, which add up to `time`; the next lap's follow them */
-    uint64_t reserved[4];
+    size_t driver;         /* its index in `drivers` */
+    size_t number;         /* among that driver's laps, from 1 */
+    const char *reason;    /* why it is not valid, or "" */
+    bool valid;            /* if not, it is never the best, nor a part of the ideal */
+    bool reversed;         /* driven against the gate's direction */
 } trk_lap;
+
+/* A log, or each of its named paths if it has several, as from a column "car" or "driver". */
+typedef struct trk_driver {
+    size_t log;
+    const char *name; /* of the path; "" if the log has only one driver */
+    size_t first_lap, lap_count;
+    size_t valid_count, best; /* these three as in trk_laps_info */
+    double ideal;
+} trk_driver;
 
 typedef struct trk_laps_info {
     const trk_lap *laps; /* the whole ones, log by log */
     size_t lap_count;
     size_t sector_count;
-    size_t best;  /* the index of the fastest lap, if there is a lap */
-    double ideal; /* the sum of the best sectors; NaN without a lap */
+    size_t best;  /* the index of the fastest valid lap; without one, of the first lap */
+    double ideal; /* the sum of the best sectors in that lap's direction; NaN without a valid lap */
     trk_gate gate;
-    uint64_t reserved[8];
+    size_t valid_count;
+    const trk_driver *drivers; /* those that have a lap */
+    size_t driver_count;
+    const char *const *notices; /* what was moved, or is in no lap, a line each */
+    size_t notice_count;
+    const double *sector_ends; /* the share of the way round at which each ends, in the best lap */
+    double gate_place[2];      /* the gate's centre, as the `gate` of trk_laps_desc would give it */
 } trk_laps_info;
 
 typedef struct trk_laps trk_laps;
@@ -83,6 +109,24 @@ TRK_API trk_track *trk_laps_extract(const trk_laps *laps, size_t lap, trk_error 
 
 /* ---- Laps side by side ----------------------------------------------------------------------- */
 
+/* A bend in one direction, so a chicane is two. All are places along the lap, as `s` is. Corners
+ * share out the whole lap: each has the stretch from before its braking to before the next one's.
+ */
+typedef struct trk_corner {
+    double s;           /* its middle */
+    double turn;        /* in radians; positive to the left */
+    double entry, exit; /* where the bend begins and ends */
+    double from, to;    /* its stretch */
+    trk_vec3 position;  /* at `s`, on the first lap */
+} trk_corner;
+
+/* How one lap took one corner. */
+typedef struct trk_corner_pass {
+    double time;    /* over its stretch */
+    double brake_s; /* where the car began to slow for it; NaN if it did not */
+    double min_speed, exit_speed;
+} trk_corner_pass;
+
 /* One lap of a comparison. Each array has a value for each row. */
 typedef struct trk_lap_trace {
     size_t lap;
@@ -92,7 +136,9 @@ typedef struct trk_lap_trace {
     const trk_channel *channels; /* the log's, without its time */
     const trk_channel_meaning *meanings;
     size_t channel_count;
-    uint64_t reserved[4];
+    const double *speed;           /* m/s, by the log's speed or else by its fixes */
+    const trk_corner_pass *passes; /* one for each corner */
+    uint64_t reserved[2];
 } trk_lap_trace;
 
 typedef struct trk_comparison {
@@ -101,16 +147,32 @@ typedef struct trk_comparison {
                         last are at the gate */
     const trk_lap_trace *traces;
     size_t trace_count;
-    uint64_t reserved[4];
+    const trk_corner *corners; /* of the track, or else of the first lap */
+    size_t corner_count;
+    uint64_t reserved[2];
 } trk_comparison;
 
 /* Compares `count` laps, given by their indices, at places about `step` apart; 0 suits the lap.
- * The result needs neither `laps` nor the logs. Errors: INPUT for no such lap, LIMIT, MEMORY. */
+ * A channel that the first lap has in another unit, such as the speed, takes that name and unit.
+ * The result needs neither `laps` nor the logs. Errors: INPUT for no such lap or for laps in two
+ * directions, LIMIT, MEMORY. */
 TRK_API trk_comparison *trk_laps_compare(const trk_laps *laps, const size_t *indices, size_t count,
                                          double step, trk_error *error);
 
 /* Accepts NULL. */
 TRK_API void trk_comparison_destroy(trk_comparison *comparison);
+
+/* ---- Motion ---------------------------------------------------------------------------------- */
+
+/* Seen from above, in m/s and m/s². `across` is positive in a left turn. */
+typedef struct trk_motion {
+    double speed, along, across;
+} trk_motion;
+
+/* How a car moves at each of its fixes, going by those within half a second, or the nearest two.
+ * The times must not fall. A position that only repeats the last counts as standing still. */
+TRK_API void trk_derive_motion(const double *times, const trk_vec3 *positions, size_t count,
+                               trk_motion *motions);
 
 /* ---- Timing one car as its fixes arrive ------------------------------------------------------ */
 

@@ -35,7 +35,9 @@ typedef enum trk_channel_role {
     TRK_ROLE_NONE,
     TRK_ROLE_TIME,
     TRK_ROLE_SPEED,
-    TRK_ROLE_LAP /* the lap's number */
+    TRK_ROLE_LAP,         /* the lap's number */
+    TRK_ROLE_LAP_INVALID, /* not 0 in a lap that does not count */
+    TRK_ROLE_LAP_VALID    /* 0 in such a lap */
 } trk_channel_role;
 
 /* What a channel's numbers stand for. They stay in the unit that their file has them in. */

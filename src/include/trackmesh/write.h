@@ -3,7 +3,7 @@
 #define TRACKMESH_WRITE_H
 
 #include <stdio.h>
-#include <trackmesh/track.h>
+#include <trackmesh/laps.h>
 
 typedef struct trk_write_desc {
     /* "track.json", "csv", "obj", "glb", "tum" or "geojson"; NULL goes by the file's name. */
@@ -47,6 +47,12 @@ TRK_API bool trk_track_may_overwrite(const trk_track *track, const char *file, t
 /* Fails if a track file of this track would lack keys of the user's, as after fitting away a knot
  * that had some. Ask before you save. Errors: INPUT, which quotes some of the keys; MEMORY. */
 TRK_API bool trk_track_keeps_user_keys(const trk_track *track, trk_error *error);
+
+/* Writes one HTML page that needs no other file, on where the lap at index `b` gained and lost
+ * against that at `a`: a map, a chart and a table of the corners. `names` is optional, as in
+ * trk_laps_desc. Errors: those of trk_laps_compare; INPUT if `file` is one of the logs; SYSTEM. */
+TRK_API bool trk_laps_write_report(const trk_laps *laps, size_t a, size_t b,
+                                   const char *const *names, const char *file, trk_error *error);
 
 /* Writes a file's content. It may leave write errors to be found on the stream afterwards. */
 typedef bool trk_writer(FILE *stream, void *context, trk_error *error);

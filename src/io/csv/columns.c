@@ -57,7 +57,7 @@ static void assign_roles(csv_columns *table, trk_up_axis up) {
     for (size_t i = 0; i < table->count; i++) {
         const name_meaning *meaning = &table->columns[i].meaning;
         table->quirks |= meaning->quirks;
-        if (meaning->rank < rank_of(table, meaning->role))
+        if (meaning->rank < rank_of(table, meaning->role) && !(meaning->quirks & QUIRK_DOUBTFUL))
             table->with_role[meaning->role] = i;
     }
     table->position = choose_position(table);

@@ -26,6 +26,8 @@ struct trk_rows {
     day_clock clock;
     projection map;
     stated_place origin, gate;
+    bool has_beacon;
+    double beacon;      /* a time at which the car is on the start and finish line */
     projection own_map; /* of x and y, if their origin is stated above the rows */
     size_t field_limit; /* of a row */
     size_t row_count, bad_row_count, unread_times, summary_rows;

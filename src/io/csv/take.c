@@ -16,6 +16,13 @@ static bool means_nothing(const char *text) {
     return tm_name_index(words, text) >= 0;
 }
 
+/* 1 or 0 for a flag that is written in words, or else NaN. */
+static double truth_of(const char *text) {
+    static const char *const words[] = {"false", "true", "no", "yes", NULL};
+    int index = tm_name_index(words, text);
+    return index < 0 ? NAN : (double)(index % 2);
+}
+
 static bool fail_value(const csv_column *column, const char *text, number_result result,
                        size_t line, trk_error *error) {
     if (*text == '\0')
@@ -48,7 +55,8 @@ static bool read_value(trk_rows *rows, const csv_column *column, trk_error *erro
     number_result result = tm_csv_number(text, &rows->style, &value);
     if (result != NUMBER_READ &&
         !tm_read_marked_degrees(text, column->role, &rows->style, &value)) {
-        value = NAN;
+        value = column->role == ROLE_LAP_INVALID || column->role == ROLE_LAP_VALID ? truth_of(text)
+                                                                                   : NAN;
         if (column->role < KNOT_ROLES ? !means_nothing(text)
                                       : result == NUMBER_AMBIGUOUS && column->role == ROLE_TIME)
             return fail_value(column, text, result, rows->record.line, error);
@@ -158,6 +166,21 @@ static void read_comment(trk_rows *rows, const char *comment) {
         rows->gate = place_after(comment, "End Point:");
 }
 
+/* AiM and MoTeC list the time of each crossing of the line: "Beacon Markers","62.774","117.713" */
+static void read_beacon(trk_rows *rows, const char *text) {
+    static const char label[] = "Beacon Markers";
+    text += *text == '"';
+    if (strncasecmp(text, label, strlen(label)) != 0)
+        return;
+    text += strlen(label) + (text[strlen(label)] == '"');
+    bool has_decimal_comma = *text != ',' || text[1] == '"';
+    excerpt first = tm_excerpt(text + strspn(text, CSV_SEPARATORS "\""));
+    char *mark = first.text + strspn(first.text, "0123456789");
+    if (*mark == ',' && has_decimal_comma)
+        *mark = '.';
+    rows->has_beacon = tm_scan_number(first.text, &rows->beacon) != NULL;
+}
+
 static size_t find_field(const csv_fields *fields, const char *name, size_t likely) {
     if (strcmp(field_at(fields, likely), name) == 0)
         return likely;
@@ -226,6 +249,8 @@ static trk_row_result split_next(trk_rows *rows) {
             return result;
         if (record->comment)
             read_comment(rows, record->text);
+        if (!header->separator)
+            read_beacon(rows, record->text);
         if (!header->separator &&
             !tm_header_examine(header, &rows->fields, record, &rows->desc, &rows->failure))
             return TRK_ROW_FAILED;

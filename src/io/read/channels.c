@@ -1,6 +1,5 @@
 /* What a path's channels mean, from their names and from their numbers.
  *
- * A name says too little: "Time" may start again at each lap or be a clock written as 143059.5, and
  * "Speed" may be in any unit. But a log states its speed twice, once as a channel and once as
  * positions and times, so the ratio of the two shows the unit, or that something else is off. */
 #include <stdlib.h>
@@ -8,15 +7,17 @@
 #include "base/array.h"
 #include "base/fail.h"
 #include "base/sort.h"
+#include "geom/plan.h"
 #include "io/read/make_track.h"
 #include "io/values/names.h"
-#include "io/values/timestamp.h"
 
-enum { MIN_ROWS = 10, WINDOW_ROWS = 100, MAX_WINDOWS = 31 };
-enum { DAY_NUMBER_OF_1970 = 25569, DAY_NUMBER_OF_2100 = 73051 };
-enum { FIRST_SURE_CLOCK = 1000, CLOCK_JUMP = 40 /* from 59 seconds to 100 */, LONGEST_TICK = 2 };
+enum { MIN_ROWS = 10, WINDOW_ROWS = 100, MAX_WINDOWS = 31, MILLISECONDS = 1000 };
 
 #define SAME_RATIO 0.06 /* half the way from knots to miles an hour */
+#define CREEP 0.15      /* m/s; a thousand times this is faster than any car */
+#define LEAST_TICK 5    /* milliseconds between rows... */
+#define MOST_TICK 1e5   /* ...and in a gap */
+#define LEAST_DATE 6e8  /* seconds since 1970; in milliseconds, a week */
 
 static bool is_empty(const double *values, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -33,79 +34,6 @@ static void drop_empty_channels(draft *path) {
             tm_channels_remove(&path->channels, c);
         }
 }
-
-/* ---- The time -------------------------------------------------------------------------------- */
-
-static bool runs_forwards(const double *times, size_t count) {
-    double first = NAN;
-    double last = NAN;
-    for (size_t i = 0; i < count; i++) {
-        if (times[i] < last)
-            return false;
-        first = or_else(first, times[i]);
-        last = or_else(times[i], last);
-    }
-    return last > first;
-}
-
-/* Where the time does not run forwards, takes another channel of times that does. */
-static bool take_steady_time(const reading *from, draft *path, double *times) {
-    const channel_set *set = &path->channels;
-    if (runs_forwards(times, path->knot_count))
-        return true;
-    size_t best = set->count;
-    name_meaning best_meaning = {.rank = NO_RANK};
-    for (size_t c = 0; c < set->count; c++) {
-        if (!runs_forwards(set->channels[c].values, path->knot_count))
-            continue;
-        name_meaning meaning = tm_name_meaning(set->channels[c].name, set->meanings[c].unit);
-        if (meaning.role == ROLE_TIME && meaning.rank < best_meaning.rank) {
-            best = c;
-            best_meaning = meaning;
-        }
-    }
-    if (best == set->count)
-        return true;
-    double scale = best_meaning.unit ? lesser(best_meaning.unit->to_si, 1) : 1;
-    for (size_t i = 0; i < path->knot_count; i++)
-        times[i] = tm_epoch_seconds(set->channels[best].values[i] * scale);
-    return TELL(from, TRK_NOTICE_OTHER, "the time is taken from \"%s\", which runs forwards",
-                tm_excerpt(set->channels[best].name).text);
-}
-
-/* Whether every time could be hhmmss, and at least one minute ends as only such a clock's does. */
-static bool is_packed_clock(const double *times, size_t count) {
-    bool jumps = false;
-    for (size_t i = 1; i < count && times[0] >= FIRST_SURE_CLOCK; i++) {
-        double seconds = tm_packed_clock_seconds(times[i]);
-        if (isnan(seconds) && !isnan(times[i]))
-            return false;
-        jumps = jumps || (times[i] - times[i - 1] >= CLOCK_JUMP &&
-                          seconds - tm_packed_clock_seconds(times[i - 1]) <= LONGEST_TICK);
-    }
-    return jumps;
-}
-
-static bool settle_time(const reading *from, draft *path, double *times) {
-    /* A packed clock runs backwards at midnight, and is still the time. */
-    if (!is_packed_clock(times, path->knot_count) && !take_steady_time(from, path, times))
-        return false;
-    if (is_packed_clock(times, path->knot_count)) {
-        day_clock clock = {0};
-        for (size_t i = 0; i < path->knot_count; i++)
-            times[i] = tm_clock_advance(&clock, tm_packed_clock_seconds(times[i]));
-        return TELL(from, TRK_NOTICE_OTHER, "the times are taken as a clock's hhmmss");
-    }
-    /* Spreadsheets count days from 1900, which cannot be told from seconds for sure. */
-    double duration = times[path->knot_count - 1] - times[0];
-    bool like_days = times[0] > DAY_NUMBER_OF_1970 && times[0] < DAY_NUMBER_OF_2100 &&
-                     duration > 0 && duration < 1;
-    return !like_days || TELL(from, TRK_NOTICE_SUSPECT,
-                              "the times are taken as seconds, but look like a spreadsheet's day "
-                              "numbers; save them as dates");
-}
-
-/* ---- The speed ------------------------------------------------------------------------------- */
 
 /* A run of rows. */
 typedef struct window {
@@ -157,7 +85,7 @@ static const struct mismatch {
     {0.1, "the lengths are in tenths of a metre; --scale 0.1 corrects that"},
     {0.01, "the lengths are in centimetres; --scale 0.01 corrects that"},
     {0.001, "the lengths are in millimetres; --scale 0.001 corrects that"},
-    {1000,
+    {MILLISECONDS,
      "the times are in milliseconds; name their column time_ms, in the file or with --columns"},
 };
 
@@ -172,7 +100,7 @@ static bool take_speed_unit(const reading *from, channel_set *set, size_t speed,
                 tm_excerpt(set->channels[speed].name).text, unit->symbol);
 }
 
-static bool settle_speed(const reading *from, draft *path, const double *times, size_t speed) {
+static bool settle_speed(const reading *from, draft *path, double *times, size_t speed) {
     static const char *const likely_units[] = {"m/s", "km/h", "mph", "kn"};
     channel_set *set = &path->channels;
     const known_unit *stated = tm_unit_find(set->meanings[speed].unit, QUANTITY_SPEED);
@@ -184,11 +112,30 @@ static bool settle_speed(const reading *from, draft *path, const double *times, 
             if (!(fabs(ratio * unit->to_si / m->factor - 1) < SAME_RATIO) ||
                 (from->geographic && m->factor < 1))
                 continue;
-            return (stated || take_speed_unit(from, set, speed, unit)) &&
-                   (!m->advice ||
-                    TELL(from, TRK_NOTICE_SUSPECT, "going by the speeds, %s", m->advice));
+            if (!stated && !take_speed_unit(from, set, speed, unit))
+                return false;
+            if (m->factor == MILLISECONDS && from->time_lacks_unit)
+                return tm_take_milliseconds(from, path, times);
+            return !m->advice ||
+                   TELL(from, TRK_NOTICE_SUSPECT, "going by the speeds, %s", m->advice);
         }
     return true;
+}
+
+/* With no speeds to go by: whole numbers, by which a row would come only every few seconds, the car
+ * would never do more than creep, and which are no dates. */
+static bool counts_milliseconds(const draft *path, const double *times) {
+    size_t count = path->knot_count, fast = 0, moving = 0;
+    for (size_t i = 1; i < count; i++) {
+        double tick = times[i] - times[i - 1];
+        if (times[i] != floor(times[i]) || times[i] > LEAST_DATE || tick > MOST_TICK ||
+            (tick > 0 && tick < LEAST_TICK))
+            return false;
+        double distance = plan_distance(path->knots[i - 1].position, path->knots[i].position);
+        moving += distance > 0;
+        fast += distance > CREEP * tick;
+    }
+    return fast * 20 < moving;
 }
 
 static double *times_of(const draft *path) {
@@ -198,7 +145,7 @@ static double *times_of(const draft *path) {
 
 bool tm_settle_channels(reading *from, draft *path) {
     if (!path->authored) {
-        if (times_of(path) && !settle_time(from, path, times_of(path)))
+        if (times_of(path) && !tm_settle_clock(from, path, times_of(path)))
             return false;
         drop_empty_channels(path);
     }
@@ -209,5 +156,6 @@ bool tm_settle_channels(reading *from, draft *path) {
     for (size_t c = 0; c < path->channels.count; c++)
         if (path->channels.meanings[c].role == TRK_ROLE_SPEED)
             return settle_speed(from, path, times_of(path), c);
-    return true;
+    return !from->time_lacks_unit || !counts_milliseconds(path, times_of(path)) ||
+           tm_take_milliseconds(from, path, times_of(path));
 }

@@ -168,7 +168,12 @@ static bool finish(csv_reader *reader) {
     const csv_columns *table = &rows->header.table;
     if (!rows->header.separator)
         return tm_header_fail(&rows->header, &rows->desc, from->error);
-    from->gate = (stated_gate){.points = {rows->gate.place}, .point_count = rows->gate.stated};
+    from->gate = (stated_gate){.points = {rows->gate.place},
+                               .point_count = rows->gate.stated,
+                               .has_time = rows->has_beacon,
+                               .time = rows->beacon};
+    from->time_lacks_unit = table->with_role[ROLE_TIME] != NO_COLUMN &&
+                            !table->columns[table->with_role[ROLE_TIME]].meaning.unit;
     from->unread_times = rows->unread_times;
     from->used_columns = true;
     from->used_up_axis = table->position != POSITION_GEO;

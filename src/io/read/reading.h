@@ -1,6 +1,6 @@
 /* What the reader of a format works with.
  *
- *     source -> the format's reader -> drafts -> places.c, channels.c, make_track.c -> track
+ *     source -> its reader -> drafts -> places.c, clock.c, channels.c, make_track.c -> track
  *
  * A reader only copies what its file says into drafts of paths. All that formats have in common
  * follows once the file is read: dropping rows without a fix, projecting, finding the speed,
@@ -40,6 +40,8 @@ typedef struct stated_gate {
     trk_origin points[2];
     size_t point_count;  /* 0 if there is none */
     bool may_be_swapped; /* its latitudes might be longitudes */
+    bool has_time;       /* or it is where the car is at `time` */
+    double time;
 } stated_gate;
 
 typedef struct reading {
@@ -56,6 +58,7 @@ typedef struct reading {
     bool geographic;
     stated_gate gate;
     size_t rows_without_fix, unread_times;
+    bool time_lacks_unit;
     bool used_columns, used_up_axis; /* those options of `desc` */
 } reading;
 

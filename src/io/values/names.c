@@ -70,6 +70,7 @@ static const stem_row track_stems[] = {
     {"millis", ROLE_TIME, QUANTITY_TIME, 1, .unit = "ms"},
     {"micros", ROLE_TIME, QUANTITY_TIME, 1, .unit = "us"},
     {"utc utctime timeutc timestamputc datetimeutc localtime", ROLE_TIME, QUANTITY_TIME, .rank = 3},
+    {"interval", ROLE_TIME, QUANTITY_TIME, .quirks = QUIRK_DOUBTFUL}, /* RaceCapture's clock */
     {"date", ROLE_TIME, QUANTITY_TIME, .rank = 6},
     {"speed velocity", ROLE_SPEED, QUANTITY_SPEED, .rank = 0},
     {"groundspeed vehiclespeed carspeed corrspeed vcar spd vel sog geschwindigkeit vitesse "
@@ -81,8 +82,13 @@ static const stem_row track_stems[] = {
     {"mph", ROLE_SPEED, QUANTITY_SPEED, 6, .unit = "mph"},
     {"lap lapnumber lapnum lapno lapnr lapindex lapid", .role = ROLE_LAP},
     {"laps lapcount lapcounter currentlap currentlapnum sessionlapcount", ROLE_LAP, .rank = 3},
+    {"lapinvalid invalidlap currentlapinvalid mcurrentlapinvalid lapinvalidated islapinvalid "
+     "lapdeleted",
+     .role = ROLE_LAP_INVALID},
+    {"lapvalid validlap islapvalid isvalidlap currentlapvalid", .role = ROLE_LAP_VALID},
     {"path", .role = ROLE_PATH},
     {"car carid carnumber carno", .role = ROLE_CAR},
+    {"driver drivername driverid drivernumber rider vehicleid", ROLE_CAR, .rank = 3},
     {"tag conetype cone side", .role = ROLE_TAG},
     {"color colour type class", ROLE_TAG, .rank = 3},
     {0},
@@ -255,18 +261,20 @@ name_meaning tm_coordinate_meaning(const char *name, const char *unit) {
     return find_meaning(coordinate_stems, name, unit);
 }
 
-static void offer(size_t channel, int rank, size_t *best, int *best_rank) {
-    if (rank < *best_rank) {
-        *best = channel;
-        *best_rank = rank;
-    }
-}
-
 bool tm_explain_channels(channel_set *set) {
-    size_t speed = set->count;
-    size_t lap = set->count;
-    int speed_rank = NO_RANK;
-    int lap_rank = NO_RANK;
+    static const struct {
+        name_role named;
+        trk_channel_role role;
+    } roles[] = {{ROLE_SPEED, TRK_ROLE_SPEED},
+                 {ROLE_LAP, TRK_ROLE_LAP},
+                 {ROLE_LAP_INVALID, TRK_ROLE_LAP_INVALID},
+                 {ROLE_LAP_VALID, TRK_ROLE_LAP_VALID}};
+    struct {
+        size_t channel;
+        int rank;
+    } best[ROLE_COUNT];
+    for (size_t role = 0; role < ROLE_COUNT; role++)
+        best[role].rank = NO_RANK;
     for (size_t c = 0; c < set->count; c++) {
         trk_channel_meaning meaning = {.unit = "s", .role = TRK_ROLE_TIME};
         name_meaning found = {.role = ROLE_TIME};
@@ -277,14 +285,13 @@ bool tm_explain_channels(channel_set *set) {
         }
         if (!tm_channels_set_meaning(set, c, &meaning))
             return false;
-        if (found.role == ROLE_SPEED)
-            offer(c, found.rank, &speed, &speed_rank);
-        if (found.role == ROLE_LAP)
-            offer(c, found.rank, &lap, &lap_rank);
+        if (found.rank < best[found.role].rank) {
+            best[found.role].channel = c;
+            best[found.role].rank = found.rank;
+        }
     }
-    if (speed < set->count)
-        set->meanings[speed].role = TRK_ROLE_SPEED;
-    if (lap < set->count)
-        set->meanings[lap].role = TRK_ROLE_LAP;
+    for (size_t i = 0; i < COUNT_OF(roles); i++)
+        if (best[roles[i].named].rank < NO_RANK)
+            set->meanings[best[roles[i].named].channel].role = roles[i].role;
     return true;
 }

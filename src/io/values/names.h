@@ -30,6 +30,8 @@ typedef enum name_role {
     ROLE_TIME = KNOT_ROLES,
     ROLE_SPEED,
     ROLE_LAP,
+    ROLE_LAP_INVALID,
+    ROLE_LAP_VALID,
     ROLE_PATH,
     ROLE_CAR,
     ROLE_TAG, /* what a point of a cone map is */
@@ -43,7 +45,8 @@ enum {
     QUIRK_Y_UP = 1,
     QUIRK_PLAN_WIDTHS = 2,  /* widths are as seen from above, not along the banked surface */
     QUIRK_SIGNED_RIGHT = 4, /* the right width may be written as an offset to the left */
-    QUIRK_NO_CHANNEL = 8    /* if it does not get its role, it is dropped */
+    QUIRK_NO_CHANNEL = 8,   /* if it does not get its role, it is dropped */
+    QUIRK_DOUBTFUL = 16     /* only its numbers can get it its role */
 };
 
 enum { NO_RANK = 100 };
@@ -63,7 +66,7 @@ name_meaning tm_name_meaning(const char *name, const char *unit);
 name_meaning tm_coordinate_meaning(const char *name, const char *unit);
 
 /* Sets every channel's meaning from its name and the unit that it has so far: one at most is the
- * time, one the speed and one the lap's number. Fails only for lack of memory. */
+ * time, and so on for each role. Fails only for lack of memory. */
 bool tm_explain_channels(channel_set *set);
 
 #endif

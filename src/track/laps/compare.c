@@ -3,6 +3,7 @@
 
 #include "base/fail.h"
 #include "platform/memory.h"
+#include "track/laps/corners.h"
 #include "track/laps/laps.h"
 #include "track/laps/rows.h"
 
@@ -29,8 +30,22 @@ static const char *add_text(owned_comparison *owner, const char *text) {
     return copy ? memcpy(copy, text, size) : NULL;
 }
 
+/* The first lap's channel that measures the same as another lap's, in another unit; or NULL. */
+static const trk_channel *counterpart(const trk_lap_trace *first, const char *name,
+                                      const trk_channel_meaning *meaning) {
+    for (size_t c = 0; c < first->channel_count && *meaning->unit; c++) {
+        const trk_channel_meaning *other = &first->meanings[c];
+        bool is_same = meaning->role == TRK_ROLE_SPEED
+                           ? other->role == TRK_ROLE_SPEED
+                           : !other->role && strcmp(first->channels[c].name, name) == 0;
+        if (is_same && *other->unit && other->to_si != meaning->to_si)
+            return &first->channels[c];
+    }
+    return NULL;
+}
+
 static bool add_channels(owned_comparison *owner, const fix_list *fixes, const fix *rows,
-                         trk_lap_trace *trace) {
+                         const trk_lap_trace *first, trk_lap_trace *trace) {
     size_t row_count = owner->public.row_count;
     const fix_source *source = &fixes->sources[rows[row_count / 2].source];
     trk_path_details details = trk_track_details(source->track, source->path);
@@ -49,11 +64,51 @@ static bool add_channels(owned_comparison *owner, const fix_list *fixes, const f
         meaning.unit = add_text(owner, meaning.unit);
         if (!reader.name || !values || !meaning.unit)
             return false;
+        const trk_channel *same = first == trace ? NULL : counterpart(first, reader.name, &meaning);
+        meanings[trace->channel_count] = same ? first->meanings[same - first->channels] : meaning;
+        double factor = meaning.to_si / meanings[trace->channel_count].to_si;
         for (size_t row = 0; row < row_count; row++)
-            values[row] = tm_channel_at(&reader, &rows[row]);
-        meanings[trace->channel_count] = meaning;
-        channels[trace->channel_count++] = (trk_channel){reader.name, values};
+            values[row] = factor * tm_channel_at(&reader, &rows[row]);
+        channels[trace->channel_count++] = (trk_channel){same ? same->name : reader.name, values};
     }
+    return true;
+}
+
+/* The log's own speed, and where it has none, what its fixes tell. */
+static bool add_speeds(owned_comparison *owner, trk_lap_trace *trace) {
+    size_t row_count = owner->public.row_count;
+    double *speeds = add_block(owner, row_count, sizeof *speeds);
+    trk_motion *motions = tm_allocate(&owner->allocator, row_count, sizeof *motions);
+    if (speeds && motions) {
+        trk_derive_motion(trace->time, trace->positions, row_count, motions);
+        size_t c = 0;
+        while (c < trace->channel_count && trace->meanings[c].role != TRK_ROLE_SPEED)
+            c++;
+        for (size_t row = 0; row < row_count; row++) {
+            double logged = c < trace->channel_count
+                                ? trace->channels[c].values[row] * trace->meanings[c].to_si
+                                : NAN;
+            speeds[row] = isnan(logged) ? motions[row].speed : logged;
+        }
+        trace->speed = speeds;
+    }
+    tm_release(&owner->allocator, motions);
+    return trace->speed != NULL;
+}
+
+static bool add_corners(owned_comparison *owner, const course *way, trk_lap_trace *traces) {
+    trk_comparison *table = &owner->public;
+    trk_corner *corners = add_block(owner, way->count / 4 + 1, sizeof *corners);
+    size_t count = corners ? tm_find_corners(way, &owner->allocator, corners) : SIZE_MAX;
+    trk_corner_pass *passes =
+        count == SIZE_MAX ? NULL : add_block(owner, count * table->trace_count + 1, sizeof *passes);
+    if (!passes)
+        return false;
+    table->corners = corners;
+    table->corner_count = count;
+    for (size_t i = 0; i < table->trace_count; i++)
+        traces[i].passes = passes + i * count;
+    tm_measure_corners(table, corners, passes);
     return true;
 }
 
@@ -70,7 +125,7 @@ static bool fill_trace(owned_comparison *owner, const trk_laps *laps, const cour
     trace->time = times;
     trace->delta = deltas;
     trace->positions = positions;
-    tm_course_times(way, &laps->fixes, lap, row_count - 1, times);
+    tm_course_times(way, &laps->fixes, lap, owner->public.s, row_count, times);
     size_t step = lap->first;
     for (size_t row = 0; row < row_count; row++) {
         rows[row] = tm_fix_at_time(&laps->fixes, lap, times[row], &step);
@@ -78,7 +133,7 @@ static bool fill_trace(owned_comparison *owner, const trk_laps *laps, const cour
         times[row] -= lap->start;
         deltas[row] = times[row] - first->time[row];
     }
-    return add_channels(owner, &laps->fixes, rows, trace);
+    return add_channels(owner, &laps->fixes, rows, first, trace) && add_speeds(owner, trace);
 }
 
 static bool fill(owned_comparison *owner, const trk_laps *laps, const course *way,
@@ -95,25 +150,31 @@ static bool fill(owned_comparison *owner, const trk_laps *laps, const course *wa
     trk_lap_trace *traces = add_block(owner, result->trace_count, sizeof *traces);
     fix *rows = tm_allocate(&owner->allocator, result->row_count, sizeof *rows);
     bool done = s && traces && rows;
+    result->s = s;
+    result->traces = traces;
     for (size_t row = 0; done && row < result->row_count; row++)
         s[row] = way->length * (double)row / parts;
     for (size_t i = 0; done && i < result->trace_count; i++) {
         traces[i] = (trk_lap_trace){.lap = indices[i]};
         done = fill_trace(owner, laps, way, rows, traces, &traces[i]);
     }
-    result->s = s;
-    result->traces = traces;
     tm_release(&owner->allocator, rows);
-    return done || fail_memory(error);
+    return (done && add_corners(owner, way, traces)) || fail_memory(error);
 }
 
 static bool check_arguments(const trk_laps *laps, const size_t *indices, size_t count, double step,
                             trk_error *error) {
     if (count == 0 || !indices)
         return FAIL(error, TRK_ERROR_INPUT, "there are no laps to compare");
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         if (!tm_laps_check_index(laps, indices[i], error))
             return false;
+        if (laps->laps[indices[i]].reversed != laps->laps[indices[0]].reversed)
+            return FAIL(
+                error, TRK_ERROR_INPUT,
+                "laps %zu and %zu go round in opposite directions, so they cannot be compared",
+                indices[0] + 1, indices[i] + 1);
+    }
     return (step >= 0 && isfinite(step)) ||
            FAIL(error, TRK_ERROR_INPUT, "the step must be a positive length");
 }
@@ -129,10 +190,8 @@ trk_comparison *trk_laps_compare(const trk_laps *laps, const size_t *indices, si
     }
     *owner = (owned_comparison){.public = {.trace_count = count}, .allocator = laps->allocator};
     course first = {0};
-    bool done = laps->track.stations ||
-                tm_course_of_lap(&first, &laps->fixes, &laps->stretches.at[indices[0]]) ||
-                fail_memory(error);
-    done = done && fill(owner, laps, first.stations ? &first : &laps->track, indices, step, error);
+    const course *way = tm_laps_course(laps, indices[0], &first);
+    bool done = way ? fill(owner, laps, way, indices, step, error) : fail_memory(error);
     tm_release(&laps->allocator, first.stations);
     if (done)
         return &owner->public;

@@ -11,24 +11,13 @@
 #define CROWDED 0.25   /* of a step: a fix this near in time to the gate adds nothing to a loop */
 #define EVEN_STEPS 2.0 /* the greatest ratio of intervals that a cubic is drawn through */
 
-/* The next fix before or after `at` in its drive that is not a repeat, or NULL. */
-static const fix *next_distinct(const fix_list *fixes, const fix *at, bool ahead) {
-    do {
-        if (!at ||
-            (ahead ? at + 1 == fixes->at + fixes->count || at[1].starts_drive : at->starts_drive))
-            return NULL;
-        at += ahead ? 1 : -1;
-    } while (at->kind == FIX_FILLED);
-    return at;
-}
-
 /* A crossing is on the chord between two fixes, which in a slow log is well inside the bend. This
  * moves it onto the cubic through the four fixes around it. `step` is the fix before it. */
 static void round_off(const fix_list *fixes, const fix *step, fix *crossing) {
-    const fix *around[4] = {NULL, next_distinct(fixes, step + 1, false),
-                            next_distinct(fixes, step, true), NULL};
-    around[0] = next_distinct(fixes, around[1], false);
-    around[3] = next_distinct(fixes, around[2], true);
+    const fix *around[4] = {NULL, tm_next_distinct(fixes, step + 1, false),
+                            tm_next_distinct(fixes, step, true), NULL};
+    around[0] = tm_next_distinct(fixes, around[1], false);
+    around[3] = tm_next_distinct(fixes, around[2], true);
     if (!around[0] || !around[1] || !around[2] || !around[3])
         return;
     double interval = around[2]->time - around[1]->time;
@@ -57,7 +46,7 @@ static size_t choose_for_loop(const fix_list *fixes, const stretch *lap, fix *ch
         if (at->kind == FIX_FILLED)
             continue;
         const fix *last = &chosen[count - 1];
-        const fix *before = next_distinct(fixes, at, false);
+        const fix *before = tm_next_distinct(fixes, at, false);
         double crowded = before ? CROWDED * (at->time - before->time) : 0;
         double gained = at->travelled - last->travelled;
         if (lesser(at->time - lap->start, lap->end - at->time) > crowded &&

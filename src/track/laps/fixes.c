@@ -4,6 +4,10 @@
 #include <assert.h>
 
 #define GAP_GRAINS 5.0
+/* A drive is carried on past its ends by one step, or by a few within a short time. */
+#define ONE_STEP 1.01
+#define END_STEPS 4.0
+#define END_SECONDS 1.0
 #define FIRST_LOOK 0.8 /* of the way, as the car may gain speed */
 
 /* Distance is counted in chords of at least a grain, which jitter does not reach. */
@@ -65,6 +69,16 @@ trk_vec3 tm_fixes_heading(const fix_list *fixes, size_t index) {
     return v3_unit(v3_sub(a_grain_away(fixes, index, true), a_grain_away(fixes, index, false)));
 }
 
+const fix *tm_next_distinct(const fix_list *fixes, const fix *at, bool ahead) {
+    do {
+        if (!at ||
+            (ahead ? at + 1 == fixes->at + fixes->count || at[1].starts_drive : at->starts_drive))
+            return NULL;
+        at += ahead ? 1 : -1;
+    } while (at->kind == FIX_FILLED);
+    return at;
+}
+
 static fix fix_between(const fix *from, double share) {
     const fix *to = from + 1;
     fix between = share < 0.5 ? *from : *to;
@@ -106,6 +120,20 @@ fix tm_stretch_fix(const fix_list *fixes, const stretch *part, size_t index) {
 double tm_stretch_length(const fix_list *fixes, const stretch *part) {
     return tm_stretch_fix(fixes, part, part->last).travelled -
            tm_stretch_fix(fixes, part, part->first).travelled;
+}
+
+fix tm_fix_beyond(const fix_list *fixes, size_t first, size_t last, bool after) {
+    const fix *end = &fixes->at[after ? last : first];
+    const fix *inner = after ? end - 1 : end + 1;
+    double step = fabs(inner->time - end->time);
+    double usual = (fixes->at[last].time - fixes->at[first].time) / (double)(last - first);
+    double seconds = greater(ONE_STEP * step, lesser(END_STEPS * usual, END_SECONDS));
+    while (fabs(inner->time - end->time) < seconds / 2 && inner != &fixes->at[after ? first : last])
+        inner += after ? -1 : 1;
+    double share = share_between(0, fabs(end->time - inner->time), seconds);
+    return (fix){end->time + share * (end->time - inner->time),
+                 end->x + share * (end->x - inner->x), end->y + share * (end->y - inner->y),
+                 .kind = FIX_FILLED};
 }
 
 /* A slow logger's steps are long too, but none is much longer in time than the one before. */

@@ -30,6 +30,8 @@ typedef struct fix {
 typedef struct fix_source {
     const trk_track *track;
     size_t log, path;
+    size_t driver;     /* the first source of the same car */
+    double wound_back; /* seconds that were driven again, after a game turned the clock back */
 } fix_source;
 
 typedef struct fix_list {
@@ -46,7 +48,13 @@ typedef struct fix_list {
 typedef struct stretch {
     size_t first, last;
     double start, end; /* times */
+    bool reversed;     /* against the gate's direction */
 } stretch;
+
+typedef struct stretch_list {
+    stretch *at;
+    size_t count, capacity;
+} stretch_list;
 
 /* `fixes` starts with only its allocator. Call tm_fixes_free afterwards, whatever the result. */
 bool tm_fixes_gather(fix_list *fixes, const trk_laps_desc *desc, trk_error *error);
@@ -62,6 +70,9 @@ size_t tm_fixes_next_near(const fix_list *fixes, size_t from, trk_vec3 point, do
 /* The direction of travel at a fix, over a grain on either side: a unit vector, or zero. */
 trk_vec3 tm_fixes_heading(const fix_list *fixes, size_t index);
 
+/* The next fix before or after `at` in its drive that is not a repeat, or NULL. */
+const fix *tm_next_distinct(const fix_list *fixes, const fix *at, bool ahead);
+
 /* Where the car was in a stretch, at a time or a `travelled`. `*step` starts as the stretch's first
  * fix, and follows values that rise. */
 fix tm_fix_at_time(const fix_list *fixes, const stretch *part, double time, size_t *step);
@@ -74,6 +85,17 @@ double tm_stretch_length(const fix_list *fixes, const stretch *part);
 /* Whether the way between two measured fixes is too long to be taken as straight. */
 bool tm_is_gap(const fix_list *fixes, size_t from, size_t to);
 bool tm_stretch_has_gap(const fix_list *fixes, const stretch *part);
+
+/* The last fix of the drive that has the fix `first`. */
+static inline size_t drive_end(const fix_list *fixes, size_t first) {
+    while (first + 1 < fixes->count && !fixes->at[first + 1].starts_drive)
+        first++;
+    return first;
+}
+
+/* Where the car would be a little before the drive from `first` to `last`, or after it. So a log
+ * that was cut near the line still holds its lap. The drive has more than one fix. */
+fix tm_fix_beyond(const fix_list *fixes, size_t first, size_t last, bool after);
 
 /* The grain of a circuit whose box has this diagonal. */
 static inline double grain_of_size(double diagonal) {

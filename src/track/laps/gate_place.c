@@ -6,8 +6,7 @@
 #include "track/laps/gate.h"
 #include "track/laps/rows.h"
 
-#define SAME_WAY 0.866   /* the cosine between two passes along one piece of track */
-#define NEAR_ENOUGH 25.0 /* grains from a gate's centre to the logs */
+#define SAME_WAY 0.866 /* the cosine between two passes along one piece of track */
 
 enum { MAX_PASSES = 256, CANDIDATES = 256, MOST_SPACINGS = 10, MAX_LAP_CHANGES = 64 };
 
@@ -210,6 +209,16 @@ static proposal busiest_place(const fix_list *fixes) {
     return best;
 }
 
+static trk_gate gate_facing(const proposal *place, trk_vec3 forward) {
+    return (trk_gate){place->source, place->centre.x, place->centre.y, forward.x,
+                      .forward_y = forward.y};
+}
+
+trk_gate tm_busiest_gate(const fix_list *fixes) {
+    proposal busiest = busiest_place(fixes);
+    return gate_facing(&busiest, busiest.axis);
+}
+
 static bool propose(const fix_list *fixes, const trk_laps_desc *desc, proposal *gate,
                     trk_error *error) {
     if (desc->gate)
@@ -247,10 +256,6 @@ bool tm_gate_place(trk_gate *gate, double *offset, const fix_list *fixes, const 
     double along = v3_dot(forward, chosen.axis);
     if (chosen.source == TRK_GATE_TRACK && fabs(along) >= SAME_WAY)
         forward = v3_scale(chosen.axis, copysign(1, along));
-    *gate = (trk_gate){.source = chosen.source,
-                       .x = chosen.centre.x,
-                       .y = chosen.centre.y,
-                       .forward_x = forward.x,
-                       .forward_y = forward.y};
+    *gate = gate_facing(&chosen, forward);
     return true;
 }

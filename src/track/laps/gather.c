@@ -8,14 +8,14 @@
 #include "track/laps/rows.h"
 
 #define GAP_SECONDS 1.0 /* a shorter gap gets no rows of its own */
-#define WILD_ACCELERATION                                                                          \
-    200.0 /* m/s²; a wild fix needs more, and is WILD_DISTANCE off or more                        \
-           */
+/* A fix is wild if it is this far off, and would need this many m/s². */
 #define WILD_DISTANCE 4.0
+#define WILD_ACCELERATION 200.0
+#define JITTER_SECONDS 1.0 /* a clock that steps back by less has not started again */
 #define COARSEST_CLOCK 2.0 /* seconds */
 #define LEAST_GRAIN 1e-9
 
-enum { GAP_STEPS = 16 };
+enum { GAP_STEPS = 16, MOST_WILD_IN_A_ROW = 8 };
 
 /* ---- Rows ------------------------------------------------------------------------------------ */
 
@@ -42,6 +42,23 @@ static bool is_slip(double last, double time, double next) {
     return next >= last && (time < last || time > next);
 }
 
+/* A game's flashback winds car and clock back together. If the row `next` is where the car was at
+ * that time, what was driven since is dropped. */
+static bool wind_back(fix_list *fixes, const fix *next) {
+    const fix *last = &fixes->at[fixes->count - 1];
+    const fix *then = last;
+    while (!then->starts_drive && then->time >= next->time)
+        then--;
+    if (then->time >= next->time || then->source != next->source ||
+        step_distance(then, fix_position(next)) >
+            greater(WILD_DISTANCE, fix_distance(then, then + 1)) ||
+        fix_distance(then, next) >= fix_distance(last, next))
+        return false;
+    fixes->sources[next->source].wound_back += last->time - next->time;
+    fixes->count = (size_t)(then - fixes->at) + 1;
+    return true;
+}
+
 static bool add_rows(fix_list *fixes, const trk_path_desc *path, const double *times) {
     uint32_t source = (uint32_t)fixes->source_count - 1;
     if (!RESERVE(fixes->allocator, fixes->at, fixes->capacity, fixes->count + path->knot_count))
@@ -51,11 +68,15 @@ static bool add_rows(fix_list *fixes, const trk_path_desc *path, const double *t
         trk_vec3 place = path->knots[i].position;
         fix next = {times[i], place.x, place.y, .row = (double)i, .source = source};
         const fix *last = fixes->count ? &fixes->at[fixes->count - 1] : NULL;
-        if (last && fixes->sources[last->source].log != fixes->sources[source].log)
+        if (last && fixes->sources[last->source].driver != fixes->sources[source].driver)
             last = NULL;
         if (!isfinite(next.time) ||
             (last && i + 1 < path->knot_count && is_slip(last->time, next.time, times[i + 1])))
             continue;
+        if (last && next.time < last->time && next.time > last->time - JITTER_SECONDS && i > 0)
+            continue;
+        if (last && next.time < last->time && wind_back(fixes, &next))
+            last = &fixes->at[fixes->count - 1];
         next.starts_drive = !last || next.time < last->time;
         if (!next.starts_drive) {
             double interval = next.time - last->time;
@@ -72,6 +93,16 @@ static bool add_rows(fix_list *fixes, const trk_path_desc *path, const double *t
     return true;
 }
 
+/* Paths of one name, such as a ride's segments, are one driver's. */
+static size_t driver_of(const fix_list *fixes, const trk_track *track, size_t log, size_t path) {
+    const fix_source *last = fixes->source_count ? &fixes->sources[fixes->source_count - 1] : NULL;
+    return last && last->log == log &&
+                   strcmp(trk_track_details(track, last->path).name,
+                          trk_track_details(track, path).name) == 0
+               ? last->driver
+               : fixes->source_count;
+}
+
 static bool add_log(fix_list *fixes, const trk_laps_desc *desc, size_t log, trk_error *error) {
     const trk_track *track = desc->logs[log];
     size_t count_before = fixes->count;
@@ -83,7 +114,8 @@ static bool add_log(fix_list *fixes, const trk_laps_desc *desc, size_t log, trk_
         if (!RESERVE(fixes->allocator, fixes->sources, fixes->source_capacity,
                      fixes->source_count + 1))
             return fail_memory(error);
-        fixes->sources[fixes->source_count++] = (fix_source){track, log, path};
+        size_t driver = driver_of(fixes, track, log, path);
+        fixes->sources[fixes->source_count++] = (fix_source){track, log, path, .driver = driver};
         if (!add_rows(fixes, &rows, times))
             return fail_memory(error);
     }
@@ -126,27 +158,42 @@ static fix *next_measured(fix *at, fix *end) {
     return at;
 }
 
-/* How far `at` is from where a steady car would be between its neighbours. */
-static double deviation(const fix *before, const fix *at, const fix *after) {
-    double share = share_between(before->time, after->time, at->time);
-    return v3_distance(fix_position(at), v3_lerp(fix_position(before), fix_position(after), share));
+static trk_vec3 velocity_between(const fix *from, const fix *to) {
+    return v3_scale(v3_sub(fix_position(to), fix_position(from)),
+                    share_between(from->time, to->time, from->time + 1));
 }
 
-/* A wild fix makes its neighbours deviate too, but only half as much. */
+/* How far `at` is from where a car would be that went on steadily from `from`. */
+static double deviation(const fix *from, trk_vec3 velocity, const fix *at) {
+    return v3_distance(fix_position(at),
+                       v3_add_scaled(fix_position(from), velocity, at->time - from->time));
+}
+
+/* The first fix after `wild` that is back on the way from `from`, or NULL. */
+static fix *find_return(const fix *from, trk_vec3 velocity, fix *wild, fix *end) {
+    fix *at = wild;
+    for (int i = 0; i < MOST_WILD_IN_A_ROW && (at = next_measured(at, end)) < end; i++)
+        if (2 * deviation(from, velocity, at) < deviation(wild, velocity, at))
+            return at;
+    return NULL;
+}
+
+/* A wild fix comes back. Where the car goes on from its new place, it has been put there, and the
+ * jump is kept for the lap to be judged by. */
 static void drop_wild_fixes(fix *first, fix *end) {
     fix *before = first;
-    fix *at = next_measured(before, end);
-    for (fix *after = next_measured(at, end); after < end;) {
-        fix *beyond = next_measured(after, end);
-        double off = deviation(before, at, after);
-        if (off > WILD_DISTANCE &&
-            2 * off > WILD_ACCELERATION * (at->time - before->time) * (after->time - at->time) &&
-            (beyond == end || off >= deviation(at, after, beyond)))
+    fix *from = next_measured(before, end);
+    for (fix *at = next_measured(from, end); at < end; at = next_measured(from, end)) {
+        trk_vec3 velocity = velocity_between(before, from);
+        double off = deviation(from, velocity, at);
+        bool is_wild =
+            off > WILD_DISTANCE &&
+            2 * off > WILD_ACCELERATION * (at->time - from->time) * (at->time - before->time);
+        fix *back = is_wild ? find_return(from, velocity, at, end) : NULL;
+        for (; back && at < back; at++)
             at->kind = FIX_FILLED;
-        else
-            before = at;
-        at = after;
-        after = beyond;
+        before = is_wild && !back ? at : from;
+        from = is_wild && !back ? next_measured(at, end) : at;
     }
 }
 

@@ -1,21 +1,19 @@
 /* Finding the laps of some logs. */
 #include "track/laps/laps.h"
 
+#include <stdarg.h>
 #include <trackmesh/query.h>
 
 #include "base/fail.h"
 #include "platform/memory.h"
+#include "track/geo.h"
 #include "track/laps/gaps.h"
 #include "track/laps/gate.h"
-#include "track/laps/rows.h"
+#include "track/laps/progress.h"
 #include "track/text.h"
 #include "track/track.h"
 
-#define WHOLE_SHARE 0.85  /* of an ordinary lap's length; less is a short cut */
-#define SPEED_SECONDS 1.0 /* over which a speed is taken from positions */
 #define LOOP_GAP 0.05 /* between the ends of an open track that is a circuit, as a share of it */
-
-enum { USUAL_SECTORS = 3 };
 
 static bool same_frame(const trk_track *a, const trk_track *b) {
     const trk_origin *one = trk_track_describe(a).origin;
@@ -28,7 +26,7 @@ static bool same_frame(const trk_track *a, const trk_track *b) {
 static bool check_desc(const trk_laps_desc *desc, trk_error *error) {
     if (desc->log_count == 0 || !desc->logs)
         return FAIL(error, TRK_ERROR_INPUT, "there is no log to find laps in");
-    if (desc->sector_count > TRK_MAX_SECTORS)
+    if (desc->sector_count > TRK_MAX_SECTORS || desc->split_count >= TRK_MAX_SECTORS)
         return FAIL(error, TRK_ERROR_LIMIT, "a lap may have at most %d sectors", TRK_MAX_SECTORS);
     if (desc->track && trk_mesh_describe(desc->track).chunk_count == 0)
         return FAIL(error, TRK_ERROR_INPUT, "the track is empty");
@@ -41,107 +39,23 @@ static bool check_desc(const trk_laps_desc *desc, trk_error *error) {
     return true;
 }
 
-/* A stretch that is too short is a short cut, unless the next one makes it up to a lap. Then a spin
- * on another part of the circuit has crossed the gate. */
-static void keep_whole_laps(trk_laps *laps, double ordinary_length) {
-    const fix_list *fixes = &laps->fixes;
-    stretch_list *list = &laps->stretches;
-    const stretch *end = list->at + list->count;
-    list->count = 0;
-    for (const stretch *lap = list->at; lap < end; lap++) {
-        bool is_short = tm_stretch_length(fixes, lap) < WHOLE_SHARE * ordinary_length;
-        if (is_short && lap + 1 < end && lap[1].start == lap->end &&
-            lap[1].first + 1 == lap->last) {
-            stretch both = {lap->first, lap[1].last, lap->start, lap[1].end};
-            if (fabs(tm_stretch_length(fixes, &both) / ordinary_length - 1) < 1 - WHOLE_SHARE) {
-                list->at[list->count++] = both;
-                lap++;
-                continue;
-            }
-        }
-        if (!is_short || tm_stretch_has_gap(fixes, lap))
-            list->at[list->count++] = *lap;
-    }
-}
-
-static bool find_stretches(trk_laps *laps, const trk_laps_desc *desc, trk_error *error) {
-    trk_gate *gate = &laps->info.gate;
-    double offset = 0;
-    if (!tm_gate_place(gate, &offset, &laps->fixes, desc, error))
+bool tm_laps_tell(trk_laps *laps, const trk_laps_desc *desc, size_t log, const char *format, ...) {
+    char text[TRK_MESSAGE_SIZE];
+    int length = desc->names           ? snprintf(text, sizeof text / 2, "%s ", desc->names[log])
+                 : desc->log_count > 1 ? snprintf(text, sizeof text, "log %zu ", log + 1)
+                                       : snprintf(text, sizeof text, "the log ");
+    size_t start = (size_t)length < sizeof text / 2 ? (size_t)length : sizeof text / 2 - 1;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text + start, sizeof text - start, format, arguments);
+    va_end(arguments);
+    size_t *count = &laps->info.notice_count;
+    if (!RESERVE(&laps->allocator, laps->notices, laps->notice_capacity, *count + 1) ||
+        !(laps->notices[*count] = tm_text_copy_with(&laps->allocator, text)))
         return false;
-    course ordinary = {0};
-    bool done = !gate->source || tm_gate_size(gate, offset, &laps->fixes, &ordinary);
-    if (done && ordinary.stations) {
-        tm_bridge_gaps(&laps->fixes, &ordinary);
-        done = tm_time_laps(&laps->fixes, gate, &laps->stretches);
-    }
-    if (laps->stretches.count > 0)
-        keep_whole_laps(laps, ordinary.length);
-    tm_release(&laps->allocator, ordinary.stations);
-    return done || fail_memory(error);
-}
-
-/* NaN if the log tells no speed. */
-static double logged_top_speed(const fix_list *fixes, const stretch *lap) {
-    double top = NAN;
-    const double *speeds = NULL;
-    double to_si = 1;
-    for (const fix *at = &fixes->at[lap->first + 1]; at < &fixes->at[lap->last]; at++) {
-        if (at == &fixes->at[lap->first + 1] || at->source != at[-1].source)
-            speeds = tm_channel_in_role(&fixes->sources[at->source], TRK_ROLE_SPEED, &to_si);
-        /* A row on the very line belongs to neither lap. */
-        if (speeds && at->time > lap->start + 1e-6 && at->time < lap->end - 1e-6)
-            top = fmax(top, to_si * value_at_row(speeds, at->row));
-    }
-    return top;
-}
-
-static double top_speed(const fix_list *fixes, const stretch *lap) {
-    double top = logged_top_speed(fixes, lap);
-    if (isfinite(top))
-        return top;
-    top = tm_stretch_length(fixes, lap) / (lap->end - lap->start);
-    const fix *from = &fixes->at[lap->first + 1];
-    for (const fix *to = from; to < &fixes->at[lap->last]; to++) {
-        while (from < to && to->time - from[1].time >= SPEED_SECONDS)
-            from++;
-        if (to->time - from->time >= SPEED_SECONDS)
-            top = greater(top, (to->travelled - from->travelled) / (to->time - from->time));
-    }
-    return top;
-}
-
-static void list_laps(trk_laps *laps) {
-    const fix_list *fixes = &laps->fixes;
-    trk_laps_info *info = &laps->info;
-    for (size_t i = 0; i < info->lap_count; i++) {
-        const stretch *lap = &laps->stretches.at[i];
-        laps->laps[i] = (trk_lap){.log = fixes->sources[fixes->at[lap->first].source].log,
-                                  .start = lap->start,
-                                  .time = lap->end - lap->start,
-                                  .length = tm_stretch_length(fixes, lap),
-                                  .top_speed = top_speed(fixes, lap),
-                                  .sectors = &laps->sectors[i * info->sector_count]};
-        if (laps->laps[i].time < laps->laps[info->best].time)
-            info->best = i;
-    }
-}
-
-static void time_sectors(trk_laps *laps, const course *way) {
-    trk_laps_info *info = &laps->info;
-    double times[TRK_MAX_SECTORS + 1];
-    for (size_t i = 0; i < info->lap_count; i++) {
-        tm_course_times(way, &laps->fixes, &laps->stretches.at[i], info->sector_count, times);
-        for (size_t sector = 0; sector < info->sector_count; sector++)
-            laps->sectors[i * info->sector_count + sector] = times[sector + 1] - times[sector];
-    }
-    info->ideal = 0;
-    for (size_t sector = 0; sector < info->sector_count; sector++) {
-        double least = INFINITY;
-        for (size_t i = 0; i < info->lap_count; i++)
-            least = lesser(least, laps->laps[i].sectors[sector]);
-        info->ideal += least;
-    }
+    laps->info.notices = (const char *const *)laps->notices;
+    ++*count;
+    return true;
 }
 
 static bool is_circuit(const trk_mesh *track) {
@@ -150,26 +64,121 @@ static bool is_circuit(const trk_mesh *track) {
                        trk_mesh_sample(track, length).position) <= LOOP_GAP * length;
 }
 
-/* Returns false if memory runs out. */
-static bool measure_laps(trk_laps *laps, const trk_mesh *track) {
-    trk_laps_info *info = &laps->info;
-    info->lap_count = laps->stretches.count;
-    if (info->lap_count == 0)
-        return true;
-    info->laps = laps->laps = tm_allocate(&laps->allocator, info->lap_count, sizeof *laps->laps);
-    laps->sectors =
-        tm_allocate(&laps->allocator, info->lap_count, info->sector_count * sizeof *laps->sectors);
-    if (!laps->laps || !laps->sectors)
+/* Where a gate is along a course, which may run either way; or NaN if it is far from it. */
+static double place_on(const course *way, const trk_gate *gate) {
+    double least = INFINITY, best = NAN;
+    for (size_t i = 0; i < way->count && way->stations; i++) {
+        const station *at = &way->stations[i];
+        double distance = v3_distance(at->position, gate_centre(gate));
+        double along = v3_dot(at->forward, gate_forward(gate));
+        double cost = distance + TRACK_REACH * way->grain * (2 - along - fabs(along));
+        if (cost < least && distance <= NEAR_ENOUGH * way->grain) {
+            least = cost;
+            best = (double)i * way->spacing +
+                   v3_dot(v3_sub(gate_centre(gate), at->position), at->forward);
+        }
+    }
+    return best;
+}
+
+/* A given gate may be anywhere, as on a hairpin, so the ordinary lap is first sought at a better
+ * place. Sets `*gate_s`, which is NaN if there is no such lap. */
+static bool find_ordinary_lap(trk_laps *laps, double offset, course *ordinary, double *gate_s) {
+    const fix_list *fixes = &laps->fixes;
+    trk_gate *gate = &laps->info.gate;
+    bool is_chosen = gate->source && gate->source != TRK_GATE_FOUND;
+    trk_gate busiest = is_chosen ? tm_busiest_gate(fixes) : *gate;
+    if (busiest.source && !tm_ordinary_lap_at(busiest, 0, fixes, ordinary))
         return false;
-    list_laps(laps);
-    course best = {0};
-    bool done = track && is_circuit(track)
-                    ? tm_course_of_track(&laps->track, &laps->fixes, track, &info->gate)
-                    : tm_course_of_lap(&best, &laps->fixes, &laps->stretches.at[info->best]);
-    if (done)
-        time_sectors(laps, best.stations ? &best : &laps->track);
-    tm_release(&laps->allocator, best.stations);
+    if (is_chosen && isnan(place_on(ordinary, gate)) &&
+        !tm_ordinary_lap_at(*gate, offset, fixes, ordinary))
+        return false;
+    if (isnan(place_on(ordinary, gate)) &&
+        !tm_ordinary_lap_of_drive(fixes, ordinary, is_chosen ? &busiest : gate))
+        return false;
+    *gate_s = place_on(ordinary, gate);
+    return true;
+}
+
+static bool lay_out_circuit(trk_laps *laps, const trk_mesh *track) {
+    trk_gate gate = laps->info.gate;
+    for (int i = 0; i < 2 && track && is_circuit(track); i++) {
+        if (!tm_course_of_track(&laps->tracks[i], &laps->fixes, track, &gate))
+            return false;
+        gate.forward_x = -gate.forward_x;
+        gate.forward_y = -gate.forward_y;
+    }
+    return true;
+}
+
+static bool time_laps(trk_laps *laps, const trk_laps_desc *desc, double offset) {
+    trk_gate *gate = &laps->info.gate;
+    course ordinary = {0};
+    double gate_s = NAN;
+    bool done = find_ordinary_lap(laps, offset, &ordinary, &gate_s);
+    if (done && !isnan(gate_s)) {
+        /* In a slow log, the passes of a hairpin may not agree on a direction. */
+        trk_vec3 forward = v3_unit(tm_course_at(&ordinary, gate_s).forward);
+        if (fabs(v3_dot(forward, gate_forward(gate))) < cos(OTHER_ANGLE)) {
+            gate->forward_x = forward.x;
+            gate->forward_y = forward.y;
+        }
+        tm_gate_size(gate, &ordinary, gate_s);
+        done = tm_align_logs(laps, desc, &ordinary);
+        tm_bridge_gaps(&laps->fixes, &ordinary);
+        done = done && tm_time_laps(&laps->fixes, &ordinary, gate, gate_s, &laps->stretches) &&
+               lay_out_circuit(laps, desc->track);
+    }
+    done = done && tm_list_results(laps, desc, ordinary.length);
+    tm_release(&laps->allocator, ordinary.stations);
     return done;
+}
+
+/* If there is no run, the track may be a part of a circuit that the logs lap. */
+static bool time_runs(trk_laps *laps, const trk_laps_desc *desc) {
+    course *way = &laps->tracks[0];
+    if (!tm_course_of_track(way, &laps->fixes, desc->track, NULL) ||
+        !tm_time_laps(&laps->fixes, way, NULL, 0, &laps->stretches))
+        return false;
+    laps->are_runs = laps->stretches.count > 0;
+    if (!laps->are_runs) {
+        tm_release(&laps->allocator, way->stations);
+        *way = (course){0};
+        return true;
+    }
+    laps->info.gate = trk_gate_of_track(desc->track);
+    laps->stretches.count = 0;
+    return tm_align_logs(laps, desc, way) &&
+           tm_time_laps(&laps->fixes, way, NULL, 0, &laps->stretches) &&
+           tm_list_results(laps, desc, way->length);
+}
+
+static void state_gate(trk_laps_info *info, const trk_origin *origin) {
+    projection map = tm_geo_start(origin);
+    trk_origin place = origin ? tm_geo_unproject(&map, gate_centre(&info->gate))
+                              : (trk_origin){info->gate.x, info->gate.y};
+    info->gate_place[0] = place.latitude_deg;
+    info->gate_place[1] = place.longitude_deg;
+}
+
+static bool find_laps(trk_laps *laps, const trk_laps_desc *desc, trk_error *error) {
+    double offset = 0;
+    if (!tm_fixes_gather(&laps->fixes, desc, error) ||
+        !tm_gate_place(&laps->info.gate, &offset, &laps->fixes, desc, error))
+        return false;
+    if (desc->track && !desc->gate && !is_circuit(desc->track) && !time_runs(laps, desc))
+        return fail_memory(error);
+    if (!laps->are_runs && !time_laps(laps, desc, offset))
+        return fail_memory(error);
+    state_gate(&laps->info, trk_track_describe(desc->logs[0]).origin);
+    return true;
+}
+
+const course *tm_laps_course(const trk_laps *laps, size_t lap, course *own) {
+    const stretch *part = &laps->stretches.at[lap];
+    if (laps->tracks[part->reversed].stations)
+        return &laps->tracks[part->reversed];
+    return tm_course_of_lap(own, &laps->fixes, part) ? own : NULL;
 }
 
 trk_laps *trk_laps_find(const trk_laps_desc *desc, trk_error *error) {
@@ -181,14 +190,10 @@ trk_laps *trk_laps_find(const trk_laps_desc *desc, trk_error *error) {
         fail_memory(error);
         return NULL;
     }
-    *laps =
-        (trk_laps){.allocator = *allocator,
-                   .fixes = {.allocator = &laps->allocator},
-                   .info = {.sector_count = desc->sector_count ? desc->sector_count : USUAL_SECTORS,
-                            .ideal = NAN}};
+    *laps = (trk_laps){
+        .allocator = *allocator, .fixes = {.allocator = &laps->allocator}, .info.ideal = NAN};
     locale_t locale = tm_locale_enter();
-    bool done = tm_fixes_gather(&laps->fixes, desc, error) && find_stretches(laps, desc, error) &&
-                (measure_laps(laps, desc->track) || fail_memory(error));
+    bool done = find_laps(laps, desc, error);
     tm_locale_leave(locale);
     if (done)
         return laps;
@@ -202,7 +207,13 @@ void trk_laps_destroy(trk_laps *laps) {
     trk_allocator allocator = laps->allocator;
     tm_fixes_free(&laps->fixes);
     tm_release(&allocator, laps->stretches.at);
-    tm_release(&allocator, laps->track.stations);
+    tm_release(&allocator, laps->tracks[0].stations);
+    tm_release(&allocator, laps->tracks[1].stations);
+    for (size_t i = 0; i < laps->info.notice_count; i++)
+        tm_release(&allocator, laps->notices[i]);
+    tm_release(&allocator, laps->notices);
+    tm_release(&allocator, laps->drivers);
+    tm_release(&allocator, laps->sector_ends);
     tm_release(&allocator, laps->laps);
     tm_release(&allocator, laps->sectors);
     tm_release(&allocator, laps);

@@ -3,10 +3,11 @@
  * Finding them takes these steps, each linear in the number of fixes:
  *   gather.c      cleans the rows up
  *   gate_place.c  chooses the start and finish line
- *   gate_size.c   finds an ordinary lap, and sizes the gate by it
- *   gaps.c        bridges gaps along that lap
- *   timer.c       finds the crossings
- *   course.c      follows each lap round, for its sectors */
+ *   ordinary.c    finds an ordinary lap, which is the course that cars are followed along
+ *   align.c       moves the logs to agree
+ *   gaps.c        bridges gaps along that course
+ *   progress.c    finds the laps
+ *   results.c     judges them, and times their sectors */
 #ifndef TRACK_LAPS_LAPS_H
 #define TRACK_LAPS_LAPS_H
 
@@ -17,11 +18,30 @@ struct trk_laps {
     trk_allocator allocator;
     fix_list fixes;
     stretch_list stretches; /* one for each lap */
-    course track;           /* empty unless laps are measured along a track */
+    course tracks[2];       /* with the gate and against it; empty unless there is a track */
+    bool are_runs;          /* from the start of an open track to its end */
     trk_lap *laps;
-    double *sectors;
+    double *sectors, *sector_ends;
+    trk_driver *drivers;
+    char **notices;
+    size_t notice_capacity;
     trk_laps_info info;
 };
+
+/* These return false if memory runs out. */
+
+/* Adds a notice, which goes on from the name of a log. */
+__attribute__((format(printf, 4, 5))) bool tm_laps_tell(trk_laps *laps, const trk_laps_desc *desc,
+                                                        size_t log, const char *format, ...);
+
+bool tm_align_logs(trk_laps *laps, const trk_laps_desc *desc, const course *way);
+
+/* Lists the stretches as laps. `length` is that of an ordinary one. */
+bool tm_list_results(trk_laps *laps, const trk_laps_desc *desc, double length);
+
+/* The course that laps are measured along beside this one: the track, or else this lap, which is
+ * made in `own`. Release its stations. Returns NULL if memory runs out. */
+const course *tm_laps_course(const trk_laps *laps, size_t lap, course *own);
 
 /* Errors: INPUT if there is no lap of this index. */
 bool tm_laps_check_index(const trk_laps *laps, size_t lap, trk_error *error);

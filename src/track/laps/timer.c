@@ -4,8 +4,6 @@
 #include "base/fail.h"
 #include "platform/memory.h"
 
-#define END_REACH 1.01 /* in steps: how far a drive is carried on past its first and last fix */
-
 typedef enum crossing {
     CROSSED_NOT,
     CROSSED_FIRST, /* a lap starts, and none ends */
@@ -117,19 +115,11 @@ trk_lap_timer_info trk_lap_timer_describe(const trk_lap_timer *timer) {
 
 /* ---- Whole logs ------------------------------------------------------------------------------ */
 
-/* Where the car would be a step past `end`, coming from `neighbour`. So a log that was cut at the
- * line still holds its lap. */
-static fix carried_on(const fix *neighbour, const fix *end) {
-    return (fix){end->time + END_REACH * (end->time - neighbour->time),
-                 end->x + END_REACH * (end->x - neighbour->x),
-                 end->y + END_REACH * (end->y - neighbour->y), .kind = FIX_FILLED};
-}
-
 /* The drive has the fixes from `first` to `last`, and more than one. */
 static bool time_drive(const fix_list *fixes, size_t first, size_t last, const trk_gate *gate,
                        stretch_list *laps) {
-    fix before = carried_on(&fixes->at[first + 1], &fixes->at[first]);
-    fix after = carried_on(&fixes->at[last - 1], &fixes->at[last]);
+    fix before = tm_fix_beyond(fixes, first, last, false);
+    fix after = tm_fix_beyond(fixes, first, last, true);
     trk_lap_timer timer = new_timer(gate);
     start_drive(&timer, before.time, seen_from_gate(gate, fix_position(&before)));
     stretch lap = {0};
@@ -151,11 +141,10 @@ static bool time_drive(const fix_list *fixes, size_t first, size_t last, const t
     return true;
 }
 
-bool tm_time_laps(const fix_list *fixes, const trk_gate *gate, stretch_list *laps) {
+bool tm_list_crossings(const fix_list *fixes, const trk_gate *gate, stretch_list *laps) {
     laps->count = 0;
     for (size_t first = 0, last; first < fixes->count; first = last + 1) {
-        for (last = first; last + 1 < fixes->count && !fixes->at[last + 1].starts_drive;)
-            last++;
+        last = drive_end(fixes, first);
         if (last > first && !time_drive(fixes, first, last, gate, laps))
             return false;
     }

@@ -2,7 +2,8 @@
  *
  * A crossing is a step that passes the gate forwards. It ends a lap only if the car has been well
  * clear of the gate since the last one, which neither jitter on the line nor a spin across it can
- * fake. Live timing and whole logs both go through this one rule. */
+ * fake. This times cars live, and finds the first lap of whole logs, which are then timed by their
+ * progress along it. */
 #ifndef TRACK_LAPS_TIMER_H
 #define TRACK_LAPS_TIMER_H
 
@@ -24,14 +25,9 @@ struct trk_lap_timer {
     trk_vec3 wake, anchor; /* two earlier places, the older first, that tell the approach */
 };
 
-typedef struct stretch_list {
-    stretch *at;
-    size_t count, capacity;
-} stretch_list;
-
 /* Replaces the content of `laps` with every stretch from one crossing to the next. Returns false if
  * memory runs out. */
-bool tm_time_laps(const fix_list *fixes, const trk_gate *gate, stretch_list *laps);
+bool tm_list_crossings(const fix_list *fixes, const trk_gate *gate, stretch_list *laps);
 
 static inline trk_vec3 gate_centre(const trk_gate *gate) {
     return (trk_vec3){gate->x, gate->y, 0};

@@ -70,7 +70,11 @@ trk_track *tm_lap_as_loop(const trk_track *log, const trk_shape_desc *wanted, tr
     if (!laps)
         return NULL;
     size_t index = wanted->lap == TRK_BEST_LAP ? laps->info.best : wanted->lap - 1;
-    trk_track *lap = tm_laps_copy(laps, index, true, error);
+    trk_track *lap = NULL;
+    if (wanted->lap == TRK_BEST_LAP && laps->info.lap_count > 0 && laps->info.valid_count == 0)
+        set_error(error, TRK_ERROR_INPUT, "no lap is valid, so none is the best; give a number");
+    else
+        lap = tm_laps_copy(laps, index, true, error);
     trk_laps_destroy(laps);
     if (!lap || close_loop(lap, error))
         return lap;

@@ -3,7 +3,7 @@ trackmesh_configure(test_logs)
 target_include_directories(test_logs PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(test_logs PUBLIC test_io_tracks)
 
-foreach(name IN ITEMS timing comparing real_logs)
+foreach(name IN ITEMS timing clocks comparing corners real_logs)
   trackmesh_test(laps_${name} SOURCES test_${name}.c LIBRARIES test_logs)
 endforeach()
 set_tests_properties(laps_real_logs PROPERTIES SKIP_RETURN_CODE 77)

@@ -23,7 +23,7 @@ test_the_table_lists_whole_laps() {
     expect_text out "31.41"
     expect_text out "12.56"
     expect_text out ", lap 2"
-    expect_text out "gate   x 100.0, y 0.0, as given"
+    expect_text out "gate   100.0,0.0 (as given)"
     [[ ! -s err ]]
 }
 
@@ -40,6 +40,20 @@ test_the_delta_is_csv_with_both_laps_channels() {
     expect_status 0 "$PROGRAM" laps "$log" --gate 100,0 --delta 1,best --step 100
     expect_text out "s,time_a,time_b,delta,speed_a,\"'=odd, name_a\",speed_b,\"'=odd, name_b\""
     [[ $(wc -l <out) == 8 && $(tail -n 1 out) == 628.*,31.41*,25.13*,-6.2[78]* ]]
+}
+
+test_corners_and_the_report_add_up_to_the_gap() {
+    cp "$SOURCE_DIR/examples/circuit-session.csv" "<b>.csv"
+    expect_status 0 "$PROGRAM" laps "<b>.csv" --corners best,2 --report page.html
+    expect_text out "corner,s,turn,time_a,time_b,delta,brake_s_a,brake_s_b,min_speed_a,min_speed_b,"
+    local gap
+    gap=$(awk -F, '{ sum += $6 } END { printf "%.2f", sum }' out)
+    expect_status 0 "$PROGRAM" laps "<b>.csv"
+    expect_text out "+$gap"
+    expect_text page.html "Lap B is $gap"
+    expect_text page.html "lap 2 in &#60;b&#62;.csv"
+    expect_status 2 "$PROGRAM" laps "$log" --report "$log"
+    expect_text err "is an input"
 }
 
 test_a_log_without_a_whole_lap_says_so() {

@@ -21,6 +21,20 @@ static void assert_times(trk_track *log, const trk_vec3 *gate, const double *tim
     trk_track_destroy(log);
 }
 
+/* Destroys the log. */
+static void assert_third_of_four_is_void(trk_track *log, const char *reason) {
+    trk_laps *laps = laps_of(log, &start_of_circle);
+    trk_laps_info info = trk_laps_describe(laps);
+    assert_int_equal(info.lap_count, 4);
+    for (size_t i = 0; i < 4; i++)
+        assert_int_equal(info.laps[i].valid, i != 2);
+    assert_non_null(strstr(info.laps[2].reason, reason));
+    assert_near(info.laps[info.best].time, SLOW, 0.01);
+    assert_near(info.ideal, SLOW, 0.02);
+    trk_laps_destroy(laps);
+    trk_track_destroy(log);
+}
+
 static logger run_up(void) {
     logger log = {.way = &circle, .s = -50};
     drive(&log, 50, 20);
@@ -137,7 +151,7 @@ static void the_gate_reaches_across_the_pit_lane(void **state) {
                  0.03);
 }
 
-static void a_short_cut_is_no_whole_lap(void **state) {
+static void a_short_cut_is_listed_and_is_not_the_best(void **state) {
     (void)state;
     logger car = run_up();
     drive(&car, 2 * circle.length + 30, 20);
@@ -147,7 +161,131 @@ static void a_short_cut_is_no_whole_lap(void **state) {
         drive(&car, (circle.length - 60) / 180, 40);
     }
     drive(&car, circle.length + 60, 20);
-    assert_times(finish_log(&car), &start_of_circle, (double[]){SLOW, SLOW, SLOW}, 3, 0.01);
+    assert_third_of_four_is_void(finish_log(&car), "short cut");
+}
+
+static void a_lap_with_a_jump_is_listed_and_is_not_the_best(void **state) {
+    (void)state;
+    for (int metres = 30; metres <= 240; metres *= 2) {
+        logger car = run_up();
+        drive(&car, 3 * circle.length - metres - 10, 20);
+        car.s += metres;
+        drive(&car, circle.length + 60, 20);
+        assert_third_of_four_is_void(finish_log(&car), "jumps");
+    }
+}
+
+static void a_flashback_leaves_what_was_driven_last(void **state) {
+    (void)state;
+    logger car = run_up();
+    drive(&car, circle.length - 60, 20);
+    logger then = car;
+    drive(&car, 100, 10); /* over the line */
+    car.s = then.s;
+    car.time = then.time;
+    car.tick = then.tick;
+    drive(&car, circle.length + 120, 20);
+    assert_times(finish_log(&car), &start_of_circle, (double[]){SLOW, SLOW}, 2, 0.005);
+}
+
+static void a_car_is_timed_however_wide_it_passes(void **state) {
+    (void)state;
+    for (int metres = 45; metres <= 90; metres += 45) {
+        logger car = run_up();
+        drive(&car, 2 * circle.length - 100, 20);
+        for (int step = 0; step < 200; step++) {
+            car.offset = -metres * pow(sin(PI * step / 200), 2);
+            drive(&car, 1, 20);
+        }
+        drive(&car, 2 * circle.length, 20);
+        assert_times(finish_log(&car), &start_of_circle, (double[]){SLOW, SLOW, SLOW, SLOW}, 4,
+                     0.01);
+    }
+}
+
+static void a_slow_log_is_timed_round_a_hairpin(void **state) {
+    (void)state;
+    for (int s = 135; s < 185; s += 2) {
+        logger car = {.way = &hairpins, .rate = 1};
+        drive(&car, 4.6 * hairpins.length, 13);
+        trk_vec3 gate = route_at(&hairpins, s, 0);
+        double time = hairpins.length / 13;
+        assert_times(finish_log(&car), &gate, (double[]){time, time, time, time}, 4, 0.6);
+    }
+}
+
+static void a_log_of_just_one_lap_needs_no_gate(void **state) {
+    (void)state;
+    for (int missing = -2; missing <= 4; missing++) { /* rows */
+        logger car = {.way = &hairpins};
+        drive(&car, hairpins.length - 2 * missing, 20);
+        assert_times(finish_log(&car), NULL, (double[]){hairpins.length / 20}, 1, 0.01);
+    }
+}
+
+static void laps_the_other_way_are_timed_and_not_compared(void **state) {
+    (void)state;
+    logger car = run_up();
+    drive(&car, 3 * circle.length + 100, 20);
+    size_t turn = car.count;
+    drive(&car, 2 * circle.length + 200, 25);
+    for (size_t i = turn; i < car.count; i++) { /* mirrored in the radius where it turns round */
+        trk_vec3 *at = &car.knots[i].position;
+        *at = route_at(&circle, 200 - 100 * atan2(at->y, at->x), 0);
+    }
+    trk_track *log = finish_log(&car);
+    trk_laps *laps = laps_of(log, &start_of_circle);
+    trk_laps_info info = trk_laps_describe(laps);
+    assert_int_equal(info.lap_count, 5);
+    for (size_t i = 0; i < 5; i++) {
+        assert_int_equal(info.laps[i].reversed, i > 2);
+        assert_near(info.laps[i].time, i > 2 ? FAST : SLOW, 0.005);
+        assert_near(info.laps[i].sectors[1], info.laps[i].time / 3, 0.01);
+    }
+    trk_error error;
+    assert_null(trk_laps_compare(laps, (size_t[]){0, 4}, 2, 0, &error));
+    assert_message(&error, TRK_ERROR_INPUT, "opposite directions");
+    trk_laps_destroy(laps);
+    trk_track_destroy(log);
+}
+
+/* The car goes on round the circle, which is its way back to the start. */
+static void an_open_track_times_runs(void **state) {
+    (void)state;
+    trk_knot knots[21];
+    for (size_t i = 0; i < COUNT_OF(knots); i++)
+        knots[i] = (trk_knot){route_at(&circle, 15.0 * (double)i, 0), .width_left = 4};
+    trk_path *path =
+        trk_path_create(&(trk_path_desc){knots, COUNT_OF(knots), .curve = TRK_CURVE_SMOOTH}, NULL);
+    trk_mesh *mesh = trk_mesh_create(path, NULL, NULL);
+    trk_track *log = two_laps((logger){.way = &circle, .offset = 2});
+    trk_laps *laps = trk_laps_find(
+        &(trk_laps_desc){.logs = (const trk_track *[]){log}, .log_count = 1, .track = mesh}, NULL);
+    trk_laps_info info = trk_laps_describe(laps);
+    assert_int_equal(info.lap_count, 2);
+    assert_near(info.laps[0].time, 300.0 / 20, 0.01);
+    assert_near(info.laps[1].time, 300.0 / 25, 0.01);
+    trk_laps_destroy(laps);
+    trk_track_destroy(log);
+    trk_mesh_destroy(mesh);
+    trk_path_destroy(path);
+}
+
+static void sectors_end_at_their_splits(void **state) {
+    (void)state;
+    trk_track *log = two_laps((logger){.way = &circle});
+    const trk_vec3 splits[] = {route_at(&circle, 500, 3), route_at(&circle, 100, -3)};
+    trk_laps *laps = trk_laps_find(&(trk_laps_desc){.logs = (const trk_track *[]){log},
+                                                    .log_count = 1,
+                                                    .gate = (double[]){100, 0},
+                                                    .splits = splits,
+                                                    .split_count = 2},
+                                   NULL);
+    const double *sectors = trk_laps_describe(laps).laps->sectors;
+    assert_near(sectors[0], 5, 0.01);
+    assert_near(sectors[1], 20, 0.01);
+    trk_laps_destroy(laps);
+    trk_track_destroy(log);
 }
 
 static void repeated_fixes_count_from_when_they_were_new(void **state) {
@@ -357,7 +495,15 @@ int main(void) {
         cmocka_unit_test(a_gap_over_the_only_middle_crossing_leaves_two_laps),
         cmocka_unit_test(a_gap_that_hides_a_lap_is_no_lap),
         cmocka_unit_test(the_gate_reaches_across_the_pit_lane),
-        cmocka_unit_test(a_short_cut_is_no_whole_lap),
+        cmocka_unit_test(a_short_cut_is_listed_and_is_not_the_best),
+        cmocka_unit_test(a_lap_with_a_jump_is_listed_and_is_not_the_best),
+        cmocka_unit_test(a_flashback_leaves_what_was_driven_last),
+        cmocka_unit_test(a_car_is_timed_however_wide_it_passes),
+        cmocka_unit_test(a_slow_log_is_timed_round_a_hairpin),
+        cmocka_unit_test(a_log_of_just_one_lap_needs_no_gate),
+        cmocka_unit_test(laps_the_other_way_are_timed_and_not_compared),
+        cmocka_unit_test(an_open_track_times_runs),
+        cmocka_unit_test(sectors_end_at_their_splits),
         cmocka_unit_test(repeated_fixes_count_from_when_they_were_new),
         cmocka_unit_test(wild_fixes_and_slips_of_the_clock_are_ignored),
         cmocka_unit_test(a_clock_of_whole_seconds_is_spread_over_its_rows),
