@@ -258,3 +258,22 @@ void legend_paint_distances(const painter *brush, const camera *cam, const trk_m
         paint_distance(brush, cam, &outline, &here, fixed_text(i * step, step_decimals(step)).text);
     }
 }
+
+void legend_paint_corner(const painter *brush, screen_point centre, size_t number) {
+    double line = paint_line_height(brush), radius = 0.62 * line;
+    brush->fill(brush->context,
+                (rectangle){centre.x - radius, centre.y - radius, 2 * radius, 2 * radius},
+                brush->theme.text, 1, radius);
+    paint_text(brush, (screen_point){centre.x, centre.y - line / 2}, 0.5, brush->theme.well,
+               fixed_text((double)number, 0).text);
+}
+
+void legend_paint_corners(const painter *brush, const camera *cam, const comparison *laps) {
+    const viewport *port = &cam->viewport;
+    for (size_t i = 0; i < laps->corner_count; i++) {
+        screen_point at;
+        if (camera_project(cam, laps->corners[i].position, &at) && at.y > port->top &&
+            at.y < port->height - port->bottom && at.x < port->width - port->right)
+            legend_paint_corner(brush, at, i + 1);
+    }
+}

@@ -24,6 +24,10 @@ screen_point legend_paint_laps(const painter *brush, screen_point corner, const 
 /* What that would return. */
 screen_point legend_laps_size(const painter *brush, const comparison *laps);
 
+/* A corner's number, on a disc round `centre`; and those of all the corners, on the track. */
+void legend_paint_corner(const painter *brush, screen_point centre, size_t number);
+void legend_paint_corners(const painter *brush, const camera *cam, const comparison *laps);
+
 /* Labels the track, beside it, with s at each multiple of `step`, so that a place in a chart can be
  * found on it. The start has a line across it, and an arrow. The painter's units are the camera's.
  */

@@ -293,6 +293,16 @@ static bool holds_line(void *context, const char *file) {
     return study_holds(&v->study, file) || (v->rows.file && is_same_file(file, v->rows.file));
 }
 
+static bool write_report(void *context, const char *file, trk_error *error) {
+    viewer *v = context;
+    if (!v->study.laps || !comparison_rival_lap(v->study.laps))
+        return FAIL(error, TRK_ERROR_INPUT, "a report needs two laps");
+    if (!comparison_write_report(v->study.laps, file, error))
+        return false;
+    banner_say(&v->message, "Wrote %s", file);
+    return true;
+}
+
 /* From here on, what is shown is the saved file. A race on it goes on. */
 static void note_saved(void *context) {
     viewer *v = context;
@@ -312,6 +322,7 @@ file_hooks hooks_for_files(viewer *v) {
                         .reload = reload_track,
                         .open_line = add_line,
                         .holds_line = holds_line,
+                        .write_report = write_report,
                         .saved = note_saved,
                         .cancel_drag = cancel_drag};
 }

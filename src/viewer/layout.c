@@ -13,7 +13,7 @@
 
 static const double TOOL_BAR_HEIGHT = 39, SECOND_ROW_HEIGHT = 28, STATUS_BAR_HEIGHT = 31;
 static const double SIDEBAR_WIDTH = 290, MAX_CHART_SHARE = 0.6;
-static const double LAP_KEY_WIDTH = 420; /* about, of the card that names the chosen laps */
+static const ui_point LAP_KEY = {420, 135}; /* about, of the cards that name two chosen laps */
 
 static void show_tool_bar(viewer *v, ui_rect place) {
     ui_begin_panel("tools", place, false);
@@ -53,6 +53,18 @@ static void show_status_bar(viewer *v) {
     ui_end_panel();
 }
 
+/* The map goes beside the key or above it, whichever leaves it larger. */
+static ui_point room_for_key(viewer *v, ui_rect area) {
+    if (!v->study.laps || v->study.laps->entry_count <= 2 || area.width <= 2 * LAP_KEY.x ||
+        v->view.cam.mode == CAMERA_RIDE)
+        return (ui_point){0};
+    trk_meshed_info track = trk_meshed_describe(viewer_model(v)->meshed);
+    trk_vec3 size = v3_sub(track.max, track.min);
+    double beside = lesser((area.width - LAP_KEY.x) / size.x, area.height / size.y);
+    double above = lesser(area.width / size.x, (area.height - LAP_KEY.y) / size.y);
+    return above > beside ? (ui_point){0, LAP_KEY.y} : (ui_point){LAP_KEY.x, 0};
+}
+
 static void show_panels(viewer *v, bool paints) {
     ui_rect whole = window_area(&v->win);
     double top = TOOL_BAR_HEIGHT + (whole.width < ROOMY_WIDTH ? SECOND_ROW_HEIGHT : 0);
@@ -61,11 +73,7 @@ static void show_panels(viewer *v, bool paints) {
     double under =
         v->strip.shown ? lesser(chart_panel_height(&v->strip), middle * MAX_CHART_SHARE) : 0;
     ui_rect area = {0, top, whole.width - side, middle - under};
-    bool has_key =
-        v->study.laps && v->study.laps->entry_count > 2 && area.width > 2 * LAP_KEY_WIDTH;
-    view_place(&v->view, whole, area,
-               has_key && v->view.cam.mode != CAMERA_RIDE ? LAP_KEY_WIDTH : 0,
-               window_scale(&v->win));
+    view_place(&v->view, whole, area, room_for_key(v, area), window_scale(&v->win));
 
     v->strip.hovered_s = NAN;
     v->editing.over_chart_knot = false;
@@ -88,6 +96,8 @@ static void paint_over_scene(viewer *v) {
         v->view.cam.mode != CAMERA_RIDE)
         legend_paint_distances(&brush, &v->view.cam, model_mesh(m, graph->path),
                                chart_s_step(graph, &brush));
+    if (v->study.laps && v->view.cam.mode != CAMERA_RIDE)
+        legend_paint_corners(&brush, &v->view.cam, v->study.laps);
     tools_paint(&v->editing);
     paint_cars(&v->view, &v->cars);
     paint_chart_place(&v->view, m, v->strip.graph.path, v->strip.hovered_s);
@@ -138,6 +148,8 @@ void run_interface(viewer *v, const event *input, bool paints) {
     else if (input->kind == EVENT_KEY && !in_dialog && !ui_wants_keys())
         handle_key(v, input);
     handle_mouse(v, input);
+    if (v->study.laps && v->strip.shown)
+        zoom_together(&v->zoom, &v->strip.graph, &v->view, viewer_model(v));
     show_status_bar(v);
     if (paints)
         paint_over_scene(v);

@@ -13,6 +13,7 @@
 #include "viewer/live/race.h"
 #include "viewer/panels/chart_panel.h"
 #include "viewer/panels/performance.h"
+#include "viewer/panels/shared_zoom.h"
 #include "viewer/viewer.h"
 #include "viewer/window/window.h"
 
@@ -51,6 +52,8 @@ struct viewer {
     tools editing;
     files filing;
     chart_panel strip;
+    shared_zoom zoom;
+    bool sorts_corners; /* by the time lost in them */
     performance costs;
     bool sidebar_shown, keys_shown, welcomes;
     bool edits_made_track;

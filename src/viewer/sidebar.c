@@ -3,6 +3,7 @@
 
 #include "viewer/controls.h"
 #include "viewer/panels/cars.h"
+#include "viewer/panels/corner_list.h"
 #include "viewer/panels/lap_list.h"
 
 static const double GAP = 6;
@@ -51,6 +52,44 @@ static void show_laps(viewer *v) {
         study_close(&v->study);
 }
 
+static void show_corners(viewer *v) {
+    show_corner_list(v->study.laps, &v->strip.graph, &v->sorts_corners);
+    ui_begin_disabled(!comparison_rival_lap(v->study.laps));
+    if (ui_button("Write a report", false))
+        files_run(&v->filing, FILE_REPORT);
+    ui_end_disabled();
+}
+
+static void show_timing(viewer *v) {
+    static const char *const units[SPEED_UNIT_COUNT] = {"as logged", "km/h", "mph", "m/s"};
+    comparison *laps = v->study.laps;
+    timing_lines lines = laps->lines;
+    trk_vec3 marker = lap_at(laps->chosen->line, v->study.marker.now).position;
+    bool changed = ui_choose("Speed in", units, SPEED_UNIT_COUNT, &laps->look.unit);
+    ui_text(UI_DIM, "At the marker, which a click in the chart moves:");
+    if (ui_button("Start line", false)) {
+        lines.has_gate = changed = true;
+        lines.gate = marker;
+        v->study.marker.now = 0;
+    }
+    ui_beside(GAP);
+    ui_begin_disabled(lines.split_count == MAX_SPLITS);
+    if (ui_button("End of a sector", false)) {
+        lines.splits[lines.split_count++] = marker;
+        changed = true;
+    }
+    ui_end_disabled();
+    ui_beside(GAP);
+    if (ui_button("Reset", false)) {
+        lines = (timing_lines){0};
+        changed = true;
+    }
+    trk_error error;
+    if (changed && !comparison_set_lines(laps, &lines, viewer_model(v)->meshed, &error))
+        banner_warn(&v->message, "The laps are not timed anew: %s", error.message);
+    v->study.changed |= changed;
+}
+
 static void show_display(viewer *v) {
     int kind = (int)v->view.look.colour_by;
     if (ui_choose("Track colour", quantity_names, QUANTITY_COUNT, &kind)) {
@@ -79,7 +118,10 @@ static size_t list_notices(viewer *v, bool shows) {
                         info.notices[i]);
         }
     }
-    return count;
+    const trk_laps_info *timing = v->study.laps ? &v->study.laps->timing : &(trk_laps_info){0};
+    for (size_t i = 0; shows && i < timing->notice_count; i++)
+        ui_text(UI_DIM, "%s", timing->notices[i]);
+    return count + timing->notice_count;
 }
 
 static void show_notices(viewer *v) {
@@ -102,6 +144,11 @@ void show_sidebar(viewer *v, ui_rect place) {
         show_standings(&v->cars);
     if (v->study.laps && ui_section("Laps", true))
         show_laps(v);
+    if (v->study.laps && v->study.laps->corner_count > 0 && ui_section("Corners", true))
+        show_corners(v);
+    if (v->study.laps && v->study.laps->laps && v->study.laps->chosen_count > 0 &&
+        ui_section("Timing", false))
+        show_timing(v);
     if (v->study.laps)
         show_notices(v);
     if (is_backdrop(v)) {

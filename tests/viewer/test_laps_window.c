@@ -44,19 +44,24 @@ static void a_lap_is_charted_replayed_reloaded_and_ridden(void **state) {
     quit();
 }
 
-static void the_chart_zooms_at_the_cursor_and_pans(void **state) {
+/* Whether the map is centred on this stretch, and shows little more. */
+static bool map_runs_from(double start, double length) {
+    double middle = pick((ui_point){320, 175}).s, right = pick((ui_point){620, 175}).s;
+    return fabs(middle - start - length / 2) < 2 && right > start + length &&
+           right < start + 1.3 * length;
+}
+
+static void the_chart_zooms_at_the_cursor_and_pans_and_the_map_follows(void **state) {
     (void)state;
     write_text("lap.csv", "time,x,y\n0,0,0\n10,200,0\n");
-    ground_map map = open_straight(SMALL "straight.csv --line lap.csv");
+    open_straight(SMALL "straight.csv --line lap.csv");
     double y = PLOT.y + PLOT.height / 2;
     double zoom = pow(1.3, 3);
     xdotool("mousemove %.0f %.0f click --repeat 3 --delay 1 4", plot_x(100), y);
-    click((ui_point){plot_x(200) - 1, y});
-    WAIT_FOR(shows(place_of(map, 100 + 100 / zoom, 0), 2, FIRST_LAP));
+    WAIT_FOR(map_runs_from(100 - 100 / zoom, 200 / zoom));
     xdotool("mousemove %.0f %.0f mousedown 3 mousemove %.0f %.0f mouseup 3", plot_x(50), y,
             plot_x(150), y);
-    click((ui_point){plot_x(100), y});
-    WAIT_FOR(shows(place_of(map, 100 - 100 / zoom, 0), 2, FIRST_LAP));
+    WAIT_FOR(map_runs_from(100 - 200 / zoom, 200 / zoom));
     quit();
 }
 
@@ -91,7 +96,7 @@ static void what_was_guessed_of_a_line_is_told_and_a_wrong_channel_is_refused(vo
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         desktop_test(a_lap_is_charted_replayed_reloaded_and_ridden),
-        desktop_test(the_chart_zooms_at_the_cursor_and_pans),
+        desktop_test(the_chart_zooms_at_the_cursor_and_pans_and_the_map_follows),
         desktop_test(a_log_alone_compares_two_laps_and_the_list_chooses_others),
         desktop_test(what_was_guessed_of_a_line_is_told_and_a_wrong_channel_is_refused),
     };

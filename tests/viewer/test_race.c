@@ -90,6 +90,20 @@ static void cars_are_timed_and_ordered_from_a_grid_that_straddles_the_line(void 
     end_meeting(m);
 }
 
+static void a_car_has_its_speed_and_its_delta_to_its_best_lap(void **state) {
+    (void)state;
+    meeting *m = start_meeting("car,time,x,y");
+    double s = -10;
+    for (int tick = 0; s < 2.5 * LAP; tick++) {
+        report(m, "a", tick / 10.0, s, "");
+        s += s < LAP ? 2.5 : 2; /* the first lap is the best */
+    }
+    require(catch_up(m, NULL));
+    assert_near(m->cars.cars[0]->speed, 20, 0.05);
+    assert_near(m->cars.cars[0]->delta, LAP / 2 / 20 - LAP / 2 / 25, 0.05);
+    end_meeting(m);
+}
+
 static void a_lap_column_orders_a_race_that_is_joined_late(void **state) {
     (void)state;
     meeting *m = start_meeting("car,time,x,y,lap");
@@ -160,6 +174,7 @@ static void a_long_race_takes_no_more_memory_than_a_short_one(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(cars_are_timed_and_ordered_from_a_grid_that_straddles_the_line),
+        scratch_test(a_car_has_its_speed_and_its_delta_to_its_best_lap),
         scratch_test(a_lap_column_orders_a_race_that_is_joined_late),
         scratch_test(a_car_that_falls_silent_keeps_its_distance),
         scratch_test(rows_that_cannot_be_raced_are_explained),

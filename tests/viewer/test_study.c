@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "viewer/document/loader.h"
+#include "viewer/edit/knots.h"
+#include "viewer/edit/paths.h"
 #include "viewer/scratch.h"
 
 enum { RADIUS = 100 };
@@ -153,11 +155,11 @@ static void the_laps_follow_an_edit_of_the_track(void **state) {
 
 static void a_line_that_never_stops_growing_is_reloaded_without_its_half_row(void **state) {
     (void)state;
-    desk d = open_on_straight("time,x,y\n0,0,0\n1,50,0\n");
+    desk d = open_on_straight("time,x,y\n0,0,0\n1,30,0\n");
     double start = d.study.last_reading;
-    append_text("line.csv", "2,100,0\n");
+    append_text("line.csv", "2,60,0\n");
     assert_int_equal(study_poll(&d.study, start + 0.5), LINES_UNCHANGED);
-    append_text("line.csv", "3,150,0\n4,200,1");
+    append_text("line.csv", "3,90,0\n4,120,1");
     assert_int_equal(study_poll(&d.study, start + 1.5), LINES_GROWING);
     read_into(&d, &(input_file){"line.csv", .is_growing = true}, 1, 0);
     assert_near(course_end(course_of(&d)), 3, 1e-9);
@@ -198,6 +200,39 @@ static void laps_start_where_the_track_does_when_their_log_has_grown(void **stat
     clear(&d);
 }
 
+static void laps_are_timed_again_when_the_start_moves(void **state) {
+    (void)state;
+    write_log("log.csv", (double[]){20, 25, 40}, 3);
+    desk d = open_alone("log.csv");
+    editor *ed = &d.doc.editor;
+    editor_select(ed, 0, model_path(&ed->model, 0).knot_count / 2);
+    double share = editor_sample_knot(ed, 0, ed->knot).s / model_length(&ed->model, 0);
+    require(editor_start_here(ed, NULL) && study_follow_track(&d.study, &ed->model, 0, NULL));
+    comparison *laps = d.study.laps;
+    assert_int_equal(laps->timing.lap_count, 2);
+    assert_near(laps->timing.laps->time, LAP * ((1 - share) / 20 + share / 25), 0.1);
+    assert_near(place_at(&d, 0, 0).along, 0, 0.5);
+
+    timing_lines lines = {true, {0, RADIUS, 0}, {{-RADIUS, 0, 0}}, 1};
+    require(comparison_set_lines(laps, &lines, ed->model.meshed, NULL));
+    assert_int_equal(laps->timing.sector_count, 2);
+    assert_near(laps->timing.laps->sectors[0], LAP / 4 / 20, 0.02);
+    assert_near(laps->timing.laps->sectors[1], LAP / 2 / 20 + LAP / 4 / 25, 0.05);
+    clear(&d);
+}
+
+static void speed_and_acceleration_follow_from_the_times_in_any_unit(void **state) {
+    (void)state;
+    desk d = open_on_straight("time,x,y\n0,0,0\n1,11,0\n2,24,0\n3,39,0\n4,56,0\n");
+    comparison *laps = d.study.laps;
+    assert_near(lap_find_channel(laps->chosen->line, "speed")->values[2], 14 * 3.6, 1e-9);
+    assert_near(lap_find_channel(laps->chosen->line, "acceleration along")->values[2], 2, 1e-9);
+    laps->look.unit = SPEED_UNIT_COUNT - 1;
+    require(comparison_lay(laps, d.doc.editor.model.meshed, NULL));
+    assert_near(lap_find_channel(laps->chosen->line, "speed")->values[2], 14, 1e-9);
+    clear(&d);
+}
+
 static void the_background_gives_the_track_or_its_error_and_can_be_cancelled(void **state) {
     (void)state;
     write_log("log.csv", (double[]){20, 25}, 2);
@@ -231,6 +266,8 @@ int main(void) {
         scratch_test(a_line_that_never_stops_growing_is_reloaded_without_its_half_row),
         scratch_test(the_choice_survives_when_a_log_before_it_gains_a_lap),
         scratch_test(laps_start_where_the_track_does_when_their_log_has_grown),
+        scratch_test(laps_are_timed_again_when_the_start_moves),
+        scratch_test(speed_and_acceleration_follow_from_the_times_in_any_unit),
         scratch_test(the_background_gives_the_track_or_its_error_and_can_be_cancelled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -46,8 +46,9 @@ typedef struct trk_laps_desc {
     const trk_vec3
         *splits; /* optional: a point where each sector but the last ends, in any order */
     size_t split_count;
-    bool no_align; /* geographic logs are not moved to agree with the first */
-    uint64_t reserved[5];
+    bool no_align; /* geographic logs, and laps that are compared, are not moved to agree */
+    const trk_vec3 *gate_point; /* optional: in place of `gate`, and always in metres */
+    uint64_t reserved[4];
 } trk_laps_desc;
 
 typedef struct trk_lap {

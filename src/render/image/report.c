@@ -92,6 +92,8 @@ static void paint_chart(const report *page, const painter *brush, const camera *
     if (graph->length > 0 && cam->mode != CAMERA_SIDE)
         legend_paint_distances(brush, cam, trk_meshed_mesh(page->track, graph->path),
                                chart_s_step(graph, brush));
+    if (page->laps && cam->mode != CAMERA_SIDE)
+        legend_paint_corners(brush, cam, page->laps);
     brush->fill(brush->context, area, PAPER, 1, 0);
     chart_paint(graph, page->laps, brush, NULL);
 }

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "render/laps/chart.h"
+#include "render/legend.h"
 #include "render/numbers.h"
 
 static const double AXIS_WIDTH = 3.6;
@@ -263,6 +264,20 @@ static void paint_title(const chart *graph, const chart_row *row, const painter 
                text);
 }
 
+/* Their numbers stand along the top of the first row, where there is room. */
+static void paint_corners(const chart *graph, const chart_row *row, const comparison *laps,
+                          const painter *brush) {
+    value_range span = chart_span(graph);
+    double line = paint_line_height(brush), taken = -INFINITY;
+    for (size_t i = 0; i < laps->corner_count && laps->path == graph->path; i++) {
+        double s = laps->corners[i].s, x = chart_x_of(graph, s);
+        if (!(s > span.low && s < span.high) || fabs(x - taken) < 1.2 * line)
+            continue;
+        legend_paint_corner(brush, (screen_point){x, row->plot.y + 0.7 * line}, i + 1);
+        taken = x;
+    }
+}
+
 void chart_paint(const chart *graph, const comparison *laps, const painter *brush,
                  const chart_cursors *cursors) {
     for (const chart_row *row = graph->rows; row < graph->rows + graph->row_count; row++) {
@@ -280,6 +295,8 @@ void chart_paint(const chart *graph, const comparison *laps, const painter *brus
             paint_filled(row, laps, brush);
         for (size_t i = 0; !is_lone && i < row->series_count; i++)
             paint_series(row, &row->series[i], brush);
+        if (laps && row == graph->rows)
+            paint_corners(graph, row, laps, brush);
         if (cursors)
             paint_cursors(graph, row, laps, brush, cursors);
     }

@@ -14,8 +14,12 @@ static const colour lap_colours[MAX_CHOSEN] = {
     {0.88F, 0.76F, 0.05F}, {0.10F, 0.78F, 0.85F}, {0.98F, 0.50F, 0.62F}, {0.62F, 0.44F, 0.30F},
 };
 
+const speed_unit speed_units[] = {
+    {"km/h", 1 / 3.6}, {"km/h", 1 / 3.6}, {"mph", 0.44704}, {"m/s", 1}};
+
 static const colour EVEN = {0.93F, 0.93F, 0.93F};
 
+static const double SAME_START = 0.01;
 static const double FIT_WIDTHS = 0.12; /* how closely a track follows the lap that it is made of */
 
 /* ---- The entries ----------------------------------------------------------------------------- */
@@ -34,7 +38,8 @@ static bool has_role(const trk_track *track, trk_channel_role role) {
 static bool take_logs(comparison *laps, const comparison_desc *desc) {
     laps->logs = calloc(desc->log_count + 1, sizeof *laps->logs);
     laps->files = calloc(desc->log_count + 1, sizeof *laps->files);
-    if (!laps->logs || !laps->files)
+    laps->timed_logs = calloc(desc->log_count + 1, sizeof *laps->timed_logs);
+    if (!laps->logs || !laps->files || !laps->timed_logs)
         return false;
     bool named = true;
     for (; laps->log_count < desc->log_count; laps->log_count++) {
@@ -45,30 +50,41 @@ static bool take_logs(comparison *laps, const comparison_desc *desc) {
     return named;
 }
 
-/* Times the logs that have times. `timed` gets their numbers. */
-static bool find_laps(comparison *laps, const comparison_desc *desc, size_t *timed,
-                      trk_error *error) {
+static const trk_mesh *first_mesh(const trk_meshed *track) {
+    return track && trk_meshed_describe(track).path_count ? trk_meshed_mesh(track, 0) : NULL;
+}
+
+static trk_vec3 start_of(const trk_meshed *track) {
+    return first_mesh(track) ? trk_mesh_place(first_mesh(track), 0, 0) : (trk_vec3){NAN, NAN, NAN};
+}
+
+/* Sets `*found` to the laps of the logs that have times, or to NULL if none has. */
+static bool find_laps(comparison *laps, const timing_lines *lines, const trk_meshed *track,
+                      trk_laps **found, trk_error *error) {
     const trk_track **logs = calloc(laps->log_count + 1, sizeof *logs);
     const char **names = calloc(laps->log_count + 1, sizeof *names);
-    trk_laps_desc search = {.logs = logs, .names = names, .gate = desc->gate};
+    trk_laps_desc search = {.logs = logs,
+                            .names = names,
+                            .track = first_mesh(track),
+                            .gate = laps->given_gate,
+                            .gate_point = lines->has_gate ? &lines->gate : NULL,
+                            .splits = lines->splits,
+                            .split_count = lines->split_count};
     for (size_t i = 0; logs && names && i < laps->log_count; i++) {
         if (!has_role(laps->logs[i], TRK_ROLE_TIME))
             continue;
         logs[search.log_count] = laps->logs[i];
         names[search.log_count] = laps->files[i];
-        timed[search.log_count++] = i;
+        laps->timed_logs[search.log_count++] = i;
     }
-    if (search.log_count && desc->track && trk_meshed_describe(desc->track).path_count) {
-        search.track = trk_meshed_mesh(desc->track, 0);
-        laps->laps = trk_laps_find(&search, NULL);
-        search.track = NULL;
-    }
-    if (search.log_count && !laps->laps)
-        laps->laps = trk_laps_find(&search, error);
-    bool found = logs && names ? laps->laps || !search.log_count : fail_memory(error);
+    *found = search.log_count && search.track ? trk_laps_find(&search, NULL) : NULL;
+    search.track = NULL;
+    if (search.log_count && !*found)
+        *found = trk_laps_find(&search, error);
+    bool done = logs && names ? *found || !search.log_count : fail_memory(error);
     free(logs);
     free(names);
-    return found;
+    return done;
 }
 
 static const char *base_name(const char *file) {
@@ -76,41 +92,39 @@ static const char *base_name(const char *file) {
     return slash ? slash + 1 : file;
 }
 
-static bool list_entries(comparison *laps, const size_t *timed) {
-    if (laps->laps)
-        laps->timing = trk_laps_describe(laps->laps);
-    laps->entries = calloc(laps->timing.lap_count + laps->log_count + 1, sizeof *laps->entries);
-    if (!laps->entries)
-        return false;
-    for (size_t i = 0; i < laps->timing.lap_count; i++) {
-        lap_entry *entry = &laps->entries[laps->entry_count++];
-        *entry =
-            (lap_entry){.log = timed[laps->timing.laps[i].log], .timing = &laps->timing.laps[i]};
-        bool several = laps->log_count > 1;
-        snprintf(entry->label, sizeof entry->label, "Lap %zu%s%s", i + 1, several ? ", " : "",
-                 several ? base_name(laps->files[entry->log]) : "");
+static lap_entry *list_entries(const comparison *laps, const trk_laps_info *timing) {
+    lap_entry *entries = calloc(timing->lap_count + laps->log_count + 1, sizeof *entries);
+    for (size_t i = 0; entries && i < timing->lap_count; i++) {
+        const trk_lap *timed = &timing->laps[i];
+        entries[i] = (lap_entry){.log = laps->timed_logs[timed->log], .timing = timed};
+        const char *owner = timing->drivers[timed->driver].name;
+        owner = !*owner && laps->log_count > 1 ? base_name(laps->files[entries[i].log]) : owner;
+        snprintf(entries[i].label, sizeof entries[i].label, "Lap %zu%s%s", timed->number,
+                 *owner ? ", " : "", owner);
     }
-    for (size_t i = 0; i < laps->log_count; i++) {
-        lap_entry *entry = &laps->entries[laps->entry_count++];
+    for (size_t i = 0; entries && i < laps->log_count; i++) {
+        lap_entry *entry = &entries[timing->lap_count + i];
         entry->log = i;
         snprintf(entry->label, sizeof entry->label, "%s", base_name(laps->files[i]));
     }
-    return true;
+    return entries;
 }
 
-comparison *comparison_create(const comparison_desc *desc, trk_error *error) {
-    comparison *laps = calloc(1, sizeof *laps);
-    size_t *timed = calloc(desc->log_count + 1, sizeof *timed);
-    bool made = ((laps && timed && take_logs(laps, desc)) || fail_memory(error)) &&
-                find_laps(laps, desc, timed, error) &&
-                (list_entries(laps, timed) || fail_memory(error));
-    free(timed);
-    if (made)
-        return laps;
-    for (size_t i = laps ? laps->log_count : 0; i < desc->log_count; i++)
-        trk_track_destroy(desc->logs[i]);
-    comparison_destroy(laps);
-    return NULL;
+/* The entry that has most in common with one from before the laps were timed anew, or SIZE_MAX. */
+static size_t like_entry(const comparison *laps, const lap_entry *old, const char *driver) {
+    size_t best = old->timing ? SIZE_MAX : laps->timing.lap_count + old->log;
+    double most = 0;
+    for (size_t i = 0; old->timing && i < laps->timing.lap_count; i++) {
+        const trk_lap *was = old->timing, *is = &laps->timing.laps[i];
+        double shared =
+            lesser(was->start + was->time, is->start + is->time) - greater(was->start, is->start);
+        if (is->log == was->log && shared > most &&
+            strcmp(laps->timing.drivers[is->driver].name, driver) == 0) {
+            most = shared;
+            best = i;
+        }
+    }
+    return best;
 }
 
 static void free_chosen(chosen_lap *chosen, size_t count) {
@@ -118,6 +132,64 @@ static void free_chosen(chosen_lap *chosen, size_t count) {
         lap_destroy(chosen[i].line);
         free(chosen[i].delta);
     }
+}
+
+/* Leaves none chosen, and lists those that are like the ones that were. */
+static bool time_laps(comparison *laps, const timing_lines *lines, const trk_meshed *track,
+                      size_t like[MAX_CHOSEN], size_t *like_count, trk_error *error) {
+    trk_laps *found;
+    if (!find_laps(laps, lines, track, &found, error))
+        return false;
+    trk_laps_info timing = found ? trk_laps_describe(found) : (trk_laps_info){0};
+    lap_entry *entries = list_entries(laps, &timing), *old = laps->entries;
+    if (!entries) {
+        trk_laps_destroy(found);
+        return fail_memory(error);
+    }
+    const trk_driver *old_drivers = laps->timing.drivers;
+    laps->entries = entries;
+    laps->entry_count = timing.lap_count + laps->log_count;
+    laps->timing = timing;
+    laps->lines = *lines;
+    laps->track_start = start_of(track);
+    for (size_t i = 0; i < laps->chosen_count; i++) {
+        const lap_entry *was = &old[laps->chosen[i].entry];
+        size_t entry =
+            like_entry(laps, was, was->timing ? old_drivers[was->timing->driver].name : "");
+        for (size_t k = 0; k < *like_count; k++)
+            entry = like[k] == entry ? SIZE_MAX : entry;
+        if (entry != SIZE_MAX)
+            like[(*like_count)++] = entry;
+    }
+    free_chosen(laps->chosen, laps->chosen_count);
+    laps->chosen_count = laps->gains.rival = laps->corner_count = 0;
+    free(old);
+    trk_laps_destroy(laps->laps);
+    laps->laps = found;
+    return true;
+}
+
+comparison *comparison_create(const comparison_desc *desc, trk_error *error) {
+    comparison *laps = calloc(1, sizeof *laps);
+    if (laps)
+        laps->given_gate = desc->gate;
+    if (((laps && take_logs(laps, desc)) || fail_memory(error)) &&
+        time_laps(laps, &(timing_lines){0}, desc->track, NULL, NULL, error))
+        return laps;
+    for (size_t i = laps ? laps->log_count : 0; i < desc->log_count; i++)
+        trk_track_destroy(desc->logs[i]);
+    comparison_destroy(laps);
+    return NULL;
+}
+
+bool comparison_set_lines(comparison *laps, const timing_lines *lines, const trk_meshed *track,
+                          trk_error *error) {
+    size_t entries[MAX_CHOSEN], count = 0;
+    bool is_stub = laps->made_track && laps->timing.lap_count == 0;
+    if (!time_laps(laps, lines, is_stub ? NULL : track, entries, &count, error))
+        return false;
+    return comparison_choose(laps, entries, count ? count : comparison_suggest(laps, entries),
+                             track, error);
 }
 
 void comparison_destroy(comparison *laps) {
@@ -131,7 +203,9 @@ void comparison_destroy(comparison *laps) {
     }
     free(laps->logs);
     free(laps->files);
+    free(laps->timed_logs);
     free(laps->entries);
+    free(laps->corners);
     free(laps);
 }
 
@@ -183,7 +257,11 @@ trk_track *comparison_make_track(comparison *laps, trk_error *error) {
     settings.gate = has_lap ? &gate : settings.gate;
     trk_track *track = trk_track_create_with(&settings, NULL, error);
     double tolerance = FIT_WIDTHS * first_width(log);
-    trk_shape_desc shape = {.lap = has_lap ? TRK_BEST_LAP : 0, .flat = true, .fit = &tolerance};
+    trk_shape_desc shape = {.lap = !has_lap                   ? 0
+                                   : laps->timing.valid_count ? TRK_BEST_LAP
+                                                              : 1,
+                            .flat = true,
+                            .fit = &tolerance};
     laps->made_track =
         track && copy_paths(track, log, error) && trk_track_shape(track, &shape, error);
     if (laps->made_track)
@@ -194,24 +272,33 @@ trk_track *comparison_make_track(comparison *laps, trk_error *error) {
 
 /* ---- Choosing -------------------------------------------------------------------------------- */
 
-/* The fastest lap of a log, other than `except`; or else the entry of the whole file. */
-static size_t best_of(const comparison *laps, size_t log, size_t except) {
-    size_t best = laps->timing.lap_count + log;
-    for (size_t i = 0; i < laps->timing.lap_count; i++) {
-        const trk_lap *leader = laps->entries[best].timing;
-        if (laps->entries[i].log == log && i != except &&
-            (!leader || laps->entries[i].timing->time < leader->time))
-            best = i;
+/* The fastest of a driver's other valid laps in the direction of the best, or SIZE_MAX. */
+static size_t second_best(const trk_laps_info *timing, const trk_driver *driver) {
+    size_t second = SIZE_MAX;
+    for (size_t i = driver->first_lap; i < driver->first_lap + driver->lap_count; i++) {
+        const trk_lap *each = &timing->laps[i];
+        if (i != driver->best && each->valid &&
+            each->reversed == timing->laps[driver->best].reversed &&
+            (second == SIZE_MAX || each->time < timing->laps[second].time))
+            second = i;
     }
-    return best;
+    return second;
 }
 
 size_t comparison_suggest(const comparison *laps, size_t entries[MAX_CHOSEN]) {
+    const trk_laps_info *timing = &laps->timing;
     size_t count = 0;
-    for (; count < laps->log_count && count < MAX_CHOSEN; count++)
-        entries[count] = best_of(laps, count, SIZE_MAX);
-    if (laps->log_count == 1 && laps->timing.lap_count > 1)
-        entries[count++] = best_of(laps, 0, entries[0]);
+    for (size_t log = 0, driver = 0; log < laps->log_count && count < MAX_CHOSEN; log++) {
+        size_t before = count;
+        for (; driver < timing->driver_count && count < MAX_CHOSEN &&
+               laps->timed_logs[timing->drivers[driver].log] == log;
+             driver++)
+            entries[count++] = timing->drivers[driver].best;
+        if (count == before)
+            entries[count++] = timing->lap_count + log;
+    }
+    if (count == 1 && timing->driver_count == 1 && second_best(timing, timing->drivers) != SIZE_MAX)
+        entries[count++] = second_best(timing, timing->drivers);
     return count;
 }
 
@@ -286,7 +373,9 @@ bool comparison_choose(comparison *laps, const size_t *entries, size_t count,
     bool laid = true;
     for (size_t i = 0; laid && i < count; i++) {
         chosen[i] = (chosen_lap){entries[i], .line = lay_entry(laps, entries[i], track, error)};
-        laid = chosen[i].line != NULL;
+        laid = chosen[i].line && (!laps->look.unit ||
+                                  lap_convert_speed(chosen[i].line, speed_units[laps->look.unit]) ||
+                                  fail_memory(error));
     }
     if (!laid || !set_deltas(chosen, count, laps->entries, laps->laps, error)) {
         free_chosen(chosen, count);
@@ -296,9 +385,11 @@ bool comparison_choose(comparison *laps, const size_t *entries, size_t count,
     free_chosen(laps->chosen, laps->chosen_count);
     memcpy(laps->chosen, chosen, sizeof chosen);
     laps->chosen_count = count;
+    if (isnan(laps->track_start.x)) /* the track has been made from these laps */
+        laps->track_start = start_of(track);
     laps->path = count ? chosen[0].line->main_path : 0;
     find_gains(laps, track);
-    return true;
+    return place_corners(laps, error);
 }
 
 bool comparison_toggle(comparison *laps, size_t entry, const trk_meshed *track, trk_error *error) {
@@ -313,7 +404,22 @@ bool comparison_toggle(comparison *laps, size_t entry, const trk_meshed *track, 
 }
 
 bool comparison_lay(comparison *laps, const trk_meshed *track, trk_error *error) {
+    bool follows_start = laps->laps && !laps->given_gate && !laps->lines.has_gate;
+    if (follows_start && v3_distance(start_of(track), laps->track_start) > SAME_START)
+        return comparison_set_lines(laps, &laps->lines, track, error);
     return comparison_toggle(laps, SIZE_MAX, track, error);
+}
+
+bool comparison_write_report(const comparison *laps, const char *file, trk_error *error) {
+    const char **names = calloc(laps->log_count, sizeof *names);
+    for (size_t i = 0; names && i < laps->log_count; i++)
+        names[i] = laps->files[laps->timed_logs[i]];
+    bool done =
+        names ? trk_laps_write_report(laps->laps, laps->chosen->entry,
+                                      laps->chosen[laps->gains.rival].entry, names, file, error)
+              : fail_memory(error);
+    free(names);
+    return done;
 }
 
 /* ---- Showing --------------------------------------------------------------------------------- */

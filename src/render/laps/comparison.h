@@ -11,18 +11,22 @@
 
 #include "render/laps/lap.h"
 
-enum { MAX_CHOSEN = 8, BAND_COLOURS = 1024, LABEL_SIZE = 96 };
+enum { MAX_CHOSEN = 8, BAND_COLOURS = 1024, LABEL_SIZE = 96, MAX_SPLITS = 9 };
+
+/* The first stands for each log's own, and shows as km/h where there is none. */
+enum { SPEED_UNIT_COUNT = 4 };
+extern const speed_unit speed_units[SPEED_UNIT_COUNT];
 
 typedef struct comparison_desc {
     trk_track *const *logs; /* in one frame; they are taken, also on failure */
     const char *const *files;
     size_t log_count;
     const trk_meshed *track; /* optional: its start is the gate, if the logs pass it */
-    const double *gate;      /* optional, as in trk_laps_desc */
+    const double *gate;      /* optional, as in trk_laps_desc; it must last */
 } comparison_desc;
 
 typedef struct lap_entry {
-    char label[LABEL_SIZE]; /* such as "Lap 3", with its file if there are several */
+    char label[LABEL_SIZE]; /* such as "Lap 3", with its driver or file if there are several */
     size_t log;
     const trk_lap *timing; /* NULL for a whole file */
 } lap_entry;
@@ -42,6 +46,7 @@ typedef struct comparison_look {
      * of several. */
     char channel[LABEL_SIZE];
     bool hides_gains; /* the track keeps its own colours */
+    int unit;         /* of speed_units; lay the laps again after a change */
 } comparison_look;
 
 /* Where time is gained and lost between the reference and one rival. Each colour is that of the
@@ -52,13 +57,32 @@ typedef struct gain_band {
     colour colours[BAND_COLOURS];
 } gain_band;
 
+/* Where the user has put the start line and the ends of the sectors. */
+typedef struct timing_lines {
+    bool has_gate;
+    trk_vec3 gate;
+    trk_vec3 splits[MAX_SPLITS];
+    size_t split_count;
+} timing_lines;
+
+/* A corner of the reference lap, with its places as s on the track. */
+typedef struct shown_corner {
+    trk_vec3 position;
+    double s, from, to;
+    trk_corner_pass passes[2]; /* of the reference, and of the rival or else the reference again */
+} shown_corner;
+
 /* Read it freely, but change only `look` and `made_track`. */
 typedef struct comparison {
     trk_track **logs;
     char **files;
     size_t log_count;
-    trk_laps *laps;       /* NULL if no log has times */
-    trk_laps_info timing; /* zero then */
+    size_t *timed_logs;       /* for each log of `laps`, its index here */
+    trk_laps *laps;           /* NULL if no log has times */
+    trk_laps_info timing;     /* zero then */
+    const double *given_gate; /* that of its comparison_desc */
+    timing_lines lines;
+    trk_vec3 track_start; /* as the laps were timed; NaN without a track */
     lap_entry *entries;   /* entry i is the whole lap i; then come the files, in order */
     size_t entry_count;
     bool made_track; /* from a lap, so its edges mean nothing */
@@ -67,6 +91,8 @@ typedef struct comparison {
     size_t chosen_count;
     size_t path; /* of the track: the one that the reference is mostly on */
     gain_band gains;
+    shown_corner *corners;
+    size_t corner_count;
     comparison_look look;
     shown_line shown[MAX_CHOSEN];
 } comparison;
@@ -90,8 +116,8 @@ bool comparison_has_subject(const comparison *laps);
 /* A flat, smooth track along the best lap or, without one, along the first log. */
 trk_track *comparison_make_track(comparison *laps, trk_error *error);
 
-/* Lists what to choose at first, and returns how many: of one log its two best laps, and of several
- * the best of each. A log without a whole lap stands for itself. */
+/* Lists what to choose at first, and returns how many: of one driver the two best laps, and of
+ * several the best of each. A log without a whole lap stands for itself. */
 size_t comparison_suggest(const comparison *laps, size_t entries[MAX_CHOSEN]);
 
 /* Lays these entries on `track`, in place of those chosen before. Errors: LIMIT past MAX_CHOSEN,
@@ -102,8 +128,25 @@ bool comparison_choose(comparison *laps, const size_t *entries, size_t count,
 /* Chooses an entry as well, or no longer. */
 bool comparison_toggle(comparison *laps, size_t entry, const trk_meshed *track, trk_error *error);
 
-/* Lays the chosen laps again, after the track has changed. */
+/* Times the laps anew, and chooses those that have most in common with the ones before. After a
+ * failure the old laps stay, though none may be chosen. */
+bool comparison_set_lines(comparison *laps, const timing_lines *lines, const trk_meshed *track,
+                          trk_error *error);
+
+/* Lays the chosen laps again, after the track has changed. If its start has moved, and is the gate,
+ * they are timed anew. */
 bool comparison_lay(comparison *laps, const trk_meshed *track, trk_error *error);
+
+/* The rival among the chosen if it and the reference are whole laps; otherwise 0. */
+static inline size_t comparison_rival_lap(const comparison *laps) {
+    return laps->gains.rival && laps->entries[laps->chosen->entry].timing &&
+                   laps->entries[laps->chosen[laps->gains.rival].entry].timing
+               ? laps->gains.rival
+               : 0;
+}
+
+/* A page on the reference and that lap, which there must be. */
+bool comparison_write_report(const comparison *laps, const char *file, trk_error *error);
 
 /* NULL if the entry is not chosen. */
 const chosen_lap *comparison_find(const comparison *laps, size_t entry);

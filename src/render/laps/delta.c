@@ -1,7 +1,7 @@
 /* Deltas and their slopes.
  *
  * Whole laps take their deltas from the library, and so agree with `trackmesh laps --delta`. A file
- * of one lap often stops just short of the line, and is then no whole lap. Such lines are timed
+ * may hold only a part of a lap. Such lines are timed
  * against each other from the first place on the track that both pass. */
 #include "render/laps/delta.h"
 
@@ -78,8 +78,10 @@ bool set_deltas(chosen_lap *chosen, size_t count, const lap_entry *entries, cons
                 trk_error *error) {
     for (chosen_lap *rival = chosen + 1; rival < chosen + count; rival++) {
         bool both_whole = entries[chosen->entry].timing && entries[rival->entry].timing;
-        if (!both_whole && !(is_one_run(chosen->line) && is_one_run(rival->line) &&
-                             rival->line->main_path == chosen->line->main_path))
+        if (both_whole
+                ? entries[chosen->entry].timing->reversed != entries[rival->entry].timing->reversed
+                : !(is_one_run(chosen->line) && is_one_run(rival->line) &&
+                    rival->line->main_path == chosen->line->main_path))
             continue;
         rival->delta = malloc(rival->line->point_count * sizeof *rival->delta);
         if (!rival->delta)
@@ -90,6 +92,40 @@ bool set_deltas(chosen_lap *chosen, size_t count, const lap_entry *entries, cons
             return false;
     }
     return true;
+}
+
+/* The s on the track where the reference is at a place of a comparison. */
+static double on_track(const lap *line, const trk_comparison *table, double s) {
+    double last = (double)table->row_count - 1, row = s / table->s[table->row_count - 1] * last;
+    if (!(row >= 0 && row <= last))
+        return NAN;
+    const double *time = &table->traces->time[(size_t)lesser(row, last - 1)];
+    return lap_at(line, time[0] + (row - floor(lesser(row, last - 1))) * (time[1] - time[0])).along;
+}
+
+bool place_corners(comparison *laps, trk_error *error) {
+    laps->corner_count = 0;
+    if (laps->chosen_count == 0 || !laps->entries[laps->chosen->entry].timing)
+        return true;
+    const size_t pair[] = {laps->chosen->entry, laps->chosen[comparison_rival_lap(laps)].entry};
+    trk_comparison *table = trk_laps_compare(laps->laps, pair, 2, 0, error);
+    if (!table)
+        return false;
+    free(laps->corners);
+    laps->corners = calloc(table->corner_count + 1, sizeof *laps->corners);
+    const lap *line = laps->chosen->line;
+    for (size_t i = 0; laps->corners && i < table->corner_count; i++) {
+        const trk_corner *corner = &table->corners[i];
+        shown_corner *shown = &laps->corners[laps->corner_count++];
+        *shown = (shown_corner){corner->position,
+                                on_track(line, table, corner->s),
+                                on_track(line, table, corner->from),
+                                on_track(line, table, corner->to),
+                                {table->traces[0].passes[i], table->traces[1].passes[i]}};
+        shown->position.z = lap_at(line, lap_time_at(line, laps->path, shown->s, 0)).position.z;
+    }
+    trk_comparison_destroy(table);
+    return laps->corners || fail_memory(error);
 }
 
 /* Shares the time that each step loses among the bins that it crosses. */

@@ -2,6 +2,7 @@
 #include "render/laps/lap.h"
 
 #include <strings.h>
+#include <trackmesh/laps.h>
 
 #include "base/array.h"
 #include "base/fail.h"
@@ -13,6 +14,8 @@ static const char MARGIN[] = "margin";
 static const double MAX_FIX_SECONDS = 2.5;
 /* Shares of a loop, within which a line counts as one lap from the start line. */
 static const double START_SLACK = 0.03;
+
+enum { ADDED_CHANNELS = 4 }; /* the speed, two accelerations and the margin */
 
 /* A closed path's first knot is its last point too. */
 static size_t count_points(const trk_path_desc *path) {
@@ -41,7 +44,9 @@ const lap_channel *lap_find_channel(const lap *line, const char *name) {
 
 void lap_channel_title(const lap_channel *channel, char *title, size_t size) {
     const char *bracket = strpbrk(channel->name, "([");
-    if (!*channel->unit || bracket)
+    if (channel->is_converted)
+        snprintf(title, size, "speed (%s)", channel->unit);
+    else if (!*channel->unit || bracket)
         snprintf(title, size, "%s", channel->name);
     else
         snprintf(title, size, "%s (%s)", channel->name, channel->unit);
@@ -80,7 +85,7 @@ static bool copy_path(lap *line, const trk_track *source, size_t index, size_t f
 
 static bool copy_paths(lap *line, const trk_track *source) {
     size_t path_count = trk_track_describe(source).path_count;
-    size_t most_channels = 1;
+    size_t most_channels = ADDED_CHANNELS;
     for (size_t index = 0; index < path_count; index++) {
         trk_path_desc path = trk_path_describe(trk_track_path(source, index));
         line->point_count += count_points(&path);
@@ -231,24 +236,72 @@ static size_t count_outside(const lap *line, const trk_track *source) {
     return count;
 }
 
-/* NMEA gives every speed in knots, which nobody on a track reads. */
-static bool convert_knots(lap_channel *channel, size_t count) {
-    const double kmh_to_si = 1 / 3.6;
-    if (!channel->is_speed || strcmp(channel->unit, "kn") != 0 ||
-        strcmp(channel->name, "speed") != 0)
-        return true;
-    for (size_t i = 0; i < count; i++)
-        channel->values[i] *= channel->to_si / kmh_to_si;
-    free(channel->unit);
-    channel->unit = strdup("km/h");
-    channel->to_si = kmh_to_si;
-    return channel->unit != NULL;
+bool lap_convert_speed(lap *line, speed_unit unit) {
+    for (lap_channel *c = line->channels; c < line->channels + line->channel_count; c++) {
+        if (!c->is_speed || !*c->unit)
+            continue;
+        char *symbol = strdup(unit.symbol);
+        if (!symbol)
+            return false;
+        double factor = c->to_si / unit.to_si;
+        for (size_t i = 0; i < line->point_count; i++)
+            c->values[i] *= factor;
+        c->range = (value_range){c->range.low * factor, c->range.high * factor};
+        free(c->unit);
+        c->unit = symbol;
+        c->to_si = unit.to_si;
+        c->is_converted = true;
+    }
+    return true;
+}
+
+/* `motions` has one for each point. */
+static bool add_motions(lap *line, const trk_motion *motions) {
+    static const trk_channel_meaning speeds = {"km/h", TRK_ROLE_SPEED, .to_si = 1 / 3.6};
+    static const trk_channel_meaning accelerations = {"m/s²", .to_si = 1};
+    bool has_speed = lap_find_channel(line, "speed") != NULL;
+    lap_channel *speed = has_speed ? NULL : add_channel(line, "speed", &speeds);
+    lap_channel *along = add_channel(line, "acceleration along", &accelerations);
+    lap_channel *across = add_channel(line, "acceleration across", &accelerations);
+    if ((!has_speed && !speed) || !along || !across)
+        return false;
+    for (size_t i = 0; i < line->point_count; i++) {
+        if (speed)
+            speed->values[i] = motions[i].speed / speeds.to_si;
+        along->values[i] = motions[i].along;
+        across->values[i] = motions[i].across;
+    }
+    return true;
+}
+
+static bool derive_motion(lap *line) {
+    size_t count = line->point_count;
+    double *times = calloc(count, sizeof *times);
+    trk_vec3 *positions = calloc(count, sizeof *positions);
+    trk_motion *motions = calloc(count, sizeof *motions);
+    bool done = times && positions && motions;
+    for (size_t i = 0, first = 0; done && i < count; i++) {
+        times[i] = line->points[i].clock;
+        positions[i] = line->points[i].position;
+        if (i + 1 < count && line->points[i + 1].joined)
+            continue;
+        trk_derive_motion(times + first, positions + first, i + 1 - first, motions + first);
+        first = i + 1;
+    }
+    done = done && add_motions(line, motions);
+    free(times);
+    free(positions);
+    free(motions);
+    return done;
 }
 
 static bool finish_channels(lap *line, const trk_meshed *track) {
-    for (size_t i = 0; i < line->channel_count; i++)
-        if (!convert_knots(&line->channels[i], line->point_count))
-            return false;
+    /* NMEA gives every speed in knots, which nobody on a track reads. */
+    const lap_channel *logged = find_speed(line);
+    if ((logged && strcmp(logged->unit, "kn") == 0 && strcmp(logged->name, "speed") == 0 &&
+         !lap_convert_speed(line, (speed_unit){"km/h", 1 / 3.6})) ||
+        (line->timed && !derive_motion(line)))
+        return false;
     const lap_channel *speed = find_speed(line);
     speed = speed ? speed : find_by_name(line, "speed");
     line->default_channel = speed ? (size_t)(speed - line->channels) : line->channel_count;

@@ -26,6 +26,7 @@ typedef struct lap_channel {
     char *unit; /* "" if it is unknown */
     double to_si;
     bool is_speed;
+    bool is_converted; /* from the unit that its name may state */
     double *values;    /* one for each point; NaN where there is none */
     value_range range; /* for colours: without outliers, a stop or a visit to the pits */
 } lap_channel;
@@ -33,7 +34,7 @@ typedef struct lap_channel {
 typedef struct lap {
     lap_point *points; /* a closed line repeats its first point at its end */
     size_t point_count;
-    lap_channel *channels; /* the file's, then "margin", so there is always one */
+    lap_channel *channels; /* the file's, those that follow from its motion, and "margin" */
     size_t channel_count;
     size_t default_channel; /* speed, where the file has it; else the margin */
     size_t outside_count;
@@ -51,6 +52,14 @@ void lap_destroy(lap *line);
 
 /* Letter case is ignored, and "speed" finds the speed whatever it is called. NULL if none. */
 const lap_channel *lap_find_channel(const lap *line, const char *name);
+
+typedef struct speed_unit {
+    const char *symbol;
+    double to_si;
+} speed_unit;
+
+/* Converts its speed, if that has a known unit. Returns false if memory runs out. */
+bool lap_convert_speed(lap *line, speed_unit unit);
 
 /* Its name, with its unit unless the name has that. */
 void lap_channel_title(const lap_channel *channel, char *title, size_t size);

@@ -3,91 +3,73 @@
 
 #include "track/shape/knots.h"
 
-#define COARSEST 0.05 /* of the greatest width: an edge this far off always gets a knot */
-#define FINER 0.8
-#define SPARE_SHARE 0.25 /* of the centre line's knots, and SPARE_KNOTS more, may be added */
+#define SURE_SHARE 0.97 /* of the tolerance, as only the old knots are measured */
 
-enum { SPARE_KNOTS = 12, LONG_SPAN = 256 };
+enum { LONG_SPAN = 256 };
 
-/* How far an edge would be from its place, as widths, bank and up are blended along a span. */
-static double edge_error(const trk_knot *from, const trk_knot *to, double t, const trk_knot *own) {
-    double reach = greater(own->width_left, own->width_right);
-    double turn = fabs(from->bank + t * (to->bank - from->bank) - own->bank);
+/* How far an edge would be from its place, as widths, bank and up are blended along a span. The
+ * knot `own` is `aside` to the left of the new centre line. A smooth curve eases each from knot to
+ * knot, by at most t (1 - t) of its change. */
+static double edge_error(const trk_knot *from, const trk_knot *to, double t, const trk_knot *own,
+                         double aside, bool eases) {
+    double ease = eases ? t * (1 - t) : 0, reach = greater(own->width_left, own->width_right);
+    double roll = to->bank - from->bank;
+    double turn = fabs(from->bank + t * roll - own->bank) + ease * fabs(roll);
     if (from->flags & to->flags & own->flags & TRK_KNOT_UP)
         turn +=
             v3_distance(v3_unit(v3_lerp(v3_unit(from->up), v3_unit(to->up), t)), v3_unit(own->up));
-    double left = from->width_left + t * (to->width_left - from->width_left) - own->width_left;
-    double right = from->width_right + t * (to->width_right - from->width_right) - own->width_right;
-    return greater(greater(fabs(left), fabs(right)), turn * reach);
+    double left = to->width_left - from->width_left, right = to->width_right - from->width_right;
+    return greater(
+        greater(fabs(from->width_left + t * left - own->width_left - aside) + ease * fabs(left),
+                fabs(from->width_right + t * right - own->width_right + aside) +
+                    ease * fabs(right)),
+        turn * reach);
 }
 
-/* The greatest width, or 0 if the edges keep one place beside the centre line. */
-static double varying_width(const knot_range *range) {
+static bool edges_vary(const knot_range *range) {
     const trk_knot *first = &range->desc.knots[range->first];
-    double widest = 0;
-    bool varies = false;
     for (size_t place = 0; place < range->count; place++) {
         const trk_knot *knot = &range->desc.knots[range_index(range, place)];
-        varies |= is_step(first, knot) || knot->flags & TRK_KNOT_UP;
-        widest = greater(widest, knot->width_left + knot->width_right);
+        if (is_step(first, knot) || knot->flags & TRK_KNOT_UP)
+            return true;
     }
-    return varies ? widest : 0;
+    return false;
 }
 
-/* Sets a span's `error`, here in metres, and its `worst` sample. A long span is cut near its middle
- * at worst, so that a slow change costs no more than a few passes over the samples. */
-static void measure_edges(const spline *curve, const knot_range *range, fit_span *span) {
+/* The sample at which to split a span, or 0. A long span is cut near its middle at worst, so that a
+ * slow change costs no more than a few passes over the samples. */
+static size_t worst_edge(const spline *curve, const knot_range *range, const fit_span *span,
+                         double allowed) {
     const sample *at = curve->samples->at;
     trk_knot from = tm_range_knot(range, at[span->first].leaves);
     trk_knot to = tm_range_knot(range, at[span->last].arrives);
-    double scale = 1 / span->extent;
-    span->error = 0;
+    size_t worst = 0;
     for (size_t i = span->first + 1; i < span->last; i++) {
         size_t place = (size_t)at[i].leaves;
         if (at[i].leaves != (double)place)
             continue; /* between knots they are a blend already */
-        double error = edge_error(&from, &to, (at[i].u - at[span->first].u) * scale,
-                                  &range->desc.knots[range_index(range, place)]);
-        if (error > span->error) {
-            span->error = error;
-            span->worst = i;
-        }
+        double t = (at[i].u - at[span->first].u) / span->extent;
+        trk_vec3 offset = v3_sub(at[i].position, span_point(span, t));
+        double aside = at[i].slack > 0 ? 0 : v3_cross(v3_unit(span_slope(span, t)), offset).z;
+        double error = edge_error(&from, &to, t, &range->desc.knots[range_index(range, place)],
+                                  aside, range->desc.curve == TRK_CURVE_SMOOTH);
+        worst = error > allowed ? i : worst;
+        allowed = greater(allowed, error);
     }
     size_t margin = span->last - span->first > LONG_SPAN ? (span->last - span->first) / 4 : 0;
-    span->worst = (size_t)clamp((double)span->worst, (double)(span->first + margin),
-                                (double)(span->last - margin));
+    return worst ? (size_t)clamp((double)worst, (double)(span->first + margin),
+                                 (double)(span->last - margin))
+                 : 0;
 }
 
-static size_t count_misses(const spline *curve, const knot_range *range, double allowed) {
-    size_t count = 0;
-    for (fit_span *span = curve->spans; span < curve->spans + curve->count; span++) {
-        if (isinf(span->error))
-            measure_edges(curve, range, span);
-        count += span->error > allowed;
+bool tm_mark_edge_misses(spline *curve, const knot_range *range, double tolerance) {
+    bool misses = false;
+    for (size_t i = edges_vary(range) ? curve->count : 0; i-- > 0;) {
+        fit_span *span = &curve->spans[i];
+        span->split = worst_edge(curve, range, span, SURE_SHARE * tolerance);
+        if (span->split)
+            curve->samples->at[span->split].weight = 1;
+        misses |= span->split != 0;
     }
-    return count;
-}
-
-bool tm_follow_edges(spline *curve, const knot_range *range, double tolerance) {
-    double width = varying_width(range);
-    double coarsest = greater(COARSEST * width, tolerance);
-    size_t most = curve->count + (size_t)(SPARE_SHARE * (double)curve->count) + SPARE_KNOTS;
-    for (double allowed = coarsest; width > 0;) {
-        size_t misses = count_misses(curve, range, allowed);
-        if (misses == 0 ? allowed == tolerance : allowed < coarsest && curve->count + misses > most)
-            break;
-        for (fit_span *span = curve->spans; span < curve->spans + curve->count; span++) {
-            if (span->error > allowed) {
-                span->split = span->worst;
-                curve->samples->at[span->split].weight = 1;
-            }
-        }
-        if (!tm_spline_split(curve))
-            return false;
-        if (misses == 0)
-            allowed = greater(FINER * allowed, tolerance);
-    }
-    for (size_t i = 0; i < curve->count; i++)
-        curve->spans[i].error = INFINITY; /* the centre line's is yet to be measured */
-    return true;
+    return misses;
 }

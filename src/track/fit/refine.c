@@ -282,7 +282,9 @@ bool tm_spline_refine(spline *curve, const knot_range *range, double tolerance) 
     mark_first_knots(curve->samples, tolerance);
     if (!tm_spline_start(curve))
         return false;
-    if (tolerance > 0 && !(even_out_errors(&fit) && tm_follow_edges(curve, range, tolerance)))
-        return false;
-    return mend_all(&fit);
+    bool done = tolerance == 0 || even_out_errors(&fit);
+    do
+        done = done && mend_all(&fit);
+    while (done && tolerance > 0 && tm_mark_edge_misses(curve, range, tolerance));
+    return done;
 }

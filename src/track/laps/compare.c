@@ -9,6 +9,7 @@
 
 #define ROWS_PER_GRAIN 4.0 /* by default, which gives a row a metre on a real circuit */
 #define MAX_USUAL_ROWS 1e5
+#define MOST_HEAD_START 0.5 /* seconds */
 
 /* Every block of a comparison is on one list, so that one loop releases them all. */
 typedef struct owned_comparison {
@@ -112,6 +113,24 @@ static bool add_corners(owned_comparison *owner, const course *way, trk_lap_trac
     return true;
 }
 
+/* How far a lap must be moved to lie as the first does. */
+static trk_vec3 drift_of(const trk_laps *laps, const course *way, size_t first, size_t lap) {
+    if (!laps->aligns || lap == first)
+        return (trk_vec3){0};
+    const stretch *a = &laps->stretches.at[first], *b = &laps->stretches.at[lap];
+    trk_vec3 drift = v3_sub(tm_find_shift(&laps->fixes, b->first, b->last + 1, way),
+                            tm_find_shift(&laps->fixes, a->first, a->last + 1, way));
+    return isnan(drift.x) ? (trk_vec3){0} : drift;
+}
+
+/* How much sooner a car that is moved by `shift` is at the line, from the step that it crosses it
+ * in. */
+static double head_start(const fix *step, trk_vec3 forward, trk_vec3 shift) {
+    double speed = v3_dot(v3_sub(fix_position(step + 1), fix_position(step)), forward) /
+                   (step[1].time - step->time);
+    return speed > 0 ? clamp(v3_dot(shift, forward) / speed, -MOST_HEAD_START, MOST_HEAD_START) : 0;
+}
+
 /* `rows` is room to work in. `first` may be `trace` itself. */
 static bool fill_trace(owned_comparison *owner, const trk_laps *laps, const course *way, fix *rows,
                        const trk_lap_trace *first, trk_lap_trace *trace) {
@@ -125,12 +144,20 @@ static bool fill_trace(owned_comparison *owner, const trk_laps *laps, const cour
     trace->time = times;
     trace->delta = deltas;
     trace->positions = positions;
-    tm_course_times(way, &laps->fixes, lap, owner->public.s, row_count, times);
+    trk_vec3 drift = drift_of(laps, way, first->lap, trace->lap);
+    double early = head_start(&laps->fixes.at[lap->first], way->stations->forward, drift);
+    double late =
+        head_start(&laps->fixes.at[lap->last - 1], way->stations[way->count - 1].forward, drift);
+    /* The moved lap is timed from its own crossings of the line. */
+    const stretch moved = {lap->first, lap->last, lap->start - early, .end = lap->end - late};
+    tm_course_times(way, &laps->fixes, &moved, drift, owner->public.s, row_count, times);
     size_t step = lap->first;
     for (size_t row = 0; row < row_count; row++) {
         rows[row] = tm_fix_at_time(&laps->fixes, lap, times[row], &step);
-        positions[row] = tm_knot_at(&laps->fixes, &rows[row]).position;
-        times[row] -= lap->start;
+        positions[row] = v3_add(tm_knot_at(&laps->fixes, &rows[row]).position, drift);
+        /* The lap's own time stands, so that the delta ends at the gap. */
+        times[row] =
+            (times[row] - moved.start) * ((lap->end - lap->start) / (moved.end - moved.start));
         deltas[row] = times[row] - first->time[row];
     }
     return add_channels(owner, &laps->fixes, rows, first, trace) && add_speeds(owner, trace);

@@ -176,6 +176,8 @@ static double carry_on(const follower *car, trk_vec3 point, bool *is_sure) {
     const course *way = car->way;
     trk_vec3 step = v3_sub(point, car->position);
     double length = v3_length(step);
+    if (length > way->length / 2)
+        return NAN;
     trk_vec3 forward = step_start(way, step_at(way, car->s + car->sense * length / 2))->forward;
     double s = walk(way, car->s + v3_dot(step, forward), length + 2 * way->grain, point);
     double off = v3_distance(step_start(way, step_at(way, s))->position, point);
@@ -193,14 +195,15 @@ static double look_for(const follower *car, const fix_list *fixes, size_t index)
         reach = lesser(CORNER_CUT * (unseen + SURE_DISTANCE * way->grain),
                        way->closed ? way->length / 2 : 2 * way->length);
     }
-    return search(way, around, reach, fix_position(at),
+    return search(way, around, reach, v3_add(fix_position(at), car->shift),
                   v3_scale(tm_fixes_heading(fixes, index), car->sense), WRONG_WAY);
 }
 
 double tm_follow(follower *car, const fix_list *fixes, size_t index) {
     const fix *at = &fixes->at[index];
+    trk_vec3 point = v3_add(fix_position(at), car->shift);
     bool is_sure = false;
-    double s = car->is_lost ? NAN : carry_on(car, fix_position(at), &is_sure);
+    double s = car->is_lost ? NAN : carry_on(car, point, &is_sure);
     if (!is_sure && at->travelled >= car->searched + car->way->grain) {
         car->searched = at->travelled;
         s = look_for(car, fixes, index);
@@ -214,22 +217,26 @@ double tm_follow(follower *car, const fix_list *fixes, size_t index) {
     if (gained >= 0 || gained < -TURNED_ROUND * car->way->grain)
         car->furthest = s;
     car->s = s;
-    car->position = fix_position(at);
+    car->position = point;
     car->travelled = at->travelled;
     return s;
 }
 
-void tm_course_times(const course *way, const fix_list *fixes, const stretch *lap,
+void tm_course_times(const course *way, const fix_list *fixes, const stretch *lap, trk_vec3 shift,
                      const double *places, size_t count, double *times) {
     fix start = tm_stretch_fix(fixes, lap, lap->first);
-    follower car = {way, .sense = 1, .position = fix_position(&start), .travelled = start.travelled,
+    follower car = {way,
+                    shift,
+                    .sense = 1,
+                    .position = v3_add(fix_position(&start), shift),
+                    .travelled = start.travelled,
                     .searched = -INFINITY};
     double furthest = 0, last_time = lap->start;
     size_t next = 1;
     for (size_t i = lap->first + 1; i <= lap->last; i++) {
         double s = i < lap->last ? tm_follow(&car, fixes, i) : way->length;
         double time = i < lap->last ? fixes->at[i].time : lap->end;
-        if (isnan(s))
+        if (isnan(s) || (i < lap->last && (time < lap->start || time > lap->end)))
             continue;
         for (; next + 1 < count && places[next] <= s; next++)
             times[next] = last_time + share_between(furthest, s, places[next]) * (time - last_time);

@@ -49,6 +49,7 @@ station tm_course_at(const course *way, double s);
 /* A car on its way round a course, in either direction. Start it with new_follower. */
 typedef struct follower {
     const course *way;
+    trk_vec3 shift;    /* added to each fix */
     double s;          /* where it was last on the course; NaN until it has been */
     double sense;      /* 1 with the course, or -1 against it */
     double furthest;   /* in that sense */
@@ -66,8 +67,8 @@ static inline follower new_follower(const course *way) {
 double tm_follow(follower *car, const fix_list *fixes, size_t index);
 
 /* The times at which a lap first reaches `count` places, which rise from 0 to the course's length.
- * They run from the lap's start to its end, and never fall. */
-void tm_course_times(const course *way, const fix_list *fixes, const stretch *lap,
+ * They run from the lap's start to its end, and never fall. Its fixes are moved by `shift`. */
+void tm_course_times(const course *way, const fix_list *fixes, const stretch *lap, trk_vec3 shift,
                      const double *places, size_t count, double *times);
 
 #endif

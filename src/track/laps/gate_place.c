@@ -221,6 +221,11 @@ trk_gate tm_busiest_gate(const fix_list *fixes) {
 
 static bool propose(const fix_list *fixes, const trk_laps_desc *desc, proposal *gate,
                     trk_error *error) {
+    if (desc->gate_point) {
+        *gate = (proposal){TRK_GATE_GIVEN, .centre = {desc->gate_point->x, desc->gate_point->y, 0}};
+        return isfinite(v3_length(gate->centre)) ||
+               FAIL(error, TRK_ERROR_INPUT, "the gate is not a finite point");
+    }
     if (desc->gate)
         return given_place(desc, gate, error);
     *gate = desc->track ? track_place(desc->track) : stated_place(fixes, desc);
@@ -232,6 +237,8 @@ static bool propose(const fix_list *fixes, const trk_laps_desc *desc, proposal *
 }
 
 static bool fail_far(const trk_laps_desc *desc, double offset, trk_error *error) {
+    if (desc->gate_point)
+        return FAIL(error, TRK_ERROR_INPUT, "no log comes within %.0f m of the gate", offset);
     if (!desc->gate)
         return FAIL(error, TRK_ERROR_INPUT,
                     "no log comes within %.0f m of the track's start; is it the same circuit?",

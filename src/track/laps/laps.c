@@ -163,10 +163,12 @@ static void state_gate(trk_laps_info *info, const trk_origin *origin) {
 
 static bool find_laps(trk_laps *laps, const trk_laps_desc *desc, trk_error *error) {
     double offset = 0;
+    laps->aligns = !desc->no_align && trk_track_describe(desc->logs[0]).origin;
     if (!tm_fixes_gather(&laps->fixes, desc, error) ||
         !tm_gate_place(&laps->info.gate, &offset, &laps->fixes, desc, error))
         return false;
-    if (desc->track && !desc->gate && !is_circuit(desc->track) && !time_runs(laps, desc))
+    if (desc->track && !desc->gate && !desc->gate_point && !is_circuit(desc->track) &&
+        !time_runs(laps, desc))
         return fail_memory(error);
     if (!laps->are_runs && !time_laps(laps, desc, offset))
         return fail_memory(error);

@@ -19,6 +19,7 @@ struct trk_laps {
     fix_list fixes;
     stretch_list stretches; /* one for each lap */
     course tracks[2];       /* with the gate and against it; empty unless there is a track */
+    bool aligns;            /* the logs are from receivers, whose errors are to be taken out */
     bool are_runs;          /* from the start of an open track to its end */
     trk_lap *laps;
     double *sectors, *sector_ends;
@@ -27,6 +28,9 @@ struct trk_laps {
     size_t notice_capacity;
     trk_laps_info info;
 };
+
+/* The shift that best lays the fixes from `first` up to `end` on a course, or NaN. */
+trk_vec3 tm_find_shift(const fix_list *fixes, size_t first, size_t end, const course *way);
 
 /* These return false if memory runs out. */
 

@@ -8,7 +8,8 @@
 
 #define ORDINARY_SHARE 0.75 /* of the middling lap's length, at least */
 #define HIDDEN_SHARE 0.3
-#define SAME_ROUTE 0.05 /* how far apart two laps may be halfway round, as a share of one */
+#define MOST_MISSING 0.1 /* of a drive, for it to be a lap */
+#define SAME_ROUTE 0.05  /* how far apart two laps may be halfway round, as a share of one */
 
 typedef struct measured_lap {
     stretch lap;
@@ -114,6 +115,7 @@ bool tm_ordinary_lap_of_drive(const fix_list *fixes, course *ordinary, trk_gate 
         trk_vec3 gap = v3_sub(fix_position(start), fix_position(end));
         double missing = v3_dot(gap, forward), reach = fix_distance(end, &after);
         if (v3_dot(forward, tm_fixes_heading(fixes, last)) < cos(OTHER_ANGLE) || !(reach > 0) ||
+            fabs(missing) > MOST_MISSING * (end->travelled - start->travelled) ||
             fabs(missing) > 2 * lesser(reach, fix_distance(start, &before)) ||
             fabs(v3_cross(forward, gap).z) > 2 * TRACK_REACH * fixes->grain)
             continue;

@@ -141,7 +141,8 @@ static bool time_sectors(trk_laps *laps, const trk_vec3 *splits, bool reversed) 
     for (size_t i = 0; i < info->lap_count; i++) {
         if (laps->laps[i].reversed != reversed)
             continue;
-        tm_course_times(way, &laps->fixes, &laps->stretches.at[i], places, count + 1, times);
+        tm_course_times(way, &laps->fixes, &laps->stretches.at[i], (trk_vec3){0}, places, count + 1,
+                        times);
         for (size_t sector = 0; sector < count; sector++)
             laps->sectors[i * count + sector] = times[sector + 1] - times[sector];
     }

@@ -37,24 +37,30 @@ static bool is_export_name(const char *name) {
     return false;
 }
 
+static bool is_page_name(const char *name) {
+    return has_suffix(name, ".html");
+}
+
 static const struct {
     const char *title, *verb;
     name_filter *wanted;
     bool opens;
+    const char *suffix; /* of what is written, unless its name has another that is wanted */
 } choosers[] = {
     [DIALOG_OPEN] = {"Open a track, a log or a drawing", "Open", trk_is_track_name, true},
     [DIALOG_OPEN_LINE] = {"Open a racing line or a logged lap", "Open", trk_is_track_name, true},
     [DIALOG_OPEN_PICTURE] = {"Open a picture to trace", "Open", is_picture_name, true},
-    [DIALOG_SAVE] = {"Save as", "Save", is_own_name, false},
-    [DIALOG_EXPORT] = {"Export", "Export", is_export_name, false},
+    [DIALOG_SAVE] = {"Save as", "Save", is_own_name, false, TRACK_SUFFIX},
+    [DIALOG_EXPORT] = {"Export", "Export", is_export_name, false, ".glb"},
+    [DIALOG_REPORT] = {"Write a report on two laps", "Write", is_page_name, false, ".html"},
 };
 
 /* Lists the folder of the document, and suggests a name for what is to be written. */
 static void start_choosing(files *f) {
     char name[PATH_MAX] = "";
-    if (f->dialog == DIALOG_SAVE || f->dialog == DIALOG_EXPORT) {
+    if (!choosers[f->dialog].opens) {
         snprintf(name, sizeof name, "%s", files_track_name(f));
-        set_suffix(name, f->dialog == DIALOG_SAVE ? TRACK_SUFFIX : exports[0].suffix);
+        set_suffix(name, choosers[f->dialog].suffix);
     }
     browser_open(&f->chooser, document_file(f->doc), name, choosers[f->dialog].wanted);
     if (f->dialog == DIALOG_OPEN)
@@ -100,8 +106,8 @@ static void show_loss(files *f, const event *input) {
 
 /* Gives a name that lacks one an ending for what is to be written. */
 static void complete_name(const files *f, char path[PATH_MAX]) {
-    const char *suffix = f->dialog == DIALOG_SAVE ? TRACK_SUFFIX : exports[0].suffix;
-    if (f->dialog == DIALOG_EXPORT && is_export_name(path))
+    const char *suffix = choosers[f->dialog].suffix;
+    if (f->dialog != DIALOG_SAVE && choosers[f->dialog].wanted(path))
         return;
     if (has_suffix(path, ".json"))
         set_suffix(path, suffix);
@@ -125,7 +131,8 @@ static bool write_choice(files *f, char path[PATH_MAX], trk_error *error) {
     }
     if (f->dialog == DIALOG_SAVE)
         return save_to(f, path, error);
-    if (!export_to(f, path, error))
+    if (f->dialog == DIALOG_REPORT ? !f->hooks.write_report(f->hooks.context, path, error)
+                                   : !export_to(f, path, error))
         return false;
     f->dialog = DIALOG_NONE;
     return true;

@@ -70,6 +70,9 @@ void files_run(files *f, file_action id) {
     case FILE_SAVE_AS:
         open_dialog(f, DIALOG_SAVE);
         break;
+    case FILE_REPORT:
+        open_dialog(f, DIALOG_REPORT);
+        break;
     case FILE_EXPORT:
         open_dialog(f, DIALOG_EXPORT);
         break;

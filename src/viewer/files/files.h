@@ -17,6 +17,7 @@ typedef struct file_hooks {
     void (*reload)(void *context);
     bool (*open_line)(void *context, const char *file, trk_error *error);
     bool (*holds_line)(void *context, const char *file);
+    bool (*write_report)(void *context, const char *file, trk_error *error);
     void (*saved)(void *context);
     void (*cancel_drag)(void *context);
 } file_hooks;
@@ -29,7 +30,8 @@ typedef enum dialog_kind {
     DIALOG_OPEN_LINE,
     DIALOG_OPEN_PICTURE,
     DIALOG_SAVE,
-    DIALOG_EXPORT
+    DIALOG_EXPORT,
+    DIALOG_REPORT
 } dialog_kind;
 
 /* What would discard unsaved changes, and so may have to wait for an answer. */
@@ -77,6 +79,7 @@ typedef enum file_action {
     FILE_RECOVER,
     FILE_OPEN_LINE,
     FILE_OPEN_PICTURE,
+    FILE_REPORT,
     FILE_RELOAD
 } file_action;
 

@@ -9,14 +9,15 @@
 #include "base/vec3.h"
 #include "platform/clock.h"
 
-static const double TRAIL_STEP_SECONDS = 0.125, SILENCE_SECONDS = 5;
+static const double TRAIL_STEP_SECONDS = 0.125, SILENCE_SECONDS = 5, PACE_SECONDS = 0.5;
 static const double GRID_SHARE = 0.25; /* a car first seen this near the lap's end is on the grid */
 static const double LINE_SHARE = 0.05; /* this near the line, a logger's lap number may be off */
 
 /* What a row says of a car. */
 typedef struct fix {
     double x, y, time;
-    double lap; /* NaN unless the rows count laps */
+    double lap;   /* NaN unless the rows count laps */
+    double speed; /* or tell it */
 } fix;
 
 typedef struct arrivals {
@@ -52,7 +53,8 @@ static car *add_car(race *r, const char *name, trk_error *error) {
         return NULL;
     }
     c->number = r->car_count;
-    c->gap = NAN;
+    c->gap = c->speed = c->delta = c->lap_start = NAN;
+    c->best_times[0] = NAN;
     return r->cars[r->car_count++] = c;
 }
 
@@ -75,6 +77,18 @@ static double count_on(race *r, const car *c, double share, fix f) {
     return f.lap + r->lap_offset + share;
 }
 
+static void time_mark(car *c, size_t mark, double passed) {
+    c->mark_times[mark] = (float)(passed - c->lap_start);
+    c->delta = isnan(c->best_times[0]) ? NAN : c->mark_times[mark] - c->best_times[mark];
+    if (mark > 0)
+        return;
+    /* A car that has gone back over the line and crosses it again has not been half way round. */
+    if (c->mark_times[RACE_MARKS / 2] > 0 && !(c->best_times[0] <= c->mark_times[0]))
+        memcpy(c->best_times, c->mark_times, sizeof c->best_times);
+    c->mark_times[RACE_MARKS / 2] = 0;
+    c->lap_start = passed;
+}
+
 /* Notes the marks that a car passes on its way to `progress`, and takes its gap at the last. */
 static void pass_marks(race *r, car *c, double progress, double time) {
     double last = floor(progress * RACE_MARKS);
@@ -86,6 +100,7 @@ static void pass_marks(race *r, car *c, double progress, double time) {
         race_mark *mark = &r->marks[(size_t)((at - floor(at)) * RACE_MARKS)];
         if (!mark->passed || lap > mark->lap || (lap == mark->lap && passed < mark->time))
             *mark = (race_mark){true, lap, passed};
+        time_mark(c, (size_t)(mark - r->marks), passed);
         c->laps_down = mark->lap - lap;
         c->gap = passed - mark->time;
     }
@@ -108,6 +123,13 @@ static void move_car(race *r, car *c, const trk_mesh *circuit, fix f) {
     r->runs_backwards |= isnan(f.lap) && progress < c->first_progress - 0.5;
     c->progress = progress;
     c->time = r->time = f.time;
+    if (is_new || fabs(f.time - c->paced_time) >= PACE_SECONDS) {
+        trk_vec3 place = {f.x, f.y, 0};
+        c->speed = is_new ? NAN : v3_distance(c->paced_from, place) / fabs(f.time - c->paced_time);
+        c->paced_from = place;
+        c->paced_time = f.time;
+    }
+    c->speed = isnan(f.speed) ? c->speed : f.speed;
     trk_lap_timer_add(c->timer, f.time, f.x, f.y);
     if (is_new || fabs(f.time - c->trail_time) >= TRAIL_STEP_SECONDS) {
         c->trail[c->trail_count++ % TRAIL_POINTS] = position_of(c);
@@ -117,10 +139,12 @@ static void move_car(race *r, car *c, const trk_mesh *circuit, fix f) {
 
 static fix read_fix(const trk_rows_info *info, const trk_row *row, double now) {
     static const double MAX_LAP = 1e6;
-    fix f = {row->knot.position.x, row->knot.position.y, now, NAN};
+    fix f = {row->knot.position.x, row->knot.position.y, now, NAN, NAN};
     for (size_t i = info->channel_count; i-- > 0;) { /* the first of a role wins */
         if (info->meanings[i].role == TRK_ROLE_TIME)
             f.time = row->values[i];
+        if (info->meanings[i].role == TRK_ROLE_SPEED && *info->meanings[i].unit)
+            f.speed = row->values[i] * info->meanings[i].to_si;
         if (info->meanings[i].role == TRK_ROLE_LAP && fabs(row->values[i]) < MAX_LAP)
             f.lap = floor(row->values[i]);
     }

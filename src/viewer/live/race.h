@@ -22,6 +22,13 @@ typedef struct car {
     double progress; /* in laps from s = 0; on an open track, the share of its length */
     double gap;      /* in seconds; NaN until it has passed a mark */
     long laps_down;
+    double speed; /* m/s: the row's own, or else over the last half second; NaN until it is known */
+    double delta; /* to its best lap, at the last mark; NaN until it has one */
+    double lap_start; /* when it passed mark 0; NaN until it has */
+    float mark_times[RACE_MARKS],
+        best_times[RACE_MARKS]; /* from there; the first is a whole lap's */
+    trk_vec3 paced_from;        /* where it was at `paced_time` */
+    double paced_time;
     trk_lap_timer *timer;
     trk_vec3 trail[TRAIL_POINTS]; /* a ring; see car_trail */
     size_t trail_count;           /* of all points so far */

@@ -102,11 +102,12 @@ void paint_cars(const scene_view *view, const race *r) {
     }
 }
 
-enum { PLACE, NAME, LAP, NOW, LAST, GAP, COLUMN_COUNT };
+enum { PLACE, NAME, LAP, SPEED, DELTA, LAST, GAP, COLUMN_COUNT };
 
 /* Returns whether the cursor is on it. */
 static bool show_row(const char *const cells[COLUMN_COUNT], ui_colour name_ink, ui_colour ink) {
-    static const double EDGES[COLUMN_COUNT] = {0.06, 0.09, 0.40, 0.59, 0.82, 1}; /* of the width */
+    static const double EDGES[COLUMN_COUNT] = {0.06, 0.08, 0.33, 0.47,
+                                               0.64, 0.85, 1}; /* of the width */
     ui_canvas row = ui_add_canvas("row", 1, ROW_HEIGHT);
     for (int i = 0; i < COLUMN_COUNT; i++)
         ui_paint_text((ui_point){row.place.x + EDGES[i] * row.place.width, row.place.y}, i != NAME,
@@ -119,25 +120,27 @@ static void show_car(const race *r, size_t index) {
     trk_lap_timer_info timing = trk_lap_timer_describe(c->timer);
     char place[24], name[16], laps[24], gap[32] = "";
     snprintf(place, sizeof place, "%zu", index + 1);
-    snprintf(name, sizeof name, "%.7s", c->name);
+    snprintf(name, sizeof name, "%.6s", c->name);
     snprintf(laps, sizeof laps, "%zu", timing.crossing_count);
     if (index > 0 && c->laps_down > 0)
         snprintf(gap, sizeof gap, "+%ld L", c->laps_down);
     else if (index > 0 && !isnan(c->gap))
         snprintf(gap, sizeof gap, "+%.1f", greater(c->gap, 0));
-    number_text now = clock_text(car_lap_time(c), 1);
+    number_text speed = isnan(c->speed) ? (number_text){"-"} : fixed_text(3.6 * c->speed, 0);
+    number_text delta =
+        isnan(c->delta) ? (number_text){"-"} : signed_text(c->delta, fabs(c->delta) < 10 ? 2 : 0);
     number_text last = clock_text(timing.last_time, 2);
-    const char *cells[] = {place, name, laps, now.text, last.text, gap};
+    const char *cells[] = {place, name, laps, speed.text, delta.text, last.text, gap};
     if (show_row(cells, colour_of(r, c), UI_TEXT)) {
         char tip[128];
-        snprintf(tip, sizeof tip, "%.64s: best lap %s", c->name,
-                 clock_text(timing.best_time, 3).text);
+        snprintf(tip, sizeof tip, "%.64s: this lap %s, best lap %s", c->name,
+                 clock_text(car_lap_time(c), 1).text, clock_text(timing.best_time, 3).text);
         ui_tooltip(tip);
     }
 }
 
 void show_standings(const race *r) {
-    show_row((const char *[]){"", "Car", "Lap", "Now", "Last", "Gap"}, UI_DIM, UI_DIM);
+    show_row((const char *[]){"", "Car", "Lap", "km/h", "Delta", "Last", "Gap"}, UI_DIM, UI_DIM);
     for (size_t i = 0; i < r->car_count; i++) {
         ui_push_id(i);
         show_car(r, i);

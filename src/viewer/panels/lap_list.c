@@ -23,25 +23,34 @@ static void paint_row(const comparison *laps, size_t entry, ui_rect row) {
         ui_paint_text(text, 0, chosen ? UI_TEXT : UI_DIM, laps->entries[entry].label);
         return;
     }
+    const trk_driver *driver = &laps->timing.drivers[timing->driver];
+    const trk_lap *best = &laps->timing.laps[driver->best];
     char name[32];
-    bool is_best = entry == laps->timing.best;
-    double behind = timing->time - laps->timing.laps[laps->timing.best].time;
+    bool is_best = timing == best && timing->valid;
     double right = row.x + row.width - INSET;
-    snprintf(name, sizeof name, "Lap %zu", entry + 1);
-    ui_paint_text(text, 0, UI_TEXT, name);
-    ui_paint_text((ui_point){right - GAP_WIDTH, text.y}, 1, is_best ? UI_ACCENT : UI_TEXT,
+    snprintf(name, sizeof name, "Lap %zu  %.8s", timing->number, driver->name);
+    ui_paint_text(text, 0, timing->valid ? UI_TEXT : UI_DIM, name);
+    ui_paint_text((ui_point){right - GAP_WIDTH, text.y}, 1,
+                  is_best         ? UI_ACCENT
+                  : timing->valid ? UI_TEXT
+                                  : UI_DIM,
                   lap_time_text(timing->time).text);
     ui_paint_text((ui_point){right, text.y}, 1, is_best ? UI_ACCENT : UI_DIM,
-                  is_best ? "best" : signed_text(behind, 3).text);
+                  is_best          ? "best"
+                  : !timing->valid ? "not valid"
+                  : timing->reversed != best->reversed
+                      ? "other way"
+                      : signed_text(timing->time - best->time, 3).text);
 }
 
 static void explain_row(const comparison *laps, size_t entry) {
-    static const double KMH = 3.6;
+    speed_unit unit = speed_units[laps->look.unit];
     const trk_lap *timing = laps->entries[entry].timing;
     char tip[1024] = "The whole file, as one line";
     if (timing)
-        snprintf(tip, sizeof tip, "%.0f m, at up to %.1f km/h\nSectors", timing->length,
-                 timing->top_speed * KMH);
+        snprintf(tip, sizeof tip, "%s%s%s%.0f m, at up to %.1f %s\nSectors",
+                 timing->valid ? "" : "Not valid: ", timing->reason, timing->valid ? "" : "\n",
+                 timing->length, timing->top_speed / unit.to_si, unit.symbol);
     for (size_t i = 0; timing && i < laps->timing.sector_count && i < MAX_TIP_SECTORS; i++)
         snprintf(tip + strlen(tip), sizeof tip - strlen(tip), "  %s",
                  lap_time_text(timing->sectors[i]).text);
@@ -72,6 +81,20 @@ static size_t show_rows(const comparison *laps, ui_canvas canvas) {
     return under;
 }
 
+static void show_ideals(const comparison *laps) {
+    const trk_laps_info *timing = &laps->timing;
+    for (size_t i = 0; i < timing->driver_count && i < MAX_CHOSEN; i++) {
+        const trk_driver *driver = &timing->drivers[i];
+        const char *owner = strchr(laps->entries[driver->first_lap].label, ',');
+        if (driver->valid_count < 2)
+            continue;
+        ui_value("Ideal lap", "%s%.18s", lap_time_text(driver->ideal).text, owner ? owner : "");
+        ui_tooltip("The best sectors of the valid laps, added up");
+    }
+    if (laps->laps && timing->lap_count == 0)
+        ui_text(UI_DIM, "There is no whole lap.");
+}
+
 lap_click show_lap_list(const comparison *laps, int modifiers, bool reveals) {
     double rows = (double)laps->entry_count;
     ui_begin_list("laps", lesser(rows, MAX_ROWS_IN_SIGHT) * ROW_HEIGHT + LIST_PADDING);
@@ -83,12 +106,7 @@ lap_click show_lap_list(const comparison *laps, int modifiers, bool reveals) {
     if (under != SIZE_MAX)
         explain_row(laps, under);
     ui_end_list();
-    if (laps->timing.lap_count > 1) {
-        ui_value("Ideal lap", "%s", lap_time_text(laps->timing.ideal).text);
-        ui_tooltip("The best sectors of all laps, added up");
-    } else if (laps->laps && laps->timing.lap_count == 0) {
-        ui_text(UI_DIM, "There is no whole lap.");
-    }
+    show_ideals(laps);
     return (lap_click){canvas.clicked ? under : SIZE_MAX, modifiers & CTRL    ? CHOOSE_ALONE
                                                           : modifiers & SHIFT ? CHOOSE_AS_REFERENCE
                                                                               : CHOOSE_TOO};

@@ -23,20 +23,21 @@ scene_view view_make(camera_mode mode, scene_look look) {
                         .hover.location.s = NAN};
 }
 
-void view_place(scene_view *view, ui_rect whole, ui_rect area, double covered, double scale) {
-    view->fit_due |=
-        view->keeps_fitted && (area.width != view->area.width || area.height != view->area.height ||
-                               covered != view->cam.viewport.left);
+void view_place(scene_view *view, ui_rect whole, ui_rect area, ui_point covered, double scale) {
+    double bottom = whole.height - area.y - area.height + covered.y;
+    view->fit_due |= view->keeps_fitted &&
+                     (area.width != view->area.width || area.height != view->area.height ||
+                      covered.x != view->cam.viewport.left || bottom != view->cam.viewport.bottom);
     view->area = area;
     view->cam.viewport =
         (viewport){.width = whole.width,
                    .height = whole.height,
                    .pixel_width = (int)lround(whole.width * scale),
                    .pixel_height = (int)lround(whole.height * scale),
-                   .left = covered,
+                   .left = covered.x,
                    .top = area.y,
-                   .right = whole.width - area.width + (covered > 0 ? LABEL_ROOM : 0),
-                   .bottom = whole.height - area.y - area.height};
+                   .right = whole.width - area.width + (covered.x > 0 ? LABEL_ROOM : 0),
+                   .bottom = bottom};
 }
 
 /* Moves the state of the buttons on by one event. */

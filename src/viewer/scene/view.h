@@ -48,8 +48,9 @@ typedef struct gesture {
 scene_view view_make(camera_mode mode, scene_look look);
 
 /* Gives the scene `area` of a window that measures `whole`, with `scale` pixels to a point. The
- * camera centres on what is right of the first `covered` points of it. */
-void view_place(scene_view *view, ui_rect whole, ui_rect area, double covered, double scale);
+ * camera centres on what is right of its first `covered.x` points, and above its last `covered.y`.
+ */
+void view_place(scene_view *view, ui_rect whole, ui_rect area, ui_point covered, double scale);
 
 /* Follows the mouse and picks under it. `covered` is whether a panel or a dialog has it. */
 gesture view_follow_mouse(scene_view *view, const model *m, const event *input, bool covered);

@@ -76,12 +76,17 @@ bool study_take(lap_study *study, opened_files *opened, const model *m, const do
     if (!compare_lines(opened, is_stub ? NULL : m->meshed, gate, error))
         return false;
     comparison *laps = opened->laps;
+    laps->made_track |= made_track;
+    if (study->laps) {
+        const timing_lines *lines = &study->laps->lines;
+        laps->look = study->laps->look;
+        if ((lines->has_gate || lines->split_count > 0) &&
+            !comparison_set_lines(laps, lines, m->meshed, error))
+            return false;
+    }
     entry_list list = carry_choice_over(study, laps);
     if (!comparison_choose(laps, list.entries, list.count, m->meshed, error))
         return false;
-    laps->made_track |= made_track;
-    if (study->laps)
-        laps->look = study->laps->look;
     free_lines(study);
     study->laps = laps;
     study->sources = opened->lines;

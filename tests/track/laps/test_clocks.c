@@ -157,6 +157,22 @@ static int from_another(char *text, int row, trk_vec3 at) {
     return in_degrees(text, row, at, 2, 3600 / 1609.344);
 }
 
+static int with_a_drift(char *text, int row, trk_vec3 at) {
+    return in_degrees(text, row, at, 2 * clamp((row - 400) / 200.0, 0, 1), 3.6);
+}
+
+static void a_drift_between_two_laps_wins_no_time(void **state) {
+    (void)state;
+    trk_track *log = read_rows("time,lat,lon,speed", with_a_drift, NULL);
+    trk_laps *laps = laps_of(log, &(trk_vec3){1, 1 + 100.0 / 111302, 0});
+    trk_comparison *table = trk_laps_compare(laps, (size_t[]){0, 2}, 2, 0, NULL);
+    for (size_t row = 0; row < table->row_count; row++)
+        assert_near(table->traces[1].delta[row], 0, 0.005);
+    trk_comparison_destroy(table);
+    trk_laps_destroy(laps);
+    trk_track_destroy(log);
+}
+
 /* Unaligned, the delta swings by the shift over the speed, to either side. */
 static void two_loggers_are_compared_in_one_place_and_one_unit(void **state) {
     (void)state;
@@ -191,6 +207,7 @@ int main(void) {
         cmocka_unit_test(a_lap_that_its_log_disowns_is_not_valid),
         cmocka_unit_test(each_driver_has_their_own_laps),
         cmocka_unit_test(a_beacon_marker_is_the_gate),
+        cmocka_unit_test(a_drift_between_two_laps_wins_no_time),
         cmocka_unit_test(two_loggers_are_compared_in_one_place_and_one_unit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -105,7 +105,7 @@ static void a_real_circuit_needs_few_knots(void **state) {
     trk_track *old = read_file(SPA, NULL);
     trk_track *track = read_file(SPA, NULL);
     reshape(track, (trk_shape_desc){.fit = &(double){0.25}});
-    assert_in_range(path_of(track, 0).knot_count, 100, 250);
+    assert_in_range(path_of(track, 0).knot_count, 100, 300);
     assert_int_equal(count_corners(track), 0);
     assert_true(greatest_distance(track, path_of(old, 0).knots, path_of(old, 0).knot_count) <
                 0.252);
@@ -216,6 +216,30 @@ static void drawn_curves_are_fitted_between_their_knots_too(void **state) {
     assert_true(greatest_distance(track, points, 101) < 0.15);
     trk_mesh_destroy(old);
     trk_track_destroy(track);
+}
+
+/* A centre line that wanders by nearly the tolerance, between widths that wander with it. */
+static void the_edges_are_within_the_tolerance_too(void **state) {
+    (void)state;
+    for (trk_curve curve = TRK_CURVE_SPLINE; curve <= TRK_CURVE_SMOOTH; curve += 2) {
+        for (size_t i = 0; i <= 200; i++) {
+            points[i] = knot_at(5.0 * (double)i, 0.4 * sin((double)i / 2), 0);
+            points[i].width_left = 6 + 0.4 * sin((double)i / 2.1) + sin((double)i / 20);
+        }
+        trk_track *track = trk_track_create(NULL, NULL);
+        assert_true(trk_track_insert_path(
+            track, 0, &(trk_path_desc){.knots = points, .knot_count = 201, .curve = curve}, NULL,
+            NULL));
+        reshape(track, (trk_shape_desc){.fit = &(double){0.5}});
+        assert_in_range(path_of(track, 0).knot_count, 2, 100);
+        trk_mesh *mesh = mesh_of(track);
+        for (size_t i = 1; i < 200; i++) {
+            trk_vec3 at = points[i].position;
+            assert_near(trk_mesh_locate(mesh, at.x, at.y + points[i].width_left).margin, 0, 0.5);
+        }
+        trk_mesh_destroy(mesh);
+        trk_track_destroy(track);
+    }
 }
 
 static void widths_bank_parts_and_channels_follow(void **state) {
@@ -358,6 +382,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(real_corners_stay_sharp),
         cmocka_unit_test(a_long_straight_between_dense_bends_stays_straight),
         cmocka_unit_test(drawn_curves_are_fitted_between_their_knots_too),
+        cmocka_unit_test(the_edges_are_within_the_tolerance_too),
         cmocka_unit_test(widths_bank_parts_and_channels_follow),
         cmocka_unit_test(any_path_is_fitted_within_the_distance),
         cmocka_unit_test(a_range_leaves_the_rest_of_its_path_alone),
