@@ -1,58 +1,72 @@
 #!/usr/bin/python3
-"""Times the Python module's locate beside Shapely, for s and the distance from the centre line.
+"""Times the Python module's locate beside what a planner would otherwise write.
 
-Shapely gets the polyline through the track's knots, and its own vectorised functions where it has
-them. It scans the whole line for each point, so it gets fewer points.
+A batch is timed beside SciPy's cKDTree with a projection onto the nearer of two segments, and one
+call of a cursor beside NumPy's search for the nearest of 300 points. Each is the best of five runs.
 """
 
 import argparse
-import time
+import timeit
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
-from shapely.geometry import LineString, Point
+from scipy.spatial import cKDTree
 
 import trackmesh
 
 Floats = NDArray[np.float64]
 
 
-def with_shapely(line: LineString, xy: Floats) -> tuple[Floats, Floats]:
-    if hasattr(shapely, "line_locate_point"):  # from version 2
-        points = shapely.points(xy)
-        return shapely.line_locate_point(line, points), shapely.distance(line, points)
-    pairs = np.array([(line.project(point), line.distance(point)) for point in map(Point, xy)])
-    return pairs[:, 0], pairs[:, 1]
+def seconds(work: Callable[[], object]) -> float:
+    return min(timeit.repeat(work, number=1, repeat=5))
+
+
+def polyline_locator(knots: Floats) -> Callable[[Floats], tuple[Floats, Floats]]:
+    """For a loop. What it returns gives s and d."""
+    tree, steps = cKDTree(knots), np.roll(knots, -1, axis=0) - knots
+    lengths = np.hypot(*steps.T)
+    starts, ahead = np.cumsum(lengths) - lengths, steps / lengths[:, None]
+
+    def locate(xy: Floats) -> tuple[Floats, Floats]:
+        nearest = tree.query(xy)[1]
+        nearest -= np.einsum("ij,ij->i", xy - knots[nearest], ahead[nearest]) < 0
+        offset, along = xy - knots[nearest], ahead[nearest]
+        s = starts[nearest] + np.einsum("ij,ij->i", offset, along)
+        return s, along[:, 0] * offset[:, 1] - along[:, 1] * offset[:, 0]
+
+    return locate
+
+
+def compare(what: str, ours: float, peer: str, theirs: float, count: int) -> None:
+    own, other = 1e9 * ours / count, 1e9 * theirs / count
+    print(f"{what:<8}{own:7.0f} ns a point; {peer} {other:.0f} ns, {other / own:.2f} times as long")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=Path, help="a track of one path, with a knot every few metres")
+    parser.add_argument("file", type=Path, help="a loop, with a knot every few metres")
     parser.add_argument("--points", type=int, default=1000000)
-    parser.add_argument("--peer-points", type=int, default=20000)
     options = parser.parse_args()
-    track = trackmesh.read(options.file, flat=True)
+    track = trackmesh.read(options.file, flat=True, closed=True)
     path = track.path()
-    knots = path.points[:, :2]
-    line = LineString(np.vstack([knots, knots[:1]]) if path.closed else knots)
     random = np.random.default_rng(1)
     offsets = random.uniform(-1, 1, options.points) * path.width_left.min()
     xy = track.place(random.uniform(0, track.length, options.points), offsets)[:, :2].copy()
+    peer = polyline_locator(path.points[:, :2].copy())
+    compare(
+        "batch", seconds(lambda: track.locate(xy)), "cKDTree", seconds(lambda: peer(xy)), len(xy)
+    )
+    apart = np.median(abs(track.locate(xy)["d"] - peer(xy)[1]))
+    print(f"d differs by a median of {apart:.4f} m, as a polyline is not the curve")
 
-    start = time.perf_counter()
-    where = track.locate(xy)
-    ours = (time.perf_counter() - start) / len(xy)
-    start = time.perf_counter()
-    s, distance = with_shapely(line, xy[: options.peer_points])
-    theirs = (time.perf_counter() - start) / len(s)
-
-    print(f"trackmesh      {1e9 * ours:10.0f} ns a point, over {len(xy)}")
-    print(f"Shapely {shapely.__version__:<7}{1e9 * theirs:10.0f} ns a point, over {len(s)}")
-    print(f"ratio          {theirs / ours:10.0f}")
-    apart = np.median(abs(abs(where["d"][: len(s)]) - distance))
-    print(f"the distances differ by a median of {apart:.4f} m, as a polyline is not the curve")
+    drive = track.place(np.arange(0, track.length, 0.5), 1)[:, :2].tolist()
+    xs, ys = track.place(np.linspace(0, track.length, 300))[:, :2].T.copy()
+    cursor = track.cursor()
+    ours = seconds(lambda: [cursor.locate(x, y).s for x, y in drive])
+    theirs = seconds(lambda: [((xs - x) ** 2 + (ys - y) ** 2).argmin() for x, y in drive])
+    compare("cursor", ours, "NumPy", theirs, len(drive))
 
 
 if __name__ == "__main__":

@@ -71,7 +71,7 @@ def test_any_layout_of_numbers_gives_the_same_answer(ring: Track) -> None:
 @pytest.mark.parametrize(
     ("mistake", "kind", "message"),
     [
-        (lambda track: track.locate(np.zeros((5, 3))), InputError, "shape"),
+        (lambda track: track.locate(np.zeros((5, 4))), InputError, "shape"),
         (lambda track: track.locate(1.0), InputError, "shape"),
         (lambda track: track.locate([["a", "b"]]), TypeError, "real numbers"),
         (lambda track: track.locate([[1j, 0]]), TypeError, "real numbers"),
@@ -89,7 +89,7 @@ def test_any_layout_of_numbers_gives_the_same_answer(ring: Track) -> None:
         (lambda track: track.write("a\0b.obj"), InputError, "zero byte"),
         (lambda track: track.write("ring.stl"), InputError, "must end in"),
         (lambda track: trackmesh.laps(track), InputError, "need times"),
-        (lambda track: pickle.dumps(track), TypeError, "pickle"),
+        (lambda track: pickle.dumps(track.cursor()), TypeError, "pickle"),
         (lambda _: trackmesh.laps(), InputError, "no log"),
         (lambda _: trackmesh.laps("log.csv"), TypeError, "must be tracks"),
         (lambda _: trackmesh.read("missing.csv"), InputError, "missing.csv"),

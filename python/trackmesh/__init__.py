@@ -8,21 +8,25 @@ Units are metres, seconds and radians, with Z up. Tracks never change, so thread
 """
 
 from ._abi import library
+from ._cursor import Cursor, Location
 from ._errors import Error, InputError, LimitError, Notice
 from ._laps import Delta, Laps, laps
-from ._track import Mesh, Path, Track, read
+from ._track import Mesh, Path, Problem, Track, read
 
 __version__: str = library.trk_version().decode()
 
 __all__ = [
+    "Cursor",
     "Delta",
     "Error",
     "InputError",
     "Laps",
     "LimitError",
+    "Location",
     "Mesh",
     "Notice",
     "Path",
+    "Problem",
     "Track",
     "laps",
     "read",

@@ -75,10 +75,23 @@ LocateDesc = _struct(
 Location = _struct(
     "trk_location", hit=c_bool, triangle=size, x=c_double, y=c_double, s=c_double, d=c_double,
     z=c_double, margin=c_double, path=size, reserved=c_uint64 * 1)
+Cursor = _struct("tm_py_cursor", meshed=pointer, tolerance=c_double, last=Location)
 Sample = _struct(
     "trk_sample", s=c_double, span=size, t=c_double, position=vec3, tangent=vec3, side=vec3,
     normal=vec3, width_left=c_double, width_right=c_double, bank=c_double, curvature=c_double,
     plan_curvature=c_double, reserved=c_uint64 * 4)
+
+CheckDesc = _struct(
+    "trk_check_desc", clearance=c_double, max_listed=size, accepts_bridges=c_bool,
+    reserved=c_uint64 * 7)
+Problem = _struct(
+    "trk_problem", kind=c_int, path=size, s=c_double, s_end=c_double, amount=c_double,
+    position=vec3, first_point=size, last_point=size, message=ctypes.c_char * 160, other_path=size,
+    reserved=c_uint64 * 3)
+Report = _struct(
+    "trk_report", problems=POINTER(Problem), problem_count=size, margins=pointer, point_count=size,
+    outside_count=size, min_margin=c_double, min_point=size, min_location=Location,
+    unlisted_counts=POINTER(size), is_estimate=c_bool, lacks_overlaps=c_bool)
 
 WeldDesc = _struct("trk_weld_desc", origin=vec3, y_up=c_bool, reserved=c_uint64 * 8)
 WeldCounts = _struct(
@@ -94,19 +107,30 @@ Gate = _struct(
     reserved=c_uint64 * 4)
 LapsDesc = _struct(
     "trk_laps_desc", logs=POINTER(pointer), log_count=size, names=pointer, track=pointer,
-    gate=doubles, sector_count=size, reserved=c_uint64 * 8)
+    gate=doubles, sector_count=size, splits=pointer, split_count=size, no_align=c_bool,
+    gate_point=pointer, reserved=c_uint64 * 4)
 Lap = _struct(
     "trk_lap", log=size, start=c_double, time=c_double, length=c_double, top_speed=c_double,
-    sectors=size, reserved=c_uint64 * 4)
+    sectors=size, driver=size, number=size, reason=size, valid=c_bool, reversed=c_bool)
+Driver = _struct(
+    "trk_driver", log=size, name=c_char_p, first_lap=size, lap_count=size, valid_count=size,
+    best=size, ideal=c_double)
 LapsInfo = _struct(
     "trk_laps_info", laps=pointer, lap_count=size, sector_count=size, best=size, ideal=c_double,
-    gate=Gate, reserved=c_uint64 * 8)
+    gate=Gate, valid_count=size, drivers=POINTER(Driver), driver_count=size,
+    notices=POINTER(c_char_p), notice_count=size, sector_ends=pointer, gate_place=c_double * 2)
+Corner = _struct(
+    "trk_corner", s=c_double, turn=c_double, entry=c_double, exit=c_double, **{"from": c_double},
+    to=c_double, position=vec3)
+Pass = _struct(
+    "trk_corner_pass", time=c_double, brake_s=c_double, min_speed=c_double, exit_speed=c_double)
 Trace = _struct(
     "trk_lap_trace", lap=size, time=pointer, delta=pointer, positions=pointer,
-    channels=POINTER(Channel), meanings=pointer, channel_count=size, reserved=c_uint64 * 4)
+    channels=POINTER(Channel), meanings=pointer, channel_count=size, speed=pointer, passes=pointer,
+    reserved=c_uint64 * 2)
 Comparison = _struct(
     "trk_comparison", row_count=size, s=pointer, traces=POINTER(Trace), trace_count=size,
-    reserved=c_uint64 * 4)
+    corners=pointer, corner_count=size, reserved=c_uint64 * 2)
 
 # The result, and then the arguments. A trk_error is one more pointer.
 FUNCTIONS: dict[str, tuple[Any, ...]] = {
@@ -128,7 +152,8 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "trk_meshed_destroy": (None, pointer),
     "trk_meshed_describe": (MeshedInfo, pointer),
     "trk_meshed_mesh": (pointer, pointer, size),
-    "trk_meshed_locate_points": (None, pointer, pointer, size, pointer, pointer),
+    "trk_meshed_check": (POINTER(Report), pointer, pointer, pointer),
+    "trk_report_destroy": (None, pointer),
     "trk_meshed_weld_counts": (c_bool, pointer, pointer, pointer, pointer),
     "trk_meshed_weld": (c_bool, pointer, pointer, pointer, pointer),
     "trk_laps_find": (pointer, pointer, pointer),
@@ -137,6 +162,11 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "trk_laps_extract": (pointer, pointer, size, pointer),
     "trk_laps_compare": (POINTER(Comparison), pointer, pointer, size, c_double, pointer),
     "trk_comparison_destroy": (None, pointer),
+    "trk_laps_write_report": (c_bool, pointer, size, size, pointer, c_char_p, pointer),
+    "tm_py_locate": (None, pointer, pointer, size, size, pointer, pointer),
+    "tm_py_follow": (Location, pointer, c_double, c_double),
+    "tm_py_project": (c_bool, pointer, c_bool, pointer, size, pointer),
+    "tm_py_track_between": (pointer, pointer, size, pointer, size, pointer, pointer),
     "tm_py_place": (c_bool, pointer, pointer, pointer, pointer, size, pointer, pointer),
     "tm_py_sample": (c_bool, pointer, pointer, pointer, size, pointer, pointer),
     "tm_py_track_from": (pointer, pointer, size, c_char_p, pointer, size, pointer, pointer),

@@ -43,7 +43,7 @@ class Handle:
         weakref.finalize(self, _destroy, destroy, address, os.getpid(), needs).atexit = False
 
     def __reduce__(self) -> NoReturn:
-        raise TypeError("trackmesh objects cannot be pickled; write a .track.json file")
+        raise TypeError("of trackmesh's objects, only tracks can be pickled")
 
 
 def _destroy(destroy: Callable[[int], None], address: int, process: int, _needs: object) -> None:
@@ -115,15 +115,6 @@ def copy_array(address: int | None, dtype: DTypeLike, *shape: int) -> NDArray[An
     if address:
         ctypes.memmove(array.ctypes.data, address, array.nbytes)
     return array
-
-
-def select(records: Records, *names: str) -> Records:
-    """Some fields of C structs, packed, and with counts signed so that they are safe to add."""
-    fields = [
-        (name, np.int64 if records.dtype[name].kind == "u" else records.dtype[name])
-        for name in names
-    ]
-    return records[list(names)].astype(fields)
 
 
 def copy_channels(channels: Any, channel_count: int, count: int) -> dict[str, Floats]:

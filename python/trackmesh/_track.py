@@ -1,5 +1,8 @@
 """Tracks: making them, and asking them questions."""
 
+import os
+import pathlib
+import tempfile
 import threading
 import warnings
 from collections.abc import Mapping
@@ -24,12 +27,47 @@ from ._calls import (
     encode,
     floats,
     packed,
+    pair,
     positive,
-    select,
     whole,
 )
+from ._cursor import Cursor
 from ._errors import InputError, Notice
 from ._options import Options, shape_desc
+
+_PROBLEM_KINDS = ("fold", "crossing", "kink", "jump", "outside", "overlap", "gap", "ramp")
+
+# Packed, as tm_py_location is.
+_LOCATION = np.dtype(
+    [*((key, "f8") for key in ("s", "d", "z", "margin")), ("hit", "?"), ("path", "i8")]
+)
+_C_SAMPLE = np.dtype(abi.Sample)
+_SAMPLED = (
+    "s",
+    "position",
+    "tangent",
+    "side",
+    "normal",
+    "width_left",
+    "width_right",
+    "bank",
+    "curvature",
+    "plan_curvature",
+)
+_SAMPLE = np.dtype([*((key, _C_SAMPLE[key]) for key in _SAMPLED), ("heading", "f8")])
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One finding of `Track.check`."""
+
+    kind: str
+    path: int
+    s: float
+    s_end: float
+    amount: float
+    position: tuple[float, ...]
+    message: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +104,8 @@ class Track:
     _track: Handle
     _mesh_desc: Any
     _inputs: tuple[bytes, ...]
+    _file: bytes | None  # that it was read from
+    _paths: dict[int, Path]  # copies that `channel` has needed
     _lazy_meshed: Handle | None
     _lock: threading.Lock  # held while a mesh joins or leaves the track's paths
 
@@ -80,7 +120,7 @@ class Track:
         track = cls.__new__(cls)
         track._track = Handle(address, library.trk_track_destroy)
         track._mesh_desc, track._lazy_meshed, track._lock = mesh_desc, None, threading.Lock()
-        track._inputs = inputs
+        track._inputs, track._file, track._paths = inputs, None, {}
         if shape is not None:
             call(library.trk_track_shape, track._track, byref(shape))
         for notice in track.notices:
@@ -105,9 +145,7 @@ class Track:
         Widths, bank and channels are one number, or one for each point. A channel "time" makes it a
         log. The other keywords are those of `read`, and what is not given is guessed as there.
         """
-        xyz = floats(points, "points")
-        if xyz.ndim != 2 or xyz.shape[1] not in (2, 3):
-            raise InputError(f"points must have the shape (n, 2) or (n, 3), not {xyz.shape}")
+        xyz = _points(points, "points")
         if width is not None and (width_left is not None or width_right is not None):
             raise InputError("give width, or width_left and width_right, not both")
         if "up" in options or "columns" in options:
@@ -135,18 +173,36 @@ class Track:
         address = call(library.tm_py_track_from, *arguments, byref(chosen.read))
         return cls._adopt(address, chosen.mesh, chosen.shape, chosen.inputs)
 
+    @classmethod
+    def from_boundaries(cls, left: ArrayLike, right: ArrayLike, **options: Any) -> "Track":
+        """A track between two arrays of points, which need not face each other, nor be in order.
+
+        The keywords are those of `read`.
+        """
+        chosen, arguments = Options(**options), []
+        for side in _points(left, "left"), _points(right, "right"):
+            xyz = np.full((len(side), 3), np.nan)
+            xyz[:, : side.shape[1]] = side
+            arguments += [packed(xyz), len(xyz)]
+        address = call(library.tm_py_track_between, *arguments, byref(chosen.read))
+        return cls._adopt(address, chosen.mesh, chosen.shape, chosen.inputs)
+
     def shape(self, **steps: Any) -> "Track":
         """A new track, by scale, lap, gate, flat, fit, reverse, start, junctions,
         junction_radius, heights."""
         desc = shape_desc(**steps)
         address = call(library.tm_py_track_copy, self._track)
-        return self._adopt(address, self._mesh_desc, desc, self._inputs)
+        track = self._adopt(address, self._mesh_desc, desc, self._inputs)
+        track._file = self._file
+        return track
 
     def fit(self, max_error: float) -> "Track":
         """A new track of few knots and continuous curvature, within `max_error` of every point."""
         desc = shape_desc(fit=float(max_error))
         address = call(library.tm_py_track_copy, self._track)
-        return self._adopt(address, self._mesh_desc, desc, self._inputs)
+        track = self._adopt(address, self._mesh_desc, desc, self._inputs)
+        track._file = self._file
+        return track
 
     @property
     def _meshed(self) -> Handle:
@@ -204,20 +260,24 @@ class Track:
         return whole(index, "the path's index", 0, self.path_count - 1)
 
     def locate(self, xy: ArrayLike, *, follow: bool = False, tolerance: float = 0) -> Records:
-        """The track coordinates of points of shape (n, 2): s, d, z, margin, hit and path.
+        """The track coordinates of points of shape (n, 2) or (n, 3): s, d, z, margin, hit, path.
 
         With `follow`, they are one journey, which keeps to its branch where the track crosses
         itself. Points within `tolerance` of the surface are hits too.
         """
         points = floats(xy, "xy")
-        if points.shape[-1:] != (2,):
-            raise InputError(f"xy must have the shape (n, 2), not {points.shape}")
-        found = np.empty(points.shape[:-1], abi.Location)
+        if points.shape[-1:] not in ((2,), (3,)):
+            raise InputError(f"xy must have the shape (n, 2) or (n, 3), not {points.shape}")
+        found = np.empty(points.shape[:-1], _LOCATION)
         desc = abi.LocateDesc(tolerance=positive(tolerance or None, "tolerance"), follow=follow)
-        library.trk_meshed_locate_points(
-            self._meshed, packed(points), found.size, byref(desc), found.ctypes
+        library.tm_py_locate(
+            self._meshed, packed(points), points.shape[-1], found.size, byref(desc), found.ctypes
         )
-        return select(found, "s", "d", "z", "margin", "hit", "path")
+        return found
+
+    def cursor(self, *, tolerance: float = 0) -> Cursor:
+        """For locating one car at a time, call after call."""
+        return Cursor(self._meshed, positive(tolerance or None, "tolerance"))
 
     def place(self, s: ArrayLike, d: ArrayLike = 0, path: ArrayLike = 0) -> Floats:
         """The points at distances `s` along a path and `d` to its left, of shape (n, 3)."""
@@ -229,17 +289,78 @@ class Track:
     def sample(self, s: ArrayLike, path: ArrayLike = 0) -> Records:
         """The centre line at distances `s`, which wrap round a loop and stop at an open end.
 
-        The fields are s, position, tangent, side, normal, width_left, width_right, bank, curvature
-        and plan_curvature, which is positive in a left turn.
+        The fields are s, position, tangent, side, normal, width_left, width_right, bank, curvature,
+        plan_curvature, which is positive in a left turn, and heading, anticlockwise from X.
         """
+        found = self._sample(s, path)
+        records = np.empty(found.shape, _SAMPLE)
+        for key in _SAMPLED:
+            records[key] = found[key]
+        records["heading"] = np.arctan2(found["tangent"][..., 1], found["tangent"][..., 0])
+        return records
+
+    def _sample(self, s: ArrayLike, path: ArrayLike) -> Records:
         arrays = np.broadcast_arrays(_indices(path), floats(s, "s"))
-        found = np.empty(arrays[0].shape, abi.Sample)
+        found = np.empty(arrays[0].shape, _C_SAMPLE)
         call(library.tm_py_sample, self._meshed, *map(packed, arrays), found.size, found.ctypes)
-        return select(
-            found,
-            *("s", "position", "tangent", "side", "normal", "width_left", "width_right", "bank"),
-            *("curvature", "plan_curvature"),
+        return found
+
+    def channel(self, name: str, s: ArrayLike, path: int = 0) -> Floats:
+        """A channel at distances `s`, blended from knot to knot, in the unit that its file has."""
+        if path not in self._paths:
+            self._paths[path] = self.path(path)
+        channels = self._paths[path].channels
+        if name not in channels:
+            raise InputError(f"there is no channel {name!r}; there are: {', '.join(channels)}")
+        values, at = channels[name], self._sample(s, path)
+        before, after = (
+            values[(at["span"] + np.uint64(k)) % np.uint64(len(values))] for k in (0, 1)
         )
+        blend: Floats = np.where(at["t"] == 0, before, before + at["t"] * (after - before))
+        return np.where(np.isnan(at["s"]), np.nan, blend)
+
+    def check(self, *, clearance: float | None = None) -> list[Problem]:
+        """The folds, crossings, kinks and the like that `trackmesh check` finds."""
+        desc = abi.CheckDesc(positive(clearance or None, "clearance"), 0, clearance is None)
+        report = call(library.trk_meshed_check, self._meshed, byref(desc))
+        try:
+            unlisted = sum(report[0].unlisted_counts[: len(_PROBLEM_KINDS)])
+            if unlisted:
+                warnings.warn(
+                    f"about {unlisted} more problems are not listed", Notice, stacklevel=2
+                )
+            return [
+                Problem(
+                    _PROBLEM_KINDS[each.kind],
+                    each.path,
+                    each.s,
+                    each.s_end,
+                    each.amount,
+                    tuple(each.position),
+                    decode(each.message),
+                )
+                for each in report[0].problems[: report[0].problem_count]
+            ]
+        finally:
+            library.trk_report_destroy(report)
+
+    def to_degrees(self, xy: ArrayLike) -> Floats:
+        """The latitudes and longitudes of points of shape (n, 2) or (n, 3), of shape (n, 2)."""
+        return self._project(floats(xy, "xy"), to_degrees=True)
+
+    def from_degrees(self, lat_lon: ArrayLike) -> Floats:
+        """The x and y of latitudes and longitudes of shape (n, 2)."""
+        return self._project(floats(lat_lon, "lat_lon"), to_degrees=False)
+
+    def _project(self, points: Floats, *, to_degrees: bool) -> Floats:
+        if not self.origin:
+            raise InputError("the track has no origin, so its place on the Earth is unknown")
+        if points.shape[-1:] not in ((2,), (3,)):
+            raise InputError(f"the points must have the shape (n, 2) or (n, 3), not {points.shape}")
+        pairs = np.array(points[..., :2], order="C")
+        origin = pair(self.origin, "origin")
+        call(library.tm_py_project, origin, to_degrees, pairs.ctypes, pairs.size // 2)
+        return pairs
 
     def mesh(self) -> Mesh:
         """The whole surface of every path's profile, as triangles."""
@@ -301,6 +422,17 @@ class Track:
         with self._lock:
             call(library.trk_track_write, self._track, name, byref(desc))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """As its track file. The copy never overwrites the file that this one was read from."""
+        with tempfile.NamedTemporaryFile(suffix=".track.json") as place:
+            self.write(place.name)
+            text = pathlib.Path(place.name).read_bytes()
+        mesh = {
+            key: getattr(self._mesh_desc, key) for key in ("subdivisions", "max_error", "threads")
+        }
+        inputs = self._inputs + ((self._file,) if self._file else ())
+        return _unpickle, (text, mesh, inputs)
+
     def __copy__(self) -> "Track":
         return self
 
@@ -321,7 +453,23 @@ def read(file: FileName, **options: Any) -> Track:
     """
     chosen = Options(**options)
     address = call(library.trk_track_read, encode(file, "file"), byref(chosen.read))
-    return Track._adopt(address, chosen.mesh, chosen.shape, chosen.inputs)
+    track = Track._adopt(address, chosen.mesh, chosen.shape, chosen.inputs)
+    track._file = os.path.realpath(encode(file, "file"))
+    return track
+
+
+def _unpickle(text: bytes, mesh: dict[str, Any], inputs: tuple[bytes, ...]) -> Track:
+    with tempfile.NamedTemporaryFile(suffix=".track.json") as place:
+        pathlib.Path(place.name).write_bytes(text)
+        address = call(library.trk_track_read, os.fsencode(place.name), None)
+    return Track._adopt(address, abi.MeshDesc(**mesh), inputs=inputs)
+
+
+def _points(values: ArrayLike, what: str) -> Floats:
+    points = floats(values, what)
+    if points.ndim != 2 or points.shape[1] not in (2, 3):
+        raise InputError(f"{what} must have the shape (n, 2) or (n, 3), not {points.shape}")
+    return points
 
 
 def _column(values: ArrayLike, what: str, count: int) -> Floats:

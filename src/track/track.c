@@ -35,6 +35,11 @@ static bool check_settings(const trk_track_settings *settings, trk_error *error)
         return FAIL(error, TRK_ERROR_INPUT, "the origin is off the globe: " GEO_RANGE_TEXT);
     if (settings->gate && !is_in_range(*settings->gate))
         return FAIL(error, TRK_ERROR_INPUT, "the gate is out of range");
+    if (settings->split_count > TRK_MAX_SPLITS)
+        return FAIL(error, TRK_ERROR_LIMIT, "over the limit of %d splits", TRK_MAX_SPLITS);
+    for (size_t i = 0; i < settings->split_count; i++)
+        if (!is_in_range(settings->splits[i]))
+            return FAIL(error, TRK_ERROR_INPUT, "a split is out of range");
     if (!tm_check_junction_radius(settings->junction_radius, error))
         return false;
     return !settings->picture || check_picture(settings->picture, error);
@@ -75,6 +80,9 @@ bool trk_track_set_settings(trk_track *track, const trk_track_settings *settings
     track->origin = settings->origin ? *settings->origin : (trk_origin){0};
     track->has_gate = settings->gate != NULL;
     track->gate = settings->gate ? *settings->gate : (trk_vec3){0};
+    track->split_count = settings->split_count;
+    for (size_t i = 0; i < settings->split_count; i++)
+        track->splits[i] = settings->splits[i];
     track->junctions = settings->junctions;
     track->junction_radius = settings->junction_radius;
     return true;
@@ -84,6 +92,8 @@ trk_track_settings trk_track_get_settings(const trk_track *track) {
     return (trk_track_settings){.origin = track->placed ? &track->origin : NULL,
                                 .gate = track->has_gate ? &track->gate : NULL,
                                 .picture = track->picture.file ? &track->picture : NULL,
+                                .splits = track->split_count ? track->splits : NULL,
+                                .split_count = track->split_count,
                                 .junctions = track->junctions,
                                 .junction_radius = track->junction_radius,
                                 .user_keys = track->user_keys,

@@ -56,7 +56,8 @@ struct trk_track {
     /* The settings. */
     bool placed, has_gate, junctions;
     trk_origin origin;
-    trk_vec3 gate;
+    trk_vec3 gate, splits[TRK_MAX_SPLITS];
+    size_t split_count;
     double junction_radius;
     trk_picture picture; /* its file is NULL if there is none */
     const char *user_keys, *origin_keys;

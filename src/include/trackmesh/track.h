@@ -6,6 +6,7 @@
 #include <trackmesh/props.h>
 
 #define TRK_MAX_PATHS 100000
+#define TRK_MAX_SPLITS 32
 #define TRK_MAX_COLUMNS 1024 /* of a CSV file; also the most channels of a path */
 
 /* Told now and then what share of a long job is done, from 0 to 1, or NaN if that is unknown. */
@@ -88,7 +89,9 @@ typedef struct trk_track_settings {
     bool junctions; /* paths that meet at one level are joined */
     const char *user_keys, *origin_user_keys;
     double junction_radius; /* rounds the inner corners of junctions; 0 leaves them sharp */
-    uint64_t reserved[5];
+    const trk_vec3 *splits; /* a point where each sector but the last ends */
+    size_t split_count;
+    uint64_t reserved[3];
 } trk_track_settings;
 
 /* More kinds may come. */

@@ -11,8 +11,8 @@
 enum { MAX_KNOWN_KEYS = 16 };
 
 static const char *const known_keys[][MAX_KNOWN_KEYS] = {
-    [OBJECT_TRACK] = {"format", "version", "origin", "gate", "junctions", "junction_radius",
-                      "picture", "paths"},
+    [OBJECT_TRACK] = {"format", "version", "origin", "gate", "sector_ends", "junctions",
+                      "junction_radius", "picture", "paths"},
     [OBJECT_ORIGIN] = {"lat", "lon"},
     [OBJECT_PICTURE] = {"file", "centre", "width", "angle_deg", "opacity"},
     [OBJECT_PATH] = {"name", "closed", "curve", "frame", "heights", "profile", "props", "knots",

@@ -89,8 +89,8 @@ static bool crosses_line(const draft *path, trk_vec3 first, trk_vec3 second) {
 }
 
 /* Its place, or NaN if there is no such place. */
-static trk_vec3 gate_point(reading *from, size_t index, bool swapped) {
-    trk_origin place = from->gate.points[index];
+static trk_vec3 gate_point(reading *from, const stated_gate *line, size_t index, bool swapped) {
+    trk_origin place = line->points[index];
     if (swapped) /* each number keeps the sign that its place in the file gives it */
         place = (trk_origin){-place.longitude_deg, -place.latitude_deg};
     trk_vec3 point = {0};
@@ -98,17 +98,25 @@ static trk_vec3 gate_point(reading *from, size_t index, bool swapped) {
 }
 
 /* Two points are the ends of a line across the track, or the gate and a point before it. */
-static void place_gate(reading *from) {
+static trk_vec3 place_line(reading *from, const stated_gate *line) {
     const draft *path = from->drafts;
-    trk_vec3 gate = gate_point(from, 0, false);
-    bool swapped = from->gate.may_be_swapped &&
-                   or_else(distance_to_path(path, gate_point(from, 0, true)), INFINITY) <
-                       or_else(distance_to_path(path, gate), INFINITY);
-    gate = gate_point(from, 0, swapped);
-    if (from->gate.point_count == 2 && crosses_line(path, gate, gate_point(from, 1, swapped)))
-        gate = v3_lerp(gate, gate_point(from, 1, swapped), 0.5);
-    from->track->has_gate = !isnan(gate.x);
-    from->track->gate = gate;
+    trk_vec3 first = gate_point(from, line, 0, false);
+    bool swapped = line->may_be_swapped &&
+                   or_else(distance_to_path(path, gate_point(from, line, 0, true)), INFINITY) <
+                       or_else(distance_to_path(path, first), INFINITY);
+    first = gate_point(from, line, 0, swapped);
+    trk_vec3 second = gate_point(from, line, line->point_count - 1, swapped);
+    return crosses_line(path, first, second) ? v3_lerp(first, second, 0.5) : first;
+}
+
+static void place_gate(reading *from) {
+    trk_track *track = from->track;
+    track->gate = place_line(from, &from->gate);
+    track->has_gate = !isnan(track->gate.x);
+    for (size_t i = 0; i < from->split_count; i++) {
+        track->splits[track->split_count] = place_line(from, &from->splits[i]);
+        track->split_count += isnan(track->splits[track->split_count].x) == 0;
+    }
 }
 
 bool tm_project_drafts(reading *from) {

@@ -35,7 +35,7 @@ typedef struct draft {
     bool explained;     /* the meanings of its channels are known already */
 } draft;
 
-/* A start and finish line that a file states, in degrees. */
+/* A start and finish line, or the end of a sector, that a file states, in degrees. */
 typedef struct stated_gate {
     trk_origin points[2];
     size_t point_count;  /* 0 if there is none */
@@ -56,7 +56,8 @@ typedef struct reading {
     struct key_reader *keys; /* while a track file is read */
     projection map;
     bool geographic;
-    stated_gate gate;
+    stated_gate gate, splits[TRK_MAX_SPLITS];
+    size_t split_count;
     size_t rows_without_fix, unread_times;
     bool time_lacks_unit;
     bool used_columns, used_up_axis; /* those options of `desc` */

@@ -351,7 +351,7 @@ static bool read_picture(reading *from, json_t *object, const projection *own, t
 static bool read_settings(reading *from, json_t *root, const projection *own) {
     trk_track_settings settings = trk_track_get_settings(from->track);
     json_t *origin = tm_json_get(root, "origin");
-    trk_vec3 gate;
+    trk_vec3 gate, splits[TRK_MAX_SPLITS];
     trk_picture picture;
     file_name file;
     if (!read_user_keys(from, root, OBJECT_TRACK, &settings.user_keys) ||
@@ -361,6 +361,19 @@ static bool read_settings(reading *from, json_t *root, const projection *own) {
         settings.gate = &gate;
         if (!read_place(from, root, "gate", own, &gate, NULL))
             return false;
+    }
+    const json_t *ends = tm_json_get(root, "sector_ends");
+    if (ends && (!json_is_array(ends) || json_array_size(ends) > TRK_MAX_SPLITS))
+        return FAIL(from->error, TRK_ERROR_INPUT, "\"sector_ends\" must be a list of at most %d",
+                    TRK_MAX_SPLITS);
+    settings.splits = splits;
+    for (size_t *i = &settings.split_count; *i < json_array_size(ends); ++*i) {
+        const json_t *end = json_array_get(ends, *i);
+        if (json_object_size(end) != 1 || !tm_json_get(end, "position"))
+            return FAIL(from->error, TRK_ERROR_INPUT,
+                        "each of \"sector_ends\" must have a \"position\", and no more");
+        if (!read_place(from, end, "position", own, &splits[*i], NULL))
+            return FAIL_AT(from->error, "sector_ends");
     }
     if (tm_json_get(root, "picture")) {
         settings.picture = &picture;

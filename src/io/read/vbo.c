@@ -1,7 +1,7 @@
 /* Reading Racelogic's VBO, which many lap timers also write. It has sections in square brackets:
  *
  *     [header]          a channel on each line, some with a unit: "velocity kmh"
- *     [laptiming]       "Start", and two points of the start and finish line
+ *     [laptiming]       "Start" or "Split", and two points of that line
  *     [column names]    the channels' short names
  *     [data]            rows of numbers between spaces
  *
@@ -57,7 +57,10 @@ static bool read_names(vbo_reader *reader, char *text) {
 /* Most writers put the longitude first, but not all. */
 static void read_gate(vbo_reader *reader, const char *text) {
     stated_gate gate = {.may_be_swapped = true};
-    if (strncasecmp(text, "start", strlen("start")) != 0 || reader->from->gate.point_count > 0)
+    reading *from = reader->from;
+    bool is_split = strncasecmp(text, "split", strlen("split")) == 0;
+    if (is_split ? from->split_count == TRK_MAX_SPLITS
+                 : strncasecmp(text, "start", strlen("start")) != 0 || from->gate.point_count > 0)
         return;
     text += strcspn(text, " \t");
     for (; gate.point_count < COUNT_OF(gate.points); gate.point_count++) {
@@ -70,7 +73,10 @@ static void read_gate(vbo_reader *reader, const char *text) {
         gate.points[gate.point_count] =
             (trk_origin){north / MINUTES_PER_DEGREE, -west / MINUTES_PER_DEGREE};
     }
-    reader->from->gate = gate;
+    if (!is_split)
+        from->gate = gate;
+    else if (gate.point_count > 0)
+        from->splits[from->split_count++] = gate;
 }
 
 static const char *unit_in(const char *header_line) {

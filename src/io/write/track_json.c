@@ -169,6 +169,11 @@ static bool print_settings(const writing *to) {
         print_vector(to->stream, "  \"gate\": ", *settings.gate);
         fputs(",\n", to->stream);
     }
+    for (size_t i = 0; i < settings.split_count; i++) {
+        print_vector(to->stream, i ? ", {\"position\": " : "  \"sector_ends\": [{\"position\": ",
+                     settings.splits[i]);
+        fputs(i + 1 < settings.split_count ? "}" : "}],\n", to->stream);
+    }
     fputs(settings.junctions ? "  \"junctions\": true,\n" : "", to->stream);
     if (settings.junction_radius > 0) {
         tm_print_number(to->stream, "  \"junction_radius\": ", settings.junction_radius);

@@ -5,6 +5,7 @@
 
 #include "base/sort.h"
 #include "platform/memory.h"
+#include "track/laps/gate.h"
 #include "track/laps/laps.h"
 #include "track/laps/rows.h"
 
@@ -248,12 +249,31 @@ static bool tell_untimed(trk_laps *laps, const trk_laps_desc *desc, double lap_l
     return true;
 }
 
+/* Those of the caller, or else of the first log whose splits are on the circuit. */
+static size_t choose_splits(const fix_list *fixes, const trk_laps_desc *desc,
+                            const trk_vec3 **splits) {
+    *splits = desc->splits;
+    size_t count = desc->split_count;
+    for (size_t log = 0; log < desc->log_count && count == 0; log++) {
+        trk_track_settings stated = trk_track_get_settings(desc->logs[log]);
+        *splits = stated.splits;
+        count = stated.split_count;
+        for (size_t i = 0; i < count; i++)
+            if (tm_fixes_next_near(fixes, 0, (trk_vec3){stated.splits[i].x, stated.splits[i].y, 0},
+                                   PIT_REACH * fixes->grain) == fixes->count)
+                count = 0;
+    }
+    return count;
+}
+
 bool tm_list_results(trk_laps *laps, const trk_laps_desc *desc, double length) {
     trk_laps_info *info = &laps->info;
     const trk_allocator *allocator = &laps->allocator;
-    const trk_vec3 *splits = desc->sector_count || !desc->split_count ? NULL : desc->splits;
+    const trk_vec3 *splits = NULL;
+    size_t split_count = desc->sector_count ? 0 : choose_splits(&laps->fixes, desc, &splits);
+    splits = split_count ? splits : NULL;
     info->sector_count = desc->sector_count ? desc->sector_count
-                         : splits           ? desc->split_count + 1
+                         : splits           ? split_count + 1
                                             : USUAL_SECTORS;
     size_t count = laps->stretches.count;
     if (count == 0)

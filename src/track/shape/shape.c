@@ -211,6 +211,8 @@ static bool hand_over(reshaping *job) {
     if (is_scaled(job->wanted)) {
         track->placed = false;
         track->gate = v3_scale(track->gate, job->wanted->scale);
+        for (size_t i = 0; i < track->split_count; i++)
+            track->splits[i] = v3_scale(track->splits[i], job->wanted->scale);
         track->picture.centre = v3_scale(track->picture.centre, job->wanted->scale);
         track->picture.width *= job->wanted->scale;
         track->junction_radius =

@@ -1,6 +1,8 @@
 /* Logs as loggers and games write them: their clocks, flags, drivers and receivers. All are of a
  * car that takes 30 s for each lap of the circle, with a row every 0.1 s from 5 s before the line.
  */
+#include <unistd.h>
+
 #include "track/laps/logs.h"
 
 enum { ROWS = 1000, ROW_SIZE = 160 };
@@ -144,6 +146,31 @@ static void a_beacon_marker_is_the_gate(void **state) {
     }
 }
 
+/* In minutes of arc, with west positive. */
+static int as_vbo(char *text, int row, trk_vec3 at) {
+    return sprintf(text, "12%02d%04.1f %.7f %.7f", row / 600, row % 600 / 10.0, 60 + at.y / 1842.9,
+                   -60 - at.x / 1855.0);
+}
+
+static void the_splits_of_a_vbo_file_end_its_sectors_and_are_saved(void **state) {
+    (void)state;
+    trk_track *log = read_rows("[laptiming]\nStart -60.053908 60\nSplit -60 60.054262\n"
+                               "[column names]\ntime lat long\n[data]",
+                               as_vbo, NULL);
+    char file[] = "splits-XXXXXX.json";
+    require(close(mkstemps(file, strlen(".json"))) == 0 && trk_track_write(log, file, NULL, NULL));
+    trk_track *saved = trk_track_read(file, NULL, NULL);
+    unlink(file);
+    require(saved);
+    trk_laps *laps = laps_of(saved, NULL);
+    trk_laps_info info = trk_laps_describe(laps);
+    assert_int_equal(info.sector_count, 2);
+    assert_near(info.laps->sectors[0], 7.5, 0.01);
+    trk_laps_destroy(laps);
+    trk_track_destroy(saved);
+    trk_track_destroy(log);
+}
+
 static int in_degrees(char *text, int row, trk_vec3 at, double north, double speed) {
     return sprintf(text, "%.1f,%.9f,%.9f,%f", row / 10.0, 1 + (at.y + north) / 110574,
                    1 + at.x / 111302, speed * circle.length / 30);
@@ -207,6 +234,7 @@ int main(void) {
         cmocka_unit_test(a_lap_that_its_log_disowns_is_not_valid),
         cmocka_unit_test(each_driver_has_their_own_laps),
         cmocka_unit_test(a_beacon_marker_is_the_gate),
+        cmocka_unit_test(the_splits_of_a_vbo_file_end_its_sectors_and_are_saved),
         cmocka_unit_test(a_drift_between_two_laps_wins_no_time),
         cmocka_unit_test(two_loggers_are_compared_in_one_place_and_one_unit),
     };
