@@ -127,7 +127,7 @@ Pass = _struct(
 Trace = _struct(
     "trk_lap_trace", lap=size, time=pointer, delta=pointer, positions=pointer,
     channels=POINTER(Channel), meanings=pointer, channel_count=size, speed=pointer, passes=pointer,
-    reserved=c_uint64 * 2)
+    start=c_double, reserved=c_uint64 * 1)
 Comparison = _struct(
     "trk_comparison", row_count=size, s=pointer, traces=POINTER(Trace), trace_count=size,
     corners=pointer, corner_count=size, reserved=c_uint64 * 2)

@@ -3,7 +3,7 @@
 #define CLI_PICTURE_H
 
 #include "cli/shape.h"
-#include "render/laps/chart.h"
+#include "render/chart/chart.h"
 #include "render/scene.h"
 
 /* Rows for a command's table of options. */

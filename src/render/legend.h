@@ -2,8 +2,8 @@
 #ifndef RENDER_LEGEND_H
 #define RENDER_LEGEND_H
 
-#include "render/laps/comparison.h"
 #include "render/painter.h"
+#include "study/comparison.h"
 
 /* In lines of text. */
 #define LEGEND_HEIGHT 4.2

@@ -17,7 +17,8 @@
 
 #include "gpu/strategies.h"
 #include "render/camera.h"
-#include "render/laps/lap.h"
+#include "render/colouring.h"
+#include "study/lap.h"
 
 /* How to draw a frame. Zero is the plain picture. */
 typedef struct scene_look {

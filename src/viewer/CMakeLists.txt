@@ -2,7 +2,7 @@ include(${PROJECT_SOURCE_DIR}/third_party/glfw.cmake)
 include(${PROJECT_SOURCE_DIR}/third_party/imgui.cmake)
 
 # What needs no window, so that tests can use it without one.
-trackmesh_find_sources(windowless edit document study live)
+trackmesh_find_sources(windowless edit document live)
 trackmesh_layer(editor SOURCES ${windowless} LIBRARIES trackmesh_render trackmesh_io)
 
 trackmesh_find_sources(windowed window ui scene tools files panels)

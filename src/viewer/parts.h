@@ -81,7 +81,7 @@ static inline bool is_waiting_for_file(const viewer *v) {
 }
 
 static inline course viewer_course(const viewer *v) {
-    return (course){v->study.laps, &v->doc.editor.model, v->doc.editor.path};
+    return (course){v->study.laps, v->doc.editor.model.meshed, v->doc.editor.path};
 }
 
 #endif

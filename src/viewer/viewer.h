@@ -2,7 +2,7 @@
 #ifndef VIEWER_VIEWER_H
 #define VIEWER_VIEWER_H
 
-#include "render/laps/chart.h"
+#include "render/chart/chart.h"
 #include "render/scene.h"
 
 /* What it points to must last as long as the viewer. */

@@ -1,4 +1,4 @@
-foreach(name IN ITEMS camera comparison detail lap materials pixels sending)
+foreach(name IN ITEMS camera detail materials pixels sending)
   trackmesh_test(render_${name} SOURCES test_${name}.c LIBRARIES trackmesh_render)
 endforeach()
 

@@ -1,5 +1,5 @@
 /* Opening logs, choosing laps, replaying them, and following their files. */
-#include "viewer/study/study.h"
+#include "viewer/document/study.h"
 
 #include <string.h>
 
@@ -65,7 +65,7 @@ static void clear(desk *d) {
 }
 
 static course course_of(const desk *d) {
-    return (course){d->study.laps, &d->doc.editor.model, 0};
+    return (course){d->study.laps, d->doc.editor.model.meshed, 0};
 }
 
 static lap_place place_at(desk *d, double now, size_t chosen) {

@@ -108,6 +108,10 @@ TRK_API trk_laps_info trk_laps_describe(const trk_laps *laps);
  * even. For a loop to build on, see trk_track_shape. Errors: INPUT for no such lap, MEMORY. */
 TRK_API trk_track *trk_laps_extract(const trk_laps *laps, size_t lap, trk_error *error);
 
+/* All of a log in the same way, with a path for each stretch that was driven without a break.
+ * Errors: INPUT for no such log, MEMORY. */
+TRK_API trk_track *trk_laps_extract_log(const trk_laps *laps, size_t log, trk_error *error);
+
 /* ---- Laps side by side ----------------------------------------------------------------------- */
 
 /* A bend in one direction, so a chicane is two. All are places along the lap, as `s` is. Corners
@@ -139,7 +143,8 @@ typedef struct trk_lap_trace {
     size_t channel_count;
     const double *speed;           /* m/s, by the log's speed or else by its fixes */
     const trk_corner_pass *passes; /* one for each corner */
-    uint64_t reserved[2];
+    double start; /* seconds from the start of the lap or the log to the first row */
+    uint64_t reserved[1];
 } trk_lap_trace;
 
 typedef struct trk_comparison {
@@ -159,6 +164,12 @@ typedef struct trk_comparison {
  * directions, LIMIT, MEMORY. */
 TRK_API trk_comparison *trk_laps_compare(const trk_laps *laps, const size_t *indices, size_t count,
                                          double step, trk_error *error);
+
+/* The same for two drives, over the stretch that both cover. The index `lap_count + k` stands for
+ * the log k, if that has no whole lap. Errors: INPUT if there is no such drive or stretch, MEMORY.
+ */
+TRK_API trk_comparison *trk_laps_compare_shared(const trk_laps *laps, size_t a, size_t b,
+                                                trk_error *error);
 
 /* Accepts NULL. */
 TRK_API void trk_comparison_destroy(trk_comparison *comparison);

@@ -12,7 +12,7 @@
 #ifndef RENDER_IMAGE_REPORT_H
 #define RENDER_IMAGE_REPORT_H
 
-#include "render/laps/chart.h"
+#include "render/chart/chart.h"
 
 /* All but the track may be absent. */
 typedef struct report {

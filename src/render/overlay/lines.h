@@ -5,8 +5,8 @@
 #ifndef RENDER_OVERLAY_LINES_H
 #define RENDER_OVERLAY_LINES_H
 
-#include "render/laps/lap.h"
 #include "render/overlay/strokes.h"
+#include "study/lap.h"
 
 typedef struct line_point {
     trk_vec3 position;

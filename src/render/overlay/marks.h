@@ -3,8 +3,8 @@
 #define RENDER_OVERLAY_MARKS_H
 
 #include "render/detail/summary.h"
-#include "render/laps/lap.h"
 #include "render/overlay/strokes.h"
+#include "study/lap.h"
 
 /* Adds posts from a raised path down to the ground, at least `spacing` metres apart. None
  * stands on a road. */

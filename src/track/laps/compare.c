@@ -114,10 +114,10 @@ static bool add_corners(owned_comparison *owner, const course *way, trk_lap_trac
 }
 
 /* How far a lap must be moved to lie as the first does. */
-static trk_vec3 drift_of(const trk_laps *laps, const course *way, size_t first, size_t lap) {
-    if (!laps->aligns || lap == first)
+static trk_vec3 drift_of(const trk_laps *laps, const course *way, const stretch *a,
+                         const stretch *b) {
+    if (!laps->aligns || a->first == b->first)
         return (trk_vec3){0};
-    const stretch *a = &laps->stretches.at[first], *b = &laps->stretches.at[lap];
     trk_vec3 drift = v3_sub(tm_find_shift(&laps->fixes, b->first, b->last + 1, way),
                             tm_find_shift(&laps->fixes, a->first, a->last + 1, way));
     return isnan(drift.x) ? (trk_vec3){0} : drift;
@@ -131,11 +131,12 @@ static double head_start(const fix *step, trk_vec3 forward, trk_vec3 shift) {
     return speed > 0 ? clamp(v3_dot(shift, forward) / speed, -MOST_HEAD_START, MOST_HEAD_START) : 0;
 }
 
-/* `rows` is room to work in. `first` may be `trace` itself. */
+/* Of the part `index`. `rows` is room to work in. */
 static bool fill_trace(owned_comparison *owner, const trk_laps *laps, const course *way, fix *rows,
-                       const trk_lap_trace *first, trk_lap_trace *trace) {
+                       const stretch *parts, trk_lap_trace *first, size_t index) {
     size_t row_count = owner->public.row_count;
-    const stretch *lap = &laps->stretches.at[trace->lap];
+    const stretch *lap = &parts[index];
+    trk_lap_trace *trace = &first[index];
     double *times = add_block(owner, row_count, sizeof *times);
     double *deltas = add_block(owner, row_count, sizeof *deltas);
     trk_vec3 *positions = add_block(owner, row_count, sizeof *positions);
@@ -144,7 +145,7 @@ static bool fill_trace(owned_comparison *owner, const trk_laps *laps, const cour
     trace->time = times;
     trace->delta = deltas;
     trace->positions = positions;
-    trk_vec3 drift = drift_of(laps, way, first->lap, trace->lap);
+    trk_vec3 drift = drift_of(laps, way, parts, lap);
     double early = head_start(&laps->fixes.at[lap->first], way->stations->forward, drift);
     double late =
         head_start(&laps->fixes.at[lap->last - 1], way->stations[way->count - 1].forward, drift);
@@ -164,15 +165,15 @@ static bool fill_trace(owned_comparison *owner, const trk_laps *laps, const cour
 }
 
 static bool fill(owned_comparison *owner, const trk_laps *laps, const course *way,
-                 const size_t *indices, double step, trk_error *error) {
+                 const stretch *parts, double step, trk_error *error) {
     trk_comparison *result = &owner->public;
     if (step == 0)
         step = greater(way->grain / ROWS_PER_GRAIN, way->length / MAX_USUAL_ROWS);
-    double parts = greater(round(way->length / step), 1);
-    if (parts > TRK_MAX_KNOTS)
+    double steps = greater(round(way->length / step), 1);
+    if (steps > TRK_MAX_KNOTS)
         return FAIL(error, TRK_ERROR_LIMIT, "the step gives over the limit of %d rows",
                     TRK_MAX_KNOTS);
-    result->row_count = (size_t)parts + 1;
+    result->row_count = (size_t)steps + 1;
     double *s = add_block(owner, result->row_count, sizeof *s);
     trk_lap_trace *traces = add_block(owner, result->trace_count, sizeof *traces);
     fix *rows = tm_allocate(&owner->allocator, result->row_count, sizeof *rows);
@@ -180,10 +181,10 @@ static bool fill(owned_comparison *owner, const trk_laps *laps, const course *wa
     result->s = s;
     result->traces = traces;
     for (size_t row = 0; done && row < result->row_count; row++)
-        s[row] = way->length * (double)row / parts;
+        s[row] = way->length * (double)row / steps;
     for (size_t i = 0; done && i < result->trace_count; i++) {
-        traces[i] = (trk_lap_trace){.lap = indices[i]};
-        done = fill_trace(owner, laps, way, rows, traces, &traces[i]);
+        traces[i] = (trk_lap_trace){0};
+        done = fill_trace(owner, laps, way, rows, parts, traces, i);
     }
     tm_release(&owner->allocator, rows);
     return (done && add_corners(owner, way, traces)) || fail_memory(error);
@@ -206,24 +207,52 @@ static bool check_arguments(const trk_laps *laps, const size_t *indices, size_t 
            FAIL(error, TRK_ERROR_INPUT, "the step must be a positive length");
 }
 
-trk_comparison *trk_laps_compare(const trk_laps *laps, const size_t *indices, size_t count,
-                                 double step, trk_error *error) {
-    if (!check_arguments(laps, indices, count, step, error))
-        return NULL;
-    owned_comparison *owner = tm_allocate(&laps->allocator, 1, sizeof *owner);
+/* `way` is NULL if memory has run out. */
+static trk_comparison *compare_parts(const trk_laps *laps, const course *way, const stretch *parts,
+                                     const size_t *indices, size_t count, double step,
+                                     trk_error *error) {
+    owned_comparison *owner = way ? tm_allocate(&laps->allocator, 1, sizeof *owner) : NULL;
     if (!owner) {
         fail_memory(error);
         return NULL;
     }
     *owner = (owned_comparison){.public = {.trace_count = count}, .allocator = laps->allocator};
-    course first = {0};
-    const course *way = tm_laps_course(laps, indices[0], &first);
-    bool done = way ? fill(owner, laps, way, indices, step, error) : fail_memory(error);
-    tm_release(&laps->allocator, first.stations);
-    if (done)
-        return &owner->public;
-    trk_comparison_destroy(&owner->public);
-    return NULL;
+    if (!fill(owner, laps, way, parts, step, error)) {
+        trk_comparison_destroy(&owner->public);
+        return NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        trk_lap_trace *trace = (trk_lap_trace *)&owner->public.traces[i];
+        trace->lap = indices[i];
+        trace->start = parts[i].start - tm_laps_drive(laps, indices[i]).start;
+    }
+    return &owner->public;
+}
+
+trk_comparison *trk_laps_compare(const trk_laps *laps, const size_t *indices, size_t count,
+                                 double step, trk_error *error) {
+    if (!check_arguments(laps, indices, count, step, error))
+        return NULL;
+    stretch *parts = tm_allocate(&laps->allocator, count, sizeof *parts);
+    for (size_t i = 0; parts && i < count; i++)
+        parts[i] = laps->stretches.at[indices[i]];
+    course own = {0};
+    const course *way = parts ? tm_laps_course(laps, indices[0], &own) : NULL;
+    trk_comparison *table = compare_parts(laps, way, parts, indices, count, step, error);
+    tm_release(&laps->allocator, own.stations);
+    tm_release(&laps->allocator, parts);
+    return table;
+}
+
+trk_comparison *trk_laps_compare_shared(const trk_laps *laps, size_t a, size_t b,
+                                        trk_error *error) {
+    stretch parts[] = {tm_laps_drive(laps, a), tm_laps_drive(laps, b)};
+    course way = {0};
+    trk_comparison *table = NULL;
+    if (tm_narrow_to_shared(&laps->fixes, parts, &way, error))
+        table = compare_parts(laps, &way, parts, (size_t[]){a, b}, 2, 0, error);
+    tm_release(&laps->allocator, way.stations);
+    return table;
 }
 
 void trk_comparison_destroy(trk_comparison *comparison) {

@@ -1,4 +1,4 @@
-/* One lap as a track of its own. */
+/* One lap, or a whole log, as a track of its own. */
 #include <string.h>
 
 #include "base/fail.h"
@@ -76,20 +76,18 @@ static void fill_channel(const fix_list *fixes, const fix *chosen, size_t count,
         values[i] = is_time ? chosen[i].time - chosen->time : tm_channel_at(&reader, &chosen[i]);
 }
 
-static trk_track *make_track(const fix_list *fixes, const fix *chosen, size_t count,
-                             trk_error *error) {
+static bool add_path(trk_track *track, const fix_list *fixes, const fix *chosen, size_t count,
+                     trk_error *error) {
     const fix_source *source = &fixes->sources[chosen[count / 2].source];
     trk_path_desc desc = trk_path_describe(trk_track_path(source->track, source->path));
     trk_path_details details = trk_track_details(source->track, source->path);
     trk_knot *knots = tm_allocate(fixes->allocator, count, sizeof *knots);
     trk_channel *channels = tm_allocate(fixes->allocator, details.channel_count, sizeof *channels);
     double *values = tm_allocate(fixes->allocator, details.channel_count, count * sizeof *values);
-    trk_track *track = (knots && channels && values) || fail_memory(error)
-                           ? tm_track_create_like(source->track, error)
-                           : NULL;
-    for (size_t i = 0; track && i < count; i++)
+    bool done = (knots && channels && values) || fail_memory(error);
+    for (size_t i = 0; done && i < count; i++)
         knots[i] = tm_knot_at(fixes, &chosen[i]);
-    for (size_t c = 0; track && c < details.channel_count; c++) {
+    for (size_t c = 0; done && c < details.channel_count; c++) {
         channels[c] = (trk_channel){details.channels[c].name, &values[c * count]};
         fill_channel(fixes, chosen, count, channels[c].name, &values[c * count]);
     }
@@ -97,14 +95,11 @@ static trk_track *make_track(const fix_list *fixes, const fix *chosen, size_t co
     desc.knot_count = count;
     desc.closed = false;
     details.channels = channels;
-    if (track && !trk_track_insert_path(track, 0, &desc, &details, error)) {
-        trk_track_destroy(track);
-        track = NULL;
-    }
+    done = done && trk_track_insert_path(track, track->path_count, &desc, &details, error);
     tm_release(fixes->allocator, knots);
     tm_release(fixes->allocator, channels);
     tm_release(fixes->allocator, values);
-    return track;
+    return done;
 }
 
 trk_track *tm_laps_copy(const trk_laps *laps, size_t lap, bool for_loop, trk_error *error) {
@@ -117,11 +112,37 @@ trk_track *tm_laps_copy(const trk_laps *laps, size_t lap, bool for_loop, trk_err
         return NULL;
     }
     size_t count = (for_loop ? choose_for_loop : choose_all)(&laps->fixes, part, chosen);
-    trk_track *track = make_track(&laps->fixes, chosen, count, error);
+    trk_track *track = tm_track_create_like(laps->fixes.sources[chosen->source].track, error);
+    bool done = track && add_path(track, &laps->fixes, chosen, count, error);
     tm_release(&laps->allocator, chosen);
-    return track;
+    if (done)
+        return track;
+    trk_track_destroy(track);
+    return NULL;
 }
 
 trk_track *trk_laps_extract(const trk_laps *laps, size_t lap, trk_error *error) {
     return tm_laps_copy(laps, lap, false, error);
+}
+
+trk_track *trk_laps_extract_log(const trk_laps *laps, size_t log, trk_error *error) {
+    const fix_list *fixes = &laps->fixes;
+    const fix *first = fixes->at, *end = fixes->at + fixes->count;
+    while (first < end && fixes->sources[first->source].log != log)
+        first++;
+    if (first == end) {
+        set_error(error, TRK_ERROR_INPUT, "there is no log %zu", log + 1);
+        return NULL;
+    }
+    trk_track *track = tm_track_create_like(fixes->sources[first->source].track, error);
+    for (const fix *next; track && first < end && fixes->sources[first->source].log == log;
+         first = next) {
+        for (next = first + 1; next < end && !next->starts_drive && next->source == first->source;)
+            next++;
+        if (!add_path(track, fixes, first, (size_t)(next - first), error)) {
+            trk_track_destroy(track);
+            return NULL;
+        }
+    }
+    return track;
 }

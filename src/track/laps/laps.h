@@ -47,6 +47,14 @@ bool tm_list_results(trk_laps *laps, const trk_laps_desc *desc, double length);
  * made in `own`. Release its stations. Returns NULL if memory runs out. */
 const course *tm_laps_course(const trk_laps *laps, size_t lap, course *own);
 
+/* A lap or, from the index `lap_count` on, the first drive of a log that has none. If there is no
+ * such thing, it is zero. */
+stretch tm_laps_drive(const trk_laps *laps, size_t index);
+
+/* Cuts two drives down to the longest stretch that both cover, and makes the course of the first.
+ * Errors: INPUT if there is none, MEMORY. */
+bool tm_narrow_to_shared(const fix_list *fixes, stretch parts[2], course *way, trk_error *error);
+
 /* Errors: INPUT if there is no lap of this index. */
 bool tm_laps_check_index(const trk_laps *laps, size_t lap, trk_error *error);
 

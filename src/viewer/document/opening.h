@@ -7,7 +7,7 @@
 #ifndef VIEWER_DOCUMENT_OPENING_H
 #define VIEWER_DOCUMENT_OPENING_H
 
-#include "render/laps/comparison.h"
+#include "study/comparison.h"
 #include "viewer/document/document.h"
 
 typedef struct input_file {

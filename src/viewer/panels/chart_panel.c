@@ -1,4 +1,4 @@
-/* The chart in the window. What it shows, and how, is render/laps/chart.h's. */
+/* The chart in the window. What it shows, and how, is render/chart/chart.h's. */
 #include "viewer/panels/chart_panel.h"
 
 #include <GLFW/glfw3.h>
@@ -14,7 +14,7 @@ static const double ZOOM_PER_NOTCH = 1.3;
 const action PLAY_ACTION = {"Play", "Play or pause", "Space", {GLFW_KEY_SPACE}};
 
 static course course_of(const chart_panel *p) {
-    return (course){p->study->laps, &p->ed->model, p->ed->path};
+    return (course){p->study->laps, p->ed->model.meshed, p->ed->path};
 }
 
 /* ---- Rows ------------------------------------------------------------------------------------ */

@@ -2,8 +2,8 @@
 #ifndef VIEWER_PANELS_CHART_PANEL_H
 #define VIEWER_PANELS_CHART_PANEL_H
 
-#include "render/laps/chart.h"
-#include "viewer/study/study.h"
+#include "render/chart/chart.h"
+#include "viewer/document/study.h"
 #include "viewer/tools/tools.h"
 
 typedef struct chart_panel {

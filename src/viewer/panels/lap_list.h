@@ -2,7 +2,7 @@
 #ifndef VIEWER_PANELS_LAP_LIST_H
 #define VIEWER_PANELS_LAP_LIST_H
 
-#include "viewer/study/study.h"
+#include "viewer/document/study.h"
 
 typedef struct lap_click {
     size_t entry; /* SIZE_MAX if none was clicked */

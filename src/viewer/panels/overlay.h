@@ -2,7 +2,7 @@
 #ifndef VIEWER_PANELS_OVERLAY_H
 #define VIEWER_PANELS_OVERLAY_H
 
-#include "render/laps/comparison.h"
+#include "study/comparison.h"
 #include "viewer/scene/view.h"
 
 /* Rings the centre line at `s`, unless that is NaN. */

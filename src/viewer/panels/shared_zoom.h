@@ -3,7 +3,7 @@
 #ifndef VIEWER_PANELS_SHARED_ZOOM_H
 #define VIEWER_PANELS_SHARED_ZOOM_H
 
-#include "render/laps/chart.h"
+#include "render/chart/chart.h"
 #include "viewer/scene/view.h"
 
 /* Both as they last agreed. Starts as zeros. */

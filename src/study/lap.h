@@ -1,11 +1,11 @@
 /* A racing line or a logged lap, laid on a track: where each of its points is on that track, and
  * when. It makes no GL call. */
-#ifndef RENDER_LAPS_LAP_H
-#define RENDER_LAPS_LAP_H
+#ifndef STUDY_LAP_H
+#define STUDY_LAP_H
 
 #include <trackmesh/io.h>
 
-#include "render/colouring.h"
+#include "study/colours.h"
 
 typedef struct lap_point {
     trk_vec3 position; /* at the height of the track's surface */
@@ -42,9 +42,9 @@ typedef struct lap {
     bool timed;
 } lap;
 
-/* Locates every knot of `line`, keeping to its branch at crossings. Rows that only repeat a fix
- * are moved on towards the next. Nothing of `line` or `track` is kept, so make the lap again when
- * the track has changed. */
+/* Locates every knot of `line`, keeping to its branch at crossings. A log comes cleaned up, from
+ * trk_laps. Nothing of `line` or `track` is kept, so make the lap again when the track has changed.
+ */
 lap *lap_create(const trk_track *line, const trk_meshed *track, trk_error *error);
 
 /* Accepts NULL. */

@@ -1,10 +1,10 @@
 /* The lines and logs that are open, and the laps of them that are chosen. They stay laid on the
  * track as it changes, and the choice survives when their files are read again. */
-#ifndef VIEWER_STUDY_STUDY_H
-#define VIEWER_STUDY_STUDY_H
+#ifndef VIEWER_DOCUMENT_STUDY_H
+#define VIEWER_DOCUMENT_STUDY_H
 
+#include "study/replay.h"
 #include "viewer/document/opening.h"
-#include "viewer/study/replay.h"
 
 typedef struct lap_study {
     comparison *laps;     /* NULL if no line is open */

@@ -1,12 +1,12 @@
 /* Listing the laps of logs, choosing some, and saying how they are drawn. */
-#include "render/laps/comparison.h"
+#include "study/comparison.h"
 
 #include <assert.h>
 #include <trackmesh/shape.h>
 
 #include "base/array.h"
 #include "base/fail.h"
-#include "render/laps/delta.h"
+#include "study/delta.h"
 
 /* They differ for most colour-blind eyes in the order given, and leave red to the pick. */
 static const colour lap_colours[MAX_CHOSEN] = {
@@ -96,15 +96,16 @@ static lap_entry *list_entries(const comparison *laps, const trk_laps_info *timi
     lap_entry *entries = calloc(timing->lap_count + laps->log_count + 1, sizeof *entries);
     for (size_t i = 0; entries && i < timing->lap_count; i++) {
         const trk_lap *timed = &timing->laps[i];
-        entries[i] = (lap_entry){.log = laps->timed_logs[timed->log], .timing = timed};
+        entries[i] = (lap_entry){.log = laps->timed_logs[timed->log], .timing = timed, .drive = i};
         const char *owner = timing->drivers[timed->driver].name;
         owner = !*owner && laps->log_count > 1 ? base_name(laps->files[entries[i].log]) : owner;
         snprintf(entries[i].label, sizeof entries[i].label, "Lap %zu%s%s", timed->number,
                  *owner ? ", " : "", owner);
     }
-    for (size_t i = 0; entries && i < laps->log_count; i++) {
+    for (size_t i = 0, drive = timing->lap_count; entries && i < laps->log_count; i++) {
         lap_entry *entry = &entries[timing->lap_count + i];
         entry->log = i;
+        entry->drive = has_role(laps->logs[i], TRK_ROLE_TIME) ? drive++ : SIZE_MAX;
         snprintf(entry->label, sizeof entry->label, "%s", base_name(laps->files[i]));
     }
     return entries;
@@ -335,11 +336,15 @@ static void give_colours(const comparison *laps, chosen_lap *chosen, size_t coun
 static lap *lay_entry(const comparison *laps, size_t entry, const trk_meshed *track,
                       trk_error *error) {
     assert(entry < laps->entry_count);
-    if (!laps->entries[entry].timing)
-        return lap_create(laps->logs[laps->entries[entry].log], track, error);
-    trk_track *whole_lap = trk_laps_extract(laps->laps, entry, error);
-    lap *line = whole_lap ? lap_create(whole_lap, track, error) : NULL;
-    trk_track_destroy(whole_lap);
+    const lap_entry *wanted = &laps->entries[entry];
+    if (wanted->drive == SIZE_MAX)
+        return lap_create(laps->logs[wanted->log], track, error);
+    trk_track *cleaned =
+        wanted->timing
+            ? trk_laps_extract(laps->laps, entry, error)
+            : trk_laps_extract_log(laps->laps, wanted->drive - laps->timing.lap_count, error);
+    lap *line = cleaned ? lap_create(cleaned, track, error) : NULL;
+    trk_track_destroy(cleaned);
     return line;
 }
 

@@ -1,17 +1,15 @@
 /* Locating a line's points on a track, and gathering its channels. */
-#include "render/laps/lap.h"
+#include "study/lap.h"
 
 #include <strings.h>
 #include <trackmesh/laps.h>
 
 #include "base/array.h"
 #include "base/fail.h"
-#include "render/laps/colour_range.h"
+#include "study/colour_range.h"
 
 static const char MARGIN[] = "margin";
 
-/* A receiver gives a fix at least this often, so a place that lasts longer is a real stop. */
-static const double MAX_FIX_SECONDS = 2.5;
 /* Shares of a loop, within which a line counts as one lap from the start line. */
 static const double START_SLACK = 0.03;
 
@@ -117,32 +115,13 @@ static void wind_clock(lap *line, const double *times) {
     }
 }
 
-/* Many loggers write rows more often than they get a fix, and repeat the last meanwhile. */
-static void spread_repeats(lap *line) {
-    lap_point *points = line->points;
-    for (size_t first = 0, next = 1; next < line->point_count; next++) {
-        const lap_point *from = &points[first];
-        const lap_point *to = &points[next];
-        if (to->joined && to->position.x == from->position.x && to->position.y == from->position.y)
-            continue;
-        double seconds = to->clock - from->clock;
-        for (size_t i = first + 1;
-             to->joined && seconds > 0 && seconds <= MAX_FIX_SECONDS && i < next; i++)
-            points[i].position =
-                v3_lerp(from->position, to->position, (points[i].clock - from->clock) / seconds);
-        first = next;
-    }
-}
-
 static void set_clock(lap *line) {
     const lap_channel *times = find_by_name(line, TRK_CHANNEL_TIME);
     if (times && line->point_count > 0) {
         wind_clock(line, times->values);
         line->timed = lap_end(line) > 0;
     }
-    if (line->timed)
-        spread_repeats(line);
-    else
+    if (!line->timed)
         wind_clock(line, NULL);
 }
 

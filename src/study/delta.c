@@ -1,95 +1,51 @@
-/* Deltas and their slopes.
- *
- * Whole laps take their deltas from the library, and so agree with `trackmesh laps --delta`. A file
- * may hold only a part of a lap. Such lines are timed
- * against each other from the first place on the track that both pass. */
-#include "render/laps/delta.h"
+/* Deltas and corners, which come from the library and so agree with `trackmesh laps`. */
+#include "study/delta.h"
 
 #include <stdlib.h>
 
 #include "base/fail.h"
+#include "base/sort.h"
 
+static const double SAME_TIME = 1e-5;
 static const double RATE_METRES = 100;
 static const double FULL_RATE_SHARE = 0.9;  /* of the track, which is paler than the full colour */
 static const double LEAST_FULL_RATE = 0.05; /* the noise of fixes must stay pale */
 
 enum { SLOPE_REACH = BAND_COLOURS / 64 /* to each side: it smooths the noise of the fixes */ };
 
+/* It is NaN beyond the stretch that was compared. */
 static void copy_delta(chosen_lap *rival, const trk_lap_trace *trace, size_t row_count) {
     size_t row = 0;
     for (size_t i = 0; i < rival->line->point_count; i++) {
-        double now = rival->line->points[i].clock;
+        double now = rival->line->points[i].clock - trace->start;
         while (row + 2 < row_count && trace->time[row + 1] <= now)
             row++;
         double seconds = trace->time[row + 1] - trace->time[row];
         double share = seconds > 0 ? clamp((now - trace->time[row]) / seconds, 0, 1) : 1;
-        rival->delta[i] = trace->delta[row] + share * (trace->delta[row + 1] - trace->delta[row]);
-    }
-}
-
-static bool compare_whole_laps(chosen_lap *rival, size_t reference, const trk_laps *laps,
-                               trk_error *error) {
-    trk_comparison *rows = trk_laps_compare(laps, (size_t[]){reference, rival->entry}, 2, 0, error);
-    if (rows)
-        copy_delta(rival, &rows->traces[1], rows->row_count);
-    trk_comparison_destroy(rows);
-    return rows != NULL;
-}
-
-/* Whether it has times, and goes along its path only once. */
-static bool is_one_run(const lap *line) {
-    double furthest = -INFINITY;
-    double length = 0;
-    double retreat = 0;
-    for (size_t i = 0; i < line->point_count; i++) {
-        const lap_point *point = &line->points[i];
-        if (point->path != line->main_path)
-            continue;
-        furthest = greater(point->along, furthest);
-        retreat = greater(furthest - point->along, retreat);
-        length = greater(furthest - line->points[0].along, length);
-    }
-    return line->timed && retreat < length / 4;
-}
-
-static void compare_runs(chosen_lap *rival, const lap *reference) {
-    const lap_point *next = reference->points + 1;
-    const lap_point *end = reference->points + reference->point_count;
-    double offset = NAN;
-    for (size_t i = 0; i < rival->line->point_count; i++) {
-        const lap_point *point = &rival->line->points[i];
-        rival->delta[i] = NAN;
-        if (point->path != reference->main_path || point->along < reference->points->along)
-            continue;
-        while (next < end &&
-               (next->along < point->along || !lap_steps_along(next) || next->path != point->path))
-            next++;
-        if (next == end)
-            continue;
-        double run = next->along - next[-1].along;
-        double share = run > 0 ? clamp((point->along - next[-1].along) / run, 0, 1) : 0;
-        double behind = point->clock - (next[-1].clock + share * (next->clock - next[-1].clock));
-        offset = isnan(offset) ? behind : offset;
-        rival->delta[i] = behind - offset;
+        bool is_within = now > -SAME_TIME && now < trace->time[row_count - 1] + SAME_TIME;
+        rival->delta[i] =
+            is_within ? trace->delta[row] + share * (trace->delta[row + 1] - trace->delta[row])
+                      : NAN;
     }
 }
 
 bool set_deltas(chosen_lap *chosen, size_t count, const lap_entry *entries, const trk_laps *laps,
                 trk_error *error) {
-    for (chosen_lap *rival = chosen + 1; rival < chosen + count; rival++) {
-        bool both_whole = entries[chosen->entry].timing && entries[rival->entry].timing;
-        if (both_whole
-                ? entries[chosen->entry].timing->reversed != entries[rival->entry].timing->reversed
-                : !(is_one_run(chosen->line) && is_one_run(rival->line) &&
-                    rival->line->main_path == chosen->line->main_path))
+    for (chosen_lap *rival = chosen + 1; laps && rival < chosen + count; rival++) {
+        const lap_entry *a = &entries[chosen->entry], *b = &entries[rival->entry];
+        trk_error failure;
+        trk_comparison *rows =
+            a->timing && b->timing
+                ? trk_laps_compare(laps, (size_t[]){a->drive, b->drive}, 2, 0, &failure)
+                : trk_laps_compare_shared(laps, a->drive, b->drive, &failure);
+        if (!rows && failure.status == TRK_ERROR_INPUT) /* they have nothing in common */
             continue;
-        rival->delta = malloc(rival->line->point_count * sizeof *rival->delta);
+        rival->delta = rows ? malloc(rival->line->point_count * sizeof *rival->delta) : NULL;
+        if (rival->delta)
+            copy_delta(rival, &rows->traces[1], rows->row_count);
+        trk_comparison_destroy(rows);
         if (!rival->delta)
             return fail_memory(error);
-        if (!both_whole)
-            compare_runs(rival, chosen->line);
-        else if (!compare_whole_laps(rival, chosen->entry, laps, error))
-            return false;
     }
     return true;
 }
@@ -162,6 +118,6 @@ double find_loss_rates(const chosen_lap *rival, size_t path, double length,
         rates[bin] = loss / (weights * bin_length) * RATE_METRES;
         sizes[bin] = fabs(rates[bin]);
     }
-    sort_values(sizes, BAND_COLOURS);
+    sort_doubles(sizes, BAND_COLOURS);
     return greater(sizes[(size_t)(FULL_RATE_SHARE * BAND_COLOURS)], LEAST_FULL_RATE);
 }

@@ -1,7 +1,7 @@
 /* Comparisons, their charts and replays, on laps of a circle whose times are known. */
 #include <stdio.h>
 
-#include "render/laps/chart.h"
+#include "render/chart/chart.h"
 #include "render/numbers.h"
 #include "render/tracks.h"
 

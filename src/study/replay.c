@@ -1,7 +1,13 @@
 /* Replaying laps. */
-#include "viewer/study/replay.h"
+#include "study/replay.h"
 
 static const double WIDTHS_PER_SECOND = 4; /* the pace where there are no times */
+
+static double path_length(course along) {
+    return along.path < trk_meshed_describe(along.track).path_count
+               ? trk_mesh_describe(trk_meshed_mesh(along.track, along.path)).length
+               : 0;
+}
 
 bool course_has_laps(course along) {
     return along.laps && along.laps->chosen_count > 0;
@@ -13,7 +19,7 @@ bool course_is_timed(course along) {
 
 double course_end(course along) {
     if (!course_has_laps(along))
-        return model_length(along.m, along.path);
+        return path_length(along);
     double end = 0;
     for (size_t i = 0; i < along.laps->chosen_count; i++)
         if (along.laps->chosen[i].line->timed == course_is_timed(along))
@@ -23,9 +29,9 @@ double course_end(course along) {
 
 size_t replay_locate(const replay *r, course along, lap_place places[MAX_CHOSEN]) {
     if (!course_has_laps(along)) {
-        if (!(model_length(along.m, along.path) > 0))
+        if (!(path_length(along) > 0))
             return 0;
-        trk_sample at = trk_mesh_sample(model_mesh(along.m, along.path), r->now);
+        trk_sample at = trk_mesh_sample(trk_meshed_mesh(along.track, along.path), r->now);
         places[0] =
             (lap_place){.position = at.position, .path = along.path, .s = at.s, .along = at.s};
         return 1;
@@ -45,8 +51,8 @@ size_t replay_locate(const replay *r, course along, lap_place places[MAX_CHOSEN]
 
 void replay_advance(replay *r, course along, double seconds) {
     double end = course_end(along);
-    double width = along.path < along.m->path_count
-                       ? trk_mesh_describe(model_mesh(along.m, along.path)).typical_width
+    double width = path_length(along) > 0
+                       ? trk_mesh_describe(trk_meshed_mesh(along.track, along.path)).typical_width
                        : 1;
     double pace = course_is_timed(along) ? 1 : WIDTHS_PER_SECOND * width;
     r->now = end > 0 ? fmod(r->now + seconds * r->speed * pace, end) : 0;

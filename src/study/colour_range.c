@@ -1,5 +1,7 @@
 /* Sampling a lap at equal distances, and fencing off what lies far from the samples. */
-#include "render/laps/colour_range.h"
+#include "study/colour_range.h"
+
+#include "base/sort.h"
 
 static const double TAIL_SHARE = 0.02;  /* of the samples at each end, which are not the bulk */
 static const double FENCE_SPANS = 0.25; /* how far past the bulk a value may lie */
@@ -60,7 +62,7 @@ static value_range find_fence(const double *values, const sampling *samples) {
     for (size_t i = 0; i < samples->count; i++)
         if (isfinite(values[samples->points[i]]))
             sorted[count++] = values[samples->points[i]];
-    sort_values(sorted, count);
+    sort_doubles(sorted, count);
     size_t tail = (size_t)(TAIL_SHARE * (double)count);
     double slack = count ? FENCE_SPANS * (sorted[count - 1 - tail] - sorted[tail]) : 0;
     return slack > 0 ? (value_range){sorted[tail] - slack, sorted[count - 1 - tail] + slack}

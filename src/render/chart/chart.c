@@ -1,5 +1,5 @@
 /* A chart's rows, and reducing their lines to columns. */
-#include "render/laps/chart.h"
+#include "render/chart/chart.h"
 
 #include <assert.h>
 

@@ -1,7 +1,7 @@
 /* Laying a chart out, and painting it. Lengths are in lines of text, so it suits any painter. */
 #include <stdio.h>
 
-#include "render/laps/chart.h"
+#include "render/chart/chart.h"
 #include "render/legend.h"
 #include "render/numbers.h"
 

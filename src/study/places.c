@@ -1,7 +1,7 @@
 /* From a time to a place on a lap, and back. */
 #include <assert.h>
 
-#include "render/laps/lap.h"
+#include "study/lap.h"
 
 /* The track's length between two points, over their distance, past which the line has leapt. */
 static const double MAX_DETOUR = 2;

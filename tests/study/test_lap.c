@@ -1,5 +1,5 @@
 /* Laps laid on a track, and the demo. */
-#include "render/laps/lap.h"
+#include "study/lap.h"
 
 #include "render/demo.h"
 #include "render/tracks.h"

@@ -1,8 +1,8 @@
 /* How far one lap is behind another along the track, and where that changes. */
-#ifndef RENDER_LAPS_DELTA_H
-#define RENDER_LAPS_DELTA_H
+#ifndef STUDY_DELTA_H
+#define STUDY_DELTA_H
 
-#include "render/laps/comparison.h"
+#include "study/comparison.h"
 
 /* Sets the `delta` of each lap after the first that can be timed against that one. `entries` are
  * those that `chosen` refers to. */

@@ -3,11 +3,11 @@
  * What is in view of each line is reduced to a fixed number of columns, each with the least and the
  * greatest value there. Painting then costs the same for a ten-hour log as for one lap, and no peak
  * is lost between two pixels. It makes no GL call. */
-#ifndef RENDER_LAPS_CHART_H
-#define RENDER_LAPS_CHART_H
+#ifndef RENDER_CHART_CHART_H
+#define RENDER_CHART_CHART_H
 
-#include "render/laps/comparison.h"
 #include "render/painter.h"
+#include "study/comparison.h"
 
 enum { MAX_CHART_ROWS = 6, CHART_COLUMNS = 1024 };
 

@@ -1,10 +1,9 @@
 /* One clock that moves a marker along each chosen lap or, without a lap, along a path. All laps
  * start together, so the distance between their markers is the gap between the cars. */
-#ifndef VIEWER_STUDY_REPLAY_H
-#define VIEWER_STUDY_REPLAY_H
+#ifndef STUDY_REPLAY_H
+#define STUDY_REPLAY_H
 
-#include "render/laps/comparison.h"
-#include "viewer/edit/model.h"
+#include "study/comparison.h"
 
 typedef struct replay {
     bool playing;
@@ -15,7 +14,7 @@ typedef struct replay {
 /* What is replayed. */
 typedef struct course {
     const comparison *laps; /* NULL, or with none chosen, follows the centre line of `path` */
-    const model *m;
+    const trk_meshed *track;
     size_t path;
 } course;
 

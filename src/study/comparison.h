@@ -4,12 +4,12 @@
  *
  * Only the chosen are laid on the track, so a log of a thousand laps costs little. The first of
  * them is the reference, which the others' deltas are measured from. */
-#ifndef RENDER_LAPS_COMPARISON_H
-#define RENDER_LAPS_COMPARISON_H
+#ifndef STUDY_COMPARISON_H
+#define STUDY_COMPARISON_H
 
 #include <trackmesh/laps.h>
 
-#include "render/laps/lap.h"
+#include "study/lap.h"
 
 enum { MAX_CHOSEN = 8, BAND_COLOURS = 1024, LABEL_SIZE = 96, MAX_SPLITS = 9 };
 
@@ -29,6 +29,7 @@ typedef struct lap_entry {
     char label[LABEL_SIZE]; /* such as "Lap 3", with its driver or file if there are several */
     size_t log;
     const trk_lap *timing; /* NULL for a whole file */
+    size_t drive; /* as trk_laps_compare_shared counts; SIZE_MAX for a file without times */
 } lap_entry;
 
 typedef struct chosen_lap {
