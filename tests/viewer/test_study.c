@@ -225,6 +225,7 @@ static void speed_and_acceleration_follow_from_the_times_in_any_unit(void **stat
     (void)state;
     desk d = open_on_straight("time,x,y\n0,0,0\n1,11,0\n2,24,0\n3,39,0\n4,56,0\n");
     comparison *laps = d.study.laps;
+    require(laps);
     assert_near(lap_find_channel(laps->chosen->line, "speed")->values[2], 14 * 3.6, 1e-9);
     assert_near(lap_find_channel(laps->chosen->line, "acceleration along")->values[2], 2, 1e-9);
     laps->look.unit = SPEED_UNIT_COUNT - 1;

@@ -71,8 +71,11 @@ static void add_ramp(struct lister *lister, const struct fold *fold) {
 /* For the next trims, that start before the section `end`. */
 static void add_ramps_over_trims(struct lister *lister, int edge, int32_t end) {
     const struct swept_mesh *mesh = &lister->job->mesh;
-    for (; lister->next_trim < lister->list->counts[TRIMS][edge]; lister->next_trim++) {
-        const struct mend *trim = &mends_of(lister->list, TRIMS, edge).items[lister->next_trim];
+    for (;; lister->next_trim++) {
+        struct mends trims = mends_of(lister->list, TRIMS, edge); /* a new ramp can move them */
+        if (lister->next_trim >= trims.count)
+            return;
+        const struct mend *trim = &trims.items[lister->next_trim];
         if (number_at(&trim->start) >= end)
             return;
         if (!trim->changes_height)
