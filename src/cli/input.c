@@ -97,7 +97,7 @@ trk_track *input_read_track(const char *file, const shape_options *shape, const 
 
 trk_track *input_read_points(const char *file, const char *columns, const trk_origin *origin,
                              trk_error *error) {
-    trk_read_desc desc = {.columns = columns, .origin = origin};
+    trk_read_desc desc = {.columns = columns, .origin = origin, .is_line = true};
     return tell_notices(file, read_file(file, desc, error), true);
 }
 

@@ -121,7 +121,7 @@ static int run(const arguments *args) {
     viewer_desc desc;
     viewer *v = NULL;
     bool done = input_parse_options(args, &shape, &error) && picture_parse(args, &picture, &error);
-    trk_read_desc line_read = {.columns = done ? picture.line_columns : NULL};
+    trk_read_desc line_read = {.columns = done ? picture.line_columns : NULL, .is_line = true};
     done = done && describe(args, &shape, &picture, &line_read, &desc, &error) &&
            (v = viewer_create(&desc, &error)) && show(v, &desc, &error);
     viewer_destroy(v);

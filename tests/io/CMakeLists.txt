@@ -3,7 +3,8 @@ trackmesh_configure(test_io_tracks)
 target_include_directories(test_io_tracks PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(test_io_tracks PUBLIC trackmesh_io)
 
-foreach(name IN ITEMS cones csv faults geo kml limits locale loggers real_tracks receivers rows svg)
+foreach(name IN ITEMS cones csv faults geo kml limits locale loggers misreadings real_tracks
+                      receivers rows svg)
   trackmesh_test(io_${name} SOURCES test_${name}.c LIBRARIES test_io_tracks)
 endforeach()
 set_tests_properties(io_real_tracks PROPERTIES SKIP_RETURN_CODE 77)

@@ -111,7 +111,7 @@ static void faults_are_named(void **state) {
         {KML("<Point><coordinates>1,2</coordinates></Point>"),
          "no line, ring or track, only points"},
         {KML(LINE("1,2\n3 4")), "line 2: \"3\" is not longitude,latitude"},
-        {KML(LINE("1,2,3,4,5,6")), "is not longitude,latitude"},
+        {KML(LINE("1,2,3,4,5,6")), "with spaces between places"},
         {KML(LINE("1,95")), "off the globe"},
         {KML("<Track>" LINE("1,2") "</Track>"), "<LineString> lies inside another line"},
         {"PK\3\4 and no more", "cannot read the ZIP archive"},

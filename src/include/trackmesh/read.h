@@ -30,7 +30,9 @@ typedef struct trk_read_desc {
      * folder, or this one. A profile file elsewhere is an error; the others are marked as outside.
      */
     const char *textures_from;
-    uint64_t reserved[5];
+    bool
+        is_line; /* a racing line is wanted, so x and y go before any edges that the file has too */
+    uint64_t reserved[4];
 } trk_read_desc;
 
 /* Reads .track.json, CSV, VBO, NMEA, GPX, KML, KMZ, GeoJSON or SVG, told apart by content and name.

@@ -25,7 +25,17 @@ static int rank_of(const csv_columns *table, name_role role) {
     return column == NO_COLUMN ? NO_RANK : table->columns[column].meaning.rank;
 }
 
-static csv_position choose_position(const csv_columns *table) {
+/* Beside two edges, a line with no width of its own is a racing line, and the edges are the track.
+ */
+static bool prefers_edges(const csv_columns *table, const trk_read_desc *desc) {
+    static const name_role own[] = {ROLE_WIDTH, ROLE_WIDTH_LEFT, ROLE_WIDTH_RIGHT, ROLE_TIME};
+    for (size_t i = 0; i < sizeof own / sizeof *own; i++)
+        if (table->with_role[own[i]] != NO_COLUMN)
+            return false;
+    return !desc->is_line;
+}
+
+static csv_position choose_position(const csv_columns *table, const trk_read_desc *desc) {
     csv_position best = POSITION_NONE;
     int best_rank = NO_RANK;
     for (csv_position way = POSITION_XY; way <= POSITION_EDGES; way++) {
@@ -33,7 +43,8 @@ static csv_position choose_position(const csv_columns *table) {
         for (name_role role = 0; role < KNOT_ROLES; role++)
             if ((positions[way].required & BIT(role)) && rank_of(table, role) > rank)
                 rank = rank_of(table, role);
-        if (rank < best_rank) {
+        if (rank < best_rank ||
+            (way == POSITION_EDGES && rank == 0 && prefers_edges(table, desc))) {
             best = way;
             best_rank = rank;
         }
@@ -50,7 +61,8 @@ static double scale_of(name_role role, const known_unit *unit) {
     return degrees ? unit->to_si / RADIANS_PER_DEGREE : unit->to_si;
 }
 
-static void assign_roles(csv_columns *table, trk_up_axis up) {
+static void assign_roles(csv_columns *table, const trk_read_desc *desc) {
+    trk_up_axis up = desc->up;
     table->quirks = 0;
     for (name_role role = 0; role < ROLE_COUNT; role++)
         table->with_role[role] = NO_COLUMN;
@@ -60,7 +72,7 @@ static void assign_roles(csv_columns *table, trk_up_axis up) {
         if (meaning->rank < rank_of(table, meaning->role) && !(meaning->quirks & QUIRK_DOUBTFUL))
             table->with_role[meaning->role] = i;
     }
-    table->position = choose_position(table);
+    table->position = choose_position(table, desc);
     if (up == TRK_UP_Y)
         table->quirks |= QUIRK_Y_UP;
     if (up == TRK_UP_Z || table->position == POSITION_GEO)
@@ -116,7 +128,7 @@ bool tm_columns_name(csv_columns *table, const csv_fields *names, const trk_rows
         table->columns[table->count] = (csv_column){
             .name = name, .meaning = meaning_of(spelling, unit.text, desc), .field = table->count};
     }
-    assign_roles(table, desc->read.up);
+    assign_roles(table, &desc->read);
     return true;
 }
 
@@ -125,7 +137,7 @@ void tm_columns_take_units(csv_columns *table, const csv_fields *units, const tr
         if (*field_at(units, i))
             table->columns[i].meaning =
                 meaning_of(table->columns[i].name, field_at(units, i), desc);
-    assign_roles(table, desc->read.up);
+    assign_roles(table, &desc->read);
 }
 
 /* A name that is taken gets its column's number. */

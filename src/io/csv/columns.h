@@ -32,7 +32,7 @@ typedef struct csv_columns {
 } csv_columns;
 
 /* Takes the names of the columns, and finds which give the position. Free the columns whatever the
- * result. Of `desc` it uses the up axis and track_coordinates. */
+ * result. Of `desc` it uses the up axis, is_line and track_coordinates. */
 bool tm_columns_name(csv_columns *table, const csv_fields *names, const trk_rows_desc *desc,
                      trk_error *error);
 

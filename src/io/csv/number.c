@@ -82,6 +82,16 @@ number_result tm_csv_number(const char *text, number_style *style, double *value
     return read_marked(to_ascii(text, plain), style, value);
 }
 
+unsigned tm_number_spelling(const char *text) {
+    const char *mark = strpbrk(text, ".,");
+    if (mark)
+        return *mark == '.' && is_grouped(text, '.') ? SPELT_AS_THOUSANDS : SPELT_AS_DECIMAL;
+    size_t digits = strspn(text + (*text == '-'), DIGITS);
+    return digits == GROUP_DIGITS  ? SPELT_AS_HUNDREDS
+           : digits > GROUP_DIGITS ? SPELT_AS_DECIMAL
+                                   : 0;
+}
+
 bool tm_looks_numeric(const char *text) {
     double value;
     char *rest;

@@ -20,11 +20,11 @@ trk_rows *trk_rows_create(const trk_rows_desc *desc, trk_error *error) {
     }
     rows->host = host;
     const trk_allocator *allocator = &rows->host.allocator;
-    rows->desc =
-        (trk_rows_desc){.name = tm_text_copy_with(allocator, given.name ? given.name : "input"),
-                        .read = {.width = given.read.width, .up = given.read.up},
-                        .track_coordinates = given.track_coordinates,
-                        .flags = given.flags};
+    rows->desc = (trk_rows_desc){
+        .name = tm_text_copy_with(allocator, given.name ? given.name : "input"),
+        .read = {.width = given.read.width, .up = given.read.up, .is_line = given.read.is_line},
+        .track_coordinates = given.track_coordinates,
+        .flags = given.flags};
     rows->map = tm_geo_start(given.read.origin);
     rows->records.allocator = rows->header.table.allocator = allocator;
     tm_fields_start(&rows->fields, allocator);

@@ -23,6 +23,7 @@ struct trk_rows {
 
     /* What the lines so far have shown. */
     number_style style;
+    unsigned spellings[ROLE_Z + 1]; /* of x, y and z, between semicolons */
     day_clock clock;
     projection map;
     stated_place origin, gate;

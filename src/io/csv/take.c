@@ -61,6 +61,8 @@ static bool read_value(trk_rows *rows, const csv_column *column, trk_error *erro
                                       : result == NUMBER_AMBIGUOUS && column->role == ROLE_TIME)
             return fail_value(column, text, result, rows->record.line, error);
     }
+    if (column->role <= ROLE_Z && rows->style.separator == ';' && !isnan(value))
+        rows->spellings[column->role] |= tm_number_spelling(text);
     if (column->role < KNOT_ROLES)
         rows->parts[column->role] = value * column->scale;
     else
@@ -109,6 +111,16 @@ static bool check_place(trk_origin place, trk_error *error) {
                 place.latitude_deg, place.longitude_deg);
 }
 
+static void convert_semicircles(const csv_columns *table, double *parts) {
+    const double least_count = 1e5, degrees = 180 / 2147483648.0;
+    if (table->position == POSITION_GEO && table->quirks & QUIRK_FIT &&
+        !table->columns[table->with_role[ROLE_LATITUDE]].meaning.unit &&
+        greater(fabs(parts[ROLE_LATITUDE]), fabs(parts[ROLE_LONGITUDE])) >= least_count) {
+        parts[ROLE_LATITUDE] *= degrees;
+        parts[ROLE_LONGITUDE] *= degrees;
+    }
+}
+
 static bool check_knot(const csv_columns *table, const trk_knot *knot, trk_error *error) {
     return (table->position != POSITION_GEO || check_place(place_of(knot->position), error)) &&
            tm_validate_knot(knot, error);
@@ -132,6 +144,7 @@ static trk_row_result read_row(trk_rows *rows, trk_row *row, trk_error *error) {
         return judge_missing(rows, missing, error);
     if (is_torn(rows))
         return TRK_ROW_EMPTY;
+    convert_semicircles(table, rows->parts);
     tm_apply_hemisphere_columns(table, &rows->fields, rows->parts);
     row->knot = tm_columns_knot(table, rows->parts);
     if (check_knot(table, &row->knot, error))

@@ -1,11 +1,16 @@
 /* Reading a CSV file through the row reader. Its rows are the knots of one path, or of several that
  * a `path` or `car` column tells apart; or they are points of two boundaries, as cones are. */
 #include "base/fail.h"
+#include "geom/plan.h"
 #include "io/csv/rows.h"
 #include "io/read/cone_map.h"
 #include "io/read/name_index.h"
 
 #define MAX_DEGREES_ACROSS 1.0 /* of a track that may be in degrees */
+/* Of a column that may be a speed, with the steps: its correlation, and the squared cosine. */
+#define IN_STEP 0.9
+#define IN_PROPORTION 0.98
+#define LEAST_SPEEDS 10
 #define SMALL_FOR_ITS_PLACE 5.0
 #define ON_ITS_SIDE 4.0 /* z spans this many times what y does, and this part of what x does */
 
@@ -162,12 +167,50 @@ static bool take_origin(reading *from, trk_origin origin) {
     return true;
 }
 
+/* Whether the third of three bare columns rises and falls with the length of the steps. */
+static bool looks_like_speed(const draft *path) {
+    double count = 0, steps = 0, values = 0, step_squares = 0, squares = 0, products = 0,
+           climbs = 0;
+    for (size_t i = 1; i < path->knot_count; i++) {
+        trk_vec3 from = path->knots[i - 1].position, to = path->knots[i].position;
+        double step = plan_distance(from, to), value = (from.z + to.z) / 2;
+        count++;
+        steps += step;
+        values += value;
+        step_squares += step * step;
+        squares += value * value;
+        products += step * value;
+        climbs += fabs(to.z - from.z);
+    }
+    double spread = (count * step_squares - steps * steps) * (count * squares - values * values);
+    return count >= LEAST_SPEEDS && climbs > 0 && values > 0 &&
+           products * products > IN_PROPORTION * step_squares * squares &&
+           count * products - steps * values > IN_STEP * sqrt(spread) && spread > 0;
+}
+
+static bool refuse_doubts(const reading *from, const trk_rows *rows) {
+    unsigned spelt = rows->spellings[ROLE_X] | rows->spellings[ROLE_Y] | rows->spellings[ROLE_Z];
+    if (spelt == (SPELT_AS_HUNDREDS | SPELT_AS_THOUSANDS))
+        return FAIL(from->error, TRK_ERROR_INPUT,
+                    "a number such as 1.250 is ambiguous among ones such as 950: it may be 1250 or "
+                    "1.25; write the numbers with no mark between thousands");
+    const char *assumed = rows->header.assumed_names;
+    return !assumed || !ends_with(assumed, "x,y,z") || from->draft_count != 1 ||
+           !looks_like_speed(from->drafts) ||
+           FAIL(
+               from->error, TRK_ERROR_INPUT,
+               "there is no header, and the last column may be a height or a speed; say which with "
+               "--columns x,y,z or --columns x,y,speed");
+}
+
 static bool finish(csv_reader *reader) {
     reading *from = reader->from;
     const trk_rows *rows = reader->rows;
     const csv_columns *table = &rows->header.table;
     if (!rows->header.separator)
         return tm_header_fail(&rows->header, &rows->desc, from->error);
+    if (!refuse_doubts(from, rows))
+        return false;
     from->gate = (stated_gate){.points = {rows->gate.place},
                                .point_count = rows->gate.stated,
                                .has_time = rows->has_beacon,

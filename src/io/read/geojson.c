@@ -4,11 +4,10 @@
 #include "base/fail.h"
 #include "io/read/json.h"
 #include "io/values/names.h"
+#include "io/values/systems.h"
 #include "io/values/timestamp.h"
 
 #define MERCATOR_RADIUS 6378137.0
-
-typedef enum coordinate_system { DEGREES, METRES, WEB_MERCATOR } coordinate_system;
 
 typedef struct geojson_reader {
     reading *from;
@@ -176,28 +175,29 @@ static feature read_properties(json_t *properties) {
     return about;
 }
 
-/* Before RFC 7946, a file could name its system: "EPSG:25832", or "urn:ogc:def:crs:EPSG::25832".
- * EPSG numbers most systems of latitude and longitude from 4000 to 4999. */
+/* Before RFC 7946, a file could name its system. */
 static bool read_system(geojson_reader *reader, const json_t *crs) {
-    static const char degrees[] = "CRS84 CRS84h CRS83 CRS27 84 6318 6668 7844";
+    if (is_left_out(crs))
+        return true;
     const char *name =
         json_string_value(json_object_get(json_object_get(crs, "properties"), "name"));
-    if (!name)
-        return true;
-    const char *code = strchr(name, '\0');
-    while (code > name && code[-1] != ':' && code[-1] != '/')
-        code--;
-    bool in_4000s = strlen(code) == 4 && code[0] == '4' && strcmp(code, "4647") != 0;
-    coordinate_system system = in_4000s || tm_is_listed(degrees, code) ? DEGREES
-                               : tm_is_listed("3857 900913", code)     ? WEB_MERCATOR
-                                                                       : METRES;
+    coordinate_system system = name ? tm_coordinate_system(name) : UNKNOWN_SYSTEM;
+    excerpt code = tm_excerpt(!name ? "" : strstr(name, "EPSG") ? strstr(name, "EPSG") : name);
+    char *colons = strstr(code.text, "::");
+    if (colons)
+        memmove(colons, colons + 1, strlen(colons));
+    if (system == UNKNOWN_SYSTEM)
+        return FAIL(reader->from->error, TRK_ERROR_INPUT,
+                    "the coordinate system \"%s\" is not known; convert the file with "
+                    "ogr2ogr -t_srs EPSG:4326",
+                    code.text);
     if ((system == METRES) != (reader->system == METRES) && reader->from->knot_total > 0)
         return FAIL(reader->from->error, TRK_ERROR_INPUT, "the \"crs\" changes within the file");
     reader->system = system;
     return system != METRES || TELL(reader->from, TRK_NOTICE_OTHER,
-                                    "the coordinates are in EPSG:%s: they are taken as metres, "
+                                    "the coordinates are in %s: they are taken as metres, "
                                     "with no place on the Earth",
-                                    tm_excerpt(code).text);
+                                    code.text);
 }
 
 static bool read_object(geojson_reader *reader, json_t *object, feature about);

@@ -6,9 +6,7 @@
 #include <strings.h>
 
 #include "base/fail.h"
-#include "io/read/reading.h"
-
-extern const read_format tm_format_kml;
+#include "io/read/kml.h"
 
 enum { NAME_SIZE = 1024, ENCRYPTED = 1 };
 
@@ -61,13 +59,7 @@ static int find_member(unzFile archive) {
 
 static bool open_member(unzFile archive, unz_file_info64 *info, char name[NAME_SIZE],
                         trk_error *error) {
-    int status = find_member(archive);
-    if (status == UNZ_END_OF_LIST_OF_FILE)
-        return FAIL(
-            error, TRK_ERROR_INPUT,
-            "it is a ZIP archive with no KML file in it; unpack it, or save a spreadsheet as CSV");
-    if (status == UNZ_OK)
-        status = describe_member(archive, info, name);
+    int status = describe_member(archive, info, name);
     if (status != UNZ_OK)
         return fail_status(status, error);
     if (info->flag & ENCRYPTED)
@@ -78,9 +70,9 @@ static bool open_member(unzFile archive, unz_file_info64 *info, char name[NAME_S
     return status == UNZ_OK || fail_status(status, error);
 }
 
-static bool read_member(reading *from, unzFile archive) {
+/* The one that the archive is at. */
+static bool read_member(reading *from, unzFile archive, kml_extras *extras, char name[NAME_SIZE]) {
     unz_file_info64 info;
-    char name[NAME_SIZE];
     if (!open_member(archive, &info, name, from->error))
         return false;
     source *outer = from->input;
@@ -92,10 +84,32 @@ static bool read_member(reading *from, unzFile archive) {
                      .fill = fill_from_member,
                      .member = archive};
     from->input = &member;
-    bool done = tm_source_start(&member, NULL, from->error) && tm_format_kml.read(from);
+    bool done = tm_source_start(&member, NULL, from->error) && tm_read_kml_document(from, extras);
     from->input = outer;
     tm_source_close(&member);
     return done || FAIL_AT(from->error, "%s", tm_excerpt(name).text);
+}
+
+/* The main document, and once each, those within the archive that it leads to. */
+static bool read_members(reading *from, unzFile archive) {
+    enum { ANY_CASE = 2 };
+    int status = find_member(archive);
+    if (status == UNZ_END_OF_LIST_OF_FILE)
+        return FAIL(
+            from->error, TRK_ERROR_INPUT,
+            "it is a ZIP archive with no KML file in it; unpack it, or save a spreadsheet as CSV");
+    if (status != UNZ_OK)
+        return fail_status(status, from->error);
+    kml_extras extras = {0};
+    char main_name[NAME_SIZE], name[NAME_SIZE];
+    bool done = read_member(from, archive, &extras, main_name);
+    for (size_t i = 0; done && i < extras.link_count; i++) {
+        bool is_main = strcasecmp(extras.links[i], main_name) == 0;
+        bool is_within = is_main || unzLocateFile(archive, extras.links[i], ANY_CASE) == UNZ_OK;
+        extras.followed += is_within;
+        done = is_main || !is_within || read_member(from, archive, &extras, name);
+    }
+    return tm_finish_kml(from, &extras, done);
 }
 
 /* minizip borrows a stream that is open already, in place of opening a file by its name. */
@@ -120,7 +134,7 @@ static bool read_stream(reading *from, FILE *stream) {
     if (!archive)
         return errno == ENOMEM ? fail_memory(from->error)
                                : fail_zip("it is damaged or cut short", from->error);
-    bool done = read_member(from, archive);
+    bool done = read_members(from, archive);
     unzClose(archive);
     return done;
 }

@@ -23,13 +23,14 @@ static const char *const channels[CHANNEL_COUNT][2] = {
 static const struct sentence {
     char type[4];
     uint8_t field_count; /* at least, with the address */
-    uint8_t latitude, status, altitude, date;
+    uint8_t latitude, status, mode, altitude, date;
     uint8_t values[CHANNEL_COUNT];
 } sentences[] = {
-    {"RMC", 10, .latitude = 3, .status = 2, .date = 9, .values = {1, [SPEED] = 7, [COURSE] = 8}},
+    {"RMC", 10, .latitude = 3, .status = 2, .mode = 12, .date = 9,
+     .values = {1, [SPEED] = 7, [COURSE] = 8}},
     {"GGA", 11, .latitude = 2, .status = 6, .altitude = 9,
      .values = {1, [SATELLITES] = 7, [HDOP] = 8}},
-    {"GLL", 7, .latitude = 1, .status = 6, .values = {5}},
+    {"GLL", 7, .latitude = 1, .status = 6, .mode = 7, .values = {5}},
     {"VTG", 7, .values = {[SPEED] = 5, [COURSE] = 1}},
 };
 
@@ -55,13 +56,16 @@ static double degrees_in(const nmea_reader *reader, size_t field, char positive,
     return (hemisphere == positive ? 1 : -1) * tm_packed_degrees(number_in(reader, field));
 }
 
-/* The first date moves the rows before it, which have only counted from a midnight. */
-static void take_date(nmea_reader *reader, double ddmmyy) {
+static double packed_date(double ddmmyy) {
     if (!(ddmmyy > 0 && ddmmyy < 1e6))
-        return;
+        return NAN;
     int packed = (int)ddmmyy;
     int year = packed % 100 + (packed % 100 < FIRST_GPS_YEAR ? 2000 : 1900);
-    double midnight = tm_date_seconds(year, packed / 100 % 100, packed / 10000);
+    return tm_date_seconds(year, packed / 100 % 100, packed / 10000);
+}
+
+/* The first date moves the rows before it, which have only counted from a midnight. */
+static void take_date(nmea_reader *reader, double midnight) {
     if (isnan(midnight))
         return;
     const draft *path = last_draft(reader->from);
@@ -81,9 +85,12 @@ static bool take_fix(nmea_reader *reader, const struct sentence *kind) {
         return false;
     tm_clock_advance(&reader->clock, time_of_day);
     char status = *reader->fields[kind->status];
-    if (status == 'V' || status == '0') /* without a fix, even the date may be the maker's */
+    bool is_void =
+        kind->mode && kind->mode < reader->field_count && *reader->fields[kind->mode] == 'N';
+    if (status == 'V' || status == '0' ||
+        is_void) /* without a fix, even the date may be the maker's */
         return true;
-    take_date(reader, number_in(reader, kind->date));
+    take_date(reader, packed_date(number_in(reader, kind->date)));
     channel_values(&path->channels, TIME)[path->knot_count - 1] =
         reader->clock.midnight + time_of_day;
 
@@ -100,10 +107,26 @@ static bool take_fix(nmea_reader *reader, const struct sentence *kind) {
     return true;
 }
 
+/* $GPZDA,120000.00,05,03,2024. It counts only at the time of a fix, which shows that it is set. */
+static void take_calendar(nmea_reader *reader) {
+    enum { CLOCK = 1, DAY, MONTH, YEAR, LAST_YEAR = 9999 };
+    const draft *path = last_draft(reader->from);
+    if (reader->field_count <= YEAR || reader->has_date || path->knot_count == 0 ||
+        isnan(path->knots[path->knot_count - 1].position.x) ||
+        !(fabs(tm_packed_clock_seconds(number_in(reader, CLOCK)) - reader->clock.last) < 60))
+        return;
+    double day = number_in(reader, DAY), month = number_in(reader, MONTH),
+           year = number_in(reader, YEAR);
+    if (fabs(day) + fabs(month) + fabs(year) < LAST_YEAR)
+        take_date(reader, tm_date_seconds((int)year, (int)month, (int)day));
+}
+
 static bool take_sentence(nmea_reader *reader) {
     const char *address = reader->fields[0];
     if (strlen(address) != ADDRESS_LENGTH || *address == 'P') /* P is for a maker's own */
         return true;
+    if (strcmp(address + 2, "ZDA") == 0)
+        take_calendar(reader);
     const struct sentence *kind = sentences;
     while (memcmp(address + 2, kind->type, sizeof kind->type) != 0)
         if (++kind == sentences + COUNT_OF(sentences))

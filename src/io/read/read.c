@@ -2,6 +2,7 @@
 #include "base/array.h"
 #include "base/fail.h"
 #include "io/json/file_names.h"
+#include "io/read/foreign.h"
 #include "io/read/make_track.h"
 #include "track/user_keys.h"
 
@@ -129,8 +130,16 @@ static bool read_track(reading *from) {
     if (!RESERVE(from->allocator, from->drafts, from->draft_capacity, 1))
         return fail_memory(from->error);
     const read_format *format = find_format(from->input);
-    return (!format->needs_utf8 || check_utf8(from->input, from->error)) && format->read(from) &&
-           tell_unused_options(from, format) && make_track_with_keys(from);
+    /* A file of one of ours may still have another's name, so this is told only if reading fails.
+     */
+    trk_error foreign = {0};
+    tm_name_foreign_format(from->input, &foreign);
+    if ((!format->needs_utf8 || check_utf8(from->input, from->error)) && format->read(from) &&
+        tell_unused_options(from, format) && make_track_with_keys(from))
+        return true;
+    if (foreign.status && from->error && from->error->status == TRK_ERROR_INPUT)
+        *from->error = foreign;
+    return false;
 }
 
 /* `file` is NULL for bytes in memory. */

@@ -8,24 +8,52 @@
 #include "base/fail.h"
 #include "io/read/reading.h"
 #include "io/svg/outline.h"
-#include "io/xml/xml.h"
+#include "io/svg/style.h"
 
-enum { VIEWPORT = XML_FIRST_KIND, GROUP, PATH, POLYLINE, POLYGON, LINE, RECT, ELLIPSE, USE };
+enum {
+    VIEWPORT = XML_FIRST_KIND,
+    GROUP,
+    PATH,
+    POLYLINE,
+    POLYGON,
+    LINE,
+    RECT,
+    ELLIPSE,
+    USE,
+    SWITCH,
+    OTHER_DRAWING,
+    STYLE
+};
+
+enum { MAX_TAG_BYTES = 64000000 }; /* a picture may be inside one */
 
 /* What is not listed, such as <defs> or <clipPath>, is not drawn, and nor is anything inside it. */
 static const xml_rule rules[] = {
-    {XML_ANY, PATH, "path"},       {XML_ANY, GROUP, "g"},           {XML_ANY, VIEWPORT, "svg"},
-    {XML_ANY, GROUP, "a"},         {XML_ANY, GROUP, "switch"},      {XML_ANY, LINE, "line"},
-    {XML_ANY, POLYGON, "polygon"}, {XML_ANY, POLYLINE, "polyline"}, {XML_ANY, RECT, "rect"},
-    {XML_ANY, ELLIPSE, "circle"},  {XML_ANY, ELLIPSE, "ellipse"},   {XML_ANY, USE, "use"},
+    {XML_ANY, PATH, "path"},         {XML_ANY, GROUP, "g"},
+    {XML_ANY, VIEWPORT, "svg"},      {XML_ANY, GROUP, "a"},
+    {XML_ANY, SWITCH, "switch"},     {XML_ANY, LINE, "line"},
+    {XML_ANY, POLYGON, "polygon"},   {XML_ANY, POLYLINE, "polyline"},
+    {XML_ANY, RECT, "rect"},         {XML_ANY, ELLIPSE, "circle"},
+    {XML_ANY, ELLIPSE, "ellipse"},   {XML_ANY, USE, "use"},
+    {XML_ANY, STYLE, "style"},       {SWITCH, OTHER_DRAWING, "foreignObject"},
+    {SWITCH, OTHER_DRAWING, "text"}, {SWITCH, OTHER_DRAWING, "image"},
 };
+
+/* What an open element hands down. */
+typedef struct svg_level {
+    svg_matrix matrix;
+    trk_vec3 viewport; /* its size, which percentages are of; NaN if it is the window's */
+    bool is_invisible; /* unless what is in it says otherwise */
+    bool is_switch, has_chosen;
+} svg_level;
 
 typedef struct svg_reader {
     reading *from;
     outline shape;
-    svg_matrix matrices[XML_MAX_DEPTH + 1]; /* of the open elements */
-    size_t hidden_depth;                    /* of the outermost that is not drawn, or 0 */
-    const xml_element *element;             /* that is being traced */
+    style_sheet sheet;
+    svg_level levels[XML_MAX_DEPTH + 1];
+    size_t hidden_depth;        /* of the outermost that is not drawn, or 0 */
+    const xml_element *element; /* that is being traced */
     size_t uses;
 } svg_reader;
 
@@ -109,17 +137,33 @@ static bool trace_basic_shape(outline *shape, const xml_element *element) {
             tm_outline_end(shape, false));
 }
 
-/* An <svg> inside another has a place of its own, into which its viewBox is fitted. */
-static svg_matrix viewport_matrix(const xml_element *element) {
-    svg_matrix place = {
-        1, 0, 0, 1, or_else(length_of(element, "x", 0), 0), or_else(length_of(element, "y", 0), 0)};
+/* The same for a length that may be a percentage of `whole`. */
+static double share_of(const xml_element *element, const char *name, double whole,
+                       double fallback) {
+    const char *text = tm_xml_attribute(element, name);
+    double value;
+    return text && tm_svg_numbers(&text, &value, 1) && *text == '%'
+               ? value / 100 * whole
+               : length_of(element, name, fallback);
+}
+
+/* An <svg> inside another has a place of its own, into which its viewBox is fitted. `viewport`
+ * becomes its own. */
+static svg_matrix viewport_matrix(const xml_element *element, trk_vec3 *viewport) {
+    svg_matrix place = {1,
+                        0,
+                        0,
+                        1,
+                        or_else(share_of(element, "x", viewport->x, 0), 0),
+                        or_else(share_of(element, "y", viewport->y, 0), 0)};
     const char *text = tm_xml_attribute(element, "viewBox");
     const char *fit = tm_xml_attribute(element, "preserveAspectRatio");
-    double width = length_of(element, "width", NAN);
-    double height = length_of(element, "height", NAN);
+    double width = share_of(element, "width", viewport->x, viewport->x);
+    double height = share_of(element, "height", viewport->y, viewport->y);
     double box[4];
-    if (!text || tm_svg_numbers(&text, box, 4) < 4 ||
-        !(width > 0 && height > 0 && box[2] > 0 && box[3] > 0))
+    bool has_box = text && tm_svg_numbers(&text, box, 4) == 4 && box[2] > 0 && box[3] > 0;
+    *viewport = has_box ? (trk_vec3){box[2], box[3], 0} : (trk_vec3){width, height, 0};
+    if (!has_box || !(width > 0 && height > 0))
         return place;
     fit = fit ? fit : "";
     place.a = width / box[2];
@@ -133,32 +177,69 @@ static svg_matrix viewport_matrix(const xml_element *element) {
     return place;
 }
 
-static bool is_drawn(const xml_element *element) {
-    const char *display = tm_xml_attribute(element, "display");
-    const char *style = tm_xml_attribute(element, "style");
-    const char *styled = style ? strstr(style, "display") : NULL;
-    if (styled)
-        display = styled + strlen("display") + strspn(styled + strlen("display"), " :");
-    return element->kind != XML_UNKNOWN && !(display && starts_with(display, "none"));
+/* No extension is known, and the language is English. A <switch> draws only the first that passes.
+ */
+static bool passes_conditions(const xml_element *element, svg_level *parent) {
+    const char *languages = tm_xml_attribute(element, "systemLanguage");
+    bool passes = element->kind != XML_UNKNOWN && element->kind != STYLE && !parent->has_chosen &&
+                  !tm_xml_attribute(element, "requiredExtensions") &&
+                  (!languages || strstr(languages, "en"));
+    parent->has_chosen |= passes && parent->is_switch;
+    return passes && element->kind != OTHER_DRAWING;
+}
+
+static bool is_drawn(const css_text *style) {
+    double opacity = 1;
+    if (style[SVG_OPACITY].start)
+        tm_scan_number(style[SVG_OPACITY].start, &opacity);
+    return opacity > 0 && !css_is(style[SVG_DISPLAY], "none");
+}
+
+static bool apply_transform(const css_text *style, svg_matrix *matrix, trk_error *error) {
+    css_text transform = style[SVG_TRANSFORM], origin = style[SVG_TRANSFORM_ORIGIN];
+    if (!transform.start)
+        return true;
+    double about[2] = {0};
+    const char *rest = origin.start;
+    for (int i = 0; i < 2 && rest; i++) {
+        if (!tm_svg_numbers(&rest, &about[i], 1) || (*rest == '%' && about[i] != 0))
+            return FAIL(error, TRK_ERROR_INPUT,
+                        "a transform-origin must be two numbers; save the drawing as plain SVG");
+        rest += strspn(rest, "px%");
+    }
+    *matrix = tm_svg_multiply(*matrix, (svg_matrix){1, 0, 0, 1, about[0], about[1]});
+    bool read = tm_svg_transform(transform.start, transform.length, matrix, error);
+    *matrix = tm_svg_multiply(*matrix, (svg_matrix){1, 0, 0, 1, -about[0], -about[1]});
+    return read;
 }
 
 static bool start_element(void *context, const xml_element *element) {
     svg_reader *reader = context;
-    int kind = element->kind;
-    if (!reader->hidden_depth && !is_drawn(element))
-        reader->hidden_depth = element->depth;
     if (reader->hidden_depth)
         return true;
-    svg_matrix *matrix = &reader->matrices[element->depth];
-    const char *transform = tm_xml_attribute(element, "transform");
-    *matrix = matrix[-1];
-    if (transform && !tm_svg_transform(transform, matrix, reader->from->error))
+    int kind = element->kind;
+    svg_level *level = &reader->levels[element->depth];
+    css_text style[SVG_PROPERTY_COUNT];
+    tm_svg_style(&reader->sheet, element, style);
+    if (!passes_conditions(element, level - 1) || !is_drawn(style)) {
+        reader->hidden_depth = element->depth;
+        return true;
+    }
+    *level = (svg_level){level[-1].matrix, level[-1].viewport, level[-1].is_invisible,
+                         .is_switch = kind == SWITCH};
+    if (style[SVG_VISIBILITY].start && !css_is(style[SVG_VISIBILITY], "inherit"))
+        level->is_invisible = !css_is(style[SVG_VISIBILITY], "visible");
+    if (!apply_transform(style, &level->matrix, reader->from->error))
         return false;
-    if (kind == VIEWPORT && element->depth > 1)
-        *matrix = tm_svg_multiply(*matrix, viewport_matrix(element));
+    if (kind == VIEWPORT) {
+        svg_matrix place = viewport_matrix(element, &level->viewport);
+        level->matrix = element->depth > 1 ? tm_svg_multiply(level->matrix, place) : level->matrix;
+    }
+    if (level->is_invisible)
+        return true;
     reader->uses += kind == USE;
     reader->element = element;
-    reader->shape.matrix = *matrix;
+    reader->shape.matrix = level->matrix;
     if (kind == LINE || kind == RECT || kind == ELLIPSE)
         return trace_basic_shape(&reader->shape, element);
     const char *data = tm_xml_attribute(element, kind == PATH ? "d" : "points");
@@ -172,17 +253,34 @@ static bool end_element(void *context, const xml_element *element) {
     svg_reader *reader = context;
     if (reader->hidden_depth == element->depth)
         reader->hidden_depth = 0;
-    return true;
+    size_t known = reader->sheet.rule_count;
+    if (element->kind == STYLE && !tm_sheet_parse(&reader->sheet, reader->from->error))
+        return false;
+    return reader->sheet.rule_count == known || reader->from->knot_total == 0 ||
+           FAIL(reader->from->error, TRK_ERROR_INPUT,
+                "a <style> that hides or moves things must come before the shapes");
+}
+
+static bool read_style(void *context, const char *piece, size_t size) {
+    svg_reader *reader = context;
+    return tm_sheet_add(&reader->sheet, piece, size, reader->from->error);
 }
 
 static bool read_svg(reading *from) {
-    static const xml_format format = {
-        .rules = rules, .rule_count = COUNT_OF(rules), .start = start_element, .end = end_element};
+    static const xml_format format = {.rules = rules,
+                                      .rule_count = COUNT_OF(rules),
+                                      .start = start_element,
+                                      .end = end_element,
+                                      .long_text_kind = STYLE,
+                                      .long_text = read_style,
+                                      .most_tag_bytes = MAX_TAG_BYTES};
     svg_reader reader = {.from = from,
                          .shape = {add_subpath, &reader, from->allocator, .error = from->error},
-                         .matrices = {{1, 0, 0, -1, 0, 0}}};
+                         .sheet.allocator = from->allocator,
+                         .levels = {{.matrix = {1, 0, 0, -1, 0, 0}, .viewport = {NAN, NAN, 0}}}};
     bool parsed = tm_xml_parse(from->input, &format, &reader, from->error);
     tm_release(from->allocator, reader.shape.knots);
+    tm_sheet_free(&reader.sheet);
     if (parsed && from->knot_total == 0)
         return FAIL(from->error, TRK_ERROR_INPUT,
                     "it draws no path, polyline, polygon or other shape%s",

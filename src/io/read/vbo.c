@@ -2,6 +2,7 @@
  *
  *     [header]          a channel on each line, some with a unit: "velocity kmh"
  *     [laptiming]       "Start" or "Split", and two points of that line
+ *     [channel units]   a unit on each line, for the last channels
  *     [column names]    the channels' short names
  *     [data]            rows of numbers between spaces
  *
@@ -13,15 +14,17 @@
 #include "io/values/timestamp.h"
 
 #define MINUTES_PER_DEGREE 60.0
+#define SATELLITE_FLAGS 64
 
-typedef enum section { HEADER, COLUMN_NAMES, DATA, LAP_TIMING, SESSION, OTHER } section;
+typedef enum section { HEADER, COLUMN_NAMES, DATA, LAP_TIMING, SESSION, UNITS, OTHER } section;
 
 static const char *const section_names[] = {"[header]",    "[column names]", "[data]",
-                                            "[laptiming]", "[session data]", NULL};
+                                            "[laptiming]", "[session data]", "[channel units]",
+                                            NULL};
 
 typedef struct vbo_column {
-    excerpt name, header_line;
-    name_role role; /* LATITUDE, LONGITUDE, Z, TIME or CHANNEL */
+    excerpt name, header_line, listed_unit; /* the last is that line of [channel units] */
+    name_role role;                         /* LATITUDE, LONGITUDE, Z, TIME or CHANNEL */
     double scale;
     size_t channel;
 } vbo_column;
@@ -30,8 +33,10 @@ typedef struct vbo_reader {
     reading *from;
     section in;
     vbo_column *columns; /* TRK_MAX_COLUMNS of them */
-    size_t header_count, name_count, name_lines;
-    size_t column_count; /* 0 until the first row */
+    size_t header_count, name_count, name_lines, unit_count;
+    size_t satellites;      /* its column, or TRK_MAX_COLUMNS */
+    size_t column_count;    /* 0 until the first row */
+    bool counts_satellites; /* a simulator writes 0 throughout */
     day_clock clock;
     size_t damaged;
 } vbo_reader;
@@ -109,6 +114,11 @@ static bool settle_columns(vbo_reader *reader) {
                       strncasecmp(column->header_line.text, column->name.text,
                                   strlen(column->name.text)) == 0;
         const char *unit = agrees ? unit_in(column->header_line.text) : "";
+        if (!*unit && reader->unit_count <= count && i + reader->unit_count >= count)
+            unit = reader->columns[i + reader->unit_count - count].listed_unit.text;
+        if (tm_name_index((const char *const[]){"sats", "satellites", NULL}, column->name.text) >=
+            0)
+            reader->satellites = i;
         name_meaning meaning = tm_name_meaning(column->name.text, unit);
         column->role = wanted[meaning.role] ? meaning.role : ROLE_CHANNEL;
         column->scale = meaning.unit ? meaning.unit->to_si : 1;
@@ -165,6 +175,12 @@ static bool read_row(vbo_reader *reader, char *text) {
         else if (role == ROLE_TIME)
             numbers[i] = tm_clock_advance(&reader->clock, tm_packed_clock_seconds(numbers[i]));
     }
+    /* Above the count are two flags, for a brake trigger and for corrections. */
+    bool has_none =
+        reader->satellites < count && fmod(numbers[reader->satellites], SATELLITE_FLAGS) == 0;
+    reader->counts_satellites |= !has_none;
+    if (has_none && reader->counts_satellites)
+        place = (trk_origin){NAN, NAN};
     if (!tm_draft_add_place(from, place, height))
         return false;
     const draft *path = last_draft(from);
@@ -203,6 +219,8 @@ static bool read_line(void *context, const csv_record *line) {
             return false;
         reader->columns[reader->header_count++].header_line = tm_excerpt(text);
     }
+    if (reader->in == UNITS && reader->unit_count < TRK_MAX_COLUMNS)
+        reader->columns[reader->unit_count++].listed_unit = tm_excerpt(text);
     return reader->in != COLUMN_NAMES || read_names(reader, text);
 }
 
@@ -210,6 +228,7 @@ static bool read_vbo(reading *from) {
     vbo_reader reader = {
         .from = from,
         .in = OTHER,
+        .satellites = TRK_MAX_COLUMNS,
         .columns = tm_allocate_zeroed(from->allocator, TRK_MAX_COLUMNS, sizeof(vbo_column))};
     if (!reader.columns)
         return fail_memory(from->error);

@@ -41,6 +41,11 @@ static bool make_matrix(const char *name, const double *n, size_t count, svg_mat
         *made = (svg_matrix){n[0], n[1], n[2], n[3], n[4], n[5]};
     else if (strcmp(name, "translate") == 0 && count <= 2)
         *made = (svg_matrix){1, 0, 0, 1, n[0], n[1]};
+    else if ((strcmp(name, "translateX") == 0 || strcmp(name, "translateY") == 0) && count == 1)
+        *made = (svg_matrix){1, 0, 0, 1, ends_with(name, "X") * n[0], ends_with(name, "Y") * n[0]};
+    else if ((strcmp(name, "scaleX") == 0 || strcmp(name, "scaleY") == 0) && count == 1)
+        *made = (svg_matrix){ends_with(name, "X") ? n[0] : 1, 0, 0,
+                             ends_with(name, "Y") ? n[0] : 1, 0, 0};
     else if (strcmp(name, "scale") == 0 && count <= 2)
         *made = (svg_matrix){n[0], 0, 0, count == 2 ? n[1] : n[0], 0, 0};
     else if (strcmp(name, "rotate") == 0 && (count == 1 || count == 3))
@@ -55,14 +60,33 @@ static bool make_matrix(const char *name, const double *n, size_t count, svg_mat
     return count > 0;
 }
 
-bool tm_svg_transform(const char *text, svg_matrix *matrix, trk_error *error) {
-    while (*(text = tm_svg_skip_separators(text)) && strcmp(text, "none") != 0) {
+/* CSS gives them units, and a length of another than these depends on a font or a box. */
+static size_t read_arguments(const char **text, double numbers[MAX_ARGUMENTS]) {
+    static const struct {
+        const char *name;
+        double size;
+    } units[] = {{"px", 1}, {"deg", 1}, {"rad", 1 / RADIANS_PER_DEGREE}, {"turn", 360}};
+    size_t count = 0;
+    for (; count < MAX_ARGUMENTS && tm_svg_numbers(text, &numbers[count], 1); count++) {
+        for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
+            if (starts_with(*text, units[i].name)) {
+                numbers[count] *= units[i].size;
+                *text += strlen(units[i].name);
+            }
+        }
+    }
+    return count;
+}
+
+bool tm_svg_transform(const char *text, size_t length, svg_matrix *matrix, trk_error *error) {
+    const char *end = text + length;
+    while ((text = tm_svg_skip_separators(text)) < end && !starts_with(text, "none")) {
         excerpt name = tm_excerpt(text);
         name.text[strcspn(name.text, " (")] = '\0';
         const char *rest = text + strcspn(text, "(");
         double numbers[MAX_ARGUMENTS] = {0};
         rest += *rest == '(';
-        size_t count = tm_svg_numbers(&rest, numbers, MAX_ARGUMENTS);
+        size_t count = read_arguments(&rest, numbers);
         rest = tm_svg_skip_separators(rest);
         svg_matrix made;
         if (*rest != ')' || !make_matrix(name.text, numbers, count, &made))

@@ -12,8 +12,9 @@ typedef struct svg_matrix {
 /* Applies `inner` first. */
 svg_matrix tm_svg_multiply(svg_matrix outer, svg_matrix inner);
 
-/* Applies a `transform` attribute inside what `matrix` does. Errors: INPUT. */
-bool tm_svg_transform(const char *text, svg_matrix *matrix, trk_error *error);
+/* Applies a `transform`, which may be a part of a longer text, inside what `matrix` does. Errors:
+ * INPUT. */
+bool tm_svg_transform(const char *text, size_t length, svg_matrix *matrix, trk_error *error);
 
 static inline trk_vec3 svg_apply(const svg_matrix *m, trk_vec3 point) {
     return (trk_vec3){m->a * point.x + m->c * point.y + m->e,

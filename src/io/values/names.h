@@ -46,7 +46,8 @@ enum {
     QUIRK_PLAN_WIDTHS = 2,  /* widths are as seen from above, not along the banked surface */
     QUIRK_SIGNED_RIGHT = 4, /* the right width may be written as an offset to the left */
     QUIRK_NO_CHANNEL = 8,   /* if it does not get its role, it is dropped */
-    QUIRK_DOUBTFUL = 16     /* only its numbers can get it its role */
+    QUIRK_FIT = 32,     /* with no unit, numbers too great for degrees are Garmin's semicircles */
+    QUIRK_DOUBTFUL = 16 /* only its numbers can get it its role */
 };
 
 enum { NO_RANK = 100 };

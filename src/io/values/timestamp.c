@@ -154,9 +154,24 @@ static const char *read_clock(const char *text, bool after_date, double *seconds
     return parts > 1 ? text : NULL;
 }
 
+/* Those of RFC 822, and others that stand for one zone only. */
+static const struct {
+    const char *name;
+    int hours;
+} named_zones[] = {{"PST", -8},  {"PDT", -7},  {"MST", -7},  {"MDT", -6}, {"CST", -6},
+                   {"CDT", -5},  {"EST", -5},  {"EDT", -4},  {"WET", 0},  {"WEST", 1},
+                   {"CET", 1},   {"CEST", 2},  {"EET", 2},   {"EEST", 3}, {"JST", 9},
+                   {"AEST", 10}, {"AEDT", 11}, {"NZST", 12}, {"NZDT", 13}};
+
 static const char *read_zone(const char *text, double *offset) {
     struct tm zone = {0};
     text += strspn(text, " ");
+    for (size_t i = 0; i < COUNT_OF(named_zones) && *text >= 'A'; i++) {
+        if (starts_with(text, named_zones[i].name)) {
+            *offset = named_zones[i].hours * HOUR;
+            return text + strlen(named_zones[i].name);
+        }
+    }
     if (to_lower(*text) == 'z')
         return text + 1;
     if (strncasecmp(text, "utc", 3) == 0 || strncasecmp(text, "gmt", 3) == 0)

@@ -6,10 +6,13 @@
 #include <limits.h>
 
 #include "base/fail.h"
+#include "platform/memory.h"
 #include "track/text.h"
 
 /* Only the latest expat has the 64-bit line numbers that it prefers. */
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
+enum { MAX_ENTITIES = 1000, MAX_ENTITY_BYTES = 256 };
 
 typedef struct xml_parser {
     XML_Parser expat;
@@ -23,6 +26,9 @@ typedef struct xml_parser {
     size_t text_length;
     unsigned long lines_skipped; /* before expat's first */
     bool heard;                  /* of anything, since the last block */
+    size_t entity_count;
+    char *held; /* blocks that wait for more */
+    size_t held_size, held_capacity;
 } xml_parser;
 
 static const char *without_prefix(const char *name) {
@@ -102,14 +108,29 @@ static void XMLCALL on_end(void *context, const char *name) {
     after_event(parser, parser->format->end(parser->context, &element));
 }
 
-/* No track needs entities or default attributes, and both can expand without bound. */
-static void XMLCALL on_doctype(void *context, const char *name, const char *system_id,
-                               const char *public_id, int has_declarations) {
+/* Drawing programs name a few short texts. Any other entity could expand without bound, or read
+ * another file. */
+static void XMLCALL on_entity(void *context, const char *name, int is_parameter, const char *value,
+                              int length, const char *base, const char *system_id,
+                              const char *public_id, const char *notation) {
     xml_parser *parser = context;
-    (void)name, (void)system_id, (void)public_id;
-    after_event(parser, !has_declarations ||
-                            FAIL(parser->error, TRK_ERROR_INPUT,
-                                 "declarations of entities are refused; remove the <!DOCTYPE>"));
+    (void)name, (void)base, (void)system_id, (void)public_id, (void)notation;
+    bool is_plain = !is_parameter && value && length <= MAX_ENTITY_BYTES &&
+                    ++parser->entity_count <= MAX_ENTITIES && !memchr(value, '&', (size_t)length) &&
+                    !memchr(value, '<', (size_t)length);
+    after_event(parser, is_plain || FAIL(parser->error, TRK_ERROR_INPUT,
+                                         "declarations of entities are refused, but for %d short "
+                                         "texts; remove the <!DOCTYPE>",
+                                         MAX_ENTITIES));
+}
+
+/* A default is repeated in every element. */
+static void XMLCALL on_default(void *context, const char *element, const char *name,
+                               const char *type, const char *value, int is_required) {
+    xml_parser *parser = context;
+    (void)element, (void)name, (void)type, (void)value, (void)is_required;
+    after_event(parser, FAIL(parser->error, TRK_ERROR_INPUT,
+                             "declarations of attributes are refused; remove the <!DOCTYPE>"));
 }
 
 /* Gives expat the table of a declared one-byte encoding, such as windows-1252. */
@@ -144,18 +165,33 @@ static bool parse_blocks(xml_parser *parser, source *input) {
     bool wide = memchr(input->bytes, '\0', input->size) != NULL;
     while (!wide && skipped + 1 < input->size && is_space(input->bytes[skipped]))
         parser->lines_skipped += input->bytes[skipped++] == '\n';
+    size_t most =
+        parser->format->most_tag_bytes ? parser->format->most_tag_bytes : TRK_MAX_LINE_BYTES;
     for (size_t unheard = 0;; skipped = 0) {
-        parser->heard = false;
-        if (XML_Parse(parser->expat, input->bytes + skipped, (int)(input->size - skipped),
-                      input->size == 0) != XML_STATUS_OK)
-            return parser->failed ? false : fail_syntax(parser);
+        const char *bytes = input->bytes + skipped;
+        size_t size = input->size - skipped;
+        /* Expat reads an unfinished tag again with each piece, so the pieces grow with the tag. */
+        if (unheard > 0) {
+            if (!RESERVE(input->allocator, parser->held, parser->held_capacity,
+                         parser->held_size + size + 1))
+                return fail_memory(parser->error);
+            memcpy(parser->held + parser->held_size, bytes, size);
+            bytes = parser->held;
+            size = parser->held_size += size;
+        }
+        if (size >= unheard || size + unheard > most || input->size == 0) {
+            parser->heard = false;
+            parser->held_size = 0;
+            if (XML_Parse(parser->expat, bytes, (int)size, input->size == 0) != XML_STATUS_OK)
+                return parser->failed ? false : fail_syntax(parser);
+            unheard = parser->heard ? 0 : unheard + size;
+        }
         if (input->size == 0)
             return true;
-        unheard = parser->heard ? 0 : unheard + input->size;
-        if (unheard > TRK_MAX_LINE_BYTES)
+        if (unheard > most)
             return FAIL(parser->error, TRK_ERROR_LIMIT,
-                        "line %lu: a tag or a text is over the limit of %d bytes", line_of(parser),
-                        TRK_MAX_LINE_BYTES);
+                        "line %lu: a tag or a text is over the limit of %zu bytes", line_of(parser),
+                        most);
         if (!tm_source_advance(input, parser->error))
             return false;
     }
@@ -172,10 +208,12 @@ bool tm_xml_parse(source *input, const xml_format *format, void *context, trk_er
     XML_SetUserData(parser.expat, &parser);
     XML_SetElementHandler(parser.expat, on_start, on_end);
     XML_SetCharacterDataHandler(parser.expat, on_text);
-    XML_SetStartDoctypeDeclHandler(parser.expat, on_doctype);
+    XML_SetEntityDeclHandler(parser.expat, on_entity);
+    XML_SetAttlistDeclHandler(parser.expat, on_default);
     XML_SetUnknownEncodingHandler(parser.expat, on_encoding, NULL);
     bool parsed = parse_blocks(&parser, input);
     XML_ParserFree(parser.expat);
+    tm_release(input->allocator, parser.held);
     return parsed;
 }
 

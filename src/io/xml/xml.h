@@ -35,6 +35,7 @@ typedef struct xml_format {
     /* The text of this kind of element may have any length, and is handed over in pieces. */
     int long_text_kind;
     bool (*long_text)(void *context, const char *piece, size_t size);
+    size_t most_tag_bytes; /* 0 is TRK_MAX_LINE_BYTES */
 } xml_format;
 
 bool tm_xml_parse(source *input, const xml_format *format, void *context, trk_error *error);
