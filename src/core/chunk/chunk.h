@@ -10,11 +10,10 @@
 #define CORE_CHUNK_CHUNK_H
 
 #include <assert.h>
-#include <float.h>
 #include <stdalign.h>
 #include <trackmesh/mesh.h>
 
-#include "base/vec3.h"
+#include "geom/lattice.h"
 #include "platform/memory.h"
 
 enum {
@@ -162,21 +161,6 @@ static inline void planes_set(float *planes, uint32_t section, trk_vec3 value) {
     planes[0] = (float)value.x;
     planes[PLANE_FLOATS] = (float)value.y;
     planes[2 * PLANE_FLOATS] = (float)value.z;
-}
-
-/* The nearest whole number, for a value below 2^51. Plain x86-64 has no instruction for it. */
-static inline double nearest_whole(double value) {
-#if FLT_EVAL_METHOD == 0
-    return value + 0x1.8p52 - 0x1.8p52;
-#else
-    return rint(value);
-#endif
-}
-
-static inline trk_vec3 on_lattice(trk_vec3 point, double step) {
-    point = v3_scale(point, 1 / step);
-    return v3_scale(
-        (trk_vec3){nearest_whole(point.x), nearest_whole(point.y), nearest_whole(point.z)}, step);
 }
 
 #endif

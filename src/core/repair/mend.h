@@ -4,6 +4,7 @@
 
 #include "core/repair/crossing.h"
 #include "core/repair/cursor.h"
+#include "geom/plan.h"
 
 /* How far a mend looks each way from its fold's start. It is off 8, so that round numbers never
  * tie. */
@@ -78,10 +79,6 @@ bool tm_finish_ramp(const struct trimmed_edge *edge, struct mend *ramp);
  * faces up. For a trim, `fold` is the one that it takes away, whose tips must stay covered. */
 bool tm_mend_is_sound(const struct trimmed_edge *edge, const struct mend *mend,
                       const struct fold *fold);
-
-static inline double plan_distance(trk_vec3 a, trk_vec3 b) {
-    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
-}
 
 enum { PART_STEPS = 64, PART_FLOATS = PART_STEPS + 8 };
 

@@ -63,6 +63,7 @@ size_t editor_anchor(const editor *ed, trk_vec3 position) {
 static bool turn_junctions_on(editor *ed, trk_error *error) {
     trk_track_settings settings = trk_track_get_settings(ed->model.track);
     settings.junctions = true;
+    settings.junction_radius = NEW_PATH_WIDTH / 2;
     return editor_set_settings(ed, &settings, error);
 }
 
