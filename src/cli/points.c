@@ -1,5 +1,6 @@
 /* The points that `pick` and `place` are asked about. */
 #include "cli/points.h"
+#include "base/digits.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -162,14 +163,7 @@ bool points_answer(const arguments *args, const point_task *task, trk_error *err
 }
 
 void points_print_length(double value, char end) {
-    char text[64] = "";
-    size_t length = isfinite(value) ? (size_t)snprintf(text, sizeof text, "%.6f", value) : 0;
-    if (length > 0 && length < sizeof text) {
-        while (text[length - 1] == '0')
-            length--;
-        text[length - (text[length - 1] == '.')] = '\0';
-    }
-    fputs(strcmp(text, "-0") == 0 ? "0" : text, stdout);
-    if (end)
-        putchar(end);
+    char text[NUMBER_BYTES], *at = isfinite(value) ? put_trimmed(text, value, 6) : text;
+    *at = end;
+    fwrite(text, 1, (size_t)(at - text) + (end != '\0'), stdout);
 }

@@ -4,6 +4,7 @@
 #include <float.h>
 #include <stdlib.h>
 
+#include "base/digits.h"
 #include "base/fail.h"
 
 /* The length of the UTF-8 sequence at `text`, or 0 if there is no valid one. */
@@ -124,16 +125,9 @@ const char *tm_scan_number(const char *text, double *value) {
 static void print_decimal(FILE *stream, bool negative, uint64_t digits, int decimals) {
     for (; decimals > 0 && digits % 10 == 0; decimals--)
         digits /= 10;
-    char text[32];
-    char *start = text + sizeof text;
-    for (int place = 0; digits > 0 || place <= decimals; place++, digits /= 10) {
-        if (place == decimals && decimals > 0)
-            *--start = '.';
-        *--start = (char)('0' + digits % 10);
-    }
-    if (negative)
-        *--start = '-';
-    fwrite(start, 1, (size_t)(text + sizeof text - start), stream);
+    char text[NUMBER_BYTES];
+    text[0] = '-';
+    fwrite(text, 1, (size_t)(put_digits(text + negative, digits, decimals) - text), stream);
 }
 
 /* What printf and strtod would find below, in a tenth of the time. A number times a power of ten is

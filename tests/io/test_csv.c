@@ -1,6 +1,7 @@
 /* CSV as people, spreadsheets and other programs write it. */
 #include <float.h>
 
+#include "base/digits.h"
 #include "base/random.h"
 #include "io/tracks.h"
 #include "track/text.h"
@@ -387,6 +388,27 @@ static void any_number_is_printed_with_the_fewest_digits_that_read_back(void **s
     }
 }
 
+static void fixed_numbers_are_those_of_printf(void **state) {
+    (void)state;
+    uint64_t seed = 4;
+    for (int i = 0; i < 20000; i++) {
+        char wanted[NUMBER_BYTES], printed[NUMBER_BYTES];
+        int decimals = i % (MOST_DECIMALS + 1);
+        snprintf(wanted, sizeof wanted, "%.*f", decimals,
+                 random_between(&seed, -1, 1) * pow(10, i % 29 - 8));
+        double value = strtod(wanted, NULL) + 0.0; /* far from a tie, and no -0 */
+        snprintf(wanted, sizeof wanted, "%.*f", decimals, value);
+        *put_fixed(printed, value, decimals) = '\0';
+        assert_string_equal(printed, wanted);
+    }
+    char text[NUMBER_BYTES];
+    *put_trimmed(text, -1e-9, 6) = '\0';
+    assert_string_equal(text, "0");
+    *put_trimmed(text, -99.9999999, 6) = '\0';
+    assert_string_equal(text, "-100");
+    assert_int_equal(put_fixed(text, -DBL_MAX, MOST_DECIMALS) - text, 1 + 309 + 1 + MOST_DECIMALS);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_spelling_gives_the_same_two_points),
@@ -407,6 +429,7 @@ int main(void) {
         cmocka_unit_test(a_loop_is_guessed_from_its_ends),
         cmocka_unit_test(a_repeated_first_point_stays_if_it_ends_a_roll_or_a_lap),
         cmocka_unit_test(numbers_are_the_doubles_that_strtod_gives),
+        cmocka_unit_test(fixed_numbers_are_those_of_printf),
         cmocka_unit_test(short_numbers_are_printed_as_printf_prints_them),
         cmocka_unit_test(any_number_is_printed_with_the_fewest_digits_that_read_back),
     };

@@ -1,6 +1,7 @@
 /* Writing the centre line as CSV, at an even step. */
 #include <trackmesh/query.h>
 
+#include "base/digits.h"
 #include "base/fail.h"
 #include "io/write/writing.h"
 #include "track/text.h"
@@ -11,7 +12,7 @@
 #define SHORTEST_LAST_STEP 1e-3 /* as a share of the step */
 #define LEVEL_TOLERANCE 1e-6
 
-enum { DIGITS_OF_STEP = 5, DECIMALS = 6, MAX_DECIMALS = 17 };
+enum { DIGITS_OF_STEP = 5, DECIMALS = 6, MAX_DECIMALS = 17, MOST_COLUMNS = 13 };
 
 typedef struct sampling {
     double step;
@@ -75,17 +76,20 @@ static bool needs_up(const writing *to, double step) {
 
 static void print_row(const writing *to, const sampling *plan, size_t path, const trk_sample *at) {
     int n = plan->decimals;
-    fprintf(to->stream, "%.*f,%.*f,%.*f,%.*f,%.*f,%.*g,%.*f,%.*f,%.*f", n, at->s, n, at->position.x,
-            n, at->position.y, n, at->position.z, DECIMALS,
-            atan2(at->tangent.y, at->tangent.x) / RADIANS_PER_DEGREE, DECIMALS, at->plan_curvature,
-            DECIMALS, at->bank / RADIANS_PER_DEGREE, n, at->width_left, n, at->width_right);
+    char text[MOST_COLUMNS * NUMBER_BYTES];
+    char *end = put_each(text, (double[]){at->s, at->position.x, at->position.y, at->position.z}, 4,
+                         n, ',');
+    end = put_each(end, &(double){atan2(at->tangent.y, at->tangent.x) / RADIANS_PER_DEGREE}, 1,
+                   DECIMALS, ',');
+    end += snprintf(end, NUMBER_BYTES, "%.*g,", DECIMALS, at->plan_curvature);
+    end = put_each(end, &(double){at->bank / RADIANS_PER_DEGREE}, 1, DECIMALS, ',');
+    end = put_each(end, (double[]){at->width_left, at->width_right}, 2, n, ',');
     if (plan->with_up) {
         trk_vec3 up = up_before_bank(at);
-        fprintf(to->stream, ",%.*f,%.*f,%.*f", DECIMALS, up.x, DECIMALS, up.y, DECIMALS, up.z);
+        end = put_each(end, (double[]){up.x, up.y, up.z}, 3, DECIMALS, ',');
     }
-    if (to->path_count > 1)
-        fprintf(to->stream, ",%zu", path);
-    fputc('\n', to->stream);
+    end = put_each(end, &(double){(double)path}, to->path_count > 1, 0, ',');
+    print_put(to->stream, text, end, '\n');
 }
 
 bool tm_write_csv(const writing *to) {

@@ -5,6 +5,7 @@
  * edges are a ring each, and the inner one is the hole. */
 #include <trackmesh/emit.h>
 
+#include "base/digits.h"
 #include "base/fail.h"
 #include "io/json/json.h"
 #include "io/write/writing.h"
@@ -30,11 +31,12 @@ static void print_point(line_printer *line, trk_vec3 point) {
     if (line->count > 0 && point.x == line->last.x && point.y == line->last.y)
         return;
     trk_origin place = tm_geo_unproject(line->map, point);
-    fprintf(line->stream, "%s[%.8f,%.8f", line->count++ ? "," : "[",
-            remainder(place.longitude_deg, 360), place.latitude_deg);
-    if (line->with_heights)
-        fprintf(line->stream, ",%.3f", point.z);
-    fputc(']', line->stream);
+    char text[4 * NUMBER_BYTES], *end = text;
+    *end++ = line->count++ ? ',' : '[';
+    *end++ = '[';
+    end = put_each(end, (double[]){remainder(place.longitude_deg, 360), place.latitude_deg}, 2, 8,
+                   ',');
+    print_put(line->stream, text, put_each(end, &point.z, line->with_heights, 3, ','), ']');
     line->last = point;
 }
 

@@ -16,9 +16,10 @@ double tm_v_unit(const writing *to, size_t path) {
     return to->desc->tile > 0 ? fitted(to, path, to->desc->tile) : 1;
 }
 
-static double repeats_per_v(const writing *to, size_t path) {
+double tm_cycle_length(const writing *to, size_t path) {
     double width = trk_mesh_describe(writing_mesh(to, path)).typical_width;
-    return to->desc->tile > 0 || !(width > 0) ? 1 : 1 / fitted(to, path, CYCLE_WIDTHS * width);
+    return to->desc->tile > 0 || !(width > 0) ? tm_v_unit(to, path)
+                                              : fitted(to, path, CYCLE_WIDTHS * width);
 }
 
 static bool are_alike(const look *a, const look *b) {
@@ -32,7 +33,7 @@ static bool are_alike(const look *a, const look *b) {
 static bool is_taken(const look_list *looks, const char *name) {
     for (size_t i = 0; i < looks->count; i++) {
         const char *a = looks->items[i].name, *b = name;
-        while (*a && *b && (strncasecmp(a, b, 1) == 0 || (!is_plain(*a) && !is_plain(*b)))) {
+        while (*a && *b && to_lower(made_plain(*a)) == to_lower(made_plain(*b))) {
             a++;
             b++;
         }
@@ -73,7 +74,7 @@ bool tm_looks_find(look_list *looks, const writing *to, size_t path, uint8_t mat
                     MAX_LOOKS);
     if (!RESERVE(to->allocator, looks->items, looks->capacity, looks->count + 1))
         return fail_memory(to->error);
-    wanted.repeats_per_v = repeats_per_v(to, path);
+    wanted.repeats_per_v = tm_v_unit(to, path) / tm_cycle_length(to, path);
     wanted.name = free_name(looks, wanted.material->name, to->allocator);
     if (!wanted.name)
         return fail_memory(to->error);

@@ -35,12 +35,13 @@ bool tm_looks_find(look_list *looks, const writing *to, size_t path, uint8_t mat
 
 void tm_looks_free(look_list *looks, const trk_allocator *allocator);
 
-/* The metres of a path that one unit of v covers. */
+/* The metres of a path that one unit of v covers in GLB, and that one picture covers. */
 double tm_v_unit(const writing *to, size_t path);
+double tm_cycle_length(const writing *to, size_t path);
 
-/* Whether a byte of a look's name is safe in MTL and in a file's name. Others become '_' there. */
-static inline bool is_plain(char c) {
-    return (unsigned char)c > ' ' && !strchr("#\\/:*?\"<>|\x7f", c);
+/* A byte of a look's name, as it is safe in MTL and in a file's name. */
+static inline char made_plain(char c) {
+    return (char)((unsigned char)c > ' ' && !strchr("#\\/:*?\"<>|\x7f", c) ? c : '_');
 }
 
 /* A material's colour as light, which is how both formats give it. */

@@ -1,6 +1,7 @@
 #include "io/write/mtl.h"
 
 #include "base/fail.h"
+#include "geom/hash.h"
 #include "platform/file.h"
 #include "track/text.h"
 
@@ -21,18 +22,24 @@ static const char *without_folder(const char *file) {
 }
 
 /* A look's picture, or the MTL file for NULL. Readers differ over spaces and the like in these
- * names, so there are none. */
+ * names, so there are none. A hash keeps a name that had some apart from one that had not. */
 static byte_list name_beside(const writing *to, const look *pictured) {
+    const char *own = without_folder(to->file);
     byte_list name = {.allocator = to->allocator};
-    tm_bytes_print(&name, "%.*s%s%s.%s", (int)(strlen(to->file) - strlen(EXTENSION)), to->file,
-                   pictured ? "-" : "", pictured ? pictured->name : "",
-                   !pictured           ? "mtl"
-                   : pictured->is_jpeg ? "jpg"
-                                       : "png");
-    size_t first = (size_t)(without_folder(to->file) - to->file);
-    for (size_t i = first; i < name.size; i++)
-        if (!is_plain(name.items[i]) || (i == first && name.items[i] == '-'))
-            name.items[i] = '_';
+    tm_bytes_print(&name, "%.*s", (int)(own - to->file), to->file);
+    bool has_changed = false;
+    for (const char *c = own; c < own + strlen(own) - strlen(EXTENSION); c++) {
+        char plain = (char)(c == own && *c == '-' ? '_' : made_plain(*c));
+        has_changed |= plain != *c;
+        tm_bytes_print(&name, "%c", plain);
+    }
+    if (has_changed)
+        tm_bytes_print(&name, ".%08x", (unsigned)hash_text(0, own));
+    if (pictured)
+        tm_bytes_print(&name, "-");
+    for (const char *c = pictured ? pictured->name : ""; *c; c++)
+        tm_bytes_print(&name, "%c", made_plain(*c));
+    tm_bytes_print(&name, ".%s", !pictured ? "mtl" : pictured->is_jpeg ? "jpg" : "png");
     return name;
 }
 
@@ -53,7 +60,7 @@ bool tm_mtl_print_library(const writing *to) {
 
 void tm_mtl_print_name(FILE *stream, const look *named) {
     for (const char *c = named->name; *c; c++)
-        fputc(is_plain(*c) ? *c : '_', stream);
+        fputc(made_plain(*c), stream);
     fputc('\n', stream);
 }
 
@@ -67,13 +74,12 @@ static bool print_library(FILE *stream, void *context, trk_error *error) {
         trk_vec3 colour = each->picture.size ? (trk_vec3){1, 1, 1} : linear_colour(each->material);
         fputs("\nnewmtl ", stream);
         tm_mtl_print_name(stream, each);
+        /* Godot takes the share of metal from whichever of Ns and Ks comes last. */
         fprintf(stream, "Kd %.4f %.4f %.4f\n%sillum 2\n", colour.x, colour.y, colour.z,
-                each->material->metal ? "Ks 0.5 0.5 0.5\nNs 360\n" : "Ks 0.1 0.1 0.1\nNs 10\n");
+                each->material->metal ? "Ns 360\nKs 0.5 0.5 0.5\n" : "Ns 10\nKs 0.04 0.04 0.04\n");
         if (each->picture.size == 0)
             continue;
         fputs("map_Kd ", stream);
-        if (each->repeats_per_v != 1)
-            fprintf(stream, "-s 1 %.9g 1 ", each->repeats_per_v);
         if (!print_name_beside(stream, job->to, each))
             return false;
     }

@@ -1,11 +1,12 @@
 /* Writing Wavefront OBJ. It numbers positions apart from normals and UVs, so a position is written
  * once even at a hard edge or a loop's seam, and a closed profile stays watertight. */
+#include "base/digits.h"
 #include "base/fail.h"
 #include "io/write/mtl.h"
 #include "track/surface/weld.h"
 #include "track/text.h"
 
-enum { MAX_DECIMALS = 30 };
+enum { UNIT_DECIMALS = 6 }; /* of normals, and of u */
 
 /* OBJ counts from 1, through the whole file. */
 typedef struct totals {
@@ -28,24 +29,29 @@ static void print_name(const writing *to, size_t path) {
 static int decimals_of(const writing *to, size_t path) {
     double lattice_step = trk_mesh_describe(writing_mesh(to, path)).lattice_step;
     int least = trk_track_get_settings(to->track).junctions ? 3 : 1;
-    return (int)clamp(least - floor(log10(lattice_step)), 0, MAX_DECIMALS);
+    return (int)clamp(least - floor(log10(lattice_step)), 0, MOST_DECIMALS);
 }
 
 /* Returns the number of positions. */
 static size_t print_vertices(const writing *to, size_t path, const welded_path *welded,
                              const uint32_t *numbers) {
     int n = decimals_of(to, path);
-    int v_decimals = (int)clamp(n + ceil(log10(tm_v_unit(to, path))), 0, MAX_DECIMALS);
+    int v_decimals = (int)clamp(n + ceil(log10(tm_cycle_length(to, path))), 0, MOST_DECIMALS);
     size_t work = welded->vertex_count + welded->index_count / 3, positions = 0;
     for (size_t i = 0; i < welded->vertex_count && tm_writing_continues(to, path, i, work); i++) {
         const welded_vertex *v = &welded->vertices[i];
+        char text[9 * NUMBER_BYTES], *end = text;
         if (numbers[i] == positions) {
-            fprintf(to->stream, "v %.*f %.*f %.*f\n", n, v->position.x, n, v->position.y, n,
-                    v->position.z);
+            end = put_each(stpcpy(end, "v "),
+                           (double[]){v->position.x, v->position.y, v->position.z}, 3, n, ' ');
+            end[-1] = '\n';
             positions++;
         }
-        fprintf(to->stream, "vt %.6g %.*f\nvn %.6f %.6f %.6f\n", v->uv[0], v_decimals, v->uv[1],
-                v->normal[0], v->normal[1], v->normal[2]);
+        end = put_trimmed(stpcpy(end, "vt "), v->uv[0], UNIT_DECIMALS);
+        end = put_fixed(stpcpy(end, " "), v->uv[1], v_decimals);
+        end = put_each(stpcpy(end, "\nvn "), (double[]){v->normal[0], v->normal[1], v->normal[2]},
+                       3, UNIT_DECIMALS, ' ');
+        print_put(to->stream, text, end, '\n');
     }
     return positions;
 }
@@ -57,13 +63,14 @@ static void print_faces(const writing *to, size_t path, const welded_path *welde
     for (size_t i = group->first_index;
          i < group->first_index + group->index_count &&
          tm_writing_continues(to, path, welded->vertex_count + i / 3, work);) {
-        fputc('f', to->stream);
-        for (size_t end = i + 3; i < end; i++) {
+        char text[2 * NUMBER_BYTES], *end = stpcpy(text, "f ");
+        for (size_t next = i + 3; i < next; i++) {
             size_t vertex = before->vertices + welded->indices[i] + 1;
-            fprintf(to->stream, " %zu/%zu/%zu", before->positions + numbers[welded->indices[i]] + 1,
-                    vertex, vertex);
+            end = put_digits(end, before->positions + numbers[welded->indices[i]] + 1, 0);
+            end = put_digits(stpcpy(end, "/"), vertex, 0);
+            end = stpcpy(put_digits(stpcpy(end, "/"), vertex, 0), " ");
         }
-        fputc('\n', to->stream);
+        print_put(to->stream, text, end, '\n');
     }
 }
 
@@ -86,7 +93,7 @@ static bool print_surface(const writing *to, size_t path, const welded_path *wel
 
 static bool print_path(const writing *to, size_t path, look_list *looks, totals *before) {
     welded_path welded;
-    weld_desc desc = {.z_up = to->desc->z_up, .v_unit = tm_v_unit(to, path)};
+    weld_desc desc = {.z_up = to->desc->z_up, .v_unit = tm_cycle_length(to, path)};
     bool done = tm_weld(&welded, to->meshed, path, &desc, to->error);
     if (done && welded.vertex_count > 0) {
         uint32_t *numbers = tm_number_positions(&welded);

@@ -2,6 +2,7 @@
  * plan, with the width to either side. They close a loop themselves. */
 #include <trackmesh/query.h>
 
+#include "base/digits.h"
 #include "base/fail.h"
 #include "base/vec3.h"
 #include "io/write/writing.h"
@@ -23,8 +24,10 @@ bool tm_write_tum(const writing *to) {
     for (size_t row = 0; row < count && tm_writing_continues(to, 0, row, count); row++) {
         trk_sample at = trk_mesh_sample(mesh, length * (double)row / steps);
         double from_above = hypot(at.side.x, at.side.y);
-        fprintf(to->stream, "%.6f,%.6f,%.6f,%.6f\n", at.position.x, at.position.y,
-                at.width_right * from_above, at.width_left * from_above);
+        double values[] = {at.position.x, at.position.y, at.width_right * from_above,
+                           at.width_left * from_above};
+        char text[4 * NUMBER_BYTES];
+        print_put(to->stream, text, put_each(text, values, 4, 6, ','), '\n');
     }
     return true;
 }

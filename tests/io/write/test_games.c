@@ -146,9 +146,14 @@ static void a_loop_holds_a_whole_number_of_tiles(void **state) {
 static void obj_names_a_library_whose_pictures_are_beside_it(void **state) {
     (void)state;
     trk_track *track = read_text(STRAIGHT(ROAD), NULL);
-    char *text = written(track, "my road.obj", NULL, NULL), *library = load("my_road.mtl", NULL);
+    char *text = written(track, "my_road.obj", NULL, NULL);
+    char *spaced = written(track, "my road.obj", NULL, NULL), *library = load("my_road.mtl", NULL);
     assert_true(strstr(text, "\nmtllib my_road.mtl\n") && strstr(text, "\nusemtl kerb\n"));
-    assert_non_null(strstr(library, "\nmap_Kd -s 1 0.0833333333 1 my_road-asphalt.png\n"));
+    assert_true(strstr(spaced, "\nmtllib my_road.") && !strstr(spaced, "my_road.mtl"));
+    assert_non_null(strstr(library, "\nmap_Kd my_road-asphalt.png\n"));
+    assert_non_null(strstr(text, "\nvt 1 8.3333")); /* 100 m, in cycles of 1.2 widths */
+    assert_true(strstr(library, "\nNs ") < strstr(library, "\nKs "));
+    free(spaced);
     png_image image = {.version = PNG_IMAGE_VERSION};
     require(png_image_begin_read_from_file(&image, "my_road-asphalt.png"));
     image.format = PNG_FORMAT_GRAY;
@@ -161,6 +166,20 @@ static void obj_names_a_library_whose_pictures_are_beside_it(void **state) {
     free(library);
     text = written(track, "no-library", &(trk_write_desc){.format = "obj"}, NULL);
     assert_null(strstr(text, "mtllib"));
+    free(text);
+    trk_track_destroy(track);
+}
+
+static void materials_whose_names_differ_by_a_space_stay_apart(void **state) {
+    (void)state;
+    trk_track *track = read_text(
+        STRAIGHT(
+            "\"profile\": {\"materials\": {\"a b\": {}, \"a_b\": {}}, \"outlines\": [{\"points\": "
+            "[{\"anchor\": \"left\", \"material\": \"a b\"}, {\"material\": \"a_b\"}, "
+            "{\"anchor\": \"right\"}]}]}"),
+        NULL);
+    char *text = written(track, "two.obj", NULL, NULL);
+    assert_true(strstr(text, "\nusemtl a_b\n") && strstr(text, "\nusemtl a_b_2\n"));
     free(text);
     trk_track_destroy(track);
 }
@@ -307,6 +326,7 @@ int main(void) {
         cmocka_unit_test(lettering_reads_the_right_way_round),
         cmocka_unit_test(a_loop_holds_a_whole_number_of_tiles),
         cmocka_unit_test(obj_names_a_library_whose_pictures_are_beside_it),
+        cmocka_unit_test(materials_whose_names_differ_by_a_space_stay_apart),
         cmocka_unit_test(a_texture_is_embedded_as_it_is_or_refused),
         cmocka_unit_test(different_materials_of_one_name_stay_apart),
         cmocka_unit_test(a_collider_is_coarser_than_the_knots_and_stays_on_the_track),
