@@ -188,7 +188,7 @@ class Track:
         return cls._adopt(address, chosen.mesh, chosen.shape, chosen.inputs)
 
     def shape(self, **steps: Any) -> "Track":
-        """A new track, by scale, lap, gate, flat, fit, reverse, start, junctions,
+        """A new track, by scale, lap, gate, join, flat, fit, reverse, start, junctions,
         junction_radius, heights."""
         desc = shape_desc(**steps)
         address = call(library.tm_py_track_copy, self._track)
@@ -447,7 +447,7 @@ def read(file: FileName, **options: Any) -> Track:
     """Reads any file that the program does. The keywords are its shape options.
 
     For reading: width, closed, curve, frame, profile, up, columns, textures_from, and origin, which
-    is that of another track whose frame this one is to share. For reshaping: scale, lap, gate,
+    is that of another track whose frame this one is to share. For reshaping: scale, lap, gate, join,
     flat, fit, reverse, start, junctions, junction_radius, heights.
     For meshing: subdivisions, max_error, threads.
     """

@@ -97,7 +97,7 @@ bool picture_wants_no_laps(const picture_options *picture) {
 bool picture_may_show_laps(const picture_options *picture, const shape_options *shape) {
     const trk_shape_desc *steps = &shape->reshape;
     const scene_look *look = &picture->look;
-    bool is_shaped = steps->lap || steps->flat || steps->fit || steps->reverse ||
+    bool is_shaped = steps->lap || steps->join || steps->flat || steps->fit || steps->reverse ||
                      steps->start != 0 || steps->junctions || steps->junction_radius ||
                      steps->heights || shape->read.closure != TRK_CLOSURE_AUTO;
     bool is_inspected =

@@ -24,6 +24,7 @@ const command_option shape_option_table[] = {
     {"scale", "F", "multiply the file's lengths by F"},
     {"lap", "N|best", "keep only this whole lap of a log, as a loop"},
     {"gate", "A,B", "a point of the start and finish line: LAT,LON or X,Y, as the log has"},
+    {"join", NULL, "make one path of paths that meet end to end"},
     {"flat", NULL, "make every height and bank 0"},
     {"fit", "M", "use few knots, with continuous curvature, within M of every point"},
     {"reverse", NULL, "drive the same surface the other way"},
@@ -127,6 +128,7 @@ static bool parse_reshaping(const arguments *args, shape_options *shape, trk_err
         return false;
     shape->heights = (trk_heights)heights;
     reshape->gate = option_given(args, "gate") ? shape->gate : NULL;
+    reshape->join = option_given(args, "join");
     reshape->flat = option_given(args, "flat");
     reshape->fit = option_given(args, "fit") ? &shape->fit : NULL;
     reshape->reverse = option_given(args, "reverse");

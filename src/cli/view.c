@@ -47,8 +47,9 @@ static bool cannot_grow(const char *file) {
 }
 
 static bool reshapes(const trk_shape_desc *steps) {
-    return steps->scale != 0 || steps->lap || steps->flat || steps->fit || steps->reverse ||
-           steps->start != 0 || steps->junctions || steps->junction_radius || steps->heights;
+    return steps->scale != 0 || steps->lap || steps->join || steps->flat || steps->fit ||
+           steps->reverse || steps->start != 0 || steps->junctions || steps->junction_radius ||
+           steps->heights;
 }
 
 /* --live follows the last line if that is a pipe or if the track cannot grow; else the track. */

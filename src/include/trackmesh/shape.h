@@ -25,7 +25,8 @@ typedef struct trk_shape_desc {
         *read; /* optional: what the track was read with. A width or a profile that
            is set there is not the file's, so it is not scaled. */
     const double *junction_radius; /* as in trk_track_settings; above 0, it turns junctions on */
-    uint64_t reserved[7];
+    bool join; /* straight after `lap`, open paths whose ends meet, two at a place, become one */
+    uint64_t reserved[6];
 } trk_shape_desc;
 
 /* Reshapes a track, and adds to its notices. Unless `desc` asks for nothing, its paths are replaced

@@ -5,6 +5,7 @@
 #include <assert.h>
 
 #include "base/fail.h"
+#include "track/shape/join.h"
 #include "track/shape/steps.h"
 
 enum { LOOP_MIN_POINTS = 20 };
@@ -232,6 +233,12 @@ static bool tell_scale(const reading *from, const tally *told) {
                 reach / 1000, 100 * scale_error);
 }
 
+static bool tell_of_pieces(const reading *from) {
+    bool found;
+    return tm_has_pieces(from->track, &found, from->error) &&
+           (!found || TELL(from, TRK_NOTICE_OTHER, PIECES_TEXT));
+}
+
 static bool tell(const reading *from, const tally *told) {
     if (told->widthless_paths &&
         !TELL(from, TRK_NOTICE_GUESSED_WIDTH, "no width is given: %g m is used; --width sets it",
@@ -280,6 +287,7 @@ bool tm_make_track(reading *from) {
         return fail_nothing_to_draw(from);
 
     double width = guess_width(&told);
+    bool is_authored = from->drafts[0].authored;
     for (size_t i = 0; i < from->draft_count; i++) {
         draft *path = &from->drafts[i];
         if (!path->authored && !has_length(path)) {
@@ -294,5 +302,5 @@ bool tm_make_track(reading *from) {
     from->track->guessed_width = told.widthless_paths ? width : 0;
     from->track->placed = from->geographic;
     from->track->origin = from->map.origin;
-    return tell(from, &told);
+    return tell(from, &told) && (is_authored || tell_of_pieces(from));
 }

@@ -113,19 +113,6 @@ static void keep_props(path_draft *draft, const trk_mesh *old, double start, dou
 
 /* ---- Reversing ------------------------------------------------------------------------------- */
 
-static trk_knot turned_round(trk_knot knot) {
-    trk_knot turned = knot;
-    turned.in = knot.out;
-    turned.out = knot.in;
-    turned.width_left = knot.width_right;
-    turned.width_right = knot.width_left;
-    turned.bank = 0 - knot.bank;
-    turned.flags = (knot.flags & ~(uint32_t)BOTH_HANDLES) |
-                   (knot.flags & TRK_KNOT_IN ? TRK_KNOT_OUT : 0) |
-                   (knot.flags & TRK_KNOT_OUT ? TRK_KNOT_IN : 0);
-    return turned;
-}
-
 /* Mirroring numbers the profile's parts anew. */
 static bool mirror_profile(path_draft *draft) {
     uint8_t numbers[TRK_MAX_PROFILE_PARTS];

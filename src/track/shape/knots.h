@@ -20,6 +20,20 @@ static inline bool is_step(const trk_knot *a, const trk_knot *b) {
     return a->width_left != b->width_left || a->width_right != b->width_right || a->bank != b->bank;
 }
 
+/* A knot as it is when driven the other way, but for its absent parts. */
+static inline trk_knot turned_round(trk_knot knot) {
+    trk_knot turned = knot;
+    turned.in = knot.out;
+    turned.out = knot.in;
+    turned.width_left = knot.width_right;
+    turned.width_right = knot.width_left;
+    turned.bank = 0 - knot.bank;
+    turned.flags = (knot.flags & ~(uint32_t)BOTH_HANDLES) |
+                   (knot.flags & TRK_KNOT_IN ? TRK_KNOT_OUT : 0) |
+                   (knot.flags & TRK_KNOT_OUT ? TRK_KNOT_IN : 0);
+    return turned;
+}
+
 /* The knot a share of the way along a span, without handles, and with its position on the chord. */
 trk_knot tm_knot_between(const trk_knot *from, const trk_knot *to, double share);
 

@@ -4,6 +4,7 @@
 #include "base/fail.h"
 #include "platform/memory.h"
 #include "track/fit/fit.h"
+#include "track/shape/join.h"
 #include "track/shape/steps.h"
 #include "track/text.h"
 
@@ -153,6 +154,7 @@ static bool resize(reshaping *job) {
 static bool take_steps(reshaping *job) {
     const trk_shape_desc *wanted = job->wanted;
     return (!wanted->lap || take_result(job, tm_lap_as_loop(job->track, wanted, job->error))) &&
+           (!wanted->join || take_result(job, tm_join_pieces(job->latest, wanted, job->error))) &&
            (!(wanted->lap || is_scaled(wanted)) || resize(job)) &&
            (!wanted->flat || take_step(job, tm_flatten_path)) &&
            (!wanted->fit || take_step(job, fit_path)) &&
@@ -170,6 +172,8 @@ static bool add_notices(const reshaping *job) {
     double fit = job->wanted->fit ? *job->wanted->fit : 0;
     bool done = true;
     for (size_t i = 0; done && i < old->count; i++) {
+        if (job->wanted->join && strcmp(old->texts[i], PIECES_TEXT) == 0)
+            continue;
         if (old->kinds[i] == TRK_NOTICE_GUESSED_WIDTH && tally->new_guess > 0)
             done = tm_track_add_notice(to, old->kinds[i], error,
                                        "no width is given: %g m is used; --width sets it",

@@ -1,4 +1,4 @@
-/* Writing a circuit for the racing-line optimisers and for maps. */
+/* Circuits as maps and the racing-line optimisers have them. */
 #include <jansson.h>
 
 #include "track/shape/shapes.h"
@@ -93,10 +93,50 @@ static void geojson_needs_a_place_on_the_earth(void **state) {
     trk_track_destroy(track);
 }
 
+static void the_pieces_of_a_road_are_joined_whichever_way_they_run(void **state) {
+    (void)state;
+    /* A square of 100 in three pieces, one of them backwards; and three roads from one place. */
+    trk_track *track = read_text("path,x,y,width_left,width_right\n"
+                                 "a,0,0,1,2\na,100,0,1,2\n"
+                                 "b,0,100,2,1\nb,100,100,2,1\nb,100,0,2,1\n"
+                                 "c,0,100,1,2\nc,0,0,1,2\n"
+                                 "d,500,0,1,2\nd,600,0,1,2\ne,500,0,1,2\ne,400,0,1,2\n"
+                                 "f,500,0,1,2\nf,500,100,1,2\ng,500,200,1,2\ng,500,100,1,2\n",
+                                 &(trk_read_desc){.closure = TRK_CLOSURE_OPEN});
+    trk_track_info info = trk_track_describe(track);
+    require(info.notice_count == 1);
+    assert_non_null(strstr(info.notices[0], "--join"));
+    require(trk_track_shape(track, &(trk_shape_desc){.join = true}, NULL));
+    info = trk_track_describe(track);
+    assert_true(info.path_count == 4 && info.notice_count == 0);
+    trk_path_desc square = trk_path_describe(trk_track_path(track, 0));
+    require(square.closed && square.knot_count == 4);
+    for (size_t i = 0; i < 4; i++) {
+        assert_near(square.knots[i].position.x, i == 1 || i == 2 ? 100 : 0, 0);
+        assert_near(square.knots[i].position.y, i >= 2 ? 100 : 0, 0);
+        assert_near(square.knots[i].width_left, 1, 0);
+    }
+    trk_path_desc north = trk_path_describe(trk_track_path(track, 3));
+    require(!north.closed && north.knot_count == 3);
+    assert_near(north.knots[2].position.y, 200, 0);
+    trk_track_destroy(track);
+}
+
+static void a_join_that_would_lose_a_channel_is_refused(void **state) {
+    (void)state;
+    trk_error error;
+    trk_track *track = read_text("path,x,y,grip\na,0,0,1\na,9,0,1\nb,9,0,2\nb,19,0,2\n", NULL);
+    assert_false(trk_track_shape(track, &(trk_shape_desc){.join = true}, &error));
+    assert_message(&error, TRK_ERROR_INPUT, "would lose its channels");
+    trk_track_destroy(track);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tum_has_even_rows_with_the_right_width_first),
         cmocka_unit_test(geojson_has_the_centre_line_and_an_outline_that_winds_rightly),
+        cmocka_unit_test(the_pieces_of_a_road_are_joined_whichever_way_they_run),
+        cmocka_unit_test(a_join_that_would_lose_a_channel_is_refused),
         cmocka_unit_test(geojson_needs_a_place_on_the_earth),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
