@@ -60,7 +60,7 @@ WriteDesc = _struct(
     "trk_write_desc", format=c_char_p, mesh=MeshDesc, z_up=c_bool, force=c_bool, step=c_double,
     progress=pointer * 2, cancelled=pointer, tile=c_double, collider=c_uint64,
     keep_origin=c_uint64, lines=pointer, line_count=size, textures_from=c_char_p,
-    keep=POINTER(c_char_p))
+    keep=POINTER(c_char_p), keep_channels=c_uint64)
 
 MeshedDesc = _struct(
     "trk_meshed_desc", mesh=MeshDesc, progress=pointer * 2, cancelled=pointer,

@@ -392,6 +392,7 @@ class Track:
         tile: float | None = None,
         collider: bool = False,
         keep_origin: bool = False,
+        keep_channels: bool = False,
         textures_from: FileName | None = None,
         force: bool = False,
     ) -> None:
@@ -408,6 +409,7 @@ class Track:
             tile=positive(tile, "tile"),
             collider=bool(collider),
             keep_origin=bool(keep_origin),
+            keep_channels=bool(keep_channels),
             textures_from=None if textures_from is None else encode(textures_from, "textures_from"),
             force=bool(force),
             keep=(c_char_p * (len(self._inputs) + 1))(*self._inputs),

@@ -26,12 +26,20 @@ static const struct {
     {"collider", {"glb"}, "it is for glb"},
     {"line", {"glb"}, "it is for glb"},
     {"keep-origin", {"csv"}, "it is for csv; track.json always keeps the origin"},
+    {"keep-channels", {"csv"}, "it is for csv; track.json always keeps the channels"},
 };
 
 static bool is_format(const arguments *args, const char *name) {
     const char *format = option_text(args, "format"),
                *dot = strrchr(option_text(args, "output"), '.');
     return name && strcasecmp(format ? format : dot ? dot + 1 : "", name) == 0;
+}
+
+static bool has_channels(const trk_track *track) {
+    size_t count = 0, path_count = trk_track_describe(track).path_count;
+    for (size_t i = 0; i < path_count; i++)
+        count += trk_track_details(track, i).channel_count;
+    return count > 0;
 }
 
 static void tell_unused(const arguments *args, const trk_track *track) {
@@ -49,6 +57,10 @@ static void tell_unused(const arguments *args, const trk_track *track) {
                       "be laid on it; track.json keeps that, and so does csv with --keep-origin");
     if (is_format(args, "tum") && trk_track_describe(track).path_count > 1)
         report_notice("tum holds one path, so only the first is written");
+    if (has_channels(track) && ((is_format(args, "csv") && !option_given(args, "keep-channels")) ||
+                                is_format(args, "tum")))
+        report_notice("this file does not hold the track's channels; track.json keeps them, and so "
+                      "does csv with --keep-channels");
     if (!placed && kept && is_format(args, "csv"))
         report_notice("--keep-origin has no effect: the track has no place on the Earth");
 }
@@ -63,7 +75,8 @@ static bool parse_options(const arguments *args, trk_write_desc *desc, trk_error
     *desc = (trk_write_desc){.format = option_text(args, "format"),
                              .z_up = z_up,
                              .collider = option_given(args, "collider"),
-                             .keep_origin = option_given(args, "keep-origin")};
+                             .keep_origin = option_given(args, "keep-origin"),
+                             .keep_channels = option_given(args, "keep-channels")};
     return option_number(args, "step", MIN_STEP, TRK_MAX_COORDINATE, &desc->step, error) &&
            option_number(args, "tile", MIN_TILE, TRK_MAX_COORDINATE, &desc->tile, error) &&
            option_needs(args, "line-columns", "line", error) &&
@@ -188,6 +201,7 @@ const command export_command = {
             {"line", "FILE", "add a racing line to a GLB; may be repeated"},
             {"line-columns", "NAMES", "--columns for the lines"},
             {"keep-origin", NULL, "start a CSV file with a comment that gives the origin"},
+            {"keep-channels", NULL, "add to a CSV file a column for each channel, such as a speed"},
             {0},
         },
     .reads_tracks = true,

@@ -1,5 +1,6 @@
 /* See laps_output.h. */
 #include "cli/laps_output.h"
+#include "base/csv_name.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -147,30 +148,13 @@ void print_laps_table(const trk_laps_info *info, const char *const *names, size_
 
 /* ---- Two laps -------------------------------------------------------------------------------- */
 
-/* A cell of the header. A spreadsheet would run a name that starts as a formula does. */
-static void print_channel_name(const char *name, const char *unit, char lap) {
-    char text[TRK_MESSAGE_SIZE] = "";
-    if (*unit && !strpbrk(name, "(["))
-        snprintf(text, sizeof text, " (%s)", unit);
-    bool quoted = strpbrk(name, ",\"\r\n") || strpbrk(text, ",\"\r\n");
-    printf(",%s%s", quoted ? "\"" : "", *name && strchr("=+-@\t\r", *name) ? "'" : "");
-    for (int part = 0; part < 2; part++) {
-        for (const char *at = part ? text : name; *at; at++) {
-            if (*at == '"')
-                putchar('"');
-            putchar(*at);
-        }
-    }
-    printf("_%c%s", lap, quoted ? "\"" : "");
-}
-
 void print_delta(const trk_comparison *table, bool with_units) {
     const trk_lap_trace *traces = table->traces;
     printf("s,time_a,time_b,delta");
     for (int lap = 0; lap < 2; lap++)
         for (size_t c = 0; c < traces[lap].channel_count; c++)
-            print_channel_name(traces[lap].channels[c].name,
-                               with_units ? traces[lap].meanings[c].unit : "", "ab"[lap]);
+            print_csv_name(stdout, traces[lap].channels[c].name,
+                           with_units ? traces[lap].meanings[c].unit : "", lap ? "_b" : "_a");
     putchar('\n');
     for (size_t row = 0; row < table->row_count; row++) {
         printf("%.3f,%.4f,%.4f,%.4f", table->s[row], traces[0].time[row], traces[1].time[row],

@@ -15,7 +15,7 @@ typedef struct trk_write_desc {
     trk_progress progress;
     TRK_LATER_FIELD(trk_cancel_check *, cancelled); /* optional */
     /* OBJ and GLB: v counts tiles of about this length, a whole number of them round a loop. With
-     * 0 it counts metres. */
+     * 0 it counts metres in GLB, and repeats of the picture in OBJ. */
     TRK_LATER_FIELD(double, tile);
     TRK_LATER_FIELD(bool, collider); /* GLB: a coarser node NAME-colonly for each path */
     TRK_LATER_FIELD(bool,
@@ -25,6 +25,7 @@ typedef struct trk_write_desc {
     TRK_LATER_FIELD(size_t, line_count);
     const char *textures_from; /* OBJ and GLB: textures under this folder may be embedded too */
     const char *const *keep;   /* further inputs, which must not be replaced; NULL ends the list */
+    TRK_LATER_FIELD(bool, keep_channels); /* CSV: a column for each channel */
 } trk_write_desc;
 
 /* Saves or exports, as trk_write_file does. `desc` may be NULL. The track is meshed meanwhile, but

@@ -1,6 +1,7 @@
 /* Writing the centre line as CSV, at an even step. */
 #include <trackmesh/query.h>
 
+#include "base/csv_name.h"
 #include "base/digits.h"
 #include "base/fail.h"
 #include "io/write/writing.h"
@@ -18,6 +19,7 @@ typedef struct sampling {
     double step;
     int decimals; /* of lengths */
     bool with_up;
+    trk_path_details columns; /* whose channels are written */
 } sampling;
 
 static double length_of(const writing *to, size_t path) {
@@ -74,6 +76,50 @@ static bool needs_up(const writing *to, double step) {
     return false;
 }
 
+static bool has_columns(const trk_path_details *path, const trk_path_details *columns) {
+    bool same = path->channel_count == columns->channel_count;
+    for (size_t c = 0; same && c < path->channel_count; c++)
+        same = strcmp(path->channels[c].name, columns->channels[c].name) == 0 &&
+               strcmp(path->meanings[c].unit, columns->meanings[c].unit) == 0;
+    return same;
+}
+
+static bool choose_channels(const writing *to, trk_path_details *columns) {
+    for (size_t i = 0; to->desc->keep_channels && i < to->path_count; i++) {
+        trk_path_details path = trk_track_details(to->track, i);
+        if (columns->channel_count == 0)
+            *columns = path;
+        else if (path.channel_count > 0 && !has_columns(&path, columns))
+            return FAIL(to->error, TRK_ERROR_INPUT,
+                        "path %zu has other channels than those before it; track.json holds that",
+                        i);
+    }
+    return true;
+}
+
+/* Between two knots, a lap's number or flag holds, and so does the time where a loop closes. */
+static double channel_at(const trk_path_details *path, size_t channel, size_t knot_count,
+                         const trk_sample *at) {
+    const double *values = path->channels[channel].values;
+    trk_channel_role role = path->meanings[channel].role;
+    size_t next = (at->span + 1) % knot_count;
+    bool holds =
+        role == TRK_ROLE_TIME ? next == 0 : role != TRK_ROLE_NONE && role != TRK_ROLE_SPEED;
+    return values[at->span] + (holds || at->t == 0 ? 0 : at->t * (values[next] - values[at->span]));
+}
+
+static void print_channels(const writing *to, const sampling *plan, size_t path,
+                           const trk_sample *at) {
+    trk_path_details details = trk_track_details(to->track, path);
+    size_t knot_count = trk_path_describe(trk_track_path(to->track, path)).knot_count;
+    for (size_t c = 0; c < plan->columns.channel_count; c++) {
+        double value = details.channel_count ? channel_at(&details, c, knot_count, at) : NAN;
+        if (isfinite(value))
+            tm_print_exact(to->stream, value);
+        fputc(c + 1 < plan->columns.channel_count ? ',' : '\n', to->stream);
+    }
+}
+
 static void print_row(const writing *to, const sampling *plan, size_t path, const trk_sample *at) {
     int n = plan->decimals;
     char text[MOST_COLUMNS * NUMBER_BYTES];
@@ -89,12 +135,14 @@ static void print_row(const writing *to, const sampling *plan, size_t path, cons
         end = put_each(end, (double[]){up.x, up.y, up.z}, 3, DECIMALS, ',');
     }
     end = put_each(end, &(double){(double)path}, to->path_count > 1, 0, ',');
-    print_put(to->stream, text, end, '\n');
+    print_put(to->stream, text, end, plan->columns.channel_count ? ',' : '\n');
+    if (plan->columns.channel_count)
+        print_channels(to, plan, path, at);
 }
 
 bool tm_write_csv(const writing *to) {
-    sampling plan;
-    if (!tm_writing_step(to, &plan.step))
+    sampling plan = {0};
+    if (!tm_writing_step(to, &plan.step) || !choose_channels(to, &plan.columns))
         return false;
     plan.decimals = (int)clamp(DIGITS_OF_STEP - floor(log10(plan.step)), DECIMALS, MAX_DECIMALS);
     plan.with_up = needs_up(to, plan.step);
@@ -106,8 +154,12 @@ bool tm_write_csv(const writing *to) {
         tm_print_exact(to->stream, origin->longitude_deg);
         fputc('\n', to->stream);
     }
-    fprintf(to->stream, "s,x,y,z,heading_deg,curvature,bank_deg,width_left,width_right%s%s\n",
+    fprintf(to->stream, "s,x,y,z,heading_deg,curvature,bank_deg,width_left,width_right%s%s",
             plan.with_up ? ",up_x,up_y,up_z" : "", to->path_count > 1 ? ",path" : "");
+    for (size_t c = 0; c < plan.columns.channel_count; c++)
+        print_csv_name(to->stream, plan.columns.channels[c].name, plan.columns.meanings[c].unit,
+                       "");
+    fputc('\n', to->stream);
     for (size_t i = 0; i < to->path_count; i++) {
         size_t count = row_count(length_of(to, i), plan.step);
         for (size_t row = 0; row < count && tm_writing_continues(to, i, row, count); row++) {

@@ -287,6 +287,24 @@ static void csv_keeps_the_origin_when_asked_to(void **state) {
     trk_track_destroy(track);
 }
 
+static void csv_keeps_the_channels_when_asked_to(void **state) {
+    (void)state;
+    trk_track *track = read_text("x,y,speed (km/h),=cmd\n0,0,10,1\n100,0,30,1\n", NULL);
+    char *text =
+        written(track, "out.csv", &(trk_write_desc){.step = 50, .keep_channels = true}, NULL);
+    assert_non_null(strstr(text, ",speed (km/h),'=cmd\n"));
+    trk_track *again = read_file("out.csv", NULL);
+    trk_path_details path = trk_track_details(again, 0);
+    require(path.channel_count >= 2);
+    size_t speed = path.channel_count - 2;
+    assert_string_equal(path.meanings[speed].unit, "km/h");
+    for (int row = 0; row < 3; row++)
+        assert_near(path.channels[speed].values[row], 10 + 10 * row, 1e-4);
+    free(text);
+    trk_track_destroy(again);
+    trk_track_destroy(track);
+}
+
 static bool always(void *context) {
     (void)context;
     return true;
@@ -333,6 +351,7 @@ int main(void) {
         cmocka_unit_test(lines_lie_on_the_track),
         cmocka_unit_test(props_are_nodes_that_face_along_the_track),
         cmocka_unit_test(csv_keeps_the_origin_when_asked_to),
+        cmocka_unit_test(csv_keeps_the_channels_when_asked_to),
         cmocka_unit_test(writing_fails_cleanly_when_memory_runs_out_or_it_is_cancelled),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
