@@ -132,7 +132,7 @@ static void show_car(const race *r, size_t index) {
     number_text last = clock_text(timing.last_time, 2);
     const char *cells[] = {place, name, laps, speed.text, delta.text, last.text, gap};
     if (show_row(cells, colour_of(r, c), UI_TEXT)) {
-        char tip[128];
+        char tip[192];
         snprintf(tip, sizeof tip, "%.64s: this lap %s, best lap %s", c->name,
                  clock_text(car_lap_time(c), 1).text, clock_text(timing.best_time, 3).text);
         ui_tooltip(tip);
