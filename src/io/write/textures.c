@@ -26,7 +26,7 @@
 #define JPEG_MAGIC "\xff\xd8\xff"
 
 enum { ROAD_PIXELS = 256, BAND_PIXELS = 4, CYCLE_PIXELS = 128, READ_BYTES = 1 << 16 };
-enum { MAX_TEXTURE_BYTES = 256000000 };
+enum { MAX_TEXTURE_BYTES = 256000000, MAX_CLEAR_PIXELS = 16384 * 16384 };
 
 static const trk_vec3 white = {0.95, 0.95, 0.93};
 
@@ -69,12 +69,21 @@ static trk_vec3 pixel_colour(const look *painted, extent u, extent cycle) {
     return v3_lerp(colour_of(material), white, JOINT_STRENGTH * covered(cycle, 0, JOINT));
 }
 
+/* Replaces the look's picture. */
+static bool encode(look *pictured, png_image *image, const uint8_t *pixels) {
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(*image);
+    pictured->picture.size = 0;
+    void *file = tm_bytes_extend(&pictured->picture, size);
+    if (!file || !png_image_write_to_memory(image, file, &size, 0, pixels, 0, NULL))
+        return false;
+    pictured->picture.size = size;
+    return true;
+}
+
 bool tm_look_paint(look *painted, trk_error *error) {
     png_image image = {
         .version = PNG_IMAGE_VERSION, .height = CYCLE_PIXELS, .format = PNG_FORMAT_RGB};
     image.width = painted->material->pattern == TRK_PATTERN_ROAD ? ROAD_PIXELS : BAND_PIXELS;
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-    void *file = tm_bytes_extend(&painted->picture, size);
     uint8_t *pixels =
         tm_allocate(painted->picture.allocator, (size_t)image.width * CYCLE_PIXELS, 3);
     for (size_t i = 0; pixels && i < (size_t)image.width * CYCLE_PIXELS; i++) {
@@ -86,10 +95,8 @@ bool tm_look_paint(look *painted, trk_error *error) {
         pixels[3 * i + 1] = (uint8_t)lround(255 * colour.y);
         pixels[3 * i + 2] = (uint8_t)lround(255 * colour.z);
     }
-    bool done =
-        file && pixels && png_image_write_to_memory(&image, file, &size, 0, pixels, 0, NULL);
+    bool done = pixels && encode(painted, &image, pixels);
     tm_release(painted->picture.allocator, pixels);
-    painted->picture.size = size;
     return done || fail_memory(error);
 }
 
@@ -116,6 +123,48 @@ static bool read_picture(look *loaded, FILE *stream, trk_error *error) {
     return true;
 }
 
+/* In place, from RGBA to RGB. */
+static void lay_over(const double colour[3], uint8_t *pixels, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        double opacity = pixels[4 * i + 3] / 255.0;
+        for (size_t c = 0; c < 3; c++)
+            pixels[3 * i + c] =
+                (uint8_t)lround(opacity * pixels[4 * i + c] + (1 - opacity) * 255 * colour[c]);
+    }
+}
+
+/* The viewer shows the material's colour through a picture. An engine would show black. */
+static bool make_opaque(look *loaded, trk_error *error) {
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    if (!png_image_begin_read_from_memory(&image, loaded->picture.items, loaded->picture.size))
+        return FAIL(error, TRK_ERROR_INPUT, "cannot read it: %s", image.message);
+    size_t count = (size_t)image.width * image.height;
+    bool is_opaque = !(image.format & PNG_FORMAT_FLAG_ALPHA);
+    if (is_opaque || count > MAX_CLEAR_PIXELS) {
+        png_image_free(&image);
+        return is_opaque ||
+               FAIL(error, TRK_ERROR_LIMIT, "with transparency, it is over the limit of %d pixels",
+                    MAX_CLEAR_PIXELS);
+    }
+    image.format = PNG_FORMAT_RGBA;
+    image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
+    uint8_t *pixels = tm_allocate(loaded->picture.allocator, count, 4);
+    bool done = pixels ? png_image_finish_read(&image, NULL, pixels, 0, NULL) ||
+                             FAIL(error, TRK_ERROR_INPUT, "cannot read it: %s", image.message)
+                       : fail_memory(error);
+    png_image_free(&image);
+    if (done) {
+        lay_over(loaded->material->colour, pixels, count);
+        image = (png_image){.version = PNG_IMAGE_VERSION,
+                            .width = image.width,
+                            .height = image.height,
+                            .format = PNG_FORMAT_RGB};
+        done = encode(loaded, &image, pixels) || fail_memory(error);
+    }
+    tm_release(loaded->picture.allocator, pixels);
+    return done;
+}
+
 static bool load_picture(look *loaded, const char *textures_from, trk_error *error) {
     const char *file = loaded->material->texture;
     if (loaded->material->texture_is_outside && !tm_file_is_under(file, textures_from))
@@ -127,7 +176,7 @@ static bool load_picture(look *loaded, const char *textures_from, trk_error *err
                        : FAIL(error, TRK_ERROR_INPUT, "cannot open it: %s", strerror(errno));
     if (stream)
         fclose(stream);
-    return done;
+    return done && (loaded->is_jpeg || make_opaque(loaded, error));
 }
 
 bool tm_look_load(look *loaded, const char *textures_from, trk_error *error) {

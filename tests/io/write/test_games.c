@@ -208,6 +208,24 @@ static void a_texture_is_embedded_as_it_is_or_refused(void **state) {
     }
 }
 
+static void the_colour_of_a_material_shows_through_its_texture(void **state) {
+    (void)state;
+    png_image image = {
+        .version = PNG_IMAGE_VERSION, .width = 3, .height = 1, .format = PNG_FORMAT_RGBA};
+    uint8_t pixels[] = {0, 0, 0, 0, 255, 0, 0, 51, 255, 0, 0, 255};
+    require(png_image_write_to_file(&image, "decal.png", 0, pixels, 0, NULL));
+    trk_track *track =
+        read_text(STRAIGHT("\"profile\": {\"base\": \"ribbon\", \"materials\": {\"asphalt\": "
+                           "{\"colour\": \"#0000ff\", \"texture\": \"decal.png\"}}}"),
+                  NULL);
+    free(written(track, "clear.obj", NULL, NULL));
+    require(png_image_begin_read_from_file(&image, "clear-asphalt.png"));
+    assert_int_equal(image.format, PNG_FORMAT_RGB);
+    require(png_image_finish_read(&image, NULL, pixels, 0, NULL));
+    assert_memory_equal(pixels, ((uint8_t[]){0, 0, 255, 51, 0, 204, 255, 0, 0}), 9);
+    trk_track_destroy(track);
+}
+
 static void different_materials_of_one_name_stay_apart(void **state) {
     (void)state;
     trk_track *track = read_text(STRAIGHT(ROAD), NULL);
@@ -346,6 +364,7 @@ int main(void) {
         cmocka_unit_test(obj_names_a_library_whose_pictures_are_beside_it),
         cmocka_unit_test(materials_whose_names_differ_by_a_space_stay_apart),
         cmocka_unit_test(a_texture_is_embedded_as_it_is_or_refused),
+        cmocka_unit_test(the_colour_of_a_material_shows_through_its_texture),
         cmocka_unit_test(different_materials_of_one_name_stay_apart),
         cmocka_unit_test(a_collider_is_coarser_than_the_knots_and_stays_on_the_track),
         cmocka_unit_test(lines_lie_on_the_track),
