@@ -53,11 +53,11 @@ def test_own_keys_are_kept_or_warned_of(tmp_path: Path) -> None:
 def test_a_texture_from_outside_needs_its_folder_named(
     tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    photo = b"\x89PNG\r\n\x1a\nprivate"
-    (tmp_path / "photo.png").write_bytes(photo)
+    photo = b"\xff\xd8\xffprivate"
+    (tmp_path / "photo.jpg").write_bytes(photo)
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
-    profile = {"base": "road", "materials": {"asphalt": {"texture": "../photo.png"}}}
+    profile = {"base": "road", "materials": {"asphalt": {"texture": "../photo.jpg"}}}
     file = store(Path("a.track.json"), profile=profile)
     with pytest.raises(trackmesh.InputError, match="outside"):
         trackmesh.read(file).write("a.glb")

@@ -8,8 +8,6 @@
 #define EQUATOR_RADIUS 6378137.0
 #define ECCENTRICITY 0.08181919084262149
 
-enum { INVERSE_ROUNDS = 8 }; /* each gains two digits */
-
 bool tm_geo_valid(trk_origin place) {
     return fabs(place.latitude_deg) <= 90 && place.longitude_deg >= -180 &&
            place.longitude_deg <= 360;
@@ -31,6 +29,27 @@ static void conformal_latitude(double latitude, double *sine, double *cosine) {
     double isometric = asinh(tan(latitude)) - flattening_term(latitude);
     *sine = tanh(isometric);
     *cosine = 1 / cosh(isometric);
+}
+
+/* The inverse, by the series in the third flattening n. Its error of about n^6 is nanometres. */
+static double geodetic_latitude(double conformal) {
+    const double n = 1 / (2 * 298.257223563 - 1);
+    const double terms[] = {
+        n * (2 + n * (-2.0 / 3 + n * (-2 + n * (116.0 / 45 + n * 26 / 45)))),
+        n * n * (7.0 / 3 + n * (-8.0 / 5 + n * (-227.0 / 45 + n * 2704 / 315))),
+        n * n * n * (56.0 / 15 + n * (-136.0 / 35 - n * 1262 / 105)),
+        n * n * n * n * (4279.0 / 630 - n * 332 / 35),
+        n * n * n * n * n * 4174 / 315,
+    };
+    double twice_cosine = 2 * cos(2 * conformal), sine = sin(2 * conformal), before = 0, sum = 0;
+    for (size_t k = 0; k < sizeof terms / sizeof *terms;
+         k++) { /* `sine` is of 2 (k + 1) times it */
+        double next = twice_cosine * sine - before;
+        sum += terms[k] * sine;
+        before = sine;
+        sine = next;
+    }
+    return conformal + sum;
 }
 
 projection tm_geo_start(const trk_origin *origin) {
@@ -78,10 +97,8 @@ trk_origin tm_geo_unproject(const projection *map, trk_vec3 point) {
     double polar = up * map->sin_origin + north * map->cos_origin;
     double towards_origin = up * map->cos_origin - north * map->sin_origin;
 
-    double isometric = asinh(polar / hypot(east, towards_origin));
-    double latitude = 0;
-    for (int i = 0; i < INVERSE_ROUNDS; i++)
-        latitude = atan(sinh(isometric + flattening_term(latitude)));
+    double latitude =
+        geodetic_latitude(atan2(polar, sqrt(east * east + towards_origin * towards_origin)));
     return (trk_origin){latitude / RADIANS_PER_DEGREE,
                         map->origin.longitude_deg +
                             atan2(east, towards_origin) / RADIANS_PER_DEGREE};

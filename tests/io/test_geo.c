@@ -1,5 +1,6 @@
 /* GPX, GeoJSON, and latitude and longitude as metres. */
 #include "io/tracks.h"
+#include "track/geo.h"
 
 #define EQUATOR_MILLIDEGREE (6378137 * 0.001 * DEGREES)
 #define POINT(lat, lon, inside) "<trkpt lat='" #lat "' lon='" #lon "'>" inside "</trkpt>"
@@ -42,6 +43,18 @@ static void lengths_are_true_on_the_ellipsoid_up_to_the_poles(void **state) {
         assert_vec3_near(knots[1].position, 0, a * (1 - e2) / pow(w, 3) * 0.001 * DEGREES, 0, 1e-4);
         assert_near(knots[2].position.x, a / w * cos(latitude * DEGREES) * 0.001 * DEGREES, 1e-4);
         trk_track_destroy(track);
+    }
+}
+
+static void a_place_comes_back_from_the_map_at_any_latitude(void **state) {
+    (void)state;
+    for (int degrees = -89; degrees < 90; degrees++) {
+        projection map = tm_geo_start(&(trk_origin){degrees, 10});
+        trk_vec3 point = {0};
+        tm_geo_project(&map, (trk_origin){degrees + 0.9, 10.5}, &point);
+        trk_origin place = tm_geo_unproject(&map, point);
+        assert_near(place.latitude_deg, degrees + 0.9, 1e-12);
+        assert_near(place.longitude_deg, 10.5, 1e-10);
     }
 }
 
@@ -288,6 +301,7 @@ int main(void) {
         cmocka_unit_test(the_gap_between_segments_is_not_bridged),
         cmocka_unit_test(the_date_line_is_no_seam),
         cmocka_unit_test(lengths_are_true_on_the_ellipsoid_up_to_the_poles),
+        cmocka_unit_test(a_place_comes_back_from_the_map_at_any_latitude),
         cmocka_unit_test(a_missing_elevation_lies_between_its_neighbours),
         cmocka_unit_test(a_route_is_used_only_without_a_track),
         cmocka_unit_test(geojson_times_may_be_numbers),
