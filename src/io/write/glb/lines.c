@@ -42,9 +42,10 @@ static bool add_line(gltf *doc, line *made) {
 static void add_centres(const trk_meshed *meshed, size_t index, interval along, double bound,
                         line *made) {
     trk_vec3 from = trk_meshed_place(meshed, index, along.from, 0);
-    trk_vec3 to = trk_meshed_place(meshed, index, along.to, 0);
+    bool may_stray = along.to - along.from > LEAST_STEP_BOUNDS * bound;
+    trk_vec3 to = may_stray ? trk_meshed_place(meshed, index, along.to, 0) : from;
     double middle = (along.from + along.to) / 2, off = 0;
-    for (int i = 1; i < 4 && along.to - along.from > LEAST_STEP_BOUNDS * bound; i++) {
+    for (int i = 1; may_stray && i < 4; i++) {
         double z =
             trk_meshed_place(meshed, index, along.from + i * (along.to - along.from) / 4, 0).z;
         off = greater(off, fabs(z - v3_lerp(from, to, i / 4.0).z));
