@@ -72,9 +72,13 @@ static void print_cause(const report *page, size_t corner) {
     if (fabs(braking) >= 1)
         fprintf(page->stream, " It brakes %.0f m %s.", fabs(braking),
                 braking < 0 ? "earlier" : "later");
-    fprintf(page->stream, " Its least speed is %.1f km/h %s, and it leaves %.1f km/h %s.\n",
-            fabs(least), least < 0 ? "lower" : "higher", fabs(exit),
-            exit < 0 ? "slower" : "faster");
+    if (fabs(least) >= 0.1)
+        fprintf(page->stream, " Its least speed is %.1f km/h %s.", fabs(least),
+                least < 0 ? "lower" : "higher");
+    if (fabs(exit) >= 0.1)
+        fprintf(page->stream, " It leaves %.1f km/h %s.", fabs(exit),
+                exit < 0 ? "slower" : "faster");
+    fputc('\n', page->stream);
 }
 
 static void print_summary(const report *page) {
