@@ -263,6 +263,7 @@ static void reload_track(void *context) {
 
 /* Laps are timed through all the logs at once, so the open ones are read again with `added`. */
 static bool read_lines(viewer *v, load_purpose purpose, const char *added, trk_error *error) {
+    static const trk_read_desc as_line = {.is_line = true};
     size_t known = study_line_count(&v->study);
     for (size_t i = 0; i < known; i++)
         if (!may_read_again(&v->study.sources[i].from, error))
@@ -272,7 +273,7 @@ static bool read_lines(viewer *v, load_purpose purpose, const char *added, trk_e
         inputs[i] = (input_file){v->study.sources[i].from.file, v->study.sources[i].options,
                                  source_is_growing(&v->study.sources[i].from)};
     if (inputs)
-        inputs[known].name = added;
+        inputs[known] = (input_file){added, &as_line};
     return load(v, purpose, inputs, (opening_desc){.file_count = known + (added != NULL)}, error);
 }
 
