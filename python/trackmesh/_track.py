@@ -449,8 +449,8 @@ def read(file: FileName, **options: Any) -> Track:
     """Reads any file that the program does. The keywords are its shape options.
 
     For reading: width, closed, curve, frame, profile, up, columns, textures_from, and origin, which
-    is that of another track whose frame this one is to share. For reshaping: scale, lap, gate, join,
-    flat, fit, reverse, start, junctions, junction_radius, heights.
+    is that of another track whose frame this one is to share. For reshaping: scale, lap, gate,
+    join, flat, fit, reverse, start, junctions, junction_radius, heights.
     For meshing: subdivisions, max_error, threads.
     """
     chosen = Options(**options)
