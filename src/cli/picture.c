@@ -95,11 +95,8 @@ bool picture_wants_no_laps(const picture_options *picture) {
 }
 
 bool picture_may_show_laps(const picture_options *picture, const shape_options *shape) {
-    const trk_shape_desc *steps = &shape->reshape;
     const scene_look *look = &picture->look;
-    bool is_shaped = steps->lap || steps->join || steps->flat || steps->fit || steps->reverse ||
-                     steps->start != 0 || steps->junctions || steps->junction_radius ||
-                     steps->heights || shape->read.closure != TRK_CLOSURE_AUTO;
+    bool is_shaped = shape_changes_form(&shape->reshape) || shape->read.closure != TRK_CLOSURE_AUTO;
     bool is_inspected =
         picture->marked || look->colour_by || look->wireframe || look->normals || look->sections;
     return !picture->line_count && !picture_wants_no_laps(picture) && !is_shaped &&

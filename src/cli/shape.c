@@ -140,6 +140,11 @@ static bool parse_reshaping(const arguments *args, shape_options *shape, trk_err
     return true;
 }
 
+bool shape_changes_form(const trk_shape_desc *steps) {
+    return steps->lap || steps->join || steps->flat || steps->fit || steps->reverse ||
+           steps->start != 0 || steps->junctions || steps->junction_radius || steps->heights;
+}
+
 bool shape_parse(const arguments *args, shape_options *shape, trk_error *error) {
     *shape = (shape_options){0};
     return parse_mesh_options(args, &shape->mesh, error) && parse_reshaping(args, shape, error) &&

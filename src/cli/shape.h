@@ -27,6 +27,9 @@ extern const char *const isa_names[];
 bool shape_parse(const arguments *args, shape_options *shape, trk_error *error);
 void shape_free(shape_options *shape);
 
+/* Whether there is a step other than scaling. */
+bool shape_changes_form(const trk_shape_desc *steps);
+
 /* Takes the steps that follow reading, on a track that was read with `shape->read`. */
 bool shape_apply(trk_track *track, const shape_options *shape, trk_error *error);
 

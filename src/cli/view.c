@@ -46,12 +46,6 @@ static bool cannot_grow(const char *file) {
     return false;
 }
 
-static bool reshapes(const trk_shape_desc *steps) {
-    return steps->scale != 0 || steps->lap || steps->join || steps->flat || steps->fit ||
-           steps->reverse || steps->start != 0 || steps->junctions || steps->junction_radius ||
-           steps->heights;
-}
-
 /* --live follows the last line if that is a pipe or if the track cannot grow; else the track. */
 static bool choose_what_to_follow(viewer_desc *desc, trk_error *error) {
     const char *line = desc->line_count > 0 ? desc->lines[desc->line_count - 1] : NULL;
@@ -65,7 +59,7 @@ static bool choose_what_to_follow(viewer_desc *desc, trk_error *error) {
         return FAIL(error, TRK_ERROR_INPUT,
                     "--live follows one file, or - for standard input; "
                     "for cars on a track, give TRACK --line - --live");
-    if (reshapes(desc->shape))
+    if (desc->shape->scale != 0 || shape_changes_form(desc->shape))
         return FAIL(error, TRK_ERROR_INPUT,
                     "--live cannot scale, fit or otherwise reshape a track that is still arriving");
     desc->live_track = desc->files[0];

@@ -24,12 +24,6 @@ double tm_step_parameter(const struct spaced_span *loaded, uint32_t step) {
                    (share * spacing->steps - spacing->steps_before[i]) * spacing->strides[i]);
 }
 
-static void set_vector(float *to, trk_vec3 value) {
-    to[0] = (float)value.x;
-    to[1] = (float)value.y;
-    to[2] = (float)value.z;
-}
-
 /* The polynomial about t, times `scale`, but for its first term. */
 static void set_easing(float terms[4], struct easing value, double t, double scale) {
     double cube = value.lead + value.trail, square = -cube - value.lead;
@@ -58,12 +52,12 @@ void tm_make_part(struct span_part *part, const struct spaced_span *loaded, doub
     float *run = part->run;
     double scale = 1 / sections->step, roll = easing_at(span->roll, t);
     trk_vec3 start = span_position(span, t), anchor = on_lattice(start, sections->step);
-    set_vector(run + RUN_ANCHOR, v3_sub(anchor, sections->origin));
-    set_vector(run + RUN_C0, v3_scale(v3_sub(start, anchor), scale));
-    set_vector(run + RUN_C1, v3_scale(span_velocity(span, t), scale));
-    set_vector(run + RUN_C2, v3_scale(span_acceleration(span, t), scale / 2));
-    set_vector(run + RUN_C3, v3_scale(span->c[3], scale));
-    set_vector(run + RUN_AXIS, span->axis);
+    v3_to_floats(v3_sub(anchor, sections->origin), run + RUN_ANCHOR);
+    v3_to_floats(v3_scale(v3_sub(start, anchor), scale), run + RUN_C0);
+    v3_to_floats(v3_scale(span_velocity(span, t), scale), run + RUN_C1);
+    v3_to_floats(v3_scale(span_acceleration(span, t), scale / 2), run + RUN_C2);
+    v3_to_floats(v3_scale(span->c[3], scale), run + RUN_C3);
+    v3_to_floats(span->axis, run + RUN_AXIS);
     run[RUN_LEFT] = (float)(easing_at(span->left, t) * scale);
     run[RUN_RIGHT] = (float)(easing_at(span->right, t) * scale);
     run[RUN_ROLL] = (float)(roll - 2 * PI * nearest_whole(roll * (0.5 / PI)));

@@ -1,6 +1,8 @@
 /* Two laps as a page for their driver: the corners that matter, a map, a chart and a table. */
 #include <trackmesh/write.h>
 
+#include "base/html.h"
+#include "track/laps/corners.h"
 #include "track/laps/laps.h"
 #include "track/text.h"
 
@@ -27,15 +29,6 @@ typedef struct report {
     FILE *stream;
 } report;
 
-static void print_text(FILE *stream, const char *text) {
-    for (; *text; text++) {
-        if (strchr("<>&\"'", *text))
-            fprintf(stream, "&#%d;", *text);
-        else
-            putc(*text, stream);
-    }
-}
-
 static const trk_lap *lap_of(const report *page, int side) {
     return &page->info->laps[page->table->traces[side].lap];
 }
@@ -56,7 +49,7 @@ static void print_lap(const report *page, int side) {
                                   strrchr(file, '/') ? strrchr(file, '/') + 1 : file};
     for (int i = 0; i < 2; i++) {
         fputs(!*owners[i] ? "" : i ? " in " : " of ", page->stream);
-        print_text(page->stream, owners[i]);
+        html_text(page->stream, owners[i]);
     }
     fprintf(page->stream, "%s%s\n", lap->valid ? "" : "; not valid, as ", lap->reason);
 }
@@ -103,7 +96,7 @@ static void print_summary(const report *page) {
     fputs("</ol>\n", page->stream);
     for (size_t i = 0; i < page->info->notice_count; i++) {
         fputs("<p><small>", page->stream);
-        print_text(page->stream, page->info->notices[i]);
+        html_text(page->stream, page->info->notices[i]);
         fputs("</small>\n", page->stream);
     }
 }
@@ -146,11 +139,6 @@ static void print_table(const report *page) {
 static size_t next_row(const trk_comparison *table, size_t row, size_t last) {
     size_t next = row + table->row_count / MOST_POINTS + 1;
     return row < last && next > last ? last : next;
-}
-
-static size_t row_of(const trk_comparison *table, double s) {
-    double last = (double)table->row_count - 1;
-    return (size_t)round(share_between(0, table->s[table->row_count - 1], s) * last);
 }
 
 typedef struct map {
@@ -196,8 +184,8 @@ static void print_map(const report *page) {
     for (size_t i = 0; i < table->corner_count; i++)
         most = greater(most, fabs(loss_in(table, i)));
     for (size_t i = 0; i < table->corner_count; i++)
-        print_stretch(page, &view, row_of(table, table->corners[i].from),
-                      row_of(table, table->corners[i].to), inks[loss_in(table, i) < 0],
+        print_stretch(page, &view, row_at(table, table->corners[i].from),
+                      row_at(table, table->corners[i].to), inks[loss_in(table, i) < 0],
                       fabs(loss_in(table, i)) / most);
     for (size_t i = 0; i < table->corner_count; i++) {
         trk_vec3 at = on_map(&view, table->corners[i].position);

@@ -103,12 +103,6 @@ size_t tm_find_corners(const course *way, const trk_allocator *allocator, trk_co
 
 /* ---- How laps take them ---------------------------------------------------------------------- */
 
-static size_t row_at(const trk_comparison *table, double s) {
-    double last = (double)table->row_count - 1;
-    return (size_t)clamp(round(share_between(0, table->s[table->row_count - 1], s) * last), 0,
-                         last);
-}
-
 /* The last row from `first` to `last` at which `sense` times the speed is greatest. */
 static size_t extreme_row(const double *speeds, size_t first, size_t last, double sense) {
     size_t best = first;

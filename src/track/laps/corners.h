@@ -15,4 +15,11 @@ size_t tm_find_corners(const course *way, const trk_allocator *allocator, trk_co
  */
 void tm_measure_corners(const trk_comparison *table, trk_corner *corners, trk_corner_pass *passes);
 
+/* The row of a comparison that is nearest to s. */
+static inline size_t row_at(const trk_comparison *table, double s) {
+    double last = (double)table->row_count - 1;
+    return (size_t)clamp(round(share_between(0, table->s[table->row_count - 1], s) * last), 0,
+                         last);
+}
+
 #endif

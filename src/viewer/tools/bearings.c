@@ -5,19 +5,13 @@
 #include <stdio.h>
 
 #include "base/vec3.h"
+#include "render/numbers.h"
 #include "viewer/tools/ink.h"
 
 static const double MARGIN = 12, PADDING = 10, CARD_HEIGHT = 46, COMPASS_WIDTH = 46;
 static const double MIN_BAR = 50, NEEDLE = 9, TICK = 4;
 static const double ARROW_SPACING = 150, ARROW_SIZE = 5, ARROW_GAP = 11;
 enum { MAX_ARROWS = 120 };
-
-/* The least of 1, 2 and 5 times a power of ten that is at least `size`. */
-static double round_up(double size) {
-    double power = pow(10, floor(log10(size)));
-    double digit = size / power;
-    return power * (digit <= 1 ? 1 : digit <= 2 ? 2 : digit <= 5 ? 5 : 10);
-}
 
 /* `ahead` is a unit vector. */
 static void paint_arrow(ui_point at, ui_point ahead, double size, ui_colour ink) {
@@ -40,7 +34,7 @@ static void paint_compass(ui_point centre, const camera *cam) {
 
 void paint_scale_and_north(const scene_view *view) {
     double scale = camera_scale_at(&view->cam, view->cam.target);
-    double metres = round_up(MIN_BAR * scale);
+    double metres = round_step(MIN_BAR * scale);
     double length = metres / scale;
     double width = length + 2 * PADDING + COMPASS_WIDTH;
     ui_rect card = {view->area.x + view->area.width - MARGIN - width,
