@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(trackmesh VERSION 1.0.0 LANGUAGES C
+project(trackmesh VERSION 2.0.0 LANGUAGES C
         DESCRIPTION "Triangle meshes from Bézier curves and track files")
 
 option(TRACKMESH_APP "Build the program, which needs OpenGL" ${PROJECT_IS_TOP_LEVEL})

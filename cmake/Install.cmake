@@ -28,7 +28,8 @@ endif()
 
 install(EXPORT trackmesh NAMESPACE trackmesh:: FILE trackmesh-targets.cmake
         DESTINATION ${package_dir})
-write_basic_package_version_file(trackmesh-config-version.cmake COMPATIBILITY SameMajorVersion)
+# Programs that ask for 1.0 compile with this version too.
+write_basic_package_version_file(trackmesh-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/trackmesh-config.cmake ${PROJECT_BINARY_DIR}/trackmesh-config-version.cmake
         DESTINATION ${package_dir})
 

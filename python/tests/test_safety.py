@@ -27,7 +27,6 @@ def test_every_struct_and_function_matches_its_header(root: Path) -> None:
         checks += [
             f'_Static_assert(offsetof({name}, {key}) == {getattr(struct, key).offset}, "{key}");'
             for key, _ in struct._fields_
-            if key != "reserved"
         ]
     for name, (result, *arguments) in _abi.FUNCTIONS.items():
         use = f"{name}({', '.join('0' * len(arguments))})"

@@ -28,88 +28,86 @@ Knot = _struct(
     width_right=c_double, bank=c_double, flags=c_uint32, absent_parts=c_uint32)
 PathDesc = _struct(
     "trk_path_desc", knots=pointer, knot_count=size, closed=c_bool, curve=c_int, frame=c_int,
-    host=pointer, heights=c_int, reserved=c_uint64 * 2)
+    host=pointer, heights=c_int)
 Profile = _struct(
     "trk_profile", kind=c_int, outlines=pointer, outline_count=size, materials=pointer,
     material_count=size)
 Channel = _struct("trk_channel", name=c_char_p, values=pointer)
 Meaning = _struct(
-    "trk_channel_meaning", unit=c_char_p, role=c_int, to_si=c_double, reserved=c_uint64 * 2)
+    "trk_channel_meaning", unit=c_char_p, role=c_int, to_si=c_double)
 PathDetails = _struct(
     "trk_path_details", name=c_char_p, profile=Profile, channels=POINTER(Channel),
     channel_count=size, meanings=POINTER(Meaning), props=pointer, prop_count=size,
     user_keys=pointer)
 TrackInfo = _struct(
     "trk_track_info", path_count=size, origin=doubles, notices=POINTER(c_char_p),
-    notice_count=size, guessed_width=c_double, notice_kinds=pointer, host=pointer,
-    reserved=c_uint64 * 6)
+    notice_count=size, guessed_width=c_double, notice_kinds=pointer, host=pointer)
 
 ReadDesc = _struct(
     "trk_read_desc", width=c_double, closure=c_int, up=c_int, curve=POINTER(c_int),
     frame=POINTER(c_int), profile=pointer, columns=c_char_p, origin=doubles, progress=pointer * 2,
-    host=pointer, cancelled=pointer, textures_from=c_char_p, is_line=c_bool,
-    reserved=c_uint64 * 4)
+    host=pointer, cancelled=pointer, textures_from=c_char_p, is_line=c_bool)
 ShapeDesc = _struct(
     "trk_shape_desc", scale=c_double, lap=size, gate=doubles, flat=c_bool, fit=doubles,
     reverse=c_bool, start=c_double, junctions=c_bool, heights=POINTER(c_int),
-    read=POINTER(ReadDesc), junction_radius=doubles, join=c_bool, reserved=c_uint64 * 6)
+    read=POINTER(ReadDesc), junction_radius=doubles, join=c_bool)
 MeshDesc = _struct(
     "trk_mesh_desc", subdivisions=c_uint32, max_error=c_double, typical_width=c_double,
-    profile=Profile, threads=c_uint32, isa=c_int, host=pointer, reserved=c_uint64 * 7)
+    profile=Profile, threads=c_uint32, isa=c_int, host=pointer)
 WriteDesc = _struct(
     "trk_write_desc", format=c_char_p, mesh=MeshDesc, z_up=c_bool, force=c_bool, step=c_double,
-    progress=pointer * 2, cancelled=pointer, tile=c_double, collider=c_uint64,
-    keep_origin=c_uint64, lines=pointer, line_count=size, textures_from=c_char_p,
-    keep=POINTER(c_char_p), keep_channels=c_uint64)
+    progress=pointer * 2, cancelled=pointer, tile=c_double, collider=c_bool,
+    keep_origin=c_bool, lines=pointer, line_count=size, textures_from=c_char_p,
+    keep=POINTER(c_char_p), keep_channels=c_bool)
 
 MeshedDesc = _struct(
-    "trk_meshed_desc", mesh=MeshDesc, progress=pointer * 2, cancelled=pointer,
-    reserved=c_uint64 * 8)
+    "trk_meshed_desc", mesh=MeshDesc, progress=pointer * 2, cancelled=pointer)
 MeshedInfo = _struct(
     "trk_meshed_info", track=pointer, revision=c_uint64, path_count=size, id_count=size,
     length=c_double, section_count=size, vertex_count=size, triangle_count=size, chunk_count=size,
-    min=vec3, max=vec3, memory=size, threads=c_uint32, reserved=c_uint64 * 8)
+    min=vec3, max=vec3, memory=size, threads=c_uint32)
 MeshInfo = _struct(
-    "trk_mesh_info", revision=c_uint64, length=c_double, reserved=c_uint64 * 20)
+    "trk_mesh_info", revision=c_uint64, length=c_double, section_count=size,
+    vertex_count=size, triangle_count=size, chunk_count=size, slot_count=size,
+    first_chunk=c_uint32, column_count=c_uint32, slot_vertices=c_uint32, slot_indices=c_uint32,
+    max_error=c_double, typical_width=c_double, lattice_step=c_double, memory=size,
+    threads=c_uint32, isa=c_int, min=vec3, max=vec3)
 LocateDesc = _struct(
-    "trk_locate_desc", tolerance=c_double, follow=c_bool, previous=pointer, reserved=c_uint64 * 4)
+    "trk_locate_desc", tolerance=c_double, follow=c_bool, previous=pointer)
 Location = _struct(
     "trk_location", hit=c_bool, triangle=size, x=c_double, y=c_double, s=c_double, d=c_double,
-    z=c_double, margin=c_double, path=size, reserved=c_uint64 * 1)
+    z=c_double, margin=c_double, path=size)
 Cursor = _struct("tm_py_cursor", meshed=pointer, tolerance=c_double, last=Location)
 Sample = _struct(
     "trk_sample", s=c_double, span=size, t=c_double, position=vec3, tangent=vec3, side=vec3,
     normal=vec3, width_left=c_double, width_right=c_double, bank=c_double, curvature=c_double,
-    plan_curvature=c_double, reserved=c_uint64 * 4)
+    plan_curvature=c_double)
 
 CheckDesc = _struct(
-    "trk_check_desc", clearance=c_double, max_listed=size, accepts_bridges=c_bool,
-    reserved=c_uint64 * 7)
+    "trk_check_desc", clearance=c_double, max_listed=size, accepts_bridges=c_bool)
 Problem = _struct(
     "trk_problem", kind=c_int, path=size, s=c_double, s_end=c_double, amount=c_double,
-    position=vec3, first_point=size, last_point=size, message=ctypes.c_char * 160, other_path=size,
-    reserved=c_uint64 * 3)
+    position=vec3, first_point=size, last_point=size, message=ctypes.c_char * 160, other_path=size)
 Report = _struct(
     "trk_report", problems=POINTER(Problem), problem_count=size, margins=pointer, point_count=size,
     outside_count=size, min_margin=c_double, min_point=size, min_location=Location,
     unlisted_counts=POINTER(size), is_estimate=c_bool, lacks_overlaps=c_bool)
 
-WeldDesc = _struct("trk_weld_desc", origin=vec3, y_up=c_bool, reserved=c_uint64 * 8)
+WeldDesc = _struct("trk_weld_desc", origin=vec3, y_up=c_bool)
 WeldCounts = _struct(
-    "trk_weld_counts", vertex_count=size, triangle_count=size, reserved=c_uint64 * 4)
+    "trk_weld_counts", vertex_count=size, triangle_count=size)
 Strided = _struct("trk_strided", first=pointer, stride=size)
 WeldArrays = _struct(
     "trk_weld_arrays", room=WeldCounts, positions=Strided, normals=Strided, tangents=Strided,
-    uvs=Strided, indices=Strided, materials=Strided, paths=Strided, reserved=c_uint64 * 8)
+    uvs=Strided, indices=Strided, materials=Strided, paths=Strided)
 
 Gate = _struct(
     "trk_gate", source=c_int, x=c_double, y=c_double, forward_x=c_double, forward_y=c_double,
-    reach_left=c_double, reach_right=c_double, clearance=c_double, max_angle=c_double,
-    reserved=c_uint64 * 4)
+    reach_left=c_double, reach_right=c_double, clearance=c_double, max_angle=c_double)
 LapsDesc = _struct(
     "trk_laps_desc", logs=POINTER(pointer), log_count=size, names=pointer, track=pointer,
     gate=doubles, sector_count=size, splits=pointer, split_count=size, no_align=c_bool,
-    gate_point=pointer, reserved=c_uint64 * 4)
+    gate_point=pointer)
 Lap = _struct(
     "trk_lap", log=size, start=c_double, time=c_double, length=c_double, top_speed=c_double,
     sectors=size, driver=size, number=size, reason=size, valid=c_bool, reversed=c_bool)
@@ -128,10 +126,10 @@ Pass = _struct(
 Trace = _struct(
     "trk_lap_trace", lap=size, time=pointer, delta=pointer, positions=pointer,
     channels=POINTER(Channel), meanings=pointer, channel_count=size, speed=pointer, passes=pointer,
-    start=c_double, reserved=c_uint64 * 1)
+    start=c_double)
 Comparison = _struct(
     "trk_comparison", row_count=size, s=pointer, traces=POINTER(Trace), trace_count=size,
-    corners=pointer, corner_count=size, reserved=c_uint64 * 2)
+    corners=pointer, corner_count=size)
 
 # The result, and then the arguments. A trk_error is one more pointer.
 FUNCTIONS: dict[str, tuple[Any, ...]] = {

@@ -39,7 +39,7 @@ test_the_libraries_have_sonames_and_only_their_own_symbols() {
     local name
     for name in trackmesh trackmesh-io; do
         expect_status 0 readelf --dynamic "$libraries/lib$name.so"
-        expect_text out "soname: [lib$name.so.1]"
+        expect_text out "soname: [lib$name.so.2]"
         nm --extern-only --defined-only --just-symbols "$libraries/lib$name.a" >symbols
         expect_status 1 grep -vE '^((trk|tm)_.*|.*\.o:|)$' symbols
     done

@@ -147,22 +147,20 @@ static void keeping_the_users_keys_survives_each_failed_allocation(void **state)
 
 typedef struct subject {
     trk_track *track;
-    trk_mesh *meshes[2];
+    trk_meshed *meshed;
     const char *file;
     char *saved; /* the track before any attempt */
 } subject;
 
 static subject open_subject(void) {
     subject it = {.track = read_file(SEEDS "json/track.json", &(trk_read_desc){.width = 12})};
-    for (size_t i = 0; i < COUNT_OF(it.meshes); i++)
-        it.meshes[i] = trk_mesh_create(trk_track_path(it.track, i), NULL, NULL);
+    it.meshed = trk_meshed_create(it.track, NULL, NULL);
     it.saved = written(it.track, "saved.json", NULL, NULL);
     return it;
 }
 
 static void close_subject(subject *it) {
-    for (size_t i = 0; i < COUNT_OF(it->meshes); i++)
-        trk_mesh_destroy(it->meshes[i]);
+    trk_meshed_destroy(it->meshed);
     trk_track_destroy(it->track);
     free(it->saved);
 }
@@ -208,10 +206,10 @@ static bool try_inserting(void *context, trk_error *error) {
 
 static bool try_checking(void *context, trk_error *error) {
     subject *it = context;
-    trk_report *report = trk_check_track(it->track, it->meshes, error);
+    trk_report *report = trk_meshed_check(it->meshed, NULL, error);
     trk_report_destroy(report);
     if (report)
-        report = trk_check_line(it->meshes, 2, trk_track_path(it->track, 0), 99, error);
+        report = trk_meshed_check_line(it->meshed, trk_track_path(it->track, 0), 99, error);
     trk_report_destroy(report);
     return report != NULL;
 }

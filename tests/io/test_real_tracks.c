@@ -88,9 +88,9 @@ static void circuits_have_their_known_problems_and_margins(void **state) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         trk_track *track = read_real("tum/tracks/", cases[i].file, TRK_CURVE_SPLINE);
         trk_track *line = read_real("tum/racelines/", cases[i].file, TRK_CURVE_SPLINE);
-        trk_mesh *mesh = trk_mesh_create(trk_track_path(track, 0), NULL, NULL);
-        trk_report *problems = trk_check_track(track, &mesh, NULL);
-        trk_report *lap = trk_check_line(&mesh, 1, trk_track_path(line, 0), 0, NULL);
+        trk_meshed *meshed = trk_meshed_create(track, NULL, NULL);
+        trk_report *problems = trk_meshed_check(meshed, NULL, NULL);
+        trk_report *lap = trk_meshed_check_line(meshed, trk_track_path(line, 0), 0, NULL);
         require(problems && lap);
         assert_int_equal(has_problem(problems, TRK_PROBLEM_FOLD), cases[i].folds);
         assert_int_equal(has_problem(problems, TRK_PROBLEM_CROSSING), cases[i].crosses);
@@ -101,7 +101,7 @@ static void circuits_have_their_known_problems_and_margins(void **state) {
             assert_near(lap->min_margin, cases[i].margin, 0.01);
         trk_report_destroy(problems);
         trk_report_destroy(lap);
-        trk_mesh_destroy(mesh);
+        trk_meshed_destroy(meshed);
         trk_track_destroy(track);
         trk_track_destroy(line);
     }

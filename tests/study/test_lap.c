@@ -50,14 +50,15 @@ static void the_demo_rebuilds_every_chunk_and_keeps_room_under_its_bridges(void 
     (void)state;
     trk_track *demo = demo_create(NULL, NULL);
     require(demo);
-    trk_mesh *mesh = trk_mesh_create(trk_track_path(demo, 0), NULL, NULL);
-    require(mesh);
+    trk_meshed *meshed = trk_meshed_create(demo, NULL, NULL);
+    require(meshed);
+    const trk_mesh *mesh = trk_meshed_mesh(meshed, 0);
     for (int second = 1; second < 10; second++) {
         uint64_t before = trk_mesh_describe(mesh).revision;
-        require(demo_animate(demo, second, NULL) && trk_mesh_update(mesh, NULL));
+        require(demo_animate(demo, second, NULL) && trk_meshed_update(meshed, NULL));
         assert_int_equal(trk_mesh_changes(mesh, before, NULL, 0),
                          trk_mesh_describe(mesh).chunk_count);
-        trk_report *report = trk_check_track(demo, &mesh, NULL);
+        trk_report *report = trk_meshed_check(meshed, NULL, NULL);
         require(report);
         assert_int_equal(report->problem_count, 3);
         for (size_t i = 0; i < report->problem_count; i++) {
@@ -66,7 +67,7 @@ static void the_demo_rebuilds_every_chunk_and_keeps_room_under_its_bridges(void 
         }
         trk_report_destroy(report);
     }
-    trk_mesh_destroy(mesh);
+    trk_meshed_destroy(meshed);
     trk_track_destroy(demo);
 }
 

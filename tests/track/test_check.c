@@ -5,28 +5,24 @@ static const trk_curve polyline = TRK_CURVE_POLYLINE;
 
 typedef struct checked {
     trk_track *track, *line;
-    trk_mesh *meshes[3];
+    trk_meshed *meshed;
     trk_report *report;
 } checked;
 
 static checked check(trk_track *track, const char *line, double vehicle_width) {
-    checked result = {.track = track};
-    size_t count = trk_track_describe(track).path_count;
-    require(count <= COUNT_OF(result.meshes));
-    for (size_t i = 0; i < count; i++)
-        result.meshes[i] = trk_mesh_create(trk_track_path(track, i), NULL, NULL);
+    checked result = {.track = track, .meshed = trk_meshed_create(track, NULL, NULL)};
+    require(result.meshed);
     result.line = line ? read_text(line, NULL) : NULL;
-    result.report = line ? trk_check_line(result.meshes, count, trk_track_path(result.line, 0),
-                                          vehicle_width, NULL)
-                         : trk_check_track(track, result.meshes, NULL);
+    result.report = line ? trk_meshed_check_line(result.meshed, trk_track_path(result.line, 0),
+                                                 vehicle_width, NULL)
+                         : trk_meshed_check(result.meshed, NULL, NULL);
     require(result.report);
     return result;
 }
 
 static void release(checked *result) {
     trk_report_destroy(result->report);
-    for (size_t i = 0; i < COUNT_OF(result->meshes); i++)
-        trk_mesh_destroy(result->meshes[i]);
+    trk_meshed_destroy(result->meshed);
     trk_track_destroy(result->track);
     trk_track_destroy(result->line);
 }
@@ -115,14 +111,16 @@ static void a_star_has_all_its_crossings(void **state) {
            (size_t)POINTS * (STRIDE - 1));
 }
 
-static void a_vertical_loop_is_no_problem(void **state) {
+static void a_vertical_loop_neither_folds_nor_kinks(void **state) {
     (void)state;
     checked result =
         check(read_text("x,y,z,width\n-20,0,0,30\n0,0,0,30\n7,0,3,30\n10,0,10,30\n7,0,17,30\n0,0,"
                         "20,30\n-7,0,17,30\n-10,0,10,30\n-7,0,3,30\n1,0,0,30\n20,0,0,30\n",
                         NULL),
               NULL, 0);
-    assert_int_equal(result.report->problem_count, 0);
+    /* It is all in one plane, so the way out does run through the way in. */
+    assert_int_equal(result.report->problem_count, 1);
+    assert_int_equal(result.report->problems[0].kind, TRK_PROBLEM_OVERLAP);
     release(&result);
 }
 
@@ -166,8 +164,10 @@ static void each_stretch_off_the_track_is_reported(void **state) {
     result = check(read_text(straight, NULL), line, 0.8);
     assert_int_equal(result.report->outside_count, 5);
     assert_near(result.report->min_margin, -2.4, 1e-6);
-    assert_null(trk_check_line(result.meshes, 1, trk_track_path(result.line, 0), NAN, NULL));
-    assert_null(trk_check_line(result.meshes, 0, trk_track_path(result.line, 0), 0, NULL));
+    assert_null(trk_meshed_check_line(result.meshed, trk_track_path(result.line, 0), NAN, NULL));
+    trk_track_remove_path(result.track, 0);
+    require(trk_meshed_update(result.meshed, NULL));
+    assert_null(trk_meshed_check_line(result.meshed, trk_track_path(result.line, 0), 0, NULL));
     release(&result);
 }
 
@@ -197,7 +197,7 @@ int main(void) {
         cmocka_unit_test(a_kink_is_a_corner_or_a_reversal),
         cmocka_unit_test(a_crossing_has_both_distances_and_its_clearance),
         cmocka_unit_test(a_star_has_all_its_crossings),
-        cmocka_unit_test(a_vertical_loop_is_no_problem),
+        cmocka_unit_test(a_vertical_loop_neither_folds_nor_kinks),
         cmocka_unit_test(a_jump_is_out_of_keeping_with_its_neighbours),
         cmocka_unit_test(each_stretch_off_the_track_is_reported),
         cmocka_unit_test(a_line_keeps_to_its_branch_under_a_bridge),

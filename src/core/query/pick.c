@@ -75,7 +75,7 @@ static inline void number_hit(const trk_mesh *mesh, const struct surface_point *
                               trk_hit *hit) {
     hit->triangle = 2 * (size_t)tree_before(&mesh->tree, found->chunk).quads + found->triangle;
     hit->chunk = found->chunk->id;
-    hit->path_word = hit->reserved[0] = 0;
+    hit->path = 0;
 }
 
 void tm_point_to_hit(const trk_mesh *mesh, const struct surface_point *found, trk_hit *hit) {

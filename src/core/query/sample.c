@@ -41,7 +41,7 @@ double tm_span_start(const trk_mesh *mesh, size_t span) {
 
 static trk_sample no_sample(void) {
     const trk_vec3 none = {NAN, NAN, NAN};
-    return (trk_sample){NAN, 0, NAN, none, none, none, none, NAN, NAN, NAN, NAN, NAN, {0}};
+    return (trk_sample){NAN, 0, NAN, none, none, none, none, NAN, NAN, NAN, NAN, NAN};
 }
 
 /* The curvature's size and sign, from the velocity's cross product with the acceleration. */

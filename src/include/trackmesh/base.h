@@ -7,7 +7,7 @@
  * - Pointers: arguments are copied, and not used after the call returns.
  * - Threads: any number of threads may call functions that take an object as const. A function
  *   that takes it as non-const needs the object to itself.
- * - Structs: zero is every option's default. Leave `reserved` zero; later options take its place.
+ * - Structs: zero is every option's default, so start each from zero and name the fields you set.
  */
 #ifndef TRACKMESH_BASE_H
 #define TRACKMESH_BASE_H
@@ -16,7 +16,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define TRK_VERSION "1.0.0"
+#define TRK_VERSION "2.0.0"
 
 /* On Windows, one declaration serves the static library and the DLL. */
 #if defined(__GNUC__) && !defined(_WIN32)
@@ -30,13 +30,6 @@
 #else
 #define TRK_API TRK_VISIBLE
 #endif
-
-/* A field that takes the place of one reserved word, and keeps its size on any system. */
-#define TRK_LATER_FIELD(type, name)                                                                \
-    union {                                                                                        \
-        type name;                                                                                 \
-        uint64_t name##_word;                                                                      \
-    }
 
 typedef enum trk_status {
     TRK_OK,

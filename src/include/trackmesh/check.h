@@ -28,11 +28,9 @@ typedef struct trk_problem {
     trk_vec3 position;              /* where it is worst */
     size_t first_point, last_point; /* of the line's stretch that is outside */
     char message[160];
-    TRK_LATER_FIELD(size_t, other_path); /* where two meet; it may be `path` */
-    uint64_t reserved[3];
+    size_t other_path; /* where two meet; it may be `path` */
 } trk_problem;
 
-/* Made only by the library, so it may grow at its end. */
 typedef struct trk_report {
     const trk_problem *problems; /* by path and s; a line's in the order driven */
     size_t problem_count;
@@ -61,7 +59,6 @@ typedef struct trk_check_desc {
     /* With a clearance of 0, a crossing is still no problem if it has room for traffic: 5 m, or
      * half the wider road's width if that is less. */
     bool accepts_bridges;
-    uint64_t reserved[7];
 } trk_check_desc;
 
 /* Finds folds, crossings, kinks, jumps, overlaps, gaps and ramps. Paths that a junction joins
@@ -76,13 +73,6 @@ TRK_API trk_report *trk_meshed_check(const trk_meshed *meshed, const trk_check_d
  * INPUT for a bad width or if every mesh is empty, MEMORY. */
 TRK_API trk_report *trk_meshed_check_line(const trk_meshed *meshed, const trk_path *line,
                                           double vehicle_width, trk_error *error);
-
-/* The same two for meshes of the caller's own, which are only read. The first needs an up-to-date
- * mesh for each of the track's paths, and knows nothing of overlaps or junctions. */
-TRK_API trk_report *trk_check_track(const trk_track *track, trk_mesh *const *meshes,
-                                    trk_error *error);
-TRK_API trk_report *trk_check_line(trk_mesh *const *meshes, size_t mesh_count, const trk_path *line,
-                                   double vehicle_width, trk_error *error);
 
 /* Accepts NULL. */
 TRK_API void trk_report_destroy(trk_report *report);

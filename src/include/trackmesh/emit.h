@@ -42,7 +42,6 @@ typedef struct trk_target {
     uint64_t since;
     trk_layout layout;
     bool mapped; /* GPU memory: write past the cache however small the job is */
-    uint64_t reserved[4];
 } trk_target;
 
 /* Writes chunks into their slots, on the mesh's threads. Returns the number of vertices written. */

@@ -28,7 +28,6 @@ typedef struct trk_task_system {
 typedef struct trk_host {
     trk_allocator allocator; /* zero is the C library's */
     trk_task_system tasks;   /* zero is threads of the object's own */
-    uint64_t reserved[4];
 } trk_host;
 
 #endif

@@ -27,7 +27,6 @@ typedef struct trk_gate {
     double reach_left, reach_right; /* from (x, y) to the segment's ends */
     double clearance; /* a car must get this far from (x, y) before it can cross again */
     double max_angle; /* between `forward` and a car's approach; 0 is any */
-    uint64_t reserved[4];
 } trk_gate;
 
 /* ---- Laps of whole logs ---------------------------------------------------------------------- */
@@ -48,7 +47,6 @@ typedef struct trk_laps_desc {
     size_t split_count;
     bool no_align; /* geographic logs, and laps that are compared, are not moved to agree */
     const trk_vec3 *gate_point; /* optional: in place of `gate`, and always in metres */
-    uint64_t reserved[4];
 } trk_laps_desc;
 
 typedef struct trk_lap {
@@ -144,7 +142,6 @@ typedef struct trk_lap_trace {
     const double *speed;           /* m/s, by the log's speed or else by its fixes */
     const trk_corner_pass *passes; /* one for each corner */
     double start; /* seconds from the start of the lap or the log to the first row */
-    uint64_t reserved[1];
 } trk_lap_trace;
 
 typedef struct trk_comparison {
@@ -155,7 +152,6 @@ typedef struct trk_comparison {
     size_t trace_count;
     const trk_corner *corners; /* of the track, or else of the first lap */
     size_t corner_count;
-    uint64_t reserved[2];
 } trk_comparison;
 
 /* Compares `count` laps, given by their indices, at places about `step` apart; 0 suits the lap.
@@ -196,7 +192,6 @@ typedef struct trk_lap_timer_info {
     size_t crossing_count; /* one more than the whole laps, once the car has crossed */
     double lap_start;      /* the time of the last crossing */
     double last_time, best_time;
-    uint64_t reserved[4];
 } trk_lap_timer_info;
 
 typedef struct trk_lap_timer trk_lap_timer;

@@ -19,8 +19,7 @@ typedef struct trk_mesh_desc {
     trk_profile profile;
     uint32_t threads; /* 0 is one for each core; they start with the first large job */
     trk_isa isa;
-    TRK_LATER_FIELD(const trk_host *, host); /* NULL is the path's */
-    uint64_t reserved[7];
+    const trk_host *host; /* NULL is the path's */
 } trk_mesh_desc;
 
 typedef struct trk_mesh_info {
@@ -44,7 +43,6 @@ typedef struct trk_mesh_info {
     uint32_t threads;
     trk_isa isa;
     trk_vec3 min, max; /* a box round every vertex, not the tightest; zero if the mesh is empty */
-    uint64_t reserved[2];
 } trk_mesh_info;
 
 /* Figures of the driving surface. */
@@ -52,7 +50,6 @@ typedef struct trk_measures {
     double plan_length; /* of the centre line, seen from above */
     double area;
     trk_vec3 min, max; /* zero if the mesh is empty */
-    uint64_t reserved[4];
 } trk_measures;
 
 #define TRK_NO_CHUNK UINT32_MAX
@@ -75,7 +72,6 @@ typedef struct trk_chunk {
     double length;
     trk_vec3 min, max;     /* a box round every vertex, origin included */
     size_t first_triangle; /* of the driving surface, which has two between each two sections */
-    uint64_t reserved[4];
 } trk_chunk;
 
 typedef struct trk_mesh trk_mesh;

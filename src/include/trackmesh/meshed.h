@@ -20,7 +20,6 @@ typedef struct trk_meshed_desc {
     trk_mesh_desc mesh; /* each path's own profile is used; a NULL `host` is the track's */
     trk_progress progress;
     trk_cancel_check *cancelled; /* optional; this and `progress` serve the creation only */
-    uint64_t reserved[8];
 } trk_meshed_desc;
 
 /* The counts are sums of each mesh's trk_mesh_info. */
@@ -34,7 +33,6 @@ typedef struct trk_meshed_info {
     trk_vec3 min, max; /* a box round every vertex; zero if there is none */
     size_t memory;     /* bytes that it holds, without the track */
     uint32_t threads;
-    uint64_t reserved[8];
 } trk_meshed_info;
 
 /* A path as a renderer follows it. Its id stays while other paths come and go, and may be given to
@@ -47,7 +45,6 @@ typedef struct trk_meshed_path {
     uint64_t revision; /* that last changed the mesh */
     trk_vec3 min, max; /* a box round every vertex; zero if there is none */
     double start;      /* as trk_track_set_start gave it; add it to a chunk's s */
-    uint64_t reserved[3];
 } trk_meshed_path;
 
 typedef struct trk_meshed trk_meshed;

@@ -18,7 +18,6 @@ typedef struct trk_patch {
     const uint32_t *indices;    /* of triangles, counter-clockwise from outside */
     size_t index_count;
     trk_vec3 min, max; /* a box round every triangle, origin included */
-    uint64_t reserved[4];
 } trk_patch;
 
 /* The patch of a chunk of the path with this id. Returns false if it has none. */

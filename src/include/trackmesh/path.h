@@ -17,12 +17,9 @@ typedef struct trk_knot {
     double width_left, width_right;
     double bank; /* positive lifts the left edge; never wrapped */
     uint32_t flags;
-    union {
-        /* Bit i leaves the profile's part i out of the span that starts here. A meshed track
-         * applies it; a mesh alone has every part. */
-        uint32_t absent_parts;
-        uint32_t reserved;
-    };
+    /* Bit i leaves the profile's part i out of the span that starts here. A meshed track applies
+     * it; a mesh alone has every part. */
+    uint32_t absent_parts;
 } trk_knot;
 
 /* How knots without handles are joined. */
@@ -51,9 +48,8 @@ typedef struct trk_path_desc {
     bool closed;
     trk_curve curve;
     trk_frame frame;
-    TRK_LATER_FIELD(const trk_host *, host); /* optional */
-    TRK_LATER_FIELD(trk_heights, heights);
-    uint64_t reserved[2];
+    const trk_host *host; /* optional */
+    trk_heights heights;
 } trk_path_desc;
 
 typedef struct trk_path trk_path;

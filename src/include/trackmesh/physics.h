@@ -10,12 +10,10 @@
 typedef struct trk_weld_desc {
     trk_vec3 origin; /* taken from every position, so that floats hold a distant track well */
     bool y_up;       /* turn (x, y, z) to (x, z, -y), as in glTF */
-    uint64_t reserved[8];
 } trk_weld_desc;
 
 typedef struct trk_weld_counts {
     size_t vertex_count, triangle_count;
-    uint64_t reserved[4];
 } trk_weld_counts;
 
 /* Where one value of each vertex or triangle goes. It need not be aligned. */
@@ -34,7 +32,6 @@ typedef struct trk_weld_arrays {
     trk_strided indices;   /* 3 uint32_t for each triangle, counter-clockwise from outside */
     trk_strided materials; /* a uint32_t for each triangle: its number in its path's profile */
     trk_strided paths;     /* a uint32_t for each triangle: its path's index */
-    uint64_t reserved[8];
 } trk_weld_arrays;
 
 /* Exactly what trk_meshed_weld would write with this `desc`, which may be NULL. Errors: INPUT for a
@@ -56,7 +53,6 @@ typedef struct trk_contact {
     trk_vec3 normal;   /* of the triangle; a unit vector on the side that the ray comes from */
     size_t path;       /* its index */
     uint32_t material; /* its number in that path's profile; see trk_profile_material */
-    uint64_t reserved[2];
 } trk_contact;
 
 typedef struct trk_collider trk_collider;

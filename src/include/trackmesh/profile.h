@@ -24,7 +24,6 @@ typedef struct trk_profile_point {
     bool smooth;   /* one normal here, not one for each side */
     double across; /* from the anchor, positive to the left */
     double up;
-    uint64_t reserved[2];
 } trk_profile_point;
 
 /* The numbers of the materials that every profile has. Its own follow, in the order of its list. */
@@ -54,7 +53,6 @@ typedef struct trk_material {
      * nor the working folder. An export refuses it, unless it is under `textures_from`. */
     bool texture_is_outside;
     const char *user_keys; /* optional: see track.h */
-    uint64_t reserved[3];
 } trk_material;
 
 /* What an outline is like from one of its points to the next. */
@@ -64,7 +62,6 @@ typedef struct trk_edge {
     const char *material;
     const char *part; /* optional: the name of a part, which a knot can leave out of its span */
     double u[2];      /* at the edge's start and end, from -2 to 2; both 0 is automatic */
-    uint64_t reserved[2];
 } trk_edge;
 
 /* Listed from left to right, an open outline faces up. A closed one faces outwards either way, and
@@ -74,8 +71,7 @@ typedef struct trk_outline {
     const trk_profile_point *points;
     size_t point_count; /* at least 2, or 3 if closed */
     bool closed;
-    TRK_LATER_FIELD(const trk_edge *, edges); /* optional: one for each edge */
-    uint64_t reserved[1];
+    const trk_edge *edges; /* optional: one for each edge */
 } trk_outline;
 
 typedef struct trk_profile {
@@ -83,8 +79,8 @@ typedef struct trk_profile {
     const trk_outline *outlines; /* for TRK_PROFILE_CUSTOM */
     size_t outline_count;
     /* Optional, for any kind. One that has a built-in material's name takes its place. */
-    TRK_LATER_FIELD(const trk_material *, materials);
-    TRK_LATER_FIELD(size_t, material_count);
+    const trk_material *materials;
+    size_t material_count;
 } trk_profile;
 
 /* Every function that takes a profile and can fail makes this check. Errors: INPUT, LIMIT. */

@@ -21,14 +21,12 @@ typedef struct trk_prop_row {
     double across, up;     /* from the anchor; `across` is positive to the left */
     double turn;           /* about its own up, to the left from facing forwards */
     const char *user_keys; /* optional: see track.h */
-    uint64_t reserved[3];
 } trk_prop_row;
 
 typedef struct trk_prop {
     double s;
     trk_vec3 position;
     trk_vec3 forward, left, up; /* unit vectors */
-    uint64_t reserved[2];
 } trk_prop;
 
 /* Places a valid row along a mesh. Writes at most `capacity` props, and returns how many the row

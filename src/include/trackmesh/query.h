@@ -11,9 +11,8 @@ typedef struct trk_hit {
     size_t triangle; /* its number along the path */
     uint32_t chunk;
     trk_vec3 corners[3];
-    trk_vec3 point;                /* on the triangle */
-    TRK_LATER_FIELD(size_t, path); /* its index, from a meshed track; otherwise 0 */
-    uint64_t reserved[1];
+    trk_vec3 point; /* on the triangle */
+    size_t path;    /* its index, from a meshed track; otherwise 0 */
 } trk_hit;
 
 /* The answer for one of many points. */
@@ -25,21 +24,19 @@ typedef struct trk_point_pick {
 } trk_point_pick;
 
 typedef struct trk_location {
-    bool hit;                      /* decided by the triangles */
-    size_t triangle;               /* if hit */
-    double x, y;                   /* the point asked about */
-    double s, d;                   /* of the nearest place, on a miss */
-    double z;                      /* of the surface there; beside it, of its edge */
-    double margin;                 /* to the nearer edge, or past an open end; negative outside */
-    TRK_LATER_FIELD(size_t, path); /* its index, from a meshed track; otherwise 0 */
-    uint64_t reserved[1];
+    bool hit;        /* decided by the triangles */
+    size_t triangle; /* if hit */
+    double x, y;     /* the point asked about */
+    double s, d;     /* of the nearest place, on a miss */
+    double z;        /* of the surface there; beside it, of its edge */
+    double margin;   /* to the nearer edge, or past an open end; negative outside */
+    size_t path;     /* its index, from a meshed track; otherwise 0 */
 } trk_location;
 
 typedef struct trk_locate_desc {
     double tolerance; /* points this near to the surface are hits too */
     bool follow;      /* the points are one journey, which keeps to its branch at a crossing */
     const trk_location *previous; /* optional: the journey's location before the first point */
-    uint64_t reserved[4];
 } trk_locate_desc;
 
 typedef struct trk_sample {
@@ -52,7 +49,6 @@ typedef struct trk_sample {
     double bank;
     double curvature;      /* 1/m, in 3D; never negative */
     double plan_curvature; /* 1/m, seen from above; positive in a left turn */
-    uint64_t reserved[4];
 } trk_sample;
 
 /* Whether (x, y) is in the triangle, seen from above, or within `tolerance` metres of it. Either

@@ -24,15 +24,14 @@ typedef struct trk_read_desc {
     trk_progress progress;
     /* For the track and for reading it. The parsers of JSON, XML, ZIP and quoted CSV are other
      * libraries, which take their working memory from the C library. */
-    TRK_LATER_FIELD(const trk_host *, host);
-    TRK_LATER_FIELD(trk_cancel_check *, cancelled); /* asked after every 64 kB */
+    const trk_host *host;
+    trk_cancel_check *cancelled; /* asked after every 64 kB */
     /* A track file may name textures, a picture and profile files under its own folder, the working
      * folder, or this one. A profile file elsewhere is an error; the others are marked as outside.
      */
     const char *textures_from;
     bool
         is_line; /* a racing line is wanted, so x and y go before any edges that the file has too */
-    uint64_t reserved[4];
 } trk_read_desc;
 
 /* Reads .track.json, CSV, VBO, NMEA, GPX, KML, KMZ, GeoJSON or SVG, told apart by content and name.
@@ -68,20 +67,18 @@ typedef struct trk_rows_desc {
     const char *name;       /* stands for the source in messages */
     trk_read_desc read;     /* its width, up, columns, origin and host apply */
     bool track_coordinates; /* read the columns s and d, as a position's x and y */
-    TRK_LATER_FIELD(uint32_t, flags);
-    uint64_t reserved[3];
+    uint32_t flags;
 } trk_rows_desc;
 
 /* Its pointers are valid until the reader is next used. Its texts are the input's own bytes. */
 typedef struct trk_row {
     trk_knot knot;
-    bool has_width;                               /* if not, the knot's widths are 0 */
-    size_t line;                                  /* counted from 1 */
-    const double *values;                         /* one for each channel */
-    TRK_LATER_FIELD(const char *const *, fields); /* one for each column, without quotes */
-    TRK_LATER_FIELD(const char *, path);          /* the field in a `path` column, or "" */
-    TRK_LATER_FIELD(const char *, car);           /* the same for `car` */
-    uint64_t reserved[1];
+    bool has_width;            /* if not, the knot's widths are 0 */
+    size_t line;               /* counted from 1 */
+    const double *values;      /* one for each channel */
+    const char *const *fields; /* one for each column, without quotes */
+    const char *path;          /* the field in a `path` column, or "" */
+    const char *car;           /* the same for `car` */
 } trk_row;
 
 typedef enum trk_row_result {
@@ -99,10 +96,9 @@ typedef struct trk_rows_info {
     size_t channel_count;
     const trk_origin *origin; /* NULL unless the rows hold latitudes and longitudes */
     size_t row_count, bad_row_count;
-    TRK_LATER_FIELD(const trk_channel_meaning *, meanings); /* of each channel */
-    TRK_LATER_FIELD(const char *const *, column_names);     /* "" or "-" where there is none */
-    TRK_LATER_FIELD(size_t, column_count);
-    uint64_t reserved[1];
+    const trk_channel_meaning *meanings; /* of each channel */
+    const char *const *column_names;     /* "" or "-" where there is none */
+    size_t column_count;
 } trk_rows_info;
 
 typedef struct trk_rows trk_rows;

@@ -26,7 +26,6 @@ typedef struct trk_shape_desc {
            is set there is not the file's, so it is not scaled. */
     const double *junction_radius; /* as in trk_track_settings; above 0, it turns junctions on */
     bool join; /* straight after `lap`, open paths whose ends meet, two at a place, become one */
-    uint64_t reserved[6];
 } trk_shape_desc;
 
 /* Reshapes a track, and adds to its notices. Unless `desc` asks for nothing, its paths are replaced
@@ -43,7 +42,6 @@ typedef struct trk_replacement {
     const double *values;  /* for each knot in turn, one for each channel of the path */
     double greatest_error; /* no old knot is further from the new curve, but for the ignored */
     size_t ignored_count;  /* lone wild knots */
-    uint64_t reserved[4];
 } trk_replacement;
 
 /* Both functions below take the `count` knots from `first` of the path at `index`, and change

@@ -46,7 +46,6 @@ typedef struct trk_channel_meaning {
     const char *unit; /* such as "km/h"; "" if it is unknown, for which NULL may be given */
     trk_channel_role role;
     double to_si; /* a value times this is in SI units; 1 if unknown, for which 0 may be given */
-    uint64_t reserved[2];
 } trk_channel_meaning;
 
 /* The keys of a track file that trackmesh does not know are the user's own, and are written back.
@@ -63,9 +62,9 @@ typedef struct trk_path_details {
     trk_profile profile;
     const trk_channel *channels;
     size_t channel_count;
-    TRK_LATER_FIELD(const trk_channel_meaning *, meanings); /* of each channel; NULL may be given */
-    TRK_LATER_FIELD(const trk_prop_row *, props);
-    TRK_LATER_FIELD(size_t, prop_count);
+    const trk_channel_meaning *meanings; /* of each channel; NULL may be given */
+    const trk_prop_row *props;
+    size_t prop_count;
     const trk_path_keys *user_keys; /* NULL if there are none */
 } trk_path_details;
 
@@ -78,7 +77,6 @@ typedef struct trk_picture {
     double opacity; /* from 0 to 1 */
     const char *user_keys;
     bool is_outside; /* as a material's `texture_is_outside`: do not put it in a file to hand on */
-    uint64_t reserved[2];
 } trk_picture;
 
 /* What belongs to a track as a whole. Each pointer is NULL if the track has no such thing. */
@@ -91,7 +89,6 @@ typedef struct trk_track_settings {
     double junction_radius; /* rounds the inner corners of junctions; 0 leaves them sharp */
     const trk_vec3 *splits; /* a point where each sector but the last ends */
     size_t split_count;
-    uint64_t reserved[3];
 } trk_track_settings;
 
 /* More kinds may come. */
@@ -110,9 +107,8 @@ typedef struct trk_track_info {
     const char *const *notices; /* what reading skipped or guessed, a line each */
     size_t notice_count;
     double guessed_width; /* of the knots whose file gave none; 0 if there are no such knots */
-    TRK_LATER_FIELD(const trk_notice_kind *, notice_kinds); /* one for each notice */
-    TRK_LATER_FIELD(const trk_host *, host);                /* never NULL */
-    uint64_t reserved[6];
+    const trk_notice_kind *notice_kinds; /* one for each notice */
+    const trk_host *host;                /* never NULL */
 } trk_track_info;
 
 typedef struct trk_track trk_track;

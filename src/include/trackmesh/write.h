@@ -13,19 +13,18 @@ typedef struct trk_write_desc {
     bool force;         /* replaces the track's own track file even if that loses something */
     double step;        /* metres between the rows of CSV, TUM and GeoJSON; 0 suits the track */
     trk_progress progress;
-    TRK_LATER_FIELD(trk_cancel_check *, cancelled); /* optional */
+    trk_cancel_check *cancelled; /* optional */
     /* OBJ and GLB: v counts tiles of about this length, a whole number of them round a loop. With
      * 0 it counts metres in GLB, and repeats of the picture in OBJ. */
-    TRK_LATER_FIELD(double, tile);
-    TRK_LATER_FIELD(bool, collider); /* GLB: a coarser node NAME-colonly for each path */
-    TRK_LATER_FIELD(bool,
-                    keep_origin); /* CSV: a first line "# origin: LAT, LON", if there is one */
+    double tile;
+    bool collider;    /* GLB: a coarser node NAME-colonly for each path */
+    bool keep_origin; /* CSV: a first line "# origin: LAT, LON", if there is one */
     /* GLB: each path of these tracks is added as a line, for a game's own drivers. */
-    TRK_LATER_FIELD(const trk_track *const *, lines);
-    TRK_LATER_FIELD(size_t, line_count);
+    const trk_track *const *lines;
+    size_t line_count;
     const char *textures_from; /* OBJ and GLB: textures under this folder may be embedded too */
     const char *const *keep;   /* further inputs, which must not be replaced; NULL ends the list */
-    TRK_LATER_FIELD(bool, keep_channels); /* CSV: a column for each channel */
+    bool keep_channels;        /* CSV: a column for each channel */
 } trk_write_desc;
 
 /* Saves or exports, as trk_write_file does. `desc` may be NULL. The track is meshed meanwhile, but

@@ -23,10 +23,9 @@ path_words tm_words_for_other_path(const trk_problem *problem) {
     return words;
 }
 
-static bool check_each_path(findings *found, const trk_track *track, const trk_meshed *meshed,
-                            trace *lines) {
+static bool check_each_path(findings *found, const trk_meshed *meshed, trace *lines) {
     for (size_t i = 0; i < meshed->path_count; i++) {
-        const trk_path *path = trk_track_path(track, i);
+        const trk_path *path = trk_track_path(meshed->track, i);
         const trk_mesh *mesh = trk_meshed_mesh(meshed, i);
         if (trk_mesh_describe(mesh).chunk_count > 0 &&
             (!tm_check_bends(found, path, mesh, i, lines) || !tm_check_jumps(found, path, mesh, i)))
@@ -35,8 +34,7 @@ static bool check_each_path(findings *found, const trk_track *track, const trk_m
     return true;
 }
 
-static trk_report *check(const trk_track *track, const meeting_rules *rules, size_t max_listed,
-                         bool with_overlaps, trk_error *error) {
+static trk_report *check(const meeting_rules *rules, size_t max_listed, trk_error *error) {
     const trk_meshed *meshed = rules->meshed;
     findings *found = tm_findings_create(&meshed->allocator, error);
     if (!found)
@@ -44,10 +42,9 @@ static trk_report *check(const trk_track *track, const meeting_rules *rules, siz
     found->max_listed = max_listed;
     trace lines = {.allocator = &meshed->allocator};
     locale_t locale = tm_locale_enter();
-    bool complete = check_each_path(found, track, meshed, &lines) &&
+    bool complete = check_each_path(found, meshed, &lines) &&
                     tm_check_crossings(found, &lines, rules) &&
-                    (!with_overlaps || tm_check_overlaps(found, &lines, rules)) &&
-                    tm_check_junctions(found, meshed);
+                    tm_check_overlaps(found, &lines, rules) && tm_check_junctions(found, meshed);
     tm_locale_leave(locale);
     tm_release(lines.allocator, lines.points);
     tm_findings_keep_first(found);
@@ -66,16 +63,6 @@ trk_report *trk_meshed_check(const trk_meshed *meshed, const trk_check_desc *des
         set_error(error, TRK_ERROR_INPUT, "the track has changed since it was last meshed");
         return NULL;
     }
-    return check(meshed->track,
-                 &(meeting_rules){meshed, options.clearance, options.accepts_bridges},
-                 options.max_listed, true, error);
-}
-
-trk_report *trk_check_track(const trk_track *track, trk_mesh *const *meshes, trk_error *error) {
-    trk_track_info info = trk_track_describe(track);
-    trk_meshed *meshed = tm_meshed_borrow(meshes, info.path_count, &info.host->allocator, error);
-    trk_report *report =
-        meshed ? check(track, &(meeting_rules){.meshed = meshed}, 0, false, error) : NULL;
-    trk_meshed_destroy(meshed);
-    return report;
+    return check(&(meeting_rules){meshed, options.clearance, options.accepts_bridges},
+                 options.max_listed, error);
 }

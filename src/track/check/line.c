@@ -82,13 +82,3 @@ trk_report *trk_meshed_check_line(const trk_meshed *meshed, const trk_path *line
     word_stretches(found);
     return tm_findings_close(found, complete);
 }
-
-trk_report *trk_check_line(trk_mesh *const *meshes, size_t mesh_count, const trk_path *line,
-                           double vehicle_width, trk_error *error) {
-    const trk_host *host = trk_path_describe(line).host;
-    trk_meshed *meshed =
-        tm_meshed_borrow(meshes, mesh_count, host ? &host->allocator : &(trk_allocator){0}, error);
-    trk_report *report = meshed ? trk_meshed_check_line(meshed, line, vehicle_width, error) : NULL;
-    trk_meshed_destroy(meshed);
-    return report;
-}

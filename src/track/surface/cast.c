@@ -199,7 +199,6 @@ static inline void describe_contact(const cast *ray, trk_contact *contact) {
         size > 0 ? v3_scale(normal, copysign(1 / size, -facing)) : v3_scale(ray->direction, -1);
     contact->path = ray->collider->paths[ray->hit->path_id].index;
     contact->material = group->materials[number % BLOCK_LANES][lane];
-    contact->reserved[0] = contact->reserved[1] = 0;
 }
 
 bool trk_collider_cast(const trk_collider *collider, trk_vec3 origin, trk_vec3 direction,

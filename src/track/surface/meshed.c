@@ -81,7 +81,7 @@ trk_meshed *trk_meshed_create(trk_track *track, const trk_meshed_desc *desc, trk
     }
     *meshed = (trk_meshed){.track = track, .options = options, .allocator = host.allocator};
     tm_pool_init(&meshed->pool, options.threads, &host);
-    meshed->mesh_host = (trk_host){host.allocator, {run_tasks_of_mesh, meshed}, {0}};
+    meshed->mesh_host = (trk_host){host.allocator, {run_tasks_of_mesh, meshed}};
     meshed->options.host = &meshed->mesh_host;
     meshed->options.threads = meshed->pool.size;
     if (tm_meshed_catch_up(meshed, desc, error))
@@ -90,30 +90,11 @@ trk_meshed *trk_meshed_create(trk_track *track, const trk_meshed_desc *desc, trk
     return NULL;
 }
 
-trk_meshed *tm_meshed_borrow(trk_mesh *const *meshes, size_t count, const trk_allocator *allocator,
-                             trk_error *error) {
-    trk_meshed *meshed = tm_allocate(allocator, 1, sizeof *meshed);
-    if (meshed)
-        *meshed = (trk_meshed){.allocator = *allocator};
-    if (!meshed || !tm_meshed_reserve(meshed, count, count)) {
-        trk_meshed_destroy(meshed);
-        fail_memory(error);
-        return NULL;
-    }
-    for (uint32_t id = 0; id < count; id++) {
-        meshed->paths[id] = (meshed_path){.mesh = meshes[id], .index = id};
-        meshed->ids[meshed->path_count++] = id;
-        tm_meshed_note_change(meshed, id, 1);
-    }
-    tm_box_tree_settle(&meshed->boxes);
-    return meshed;
-}
-
 void trk_meshed_destroy(trk_meshed *meshed) {
     if (!meshed)
         return;
     trk_allocator allocator = meshed->allocator;
-    for (size_t id = 0; meshed->track && id < meshed->id_count; id++)
+    for (size_t id = 0; id < meshed->id_count; id++)
         trk_mesh_destroy(meshed->paths[id].mesh);
     tm_surface_free(&meshed->surface, &allocator);
     tm_pool_stop(&meshed->pool);

@@ -26,7 +26,7 @@ typedef struct meshed_path {
 } meshed_path;
 
 struct trk_meshed {
-    trk_track *track; /* NULL if the meshes are borrowed */
+    trk_track *track;
     trk_mesh_desc options;
     trk_allocator allocator;
 
@@ -57,10 +57,6 @@ bool tm_meshed_is_up_to_date(const trk_meshed *meshed);
 
 /* trk_meshed_update, which also reports to `desc` and may be cancelled by it. */
 bool tm_meshed_catch_up(trk_meshed *meshed, const trk_meshed_desc *desc, trk_error *error);
-
-/* A meshed track for queries alone, over meshes that stay the caller's. Errors: MEMORY. */
-trk_meshed *tm_meshed_borrow(trk_mesh *const *meshes, size_t count, const trk_allocator *allocator,
-                             trk_error *error);
 
 /* The location on whichever path gives (x, y) the greatest margin, hit or not. `journeys` holds a
  * journey's last location on each path, by index, at first with an s of NaN. They are followed and
