@@ -12,8 +12,9 @@ enum {
     MAX_SIDE = 8192 /* drawing takes about 40 bytes a pixel */
 };
 
-static const char *const view_names[] = {"orbit", "top", "side", NULL};
-static const camera_mode view_modes[] = {CAMERA_ORBIT, CAMERA_TOP, CAMERA_SIDE};
+static const char *const view_names[] = {"orbit", "top", "side", "ride", NULL};
+static const camera_mode view_modes[] = {CAMERA_ORBIT, CAMERA_TOP, CAMERA_SIDE, CAMERA_RIDE};
+static const char *const quality_names[] = {"plain", "full", NULL};
 
 typedef struct list_item {
     char text[LABEL_SIZE];
@@ -67,6 +68,7 @@ bool picture_parse(const arguments *args, picture_options *picture, trk_error *e
         .width = DEFAULT_WIDTH,
         .height = DEFAULT_HEIGHT,
         .has_view = option_given(args, "view"),
+        .has_quality = option_given(args, "quality"),
         .laps = option_text(args, "laps"),
         .chart = option_text(args, "chart"),
         .channel = option_text(args, "channel"),
@@ -75,14 +77,17 @@ bool picture_parse(const arguments *args, picture_options *picture, trk_error *e
     const char *strategy = option_text(args, "strategy");
     const char *shown = option_text(args, "show");
     int view = 0;
+    int quality = QUALITY_FULL;
     int colour_by = QUANTITY_NONE;
     if (!option_size(args, "size", MAX_SIDE, &picture->width, &picture->height, error) ||
         !option_choice(args, "view", view_names, &view, error) ||
+        !option_choice(args, "quality", quality_names, &quality, error) ||
         !option_choice(args, "color", quantity_names, &colour_by, error) ||
         !option_pair(args, "mark", picture->mark, error) || !parse_lines(args, picture, error) ||
         (shown && !parse_shown(shown, &picture->look, error)))
         return false;
     picture->view = view_modes[view];
+    picture->look.quality = (scene_quality)quality;
     picture->look.colour_by = (quantity)colour_by;
     picture->strategy = strategy ? gpu_strategy_find(strategy, error) : NULL;
     return !strategy || picture->strategy;

@@ -10,7 +10,8 @@
 /* clang-format off */
 #define PICTURE_OPTIONS                                                                            \
     {"size", "WxH", "the picture's size (default 1280x720)"},                                      \
-    {"view", "orbit|top|side", "in perspective (default), from above with X to the right, or level"}, \
+    {"view", "orbit|top|side|ride", "in perspective (default), from above, level, or as a driver"}, \
+    {"quality", "plain|full", "full has shadows and fine detail; plain is quicker"},               \
     {"strategy", "NAME", "how vertices are uploaded"},                                             \
     {"line", "FILE", "draw a racing line or a log on the track; may be repeated"},                 \
     {"line-columns", "NAMES", "--columns, for the lines"},                                         \
@@ -28,7 +29,7 @@ enum { MAX_LINES = 64 };
 typedef struct picture_options {
     int width, height;
     camera_mode view;
-    bool has_view; /* it was given */
+    bool has_view, has_quality; /* they were given */
     const gpu_strategy *strategy;
     const char *lines[MAX_LINES];
     size_t line_count;

@@ -31,6 +31,7 @@ typedef struct job {
     picture_options picture;
     bool angled;
     double angle[2]; /* degrees: the heading and the pitch */
+    double ride_s;
     shape_options shape;
 
     opened_track subject;
@@ -234,6 +235,14 @@ static bool fill_scene(job *work, scene *world, trk_error *error) {
     return true;
 }
 
+/* Along the first path. */
+static void ride(camera *cam, const trk_meshed *meshed, double s) {
+    trk_meshed_info info = trk_meshed_describe(meshed);
+    trk_meshed_path path;
+    if (info.path_count && trk_meshed_find(meshed, trk_meshed_id(meshed, 0), &path))
+        camera_ride(cam, path.mesh, trk_track_details(info.track, 0).profile.kind, s - path.start);
+}
+
 static camera aim(const job *work, const scene *world, const report *page, viewport port) {
     const picture_options *picture = &work->picture;
     bool is_map = work->laps && work->laps->made_track && !picture->has_view && !work->angled;
@@ -249,6 +258,8 @@ static camera aim(const job *work, const scene *world, const report *page, viewp
         cam.pitch = work->angle[1] * (PI / 180);
     }
     scene_fit(world, &cam);
+    if (mode == CAMERA_RIDE)
+        ride(&cam, work->subject.meshed, work->ride_s);
     return cam;
 }
 
@@ -319,8 +330,9 @@ static bool parse_angle(job *work, const arguments *args, trk_error *error) {
     work->angled = option_given(args, "angle");
     if (!option_pair(args, "angle", work->angle, error))
         return false;
-    if (work->angled && work->picture.view == CAMERA_TOP)
-        return FAIL(error, TRK_ERROR_INPUT, "--angle turns the orbit view, not the top view");
+    if (work->angled && (work->picture.view == CAMERA_TOP || work->picture.view == CAMERA_RIDE))
+        return FAIL(error, TRK_ERROR_INPUT, "--angle turns the orbit view, not the %s view",
+                    work->picture.view == CAMERA_TOP ? "top" : "ride");
     if (work->picture.view == CAMERA_SIDE && work->angle[1] != 0)
         return FAIL(error, TRK_ERROR_INPUT,
                     "the side view is level, so --angle needs a pitch of 0");
@@ -328,14 +340,20 @@ static bool parse_angle(job *work, const arguments *args, trk_error *error) {
            FAIL(error, TRK_ERROR_INPUT, "--angle needs a pitch from 0 to 90 degrees");
 }
 
+static bool parse_ride(job *work, const arguments *args, trk_error *error) {
+    if (option_given(args, "at") && work->picture.view != CAMERA_RIDE)
+        return FAIL(error, TRK_ERROR_INPUT, "--at needs --view ride");
+    return option_number(args, "at", 0, TRK_MAX_COORDINATE, &work->ride_s, error);
+}
+
 static int run_render(const arguments *args) {
     job work = {.output = option_text(args, "output")};
     trk_error error;
     bool done = input_parse_options(args, &work.shape, &error) &&
                 picture_parse(args, &work.picture, &error) && parse_angle(&work, args, &error) &&
-                check_output(work.output, &error) && open_files(&work, args, &error) &&
-                choose_laps(&work, &error) && draw(&work, &error) &&
-                image_write_png(&work.result, work.output, &error);
+                parse_ride(&work, args, &error) && check_output(work.output, &error) &&
+                open_files(&work, args, &error) && choose_laps(&work, &error) &&
+                draw(&work, &error) && image_write_png(&work.result, work.output, &error);
     canvas_close(&work.brush);
     free(work.result.pixels);
     chart_free(&work.graph);
@@ -349,6 +367,7 @@ static const command_option options[] = {
     {"output", "OUT.png", "the file to write; - is standard output"},
     PICTURE_OPTIONS,
     {"angle", "H,P", "look H degrees clockwise from Y, and P degrees down"},
+    {"at", "S", "with --view ride: the metres along the first path (default 0)"},
     {0},
 };
 

@@ -18,6 +18,9 @@ static const double MAX_POSTS = 400;
 static const double FIT_MAX_STEP = 0.05; /* of the track's size; past it, its box fits better */
 static const double SEE_THROUGH_OPACITY = 0.45;
 
+/* What is less than this far under a surface is not hidden by it. */
+static const double HIDING_UNITS = 3, HIDING_WIDTHS = 0.05;
+
 enum { FIT_SAMPLES = 1000 };
 
 /* Of all paths together. */
@@ -310,6 +313,17 @@ bool scene_draw(scene *world, const camera *cam, const scene_look *look, trk_err
         stats->triangles_drawn += track->indices[list].count / 3;
     stats->colour_range = track->colour_range;
     return drawn && gpu_driver_check(world->driver, "drawing the track", error);
+}
+
+bool scene_hides(const scene *world, const camera *cam, trk_vec3 point) {
+    camera_view view = camera_resolve(cam);
+    trk_vec3 back = view.orthographic ? v3_scale(view.forward, -1) : v3_sub(view.eye, point);
+    double reach = view.orthographic ? INFINITY : v3_length(back);
+    trk_vec3 from = point;
+    from.z += HIDING_UNITS * camera_scale_at(cam, point) + HIDING_WIDTHS * world->extent.width;
+    trk_hit hit;
+    return world->track.meshed && trk_meshed_pick_ray(world->track.meshed, from, back, &hit) &&
+           v3_distance(hit.point, from) < reach;
 }
 
 /* Samples the centre lines `step` apart, with the shadow of each sample. Returns their number. */

@@ -16,12 +16,19 @@
 #define RENDER_SCENE_H
 
 #include "gpu/strategies.h"
-#include "render/camera.h"
+#include "render/car.h"
 #include "render/colouring.h"
 #include "study/lap.h"
 
+typedef enum scene_quality {
+    QUALITY_PLAIN, /* quick enough for a software renderer */
+    QUALITY_FULL   /* with shadows, clouds, and the fine detail of surfaces */
+} scene_quality;
+
 /* How to draw a frame. Zero is the plain picture. */
 typedef struct scene_look {
+    scene_quality quality;
+    bool is_map; /* a calm, even background with no landscape, as for laps */
     bool wireframe;
     bool normals;
     bool sections;     /* a line across each */
@@ -32,6 +39,8 @@ typedef struct scene_look {
     const trk_vec3 *miss;        /* optional: a point to ring in black */
     const scene_marker *markers; /* the first is on top */
     size_t marker_count;
+    const scene_car *cars; /* of those that are discs, the first is on top */
+    size_t car_count;
 } scene_look;
 
 typedef struct scene_stats {
@@ -83,6 +92,10 @@ bool scene_upload(scene *world, trk_error *error);
 /* Fills the bound framebuffer, of the camera's pixel size, which needs no depth buffer or samples
  * of its own. With a size of 0 it does nothing. */
 bool scene_draw(scene *world, const camera *cam, const scene_look *look, trk_error *error);
+
+/* Whether the ground or the track is in front of a point, for what a caller paints over the scene.
+ * A point on either, or just under it, is not hidden by it. */
+bool scene_hides(const scene *world, const camera *cam, trk_vec3 point);
 
 /* camera_fit on the track itself and its shadow, which is closer than on their box. It takes about
  * a thousand samples, and one more for each path. With no track, it fits the laps or the picture.
