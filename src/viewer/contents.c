@@ -1,31 +1,30 @@
 /* Opening and replacing what is shown. */
-#include "viewer/contents.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/fail.h"
 #include "render/demo.h"
+#include "viewer/parts.h"
 
 /* ---- Taking what has been read --------------------------------------------------------------- */
 
 static void stop_following(viewer *v) {
-    feed_stop(&v->rows);
-    v->rows = (feed){0};
-    race_clear(&v->cars);
+    feed_stop(&v->feed);
+    v->feed = (feed){0};
+    race_clear(&v->race);
 }
 
 static void start_document(viewer *v, bool drawing) {
-    tools_reset(&v->editing, drawing);
-    files_reset(&v->filing);
+    tools_reset(&v->tools, drawing);
+    files_reset(&v->files);
 }
 
 /* For a document that has nothing to do with the one before. */
 static void start_anew(viewer *v, bool drawing) {
-    banner_dismiss(&v->message);
+    banner_dismiss(&v->banner);
     stop_following(v);
     study_close(&v->study);
-    chart_panel_follow_laps(&v->strip);
+    chart_panel_follow_laps(&v->chart);
     start_document(v, drawing);
     v->is_demo = v->demo_moves = v->welcomes = false;
     v->edits_made_track = false;
@@ -40,7 +39,7 @@ static void warn_if_suspect(viewer *v, const trk_track *track) {
     trk_track_info info = trk_track_describe(track);
     for (size_t i = 0; i < info.notice_count; i++)
         if (info.notice_kinds[i] == TRK_NOTICE_SUSPECT)
-            banner_keep(&v->message, info.notices[i]);
+            banner_keep(&v->banner, info.notices[i]);
 }
 
 /* A log that is still being written has its first whole lap, so there is a circuit to show. */
@@ -65,25 +64,25 @@ static bool take_lines(viewer *v, opened_files *opened, trk_error *error) {
     if (study_line_count(&v->study) > known && viewer_model(v)->path_count > 0 &&
         trk_track_describe(v->study.laps->logs[known]).origin &&
         !trk_track_describe(viewer_model(v)->track).origin)
-        banner_warn(&v->message, "The track has no place on the Earth, so %s starts at (0, 0).",
+        banner_warn(&v->banner, "The track has no place on the Earth, so %s starts at (0, 0).",
                     v->study.laps->files[known]);
-    v->strip.shown |= study_line_count(&v->study) > known;
+    v->chart.shown |= study_line_count(&v->study) > known;
     v->has_new_laps |= study_line_count(&v->study) > known;
-    chart_panel_follow_laps(&v->strip);
+    chart_panel_follow_laps(&v->chart);
     return true;
 }
 
 static bool choose_as_described(viewer *v, trk_error *error) {
-    chart_panel *strip = &v->strip;
+    chart_panel *panel = &v->chart;
     if (!v->desc.choose)
         return true;
-    chart_free(&strip->graph);
+    chart_free(&panel->graph);
     bool chosen = v->desc.choose(v->desc.context, v->study.laps, viewer_model(v)->meshed,
-                                 &strip->graph, error);
-    strip->shown = strip->graph.row_count > 0;
-    strip->has_delta = v->study.laps && v->study.laps->gains.rival;
+                                 &panel->graph, error);
+    panel->shown = panel->graph.row_count > 0;
+    panel->has_delta = v->study.laps && v->study.laps->gains.rival;
     v->study.chosen_by_user = v->desc.names_laps;
-    chart_panel_follow_laps(strip);
+    chart_panel_follow_laps(panel);
     return chosen;
 }
 
@@ -102,7 +101,7 @@ static bool start_following(viewer *v, trk_error *error) {
         v->row_origin = *origin;
         options.origin = &v->row_origin;
     }
-    return feed_open(&v->rows, desc->live_cars ? desc->live_cars : desc->live_track, &options,
+    return feed_open(&v->feed, desc->live_cars ? desc->live_cars : desc->live_track, &options,
                      error);
 }
 
@@ -117,8 +116,8 @@ static bool take(viewer *v, load_purpose purpose, opened_files *opened, trk_erro
     if (purpose == LOAD_TRACK_AGAIN) {
         document_take_reloaded(&v->doc, &opened->doc);
         v->view.keeps_fitted = false;
-        start_document(v, v->editing.drawing);
-        banner_say(&v->message, "Reloaded %s", files_track_name(&v->filing));
+        start_document(v, v->tools.drawing);
+        banner_say(&v->banner, "Reloaded %s", files_track_name(&v->files));
     } else if (has_track) {
         take_document(v, opened);
         if (purpose == LOAD_TRACK)
@@ -134,7 +133,7 @@ static bool take(viewer *v, load_purpose purpose, opened_files *opened, trk_erro
     if (!take_lines(v, opened, error))
         return false;
     if (purpose == LOAD_LINES_AGAIN)
-        banner_say(&v->message, "Reloaded the line");
+        banner_say(&v->banner, "Reloaded the line");
     return purpose != LOAD_AT_START || (choose_as_described(v, error) && start_following(v, error));
 }
 
@@ -147,13 +146,13 @@ static void report(viewer *v, load_purpose purpose, const trk_error *error) {
                                            [LOAD_LINES_AGAIN] = "Showing the last good line",
                                            [LOAD_GROWING_LINES] = "Showing the last good line"};
     if (error->status == TRK_ERROR_CANCELLED) {
-        banner_say(&v->message, "Cancelled");
+        banner_say(&v->banner, "Cancelled");
         v->welcomes = purpose == LOAD_AT_START;
     } else if (purpose == LOAD_AT_START) {
         v->failure = *error;
         v->has_failed = true;
-    } else if (purpose != LOAD_GROWING_LINES || !banner_is_warning(&v->message)) {
-        banner_warn(&v->message, "%s: %s", outcomes[purpose], error->message);
+    } else if (purpose != LOAD_GROWING_LINES || !banner_is_warning(&v->banner)) {
+        banner_warn(&v->banner, "%s: %s", outcomes[purpose], error->message);
     }
 }
 
@@ -291,7 +290,7 @@ static bool add_line(void *context, const char *file, trk_error *error) {
 
 static bool holds_line(void *context, const char *file) {
     const viewer *v = context;
-    return study_holds(&v->study, file) || (v->rows.file && is_same_file(file, v->rows.file));
+    return study_holds(&v->study, file) || (v->feed.file && is_same_file(file, v->feed.file));
 }
 
 static bool write_report(void *context, const char *file, trk_error *error) {
@@ -300,7 +299,7 @@ static bool write_report(void *context, const char *file, trk_error *error) {
         return FAIL(error, TRK_ERROR_INPUT, "a report needs two laps");
     if (!comparison_write_report(v->study.laps, file, error))
         return false;
-    banner_say(&v->message, "Wrote %s", file);
+    banner_say(&v->banner, "Wrote %s", file);
     return true;
 }
 
@@ -314,7 +313,7 @@ static void note_saved(void *context) {
 
 static void cancel_drag(void *context) {
     viewer *v = context;
-    tools_cancel_drag(&v->editing);
+    tools_cancel_drag(&v->tools);
 }
 
 file_hooks hooks_for_files(viewer *v) {
@@ -347,8 +346,8 @@ bool open_contents(viewer *v, trk_error *error) {
     const viewer_desc *desc = &v->desc;
     if (!open_placeholder(v, error))
         return false;
-    tools_reset(&v->editing, false);
-    chart_panel_follow_laps(&v->strip);
+    tools_reset(&v->tools, false);
+    chart_panel_follow_laps(&v->chart);
     size_t count = desc->file_count + desc->line_count;
     input_file *inputs = calloc(count + 1, sizeof *inputs);
     for (size_t i = 0; inputs && i < count; i++)

@@ -1,10 +1,9 @@
 /* The view's own actions. */
-#include "viewer/controls.h"
-
 #include <GLFW/glfw3.h>
 
 #include "base/array.h"
 #include "platform/clock.h"
+#include "viewer/parts.h"
 
 static const double KEY_LIST_WIDTH = 1040, KEY_LIST_HEIGHT = 600, KEY_COLUMN_WIDTH = 330;
 
@@ -55,7 +54,7 @@ static const camera_mode modes[] = {[VIEW_ORBIT] = CAMERA_ORBIT,
 static void set_camera(viewer *v, camera_mode mode) {
     if (mode == CAMERA_RIDE || v->view.cam.mode == CAMERA_RIDE)
         v->study.marker.playing = mode == CAMERA_RIDE;
-    v->strip.shown |= mode == CAMERA_RIDE;
+    v->chart.shown |= mode == CAMERA_RIDE;
     if (mode == CAMERA_SIDE) /* so that what is drawn there lies along an axis */
         v->view.cam.yaw = round(v->view.cam.yaw / (PI / 2)) * (PI / 2);
     v->view.cam.mode = mode;
@@ -65,11 +64,11 @@ static void set_camera(viewer *v, camera_mode mode) {
 
 static void play_or_pause(viewer *v) {
     v->last_tick = clock_seconds();
-    if (v->is_demo && !v->strip.shown) {
+    if (v->is_demo && !v->chart.shown) {
         v->demo_moves = !v->demo_moves;
     } else {
         v->study.marker.playing = !v->study.marker.playing;
-        v->strip.shown = true;
+        v->chart.shown = true;
     }
 }
 
@@ -79,7 +78,7 @@ static bool *switch_of(viewer *v, view_action id) {
     bool *switches[VIEW_ACTION_COUNT] = {
         [VIEW_WIREFRAME] = &look->wireframe, [VIEW_NORMALS] = &look->normals,
         [VIEW_SECTIONS] = &look->sections,   [VIEW_REBUILT] = &look->tint_rebuilt,
-        [VIEW_SIDEBAR] = &v->sidebar_shown,  [VIEW_CHART] = &v->strip.shown,
+        [VIEW_SIDEBAR] = &v->sidebar_shown,  [VIEW_CHART] = &v->chart.shown,
         [VIEW_KEYS] = &v->keys_shown,
     };
     return switches[id];
@@ -110,13 +109,13 @@ static void run(viewer *v, view_action id) {
 /* Takes back one thing at a time. */
 static void escape(viewer *v) {
     if (v->view.held)
-        tools_cancel_drag(&v->editing);
-    else if (banner_is_warning(&v->message))
-        banner_dismiss(&v->message);
+        tools_cancel_drag(&v->tools);
+    else if (banner_is_warning(&v->banner))
+        banner_dismiss(&v->banner);
     else if (v->view.cam.mode == CAMERA_RIDE)
         set_camera(v, CAMERA_ORBIT);
     else
-        tools_escape(&v->editing);
+        tools_escape(&v->tools);
 }
 
 void handle_key(viewer *v, const event *input) {
@@ -124,19 +123,19 @@ void handle_key(viewer *v, const event *input) {
         escape(v);
         return;
     }
-    if (tools_key(&v->editing, input) || v->view.held)
+    if (tools_key(&v->tools, input) || v->view.held)
         return;
     int of_files = action_for_key(FILE_ACTIONS, input);
     int of_view = action_for_key(VIEW_ACTIONS, input);
     if (of_files != NO_ACTION) {
-        files_run(&v->filing, (file_action)of_files);
+        files_run(&v->files, (file_action)of_files);
     } else if (of_view != NO_ACTION) {
         run(v, (view_action)of_view);
     } else if (action_has_key(&PLAY_ACTION, input)) {
         play_or_pause(v);
     } else if (action_has_key(&STRATEGY_ACTION, input)) {
-        performance_next_strategy(&v->costs, v->view.world);
-        banner_say(&v->message, "Uploading by %s", gpu_strategy_name(v->costs.next_strategy));
+        performance_next_strategy(&v->performance, v->view.scene);
+        banner_say(&v->banner, "Uploading by %s", gpu_strategy_name(v->performance.next_strategy));
     }
 }
 
@@ -163,7 +162,7 @@ void show_look_switches(viewer *v) {
 void show_key_list(viewer *v, const event *input) {
     const action_table tables[] = {
         VIEW_ACTIONS, {&PLAY_ACTION, 1}, {&STRATEGY_ACTION, 1}, FILE_ACTIONS, EDIT_ACTIONS};
-    ui_rect room = window_area(&v->win);
+    ui_rect room = window_area(&v->window);
     bool scrolls = room.width < 3 * KEY_COLUMN_WIDTH || room.height < KEY_LIST_HEIGHT;
     ui_begin_dialog("Mouse and keys", KEY_LIST_WIDTH);
     if (scrolls)

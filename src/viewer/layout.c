@@ -1,15 +1,12 @@
 /* The tool bar at the top, the status bar at the bottom, the side panel at the right, the chart
  * under the scene, and dialogs over them all. */
-#include "viewer/layout.h"
-
 #include "base/vec3.h"
 #include "render/legend.h"
-#include "viewer/controls.h"
 #include "viewer/panels/cars.h"
 #include "viewer/panels/overlay.h"
 #include "viewer/panels/welcome.h"
-#include "viewer/sidebar.h"
-#include "viewer/ui/brush.h"
+#include "viewer/parts.h"
+#include "viewer/ui/plot.h"
 
 static const double TOOL_BAR_HEIGHT = 39, SECOND_ROW_HEIGHT = 28, STATUS_BAR_HEIGHT = 31;
 static const double SIDEBAR_WIDTH = 290, MAX_CHART_SHARE = 0.6;
@@ -17,9 +14,9 @@ static const ui_point LAP_KEY = {420, 135}; /* about, of the cards that name two
 
 static void show_tool_bar(viewer *v, ui_rect place) {
     ui_begin_panel("tools", place, false);
-    files_show_buttons(&v->filing);
+    files_show_buttons(&v->files);
     ui_beside(GROUP_GAP);
-    tools_show_buttons(&v->editing);
+    tools_show_buttons(&v->tools);
     if (place.width >= ROOMY_WIDTH)
         ui_beside(GROUP_GAP);
     show_view_buttons(v);
@@ -27,11 +24,11 @@ static void show_tool_bar(viewer *v, ui_rect place) {
 }
 
 static const char *hint(const viewer *v) {
-    if (!isnan(v->strip.hovered_s) && !v->editing.over_chart_knot)
+    if (!isnan(v->chart.hovered_s) && !v->tools.over_chart_knot)
         return "Click to move the marker · Wheel to zoom · Right drag to pan · Space plays";
     if (v->view.cam.mode == CAMERA_RIDE)
         return "Space pauses · Drag in the chart to go elsewhere · Esc ends the ride";
-    const char *of_tools = tools_hint(&v->editing);
+    const char *of_tools = tools_hint(&v->tools);
     if (of_tools)
         return of_tools;
     return v->view.cam.mode == CAMERA_TOP ? "Drag to pan · Wheel to zoom"
@@ -40,14 +37,14 @@ static const char *hint(const viewer *v) {
 
 static void show_status_bar(viewer *v) {
     static const double INSET = 10, TEXT_TOP = 8;
-    ui_rect whole = window_area(&v->win);
+    ui_rect whole = window_area(&v->window);
     ui_rect place = {0, whole.height - STATUS_BAR_HEIGHT, whole.width, STATUS_BAR_HEIGHT};
     char times[96];
-    meters_summarise(&v->costs.graphs, times, sizeof times);
+    meters_summarise(&v->performance.graphs, times, sizeof times);
     const char *advice = hint(v);
     ui_begin_panel("status", place, false);
     ui_paint_text((ui_point){INSET, place.y + TEXT_TOP}, 0, UI_TEXT, advice);
-    if (v->costs.unfolded &&
+    if (v->performance.unfolded &&
         ui_text_size(advice).x + ui_text_size(times).x + 4 * INSET < place.width)
         ui_paint_text((ui_point){place.width - INSET, place.y + TEXT_TOP}, 1, UI_DIM, times);
     ui_end_panel();
@@ -66,56 +63,56 @@ static ui_point room_for_key(viewer *v, ui_rect area) {
 }
 
 static void show_panels(viewer *v, bool paints) {
-    ui_rect whole = window_area(&v->win);
+    ui_rect whole = window_area(&v->window);
     double top = TOOL_BAR_HEIGHT + (whole.width < ROOMY_WIDTH ? SECOND_ROW_HEIGHT : 0);
     double middle = greater(whole.height - top - STATUS_BAR_HEIGHT, 0);
     double side = v->sidebar_shown ? lesser(SIDEBAR_WIDTH, whole.width / 2) : 0;
     double under =
-        v->strip.shown ? lesser(chart_panel_height(&v->strip), middle * MAX_CHART_SHARE) : 0;
+        v->chart.shown ? lesser(chart_panel_height(&v->chart), middle * MAX_CHART_SHARE) : 0;
     ui_rect area = {0, top, whole.width - side, middle - under};
-    view_place(&v->view, whole, area, room_for_key(v, area), window_scale(&v->win));
+    view_place(&v->view, whole, area, room_for_key(v, area), window_scale(&v->window));
 
-    v->strip.hovered_s = NAN;
-    v->editing.over_chart_knot = false;
+    v->chart.hovered_s = NAN;
+    v->tools.over_chart_knot = false;
     if (under > 0)
-        chart_panel_show(&v->strip, (ui_rect){0, area.y + area.height, area.width, under}, paints);
+        chart_panel_show(&v->chart, (ui_rect){0, area.y + area.height, area.width, under}, paints);
     show_tool_bar(v, (ui_rect){0, 0, whole.width, top});
     if (side > 0)
         show_sidebar(v, (ui_rect){area.width, area.y, side, middle});
-    if (v->welcomes && v->filing.offer_count == 0) /* work to recover comes first */
-        v->welcomes = show_welcome(&v->filing, &v->recent, area) && v->welcomes;
-    if (banner_show(&v->message, area, v->filing.outdated ? "Reload it" : NULL))
-        files_run(&v->filing, FILE_RELOAD);
+    if (v->welcomes && v->files.offer_count == 0) /* work to recover comes first */
+        v->welcomes = show_welcome(&v->files, &v->recent, area) && v->welcomes;
+    if (banner_show(&v->banner, area, v->files.outdated ? "Reload it" : NULL))
+        files_run(&v->files, FILE_RELOAD);
 }
 
 static void paint_over_scene(viewer *v) {
     const model *m = viewer_model(v);
-    const chart *graph = &v->strip.graph;
-    painter brush = window_brush();
-    if (v->strip.shown && v->study.laps && graph->length > 0 && graph->path < m->path_count &&
+    const chart *graph = &v->chart.graph;
+    painter brush = window_painter();
+    if (v->chart.shown && v->study.laps && graph->length > 0 && graph->path < m->path_count &&
         v->view.cam.mode != CAMERA_RIDE)
         legend_paint_distances(&brush, &v->view.cam, model_mesh(m, graph->path),
                                chart_s_step(graph, &brush));
     if (v->study.laps && v->view.cam.mode != CAMERA_RIDE)
         legend_paint_corners(&brush, &v->view.cam, v->study.laps);
-    tools_paint(&v->editing);
-    paint_cars(&v->view, &v->cars);
-    paint_chart_place(&v->view, m, v->strip.graph.path, v->strip.hovered_s);
+    tools_paint(&v->tools);
+    paint_cars(&v->view, &v->race);
+    paint_chart_place(&v->view, m, v->chart.graph.path, v->chart.hovered_s);
     if (view_is_near_track(&v->view) && !v->welcomes)
         paint_read_out(&v->view, m->path_count > 1);
     paint_legends(&v->view, v->study.laps);
-    if (v->desc.live_cars && is_following(v) && v->cars.car_count == 0)
+    if (v->desc.live_cars && is_following(v) && v->race.car_count == 0)
         paint_invitation(&v->view, "Waiting for rows of CSV, under a header such as car,time,x,y");
     else if (m->path_count == 0 && !v->loading && !v->welcomes &&
              !trk_track_get_settings(m->track).picture)
         paint_invitation(&v->view, is_following(v) ? "Waiting for rows of CSV, such as 10.5,20.3"
-                                   : v->editing.drawing
+                                   : v->tools.drawing
                                        ? "Click to place the first knot, or drop a track file here"
                                        : "Choose Draw to place knots, or drop a track file here");
 }
 
 static bool is_in_dialog(const viewer *v) {
-    return v->keys_shown || v->filing.dialog != DIALOG_NONE || is_waiting_for_file(v);
+    return v->keys_shown || v->files.dialog != DIALOG_NONE || is_waiting_for_file(v);
 }
 
 static void handle_mouse(viewer *v, const event *input) {
@@ -123,33 +120,33 @@ static void handle_mouse(viewer *v, const event *input) {
         view_follow_mouse(&v->view, viewer_model(v), input, ui_wants_mouse() || is_in_dialog(v));
     if (made.kind == GESTURE_CLICK && made.button == 0 && v->desc.on_click)
         v->desc.on_click(v->view.hover.path, &v->view.hover.location);
-    if (!tools_pointer(&v->editing, &made))
+    if (!tools_pointer(&v->tools, &made))
         view_navigate(&v->view, &made);
 }
 
 void run_interface(viewer *v, const event *input, bool paints) {
-    v->editing.locked = is_following(v) || is_backdrop(v);
+    v->tools.locked = is_following(v) || is_backdrop(v);
     if (v->study.changed) /* the chart points into the laps */
-        chart_panel_follow_laps(&v->strip);
-    v->filing.name_without_file = v->is_demo ? "demo" : "untitled";
-    ui_begin_frame(input, window_area(&v->win), window_scale(&v->win));
+        chart_panel_follow_laps(&v->chart);
+    v->files.name_without_file = v->is_demo ? "demo" : "untitled";
+    ui_begin_frame(input, window_area(&v->window), window_scale(&v->window));
     bool in_dialog = is_in_dialog(v);
     show_panels(v, paints);
-    v->keys_shown &= v->filing.dialog == DIALOG_NONE;
+    v->keys_shown &= v->files.dialog == DIALOG_NONE;
     if (v->keys_shown)
         show_key_list(v, input);
-    if (is_waiting_for_file(v) && v->filing.dialog == DIALOG_NONE)
+    if (is_waiting_for_file(v) && v->files.dialog == DIALOG_NONE)
         show_progress(v->loading, input);
-    files_show_dialog(&v->filing, input);
+    files_show_dialog(&v->files, input);
     if (input->kind == EVENT_CLOSE)
-        files_run(&v->filing, FILE_QUIT);
+        files_run(&v->files, FILE_QUIT);
     else if (input->kind == EVENT_DROP)
-        files_request_open(&v->filing, v->win.dropped, v->win.dropped_count);
+        files_request_open(&v->files, v->window.dropped, v->window.dropped_count);
     else if (input->kind == EVENT_KEY && !in_dialog && !ui_wants_keys())
         handle_key(v, input);
     handle_mouse(v, input);
-    if (v->study.laps && v->strip.shown)
-        zoom_together(&v->zoom, &v->strip.graph, &v->view, viewer_model(v));
+    if (v->study.laps && v->chart.shown)
+        chart_panel_share_zoom(&v->chart);
     show_status_bar(v);
     if (paints)
         paint_over_scene(v);

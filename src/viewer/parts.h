@@ -13,7 +13,6 @@
 #include "viewer/live/race.h"
 #include "viewer/panels/chart_panel.h"
 #include "viewer/panels/performance.h"
-#include "viewer/panels/shared_zoom.h"
 #include "viewer/viewer.h"
 #include "viewer/window/window.h"
 
@@ -33,9 +32,9 @@ struct viewer {
     /* What is shown. */
     document doc;
     lap_study study;
-    feed rows;
+    feed feed;
     trk_origin row_origin;
-    race cars;
+    race race;
     loader *loading; /* NULL unless files are being read in the background */
     load_purpose loading_for;
     loader *abandoned; /* a list of those that are cancelled, but may still run */
@@ -46,15 +45,15 @@ struct viewer {
     double last_tick, last_poll;
 
     /* How it is shown and worked on. */
-    window win;
+    window window;
     scene_view view;
-    banner message;
-    tools editing;
-    files filing;
-    chart_panel strip;
-    shared_zoom zoom;
+    banner banner;
+    tools tools;
+    files files;
+    chart_panel chart;
+
     bool sorts_corners; /* by the time lost in them */
-    performance costs;
+    performance performance;
     bool sidebar_shown, keys_shown, welcomes;
     bool edits_made_track;
     bool has_new_laps; /* since the list of them was last shown */
@@ -67,7 +66,7 @@ static inline model *viewer_model(viewer *v) {
 }
 
 static inline bool is_following(const viewer *v) {
-    return v->rows.reader != NULL;
+    return v->feed.reader != NULL;
 }
 
 /* A track that is made from a lap is only a backdrop for the laps, until the user asks to edit it.
@@ -83,5 +82,50 @@ static inline bool is_waiting_for_file(const viewer *v) {
 static inline course viewer_course(const viewer *v) {
     return (course){v->study.laps, v->doc.editor.model.meshed, v->doc.editor.path};
 }
+
+/* ---- contents.c: putting a track or a line in the viewer ---- */
+
+/* Opens, or starts to open, what the viewer's description names. */
+bool open_contents(viewer *v, trk_error *error);
+
+file_hooks hooks_for_files(viewer *v);
+
+/* Reads all of the lines again. */
+void reload_lines(viewer *v, line_news news);
+
+/* Shows what the background has read, if it is done. Returns whether there is something to draw. */
+bool update_loading(viewer *v);
+
+/* Tells the background to stop, without waiting for it. What it has read will be dropped. */
+void abandon_loading(viewer *v);
+
+/* ---- updates.c: what changes without the user ---- */
+
+/* Returns whether there is something new to draw. */
+bool run_updates(viewer *v);
+
+/* How long the viewer may sleep if the user does nothing. */
+double seconds_until_update(const viewer *v, bool hidden);
+
+/* ---- layout.c: one pass over the interface ---- */
+
+/* A narrower window has two rows of buttons, and starts without the side panel. */
+enum { ROOMY_WIDTH = 900 };
+
+/* Shows the event to the panels and then, unless they want it, to the scene. A frame takes
+ * several passes, and only the last is drawn: the others leave out what they need not paint. */
+void run_interface(viewer *v, const event *input, bool paints);
+
+/* ---- sidebar.c ---- */
+
+void show_sidebar(viewer *v, ui_rect place);
+
+/* ---- controls.c: the keys and buttons of the view ---- */
+
+void handle_key(viewer *v, const event *input);
+
+void show_view_buttons(viewer *v);  /* in the tool bar */
+void show_look_switches(viewer *v); /* in the side panel */
+void show_key_list(viewer *v, const event *input);
 
 #endif

@@ -1,26 +1,23 @@
 /* The sections of the side panel, from the top. */
-#include "viewer/sidebar.h"
-
-#include "viewer/controls.h"
 #include "viewer/panels/cars.h"
-#include "viewer/panels/corner_list.h"
-#include "viewer/panels/lap_list.h"
+#include "viewer/panels/laps.h"
+#include "viewer/parts.h"
 
 static const double GAP = 6;
 
 static void show_feed(viewer *v) {
-    ui_text(UI_DIM, "%zu rows · %zu skipped", v->rows.row_count, v->rows.bad_row_count);
-    if (v->rows.bad_row_count > 0)
-        ui_text(UI_WARNING, "%s", v->rows.last_bad_row.message);
+    ui_text(UI_DIM, "%zu rows · %zu skipped", v->feed.row_count, v->feed.bad_row_count);
+    if (v->feed.bad_row_count > 0)
+        ui_text(UI_WARNING, "%s", v->feed.last_bad_row.message);
     if (!is_following(v))
         ui_text(UI_DIM, "No more rows are read.");
     else if (ui_button("Stop following, to edit", false))
-        feed_stop(&v->rows);
+        feed_stop(&v->feed);
 }
 
 static void show_figures(viewer *v) {
     trk_meshed_info info = trk_meshed_describe(viewer_model(v)->meshed);
-    ui_text(UI_TEXT, "%s", files_track_name(&v->filing));
+    ui_text(UI_TEXT, "%s", files_track_name(&v->files));
     if (info.path_count > 1)
         ui_text(UI_DIM, "%.1f m · %zu paths · %zu triangles", info.length, info.path_count,
                 info.triangle_count);
@@ -29,7 +26,7 @@ static void show_figures(viewer *v) {
                 model_path(viewer_model(v), 0).knot_count, info.triangle_count);
     if (v->is_demo)
         ui_checkbox("Keep the demo moving", &v->demo_moves);
-    if (v->rows.file)
+    if (v->feed.file)
         show_feed(v);
 }
 
@@ -40,23 +37,23 @@ static void show_laps(viewer *v) {
     trk_error error;
     if (click.entry != SIZE_MAX &&
         !study_choose(&v->study, click.entry, click.how, viewer_model(v), &error))
-        banner_say(&v->message, "Not shown: %s", error.message);
+        banner_say(&v->banner, "Not shown: %s", error.message);
     if (show_lap_colouring(laps)) {
-        chart_panel_show_channel(&v->strip, laps->look.channel);
+        chart_panel_show_channel(&v->chart, laps->look.channel);
         v->study.changed = true;
     }
     if (ui_button("Add a file", false))
-        files_run(&v->filing, FILE_OPEN_LINE);
+        files_run(&v->files, FILE_OPEN_LINE);
     ui_beside(GAP);
     if (ui_button("Remove all", false))
         study_close(&v->study);
 }
 
 static void show_corners(viewer *v) {
-    show_corner_list(v->study.laps, &v->strip.graph, &v->sorts_corners);
+    show_corner_list(v->study.laps, &v->chart.graph, &v->sorts_corners);
     ui_begin_disabled(!comparison_rival_lap(v->study.laps));
     if (ui_button("Write a report", false))
-        files_run(&v->filing, FILE_REPORT);
+        files_run(&v->files, FILE_REPORT);
     ui_end_disabled();
 }
 
@@ -86,7 +83,7 @@ static void show_timing(viewer *v) {
     }
     trk_error error;
     if (changed && !comparison_set_lines(laps, &lines, viewer_model(v)->meshed, &error))
-        banner_warn(&v->message, "The laps are not timed anew: %s", error.message);
+        banner_warn(&v->banner, "The laps are not timed anew: %s", error.message);
     v->study.changed |= changed;
 }
 
@@ -94,12 +91,12 @@ static void show_display(viewer *v) {
     int kind = (int)v->view.look.colour_by;
     if (ui_choose("Track colour", quantity_names, QUANTITY_COUNT, &kind)) {
         v->view.look.colour_by = (quantity)kind;
-        chart_panel_show_quantity(&v->strip, (quantity)kind);
+        chart_panel_show_quantity(&v->chart, (quantity)kind);
         if (v->study.laps && kind != QUANTITY_NONE)
             v->study.changed = v->study.laps->look.hides_gains = true;
     }
     if (!v->study.laps && ui_button("Open a line or a log", false))
-        files_run(&v->filing, FILE_OPEN_LINE);
+        files_run(&v->files, FILE_OPEN_LINE);
     show_look_switches(v);
 }
 
@@ -134,14 +131,14 @@ static void show_notices(viewer *v) {
 
 void show_sidebar(viewer *v, ui_rect place) {
     /* The graphs keep their place, so that they can be watched while a knot is dragged. */
-    double graphs = lesser(performance_height(&v->costs), place.height / 2);
+    double graphs = lesser(performance_height(&v->performance), place.height / 2);
     place.height -= graphs;
-    performance_show(&v->costs, v->view.world,
+    performance_show(&v->performance, v->view.scene,
                      (ui_rect){place.x, place.y + place.height, place.width, graphs});
     ui_begin_panel("sidebar", place, true);
     show_figures(v);
-    if (v->cars.car_count > 0 && ui_section("Order", true))
-        show_standings(&v->cars);
+    if (v->race.car_count > 0 && ui_section("Order", true))
+        show_standings(&v->race);
     if (v->study.laps && ui_section("Laps", true))
         show_laps(v);
     if (v->study.laps && v->study.laps->corner_count > 0 && ui_section("Corners", true))
@@ -154,8 +151,8 @@ void show_sidebar(viewer *v, ui_rect place) {
     if (is_backdrop(v)) {
         ui_text(UI_DIM, "The track is made from the log, so its edges are a guess.");
         v->edits_made_track = ui_button("Edit the track", false);
-    } else if (v->cars.car_count == 0 || !is_following(v)) {
-        tools_show_sections(&v->editing);
+    } else if (v->race.car_count == 0 || !is_following(v)) {
+        tools_show_sections(&v->tools);
     }
     if (ui_section("Display", true))
         show_display(v);

@@ -1,11 +1,9 @@
 /* What changes without the user. */
-#include "viewer/updates.h"
-
 #include "base/vec3.h"
 #include "platform/clock.h"
 #include "render/demo.h"
-#include "viewer/contents.h"
 #include "viewer/live/growth.h"
+#include "viewer/parts.h"
 
 static const double FILE_POLL_SECONDS = 0.25;
 static const double ROW_POLL_SECONDS = 0.03, FRAME_SECONDS = 0.012;
@@ -16,7 +14,7 @@ static const double READING_SHARE = 0.25, MAX_READING_SECONDS = 0.05;
 static bool update_laps(viewer *v, double now) {
     trk_error error;
     if (!study_follow_track(&v->study, viewer_model(v), now, &error))
-        banner_warn(&v->message, "The laps no longer follow the track: %s", error.message);
+        banner_warn(&v->banner, "The laps no longer follow the track: %s", error.message);
     if (v->study.laps && !v->loading && now - v->last_poll >= FILE_POLL_SECONDS / 2) {
         v->last_poll = now;
         line_news news = study_poll(&v->study, now);
@@ -37,7 +35,7 @@ static bool update_demo(viewer *v, double seconds) {
     v->demo_time += seconds;
     if (!demo_animate(viewer_model(v)->track, v->demo_time, &error) ||
         !model_refresh(viewer_model(v), &error)) {
-        banner_warn(&v->message, "The demo has stopped: %s", error.message);
+        banner_warn(&v->banner, "The demo has stopped: %s", error.message);
         v->demo_moves = false;
     }
     return true;
@@ -46,28 +44,28 @@ static bool update_demo(viewer *v, double seconds) {
 static bool read_rows(viewer *v, double seconds, trk_error *error) {
     const model *m = viewer_model(v);
     if (!v->desc.live_cars)
-        return grow_track(&v->rows, &v->doc.editor, seconds, error);
-    bool ran_backwards = v->cars.runs_backwards;
-    bool read = race_poll(&v->cars, &v->rows, m->path_count > 0 ? model_mesh(m, 0) : NULL,
+        return grow_track(&v->feed, &v->doc.editor, seconds, error);
+    bool ran_backwards = v->race.runs_backwards;
+    bool read = race_poll(&v->race, &v->feed, m->path_count > 0 ? model_mesh(m, 0) : NULL,
                           model_path(m, 0).closed, seconds, error);
-    if (v->cars.runs_backwards && !ran_backwards)
-        banner_warn(&v->message, "A car drives against the track's direction, and so is not timed. "
-                                 "If they all do, add --reverse.");
+    if (v->race.runs_backwards && !ran_backwards)
+        banner_warn(&v->banner, "A car drives against the track's direction, and so is not timed. "
+                                "If they all do, add --reverse.");
     return read;
 }
 
 static bool update_rows(viewer *v, double seconds) {
     if (!is_following(v))
         return false;
-    size_t rows = v->rows.row_count;
-    size_t bad_rows = v->rows.bad_row_count;
+    size_t rows = v->feed.row_count;
+    size_t bad_rows = v->feed.bad_row_count;
     trk_error error;
     if (!read_rows(v, lesser(seconds * READING_SHARE, MAX_READING_SECONDS), &error))
-        banner_warn(&v->message, "No longer following: %s", error.message);
-    if (bad_rows == 0 && v->rows.bad_row_count > 0)
-        v->desc.on_notice(v->rows.last_bad_row.message);
+        banner_warn(&v->banner, "No longer following: %s", error.message);
+    if (bad_rows == 0 && v->feed.bad_row_count > 0)
+        v->desc.on_notice(v->feed.last_bad_row.message);
     v->view.fit_due |= v->view.keeps_fitted && viewer_model(v)->changed;
-    return rows != v->rows.row_count || bad_rows != v->rows.bad_row_count || !is_following(v);
+    return rows != v->feed.row_count || bad_rows != v->feed.bad_row_count || !is_following(v);
 }
 
 bool run_updates(viewer *v) {
@@ -79,24 +77,24 @@ bool run_updates(viewer *v) {
     bool changed = v->study.marker.playing || v->view.fit_due;
     changed |= update_demo(v, seconds);
     changed |= update_rows(v, seconds);
-    changed |= files_update(&v->filing, now, v->view.held || ui_is_busy() || v->loading);
-    changed |= tools_update(&v->editing, now);
+    changed |= files_update(&v->files, now, v->view.held || ui_is_busy() || v->loading);
+    changed |= tools_update(&v->tools, now);
     changed |= update_loading(v);
     changed |= update_laps(v, now);
-    changed |= banner_update(&v->message, now);
+    changed |= banner_update(&v->banner, now);
     return changed;
 }
 
 double seconds_until_update(const viewer *v, bool hidden) {
     bool moves =
         !hidden && ((v->demo_moves && !v->view.held) || v->study.marker.playing || v->view.fit_due);
-    if (v->rows.behind || v->filing.hurried)
+    if (v->feed.behind || v->files.has_work)
         return 0;
     if (is_waiting_for_file(v))
         return PROGRESS_SECONDS;
     if (is_following(v)) /* frames do not wait for the display then, so this sets their pace */
         return moves ? FRAME_SECONDS : ROW_POLL_SECONDS;
     bool has_work =
-        study_is_stale(&v->study, &v->doc.editor.model) || v->editing.hurried || v->loading;
+        study_is_stale(&v->study, &v->doc.editor.model) || v->tools.has_work || v->loading;
     return moves ? 0 : has_work ? ROW_POLL_SECONDS : FILE_POLL_SECONDS;
 }

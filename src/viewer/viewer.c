@@ -5,10 +5,8 @@
 
 #include "base/fail.h"
 #include "platform/clock.h"
-#include "viewer/contents.h"
-#include "viewer/layout.h"
-#include "viewer/ui/brush.h"
-#include "viewer/updates.h"
+#include "viewer/parts.h"
+#include "viewer/ui/plot.h"
 
 enum { SETTLING_STEPS = 3 }; /* ImGui takes this many to size a window and focus a box */
 
@@ -20,18 +18,17 @@ viewer *viewer_create(const viewer_desc *desc, trk_error *error) {
     }
     v->desc = *desc;
     v->view = view_make(desc->view, desc->look);
-    v->message.on_notice = desc->on_notice;
-    v->editing =
-        (tools){.doc = &v->doc, .view = &v->view, .banner = &v->message, .filing = &v->filing};
-    v->filing = (files){.doc = &v->doc, .banner = &v->message, .hooks = hooks_for_files(v)};
-    v->strip = (chart_panel){.ed = &v->doc.editor,
+    v->banner.on_notice = desc->on_notice;
+    v->tools = (tools){.doc = &v->doc, .view = &v->view, .banner = &v->banner, .files = &v->files};
+    v->files = (files){.doc = &v->doc, .banner = &v->banner, .hooks = hooks_for_files(v)};
+    v->chart = (chart_panel){.ed = &v->doc.editor,
                              .study = &v->study,
                              .view = &v->view,
-                             .tools = &v->editing,
+                             .tools = &v->tools,
                              .hovered_s = NAN};
     recent_files_load(&v->recent);
-    v->costs.unfolded = desc->strategy != NULL;
-    v->costs.driver = &v->win.driver;
+    v->performance.unfolded = desc->strategy != NULL;
+    v->performance.driver = &v->window.driver;
     v->study.marker.speed = 1;
     if (open_contents(v, error))
         return v;
@@ -43,27 +40,27 @@ void viewer_destroy(viewer *v) {
     if (!v)
         return;
     abandon_loading(v);
-    tools_close(&v->editing);
-    if (v->view.world)
+    tools_close(&v->tools);
+    if (v->view.scene)
         ui_close();
-    scene_destroy(v->view.world);
-    window_close(&v->win);
-    files_close(&v->filing);
+    scene_destroy(v->view.scene);
+    window_close(&v->window);
+    files_close(&v->files);
     loader_collect(&v->abandoned, true);
-    feed_stop(&v->rows);
-    race_clear(&v->cars);
-    chart_free(&v->strip.graph);
+    feed_stop(&v->feed);
+    race_clear(&v->race);
+    chart_free(&v->chart.graph);
     study_close(&v->study);
     document_close(&v->doc);
     free(v);
 }
 
 bool viewer_open_window(viewer *v, trk_error *error) {
-    if (!window_open(&v->win, v->desc.width, v->desc.height, error) ||
-        !(v->view.world = scene_create(&v->win.driver, v->desc.strategy, error)))
+    if (!window_open(&v->window, v->desc.width, v->desc.height, error) ||
+        !(v->view.scene = scene_create(&v->window.driver, v->desc.strategy, error)))
         return false;
     ui_open();
-    v->sidebar_shown = window_area(&v->win).width >= ROOMY_WIDTH;
+    v->sidebar_shown = window_area(&v->window).width >= ROOMY_WIDTH;
     return true;
 }
 
@@ -76,7 +73,7 @@ static void idle_step(viewer *v, const event *last, bool paints) {
 static bool take_events(viewer *v, bool hidden) {
     bool any = false;
     event input;
-    while (!v->filing.quitting && (hidden || !v->view.fit_due) && window_next(&v->win, &input)) {
+    while (!v->files.quitting && (hidden || !v->view.fit_due) && window_next(&v->window, &input)) {
         run_interface(v, &input, false);
         for (int i = 0; i < SETTLING_STEPS && input.kind != EVENT_MOVE; i++)
             idle_step(v, &input, false);
@@ -87,26 +84,27 @@ static bool take_events(viewer *v, bool hidden) {
 
 static bool send_laps(viewer *v, trk_error *error) {
     shown_laps shown = v->study.laps ? comparison_show(v->study.laps) : (shown_laps){0};
-    chart_panel_follow_laps(&v->strip);
-    return scene_set_laps(v->view.world, v->study.laps ? &shown : NULL, error);
+    chart_panel_follow_laps(&v->chart);
+    return scene_set_laps(v->view.scene, v->study.laps ? &shown : NULL, error);
 }
 
 static bool upload(viewer *v, trk_error *error) {
     model *m = viewer_model(v);
-    scene *world = v->view.world;
+    scene *world = v->view.scene;
     if ((m->replaced && !scene_set_track(world, m->meshed, error)) ||
         (v->study.changed && !send_laps(v, error)))
         return false;
-    if (v->costs.next_strategy && !scene_set_strategy(world, v->costs.next_strategy, error))
-        banner_warn(&v->message, "%s", error->message);
-    v->strip.graph.is_stale |= m->changed;
-    v->costs.next_strategy = NULL;
+    if (v->performance.next_strategy &&
+        !scene_set_strategy(world, v->performance.next_strategy, error))
+        banner_warn(&v->banner, "%s", error->message);
+    v->chart.graph.is_stale |= m->changed;
+    v->performance.next_strategy = NULL;
     m->changed = m->replaced = v->study.changed = false;
     if (!scene_upload(world, error))
         return false;
     const char *notice = scene_take_notice(world);
     if (notice)
-        banner_warn(&v->message, "%s", notice);
+        banner_warn(&v->banner, "%s", notice);
     return true;
 }
 
@@ -122,7 +120,7 @@ static void aim_camera(viewer *v) {
                         trk_track_details(m->track, places->path).profile.kind, places->s);
     }
     if (v->view.cam.mode != CAMERA_RIDE && v->view.fit_due)
-        scene_fit(v->view.world, &v->view.cam);
+        scene_fit(v->view.scene, &v->view.cam);
     v->view.fit_due = false;
 }
 
@@ -136,23 +134,23 @@ static track_pick highlighted(viewer *v) {
 
 static void update_title(viewer *v) {
     char progress[80] = "";
-    if (v->rows.file)
+    if (v->feed.file)
         snprintf(progress, sizeof progress, " (%s: %zu rows, %zu skipped)",
-                 is_following(v) ? "live" : "ended", v->rows.row_count, v->rows.bad_row_count);
+                 is_following(v) ? "live" : "ended", v->feed.row_count, v->feed.bad_row_count);
     if (is_waiting_for_file(v))
         snprintf(progress, sizeof progress, " (opening)");
     char title[sizeof v->title];
-    snprintf(title, sizeof title, "trackmesh - %s%s%s", files_track_name(&v->filing),
+    snprintf(title, sizeof title, "trackmesh - %s%s%s", files_track_name(&v->files),
              history_is_saved(&v->doc.editor.history) ? "" : " *", progress);
     if (strcmp(title, v->title) != 0) {
         memcpy(v->title, title, sizeof title);
-        window_set_title(&v->win, title);
+        window_set_title(&v->window, title);
     }
 }
 
 /* Returns how many there are. */
 static size_t place_markers(viewer *v, scene_marker markers[MAX_CHOSEN]) {
-    if (!v->strip.shown)
+    if (!v->chart.shown)
         return 0;
     lap_place places[MAX_CHOSEN];
     course along = viewer_course(v);
@@ -172,51 +170,51 @@ static bool draw_frame(viewer *v, double start, trk_error *error) {
         if (!upload(v, error))
             return false;
         aim_camera(v);
-        idle_step(v, &v->win.state, false); /* the hover follows the camera */
+        idle_step(v, &v->window.state, false); /* the hover follows the camera */
     } while (m->replaced);
 
     track_pick pick = highlighted(v);
     scene_look look = v->view.look;
     look.highlight = pick.location.hit ? &pick.hit : NULL;
-    trk_vec3 missed = {pick.location.x, pick.location.y, scene_ground(v->view.world)};
+    trk_vec3 missed = {pick.location.x, pick.location.y, scene_ground(v->view.scene)};
     look.miss = v->desc.mark && !pick.location.hit ? &missed : NULL;
     scene_marker markers[MAX_CHOSEN];
     look.markers = markers;
     look.marker_count = place_markers(v, markers);
-    if (!scene_draw(v->view.world, &v->view.cam, &look, error))
+    if (!scene_draw(v->view.scene, &v->view.cam, &look, error))
         return false;
-    scene_stats stats = scene_statistics(v->view.world);
-    meters_record(&v->costs.graphs, m->update_seconds, &stats);
+    scene_stats stats = scene_statistics(v->view.scene);
+    meters_record(&v->performance.graphs, m->update_seconds, &stats);
     m->update_seconds = 0;
-    idle_step(v, &v->win.state, true); /* the panels and legends follow the scene */
+    idle_step(v, &v->window.state, true); /* the panels and legends follow the scene */
     ui_draw_frame();
-    window_show_frame(&v->win, !is_following(v));
-    v->costs.graphs.frame_seconds = clock_seconds() - start;
-    return gpu_driver_check(&v->win.driver, "drawing the window", error);
+    window_show_frame(&v->window, !is_following(v));
+    v->performance.graphs.frame_seconds = clock_seconds() - start;
+    return gpu_driver_check(&v->window.driver, "drawing the window", error);
 }
 
 bool viewer_run(viewer *v, trk_error *error) {
     for (int i = 0; i < SETTLING_STEPS; i++)
-        idle_step(v, &v->win.state, false);
+        idle_step(v, &v->window.state, false);
     v->last_tick = clock_seconds();
     bool due = true; /* what is on the screen is out of date */
     bool hidden = false;
-    for (uint64_t frame = 0; !v->filing.quitting;) {
+    for (uint64_t frame = 0; !v->files.quitting;) {
         bool hurries = v->desc.frames > 0 || (due && !hidden);
-        window_wait(&v->win, hurries ? 0 : seconds_until_update(v, hidden));
+        window_wait(&v->window, hurries ? 0 : seconds_until_update(v, hidden));
         double start = clock_seconds();
-        hidden = window_is_hidden(&v->win);
+        hidden = window_is_hidden(&v->window);
         due |= take_events(v, hidden);
         due |= run_updates(v) || v->desc.frames > 0;
         if (v->has_failed)
             return FAIL(error, v->failure.status, "%s", v->failure.message);
-        if (v->filing.quitting || !due)
+        if (v->files.quitting || !due)
             continue;
         if (!hidden && !draw_frame(v, start, error))
             return false;
         update_title(v);
         due = hidden;
-        v->filing.quitting |= ++frame == v->desc.frames;
+        v->files.quitting |= ++frame == v->desc.frames;
     }
     return true;
 }

@@ -31,44 +31,44 @@ static bool is_reshaped(const trk_path_desc *path, knot_range moved, size_t span
 }
 
 /* Whether a place is at an end of the host that is selected without the knot beside it. */
-static bool is_at_dragged_end(const search *job, const trk_path_desc *host, trk_vec3 place,
+static bool is_at_dragged_end(const search *s, const trk_path_desc *host, trk_vec3 place,
                               double width) {
     for (size_t end = 0; end < 2 && !host->closed; end++) {
         size_t knot = end ? host->knot_count - 1 : 0;
         if (v3_distance(host->knots[knot].position, place) < width &&
-            selection_has(&job->ed->selected, job->host.path, knot) &&
-            !selection_has(&job->ed->selected, job->host.path, end ? knot - 1 : 1))
+            selection_has(&s->ed->selected, s->host.path, knot) &&
+            !selection_has(&s->ed->selected, s->host.path, end ? knot - 1 : 1))
             return true;
     }
     return false;
 }
 
 /* Returns false if memory runs out. */
-static bool try_end(const search *job, size_t path, size_t knot) {
-    follower_list *list = job->list;
-    const model *m = &job->ed->model;
-    const trk_mesh *mesh = model_mesh(m, job->host.path);
-    trk_path_desc host = model_path(m, job->host.path);
+static bool try_end(const search *s, size_t path, size_t knot) {
+    follower_list *list = s->list;
+    const model *m = &s->ed->model;
+    const trk_mesh *mesh = model_mesh(m, s->host.path);
+    trk_path_desc host = model_path(m, s->host.path);
     trk_vec3 position = model_path(m, path).knots[knot].position;
     double width = trk_mesh_describe(mesh).typical_width, height;
     trk_location at = trk_mesh_locate_3d(mesh, position, &height);
     if (!(at.margin >= -SIDE_REACH * width && fabs(height) <= HEIGHT_REACH * width) ||
-        selection_has(job->moved, path, knot) || selection_has(&list->ends, path, knot))
+        selection_has(s->moved, path, knot) || selection_has(&list->ends, path, knot))
         return true;
     trk_sample on = trk_mesh_sample(mesh, at.s);
-    if (!is_reshaped(&host, job->host, on.span) || is_at_dragged_end(job, &host, position, width))
+    if (!is_reshaped(&host, s->host, on.span) || is_at_dragged_end(s, &host, position, width))
         return true;
-    follower found = {path, knot, job->host.path, on.span, on.t, at.d, {0, 0, 0}};
-    found.offset = v3_sub(position, place_of(job->ed, &found));
+    follower found = {path, knot, s->host.path, on.span, on.t, at.d, {0, 0, 0}};
+    found.offset = v3_sub(position, place_of(s->ed, &found));
     if (!ARRAY_RESERVE(list->items, list->capacity, list->count + 1))
         return false;
     list->items[list->count++] = found;
     return selection_add(&list->ends, (knot_range){path, knot, 1});
 }
 
-static bool search_host(const search *job) {
-    const model *m = &job->ed->model;
-    trk_mesh_info info = trk_mesh_describe(model_mesh(m, job->host.path));
+static bool search_host(const search *s) {
+    const model *m = &s->ed->model;
+    trk_mesh_info info = trk_mesh_describe(model_mesh(m, s->host.path));
     box3 reach = box_grown((box3){info.min, info.max}, 0, HEIGHT_REACH * info.typical_width);
     size_t count =
         info.chunk_count ? trk_meshed_search(m->meshed, reach.min, reach.max, NULL, 0) : 0;
@@ -78,11 +78,11 @@ static bool search_host(const search *job) {
         trk_meshed_search(m->meshed, reach.min, reach.max, ids, count);
     for (size_t i = 0; done && i < count; i++) {
         trk_meshed_path other;
-        if (!trk_meshed_find(m->meshed, ids[i], &other) || other.index == job->host.path)
+        if (!trk_meshed_find(m->meshed, ids[i], &other) || other.index == s->host.path)
             continue;
         trk_path_desc path = model_path(m, other.index);
         done = path.closed ||
-               (try_end(job, other.index, 0) && try_end(job, other.index, path.knot_count - 1));
+               (try_end(s, other.index, 0) && try_end(s, other.index, path.knot_count - 1));
     }
     free(ids);
     return done;

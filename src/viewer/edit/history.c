@@ -13,18 +13,18 @@ typedef struct change {
     size_t path;
     size_t first, count; /* the knots or paths that the model has in place of ours */
     knot_list knots;     /* with no channels, the track chooses the values */
-    trk_track *shelf;    /* holds our paths or settings */
+    trk_track *holder;   /* holds our paths or settings */
     bool starts_step;
     bookmark mark; /* if it does */
 } change;
 
 static void free_content(change *c) {
-    trk_track_destroy(c->shelf);
+    trk_track_destroy(c->holder);
     knot_list_free(&c->knots);
 }
 
 static size_t held_count(const change *c) {
-    return c->shelf ? trk_track_describe(c->shelf).path_count : c->knots.count;
+    return c->holder ? trk_track_describe(c->holder).path_count : c->knots.count;
 }
 
 static bool swap_knots(model *m, const change *c, change *inverse, trk_error *error) {
@@ -39,15 +39,15 @@ static void remove_paths(model *m, size_t first, size_t count) {
 }
 
 static bool swap_paths(model *m, const change *c, change *inverse, trk_error *error) {
-    if (!(inverse->shelf = trk_track_create(NULL, error)))
+    if (!(inverse->holder = trk_track_create(NULL, error)))
         return false;
     for (size_t i = 0; i < c->count; i++)
-        if (!copy_path(inverse->shelf, m->track, c->first + i, error))
+        if (!copy_path(inverse->holder, m->track, c->first + i, error))
             return false;
     size_t added = held_count(c);
     for (size_t i = 0; i < added; i++) {
-        trk_path_desc desc = trk_path_describe(trk_track_path(c->shelf, i));
-        trk_path_details details = trk_track_details(c->shelf, i);
+        trk_path_desc desc = trk_path_describe(trk_track_path(c->holder, i));
+        trk_path_details details = trk_track_details(c->holder, i);
         if (!trk_track_insert_path(m->track, c->first + i, &desc, &details, error)) {
             remove_paths(m, c->first, i);
             return false;
@@ -59,9 +59,9 @@ static bool swap_paths(model *m, const change *c, change *inverse, trk_error *er
 
 static bool swap_settings(model *m, const change *c, change *inverse, trk_error *error) {
     trk_track_settings old = trk_track_get_settings(m->track);
-    trk_track_settings held = trk_track_get_settings(c->shelf);
-    inverse->shelf = trk_track_create_with(&old, NULL, error);
-    return inverse->shelf && trk_track_set_settings(m->track, &held, error);
+    trk_track_settings held = trk_track_get_settings(c->holder);
+    inverse->holder = trk_track_create_with(&old, NULL, error);
+    return inverse->holder && trk_track_set_settings(m->track, &held, error);
 }
 
 static bool swap(history *h, model *m, change *c, trk_error *error) {
@@ -72,7 +72,7 @@ static bool swap(history *h, model *m, change *c, trk_error *error) {
     change inverse = *c;
     inverse.count = held_count(c);
     inverse.knots = (knot_list){0};
-    inverse.shelf = NULL;
+    inverse.holder = NULL;
     if (!swaps[c->kind](m, c, &inverse, error)) {
         free_content(&inverse);
         return false;
@@ -196,13 +196,13 @@ bool history_splice(history *h, model *m, const knot_splice *splices, size_t cou
 
 bool history_replace_paths(history *h, model *m, size_t first, size_t count, trk_track *source,
                            trk_error *error) {
-    change c = {.kind = CHANGE_PATHS, .first = first, .count = count, .shelf = source};
+    change c = {.kind = CHANGE_PATHS, .first = first, .count = count, .holder = source};
     return record(h, m, &c, 1, error);
 }
 
 bool history_replace_settings(history *h, model *m, trk_track *source, trk_error *error) {
     assert(trk_track_describe(source).path_count == 0);
-    return record(h, m, &(change){.kind = CHANGE_SETTINGS, .shelf = source}, 1, error);
+    return record(h, m, &(change){.kind = CHANGE_SETTINGS, .holder = source}, 1, error);
 }
 
 void history_end_step(history *h) {

@@ -6,7 +6,7 @@
 #include "base/array.h"
 #include "base/fail.h"
 #include "base/vec3.h"
-#include "viewer/edit/paths.h"
+#include "viewer/edit/settings.h"
 
 static const double NEW_PATH_WIDTH = 10;
 static const double SMOOTH_COSINE = 0.9999; /* handles within about a degree of a line */

@@ -5,11 +5,11 @@
 #include <string.h>
 #include <trackmesh/shape.h>
 
+#include "base/array.h"
 #include "base/fail.h"
 #include "base/vec3.h"
 #include "viewer/edit/knot_list.h"
 #include "viewer/edit/knots.h"
-#include "viewer/edit/prop_rows.h"
 
 /* Takes `made`, which is filled only if `filled` is set. */
 static bool replace(editor *ed, size_t first, size_t count, trk_track *made, bool filled,
@@ -126,6 +126,77 @@ bool editor_start_here(editor *ed, trk_error *error) {
 bool editor_keep_lap(editor *ed, size_t lap, trk_error *error) {
     return shape(ed, 0, ed->model.path_count, &(trk_shape_desc){.lap = lap}, error);
 }
+
+/* ---- Rows of props go by s, so those of a piece of a path must be cut and renumbered ---- */
+
+/* Zero is empty. Names are borrowed from the paths that the rows came from. */
+typedef struct prop_rows {
+    trk_prop_row *rows;
+    size_t count, capacity;
+} prop_rows;
+
+/* The part of a path from `from` to `to`, which on a loop may pass the start. */
+typedef struct path_piece {
+    trk_path_details details;
+    double length;
+    bool closed;
+    double from, to;
+    double new_start; /* the s that `from` has on the new path */
+} path_piece;
+
+static void prop_rows_free(prop_rows *list) {
+    free(list->rows);
+    *list = (prop_rows){0};
+}
+
+static bool runs_whole_length(const trk_prop_row *row) {
+    return row->spacing > 0 && row->from == 0 && row->to == 0;
+}
+
+static bool has_twin(const prop_rows *list, const trk_prop_row *row) {
+    for (const trk_prop_row *had = list->rows; had && had < list->rows + list->count; had++)
+        if (runs_whole_length(had) && strcmp(had->name, row->name) == 0 &&
+            had->anchor == row->anchor && had->across == row->across)
+            return true;
+    return false;
+}
+
+/* Cuts the row as it lies `laps` lengths further on. Returns false if no prop is left. */
+static bool cut(trk_prop_row *row, const path_piece *piece, int laps) {
+    double from = row->from < 0 ? row->from + piece->length : row->from;
+    double to = row->spacing == 0 ? from : row->to <= 0 ? row->to + piece->length : row->to;
+    to += piece->closed && to < from ? piece->length : 0;
+    from += laps * piece->length;
+    to = lesser(to + laps * piece->length, piece->to);
+    if (from < piece->from && row->spacing > 0)
+        from += ceil((piece->from - from) / row->spacing) * row->spacing;
+    row->from = from - piece->from + piece->new_start;
+    row->to = to - piece->from + piece->new_start;
+    row->spacing = from < to ? row->spacing : 0;
+    return from >= piece->from && from <= to;
+}
+
+/* Adds the piece's rows. One that runs the whole length does so on the new path too. */
+static bool prop_rows_add(prop_rows *list, const path_piece *piece, trk_error *error) {
+    enum { MAX_CUTS = 3 };
+    for (size_t i = 0; i < piece->details.prop_count; i++) {
+        const trk_prop_row *row = &piece->details.props[i];
+        if (!ARRAY_RESERVE(list->rows, list->capacity, list->count + MAX_CUTS))
+            return fail_memory(error);
+        if (runs_whole_length(row)) {
+            list->rows[list->count] = *row;
+            list->count += !has_twin(list, row);
+            continue;
+        }
+        for (int laps = -piece->closed; laps <= piece->closed; laps++) {
+            list->rows[list->count] = *row;
+            list->count += cut(&list->rows[list->count], piece, laps);
+        }
+    }
+    return true;
+}
+
+/* ---- Splitting ---- */
 
 bool editor_can_split(const editor *ed) {
     trk_path_desc path = model_path(&ed->model, ed->path);
@@ -339,9 +410,4 @@ bool editor_toggle_loop(editor *ed, trk_error *error) {
         return true;
     editor_cancel_step(ed, NULL);
     return false;
-}
-
-bool editor_set_settings(editor *ed, const trk_track_settings *settings, trk_error *error) {
-    trk_track *made = trk_track_create_with(settings, NULL, error);
-    return made && editor_replace_settings(ed, made, error);
 }

@@ -1,5 +1,5 @@
-/* Edits of whole paths, and of what belongs to the whole track. Unless it says otherwise, each acts
- * on the active path, which must exist. */
+/* Edits of whole paths. Unless it says otherwise, each acts on the active path, which must exist.
+ */
 #ifndef VIEWER_EDIT_PATHS_H
 #define VIEWER_EDIT_PATHS_H
 
@@ -35,7 +35,5 @@ bool editor_split(editor *ed, trk_error *error);
 /* Joins another open path to the active one, which keeps its direction and options. The two ends
  * are the selected ones, or else the nearest. Ends at one place become one knot. */
 bool editor_join(editor *ed, trk_error *error);
-
-bool editor_set_settings(editor *ed, const trk_track_settings *settings, trk_error *error);
 
 #endif

@@ -132,7 +132,7 @@ static trk_vec3 turned(trk_vec3 v, const reshaping *how, double weight) {
 }
 
 static trk_vec3 mapped(trk_vec3 v, const reshaping *how, double weight) {
-    return turned(v3_add_scaled(v, multiplied(v, how->stretch), weight), how, weight);
+    return turned(v3_add_scaled(v, multiplied(v, how->scale_gain), weight), how, weight);
 }
 
 static double adjusted(double value, adjustment by, double weight) {
@@ -147,7 +147,7 @@ static trk_knot reshaped(const grabbed_knot *from, const reshaping *how) {
     /* Adding the difference leaves a coordinate that does not change exactly as it was. */
     knot.position = v3_add(knot.position, v3_add_scaled(v3_sub(new_arm, arm), how->shift, weight));
 
-    trk_vec3 per_weight = v3_add(how->shift, turned(multiplied(arm, how->stretch), how, weight));
+    trk_vec3 per_weight = v3_add(how->shift, turned(multiplied(arm, how->scale_gain), how, weight));
     per_weight = v3_add_scaled(per_weight, v3_cross(how->axis, new_arm), how->angle);
     knot.in =
         v3_add_scaled(mapped(knot.in, how, weight), per_weight, -from->slope * v3_length(knot.in));

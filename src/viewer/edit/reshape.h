@@ -22,8 +22,8 @@ typedef struct adjustment {
 /* What happens to a knot of weight 1, in this order. Zero does nothing. */
 typedef struct reshaping {
     trk_vec3 pivot;
-    trk_vec3 stretch; /* the scale along each axis, less 1 */
-    trk_vec3 axis;    /* a unit vector, if there is an angle */
+    trk_vec3 scale_gain; /* the scale along each axis, less 1 */
+    trk_vec3 axis;       /* a unit vector, if there is an angle */
     double angle;
     trk_vec3 shift;
     adjustment width_left, width_right, bank;

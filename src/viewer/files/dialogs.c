@@ -5,8 +5,7 @@
 
 #include "base/array.h"
 #include "base/fail.h"
-#include "viewer/files/requests.h"
-#include "viewer/files/safety.h"
+#include "viewer/files/internal.h"
 
 static const double QUESTION_WIDTH = 420, FILES_WIDTH = 560, GAP = 6;
 

@@ -2,8 +2,7 @@
 #include <GLFW/glfw3.h>
 
 #include "base/array.h"
-#include "viewer/files/requests.h"
-#include "viewer/files/safety.h"
+#include "viewer/files/internal.h"
 
 static const double POLL_SECONDS = 0.125;
 
@@ -23,11 +22,11 @@ const action_table FILE_ACTIONS = {actions, COUNT_OF(actions)};
 
 void files_reset(files *f) {
     f->outdated = false;
-    safety_reset(f);
+    unsaved_work_reset(f);
 }
 
 void files_close(files *f) {
-    safety_close(f);
+    unsaved_work_close(f);
     cancel_request(f);
     browser_close(&f->chooser);
 }
@@ -115,5 +114,5 @@ static bool watch_sources(files *f, double now, bool busy) {
 
 bool files_update(files *f, double now, bool busy) {
     bool changed = watch_sources(f, now, busy);
-    return safety_update(f, now) || changed;
+    return unsaved_work_update(f, now) || changed;
 }

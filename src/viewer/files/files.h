@@ -48,7 +48,7 @@ typedef struct files {
     dialog_kind dialog;
     bool outdated; /* a file has changed under unsaved changes */
     bool quitting;
-    bool hurried; /* files_update has work in hand */
+    bool has_work; /* files_update has work in hand */
 
     char chosen_picture[PATH_MAX]; /* for the tools to take and clear */
 

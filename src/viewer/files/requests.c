@@ -1,10 +1,9 @@
 /* New, open, reload, save, export and quit. Whatever would discard unsaved changes asks first. */
-#include "viewer/files/requests.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 #include "viewer/edit/recent.h"
+#include "viewer/files/internal.h"
 
 bool is_picture_name(const char *name) {
     return has_suffix(name, ".png") || has_suffix(name, ".jpg") || has_suffix(name, ".jpeg");

@@ -6,15 +6,24 @@
 #include "viewer/document/study.h"
 #include "viewer/tools/tools.h"
 
+/* The chart and the map, as they last showed the same stretch. */
+typedef struct shared_zoom {
+    value_range chart_view;
+    trk_vec3 target;
+    double distance;
+    bool was_fitted;
+} shared_zoom;
+
 typedef struct chart_panel {
     /* The viewer sets these. */
     const editor *ed;
     lap_study *study;
-    const scene_view *view;
+    scene_view *view;
     tools *tools;
 
     bool shown;
     chart graph;
+    shared_zoom zoom;
     bool has_laps; /* as its rows were last suited to; so is the next */
     bool has_delta;
     size_t edited_row;
@@ -37,5 +46,9 @@ double chart_panel_height(const chart_panel *p);
 
 /* Without `paints`, it only takes the mouse. */
 void chart_panel_show(chart_panel *p, ui_rect place, bool paints);
+
+/* Whichever of the chart and the map the user has zoomed or panned, the other follows. Call it
+ * after each event. */
+void chart_panel_share_zoom(chart_panel *p);
 
 #endif

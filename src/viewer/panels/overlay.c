@@ -7,7 +7,7 @@
 #include "base/vec3.h"
 #include "render/legend.h"
 #include "render/numbers.h"
-#include "viewer/ui/brush.h"
+#include "viewer/ui/plot.h"
 
 static const double MARGIN = 12, PADDING = 8, ROW = 18, ROUNDING = 5;
 static const double READ_OUT_WIDTH = 170;
@@ -51,7 +51,7 @@ static size_t count_outside(const comparison *laps) {
 
 /* They are stacked from the bottom left corner, for as long as there is room. */
 void paint_legends(const scene_view *view, const comparison *laps) {
-    painter brush = window_brush();
+    painter brush = window_painter();
     double step = LEGEND_HEIGHT * paint_line_height(&brush) + PADDING;
     screen_point corner = {view->area.x + MARGIN,
                            view->area.y + view->area.height - MARGIN + PADDING};
@@ -69,7 +69,7 @@ void paint_legends(const scene_view *view, const comparison *laps) {
     } else if (view->look.colour_by) {
         corner.y -= step;
         legend_paint_range(&brush, corner, quantity_labels[view->look.colour_by],
-                           scene_statistics(view->world).colour_range, false);
+                           scene_statistics(view->scene).colour_range, false);
     }
     if (laps && laps->chosen_count > 1) {
         corner.y -= legend_laps_size(&brush, laps).y + PADDING;

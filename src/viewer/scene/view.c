@@ -81,7 +81,7 @@ gesture view_follow_mouse(scene_view *view, const model *m, const event *input, 
     view->hover = (track_pick){.location.s = NAN};
     if (view->over_scene && !view->dragging)
         view->hover =
-            camera_pick(&view->cam, m->meshed, on_screen(view->cursor), scene_ground(view->world));
+            camera_pick(&view->cam, m->meshed, on_screen(view->cursor), scene_ground(view->scene));
     return made;
 }
 

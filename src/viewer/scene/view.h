@@ -10,7 +10,7 @@
 #include "viewer/window/event.h"
 
 typedef struct scene_view {
-    scene *world; /* NULL until the window is open */
+    scene *scene; /* NULL until the window is open */
     scene_look look;
     camera cam;
     ui_rect area;      /* that the panels leave */

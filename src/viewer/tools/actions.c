@@ -1,15 +1,11 @@
 /* The edits that have a key or a button. */
-#include "viewer/tools/actions.h"
-
 #include <GLFW/glfw3.h>
 
 #include "base/array.h"
 #include "base/vec3.h"
-#include "viewer/edit/parts.h"
+#include "viewer/edit/dressing.h"
 #include "viewer/edit/paths.h"
-#include "viewer/tools/dragging.h"
-#include "viewer/tools/marks.h"
-#include "viewer/tools/preview.h"
+#include "viewer/tools/internal.h"
 
 static const double WIDTH_STEP = 1.1, FALLOFF_STEP = 1.25;
 static const double BANK_STEP = 5 * PI / 180;

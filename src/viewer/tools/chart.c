@@ -1,8 +1,8 @@
 /* Dragging knots up and down in the chart of height, bank or width. As in the scene, only a knot
  * that is shown can be taken hold of; a press anywhere else is left to the replay. */
 #include "base/vec3.h"
-#include "viewer/tools/actions.h"
 #include "viewer/tools/ink.h"
+#include "viewer/tools/internal.h"
 
 static const double REACH = 8, MIN_GAP = 8;
 enum { MAX_DOTS = 400 };

@@ -1,13 +1,10 @@
 /* A drag is measured from an anchor, so that what is grabbed keeps its offset from the cursor, and
  * every step of it starts from the knots as they were. */
-#include "viewer/tools/dragging.h"
-
 #include <stdio.h>
 
 #include "base/vec3.h"
-#include "viewer/tools/actions.h"
 #include "viewer/tools/ink.h"
-#include "viewer/tools/knots.h"
+#include "viewer/tools/internal.h"
 
 static const double ANGLE_STEP = 15 * PI / 180, FACTOR_STEP = 0.05; /* with the grid on */
 static const double AXIS_LENGTH = 400, PIVOT_SIZE = 7;
@@ -30,7 +27,7 @@ static bool start(tools *t, trk_error *error) {
     ed->knot = drag->grabbed.knot;
     drag->origin = editor_part(ed, drag->grabbed.part);
     drag->place = (snapped){drag->origin, SNAP_NONE};
-    drag->pivot = summary_centre(&study_selection(t)->summary);
+    drag->pivot = summary_centre(&cached_selection(t)->summary);
     drag->lock = t->options.lock;
     drag->angle = 0;
     return drag->moves_knots = take_hold(t, error);
@@ -86,7 +83,7 @@ static bool scale(tools *t, trk_error *error) {
                                   to_screen(view->cursor));
     factor = greater(stepped(t, factor, FACTOR_STEP), FACTOR_STEP);
     trk_vec3 axes = drag->lock == LOCK_NONE ? (trk_vec3){1, 1, 1} : lock_axis(drag->lock);
-    reshaping how = {.pivot = drag->pivot, .stretch = v3_scale(axes, factor - 1)};
+    reshaping how = {.pivot = drag->pivot, .scale_gain = v3_scale(axes, factor - 1)};
     snprintf(drag->progress, sizeof drag->progress,
              "Scaled to %.1f%% · X, Y or Z scales along one axis · Esc cancels", 100 * factor);
     return grab_reshape(&drag->held, &t->doc->editor, &how, error);
@@ -170,7 +167,7 @@ void paint_drag(tools *t) {
     if (drag->draws_box)
         paint_box(view->pressed_at, view->cursor);
     if (!drag->moves_knots) {
-        if (t->options.tool != TOOL_MOVE && study_selection(t)->summary.count > 1)
+        if (t->options.tool != TOOL_MOVE && cached_selection(t)->summary.count > 1)
             paint_pivot(view, summary_centre(&t->cache.summary), false);
     } else if (tool_in_use(t) != TOOL_MOVE) {
         paint_pivot(view, drag->pivot, true);

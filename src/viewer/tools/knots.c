@@ -2,11 +2,9 @@
  *
  * Knots that crowd each other would hide the track, so they are not shown, and a drag there moves
  * the view. Selected ones that crowd are shown as a line, and can be dragged. */
-#include "viewer/tools/knots.h"
-
 #include "base/vec3.h"
-#include "viewer/tools/actions.h"
 #include "viewer/tools/ink.h"
+#include "viewer/tools/internal.h"
 
 enum { MAX_VISITED = 4000 };      /* knots in one frame, whatever the track's size */
 static const double REACH = 9;    /* from which a knot can be grabbed */
@@ -113,7 +111,7 @@ void select_box(editor *ed, const camera *cam, ui_point a, ui_point b, bool adds
     }
 }
 
-const selection_cache *study_selection(tools *t) {
+const selection_cache *cached_selection(tools *t) {
     const editor *ed = &t->doc->editor;
     selection_cache *cache = &t->cache;
     uint64_t stamp = editor_stamp(ed);
@@ -186,7 +184,7 @@ static void paint_active_knot(const tools *t) {
     ui_point place;
     if (!view_project(t->view, position, &centre))
         return;
-    if (view_project(t->view, (trk_vec3){position.x, position.y, scene_ground(t->view->world)},
+    if (view_project(t->view, (trk_vec3){position.x, position.y, scene_ground(t->view->scene)},
                      &place))
         ui_paint_line(centre, place, UI_ACCENT, 1);
     paint_up(t, centre);
@@ -204,7 +202,7 @@ void paint_knots(tools *t) {
     camera_view view = camera_resolve(&t->view->cam);
     paint_plain_knots(t, &view);
     if (!t->preview.shown) {
-        paint_set(t, t->drag.held.count > 0 ? &t->drag.held.reach : &study_selection(t)->reach,
+        paint_set(t, t->drag.held.count > 0 ? &t->drag.held.reach : &cached_selection(t)->reach,
                   FALLOFF_INK, KNOT_RADIUS);
         paint_set(t, &ed->selected, UI_ACCENT, KNOT_RADIUS + 1);
         if (ed->knot != NO_KNOT)

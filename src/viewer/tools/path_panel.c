@@ -5,8 +5,8 @@
 #include "base/array.h"
 #include "base/vec3.h"
 #include "viewer/edit/paths.h"
-#include "viewer/tools/actions.h"
-#include "viewer/tools/panels.h"
+#include "viewer/edit/settings.h"
+#include "viewer/tools/internal.h"
 
 static const double MAX_SUBDIVISIONS = 128;
 static const double MAX_SLIDER_SECTIONS = 8e6; /* so that a slip on a huge track does not hang */

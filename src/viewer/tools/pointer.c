@@ -1,15 +1,9 @@
 /* The mouse as an editing tool: what a click or a drag would do where it is, and doing it. One
- * function foresees a click for the hint, the marker and the click itself, so they always agree. */
-#include "viewer/tools/pointer.h"
-
+ * function plans a click for the hint, the marker and the click itself, so they always agree. */
 #include <GLFW/glfw3.h>
 
-#include "viewer/tools/actions.h"
-#include "viewer/tools/dragging.h"
 #include "viewer/tools/ink.h"
-#include "viewer/tools/knots.h"
-#include "viewer/tools/marks.h"
-#include "viewer/tools/tracing.h"
+#include "viewer/tools/internal.h"
 
 static const double CLOSING_REACH = 9;
 
@@ -26,12 +20,12 @@ typedef enum click_effect {
     CLICK_PROBLEM
 } click_effect;
 
-typedef struct foresight {
+typedef struct click_plan {
     click_effect effect;
     grip knot;      /* to select */
     snapped place;  /* of a new knot */
     size_t problem; /* to go to */
-} foresight;
+} click_plan;
 
 /* Whether the cursor is on one end of the open path that is being drawn from the other. */
 static bool would_close_loop(const tools *t) {
@@ -52,25 +46,25 @@ static grip nearest_knot(const tools *t) {
     return (grip){at->path, editor_nearest_knot(&t->doc->editor, at->path, at->s), PART_POSITION};
 }
 
-static foresight foresee_adding(const tools *t) {
-    foresight next = {.effect = CLICK_ADD};
+static click_plan plan_adding(const tools *t) {
+    click_plan next = {.effect = CLICK_ADD};
     if (would_close_loop(t))
         next.effect = CLICK_CLOSE_LOOP;
     else if (!snap_new_knot(&t->doc->editor, &t->view->cam, to_screen(t->view->cursor),
-                            scene_ground(t->view->world), snapping_in_use(t), &next.place))
+                            scene_ground(t->view->scene), snapping_in_use(t), &next.place))
         next.effect = CLICK_NOTHING;
     return next;
 }
 
-static foresight foresee_inserting(const tools *t) {
+static click_plan plan_inserting(const tools *t) {
     const trk_location *at = &t->view->hover.location;
     trk_vec3 place = trk_mesh_place(model_mesh(&t->doc->editor.model, at->path), at->s, 0);
-    return (foresight){CLICK_INSERT, .place = {place, SNAP_NONE}};
+    return (click_plan){CLICK_INSERT, .place = {place, SNAP_NONE}};
 }
 
 /* While a path is open or not yet begun, drawing extends it whatever lies under the cursor, so that
  * it can cross itself, and start or end on another. Only its own growing end is spared. */
-static foresight foresee_drawing(const tools *t) {
+static click_plan plan_drawing(const tools *t) {
     const editor *ed = &t->doc->editor;
     const trk_location *at = &t->view->hover.location;
     bool extends =
@@ -79,19 +73,19 @@ static foresight foresee_drawing(const tools *t) {
     bool at_own_end = under.knot != NO_KNOT && under.path == ed->path &&
                       under.part == PART_POSITION && under.knot == editor_anchor(ed, (trk_vec3){0});
     if (would_close_loop(t) || (extends && !at_own_end))
-        return foresee_adding(t);
+        return plan_adding(t);
     if (under.knot != NO_KNOT)
-        return (foresight){CLICK_SELECT, under};
-    return at->hit ? foresee_inserting(t) : foresee_adding(t);
+        return (click_plan){CLICK_SELECT, under};
+    return at->hit ? plan_inserting(t) : plan_adding(t);
 }
 
-static foresight foresee_click(const tools *t) {
+static click_plan plan_click(const tools *t) {
     const scene_view *view = t->view;
-    foresight next = {.effect = CLICK_NOTHING};
+    click_plan next = {.effect = CLICK_NOTHING};
     if (!may_edit(t) || !view->over_scene || view->dragging)
         return next;
     if (t->tracing.measuring)
-        return (foresight){CLICK_MEASURE};
+        return (click_plan){CLICK_MEASURE};
     if (view->modifiers & SHIFT) {
         next.knot = nearest_knot(t);
         if (next.knot.knot != NO_KNOT)
@@ -99,7 +93,7 @@ static foresight foresee_click(const tools *t) {
         return next;
     }
     if (t->drawing || view->modifiers & CTRL)
-        return foresee_drawing(t);
+        return plan_drawing(t);
     if (t->under.knot == NO_KNOT && find_mark(t, view->cursor, &next.problem)) {
         next.effect = CLICK_PROBLEM;
         return next;
@@ -112,7 +106,7 @@ static foresight foresee_click(const tools *t) {
 static void click(tools *t) {
     editor *ed = &t->doc->editor;
     const trk_location *at = &t->view->hover.location;
-    foresight next = foresee_click(t);
+    click_plan next = plan_click(t);
     trk_error error;
     switch (next.effect) {
     case CLICK_NOTHING:
@@ -210,7 +204,7 @@ const char *tools_hint(const tools *t) {
         return t->drag.progress;
     if (t->drag.draws_box)
         return "Release to select the knots in the box · With Ctrl, to deselect them";
-    foresight next = foresee_click(t);
+    click_plan next = plan_click(t);
     if (by_effect[next.effect])
         return by_effect[next.effect];
     if (next.effect == CLICK_PROBLEM)
@@ -232,7 +226,7 @@ const char *tools_hint(const tools *t) {
 
 void paint_next_knot(const tools *t) {
     const editor *ed = &t->doc->editor;
-    foresight next = foresee_click(t);
+    click_plan next = plan_click(t);
     ui_point place;
     ui_point from;
     if ((next.effect != CLICK_ADD && next.effect != CLICK_INSERT) ||

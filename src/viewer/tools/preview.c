@@ -1,9 +1,7 @@
 /* The proposal is made again whenever the track, the selection or the distance changes. */
-#include "viewer/tools/preview.h"
-
 #include "base/vec3.h"
-#include "viewer/tools/actions.h"
 #include "viewer/tools/ink.h"
+#include "viewer/tools/internal.h"
 
 enum { MAX_SPANS = 4000, SPAN_STEPS = 12, MAX_DOTS = 1500 };
 static const double CARD_WIDTH = 330, CARD_HEIGHT = 108, MARGIN = 12;

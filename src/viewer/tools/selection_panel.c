@@ -6,10 +6,8 @@
 
 #include "base/array.h"
 #include "base/vec3.h"
-#include "viewer/edit/parts.h"
-#include "viewer/tools/actions.h"
-#include "viewer/tools/knots.h"
-#include "viewer/tools/panels.h"
+#include "viewer/edit/dressing.h"
+#include "viewer/tools/internal.h"
 
 static const double FAR = TRK_MAX_COORDINATE;
 static const double SHOWN_PRECISION = 0.051; /* of the coarsest format */
@@ -90,7 +88,7 @@ static reshaping reshaping_for(field_kind kind, double value, const selection_su
         how.shift.y = value - how.pivot.y;
     if (kind == FIELD_HEIGHT) {
         how.pivot.z = 0;
-        how.stretch.z = -1;
+        how.scale_gain.z = -1;
         how.shift.z = value;
     }
     if (kind == FIELD_WIDTH || kind == FIELD_LEFT)
@@ -102,7 +100,7 @@ static reshaping reshaping_for(field_kind kind, double value, const selection_su
     if (kind == FIELD_TURN)
         how.angle = value / DEGREES;
     if (kind == FIELD_SCALE)
-        how.stretch = v3_scale((trk_vec3){1, 1, 1}, value / 100 - 1);
+        how.scale_gain = v3_scale((trk_vec3){1, 1, 1}, value / 100 - 1);
     return how;
 }
 
@@ -110,7 +108,7 @@ static void show_field(tools *t, field_kind kind) {
     editor *ed = &t->doc->editor;
     value_drag *typing = &t->typing;
     const struct field *field = &fields[kind];
-    selection_summary now = study_selection(t)->summary;
+    selection_summary now = cached_selection(t)->summary;
     double low = value_of(kind, &now.least);
     double high = value_of(kind, &now.most);
     bool is_ours = typing->field == field->label && typing->stamp == editor_stamp(ed);
@@ -229,7 +227,7 @@ void show_selection_section(tools *t) {
         t->typing.field = NULL;
         grab_release(&t->typing.held);
     }
-    size_t count = study_selection(t)->summary.count;
+    size_t count = cached_selection(t)->summary.count;
     char title[64] = "Nothing selected###selection";
     if (count > 0)
         snprintf(title, sizeof title, count > 1 ? "%zu knots###selection" : "Knot %zu###selection",

@@ -1,15 +1,7 @@
 /* The tools' life, and the order in which they paint and fill the side panel. */
 #include "viewer/tools/tools.h"
 
-#include "viewer/tools/actions.h"
-#include "viewer/tools/bearings.h"
-#include "viewer/tools/dragging.h"
-#include "viewer/tools/knots.h"
-#include "viewer/tools/marks.h"
-#include "viewer/tools/panels.h"
-#include "viewer/tools/pointer.h"
-#include "viewer/tools/preview.h"
-#include "viewer/tools/tracing.h"
+#include "viewer/tools/internal.h"
 
 static const double STILL_SECONDS = 0.3; /* a track that moves by itself is checked when it stops */
 
@@ -50,10 +42,10 @@ bool tools_update(tools *t, double now) {
     t->drawing &= !t->locked;
     notice_outside_changes(t, now);
     changed |= tracing_update(t);
-    t->hurried = false;
+    t->has_work = false;
     if (!t->locked && now - t->still_since > STILL_SECONDS) {
         changed |= problems_update(&t->problems, &t->doc->editor, now);
-        t->hurried = t->problems.working;
+        t->has_work = t->problems.working;
     }
     return changed;
 }

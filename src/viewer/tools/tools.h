@@ -14,12 +14,12 @@ typedef struct tools {
     document *doc;
     scene_view *view;
     banner *banner;
-    files *filing;
+    files *files;
     bool locked; /* rows are arriving */
 
     /* The viewer reads these. */
     bool drawing;         /* clicks add knots */
-    bool hurried;         /* tools_update has work in hand */
+    bool has_work;        /* tools_update has work in hand */
     bool over_chart_knot; /* a drag in the chart would edit */
 
     grip under;

@@ -1,15 +1,12 @@
 /* The scene follows the picture in the track's settings, so undo and opening need no more. */
-#include "viewer/tools/tracing.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/vec3.h"
-#include "viewer/edit/picture.h"
-#include "viewer/tools/actions.h"
+#include "viewer/edit/settings.h"
 #include "viewer/tools/ink.h"
-#include "viewer/tools/preview.h"
+#include "viewer/tools/internal.h"
 
 static const double MIN_START_WIDTH = 500; /* metres, until it is scaled */
 static const double DEGREES = 180 / PI, GAP = 6, CARD_WIDTH = 380;
@@ -30,7 +27,7 @@ static void add_picture(tools *t, const char *file) {
     editor *ed = &t->doc->editor;
     trk_meshed_info whole = trk_meshed_describe(ed->model.meshed);
     trk_picture picture = {.centre = v3_lerp(whole.min, whole.max, 0.5), .opacity = 1};
-    picture.centre.z = scene_ground(t->view->world);
+    picture.centre.z = scene_ground(t->view->scene);
     picture.width = ed->model.path_count > 0 ? 1.2 * v3_distance(whole.min, whole.max) : 0;
     picture.width = picture.width > 0 ? picture.width : MIN_START_WIDTH;
     if (picture_of(t))
@@ -39,7 +36,7 @@ static void add_picture(tools *t, const char *file) {
     trk_error error;
     history_end_step(&ed->history);
     t->tracing.shown = (journal_mark){0};
-    if (!scene_set_picture(t->view->world, &picture, file, &error) ||
+    if (!scene_set_picture(t->view->scene, &picture, file, &error) ||
         !editor_set_picture(ed, &picture, &error)) {
         banner_warn(t->banner, "No picture was added: %s", error.message);
         return;
@@ -62,7 +59,7 @@ static bool has_new_settings(const journal *log, journal_mark mark) {
 
 bool tracing_update(tools *t) {
     const journal *log = &t->doc->editor.history.log;
-    char *chosen = t->filing->chosen_picture;
+    char *chosen = t->files->chosen_picture;
     if (chosen[0] && may_edit(t))
         add_picture(t, chosen);
     chosen[0] = '\0';
@@ -74,8 +71,8 @@ bool tracing_update(tools *t) {
     t->view->look.see_through =
         picture && !t->tracing.hides_picture && t->view->cam.mode == CAMERA_TOP;
     if (changed &&
-        !scene_set_picture(t->view->world, picture, picture ? picture->file : NULL, &error)) {
-        scene_set_picture(t->view->world, NULL, NULL, NULL);
+        !scene_set_picture(t->view->scene, picture, picture ? picture->file : NULL, &error)) {
+        scene_set_picture(t->view->scene, NULL, NULL, NULL);
         banner_warn(t->banner, "The picture is not shown: %s", error.message);
     }
     return changed;
@@ -201,7 +198,7 @@ void show_picture_section(tools *t) {
     if (!ui_section("Picture to trace", ed->model.path_count == 0))
         return;
     if (ui_button(picture_of(t) ? "Change" : "Open a PNG or JPEG", false))
-        files_run(t->filing, FILE_OPEN_PICTURE);
+        files_run(t->files, FILE_OPEN_PICTURE);
     if (!picture_of(t))
         return;
     ui_beside(GAP);

@@ -1,9 +1,17 @@
-/* From a distance and a value to a place in a chart, and back. Nothing is clamped. */
+/* Charts in the window: a painter for those that it shares with `render`, and their axes. */
 #ifndef VIEWER_UI_PLOT_H
 #define VIEWER_UI_PLOT_H
 
 #include "render/colouring.h"
+#include "render/painter.h"
 #include "viewer/ui/ui.h"
+
+/* It paints where ui_paint_line does. */
+painter window_painter(void);
+
+colour from_ui_colour(ui_colour c);
+
+/* ---- From a distance and a value to a place in a chart, and back. Nothing is clamped. ---- */
 
 typedef struct plot_axes {
     ui_rect place;

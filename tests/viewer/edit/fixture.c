@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "viewer/edit/parts.h"
+#include "viewer/edit/dressing.h"
 #include "viewer/edit/paths.h"
 #include "viewer/edit/proposal.h"
 #include "viewer/edit/reshape.h"

@@ -199,7 +199,7 @@ static void a_refused_edit_keeps_the_track_and_the_redo(void **state) {
     /* The first knot can take this, and the last is thrown out of range. */
     editor_select(&ed, 0, 0);
     editor_toggle(&ed, 0, 5);
-    reshaping how = {.stretch.y = TRK_MAX_COORDINATE, .shift.x = 1};
+    reshaping how = {.scale_gain.y = TRK_MAX_COORDINATE, .shift.x = 1};
     assert_false(editor_reshape(&ed, 0, &how, NULL));
     assert_vec3_near(knot_at(&ed, 0).position, 0, 0, 0, 0);
     assert_true(history_is_saved(&ed.history));

@@ -1,10 +1,10 @@
 /* Edits of many knots and of whole paths. */
+#include "viewer/edit/dressing.h"
 #include "viewer/edit/fixture.h"
-#include "viewer/edit/parts.h"
 #include "viewer/edit/paths.h"
-#include "viewer/edit/picture.h"
 #include "viewer/edit/proposal.h"
 #include "viewer/edit/reshape.h"
+#include "viewer/edit/settings.h"
 
 static const double *numbers_of(const editor *ed) {
     return trk_track_details(ed->model.track, 0).channels->values;
@@ -18,7 +18,7 @@ static void a_selection_is_scaled_turned_and_shifted_with_its_handles(void **sta
     assert_true(editor_set_up(&ed, &(trk_vec3){0, 1, 1}, NULL));
     select_knots(&ed, 2, 2);
     reshaping how = {.pivot = {2, 0, 0},
-                     .stretch = {1, 1, 1},
+                     .scale_gain = {1, 1, 1},
                      .axis = {0, 0, 1},
                      .angle = PI / 2,
                      .shift = {0, 0, 7}};
@@ -35,7 +35,7 @@ static void values_are_set_on_the_selection_and_fade_with_the_falloff(void **sta
     (void)state;
     editor ed = open_line(100);
     select_knots(&ed, 40, 10);
-    reshaping how = {.stretch.z = -1, .shift.z = 4, .width_left = {-1, 9}, .bank = {-1, 0.2}};
+    reshaping how = {.scale_gain.z = -1, .shift.z = 4, .width_left = {-1, 9}, .bank = {-1, 0.2}};
     assert_true(editor_reshape(&ed, 20, &how, NULL));
     static const struct {
         size_t knot;

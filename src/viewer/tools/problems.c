@@ -1,15 +1,13 @@
-/* A mark is a warning sign on a short post, so that it leaves the place itself in sight. Marks may
+/* A mark is a warning sign on a short stem, so that it leaves the place itself in sight. Marks may
  * lag an edit by a moment, so a problem's path is never trusted to exist. */
-#include "viewer/tools/marks.h"
-
 #include <stdio.h>
 
 #include "base/vec3.h"
-#include "viewer/tools/actions.h"
 #include "viewer/tools/ink.h"
+#include "viewer/tools/internal.h"
 
 enum { FEW = 20, MAX_LISTED = 100, LIST_ROWS = 5 };
-static const double POST_HEIGHT = 26, SIGN_SIZE = 9, ROW_HEIGHT = 20, LIST_PADDING = 14;
+static const double STEM_HEIGHT = 26, SIGN_SIZE = 9, ROW_HEIGHT = 20, LIST_PADDING = 14;
 static const double CLOSE_UP_WIDTHS = 14; /* the camera's distance from a problem */
 static const ui_colour SIGN_INK = 0xfff06aff;
 
@@ -48,7 +46,7 @@ static bool next_mark(const tools *t, size_t *index, crowd *shown, ui_point *foo
     size_t count = shows_marks(t) ? problem_count(t) : 0;
     while (++*index < count)
         if (project_by(&view, t->problems.report->problems[*index].position, foot) &&
-            view_contains(t->view, *foot) && crowd_admit(shown, *foot, POST_HEIGHT))
+            view_contains(t->view, *foot) && crowd_admit(shown, *foot, STEM_HEIGHT))
             return true;
     return false;
 }
@@ -57,7 +55,7 @@ bool find_mark(const tools *t, ui_point cursor, size_t *index) {
     crowd shown = {0};
     ui_point foot;
     for (*index = SIZE_MAX; next_mark(t, index, &shown, &foot);)
-        if (distance_between(cursor, (ui_point){foot.x, foot.y - POST_HEIGHT}) < SIGN_SIZE)
+        if (distance_between(cursor, (ui_point){foot.x, foot.y - STEM_HEIGHT}) < SIGN_SIZE)
             return true;
     return false;
 }
@@ -72,7 +70,7 @@ void paint_marks(const tools *t) {
     crowd shown = {0};
     ui_point foot;
     for (size_t index = SIZE_MAX; next_mark(t, &index, &shown, &foot);) {
-        ui_point at = {foot.x, foot.y - POST_HEIGHT};
+        ui_point at = {foot.x, foot.y - STEM_HEIGHT};
         ink_line(foot, at, SIGN_INK, 1);
         paint_sign(at, SIGN_SIZE + 2.5, INK_OUTLINE);
         paint_sign(at, SIGN_SIZE, SIGN_INK);

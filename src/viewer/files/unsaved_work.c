@@ -1,13 +1,12 @@
 /* The offer is a card, not a dialog: the user may have come for something else, and the work then
  * waits for the next start. Restoring opens the recovery file like any other, and then gives the
  * document the name of the file that the work came from. */
-#include "viewer/files/safety.h"
-
 #include <stdio.h>
 #include <string.h>
 
 #include "viewer/edit/recent.h"
 #include "viewer/files/endings.h"
+#include "viewer/files/internal.h"
 
 static const ui_point OFFER_CORNER = {12, 79};
 static const double OFFER_WIDTH = 400, GAP = 6;
@@ -33,7 +32,7 @@ static void rescue(void *context) {
         f->banner->on_notice(error.message);
 }
 
-bool safety_update(files *f, double now) {
+bool unsaved_work_update(files *f, double now) {
     const editor *ed = &f->doc->editor;
     endings_poll();
     bool changed = !f->has_looked;
@@ -48,7 +47,7 @@ bool safety_update(files *f, double now) {
         banner_warn(f->banner, "No recovery file is kept, so save often: %s", error.message);
         f->has_warned = changed = true;
     }
-    f->hurried = f->kept.copying;
+    f->has_work = f->kept.copying;
     endings_guard(history_is_saved(&ed->history) ? NULL : rescue, f);
     return changed;
 }
@@ -63,7 +62,7 @@ static bool take_left_work(files *f, const char *file, recovery_file *left) {
     return true;
 }
 
-void safety_reset(files *f) {
+void unsaved_work_reset(files *f) {
     const char *file = document_own_file(f->doc);
     recovery_file left;
     recovery_discard(&f->kept);
@@ -77,7 +76,7 @@ void safety_reset(files *f) {
         recent_files_add(f->doc->sources[i].file);
 }
 
-void safety_close(files *f) {
+void unsaved_work_close(files *f) {
     if (f->discarded)
         recovery_discard(&f->kept);
     else if (f->doc->editor.model.track)

@@ -1,6 +1,6 @@
 /* Leaving parts of a profile, such as a kerb, out of some spans. */
-#ifndef VIEWER_EDIT_PARTS_H
-#define VIEWER_EDIT_PARTS_H
+#ifndef VIEWER_EDIT_DRESSING_H
+#define VIEWER_EDIT_DRESSING_H
 
 #include "viewer/edit/editor.h"
 

@@ -1,7 +1,8 @@
-/* The side panel's list of laps with their times, from which a few are chosen. */
-#ifndef VIEWER_PANELS_LAP_LIST_H
-#define VIEWER_PANELS_LAP_LIST_H
+/* The side panel's list of laps, from which a few are chosen, and its table of their corners. */
+#ifndef VIEWER_PANELS_LAPS_H
+#define VIEWER_PANELS_LAPS_H
 
+#include "render/chart/chart.h"
 #include "viewer/document/study.h"
 
 typedef struct lap_click {
@@ -15,5 +16,9 @@ lap_click show_lap_list(const comparison *laps, int modifiers, bool reveals);
 
 /* What colours the lines and the track. Returns whether that has changed. */
 bool show_lap_colouring(comparison *laps);
+
+/* A click on a row zooms the chart to that corner, or out again. One on the heading switches
+ * between the order of the lap and that of the time lost. */
+void show_corner_list(const comparison *laps, chart *graph, bool *by_loss);
 
 #endif

@@ -1,10 +1,9 @@
 /* A knot holds the absent parts of the span that starts at it. */
-#include "viewer/edit/parts.h"
-
 #include <string.h>
 #include <trackmesh/parts.h>
 
 #include "base/fail.h"
+#include "viewer/edit/dressing.h"
 #include "viewer/edit/knot_list.h"
 #include "viewer/edit/knots.h"
 #include "viewer/edit/paths.h"

@@ -1,10 +1,14 @@
-/* The picture is one of the track's settings. */
-#include "viewer/edit/picture.h"
-
+/* Settings are replaced as a whole, by those of a track that has no paths. */
 #include "base/fail.h"
 #include "base/vec3.h"
-#include "viewer/edit/paths.h"
+
 #include "viewer/edit/reshape.h"
+#include "viewer/edit/settings.h"
+
+bool editor_set_settings(editor *ed, const trk_track_settings *settings, trk_error *error) {
+    trk_track *made = trk_track_create_with(settings, NULL, error);
+    return made && editor_replace_settings(ed, made, error);
+}
 
 bool editor_set_picture(editor *ed, const trk_picture *picture, trk_error *error) {
     trk_track_settings settings = trk_track_get_settings(ed->model.track);
@@ -27,7 +31,7 @@ bool editor_scale_picture(editor *ed, trk_vec3 a, trk_vec3 b, double distance, b
     if (!with_track)
         return true;
     editor_select_all(ed);
-    reshaping how = {.pivot = a, .stretch = {factor - 1, factor - 1, 0}};
+    reshaping how = {.pivot = a, .scale_gain = {factor - 1, factor - 1, 0}};
     bool scaled = editor_reshape(ed, 0, &how, error);
     if (scaled)
         editor_select(ed, ed->path, NO_KNOT);

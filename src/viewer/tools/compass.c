@@ -1,12 +1,11 @@
 /* The scale bar and the compass share a card. In perspective, the bar holds at the middle of the
  * view. Arrows run beside the active path, at round distances so that they do not crawl. */
-#include "viewer/tools/bearings.h"
-
 #include <stdio.h>
 
 #include "base/vec3.h"
 #include "render/numbers.h"
 #include "viewer/tools/ink.h"
+#include "viewer/tools/internal.h"
 
 static const double MARGIN = 12, PADDING = 10, CARD_HEIGHT = 46, COMPASS_WIDTH = 46;
 static const double MIN_BAR = 50, NEEDLE = 9, TICK = 4;

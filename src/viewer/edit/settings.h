@@ -1,10 +1,12 @@
-/* Placing the reference picture. */
-#ifndef VIEWER_EDIT_PICTURE_H
-#define VIEWER_EDIT_PICTURE_H
+/* Edits of what belongs to the whole track, such as its junctions and its reference picture. */
+#ifndef VIEWER_EDIT_SETTINGS_H
+#define VIEWER_EDIT_SETTINGS_H
 
 #include "viewer/edit/editor.h"
 
-/* NULL removes it. */
+bool editor_set_settings(editor *ed, const trk_track_settings *settings, trk_error *error);
+
+/* NULL removes the reference picture. */
 bool editor_set_picture(editor *ed, const trk_picture *picture, trk_error *error);
 
 /* Scales the picture about `a`, so that what it shows at `a` and `b` is `distance` apart. With
