@@ -1,10 +1,34 @@
-/* Opening and replacing what is shown. */
+/* Opening and replacing what is shown. Small files are read on the spot, and large ones by a job,
+ * while the old contents stay. Either way the result comes to `take`, and a failure to `report`. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/fail.h"
 #include "render/demo.h"
 #include "viewer/parts.h"
+
+static const struct {
+    bool is_awaited;     /* if not, the user works on, and may even remove the lines meanwhile */
+    const char *failure; /* what a warning starts with; without one, a failure ends the viewer */
+} purposes[] = {
+    [LOAD_AT_START] = {true, NULL},
+    [LOAD_TRACK] = {true, "Not opened"},
+    [LOAD_TRACK_AGAIN] = {true, "Showing the last good track"},
+    [LOAD_LINE] = {true, "Not opened"},
+    [LOAD_LINES_AGAIN] = {false, "Showing the last good line"},
+    [LOAD_GROWING_LINES] = {false, "Showing the last good line"},
+};
+
+bool is_waiting_for_file(const viewer *v) {
+    return v->loading && purposes[v->loading_for].is_awaited;
+}
+
+void end_demo(viewer *v) {
+    if (is_demo(v)) {
+        v->contents = CONTENTS_ORDINARY;
+        v->welcome_shown = false;
+    }
+}
 
 /* ---- Taking what has been read --------------------------------------------------------------- */
 
@@ -26,8 +50,8 @@ static void start_anew(viewer *v, bool drawing) {
     study_close(&v->study);
     chart_panel_follow_laps(&v->chart);
     start_document(v, drawing);
-    v->is_demo = v->demo_moves = v->welcomes = false;
-    v->edits_made_track = false;
+    v->contents = CONTENTS_ORDINARY;
+    v->welcome_shown = false;
     v->desc.mark = NULL;
     v->view.keeps_fitted = v->view.fit_due = true;
     if (drawing || v->view.cam.mode == CAMERA_RIDE)
@@ -55,7 +79,7 @@ static bool take_lines(viewer *v, opened_files *opened, trk_error *error) {
     const double *gate = v->doc.options ? v->desc.shape->gate : NULL;
     if (opened->line_count == 0)
         return true;
-    bool lacked_lap = is_backdrop(v) && v->study.laps->timing.lap_count == 0;
+    bool lacked_lap = v->contents == CONTENTS_BACKDROP && v->study.laps->timing.lap_count == 0;
     if (!study_take(&v->study, opened, viewer_model(v), gate, error) ||
         (lacked_lap && v->study.laps->timing.lap_count > 0 && !complete_track(v, error)))
         return false;
@@ -113,6 +137,7 @@ static void take_document(viewer *v, opened_files *opened) {
 
 static bool take(viewer *v, load_purpose purpose, opened_files *opened, trk_error *error) {
     bool has_track = opened->doc.editor.model.track != NULL;
+    bool is_made_from_laps = opened->laps != NULL;
     if (purpose == LOAD_TRACK_AGAIN) {
         document_take_reloaded(&v->doc, &opened->doc);
         v->view.keeps_fitted = false;
@@ -126,12 +151,14 @@ static bool take(viewer *v, load_purpose purpose, opened_files *opened, trk_erro
             start_document(v, false);
         v->view.fit_due = true;
         /* A lap is compared from above, where its bends are as on a map. */
-        if (opened->laps && !(purpose == LOAD_AT_START && v->desc.has_view))
+        if (is_made_from_laps && !(purpose == LOAD_AT_START && v->desc.has_view))
             v->view.cam.mode = CAMERA_TOP;
         warn_if_suspect(v, viewer_model(v)->track);
     }
     if (!take_lines(v, opened, error))
         return false;
+    if (is_made_from_laps)
+        v->contents = CONTENTS_BACKDROP;
     if (purpose == LOAD_LINES_AGAIN)
         banner_say(&v->banner, "Reloaded the line");
     return purpose != LOAD_AT_START || (choose_as_described(v, error) && start_following(v, error));
@@ -140,19 +167,13 @@ static bool take(viewer *v, load_purpose purpose, opened_files *opened, trk_erro
 /* ---- Reading, here or in the background ------------------------------------------------------ */
 
 static void report(viewer *v, load_purpose purpose, const trk_error *error) {
-    static const char *const outcomes[] = {[LOAD_TRACK] = "Not opened",
-                                           [LOAD_TRACK_AGAIN] = "Showing the last good track",
-                                           [LOAD_LINE] = "Not opened",
-                                           [LOAD_LINES_AGAIN] = "Showing the last good line",
-                                           [LOAD_GROWING_LINES] = "Showing the last good line"};
     if (error->status == TRK_ERROR_CANCELLED) {
         banner_say(&v->banner, "Cancelled");
-        v->welcomes = purpose == LOAD_AT_START;
-    } else if (purpose == LOAD_AT_START) {
+        v->welcome_shown = purpose == LOAD_AT_START;
+    } else if (!purposes[purpose].failure) {
         v->failure = *error;
-        v->has_failed = true;
     } else if (purpose != LOAD_GROWING_LINES || !banner_is_warning(&v->banner)) {
-        banner_warn(&v->banner, "%s: %s", outcomes[purpose], error->message);
+        banner_warn(&v->banner, "%s: %s", purposes[purpose].failure, error->message);
     }
 }
 
@@ -184,19 +205,18 @@ static bool load(viewer *v, load_purpose purpose, input_file *inputs, opening_de
 
 bool update_loading(viewer *v) {
     loader_collect(&v->abandoned, false);
-    if (v->loading && loader_describe(v->loading).cancelled) {
+    if (v->loading && loader_is_cancelled(v->loading)) {
         abandon_loading(v);
         report(v, v->loading_for, &(trk_error){.status = TRK_ERROR_CANCELLED});
         return true;
     }
-    if (!v->loading || !loader_describe(v->loading).done)
+    if (!v->loading || !loader_has_finished(v->loading))
         return is_waiting_for_file(v);
     opened_files opened;
     trk_error error;
     bool read = loader_finish(v->loading, &opened, &error);
     v->loading = NULL;
-    /* The user may have removed the lines while they were read again. */
-    bool wanted = v->loading_for < LOAD_LINES_AGAIN || v->study.laps;
+    bool wanted = purposes[v->loading_for].is_awaited || v->study.laps;
     if (wanted && !(read && take(v, v->loading_for, &opened, &error)))
         report(v, v->loading_for, &error);
     opened_files_close(&opened);
@@ -308,7 +328,7 @@ static void note_saved(void *context) {
     viewer *v = context;
     if (!v->desc.live_cars)
         stop_following(v);
-    v->is_demo = v->demo_moves = v->welcomes = false;
+    end_demo(v);
 }
 
 static void cancel_drag(void *context) {
@@ -330,10 +350,10 @@ file_hooks hooks_for_files(viewer *v) {
 /* What is shown until the files have been read, or in place of any. */
 static bool open_placeholder(viewer *v, trk_error *error) {
     const viewer_desc *desc = &v->desc;
-    v->is_demo = v->demo_moves = desc->file_count == 0 && !desc->live_track;
-    v->welcomes = v->is_demo && desc->line_count == 0;
-    if (!v->is_demo)
+    if (desc->file_count > 0 || desc->live_track)
         return open_empty(v, desc->live_track, &desc->mesh, error);
+    v->contents = CONTENTS_MOVING_DEMO;
+    v->welcome_shown = desc->line_count == 0;
     trk_track *demo = demo_create(desc->read, error);
     if (demo && !trk_track_shape(demo, desc->shape, error)) {
         trk_track_destroy(demo);

@@ -64,8 +64,9 @@ static void set_camera(viewer *v, camera_mode mode) {
 
 static void play_or_pause(viewer *v) {
     v->last_tick = clock_seconds();
-    if (v->is_demo && !v->chart.shown) {
-        v->demo_moves = !v->demo_moves;
+    if (is_demo(v) && !v->chart.shown) {
+        v->contents =
+            v->contents == CONTENTS_MOVING_DEMO ? CONTENTS_PAUSED_DEMO : CONTENTS_MOVING_DEMO;
     } else {
         v->study.marker.playing = !v->study.marker.playing;
         v->chart.shown = true;

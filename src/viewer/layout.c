@@ -79,8 +79,8 @@ static void show_panels(viewer *v, bool paints) {
     show_tool_bar(v, (ui_rect){0, 0, whole.width, top});
     if (side > 0)
         show_sidebar(v, (ui_rect){area.width, area.y, side, middle});
-    if (v->welcomes && v->files.offer_count == 0) /* work to recover comes first */
-        v->welcomes = show_welcome(&v->files, &v->recent, area) && v->welcomes;
+    if (v->welcome_shown && v->files.offer_count == 0) /* work to recover comes first */
+        v->welcome_shown = show_welcome(&v->files, &v->recent, area) && v->welcome_shown;
     if (banner_show(&v->banner, area, v->files.outdated ? "Reload it" : NULL))
         files_run(&v->files, FILE_RELOAD);
 }
@@ -98,12 +98,12 @@ static void paint_over_scene(viewer *v) {
     tools_paint(&v->tools);
     paint_cars(&v->view, &v->race);
     paint_chart_place(&v->view, m, v->chart.graph.path, v->chart.hovered_s);
-    if (view_is_near_track(&v->view) && !v->welcomes)
+    if (view_is_near_track(&v->view) && !v->welcome_shown)
         paint_read_out(&v->view, m->path_count > 1);
     paint_legends(&v->view, v->study.laps);
     if (v->desc.live_cars && is_following(v) && v->race.car_count == 0)
         paint_invitation(&v->view, "Waiting for rows of CSV, under a header such as car,time,x,y");
-    else if (m->path_count == 0 && !v->loading && !v->welcomes &&
+    else if (m->path_count == 0 && !v->loading && !v->welcome_shown &&
              !trk_track_get_settings(m->track).picture)
         paint_invitation(&v->view, is_following(v) ? "Waiting for rows of CSV, such as 10.5,20.3"
                                    : v->tools.drawing
@@ -125,10 +125,10 @@ static void handle_mouse(viewer *v, const event *input) {
 }
 
 void run_interface(viewer *v, const event *input, bool paints) {
-    v->tools.locked = is_following(v) || is_backdrop(v);
+    v->tools.locked = is_following(v) || v->contents == CONTENTS_BACKDROP;
     if (v->study.changed) /* the chart points into the laps */
         chart_panel_follow_laps(&v->chart);
-    v->files.name_without_file = v->is_demo ? "demo" : "untitled";
+    v->files.name_without_file = is_demo(v) ? "demo" : "untitled";
     ui_begin_frame(input, window_area(&v->window), window_scale(&v->window));
     bool in_dialog = is_in_dialog(v);
     show_panels(v, paints);

@@ -16,7 +16,17 @@
 #include "viewer/viewer.h"
 #include "viewer/window/window.h"
 
-/* The user waits for those before LOAD_LINES_AGAIN, so nothing is edited meanwhile. */
+/* What kind of track is shown. Opening a file leads from any state to an ordinary track or to a
+ * backdrop. The demo becomes ordinary when it is edited or saved, and a backdrop when the user asks
+ * to edit it or removes its laps. */
+typedef enum contents_state {
+    CONTENTS_ORDINARY,
+    CONTENTS_MOVING_DEMO,
+    CONTENTS_PAUSED_DEMO,
+    CONTENTS_BACKDROP /* made from a lap, only for the laps to lie on */
+} contents_state;
+
+/* Why files are being read. contents.c has a table of what follows from each. */
 typedef enum load_purpose {
     LOAD_AT_START,
     LOAD_TRACK,
@@ -30,6 +40,7 @@ struct viewer {
     viewer_desc desc;
 
     /* What is shown. */
+    contents_state contents;
     document doc;
     lap_study study;
     feed feed;
@@ -38,15 +49,14 @@ struct viewer {
     loader *loading; /* NULL unless files are being read in the background */
     load_purpose loading_for;
     loader *abandoned; /* a list of those that are cancelled, but may still run */
-    bool has_failed;   /* to read those that it was started with */
-    trk_error failure;
-    bool is_demo, demo_moves;
+    trk_error failure; /* to read those that it was started with, unless it is TRK_OK */
     double demo_time;
     double last_tick, last_poll;
 
     /* How it is shown and worked on. */
     window window;
     scene_view view;
+    journal_mark drawn; /* the scene has the track as it was then */
     banner banner;
     tools tools;
     files files;
@@ -54,8 +64,8 @@ struct viewer {
 
     bool sorts_corners; /* by the time lost in them */
     performance performance;
-    bool sidebar_shown, keys_shown, welcomes;
-    bool edits_made_track;
+    bool sidebar_shown, keys_shown, welcome_shown;
+
     bool has_new_laps; /* since the list of them was last shown */
     recent_files recent;
     char title[2 * TRK_MESSAGE_SIZE];
@@ -69,14 +79,8 @@ static inline bool is_following(const viewer *v) {
     return v->feed.reader != NULL;
 }
 
-/* A track that is made from a lap is only a backdrop for the laps, until the user asks to edit it.
- */
-static inline bool is_backdrop(const viewer *v) {
-    return v->study.laps && v->study.laps->made_track && !v->edits_made_track;
-}
-
-static inline bool is_waiting_for_file(const viewer *v) {
-    return v->loading && v->loading_for < LOAD_LINES_AGAIN;
+static inline bool is_demo(const viewer *v) {
+    return v->contents == CONTENTS_MOVING_DEMO || v->contents == CONTENTS_PAUSED_DEMO;
 }
 
 static inline course viewer_course(const viewer *v) {
@@ -89,6 +93,12 @@ static inline course viewer_course(const viewer *v) {
 bool open_contents(viewer *v, trk_error *error);
 
 file_hooks hooks_for_files(viewer *v);
+
+/* Whether files are being read that the user waits for, so that nothing is edited meanwhile. */
+bool is_waiting_for_file(const viewer *v);
+
+/* Makes the demo, if that is shown, the user's own track. */
+void end_demo(viewer *v);
 
 /* Reads all of the lines again. */
 void reload_lines(viewer *v, line_news news);

@@ -24,8 +24,9 @@ static void show_figures(viewer *v) {
     else
         ui_text(UI_DIM, "%.1f m · %zu knots · %zu triangles", info.length,
                 model_path(viewer_model(v), 0).knot_count, info.triangle_count);
-    if (v->is_demo)
-        ui_checkbox("Keep the demo moving", &v->demo_moves);
+    bool moves = v->contents == CONTENTS_MOVING_DEMO;
+    if (is_demo(v) && ui_checkbox("Keep the demo moving", &moves))
+        v->contents = moves ? CONTENTS_MOVING_DEMO : CONTENTS_PAUSED_DEMO;
     if (v->feed.file)
         show_feed(v);
 }
@@ -45,8 +46,11 @@ static void show_laps(viewer *v) {
     if (ui_button("Add a file", false))
         files_run(&v->files, FILE_OPEN_LINE);
     ui_beside(GAP);
-    if (ui_button("Remove all", false))
+    if (ui_button("Remove all", false)) {
         study_close(&v->study);
+        if (v->contents == CONTENTS_BACKDROP)
+            v->contents = CONTENTS_ORDINARY;
+    }
 }
 
 static void show_corners(viewer *v) {
@@ -148,9 +152,10 @@ void show_sidebar(viewer *v, ui_rect place) {
         show_timing(v);
     if (v->study.laps)
         show_notices(v);
-    if (is_backdrop(v)) {
+    if (v->contents == CONTENTS_BACKDROP) {
         ui_text(UI_DIM, "The track is made from the log, so its edges are a guess.");
-        v->edits_made_track = ui_button("Edit the track", false);
+        if (ui_button("Edit the track", false))
+            v->contents = CONTENTS_ORDINARY;
     } else if (v->race.car_count == 0 || !is_following(v)) {
         tools_show_sections(&v->tools);
     }

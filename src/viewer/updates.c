@@ -28,15 +28,15 @@ static bool update_laps(viewer *v, double now) {
 /* The demo waits while a button is held, so that a knot can be taken hold of. */
 static bool update_demo(viewer *v, double seconds) {
     if (!history_is_saved(&v->doc.editor.history)) /* it is the user's track now */
-        v->is_demo = v->demo_moves = v->welcomes = false;
-    if (!v->demo_moves || v->view.held)
+        end_demo(v);
+    if (v->contents != CONTENTS_MOVING_DEMO || v->view.held)
         return false;
     trk_error error;
     v->demo_time += seconds;
     if (!demo_animate(viewer_model(v)->track, v->demo_time, &error) ||
-        !model_refresh(viewer_model(v), &error)) {
+        !model_refresh_unlogged(viewer_model(v), &error)) {
         banner_warn(&v->banner, "The demo has stopped: %s", error.message);
-        v->demo_moves = false;
+        v->contents = CONTENTS_PAUSED_DEMO;
     }
     return true;
 }
@@ -64,7 +64,7 @@ static bool update_rows(viewer *v, double seconds) {
         banner_warn(&v->banner, "No longer following: %s", error.message);
     if (bad_rows == 0 && v->feed.bad_row_count > 0)
         v->desc.on_notice(v->feed.last_bad_row.message);
-    v->view.fit_due |= v->view.keeps_fitted && viewer_model(v)->changed;
+    v->view.fit_due |= v->view.keeps_fitted && journal_has_news(&viewer_model(v)->log, v->drawn);
     return rows != v->feed.row_count || bad_rows != v->feed.bad_row_count || !is_following(v);
 }
 
@@ -86,8 +86,8 @@ bool run_updates(viewer *v) {
 }
 
 double seconds_until_update(const viewer *v, bool hidden) {
-    bool moves =
-        !hidden && ((v->demo_moves && !v->view.held) || v->study.marker.playing || v->view.fit_due);
+    bool moves = !hidden && ((v->contents == CONTENTS_MOVING_DEMO && !v->view.held) ||
+                             v->study.marker.playing || v->view.fit_due);
     if (v->feed.behind || v->files.has_work)
         return 0;
     if (is_waiting_for_file(v))

@@ -88,18 +88,23 @@ static bool send_laps(viewer *v, trk_error *error) {
     return scene_set_laps(v->view.scene, v->study.laps ? &shown : NULL, error);
 }
 
+static bool is_remeshed(viewer *v) {
+    return journal_has_news_of(&viewer_model(v)->log, v->drawn, CHANGE_MESHING);
+}
+
 static bool upload(viewer *v, trk_error *error) {
     model *m = viewer_model(v);
     scene *world = v->view.scene;
-    if ((m->replaced && !scene_set_track(world, m->meshed, error)) ||
+    if ((is_remeshed(v) && !scene_set_track(world, m->meshed, error)) ||
         (v->study.changed && !send_laps(v, error)))
         return false;
     if (v->performance.next_strategy &&
         !scene_set_strategy(world, v->performance.next_strategy, error))
         banner_warn(&v->banner, "%s", error->message);
-    v->chart.graph.is_stale |= m->changed;
+    v->chart.graph.is_stale |= journal_has_news(&m->log, v->drawn);
     v->performance.next_strategy = NULL;
-    m->changed = m->replaced = v->study.changed = false;
+    v->study.changed = false;
+    v->drawn = journal_end(&m->log);
     if (!scene_upload(world, error))
         return false;
     const char *notice = scene_take_notice(world);
@@ -171,7 +176,7 @@ static bool draw_frame(viewer *v, double start, trk_error *error) {
             return false;
         aim_camera(v);
         idle_step(v, &v->window.state, false); /* the hover follows the camera */
-    } while (m->replaced);
+    } while (is_remeshed(v));
 
     track_pick pick = highlighted(v);
     scene_look look = v->view.look;
@@ -206,7 +211,7 @@ bool viewer_run(viewer *v, trk_error *error) {
         hidden = window_is_hidden(&v->window);
         due |= take_events(v, hidden);
         due |= run_updates(v) || v->desc.frames > 0;
-        if (v->has_failed)
+        if (v->failure.status != TRK_OK)
             return FAIL(error, v->failure.status, "%s", v->failure.message);
         if (v->files.quitting || !due)
             continue;

@@ -1,4 +1,4 @@
-/* The thread that opens files. Only `progress` is shared while it runs, under the lock. */
+/* A job that opens files. Only its progress is shared while it runs, under the lock. */
 #include "viewer/document/loader.h"
 
 #include <math.h>
@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "platform/thread.h"
+#include "viewer/edit/job.h"
 
 enum { SLOW_BYTES = 2000000 };
 
@@ -16,7 +16,7 @@ struct loader {
     input_file *files; /* with names of their own */
     size_t file_count;
 
-    struct thread thread;
+    job job;
     struct lock lock;
     loader_progress progress;
 
@@ -52,15 +52,12 @@ static void note_share(void *context, double share) {
 }
 
 static bool is_cancelled(void *context) {
-    return loader_describe(context).cancelled;
+    return loader_is_cancelled(context);
 }
 
 static void run(void *context) {
     loader *l = context;
     l->succeeded = open_files(&l->desc, &l->opened, &l->error);
-    tm_lock(&l->lock);
-    l->progress.done = true;
-    tm_unlock(&l->lock);
 }
 
 static void destroy(loader *l) {
@@ -98,12 +95,12 @@ loader *loader_start(const opening_desc *desc, trk_error *error) {
         return NULL;
     }
     *l = (loader){.lock = UNLOCKED, .progress = {.step = "Opening", .share = NAN}};
-    if (copy_description(l, desc, error) &&
-        (tm_thread_start(&l->thread, run, l) ||
-         FAIL(error, TRK_ERROR_SYSTEM, "cannot start a thread to read the file")))
-        return l;
-    destroy(l);
-    return NULL;
+    if (!copy_description(l, desc, error)) {
+        destroy(l);
+        return NULL;
+    }
+    job_start(&l->job, run, l);
+    return l;
 }
 
 loader_progress loader_describe(loader *l) {
@@ -114,14 +111,20 @@ loader_progress loader_describe(loader *l) {
 }
 
 void loader_cancel(loader *l) {
-    tm_lock(&l->lock);
-    l->progress.cancelled = true;
-    tm_unlock(&l->lock);
+    atomic_store(&l->job.cancelled, true);
+}
+
+bool loader_is_cancelled(const loader *l) {
+    return atomic_load(&l->job.cancelled);
+}
+
+bool loader_has_finished(const loader *l) {
+    return atomic_load(&l->job.finished);
 }
 
 bool loader_finish(loader *l, opened_files *opened, trk_error *error) {
-    tm_thread_join(&l->thread);
-    if (l->progress.cancelled) { /* the last step may have ended without asking */
+    job_collect(&l->job, true);
+    if (loader_is_cancelled(l)) { /* the last step may have ended without asking */
         opened_files_close(&l->opened);
         l->succeeded = FAIL(&l->error, TRK_ERROR_CANCELLED, "cancelled");
     }
@@ -140,7 +143,7 @@ void loader_abandon(loader *l, loader **abandoned) {
 void loader_collect(loader **abandoned, bool wait) {
     while (*abandoned) {
         loader *l = *abandoned;
-        if (wait || loader_describe(l).done) {
+        if (wait || loader_has_finished(l)) {
             *abandoned = l->next_abandoned;
             loader_finish(l, &(opened_files){0}, NULL);
         } else {

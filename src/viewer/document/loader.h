@@ -1,4 +1,4 @@
-/* open_files on a thread of its own, so that the window stays alive while a large file is read. */
+/* open_files as a job, so that the window stays alive while a large file is read. */
 #ifndef VIEWER_DOCUMENT_LOADER_H
 #define VIEWER_DOCUMENT_LOADER_H
 
@@ -9,7 +9,7 @@ typedef struct loader loader;
 typedef struct loader_progress {
     char step[TRK_MESSAGE_SIZE]; /* such as "Reading day.csv" */
     double share;                /* of that step; NaN if it is unknown */
-    bool cancelled, done;
+
 } loader_progress;
 
 /* Whether the files are so large that the user would notice the wait. */
@@ -22,6 +22,8 @@ loader_progress loader_describe(loader *l);
 
 /* Asks it to stop, with TRK_ERROR_CANCELLED. It hears that while it reads, and between steps. */
 void loader_cancel(loader *l);
+bool loader_is_cancelled(const loader *l);
+bool loader_has_finished(const loader *l);
 
 /* Waits for the end, destroys the loader, and gives what open_files gave. */
 bool loader_finish(loader *l, opened_files *opened, trk_error *error);

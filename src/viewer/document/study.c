@@ -96,8 +96,7 @@ bool study_take(lap_study *study, opened_files *opened, const model *m, const do
     study->marker.now = lesser(study->marker.now, course_end((course){laps, m->meshed, 0}));
     study->last_reading = clock_seconds();
     study->changed = true;
-    study->laid_on = m->meshed;
-    study->laid_at = trk_meshed_describe(m->meshed).revision;
+    study->laid = journal_end(&m->log);
     return true;
 }
 
@@ -127,8 +126,7 @@ bool study_choose(lap_study *study, size_t entry, choice how, const model *m, tr
 }
 
 bool study_is_stale(const lap_study *study, const model *m) {
-    return study->laps && (study->laid_on != m->meshed ||
-                           study->laid_at != trk_meshed_describe(m->meshed).revision);
+    return study->laps && journal_has_news(&m->log, study->laid);
 }
 
 bool study_follow_track(lap_study *study, const model *m, double now, trk_error *error) {
@@ -136,8 +134,7 @@ bool study_follow_track(lap_study *study, const model *m, double now, trk_error 
         return true;
     bool laid = comparison_lay(study->laps, m->meshed, error);
     study->next_laying = now + (clock_seconds() - now) / LAYING_SHARE;
-    study->laid_on = m->meshed;
-    study->laid_at = trk_meshed_describe(m->meshed).revision;
+    study->laid = journal_end(&m->log);
     study->changed = true;
     return laid;
 }

@@ -12,9 +12,8 @@ typedef struct lap_study {
     bool chosen_by_user;  /* if not, the choice follows the best laps */
     replay marker;
 
-    bool changed;              /* for whoever shows the laps to read and reset */
-    const trk_meshed *laid_on; /* and its revision then; only ever compared */
-    uint64_t laid_at;
+    bool changed;      /* for whoever shows the laps to read and reset */
+    journal_mark laid; /* the laps lie on the track as it was then */
     double next_laying, last_reading;
 } lap_study;
 

@@ -114,7 +114,7 @@ bool editor_next_stretch(const editor *ed, size_t *cursor, knot_range *stretch) 
 }
 
 uint64_t editor_stamp(const editor *ed) {
-    uint64_t hash = hash_word(hash_word(0, ed->history.log.identity), ed->history.log.count);
+    uint64_t hash = hash_word(hash_word(0, ed->model.log.identity), ed->model.log.count);
     for (size_t i = 0; i < ed->selected.count; i++) {
         knot_range range = ed->selected.ranges[i];
         hash = hash_word(hash_word(hash_word(hash, range.path), range.first), range.count);

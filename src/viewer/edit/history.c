@@ -64,7 +64,7 @@ static bool swap_settings(model *m, const change *c, change *inverse, trk_error 
     return inverse->holder && trk_track_set_settings(m->track, &held, error);
 }
 
-static bool swap(history *h, model *m, change *c, trk_error *error) {
+static bool swap(model *m, change *c, trk_error *error) {
     static bool (*const swaps[])(model *, const change *, change *,
                                  trk_error *) = {[CHANGE_KNOTS] = swap_knots,
                                                  [CHANGE_PATHS] = swap_paths,
@@ -77,23 +77,21 @@ static bool swap(history *h, model *m, change *c, trk_error *error) {
         free_content(&inverse);
         return false;
     }
-    journal_add(&h->log, (journal_entry){c->kind, c->path, c->first, c->count, inverse.count});
+    journal_add(&m->log, (journal_entry){c->kind, c->path, c->first, c->count, inverse.count});
     free_content(c);
     *c = inverse;
     return true;
 }
 
 /* Swaps the changes in turn and updates the meshes once, or else swaps them back. */
-static bool swap_all(history *h, model *m, change *changes, size_t count, bool backwards,
-                     trk_error *error) {
+static bool swap_all(model *m, change *changes, size_t count, bool backwards, trk_error *error) {
     size_t swapped = 0;
-    while (swapped < count &&
-           swap(h, m, &changes[backwards ? count - 1 - swapped : swapped], error))
+    while (swapped < count && swap(m, &changes[backwards ? count - 1 - swapped : swapped], error))
         swapped++;
     if (swapped == count && model_refresh(m, error))
         return true;
     while (swapped-- > 0)
-        swap(h, m, &changes[backwards ? count - 1 - swapped : swapped], NULL);
+        swap(m, &changes[backwards ? count - 1 - swapped : swapped], NULL);
     model_refresh(m, NULL);
     return false;
 }
@@ -134,7 +132,7 @@ static size_t find_cover(const history *h, const change *later, size_t previous)
 /* Takes the content of `changes`, also on failure. */
 static bool record(history *h, model *m, change *changes, size_t count, trk_error *error) {
     bool has_room = ARRAY_RESERVE(h->changes, h->capacity, h->done + count) || fail_memory(error);
-    if (!has_room || !swap_all(h, m, changes, count, false, error)) {
+    if (!has_room || !swap_all(m, changes, count, false, error)) {
         for (size_t i = 0; i < count; i++)
             free_content(&changes[i]);
         return false;
@@ -160,7 +158,6 @@ void history_clear(history *h) {
     history_forget_undone(h);
     free(h->changes);
     *h = (history){0};
-    journal_restart(&h->log);
 }
 
 static bool hold_splice(change *c, const model *m, const knot_splice *splice, trk_error *error) {
@@ -216,7 +213,7 @@ bool history_undo(history *h, model *m, trk_error *error) {
     size_t start = h->done - 1;
     while (!h->changes[start].starts_step)
         start--;
-    if (!swap_all(h, m, h->changes + start, h->done - start, true, error))
+    if (!swap_all(m, h->changes + start, h->done - start, true, error))
         return false;
     h->done = start;
     return true;
@@ -229,7 +226,7 @@ bool history_redo(history *h, model *m, trk_error *error) {
     size_t end = h->done + 1;
     while (end < h->count && !h->changes[end].starts_step)
         end++;
-    if (!swap_all(h, m, h->changes + h->done, end - h->done, false, error))
+    if (!swap_all(m, h->changes + h->done, end - h->done, false, error))
         return false;
     h->done = end;
     return true;

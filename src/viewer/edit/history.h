@@ -6,7 +6,6 @@
 #ifndef VIEWER_EDIT_HISTORY_H
 #define VIEWER_EDIT_HISTORY_H
 
-#include "viewer/edit/journal.h"
 #include "viewer/edit/model.h"
 #include "viewer/edit/selection.h"
 
@@ -16,7 +15,7 @@ typedef struct history {
     size_t done;  /* the changes from here on are undone */
     size_t saved; /* what `done` was at the last save; SIZE_MAX if there is no way back there */
     bool in_step;
-    journal log; /* of all that is done, undone and redone */
+
 } history;
 
 /* The arguments of trk_track_splice. */

@@ -3,6 +3,8 @@
 
 #include <assert.h>
 
+#include "platform/clock.h"
+
 static void run(void *argument) {
     job *task = argument;
     task->work(task->context);
@@ -15,6 +17,7 @@ void job_start(job *task, void (*work)(void *context), void *context) {
     task->work = work;
     task->context = context;
     atomic_store(&task->finished, false);
+    atomic_store(&task->cancelled, false);
     task->has_thread = tm_thread_start(&task->thread, run, task);
     if (!task->has_thread)
         run(task);
@@ -27,4 +30,50 @@ bool job_collect(job *task, bool wait) {
         tm_thread_join(&task->thread);
     task->busy = false;
     return true;
+}
+
+static void run_on_track(void *context) {
+    track_job *task = context;
+    double start = clock_seconds();
+    task->succeeded = task->succeeded && task->work(task, task->context, &task->error);
+    task->seconds = clock_seconds() - start;
+}
+
+bool track_job_start(track_job *task, const model *m, bool at_once, track_work *work,
+                     void *context) {
+    assert(!task->job.busy);
+    task->succeeded = replica_catch_up(&task->replica, &m->log, m->track, at_once, &task->error);
+    if (task->succeeded && !task->replica.complete)
+        return false;
+    task->saw = journal_end(&m->log);
+    task->work = work;
+    task->context = context;
+    job_start(&task->job, run_on_track, task);
+    return true;
+}
+
+bool track_job_collect(track_job *task, const model *m, bool wait) {
+    replica_listen(&task->replica, &m->log, m->track,
+                   NULL); /* if it fails, so will the next start */
+    return job_collect(&task->job, wait);
+}
+
+bool track_job_is_cancelled(void *task) {
+    return atomic_load(&((track_job *)task)->job.cancelled);
+}
+
+const trk_meshed *track_job_meshed(track_job *task, trk_error *error) {
+    if (task->meshed)
+        return trk_meshed_update(task->meshed, error) ? task->meshed : NULL;
+    trk_meshed_desc desc = {
+        .mesh.threads = 1, .progress.context = task, .cancelled = track_job_is_cancelled};
+    return task->meshed = trk_meshed_create(task->replica.copy, &desc, error);
+}
+
+void track_job_close(track_job *task) {
+    atomic_store(&task->job.cancelled, true);
+    job_collect(&task->job, true);
+    trk_meshed_destroy(task->meshed);
+    replica_free(&task->replica);
+    *task = (track_job){0};
 }

@@ -11,8 +11,7 @@ static bool mesh_track(model *made, trk_track *track, const trk_meshed_desc *des
                     .meshed = meshed,
                     .path_count = trk_track_describe(track).path_count,
                     .options = desc->mesh,
-                    .changed = true,
-                    .replaced = true,
+
                     .update_seconds = clock_seconds() - start};
     return meshed != NULL;
 }
@@ -23,6 +22,8 @@ bool model_open_with(model *m, trk_track *track, const trk_meshed_desc *desc, tr
         trk_track_destroy(track);
         return false;
     }
+    static _Atomic uint64_t last_identity; /* a track may be opened on a second thread */
+    made.log.identity = ++last_identity;
     model_close(m);
     *m = made;
     return true;
@@ -42,6 +43,8 @@ bool model_set_options(model *m, const trk_mesh_desc *options, trk_error *error)
     model made;
     if (!mesh_track(&made, m->track, &(trk_meshed_desc){.mesh = *options}, error))
         return false;
+    made.log = m->log;
+    journal_add(&made.log, (journal_entry){.kind = CHANGE_MESHING});
     trk_meshed_destroy(m->meshed);
     *m = made;
     return true;
@@ -52,8 +55,13 @@ bool model_refresh(model *m, trk_error *error) {
     bool updated = trk_meshed_update(m->meshed, error);
     m->update_seconds += clock_seconds() - start;
     m->path_count = trk_meshed_describe(m->meshed).path_count;
-    m->changed = true;
+
     return updated;
+}
+
+bool model_refresh_unlogged(model *m, trk_error *error) {
+    journal_add(&m->log, (journal_entry){.kind = CHANGE_ANYTHING});
+    return model_refresh(m, error);
 }
 
 trk_path_desc model_path(const model *m, size_t path) {

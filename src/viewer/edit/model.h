@@ -1,9 +1,11 @@
-/* A track and its meshes, kept in step. Change the track, then call model_refresh. */
+/* A track, its meshes, and the journal of its changes. Edits go through history.h. */
 #ifndef VIEWER_EDIT_MODEL_H
 #define VIEWER_EDIT_MODEL_H
 
 #include <trackmesh/io.h>
 #include <trackmesh/meshed.h>
+
+#include "viewer/edit/journal.h"
 
 typedef struct model {
     trk_track *track;
@@ -11,10 +13,8 @@ typedef struct model {
     size_t path_count;
     trk_mesh_desc options; /* without a profile: each path has its own */
 
-    /* For whoever draws the model to read and reset. */
-    bool changed;
-    bool replaced; /* `meshed` is a new object */
-    double update_seconds;
+    journal log;
+    double update_seconds; /* spent on meshing, for whoever draws the model to read and reset */
 } model;
 
 /* Takes `track`, also on failure. `m` is zeroed, or holds a model, which this one replaces. */
@@ -30,6 +30,9 @@ bool model_set_options(model *m, const trk_mesh_desc *options, trk_error *error)
 /* Meshes what has changed in the track, and nothing else. After a failure, take the change back
  * and call it again. */
 bool model_refresh(model *m, trk_error *error);
+
+/* The same, for a track that was changed directly, with no entry in the journal. */
+bool model_refresh_unlogged(model *m, trk_error *error);
 
 static inline const trk_mesh *model_mesh(const model *m, size_t path) {
     return trk_meshed_mesh(m->meshed, path);

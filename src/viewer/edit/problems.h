@@ -5,9 +5,7 @@
 
 #include <trackmesh/check.h>
 
-#include "viewer/edit/editor.h"
 #include "viewer/edit/job.h"
-#include "viewer/edit/replica.h"
 
 /* A larger track is checked only on request, as a check needs a second copy of it. */
 enum { MAX_KNOTS_CHECKED_UNASKED = 200000 };
@@ -20,23 +18,16 @@ typedef struct problem_watch {
     bool asked;           /* set it to check a track of any size once */
     bool working;         /* call problems_update again soon */
 
-    replica snapshot;
-    job checker;
-    journal_mark checking;
+    track_job checker;
+    trk_report *found; /* the checker's, until it is collected */
     double next_time;
-    struct { /* the checker has these and the snapshot's copy to itself */
-        trk_meshed *meshed;
-        trk_report *report;
-        trk_error error;
-        double seconds;
-    } found;
 } problem_watch;
 
 /* Never waits. Returns whether a check has just ended. */
-bool problems_update(problem_watch *watch, const editor *ed, double now);
+bool problems_update(problem_watch *watch, const model *m, double now);
 
-static inline bool problems_are_current(const problem_watch *watch, const editor *ed) {
-    return !journal_has_news(&ed->history.log, watch->checked);
+static inline bool problems_are_current(const problem_watch *watch, const model *m) {
+    return !journal_has_news(&m->log, watch->checked);
 }
 
 void problems_close(problem_watch *watch);

@@ -127,71 +127,63 @@ static bool create(recovery_file *file, trk_error *error) {
 
 /* ---- Keeping one up to date ---- */
 
-/* On the second thread, which has `file`, the snapshot's copy and the result to itself. */
-static void write_snapshot(void *context) {
-    recovery *r = context;
-    r->failed = !(r->file.track[0] || create(&r->file, &r->error)) ||
-                !trk_track_write(r->snapshot.copy, r->file.track, NULL, &r->error);
+/* On the second thread, which has the file to itself. */
+static bool write_copy(track_job *task, void *context, trk_error *error) {
+    recovery_file *file = context;
+    return (file->track[0] || create(file, error)) &&
+           trk_track_write(task->replica.copy, file->track, NULL, error);
 }
 
-static bool collect(recovery *r, bool wait, trk_error *error) {
-    if (!job_collect(&r->writer, wait) || !r->failed)
+static bool collect(recovery *r, const editor *ed, bool wait, trk_error *error) {
+    if (!track_job_collect(&r->writer, &ed->model, wait) || r->writer.succeeded)
         return true;
-    r->written = (journal_mark){0};
-    return FAIL(error, r->error.status, "%s", r->error.message);
+    r->writer.saw = (journal_mark){0};
+    return FAIL(error, r->writer.error.status, "%s", r->writer.error.message);
 }
 
 /* A track with no length cannot be opened, so it is not written. */
 static bool is_behind(const recovery *r, const editor *ed) {
-    return !history_is_saved(&ed->history) && journal_has_news(&ed->history.log, r->written) &&
+    return !history_is_saved(&ed->history) && journal_has_news(&ed->model.log, r->writer.saw) &&
            model_has_length(&ed->model);
 }
 
-static void start_writing(recovery *r, const char *source) {
+static bool start_writing(recovery *r, const editor *ed, const char *source, bool at_once) {
     if (!r->file.track[0] && !(source && realpath(source, r->file.source)))
         r->file.source[0] = '\0';
-    r->written = r->snapshot.read;
-    job_start(&r->writer, write_snapshot, r);
+    return track_job_start(&r->writer, &ed->model, at_once, write_copy, &r->file);
 }
 
 bool recovery_update(recovery *r, const editor *ed, const char *source, double now,
                      trk_error *error) {
-    const journal *log = &ed->history.log;
     r->copying = false;
-    if (!replica_listen(&r->snapshot, log, ed->model.track, error) || !collect(r, false, error))
+    if (!collect(r, ed, false, error))
         return false;
-    if (r->writer.busy)
+    if (r->writer.job.busy)
         return true;
     if (history_is_saved(&ed->history))
         recovery_discard(r);
     if (now < r->next_time || !is_behind(r, ed))
         return true;
-    bool copied = replica_catch_up(&r->snapshot, log, ed->model.track, false, error);
-    r->copying = copied && !r->snapshot.complete;
+    r->copying = !start_writing(r, ed, source, false);
     if (!r->copying)
         r->next_time = now + INTERVAL_SECONDS;
-    if (copied && r->snapshot.complete)
-        start_writing(r, source);
-    return copied;
+    return true;
 }
 
 bool recovery_flush(recovery *r, const editor *ed, const char *source, trk_error *error) {
-    collect(r, true, NULL);
+    collect(r, ed, true, NULL);
     if (history_is_saved(&ed->history))
         recovery_discard(r);
-    if (!is_behind(r, ed))
-        return true;
-    if (!replica_catch_up(&r->snapshot, &ed->history.log, ed->model.track, true, error))
-        return false;
-    start_writing(r, source);
-    return collect(r, true, error);
+    if (is_behind(r, ed))
+        start_writing(r, ed, source, true);
+    return collect(r, ed, true, error);
 }
 
 void recovery_discard(recovery *r) {
-    collect(r, true, NULL);
+    job_collect(&r->writer.job, true);
     if (r->file.track[0])
         recovery_file_remove(&r->file);
-    r->written = (journal_mark){0};
+    r->writer.saw = (journal_mark){0};
 }
 
 void recovery_adopt(recovery *r, recovery_file *found) {
@@ -201,7 +193,6 @@ void recovery_adopt(recovery *r, recovery_file *found) {
 }
 
 void recovery_close(recovery *r) {
-    collect(r, true, NULL);
+    track_job_close(&r->writer);
     recovery_file_release(&r->file);
-    replica_free(&r->snapshot);
 }

@@ -13,7 +13,6 @@
 
 #include "viewer/edit/editor.h"
 #include "viewer/edit/job.h"
-#include "viewer/edit/replica.h"
 
 /* A recovery file that this process has locked. Zero is none. */
 typedef struct recovery_file {
@@ -37,13 +36,9 @@ void recovery_file_remove(recovery_file *file);
 /* Keeps one window's file. Zero has none yet. It must not move. */
 typedef struct recovery {
     recovery_file file;
-    replica snapshot;
-    job writer;
-    journal_mark written; /* what the file holds, or will when the writer is done */
-    double next_time;     /* no snapshot is begun before this */
-    bool copying;         /* one has been begun */
-    bool failed;          /* the writer's result */
-    trk_error error;
+    track_job writer; /* the file holds what this saw, or will when it is done */
+    double next_time; /* no copy is begun before this */
+    bool copying;     /* one has been begun */
 } recovery;
 
 /* Call it on every turn of the main loop, and without delay while `copying` is set. It does not

@@ -53,14 +53,15 @@ static void note_knots(replicated_path *path, const journal_entry *entry) {
     path->stale = true;
 }
 
+/* Returns false if all must be copied again. */
 static bool note(replica *m, const journal_entry *entry) {
     if (entry->kind == CHANGE_PATHS)
         return note_paths(m, entry->first, entry->removed, entry->added);
     if (entry->kind == CHANGE_KNOTS)
         note_knots(&m->paths[entry->path], entry);
-    else
+    else if (entry->kind == CHANGE_SETTINGS)
         m->has_settings = false;
-    return true;
+    return entry->kind != CHANGE_ANYTHING;
 }
 
 bool replica_listen(replica *m, const journal *log, const trk_track *original, trk_error *error) {

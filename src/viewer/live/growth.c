@@ -71,7 +71,7 @@ bool grow_track(feed *from, editor *ed, double seconds, trk_error *error) {
     growth g = {.ed = ed};
     bool read = feed_poll(from, take_row, &g, seconds, error);
     /* The rows before a failure are shown too. */
-    if (g.grown && !model_refresh(&ed->model, read ? error : NULL)) {
+    if (g.grown && !model_refresh_unlogged(&ed->model, read ? error : NULL)) {
         feed_stop(from);
         return false;
     }

@@ -49,7 +49,7 @@ static void find_laps(lap_menu *menu, const editor *ed) {
     const trk_track *log = ed->model.track;
     trk_laps *laps = trk_laps_find(&(trk_laps_desc){.logs = &log, .log_count = 1}, NULL);
     trk_laps_info info = laps ? trk_laps_describe(laps) : (trk_laps_info){0};
-    menu->found = journal_end(&ed->history.log);
+    menu->found = journal_end(&ed->model.log);
     menu->best = info.best;
     for (menu->count = 0; menu->count < info.lap_count && menu->count < MAX_LISTED_LAPS;
          menu->count++)
@@ -70,7 +70,7 @@ static void show_lap_menu(tools *t) {
     lap_menu *menu = &t->laps;
     if (!is_log(ed) || !ui_begin_menu("Log", "keep one lap", 0))
         return;
-    if (journal_has_news(&ed->history.log, menu->found))
+    if (journal_has_news(&ed->model.log, menu->found))
         find_laps(menu, ed);
     if (menu->count == 0)
         ui_text(UI_DIM, "It has no whole lap.");

@@ -13,7 +13,8 @@ static const ui_colour SIGN_INK = 0xfff06aff;
 
 size_t problem_count(const tools *t) {
     const problem_watch *watch = &t->problems;
-    bool of_this_track = watch->checked.identity == t->doc->editor.history.log.identity;
+    bool of_this_track =
+        !journal_has_news_of(&t->doc->editor.model.log, watch->checked, CHANGE_ANYTHING);
     return watch->report && of_this_track ? watch->report->problem_count : 0;
 }
 
@@ -104,7 +105,7 @@ static bool has_unlisted(const trk_report *report) {
 void show_problem_section(tools *t) {
     problem_watch *watch = &t->problems;
     size_t count = problem_count(t);
-    bool unchecked = !problems_are_current(watch, &t->doc->editor) && !watch->working;
+    bool unchecked = !problems_are_current(watch, &t->doc->editor.model) && !watch->working;
     char title[64];
     if (count > 0)
         snprintf(title, sizeof title, "%zu%s problem%s###problems", count,

@@ -25,26 +25,17 @@ void tools_close(tools *t) {
     problems_close(&t->problems);
 }
 
-/* The demo and arriving rows change the track with no entry in the journal. */
-static void notice_outside_changes(tools *t, double now) {
-    journal *log = &t->doc->editor.history.log;
-    uint64_t revision = trk_meshed_describe(t->doc->editor.model.meshed).revision;
-    if (revision != t->seen_revision && !journal_has_news(log, t->seen_log)) {
-        journal_restart(log);
-        t->still_since = now;
-    }
-    t->seen_revision = revision;
-    t->seen_log = journal_end(log);
-}
-
 bool tools_update(tools *t, double now) {
     bool changed = t->drawing && t->locked;
     t->drawing &= !t->locked;
-    notice_outside_changes(t, now);
+    const journal *log = &t->doc->editor.model.log;
+    if (journal_has_news_of(log, t->seen, CHANGE_ANYTHING))
+        t->still_since = now;
+    t->seen = journal_end(log);
     changed |= tracing_update(t);
     t->has_work = false;
     if (!t->locked && now - t->still_since > STILL_SECONDS) {
-        changed |= problems_update(&t->problems, &t->doc->editor, now);
+        changed |= problems_update(&t->problems, &t->doc->editor.model, now);
         t->has_work = t->problems.working;
     }
     return changed;

@@ -34,8 +34,7 @@ typedef struct tools {
     problem_watch problems;
     size_t next_problem;
     bool lists_problems;
-    uint64_t seen_revision; /* of the meshes, */
-    journal_mark seen_log;  /* and the journal at that time */
+    journal_mark seen; /* by the last tools_update */
     double still_since;
 } tools;
 

@@ -47,23 +47,13 @@ static void add_picture(tools *t, const char *file) {
     t->view->keeps_fitted = false;
 }
 
-/* Whether the settings may have changed since `mark`. */
-static bool has_new_settings(const journal *log, journal_mark mark) {
-    if (mark.identity != log->identity || log->count - mark.count > JOURNAL_SIZE)
-        return true;
-    for (uint64_t i = mark.count; i < log->count; i++)
-        if (log->entries[i % JOURNAL_SIZE].kind == CHANGE_SETTINGS)
-            return true;
-    return false;
-}
-
 bool tracing_update(tools *t) {
-    const journal *log = &t->doc->editor.history.log;
+    const journal *log = &t->doc->editor.model.log;
     char *chosen = t->files->chosen_picture;
     if (chosen[0] && may_edit(t))
         add_picture(t, chosen);
     chosen[0] = '\0';
-    bool changed = has_new_settings(log, t->tracing.shown);
+    bool changed = journal_has_news_of(log, t->tracing.shown, CHANGE_SETTINGS);
     t->tracing.shown = journal_end(log);
     t->tracing.measuring &= picture_of(t) != NULL;
     trk_error error;

@@ -41,9 +41,9 @@ static void a_replica_follows_random_edits(void **state) {
     for (int i = 0; i < 200; i++) {
         edit_at_random(&ed, &seed);
         history_end_step(&ed.history);
-        assert_true(replica_listen(&copy, &ed.history.log, ed.model.track, NULL));
+        assert_true(replica_listen(&copy, &ed.model.log, ed.model.track, NULL));
         copy.slice = 1 + random_below(&seed, 3); /* so that edits come while it is part way */
-        assert_true(replica_catch_up(&copy, &ed.history.log, ed.model.track, i % 10 == 9, NULL));
+        assert_true(replica_catch_up(&copy, &ed.model.log, ed.model.track, i % 10 == 9, NULL));
         assert_true(i % 10 != 9 || (copy.complete && tracks_match(copy.copy, ed.model.track)));
     }
     replica_free(&copy);
@@ -56,16 +56,16 @@ static void a_large_track_is_copied_in_slices_and_then_only_where_it_changes(voi
     replica copy = {0};
     int calls = 0;
     for (; !copy.complete; calls++)
-        assert_true(replica_catch_up(&copy, &ed.history.log, ed.model.track, false, NULL));
+        assert_true(replica_catch_up(&copy, &ed.model.log, ed.model.track, false, NULL));
     assert_in_range(calls, 3, 5);
     raise_knot(&ed, 30000, 2);
-    assert_true(replica_catch_up(&copy, &ed.history.log, ed.model.track, false, NULL));
+    assert_true(replica_catch_up(&copy, &ed.model.log, ed.model.track, false, NULL));
     assert_true(copy.complete);
     assert_near(trk_path_describe(trk_track_path(copy.copy, 0)).knots[30000].position.z, 2, 0);
 
     for (int i = 0; i <= JOURNAL_SIZE; i++) /* the first is no longer in the journal */
         raise_knot(&ed, i == 0 ? 10 : 50000, 0.001);
-    assert_true(replica_catch_up(&copy, &ed.history.log, ed.model.track, true, NULL));
+    assert_true(replica_catch_up(&copy, &ed.model.log, ed.model.track, true, NULL));
     assert_near(trk_path_describe(trk_track_path(copy.copy, 0)).knots[10].position.z, 0.001, 0);
     replica_free(&copy);
     editor_close(&ed);
@@ -74,7 +74,7 @@ static void a_large_track_is_copied_in_slices_and_then_only_where_it_changes(voi
 /* Returns false if the writer has failed. */
 static bool update_and_wait(recovery *r, const editor *ed, double now) {
     bool fine = recovery_update(r, ed, "source.csv", now, NULL);
-    while (fine && r->writer.busy) {
+    while (fine && r->writer.job.busy) {
         usleep(1000);
         fine = recovery_update(r, ed, "source.csv", now, NULL);
     }
@@ -158,9 +158,9 @@ static void a_failure_to_write_is_reported_and_tried_again(void **state) {
 }
 
 static size_t count_folds(problem_watch *watch, const editor *ed, double now) {
-    while (!problems_update(watch, ed, now))
+    while (!problems_update(watch, &ed->model, now))
         usleep(1000);
-    require(watch->report && problems_are_current(watch, ed));
+    require(watch->report && problems_are_current(watch, &ed->model));
     size_t folds = 0;
     for (size_t i = 0; i < watch->report->problem_count; i++)
         folds += watch->report->problems[i].kind == TRK_PROBLEM_FOLD;

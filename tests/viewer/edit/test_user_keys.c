@@ -75,7 +75,7 @@ static void random_edits_keep_the_copy_equal_and_undo_restores_every_key(void **
         for (int i = 0; i < EDITS; i++) {
             edit_at_random(&ed, &seed);
             if (i % 3 == 2)
-                require(replica_catch_up(&copy, &ed.history.log, ed.model.track, true, NULL));
+                require(replica_catch_up(&copy, &ed.model.log, ed.model.track, true, NULL));
         }
         assert_true(tracks_match(copy.copy, ed.model.track));
         while (ed.history.done > 0)
