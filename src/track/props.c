@@ -4,8 +4,11 @@
 
 #include "base/fail.h"
 #include "base/vec3.h"
+#include "core/mesh/edges.h"
+#include "geom/hash.h"
 #include "platform/memory.h"
 #include "track/block.h"
+#include "track/models/models.h"
 #include "track/surface/height.h"
 #include "track/surface/level.h"
 #include "track/surface/meshed.h"
@@ -15,8 +18,12 @@
 
 #define NEAR_EDGE 0.01 /* in typical widths */
 
+#define SMALLEST_TREE 0.7
+#define LARGEST_TREE 1.3
+
 static const char *fault_of_row(const trk_prop_row *row) {
-    const double numbers[] = {row->spacing, row->from, row->to, row->across, row->up, row->turn};
+    const double numbers[] = {row->spacing, row->from, row->to,    row->across,
+                              row->up,      row->turn, row->scale, row->scatter};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         if (!(fabs(numbers[i]) <= TRK_MAX_COORDINATE))
             return "has a number that is not within 1e+09";
@@ -24,6 +31,10 @@ static const char *fault_of_row(const trk_prop_row *row) {
         return "needs a name";
     if (row->spacing < 0)
         return "cannot have a negative spacing";
+    if (row->scale < 0 || row->scatter < 0)
+        return "cannot have a negative scale or scatter";
+    if (!trk_model_name(row->model))
+        return "has an unknown model";
     return (unsigned)row->anchor > TRK_ANCHOR_RIGHT ? "has an unknown anchor" : NULL;
 }
 
@@ -73,25 +84,61 @@ static void stand_upright(trk_sample *at) {
     at->normal = vertical;
 }
 
-static double offset_of(const trk_prop_row *row, const trk_sample *at) {
-    return row->across + (row->anchor == TRK_ANCHOR_LEFT    ? at->width_left
-                          : row->anchor == TRK_ANCHOR_RIGHT ? -at->width_right
-                                                            : 0);
+/* Where one prop of a row stands, before it is raised and turned. */
+typedef struct footing {
+    trk_sample at;
+    double offset;  /* from the centre line, to the left */
+    double outside; /* of the nearer edge; negative on the road */
+    trk_vec3 foot;
+    bool is_off_road;
+    uint64_t seed; /* for what is random about it */
+} footing;
+
+static double anchor_offset(const trk_prop_row *row, const trk_sample *at) {
+    if (row->anchor != TRK_ANCHOR_CENTRE)
+        return row->anchor == TRK_ANCHOR_LEFT ? at->width_left : -at->width_right;
+    return tm_model_habits(row->model).road_width > 0 ? (at->width_left - at->width_right) / 2 : 0;
 }
 
-static trk_vec3 foot_of(const trk_prop_row *row, const trk_sample *at) {
-    return v3_add_scaled(at->position, at->side, offset_of(row, at));
+/* Away from the road from an edge, and to both sides from the centre. */
+static double scattering(const trk_prop_row *row, uint64_t *seed) {
+    return random_between(seed, row->anchor == TRK_ANCHOR_LEFT ? 0 : -row->scatter,
+                          row->anchor == TRK_ANCHOR_RIGHT ? 0 : row->scatter);
 }
 
-static trk_prop place(const trk_prop_row *row, trk_sample at, trk_vec3 foot) {
-    if (row->upright)
-        stand_upright(&at);
-    trk_vec3 forward = v3_add_scaled(v3_scale(at.tangent, cos(row->turn)), at.side, sin(row->turn));
-    return (trk_prop){.s = at.s,
-                      .position = v3_add_scaled(foot, at.normal, row->up),
+static footing find_footing(const trk_mesh *mesh, const trk_prop_row *row, double first,
+                            size_t number) {
+    footing on = {.at = trk_mesh_sample(mesh, first + (double)number * row->spacing),
+                  .seed = hash_word(hash_double(row->anchor, row->across + row->from), number)};
+    on.offset = anchor_offset(row, &on.at) + row->across + scattering(row, &on.seed);
+    on.outside = greater(on.offset - on.at.width_left, -on.offset - on.at.width_right);
+    on.foot = v3_add_scaled(on.at.position, on.at.side, on.offset);
+    double beyond = on.outside - tm_mesh_overhang(mesh);
+    on.is_off_road = row->model != TRK_MODEL_NONE && beyond > 0;
+    if (on.is_off_road)
+        on.foot.z -= on.at.side.z * copysign(beyond, on.offset);
+    return on;
+}
+
+static trk_prop place(const trk_prop_row *row, footing on) {
+    model_habits habits = tm_model_habits(row->model);
+    double scale = row->scale > 0 ? row->scale : 1, turn = row->turn;
+    if (habits.road_width > 0)
+        scale *= (on.at.width_left + on.at.width_right) / habits.road_width;
+    if (habits.grows) {
+        scale *= random_between(&on.seed, SMALLEST_TREE, LARGEST_TREE);
+        turn += random_between(&on.seed, 0, 2 * PI);
+    }
+    if (row->upright || habits.upright || on.is_off_road)
+        stand_upright(&on.at);
+    trk_vec3 forward = v3_add_scaled(v3_scale(on.at.tangent, cos(turn)), on.at.side, sin(turn));
+    return (trk_prop){.s = on.at.s,
+                      .position = v3_add_scaled(on.foot, on.at.normal, row->up),
                       .forward = forward,
-                      .left = v3_cross(at.normal, forward),
-                      .up = at.normal};
+                      .left = v3_cross(on.at.normal, forward),
+                      .up = on.at.normal,
+                      .scale = scale,
+                      .is_off_road = on.is_off_road};
 }
 
 /* A mesh does not say whether it is a loop, but only on a loop does s wrap. */
@@ -123,34 +170,44 @@ size_t trk_props_place(const trk_mesh *mesh, const trk_prop_row *row, trk_prop *
                        size_t capacity) {
     double first = 0;
     size_t count = (size_t)lesser(count_props(mesh, row, 0, &first), TRK_MAX_PROPS + 1);
-    for (size_t i = 0; i < count && i < capacity; i++) {
-        trk_sample at = trk_mesh_sample(mesh, first + (double)i * row->spacing);
-        props[i] = place(row, at, foot_of(row, &at));
-    }
+    for (size_t i = 0; i < count && i < capacity; i++)
+        props[i] = place(row, find_footing(mesh, row, first, i));
     return count;
 }
 
 /* Whether a prop's foot is on some road, or pass, other than its own. Just beside its own road it
  * may be on that road's triangles, which are not quite the true curve. */
-static bool is_in_the_way(const trk_meshed *meshed, size_t index, const trk_prop_row *row,
-                          const trk_sample *at, trk_vec3 foot) {
+static bool is_in_the_way(const trk_meshed *meshed, size_t index, const footing *on) {
     trk_mesh_info info = trk_mesh_describe(trk_meshed_mesh(meshed, index));
-    double reach = level_gap(info.typical_width), offset = offset_of(row, at);
+    double reach = level_gap(info.typical_width), outside = on->outside;
+    trk_vec3 foot = on->foot;
     trk_hit hit;
     if (!trk_meshed_pick_ray(meshed, v3_add(foot, (trk_vec3){0, 0, reach}), (trk_vec3){0, 0, -1},
                              &hit) ||
         hit.point.z < foot.z - reach)
         return false;
-    double outside = greater(offset - at->width_left, -offset - at->width_right);
     if (hit.path != index || outside > NEAR_EDGE * info.typical_width)
         return true;
     /* On the edge of its own road, it may be across the mouth of another. */
     trk_vec3 beside =
-        v3_add_scaled(foot, at->side, copysign(2 * NEAR_EDGE * info.typical_width, offset));
+        v3_add_scaled(foot, on->at.side, copysign(2 * NEAR_EDGE * info.typical_width, on->offset));
     const piece *within = outside < -NEAR_EDGE * info.typical_width
                               ? NULL
-                              : tm_piece_at(&meshed->surface, meshed->ids[index], at->s);
+                              : tm_piece_at(&meshed->surface, meshed->ids[index], on->at.s);
     return within && tm_junction_pick(within->junction, beside.x, beside.y, 0, &(deck_hit){0});
+}
+
+/* Whether a model on the ground is too near to a road, which may be above or below it. It may be as
+ * near to one as its row puts it to its own. */
+static bool crowds_a_road(const trk_meshed *meshed, const trk_prop_row *row, const footing *on,
+                          const trk_prop *prop) {
+    model_habits habits = tm_model_habits(row->model);
+    double room = 0.9 * on->outside * hypot(on->at.side.x, on->at.side.y);
+    double clearance = lesser(habits.clearance * prop->scale, room);
+    trk_vec3 back = v3_add_scaled(on->foot, prop->forward, -habits.depth * prop->scale);
+    trk_hit hit;
+    return trk_meshed_pick(meshed, on->foot.x, on->foot.y, clearance, &hit) ||
+           (habits.depth > 0 && trk_meshed_pick(meshed, back.x, back.y, clearance, &hit));
 }
 
 size_t trk_meshed_place_props(const trk_meshed *meshed, size_t index, const trk_prop_row *row,
@@ -163,14 +220,15 @@ size_t trk_meshed_place_props(const trk_meshed *meshed, size_t index, const trk_
     for (size_t i = 0;
          (double)i < count && !(is_too_long && (placed == capacity || placed > TRK_MAX_PROPS));
          i++) {
-        trk_sample at = trk_mesh_sample(mesh, first + (double)i * row->spacing);
-        trk_vec3 foot = foot_of(row, &at);
-        foot.z += tm_lift_at(&meshed->surface, meshed->ids[index], foot, at.s);
-        if (!is_too_long && is_in_the_way(meshed, index, row, &at, foot))
+        footing on = find_footing(mesh, row, first, i);
+        on.foot.z += tm_lift_at(&meshed->surface, meshed->ids[index], on.foot, on.at.s);
+        trk_prop prop = place(row, on);
+        if (!is_too_long && (on.is_off_road ? crowds_a_road(meshed, row, &on, &prop)
+                                            : is_in_the_way(meshed, index, &on)))
             continue;
-        at.s += start;
+        prop.s += start;
         if (placed < capacity)
-            props[placed] = place(row, at, foot);
+            props[placed] = prop;
         placed++;
     }
     return is_too_long ? TRK_MAX_PROPS + 1 : placed;

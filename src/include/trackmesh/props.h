@@ -4,6 +4,7 @@
 #define TRACKMESH_PROPS_H
 
 #include <trackmesh/mesh.h>
+#include <trackmesh/models.h>
 
 #define TRK_MAX_PROP_ROWS 1024 /* of a path */
 #define TRK_MAX_PROPS 1000000  /* in a row, and in an export */
@@ -21,12 +22,23 @@ typedef struct trk_prop_row {
     double across, up;     /* from the anchor; `across` is positive to the left */
     double turn;           /* about its own up, to the left from facing forwards */
     const char *user_keys; /* optional: see track.h */
+    /* Optional. Lamps, trees and buildings are always upright, each tree has a size and a turn of
+     * its own, and a gantry or a cross-tie fits the road where it stands. */
+    trk_model_kind model;
+    double scale; /* 0 is 1 */
+    double
+        scatter; /* each lies up to this much further out, at random, as the trees of a wood do */
 } trk_prop_row;
 
 typedef struct trk_prop {
     double s;
     trk_vec3 position;
     trk_vec3 forward, left, up; /* unit vectors */
+    /* A model's (x, y, z) is at position + scale * (x * forward + y * left + z * up). */
+    double scale;
+    /* It has a model and is beside its road's profile, so it belongs on the ground. Its position is
+     * level with the profile's edge. */
+    bool is_off_road;
 } trk_prop;
 
 /* Places a valid row along a mesh. Writes at most `capacity` props, and returns how many the row
@@ -35,7 +47,8 @@ TRK_API size_t trk_props_place(const trk_mesh *mesh, const trk_prop_row *row, tr
                                size_t capacity);
 
 /* The same on the path at `index` of a meshed track, with the heights that its junctions give.
- * Those that would stand on another road, or across its mouth, are left out. */
+ * Those that would stand on another road, or across its mouth, are left out. So are those off
+ * the road whose models would stand close to one, at any height. */
 TRK_API size_t trk_meshed_place_props(const struct trk_meshed *meshed, size_t index,
                                       const trk_prop_row *row, trk_prop *props, size_t capacity);
 

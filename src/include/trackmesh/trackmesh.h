@@ -9,6 +9,7 @@
 #include <trackmesh/laps.h>
 #include <trackmesh/mesh.h>
 #include <trackmesh/meshed.h>
+#include <trackmesh/models.h>
 #include <trackmesh/parts.h>
 #include <trackmesh/patch.h>
 #include <trackmesh/path.h>

@@ -1,6 +1,7 @@
 /* The steps that move knots and keep their order: scale, flat and heights. */
 #include <trackmesh/read.h>
 
+#include "track/models/models.h"
 #include "track/profile.h"
 #include "track/shape/steps.h"
 #include "track/text.h"
@@ -28,9 +29,12 @@ bool tm_scale_path(path_draft *draft) {
         knot->width_right = guessed ? tally->new_guess / 2 : knot->width_right * widening;
     }
     for (trk_prop_row *row = draft->props; row < draft->props + draft->details.prop_count; row++) {
-        double *lengths[] = {&row->spacing, &row->from, &row->to, &row->across, &row->up};
+        double *lengths[] = {&row->spacing, &row->from, &row->to,
+                             &row->across,  &row->up,   &row->scatter};
         for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++)
             *lengths[i] *= factor;
+        if (row->model != TRK_MODEL_NONE && !tm_model_habits(row->model).road_width)
+            row->scale = factor * (row->scale > 0 ? row->scale : 1);
     }
     uint8_t parts[TRK_MAX_PROFILE_PARTS];
     draft->profile =

@@ -70,6 +70,48 @@ static void a_prop_stands_on_a_road_that_a_junction_lifts(void **state) {
     destroy_with_track(meshed);
 }
 
+static void a_gantry_spans_its_road_from_the_middle(void **state) {
+    (void)state;
+    trk_track *track = read_text("x,y,width_left,width_right\n0,0,15,3\n100,0,15,3\n", NULL);
+    trk_meshed *meshed = mesh_track(track);
+    trk_prop prop;
+    trk_meshed_place_props(meshed, 0, &(trk_prop_row){"start", .model = TRK_MODEL_GANTRY}, &prop,
+                           1);
+    trk_model model;
+    trk_model_make(TRK_MODEL_GANTRY, &model);
+    double left = INFINITY, right = INFINITY; /* the room between each edge and its leg */
+    for (size_t i = 0; i < model.vertex_count; i++) {
+        trk_vec3 at =
+            v3_add_scaled(prop.position, v3_of_floats(model.vertices[i].position), prop.scale);
+        left = at.z < 4 && at.y > 0 ? lesser(left, at.y - 15) : left;
+        right = at.z < 4 && at.y < 0 ? lesser(right, -3 - at.y) : right;
+    }
+    assert_true(left > 1 && left < 3);
+    assert_near(left, right, 1e-4);
+    destroy_with_track(meshed);
+}
+
+static void a_wood_is_level_and_keeps_off_a_road_far_below(void **state) {
+    (void)state;
+    trk_track *track = read_text("x,y,width,bank_deg\n0,0,10,30\n400,0,10,30\n", NULL);
+    add_road(track, (trk_vec3){0, 40, -30}, (trk_vec3){400, 40, -30}, 10);
+    trk_meshed *meshed = mesh_track(track);
+    trk_prop_row row = {
+        "wood", 1, .anchor = TRK_ANCHOR_LEFT, .across = 10, .model = TRK_MODEL_TREE, .scatter = 60};
+    trk_prop props[401];
+    size_t count = trk_meshed_place_props(meshed, 0, &row, props, COUNT_OF(props)), beyond = 0;
+    for (const trk_prop *tree = props; tree < props + count; tree++) {
+        assert_true(tree->is_off_road);
+        assert_true(tree->position.y > 12.9 && tree->position.y < 65);
+        assert_true(fabs(tree->position.y - 40) > 5 + 3 * tree->scale);
+        assert_near(tree->position.z, 2.5, 1e-3);
+        assert_vec3_near(tree->up, 0, 0, 1, 1e-9);
+        beyond += tree->position.y > 40;
+    }
+    assert_in_range(beyond, 50, count - 50);
+    destroy_with_track(meshed);
+}
+
 static trk_vec3 rotated(quaternion q, trk_vec3 v) {
     trk_vec3 axis = {q.x, q.y, q.z};
     return v3_add_scaled(v, v3_cross(axis, v3_add_scaled(v3_cross(axis, v), v, q.w)), 2);
@@ -94,6 +136,8 @@ int main(void) {
         cmocka_unit_test(a_range_holds_both_its_ends_and_may_pass_the_start_of_a_loop),
         cmocka_unit_test(a_prop_leans_with_the_bank_unless_it_is_upright),
         cmocka_unit_test(a_prop_stands_on_a_road_that_a_junction_lifts),
+        cmocka_unit_test(a_gantry_spans_its_road_from_the_middle),
+        cmocka_unit_test(a_wood_is_level_and_keeps_off_a_road_far_below),
         cmocka_unit_test(a_quaternion_turns_the_axes_onto_the_given_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
