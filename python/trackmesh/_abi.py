@@ -50,7 +50,7 @@ ReadDesc = _struct(
 ShapeDesc = _struct(
     "trk_shape_desc", scale=c_double, lap=size, gate=doubles, flat=c_bool, fit=doubles,
     reverse=c_bool, start=c_double, junctions=c_bool, heights=POINTER(c_int),
-    read=POINTER(ReadDesc), junction_radius=doubles, join=c_bool)
+    read=POINTER(ReadDesc), junction_radius=doubles, join=c_bool, ground=c_int)
 MeshDesc = _struct(
     "trk_mesh_desc", subdivisions=c_uint32, max_error=c_double, typical_width=c_double,
     profile=Profile, threads=c_uint32, isa=c_int, host=pointer)

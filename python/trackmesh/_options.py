@@ -83,6 +83,7 @@ def shape_desc(
     junctions: bool = False,
     junction_radius: float | None = None,
     heights: str | None = None,
+    ground: bool | None = None,
 ) -> Any:
     return abi.ShapeDesc(
         scale=positive(scale, "scale"),
@@ -96,4 +97,5 @@ def shape_desc(
         junctions=junctions,
         junction_radius=pointer_to(junction_radius),
         heights=choice(heights, "heights", "spline", "monotone"),
+        ground=0 if ground is None else 1 if ground else 2,
     )

@@ -189,7 +189,7 @@ class Track:
 
     def shape(self, **steps: Any) -> "Track":
         """A new track, by scale, lap, gate, join, flat, fit, reverse, start, junctions,
-        junction_radius, heights."""
+        junction_radius, heights, ground."""
         desc = shape_desc(**steps)
         address = call(library.tm_py_track_copy, self._track)
         track = self._adopt(address, self._mesh_desc, desc, self._inputs)
@@ -450,7 +450,7 @@ def read(file: FileName, **options: Any) -> Track:
 
     For reading: width, closed, curve, frame, profile, up, columns, textures_from, and origin, which
     is that of another track whose frame this one is to share. For reshaping: scale, lap, gate,
-    join, flat, fit, reverse, start, junctions, junction_radius, heights.
+    join, flat, fit, reverse, start, junctions, junction_radius, heights, ground.
     For meshing: subdivisions, max_error, threads.
     """
     chosen = Options(**options)

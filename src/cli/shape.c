@@ -31,6 +31,8 @@ const command_option shape_option_table[] = {
     {"start", "S", "start the loop at this distance along it"},
     {"junctions", NULL, "join paths that meet at one level"},
     {"junction-radius", "M", "join them, and round the inner corners to this radius"},
+    {"ground", NULL, "give it a landscape and supports, in exports too"},
+    {"no-ground", NULL, "give it none, not even in pictures"},
     {"heights", "spline|monotone", "monotone keeps heights between those of the knots"},
     {"threads", "N", "how many threads mesh (default: one for each core)"},
     {"isa", "baseline|avx2|avx512", "the instruction set (default: the best supported)"},
@@ -124,6 +126,7 @@ static bool parse_reshaping(const arguments *args, shape_options *shape, trk_err
         !option_number(args, "junction-radius", 0, TRK_MAX_COORDINATE, &shape->junction_radius,
                        error) ||
         !option_choice(args, "heights", height_rules, &heights, error) ||
+        !check_not_both(args, "ground", "no-ground", error) ||
         !check_not_both(args, "lap", "open", error))
         return false;
     shape->heights = (trk_heights)heights;
@@ -136,6 +139,9 @@ static bool parse_reshaping(const arguments *args, shape_options *shape, trk_err
     reshape->junction_radius =
         option_given(args, "junction-radius") ? &shape->junction_radius : NULL;
     reshape->heights = option_given(args, "heights") ? &shape->heights : NULL;
+    reshape->ground = option_given(args, "ground")      ? TRK_GROUND_ON
+                      : option_given(args, "no-ground") ? TRK_GROUND_OFF
+                                                        : TRK_GROUND_AUTO;
     reshape->read = &shape->read;
     return true;
 }

@@ -30,6 +30,11 @@ bool tm_check_junction_radius(double radius, trk_error *error) {
                 TRK_MAX_COORDINATE);
 }
 
+bool tm_check_ground_choice(trk_ground_choice choice, trk_error *error) {
+    return (unsigned)choice <= TRK_GROUND_OFF ||
+           FAIL(error, TRK_ERROR_INPUT, "the ground must be auto, on or off");
+}
+
 static bool check_settings(const trk_track_settings *settings, trk_error *error) {
     if (settings->origin && !tm_geo_valid(*settings->origin))
         return FAIL(error, TRK_ERROR_INPUT, "the origin is off the globe: " GEO_RANGE_TEXT);
@@ -40,7 +45,8 @@ static bool check_settings(const trk_track_settings *settings, trk_error *error)
     for (size_t i = 0; i < settings->split_count; i++)
         if (!is_in_range(settings->splits[i]))
             return FAIL(error, TRK_ERROR_INPUT, "a split is out of range");
-    if (!tm_check_junction_radius(settings->junction_radius, error))
+    if (!tm_check_junction_radius(settings->junction_radius, error) ||
+        !tm_check_ground_choice(settings->ground, error))
         return false;
     return !settings->picture || check_picture(settings->picture, error);
 }
@@ -85,6 +91,7 @@ bool trk_track_set_settings(trk_track *track, const trk_track_settings *settings
         track->splits[i] = settings->splits[i];
     track->junctions = settings->junctions;
     track->junction_radius = settings->junction_radius;
+    track->ground = settings->ground;
     return true;
 }
 
@@ -96,6 +103,7 @@ trk_track_settings trk_track_get_settings(const trk_track *track) {
                                 .split_count = track->split_count,
                                 .junctions = track->junctions,
                                 .junction_radius = track->junction_radius,
+                                .ground = track->ground,
                                 .user_keys = track->user_keys,
                                 .origin_user_keys = track->origin_keys};
 }

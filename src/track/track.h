@@ -59,6 +59,7 @@ struct trk_track {
     trk_vec3 gate, splits[TRK_MAX_SPLITS];
     size_t split_count;
     double junction_radius;
+    trk_ground_choice ground;
     trk_picture picture; /* its file is NULL if there is none */
     const char *user_keys, *origin_keys;
     char *texts; /* one block, with those of the settings */
@@ -81,6 +82,7 @@ trk_track *tm_track_create_like(const trk_track *track, trk_error *error);
 
 /* Errors: INPUT. */
 bool tm_check_junction_radius(double radius, trk_error *error);
+bool tm_check_ground_choice(trk_ground_choice choice, trk_error *error);
 
 /* Adds a copy, unless the track has it already. Errors: MEMORY. */
 bool tm_track_add_source(trk_track *track, const source_file *file, trk_error *error);

@@ -5,7 +5,7 @@
 #include "base/fail.h"
 #include "base/vec3.h"
 
-enum { ALL_KNOT_FLAGS = TRK_KNOT_IN | TRK_KNOT_OUT | TRK_KNOT_UP };
+enum { ALL_KNOT_FLAGS = TRK_KNOT_IN | TRK_KNOT_OUT | TRK_KNOT_UP | TRK_KNOT_RAISED };
 
 enum { KNOTS_AT_ONCE = 8 };
 

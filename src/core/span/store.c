@@ -138,8 +138,8 @@ static inline void copy_two_knots(double *values, size_t capacity, uint32_t *fla
                           [VALUE_BANK] = {a->bank, b->bank}};
     for (size_t value = VALUE_X; value <= VALUE_BANK; value++)
         memcpy(values + value * capacity, &pairs[value], (1 + second) * sizeof *values);
-    flags[0] = a->flags;
-    flags[second] = b->flags;
+    flags[0] = a->flags & ~(uint32_t)TRK_KNOT_RAISED;
+    flags[second] = b->flags & ~(uint32_t)TRK_KNOT_RAISED;
 }
 
 void tm_store_copy_knots(struct span_store *store, const trk_knot *knots, size_t first,

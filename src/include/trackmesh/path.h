@@ -7,8 +7,13 @@
 #define TRK_MAX_KNOTS 32000000
 #define TRK_MAX_COORDINATE 1e9 /* bounds the size of every number in a knot */
 
-/* Which of a knot's optional vectors are given. */
-enum { TRK_KNOT_IN = 1, TRK_KNOT_OUT = 2, TRK_KNOT_UP = 4 };
+/* A knot's flags. The first three say which of its optional vectors are given. */
+enum {
+    TRK_KNOT_IN = 1,
+    TRK_KNOT_OUT = 2,
+    TRK_KNOT_UP = 4,
+    TRK_KNOT_RAISED = 8 /* the span that starts here stands on supports; see ground.h */
+};
 
 typedef struct trk_knot {
     trk_vec3 position;

@@ -26,6 +26,7 @@ typedef struct trk_shape_desc {
            is set there is not the file's, so it is not scaled. */
     const double *junction_radius; /* as in trk_track_settings; above 0, it turns junctions on */
     bool join; /* straight after `lap`, open paths whose ends meet, two at a place, become one */
+    trk_ground_choice ground; /* replaces the track's own */
 } trk_shape_desc;
 
 /* Reshapes a track, and adds to its notices. Unless `desc` asks for nothing, its paths are replaced

@@ -79,6 +79,13 @@ typedef struct trk_picture {
     bool is_outside; /* as a material's `texture_is_outside`: do not put it in a file to hand on */
 } trk_picture;
 
+/* Whether a track has the landscape and supports of ground.h. */
+typedef enum trk_ground_choice {
+    TRK_GROUND_AUTO, /* in pictures, but not in exports */
+    TRK_GROUND_ON,
+    TRK_GROUND_OFF
+} trk_ground_choice;
+
 /* What belongs to a track as a whole. Each pointer is NULL if the track has no such thing. */
 typedef struct trk_track_settings {
     const trk_origin *origin;
@@ -87,6 +94,7 @@ typedef struct trk_track_settings {
     bool junctions; /* paths that meet at one level are joined */
     const char *user_keys, *origin_user_keys;
     double junction_radius; /* rounds the inner corners of junctions; 0 leaves them sharp */
+    trk_ground_choice ground;
     const trk_vec3 *splits; /* a point where each sector but the last ends */
     size_t split_count;
 } trk_track_settings;

@@ -12,12 +12,12 @@ enum { MAX_KNOWN_KEYS = 16 };
 
 static const char *const known_keys[][MAX_KNOWN_KEYS] = {
     [OBJECT_TRACK] = {"format", "version", "origin", "gate", "sector_ends", "junctions",
-                      "junction_radius", "picture", "paths"},
+                      "junction_radius", "ground", "picture", "paths"},
     [OBJECT_ORIGIN] = {"lat", "lon"},
     [OBJECT_PICTURE] = {"file", "centre", "width", "angle_deg", "opacity"},
     [OBJECT_PATH] = {"name", "closed", "curve", "frame", "heights", "profile", "props", "knots",
                      "channels", "units"},
-    [OBJECT_KNOT] = {"position", "in", "out", "up", "width", "bank_deg", "absent"},
+    [OBJECT_KNOT] = {"position", "in", "out", "up", "width", "bank_deg", "absent", "raised"},
     [OBJECT_PROP_ROW] = {"name", "spacing", "from", "to", "anchor", "across", "up", "turn_deg",
                          "upright"},
     [OBJECT_PROFILE] = {"format", "version", "base", "outlines", "materials"},
@@ -28,7 +28,12 @@ const char *const *tm_known_keys(object_kind kind) {
     return known_keys[kind];
 }
 
-static bool is_known(object_kind kind, const char *key) {
+/* Files from before "ground" and "raised" may have those as the user's, with other values. */
+static bool is_known(object_kind kind, void *member) {
+    const char *key = json_object_iter_key(member);
+    const json_t *value = json_object_iter_value(member);
+    if ((strcmp(key, "ground") == 0 || strcmp(key, "raised") == 0) && !json_is_boolean(value))
+        return false;
     int index = tm_name_index(known_keys[kind], key);
     return index >= 0 && strcmp(known_keys[kind][index], key) == 0;
 }
@@ -134,12 +139,14 @@ bool tm_read_user_keys(key_reader *reader, json_t *object, object_kind kind, con
     *text = NULL;
     if (!json_is_object(object))
         return FAIL(error, TRK_ERROR_INPUT, "it must be an object, in { }");
-    const char *first = tm_json_unknown_key(object, known_keys[kind]);
+    void *first = json_object_iter(object);
+    while (first && is_known(kind, first))
+        first = json_object_iter_next(object, first);
     if (!first)
         return true;
     byte_list made = {.allocator = &reader->track->host.allocator};
-    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
-        if (!is_known(kind, json_object_iter_key(at))) {
+    for (void *at = first; at; at = json_object_iter_next(object, at))
+        if (!is_known(kind, at)) {
             add_key(made.size ? ", " : "{", json_object_iter_key(at), &made);
             add_value(reader, json_object_iter_value(at), &made);
         }
@@ -151,7 +158,8 @@ bool tm_read_user_keys(key_reader *reader, json_t *object, object_kind kind, con
     if (!*text)
         return fail_memory(error);
     return tm_track_add_notice(reader->track, TRK_NOTICE_IGNORED, error,
-                               "the unknown key \"%s\" has no effect", tm_excerpt(first).text);
+                               "the unknown key \"%s\" has no effect",
+                               tm_excerpt(json_object_iter_key(first)).text);
 }
 
 void tm_key_reader_free(key_reader *reader) {
@@ -164,6 +172,16 @@ void tm_key_reader_free(key_reader *reader) {
 
 /* ---- Writing --------------------------------------------------------------------------------- */
 
+bool tm_print_flag(FILE *stream, const char *lead, const char *key, bool value,
+                   const char *user_keys, trk_error *error) {
+    json_t *object = user_keys ? json_loads(user_keys, JSON_DECODE_INT_AS_REAL, NULL) : NULL;
+    bool is_taken = json_object_get(object, key) != NULL;
+    json_decref(object);
+    fprintf(stream, "%s\"%s\": %s", lead, key, value ? "true" : "false");
+    return !is_taken || FAIL(error, TRK_ERROR_INPUT,
+                             "the track has a key \"%s\" of your own; rename it first", key);
+}
+
 bool tm_print_user_keys(FILE *stream, const char *lead, const char *text, object_kind kind,
                         trk_error *error) {
     if (!text)
@@ -172,7 +190,7 @@ bool tm_print_user_keys(FILE *stream, const char *lead, const char *text, object
     json_t *object = json_loads(text, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, NULL);
     bool starved = errno == ENOMEM, valid = json_is_object(object);
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
-        valid = valid && !is_known(kind, json_object_iter_key(at));
+        valid = valid && !is_known(kind, at);
     if (valid && json_object_size(object) > 0) {
         const char *members = strchr(text, '{') + 1;
         fputs(lead, stream);

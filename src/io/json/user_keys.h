@@ -46,4 +46,9 @@ void tm_key_reader_free(key_reader *reader);
 bool tm_print_user_keys(FILE *stream, const char *lead, const char *text, object_kind kind,
                         trk_error *error);
 
+/* Writes `lead` and a key of the format's that is true or false. Errors: INPUT if the same object's
+ * `user_keys`, which may be NULL, have it too. */
+bool tm_print_flag(FILE *stream, const char *lead, const char *key, bool value,
+                   const char *user_keys, trk_error *error);
+
 #endif

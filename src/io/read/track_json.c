@@ -106,6 +106,7 @@ static bool read_knot(reading *from, json_t *object, const part_names parts,
         !tm_json_number(object, "bank_deg", &knot.bank, from->error) ||
         !read_absent_parts(from, tm_json_get(object, "absent"), parts, &knot))
         return false;
+    knot.flags |= json_is_true(tm_json_get(object, "raised")) ? TRK_KNOT_RAISED : 0;
     knot.bank *= RADIANS_PER_DEGREE;
     return tm_validate_knot(&knot, from->error) &&
            (!own->placed || tm_geo_move(own, &from->map, &knot, from->error)) &&
@@ -381,6 +382,9 @@ static bool read_settings(reading *from, json_t *root, const projection *own) {
             return FAIL_AT(from->error, "picture");
         picture.is_outside = tm_file_is_outside(picture.file, regular_holder_of(from->input));
     }
+    if (json_is_boolean(tm_json_get(root, "ground")))
+        settings.ground =
+            json_is_true(tm_json_get(root, "ground")) ? TRK_GROUND_ON : TRK_GROUND_OFF;
     return tm_json_flag(root, "junctions", &settings.junctions, from->error) &&
            tm_json_number(root, "junction_radius", &settings.junction_radius, from->error) &&
            trk_track_set_settings(from->track, &settings, from->error);

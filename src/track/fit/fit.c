@@ -78,7 +78,7 @@ static void write_knots(new_knots *result, const knot_range *range, const spline
             set_in(knot, span - 1);
         if (is_step(&arriving, &leaving))
             knot = add_knot(result, range, at->leaves, position);
-        knot->absent_parts = leaving.absent_parts;
+        copy_span_details(knot, &leaving);
         knot->out = v3_scale(span_slope(span, 0), 1.0 / 3);
         knot->flags |= TRK_KNOT_OUT;
     }

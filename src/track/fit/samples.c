@@ -92,6 +92,7 @@ static void mark_knots(sample_list *samples, const knot_range *range) {
         const trk_knot *after = knot_at(range, (size_t)at->leaves + 1);
         bool ends_pins = knot->flags & TRK_KNOT_UP & ~(before->flags & after->flags);
         at->needs_knot = ends_pins || before->absent_parts != knot->absent_parts ||
+                         is_raised(before) != is_raised(knot) ||
                          is_step(knot_at(range, (size_t)arrives), knot);
         if (!at->is_plain || (polyline && samples->noise == 0))
             at->is_corner = angle_between(direction_at_end(range, arrives - 1, false),

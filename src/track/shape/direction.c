@@ -144,7 +144,7 @@ bool tm_reverse_path(path_draft *draft) {
     for (size_t i = 0; i < count; i++) {
         size_t index = (leader - i) % count;
         draft->knots[i] = turned_round(old[index]);
-        draft->knots[i].absent_parts = old[(index + count - 1) % count].absent_parts;
+        copy_span_details(&draft->knots[i], &old[(index + count - 1) % count]);
         draft->places[i] = (double)index;
     }
     draft->mirror_time = true;
@@ -188,7 +188,7 @@ static void cut_span(path_draft *draft, trk_sample start) {
     knot->position = cut.point;
     knot->in = v3_sub(cut.before, cut.point);
     knot->out = v3_sub(cut.after, cut.point);
-    knot->flags = BOTH_HANDLES;
+    knot->flags = BOTH_HANDLES | (from->flags & TRK_KNOT_RAISED);
     from->out = v3_scale(from->out, t);
     to->in = v3_scale(to->in, 1 - t);
     draft->places[0] = (double)start.span + t;

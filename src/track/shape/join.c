@@ -96,10 +96,11 @@ bool tm_has_pieces(const trk_track *track, bool *found, trk_error *error) {
     return true;
 }
 
-/* The knot at a joint is the earlier piece's, with the later one's handle going out. */
-static void take_handle_out(trk_knot *joint, const trk_knot *later) {
+/* The knot at a joint is the earlier piece's, with the later one's span going out. */
+static void take_span_out(trk_knot *joint, const trk_knot *later) {
     joint->out = later->out;
     joint->flags = (joint->flags & ~(uint32_t)TRK_KNOT_OUT) | (later->flags & TRK_KNOT_OUT);
+    copy_span_details(joint, later);
 }
 
 /* Returns the new count. */
@@ -108,8 +109,10 @@ static size_t append_piece(trk_knot *knots, size_t count, const trk_path_desc *p
     for (size_t i = 0; i < piece->knot_count; i++) {
         trk_knot knot =
             backwards ? turned_round(piece->knots[piece->knot_count - 1 - i]) : piece->knots[i];
+        if (backwards && i + 1 < piece->knot_count)
+            copy_span_details(&knot, &piece->knots[piece->knot_count - 2 - i]);
         if (i == 0 && count > 0)
-            take_handle_out(&knots[count - 1], &knot);
+            take_span_out(&knots[count - 1], &knot);
         else
             knots[count++] = knot;
     }
@@ -133,7 +136,7 @@ static bool add_chain(trk_track *to, const trk_track *from, size_t *partners, si
         entry = next;
     }
     if (is_loop) {
-        take_handle_out(&knots[--count], knots);
+        take_span_out(&knots[--count], knots);
         knots[0] = knots[count];
     }
     trk_path_desc desc = piece_of(from, 2 * index);

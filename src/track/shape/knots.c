@@ -6,11 +6,11 @@ trk_knot tm_knot_between(const trk_knot *from, const trk_knot *to, double share)
                      .width_left = from->width_left + share * (to->width_left - from->width_left),
                      .width_right =
                          from->width_right + share * (to->width_right - from->width_right),
-                     .bank = from->bank + share * (to->bank - from->bank),
-                     .absent_parts = from->absent_parts};
+                     .bank = from->bank + share * (to->bank - from->bank)};
+    copy_span_details(&knot, from);
     if (share == 0 && from->flags & TRK_KNOT_UP) {
         knot.up = from->up;
-        knot.flags = TRK_KNOT_UP;
+        knot.flags |= TRK_KNOT_UP;
     }
     return knot;
 }

@@ -20,7 +20,7 @@ static inline bool is_step(const trk_knot *a, const trk_knot *b) {
     return a->width_left != b->width_left || a->width_right != b->width_right || a->bank != b->bank;
 }
 
-/* A knot as it is when driven the other way, but for its absent parts. */
+/* A knot as it is when driven the other way, but for what it says of its span. */
 static inline trk_knot turned_round(trk_knot knot) {
     trk_knot turned = knot;
     turned.in = knot.out;
@@ -32,6 +32,16 @@ static inline trk_knot turned_round(trk_knot knot) {
                    (knot.flags & TRK_KNOT_IN ? TRK_KNOT_OUT : 0) |
                    (knot.flags & TRK_KNOT_OUT ? TRK_KNOT_IN : 0);
     return turned;
+}
+
+static inline bool is_raised(const trk_knot *knot) {
+    return knot->flags & TRK_KNOT_RAISED;
+}
+
+/* Has the span from `knot` lack the same parts as that from `model`, and be raised if that is. */
+static inline void copy_span_details(trk_knot *knot, const trk_knot *model) {
+    knot->absent_parts = model->absent_parts;
+    knot->flags = (knot->flags & ~(uint32_t)TRK_KNOT_RAISED) | (model->flags & TRK_KNOT_RAISED);
 }
 
 /* The knot a share of the way along a span, without handles, and with its position on the chord. */

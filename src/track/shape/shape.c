@@ -235,6 +235,8 @@ static bool check_desc(const trk_shape_desc *desc, trk_error *error) {
         return FAIL(error, TRK_ERROR_INPUT, "--heights must be spline or monotone");
     if (desc->junction_radius && !tm_check_junction_radius(*desc->junction_radius, error))
         return false;
+    if (!tm_check_ground_choice(desc->ground, error))
+        return false;
     return isfinite(desc->start) || FAIL(error, TRK_ERROR_INPUT, "--start must be a finite number");
 }
 
@@ -247,6 +249,8 @@ bool trk_track_shape(trk_track *track, const trk_shape_desc *desc, trk_error *er
     take_result(&job, NULL);
     if (done && desc->junction_radius)
         track->junction_radius = *desc->junction_radius;
+    if (done && desc->ground != TRK_GROUND_AUTO)
+        track->ground = desc->ground;
     track->junctions |=
         done && (desc->junctions || (desc->junction_radius && *desc->junction_radius > 0));
     return done;
