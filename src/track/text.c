@@ -99,8 +99,6 @@ static const char *scan_exponent(const char *text) {
 }
 
 const char *tm_scan_number(const char *text, double *value) {
-    static const double powers[DBL_DIG + 1] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                               1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
     uint64_t digits = 0;
     const char *start = text + (*text == '-' || *text == '+');
     const char *point = add_digits(start, &digits);
@@ -113,7 +111,7 @@ const char *tm_scan_number(const char *text, double *value) {
     /* Both operands are exact, so the quotient is what strtod would give, in much less time. */
     const char *rest = scan_exponent(end);
     if (rest == end && digit_count <= DBL_DIG) {
-        double size = (double)digits / powers[decimals];
+        double size = (double)digits / powers_of_ten[decimals];
         *value = *text == '-' ? -size : size;
         return rest;
     }
@@ -121,28 +119,17 @@ const char *tm_scan_number(const char *text, double *value) {
     return isfinite(*value) ? rest : NULL;
 }
 
-/* Prints digits / 10^decimals, without zeros at its end. */
-static void print_decimal(FILE *stream, bool negative, uint64_t digits, int decimals) {
-    for (; decimals > 0 && digits % 10 == 0; decimals--)
-        digits /= 10;
-    char text[NUMBER_BYTES];
-    text[0] = '-';
-    fwrite(text, 1, (size_t)(put_digits(text + negative, digits, decimals) - text), stream);
-}
-
 /* What printf and strtod would find below, in a tenth of the time. A number times a power of ten is
  * exactly a rounded product plus what fma leaves over, so the nearest whole number and its error
  * are known. The digits read back if that error is under half the gap between doubles. Returns
- * false for a number that needs an exponent, and where a rounding is too close to call. */
-static bool print_plain(FILE *stream, double value) {
+ * NULL for a number that needs an exponent, and where a rounding is too close to call. */
+static char *put_plain(char *at, double value) {
     const double too_close = 1e-9;
     double size = fabs(value), power = 10;
-    if (size == 0) {
-        print_decimal(stream, false, 0, 0);
-        return true;
-    }
+    if (size == 0)
+        return put_whole(at, 0);
     if (!(size >= 1e-4 && size < 1e14))
-        return false;
+        return NULL;
     int decimals = 1, exponent;
     for (; size * power < 1e14; decimals++) /* until there are DBL_DIG digits */
         power *= 10;
@@ -154,23 +141,26 @@ static bool print_plain(FILE *stream, double value) {
         if (error > allowed + too_close)
             continue;
         if (error > lesser(allowed, 0.5) - too_close)
-            return false;
-        print_decimal(stream, value < 0, (uint64_t)((int64_t)whole + (int64_t)carry), decimals);
-        return true;
+            return NULL;
+        *at = '-';
+        return put_decimal(at + (value < 0), (uint64_t)((int64_t)whole + (int64_t)carry), decimals);
     }
-    return false;
+    return NULL;
+}
+
+char *tm_put_exact(char *at, double value) {
+    char *end = put_plain(at, value);
+    for (int digits = DBL_DIG; !end; digits++) {
+        int length = snprintf(at, NUMBER_BYTES, "%.*g", digits, value);
+        if (digits == DBL_DECIMAL_DIG || strtod(at, NULL) == value)
+            end = at + length;
+    }
+    return end;
 }
 
 void tm_print_exact(FILE *stream, double value) {
-    if (print_plain(stream, value))
-        return;
-    char text[32];
-    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, value);
-        if (strtod(text, NULL) == value)
-            break;
-    }
-    fputs(text, stream);
+    char text[NUMBER_BYTES];
+    fwrite(text, 1, (size_t)(tm_put_exact(text, value) - text), stream);
 }
 
 double tm_round_figure(double value) {

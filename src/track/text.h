@@ -53,7 +53,8 @@ static inline bool tm_parse_number(const char *text, double *value) {
     return true;
 }
 
-/* Prints the fewest digits, from 15, that read back as the same double. */
+/* The fewest digits, from 15, that read back as the same double; the first as in base/digits.h. */
+char *tm_put_exact(char *at, double value);
 void tm_print_exact(FILE *stream, double value);
 
 /* A positive value, to one significant digit. */

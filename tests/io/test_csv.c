@@ -409,6 +409,23 @@ static void fixed_numbers_are_those_of_printf(void **state) {
     assert_int_equal(put_fixed(text, -DBL_MAX, MOST_DECIMALS) - text, 1 + 309 + 1 + MOST_DECIMALS);
 }
 
+static void whole_and_general_numbers_are_those_of_printf(void **state) {
+    (void)state;
+    uint64_t seed = 5;
+    for (int i = 0; i < 20000; i++) {
+        char wanted[NUMBER_BYTES], printed[NUMBER_BYTES];
+        unsigned long long whole = random_bits(&seed) >> i % 64;
+        snprintf(wanted, sizeof wanted, "%llu", whole);
+        *put_whole(printed, whole) = '\0';
+        assert_string_equal(printed, wanted);
+        double value =
+            (i % 3 ? random_between(&seed, -1, 1) : 1 - 1e-7 * (i % 4 * 3)) * pow(10, i % 31 - 22);
+        snprintf(wanted, sizeof wanted, "%g", value);
+        *put_general(printed, value) = '\0';
+        assert_string_equal(printed, wanted);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_spelling_gives_the_same_two_points),
@@ -430,6 +447,7 @@ int main(void) {
         cmocka_unit_test(a_repeated_first_point_stays_if_it_ends_a_roll_or_a_lap),
         cmocka_unit_test(numbers_are_the_doubles_that_strtod_gives),
         cmocka_unit_test(fixed_numbers_are_those_of_printf),
+        cmocka_unit_test(whole_and_general_numbers_are_those_of_printf),
         cmocka_unit_test(short_numbers_are_printed_as_printf_prints_them),
         cmocka_unit_test(any_number_is_printed_with_the_fewest_digits_that_read_back),
     };

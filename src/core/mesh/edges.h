@@ -39,6 +39,9 @@ void tm_changed_quads(const trk_mesh *mesh, uint64_t since, size_t *first, size_
 void tm_spans_of_quads(const trk_mesh *mesh, uint32_t id, uint32_t first, uint32_t count,
                        uint32_t *spans);
 
+/* Writes the point of the centre line at which each of a chunk's quads starts. */
+void tm_centres_of_quads(const trk_mesh *mesh, const chunk_edges *edges, trk_vec3 *centres);
+
 /* Visits runs of a chunk's quads, from `first` to before `end`, among which are all that touch the
  * box. They come in their order along the path. */
 typedef void quad_visitor(void *context, const chunk_edges *edges, uint32_t first, uint32_t end);

@@ -1,4 +1,5 @@
 /* From track coordinates to the world. */
+#include "core/mesh/edges.h"
 #include "core/query/centre_line.h"
 
 static double onto_path(const trk_mesh *mesh, double s) {
@@ -16,8 +17,8 @@ static size_t live_span_at(const trk_mesh *mesh, size_t index) {
     return mesh->spans.steps[before] ? before : store_live_span(&mesh->spans, index, true);
 }
 
-struct span_place tm_place_at(const trk_mesh *mesh, double s, struct span *span) {
-    s = onto_path(mesh, s);
+/* The live span that an s of the path is on, and its start. */
+static size_t span_at(const trk_mesh *mesh, double s, double *start) {
     const struct chunk *chunk = tm_tree_find_distance(&mesh->tree, s);
     struct totals before = tree_before(&mesh->tree, chunk);
     size_t low = before.spans, high = low + chunk->content.span_count;
@@ -28,10 +29,33 @@ struct span_place tm_place_at(const trk_mesh *mesh, double s, struct span *span)
         else
             high = middle;
     }
-    struct span_place place = {live_span_at(mesh, low ? low - 1 : 0), 0};
-    tm_store_load_span(&mesh->spans, place.span, span);
-    place.t = tm_span_parameter(span, s - span_start_near(mesh, place.span, chunk, before));
-    return place;
+    size_t span = live_span_at(mesh, low ? low - 1 : 0);
+    *start = span_start_near(mesh, span, chunk, before);
+    return span;
+}
+
+struct span_place tm_place_at(const trk_mesh *mesh, double s, struct span *span) {
+    double along = onto_path(mesh, s), start;
+    size_t index = span_at(mesh, along, &start);
+    tm_store_load_span(&mesh->spans, index, span);
+    return (struct span_place){index, tm_span_parameter(span, along - start)};
+}
+
+/* The span of the last query of a batch, which the next is often on too. Its start is NaN at first.
+ */
+struct last_span {
+    size_t index;
+    double start;
+    struct span span;
+};
+
+/* As tm_place_at, for an s of the path. Near a span's end, where rounding decides, it searches. */
+static struct span_place place_after(const trk_mesh *mesh, double s, struct last_span *last) {
+    if (!(s >= last->start && s * (1 + 1e-9) < last->start + last->span.length)) {
+        last->index = span_at(mesh, s, &last->start);
+        tm_store_load_span(&mesh->spans, last->index, &last->span);
+    }
+    return (struct span_place){last->index, tm_span_parameter(&last->span, s - last->start)};
 }
 
 double tm_span_start(const trk_mesh *mesh, size_t span) {
@@ -68,12 +92,22 @@ static trk_sample sample_at(const struct span *span, struct span_place place, do
                         .plan_curvature = curvature(bend.z, hypot(velocity.x, velocity.y))};
 }
 
+void trk_mesh_sample_points(const trk_mesh *mesh, const double *s, size_t count,
+                            trk_sample *samples) {
+    struct last_span last;
+    last.start = NAN;
+    for (size_t i = 0; i < count; i++) {
+        double along = onto_path(mesh, s[i]);
+        samples[i] = mesh->tree.first && isfinite(s[i])
+                         ? sample_at(&last.span, place_after(mesh, along, &last), along)
+                         : no_sample();
+    }
+}
+
 trk_sample trk_mesh_sample(const trk_mesh *mesh, double s) {
-    if (!mesh->tree.first || !isfinite(s))
-        return no_sample();
-    struct span span;
-    struct span_place place = tm_place_at(mesh, s, &span);
-    return sample_at(&span, place, onto_path(mesh, s));
+    trk_sample sample;
+    trk_mesh_sample_points(mesh, &s, 1, &sample);
+    return sample;
 }
 
 trk_sample trk_mesh_sample_span(const trk_mesh *mesh, size_t span, double t) {
@@ -94,15 +128,36 @@ trk_sample trk_mesh_sample_span(const trk_mesh *mesh, size_t span, double t) {
     return sample_at(&loaded, place, tm_span_start(mesh, place.span) + along);
 }
 
-trk_vec3 trk_mesh_place(const trk_mesh *mesh, double s, double d) {
-    if (!mesh->tree.first || !isfinite(s))
-        return no_sample().position;
-    struct span span;
-    double t = tm_place_at(mesh, s, &span).t;
-    return v3_add_scaled(span_position(&span, t), tm_span_frame(&span, t).side, d);
+void trk_mesh_place_points(const trk_mesh *mesh, const double *sd, size_t count, trk_vec3 *points) {
+    struct last_span last;
+    last.start = NAN;
+    for (size_t i = 0; i < count; i++) {
+        double s = sd[2 * i], d = sd[2 * i + 1];
+        if (!mesh->tree.first || !isfinite(s)) {
+            points[i] = no_sample().position;
+            continue;
+        }
+        double t = place_after(mesh, onto_path(mesh, s), &last).t;
+        points[i] = span_position(&last.span, t);
+        if (d != 0)
+            points[i] = v3_add_scaled(points[i], tm_span_frame(&last.span, t).side, d);
+    }
 }
 
-void trk_mesh_place_points(const trk_mesh *mesh, const double *sd, size_t count, trk_vec3 *points) {
-    for (size_t i = 0; i < count; i++)
-        points[i] = trk_mesh_place(mesh, sd[2 * i], sd[2 * i + 1]);
+trk_vec3 trk_mesh_place(const trk_mesh *mesh, double s, double d) {
+    trk_vec3 point;
+    trk_mesh_place_points(mesh, (double[]){s, d}, 1, &point);
+    return point;
+}
+
+void tm_centres_of_quads(const trk_mesh *mesh, const chunk_edges *edges, trk_vec3 *centres) {
+    const struct chunk *chunk = tm_tree_find_quad(&mesh->tree, edges->first_quad);
+    struct totals before = tree_before(&mesh->tree, chunk);
+    struct span span;
+    for (size_t quad = 0, loaded = NO_SPAN; quad < edges->quad_count; quad++) {
+        struct span_place place = place_in_quad(&mesh->spans, chunk, before, (uint32_t)quad, 0);
+        if (quad == 0 || place.span != loaded)
+            tm_store_load_span(&mesh->spans, loaded = place.span, &span);
+        centres[quad] = span_position(&span, place.t);
+    }
 }

@@ -89,6 +89,10 @@ TRK_API void trk_mesh_locate_points(const trk_mesh *mesh, const double *xy, size
  * mesh or an s that is not finite, every real number in the result is NaN. */
 TRK_API trk_sample trk_mesh_sample(const trk_mesh *mesh, double s);
 
+/* Samples `count` distances. It is quickest if they are in order. */
+TRK_API void trk_mesh_sample_points(const trk_mesh *mesh, const double *s, size_t count,
+                                    trk_sample *samples);
+
 /* The centre line at parameter t of a span; both are clamped. With t = 0 it gives a knot's s and
  * the direction that leaves it, and with t = 1 the direction that arrives at the next. */
 TRK_API trk_sample trk_mesh_sample_span(const trk_mesh *mesh, size_t span, double t);

@@ -4,28 +4,17 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "platform/memory.h"
-
 enum { USUAL_TEXT = 256 };
 
-void *tm_bytes_extend(byte_list *bytes, size_t size) {
-    bytes->failed = bytes->failed || !RESERVE(bytes->allocator, bytes->items, bytes->capacity,
-                                              bytes->size + size + 1);
-    if (bytes->failed)
-        return NULL;
-    bytes->size += size;
-    return bytes->items + bytes->size - size;
-}
-
 void tm_bytes_add(byte_list *bytes, const void *from, size_t size) {
-    void *to = tm_bytes_extend(bytes, size);
+    void *to = extend_bytes(bytes, size);
     if (to && size)
         memcpy(to, from, size);
 }
 
 void tm_bytes_print(byte_list *bytes, const char *format, ...) {
     for (size_t room = USUAL_TEXT;;) {
-        char *to = tm_bytes_extend(bytes, room);
+        char *to = extend_bytes(bytes, room);
         if (!to)
             return;
         va_list arguments;

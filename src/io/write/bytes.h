@@ -3,7 +3,7 @@
 #ifndef IO_WRITE_BYTES_H
 #define IO_WRITE_BYTES_H
 
-#include <trackmesh/host.h>
+#include "platform/memory.h"
 
 typedef struct byte_list {
     const trk_allocator *allocator;
@@ -13,7 +13,15 @@ typedef struct byte_list {
 } byte_list;
 
 /* Adds `size` bytes, and returns them to be filled in; or NULL. */
-void *tm_bytes_extend(byte_list *bytes, size_t size);
+static inline void *extend_bytes(byte_list *bytes, size_t size) {
+    if (bytes->failed ||
+        !RESERVE(bytes->allocator, bytes->items, bytes->capacity, bytes->size + size + 1)) {
+        bytes->failed = true;
+        return NULL;
+    }
+    bytes->size += size;
+    return bytes->items + bytes->size - size;
+}
 
 void tm_bytes_add(byte_list *bytes, const void *from, size_t size);
 

@@ -13,7 +13,7 @@
 #define SHORTEST_LAST_STEP 1e-3 /* as a share of the step */
 #define LEVEL_TOLERANCE 1e-6
 
-enum { DIGITS_OF_STEP = 5, DECIMALS = 6, MAX_DECIMALS = 17, MOST_COLUMNS = 13 };
+enum { DIGITS_OF_STEP = 5, DECIMALS = 6, MAX_DECIMALS = 17, BATCH = 64 };
 
 typedef struct sampling {
     double step;
@@ -51,23 +51,18 @@ static size_t row_count(double length, double step) {
     return length > 0 ? 1 + (size_t)greater(ceil(length / step - SHORTEST_LAST_STEP), 1) : 0;
 }
 
-static trk_sample sample_row(const trk_mesh *mesh, double step, size_t row, size_t count) {
-    if (row + 1 < count)
-        return trk_mesh_sample(mesh, (double)row * step);
-    /* On a loop, the full length would wrap round to the first knot's bank. */
-    return trk_mesh_sample(mesh, nextafter(trk_mesh_describe(mesh).length, 0));
-}
-
 static trk_vec3 up_before_bank(const trk_sample *at) {
     return v3_add_scaled(v3_scale(at->normal, cos(at->bank)), at->side, sin(at->bank));
 }
 
-/* Whether the bank alone fails to say which way is up, as in a loop. */
-static bool needs_up(const writing *to, double step) {
+/* Whether the bank alone fails to say which way is up, as in a loop. A span has one kind of frame,
+ * so two places of each tell. */
+static bool needs_up(const writing *to) {
     for (size_t i = 0; i < to->path_count; i++) {
-        size_t count = row_count(length_of(to, i), step);
-        for (size_t row = 0; row < count; row++) {
-            trk_sample at = sample_row(writing_mesh(to, i), step, row, count);
+        trk_path_desc path = trk_path_describe(trk_track_path(to->track, i));
+        for (size_t half = 0; length_of(to, i) > 0 && half < 2 * path.knot_count; half++) {
+            trk_sample at =
+                trk_mesh_sample_span(writing_mesh(to, i), half / 2, half % 2 ? 0.75 : 0.25);
             trk_vec3 up = up_before_bank(&at);
             if (up.z < 0 || fabs(v3_cross(up, at.tangent).z) > LEVEL_TOLERANCE)
                 return true;
@@ -108,36 +103,51 @@ static double channel_at(const trk_path_details *path, size_t channel, size_t kn
     return values[at->span] + (holds || at->t == 0 ? 0 : at->t * (values[next] - values[at->span]));
 }
 
-static void print_channels(const writing *to, const sampling *plan, size_t path,
-                           const trk_sample *at) {
-    trk_path_details details = trk_track_details(to->track, path);
-    size_t knot_count = trk_path_describe(trk_track_path(to->track, path)).knot_count;
+static void print_channels(text_block *block, const sampling *plan, const trk_path_details *path,
+                           size_t knot_count, const trk_sample *at) {
     for (size_t c = 0; c < plan->columns.channel_count; c++) {
-        double value = details.channel_count ? channel_at(&details, c, knot_count, at) : NAN;
-        if (isfinite(value))
-            tm_print_exact(to->stream, value);
-        fputc(c + 1 < plan->columns.channel_count ? ',' : '\n', to->stream);
+        double value = path->channel_count ? channel_at(path, c, knot_count, at) : NAN;
+        keep_put(block, (isfinite(value) ? tm_put_exact(block->end, value) : block->end) + 1,
+                 c + 1 < plan->columns.channel_count ? ',' : '\n');
     }
 }
 
-static void print_row(const writing *to, const sampling *plan, size_t path, const trk_sample *at) {
+/* With a comma at its end. */
+static char *put_row(char *text, const sampling *plan, const trk_sample *at) {
     int n = plan->decimals;
-    char text[MOST_COLUMNS * NUMBER_BYTES];
     char *end = put_each(text, (double[]){at->s, at->position.x, at->position.y, at->position.z}, 4,
                          n, ',');
     end = put_each(end, &(double){atan2(at->tangent.y, at->tangent.x) / RADIANS_PER_DEGREE}, 1,
                    DECIMALS, ',');
-    end += snprintf(end, NUMBER_BYTES, "%.*g,", DECIMALS, at->plan_curvature);
+    end = PUT_LITERAL(put_general(end, at->plan_curvature), ",");
     end = put_each(end, &(double){at->bank / RADIANS_PER_DEGREE}, 1, DECIMALS, ',');
     end = put_each(end, (double[]){at->width_left, at->width_right}, 2, n, ',');
     if (plan->with_up) {
         trk_vec3 up = up_before_bank(at);
         end = put_each(end, (double[]){up.x, up.y, up.z}, 3, DECIMALS, ',');
     }
-    end = put_each(end, &(double){(double)path}, to->path_count > 1, 0, ',');
-    print_put(to->stream, text, end, plan->columns.channel_count ? ',' : '\n');
-    if (plan->columns.channel_count)
-        print_channels(to, plan, path, at);
+    return end;
+}
+
+static void print_path(const writing *to, const sampling *plan, size_t path, text_block *block) {
+    trk_path_details details = trk_track_details(to->track, path);
+    size_t knot_count = trk_path_describe(trk_track_path(to->track, path)).knot_count;
+    double length = length_of(to, path), s[BATCH];
+    size_t count = row_count(length, plan->step);
+    trk_sample samples[BATCH];
+    for (size_t row = 0; row < count && writing_continues(to, path, row, count);) {
+        size_t size = 0;
+        /* On a loop, the full length would wrap round to the first knot's bank. */
+        for (; size < BATCH && row < count; row++)
+            s[size++] = row + 1 < count ? (double)row * plan->step : nextafter(length, 0);
+        trk_mesh_sample_points(writing_mesh(to, path), s, size, samples);
+        for (const trk_sample *at = samples; at < samples + size; at++) {
+            char *end = put_row(block->end, plan, at);
+            end = to->path_count > 1 ? put_whole(end, path) + 1 : end;
+            keep_put(block, end, plan->columns.channel_count ? ',' : '\n');
+            print_channels(block, plan, &details, knot_count, at);
+        }
+    }
 }
 
 bool tm_write_csv(const writing *to) {
@@ -145,7 +155,7 @@ bool tm_write_csv(const writing *to) {
     if (!tm_writing_step(to, &plan.step) || !choose_channels(to, &plan.columns))
         return false;
     plan.decimals = (int)clamp(DIGITS_OF_STEP - floor(log10(plan.step)), DECIMALS, MAX_DECIMALS);
-    plan.with_up = needs_up(to, plan.step);
+    plan.with_up = needs_up(to);
     const trk_origin *origin = trk_track_describe(to->track).origin;
     if (origin && to->desc->keep_origin) {
         fputs("# origin: ", to->stream);
@@ -160,12 +170,10 @@ bool tm_write_csv(const writing *to) {
         print_csv_name(to->stream, plan.columns.channels[c].name, plan.columns.meanings[c].unit,
                        "");
     fputc('\n', to->stream);
-    for (size_t i = 0; i < to->path_count; i++) {
-        size_t count = row_count(length_of(to, i), plan.step);
-        for (size_t row = 0; row < count && tm_writing_continues(to, i, row, count); row++) {
-            trk_sample at = sample_row(writing_mesh(to, i), plan.step, row, count);
-            print_row(to, &plan, i, &at);
-        }
-    }
+    text_block block;
+    start_block(&block, to->stream);
+    for (size_t i = 0; i < to->path_count; i++)
+        print_path(to, &plan, i, &block);
+    flush_block(&block);
     return true;
 }

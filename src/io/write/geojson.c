@@ -1,72 +1,131 @@
 /* Writing a track for a map, as GeoJSON (RFC 7946): for each path, its centre line and its outline.
- *
- * The outline is made of the mesh's own edges, so folds are trimmed. Forwards along the right edge
- * and back along the left runs anticlockwise round the surface, as an outer ring must. A loop's two
- * edges are a ring each, and the inner one is the hole. */
+ * The outline is that of the mesh itself, so folds are trimmed. Both are cut at the 180th meridian.
+ */
 #include <trackmesh/emit.h>
 
 #include "base/digits.h"
 #include "base/fail.h"
+#include "geom/box.h"
+#include "geom/outline.h"
+#include "geom/triangulation.h"
 #include "io/json/json.h"
 #include "io/write/writing.h"
 #include "platform/memory.h"
 #include "track/geo.h"
+#include "track/text.h"
 
-/* The left and the right end of each section in turn. */
-typedef struct edge_list {
-    trk_vec3 *ends;
-    size_t section_count;
-} edge_list;
+enum { DECIMALS = 8, HEIGHT_DECIMALS = 3, BATCH = 256 }; /* about a millimetre */
 
-typedef struct line_printer {
-    FILE *stream;
-    const projection *map;
+/* A place has its longitude in x and its latitude in y. Longitudes go on past the meridian. */
+typedef struct map_writer {
+    const writing *to;
+    projection map;
+    double longitude; /* the origin's, within 180 of zero */
+    double meridian;  /* 180 or -180, whichever is nearer */
     bool with_heights;
-    size_t count; /* of the line's points so far */
-    trk_vec3 last;
-} line_printer;
+    text_block block;
+} map_writer;
 
-/* Eight decimals of a degree are about a millimetre. A repeated point is left out. */
-static void print_point(line_printer *line, trk_vec3 point) {
-    if (line->count > 0 && point.x == line->last.x && point.y == line->last.y)
-        return;
-    trk_origin place = tm_geo_unproject(line->map, point);
-    char text[4 * NUMBER_BYTES], *end = text;
-    *end++ = line->count++ ? ',' : '[';
+/* The two ends of each section of a path, as places and then on a grid. */
+typedef struct map_strip {
+    trk_vec3 *points;
+    size_t count;
+    box3 bounds;     /* of the places */
+    trk_vec3 origin; /* on the grid */
+    double per_degree;
+} map_strip;
+
+static trk_vec3 place_on_map(const map_writer *out, trk_vec3 point) {
+    trk_origin place = tm_geo_unproject(&out->map, point);
+    double turns = rint((place.longitude_deg - out->longitude) / 360);
+    return (trk_vec3){place.longitude_deg - 360 * turns, place.latitude_deg, point.z};
+}
+
+static bool is_past_meridian(const map_writer *out, double longitude) {
+    return out->meridian > 0 ? longitude > out->meridian : longitude < out->meridian;
+}
+
+static void print_text(map_writer *out, const char *text) {
+    out->block.end = stpcpy(out->block.end, text);
+}
+
+static void print_place(map_writer *out, char lead, trk_vec3 place, bool is_past) {
+    char *end = out->block.end;
+    *end++ = lead;
     *end++ = '[';
-    end = put_each(end, (double[]){remainder(place.longitude_deg, 360), place.latitude_deg}, 2, 8,
-                   ',');
-    print_put(line->stream, text, put_each(end, &point.z, line->with_heights, 3, ','), ']');
-    line->last = point;
+    end =
+        put_each(end, (double[]){place.x - 2 * out->meridian * is_past, place.y}, 2, DECIMALS, ',');
+    keep_put(&out->block, put_each(end, &place.z, out->with_heights, HEIGHT_DECIMALS, ','), ']');
 }
 
-static void end_line(line_printer *line) {
-    fputc(']', line->stream);
-    line->count = 0;
-}
-
-static bool start_feature(const writing *to, size_t path, const char *role, const char *type) {
+static bool start_feature(map_writer *out, size_t path, const char *role, const char *type,
+                          bool is_multiple) {
+    const writing *to = out->to;
     fputs("{\"type\":\"Feature\",\"properties\":{\"name\":", to->stream);
     if (!tm_json_print_text(to->stream, trk_track_details(to->track, path).name, to->error))
         return false;
     fprintf(to->stream,
-            ",\"role\":\"%s\",\"width\":%.6g},\"geometry\":{\"type\":\"%s\",\"coordinates\":", role,
-            trk_mesh_describe(writing_mesh(to, path)).typical_width, type);
+            ",\"role\":\"%s\",\"width\":%.6g},\"geometry\":{\"type\":\"%s%s\",\"coordinates\":%s",
+            role, trk_mesh_describe(writing_mesh(to, path)).typical_width,
+            is_multiple ? "Multi" : "", type, is_multiple ? "[" : "");
     return true;
 }
 
-static void print_centre(const writing *to, size_t path, double step, line_printer *line) {
-    const trk_mesh *mesh = writing_mesh(to, path);
-    double length = trk_mesh_describe(mesh).length;
+static void end_feature(map_writer *out, bool is_multiple) {
+    print_text(out, is_multiple ? "]}}" : "}}");
+    flush_block(&out->block);
+}
+
+/* ---- The centre line ------------------------------------------------------------------------- */
+
+static void print_step(map_writer *out, trk_vec3 from, trk_vec3 to, bool may_cut) {
+    bool was_past = is_past_meridian(out, from.x), is_past = is_past_meridian(out, to.x);
+    if (may_cut && was_past != is_past) {
+        trk_vec3 cut = v3_lerp(from, to, (out->meridian - from.x) / (to.x - from.x));
+        print_place(out, ',', cut, was_past);
+        print_text(out, "],");
+        print_place(out, '[', cut, is_past);
+    }
+    print_place(out, ',', to, is_past);
+}
+
+static bool print_centre(map_writer *out, size_t path, double step, const box3 *bounds) {
+    const trk_mesh *mesh = writing_mesh(out->to, path);
+    bool is_cut = bounds->min.x <= out->meridian && bounds->max.x >= out->meridian;
+    if (!start_feature(out, path, "centre", "LineString", is_cut))
+        return false;
+    double length = trk_mesh_describe(mesh).length, sd[BATCH][2] = {0};
     size_t steps = (size_t)greater(round(length / step), 3);
-    for (size_t i = 0; i < steps && tm_writing_continues(to, path, i, steps); i++)
-        print_point(line, trk_mesh_sample(mesh, length * (double)i / (double)steps).position);
-    print_point(line, trk_mesh_sample(mesh, length).position);
-    end_line(line);
+    trk_vec3 points[BATCH], last = place_on_map(out, trk_mesh_place(mesh, 0, 0));
+    print_place(out, '[', last, is_past_meridian(out, last.x));
+    for (size_t done = 0; done < steps && writing_continues(out->to, path, done, steps);) {
+        size_t count = 0;
+        while (count < BATCH && done < steps)
+            sd[count++][0] = length * ((double)++done / (double)steps);
+        trk_mesh_place_points(mesh, *sd, count, points);
+        for (size_t i = 0; i < count; i++)
+            points[i] = place_on_map(out, points[i]);
+        for (size_t i = 0; i < count; last = points[i++])
+            print_step(out, last, points[i], is_cut);
+    }
+    print_text(out, "]");
+    end_feature(out, is_cut);
+    return true;
+}
+
+/* ---- The outline ----------------------------------------------------------------------------- */
+
+static bool add_place(const map_writer *out, map_strip *strip, trk_vec3 point) {
+    trk_vec3 place = strip->points[strip->count++] = place_on_map(out, point);
+    strip->bounds = box_with(strip->bounds, place);
+    return strip->count == 1 || fabs(place.x - strip->points[strip->count - 2].x) < 180 ||
+           FAIL(out->to->error, TRK_ERROR_INPUT,
+                "GeoJSON cannot hold a path that goes round a pole");
 }
 
 /* The path's own mesh may have any profile, so a ribbon is made of it. */
-static bool list_edges(const writing *to, size_t path, edge_list *edges) {
+static bool list_strip(const map_writer *out, size_t path, map_strip *strip) {
+    const writing *to = out->to;
     trk_mesh_desc desc = to->desc->mesh;
     desc.profile = (trk_profile){0};
     trk_mesh *mesh = trk_mesh_create(trk_track_path(to->track, path), &desc, to->error);
@@ -74,74 +133,92 @@ static bool list_edges(const writing *to, size_t path, edge_list *edges) {
         return false;
     trk_mesh_info info = trk_mesh_describe(mesh);
     trk_vertex *vertices = tm_allocate(to->allocator, info.slot_vertices, sizeof *vertices);
-    edges->ends = tm_allocate(to->allocator, info.section_count + 1, 2 * sizeof *edges->ends);
-    bool done = (vertices && edges->ends) || fail_memory(to->error);
+    strip->points = tm_allocate(to->allocator, info.section_count + 1, 2 * sizeof *strip->points);
+    bool done = (vertices && strip->points) || fail_memory(to->error);
     trk_chunk chunk;
     for (uint32_t id = info.first_chunk; done && trk_mesh_chunk(mesh, id, &chunk);
          id = chunk.next) {
         trk_mesh_emit_chunk(mesh, id, TRK_LAYOUT_STANDARD, vertices);
-        edges->section_count -= id != info.first_chunk; /* two chunks share a section */
-        for (size_t i = 0; i < 2 * (size_t)chunk.section_count; i++) {
-            const float *at = vertices[i].position;
-            edges->ends[2 * edges->section_count + i] =
-                v3_add(chunk.origin, (trk_vec3){at[0], at[1], at[2]});
-        }
-        edges->section_count += chunk.section_count;
+        size_t shared = id == info.first_chunk ? 0 : 2; /* with the chunk before */
+        for (size_t i = shared; done && i < 2 * (size_t)chunk.section_count; i++)
+            done = add_place(out, strip, v3_add(chunk.origin, v3_of_floats(vertices[i].position)));
     }
     tm_release(to->allocator, vertices);
     trk_mesh_destroy(mesh);
     return done;
 }
 
-/* The right edge forwards, or the left one backwards. */
-static trk_vec3 edge_point(const edge_list *edges, bool right, size_t index) {
-    return edges->ends[right ? 2 * index + 1 : 2 * (edges->section_count - 1 - index)];
-}
-
-static void print_edge(line_printer *line, const edge_list *edges, bool right) {
-    for (size_t i = 0; i < edges->section_count; i++)
-        print_point(line, edge_point(edges, right, i));
-}
-
-static void close_ring(line_printer *line, const edge_list *edges, bool right) {
-    print_point(line, edge_point(edges, right, 0));
-    end_line(line);
-}
-
-static bool runs_anticlockwise(const edge_list *edges) {
-    double area = 0;
-    for (const trk_vec3 *at = edges->ends; at + 2 < edges->ends + 2 * edges->section_count; at += 2)
-        area += v3_cross(v3_sub(at[0], edges->ends[0]), v3_sub(at[2], edges->ends[0])).z;
-    return area > 0;
-}
-
-static void print_outline(line_printer *line, const edge_list *edges, bool closed) {
-    bool right_first = !closed || runs_anticlockwise(edges);
-    fputc('[', line->stream);
-    print_edge(line, edges, right_first);
-    if (closed) {
-        close_ring(line, edges, right_first);
-        fputc(',', line->stream);
+/* The grid is that of the printed decimals, or coarser for a path of hundreds of kilometres. */
+static void put_on_grid(map_strip *strip) {
+    trk_vec3 size = v3_sub(strip->bounds.max, strip->bounds.min);
+    strip->per_degree = powers_of_ten[DECIMALS];
+    while (greater(size.x, size.y) * strip->per_degree > MAX_GRID_COORDINATE - 1)
+        strip->per_degree /= 10;
+    strip->origin = (trk_vec3){rint(strip->bounds.min.x * strip->per_degree),
+                               rint(strip->bounds.min.y * strip->per_degree), 0};
+    for (trk_vec3 *at = strip->points; at < strip->points + strip->count; at++) {
+        at->x = rint(at->x * strip->per_degree) - strip->origin.x;
+        at->y = rint(at->y * strip->per_degree) - strip->origin.y;
     }
-    print_edge(line, edges, !right_first);
-    close_ring(line, edges, closed ? !right_first : right_first);
-    fputc(']', line->stream);
 }
 
-static bool print_path(const writing *to, size_t path, double step, line_printer *line) {
-    if (!start_feature(to, path, "centre", "LineString"))
-        return false;
-    print_centre(to, path, step, line);
-    fputs("}}", to->stream);
-    if (!(trk_mesh_describe(writing_mesh(to, path)).typical_width > 0))
-        return true;
-    fputs(",\n", to->stream);
-    edge_list edges = {0};
-    bool done = list_edges(to, path, &edges) && start_feature(to, path, "outline", "Polygon");
-    if (done)
-        print_outline(line, &edges, trk_path_describe(trk_track_path(to->track, path)).closed);
-    fputs("}}", to->stream);
-    tm_release(to->allocator, edges.ends);
+static trk_vec3 off_grid(const map_strip *strip, trk_vec3 at) {
+    return (trk_vec3){(at.x + strip->origin.x) / strip->per_degree,
+                      (at.y + strip->origin.y) / strip->per_degree, at.z};
+}
+
+/* A corner that was snapped to the meridian may be a step of the grid beyond it. */
+static void print_ring(map_writer *out, const map_strip *strip, const trk_vec3 *corners,
+                       size_t count, bool is_past) {
+    for (size_t i = 0; i <= count; i++) {
+        trk_vec3 place = off_grid(strip, corners[i < count ? i : 0]);
+        place.x = is_past_meridian(out, place.x) == is_past ? place.x : out->meridian;
+        print_place(out, i ? ',' : '[', place, is_past);
+    }
+    print_text(out, "]");
+}
+
+static void print_polygons(map_writer *out, const map_strip *strip, const outline_rings *outline) {
+    bool is_past = false;
+    for (size_t i = 0; i < outline->ring_count; i++) {
+        const outline_ring *ring = &outline->rings[i];
+        const trk_vec3 *corners = outline->corners + ring->first;
+        if (ring->area > 0) {
+            double sum = 0;
+            for (size_t k = 0; k < ring->count; k++)
+                sum += corners[k].x;
+            is_past = is_past_meridian(
+                out, off_grid(strip, (trk_vec3){.x = sum / (double)ring->count}).x);
+        }
+        print_text(out, i == 0 ? "[" : ring->area > 0 ? "],[" : ",");
+        print_ring(out, strip, corners, ring->count, is_past);
+    }
+    print_text(out, "]");
+}
+
+/* A path with no area has none. */
+static bool print_outline(map_writer *out, size_t path, map_strip *strip) {
+    put_on_grid(strip);
+    outline_rings outline = {.allocator = out->to->allocator};
+    outline_desc desc = {strip->points, strip->count,
+                         out->meridian * strip->per_degree - strip->origin.x};
+    bool done = tm_outline_trace(&outline, &desc, out->to->error) ||
+                FAIL_AT(out->to->error, "path %zu", path);
+    if (done && outline.polygon_count > 0) {
+        fputs(",\n", out->to->stream);
+        done = start_feature(out, path, "outline", "Polygon", outline.polygon_count > 1);
+        print_polygons(out, strip, &outline);
+        end_feature(out, outline.polygon_count > 1);
+    }
+    tm_outline_free(&outline);
+    return done;
+}
+
+static bool print_path(map_writer *out, size_t path, double step) {
+    map_strip strip = {.bounds = EMPTY_BOX3};
+    bool done = list_strip(out, path, &strip) && print_centre(out, path, step, &strip.bounds) &&
+                (writing_has_stopped(out->to) || print_outline(out, path, &strip));
+    tm_release(out->to->allocator, strip.points);
     return done;
 }
 
@@ -155,12 +232,13 @@ bool tm_write_geojson(const writing *to) {
             "does; a track file takes it as \"origin\"");
     if (!tm_writing_step(to, &step))
         return false;
-    projection map = tm_geo_start(origin);
-    line_printer line = {to->stream, &map, .with_heights = false};
+    double longitude = remainder(origin->longitude_deg, 360);
+    map_writer out = {to, tm_geo_start(origin), longitude, .meridian = copysign(180, longitude)};
+    start_block(&out.block, to->stream);
     for (size_t path = 0; path < to->path_count; path++) {
         trk_path_desc desc = trk_path_describe(trk_track_path(to->track, path));
         for (size_t i = 0; i < desc.knot_count; i++)
-            line.with_heights |= desc.knots[i].position.z != 0;
+            out.with_heights |= desc.knots[i].position.z != 0;
     }
     fputs("{\"type\":\"FeatureCollection\",\"features\":[", to->stream);
     const char *lead = "\n";
@@ -169,7 +247,7 @@ bool tm_write_geojson(const writing *to) {
             continue;
         fputs(lead, to->stream);
         lead = ",\n";
-        if (!print_path(to, path, step, &line))
+        if (!print_path(&out, path, step))
             return false;
     }
     fputs("\n]}\n", to->stream);

@@ -8,10 +8,15 @@
 
 enum { UNIT_DECIMALS = 6 }; /* of normals, and of u */
 
-/* OBJ counts from 1, through the whole file. */
-typedef struct totals {
-    size_t positions, vertices;
-} totals;
+/* Vertices are printed as they are welded. Faces wait, as those of a material must be together. */
+typedef struct obj_writer {
+    const writing *to;
+    look_list looks;
+    size_t positions_before, vertices_before; /* in earlier paths: OBJ counts through the file */
+    position_table positions;
+    byte_list faces[TRK_MAX_MATERIALS]; /* for each, three numbers of vertices in the path */
+    text_block block;
+} obj_writer;
 
 /* A name ends at white space, # starts a comment, and \ joins two lines. */
 static void print_name(const writing *to, size_t path) {
@@ -32,89 +37,110 @@ static int decimals_of(const writing *to, size_t path) {
     return (int)clamp(least - floor(log10(lattice_step)), 0, MOST_DECIMALS);
 }
 
-/* Returns the number of positions. */
-static size_t print_vertices(const writing *to, size_t path, const welded_path *welded,
-                             const uint32_t *numbers) {
-    int n = decimals_of(to, path);
-    int v_decimals = (int)clamp(n + ceil(log10(tm_cycle_length(to, path))), 0, MOST_DECIMALS);
-    size_t work = welded->vertex_count + welded->index_count / 3, positions = 0;
-    for (size_t i = 0; i < welded->vertex_count && tm_writing_continues(to, path, i, work); i++) {
-        const welded_vertex *v = &welded->vertices[i];
-        char text[9 * NUMBER_BYTES], *end = text;
-        if (numbers[i] == positions) {
-            end = put_each(stpcpy(end, "v "),
-                           (double[]){v->position.x, v->position.y, v->position.z}, 3, n, ' ');
+/* `printed` counts the path's positions so far. */
+static void print_vertices(obj_writer *obj, size_t path, const welder *job, uint32_t printed) {
+    double cycle = tm_cycle_length(obj->to, path);
+    int n = decimals_of(obj->to, path);
+    int v_decimals = (int)clamp(n + ceil(log10(cycle)), 0, MOST_DECIMALS);
+    for (size_t i = 0; i < job->mesh->vertex_count; i++) {
+        const trk_vertex *own = &job->mesh->vertices[i];
+        char *end = obj->block.end;
+        if (!is_new_vertex(job, i))
+            continue;
+        if (obj->positions.of_vertex[job->numbers[i]] == printed) {
+            trk_vec3 at = welded_position(job, i);
+            end = put_each(PUT_LITERAL(end, "v "), (double[]){at.x, at.y, at.z}, 3, n, ' ');
             end[-1] = '\n';
-            positions++;
+            printed++;
         }
-        end = put_trimmed(stpcpy(end, "vt "), v->uv[0], UNIT_DECIMALS);
-        end = put_fixed(stpcpy(end, " "), v->uv[1], v_decimals);
-        end = put_each(stpcpy(end, "\nvn "), (double[]){v->normal[0], v->normal[1], v->normal[2]},
-                       3, UNIT_DECIMALS, ' ');
-        print_put(to->stream, text, end, '\n');
-    }
-    return positions;
-}
-
-static void print_faces(const writing *to, size_t path, const welded_path *welded,
-                        const material_group *group, const uint32_t *numbers,
-                        const totals *before) {
-    size_t work = welded->vertex_count + welded->index_count / 3;
-    for (size_t i = group->first_index;
-         i < group->first_index + group->index_count &&
-         tm_writing_continues(to, path, welded->vertex_count + i / 3, work);) {
-        char text[2 * NUMBER_BYTES], *end = stpcpy(text, "f ");
-        for (size_t next = i + 3; i < next; i++) {
-            size_t vertex = before->vertices + welded->indices[i] + 1;
-            end = put_digits(end, before->positions + numbers[welded->indices[i]] + 1, 0);
-            end = put_digits(stpcpy(end, "/"), vertex, 0);
-            end = stpcpy(put_digits(stpcpy(end, "/"), vertex, 0), " ");
-        }
-        print_put(to->stream, text, end, '\n');
+        trk_vec3 normal = to_file_axes(unit_normal(own), job->desc->z_up);
+        end = put_trimmed(PUT_LITERAL(end, "vt "), own->u, UNIT_DECIMALS);
+        end = put_fixed(PUT_LITERAL(end, " "), (job->chunk.s + own->v) / cycle, v_decimals);
+        end = put_each(PUT_LITERAL(end, "\nvn "), (double[]){normal.x, normal.y, normal.z}, 3,
+                       UNIT_DECIMALS, ' ');
+        keep_put(&obj->block, end, '\n');
     }
 }
 
-static bool print_surface(const writing *to, size_t path, const welded_path *welded,
-                          const uint32_t *numbers, look_list *looks, totals *before) {
-    print_name(to, path);
-    size_t positions = print_vertices(to, path, welded, numbers), index;
-    for (const material_group *group = welded->groups; group < welded->groups + welded->group_count;
-         group++) {
-        if (!tm_looks_find(looks, to, path, group->material, &index))
+static bool keep_faces(obj_writer *obj, const welder *job) {
+    for (const uint32_t *own = job->indices; own < job->indices + job->index_count; own += 3) {
+        uint32_t *kept = extend_bytes(&obj->faces[job->mesh->materials[*own]], 3 * sizeof *kept);
+        if (!kept)
             return false;
-        fputs("usemtl ", to->stream);
-        tm_mtl_print_name(to->stream, &looks->items[index]);
-        print_faces(to, path, welded, group, numbers, before);
+        for (int i = 0; i < 3; i++)
+            kept[i] = job->numbers[own[i]];
     }
-    before->positions += positions;
-    before->vertices += welded->vertex_count;
     return true;
 }
 
-static bool print_path(const writing *to, size_t path, look_list *looks, totals *before) {
-    welded_path welded;
-    weld_desc desc = {.z_up = to->desc->z_up, .v_unit = tm_cycle_length(to, path)};
-    bool done = tm_weld(&welded, to->meshed, path, &desc, to->error);
-    if (done && welded.vertex_count > 0) {
-        uint32_t *numbers = tm_number_positions(&welded);
-        done = numbers ? print_surface(to, path, &welded, numbers, looks, before)
-                       : fail_memory(to->error);
-        tm_release(welded.allocator, numbers);
+static void print_faces(obj_writer *obj, const byte_list *faces) {
+    const uint32_t *corner = (const uint32_t *)faces->items;
+    for (size_t left = faces->size / sizeof(uint32_t[3]); left > 0; left--) {
+        char *end = PUT_LITERAL(obj->block.end, "f ");
+        for (int i = 0; i < 3; i++, corner++) {
+            size_t vertex = obj->vertices_before + *corner + 1;
+            end = put_whole(end, obj->positions_before + obj->positions.of_vertex[*corner] + 1);
+            end = put_whole(PUT_LITERAL(end, "/"), vertex);
+            end = PUT_LITERAL(put_whole(PUT_LITERAL(end, "/"), vertex), " ");
+        }
+        keep_put(&obj->block, end, '\n');
     }
-    tm_welded_free(&welded);
+}
+
+static bool print_materials(obj_writer *obj, size_t path) {
+    const writing *to = obj->to;
+    for (size_t material = 0, index; material < TRK_MAX_MATERIALS; material++) {
+        if (obj->faces[material].size == 0 || writing_has_stopped(to))
+            continue;
+        if (!tm_looks_find(&obj->looks, to, path, (uint8_t)material, &index))
+            return false;
+        fputs("usemtl ", to->stream);
+        tm_mtl_print_name(to->stream, &obj->looks.items[index]);
+        print_faces(obj, &obj->faces[material]);
+        flush_block(&obj->block);
+        obj->faces[material].size = 0;
+    }
+    return true;
+}
+
+static bool print_path(obj_writer *obj, size_t path, welder *job) {
+    const writing *to = obj->to;
+    bool done = true;
+    obj->positions = (position_table){0};
+    for (tm_welder_start(job, path);
+         done && tm_welder_next(job) &&
+         tm_writing_reports(to, (double)path + share_before(job->source, &job->chunk));) {
+        uint32_t printed = obj->positions.count;
+        if (job->first_number == 0 && job->number_count > 0)
+            print_name(to, path);
+        done = tm_number_positions(&obj->positions, job) && keep_faces(obj, job);
+        if (done)
+            print_vertices(obj, path, job, printed);
+    }
+    flush_block(&obj->block);
+    done = done && !job->out_of_memory ? print_materials(obj, path) : fail_memory(to->error);
+    obj->positions_before += obj->positions.count;
+    obj->vertices_before += job->number_count;
+    tm_positions_free(&obj->positions, to->allocator);
     return done;
 }
 
 bool tm_write_obj(const writing *to) {
-    totals before = {0};
-    look_list looks = {0};
+    obj_writer obj = {.to = to};
+    welder job = {.meshed = to->meshed, .desc = &(weld_desc){.z_up = to->desc->z_up}};
+    start_block(&obj.block, to->stream);
+    for (size_t i = 0; i < TRK_MAX_MATERIALS; i++)
+        obj.faces[i].allocator = to->allocator;
     fprintf(to->stream, "# trackmesh: metres, %c up\n", to->desc->z_up ? 'Z' : 'Y');
     bool done = tm_mtl_print_library(to);
     for (size_t i = 0; done && i < to->path_count && !writing_has_stopped(to); i++)
-        done = print_path(to, i, &looks, &before);
+        done = print_path(&obj, i, &job);
     if (done && !writing_has_stopped(to))
-        done = before.vertices > 0 ? tm_mtl_write(to, &looks)
-                                   : FAIL(to->error, TRK_ERROR_INPUT, NO_AREA_TEXT);
-    tm_looks_free(&looks, to->allocator);
+        done = obj.vertices_before > 0 ? tm_mtl_write(to, &obj.looks)
+                                       : FAIL(to->error, TRK_ERROR_INPUT, NO_AREA_TEXT);
+    tm_welder_free(&job);
+    for (size_t i = 0; i < TRK_MAX_MATERIALS; i++)
+        tm_bytes_free(&obj.faces[i]);
+    tm_looks_free(&obj.looks, to->allocator);
     return done;
 }

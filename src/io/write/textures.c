@@ -73,7 +73,7 @@ static trk_vec3 pixel_colour(const look *painted, extent u, extent cycle) {
 static bool encode(look *pictured, png_image *image, const uint8_t *pixels) {
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(*image);
     pictured->picture.size = 0;
-    void *file = tm_bytes_extend(&pictured->picture, size);
+    void *file = extend_bytes(&pictured->picture, size);
     if (!file || !png_image_write_to_memory(image, file, &size, 0, pixels, 0, NULL))
         return false;
     pictured->picture.size = size;
@@ -107,7 +107,7 @@ static bool has_magic(const byte_list *bytes, const char *magic) {
 static bool read_picture(look *loaded, FILE *stream, trk_error *error) {
     byte_list *bytes = &loaded->picture;
     do {
-        void *block = tm_bytes_extend(bytes, READ_BYTES);
+        void *block = extend_bytes(bytes, READ_BYTES);
         if (!block)
             return fail_memory(error);
         bytes->size -= READ_BYTES - fread(block, 1, READ_BYTES, stream);

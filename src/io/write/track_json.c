@@ -44,7 +44,7 @@ static bool print_knots(const writing *to, size_t index, const trk_path_desc *pa
     for (size_t i = 0; (parts[i] = trk_profile_part(profile, i)); i++)
         continue;
     fputs(",\n      \"knots\": [", to->stream);
-    for (size_t i = 0; i < path->knot_count && tm_writing_continues(to, index, i, path->knot_count);
+    for (size_t i = 0; i < path->knot_count && writing_continues(to, index, i, path->knot_count);
          i++) {
         fputs(i ? ",\n        {" : "\n        {", to->stream);
         print_knot_shape(to->stream, &path->knots[i]);

@@ -21,13 +21,15 @@ bool tm_write_tum(const writing *to) {
     double steps = greater(round(length / step), closed ? MIN_STEPS : 1);
     size_t count = (size_t)steps + !closed;
     fputs("# x_m,y_m,w_tr_right_m,w_tr_left_m\n", to->stream);
-    for (size_t row = 0; row < count && tm_writing_continues(to, 0, row, count); row++) {
+    text_block block;
+    start_block(&block, to->stream);
+    for (size_t row = 0; row < count && writing_continues(to, 0, row, count); row++) {
         trk_sample at = trk_mesh_sample(mesh, length * (double)row / steps);
         double from_above = hypot(at.side.x, at.side.y);
         double values[] = {at.position.x, at.position.y, at.width_right * from_above,
                            at.width_left * from_above};
-        char text[4 * NUMBER_BYTES];
-        print_put(to->stream, text, put_each(text, values, 4, 6, ','), '\n');
+        keep_put(&block, put_each(block.end, values, 4, 6, ','), '\n');
     }
+    flush_block(&block);
     return true;
 }

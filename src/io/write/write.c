@@ -7,8 +7,6 @@
 
 #define MIN_TILE 1e-6
 
-enum { ITEMS_PER_REPORT = 4096 };
-
 static const struct format {
     const char *name;
     const char *extension;
@@ -28,10 +26,8 @@ typedef struct request {
     writing to;
 } request;
 
-bool tm_writing_continues(const writing *to, size_t path, size_t item, size_t count) {
-    if (item % ITEMS_PER_REPORT != 0)
-        return true;
-    double share = ((double)path + (double)item / (double)count) / (double)to->path_count;
+bool tm_writing_reports(const writing *to, double paths_done) {
+    double share = paths_done / (double)to->path_count;
     if (to->cancelled && !*to->cancelled)
         *to->cancelled =
             !tm_progress_continues(&to->desc->progress, to->desc->cancelled, share, NULL);

@@ -43,9 +43,20 @@ static inline bool writing_has_stopped(const writing *to) {
     return ferror(to->stream) || (to->cancelled && *to->cancelled);
 }
 
-/* Call it for each of a path's `count` items. It reports progress, and returns false once the
- * stream has failed or the job is cancelled. The writer then just stops; its caller finds out why.
- */
-bool tm_writing_continues(const writing *to, size_t path, size_t item, size_t count);
+/* Reports progress, and returns false once the stream has failed or the job is cancelled. The
+ * writer then just stops; its caller finds out why. */
+bool tm_writing_reports(const writing *to, double paths_done);
+
+/* The same now and then, for each of a path's `count` items. */
+static inline bool writing_continues(const writing *to, size_t path, size_t item, size_t count) {
+    enum { ITEMS_PER_REPORT = 4096 };
+    return item % ITEMS_PER_REPORT != 0 ||
+           tm_writing_reports(to, (double)path + (double)item / (double)count);
+}
+
+/* The share of a path's triangles that lies before a chunk. */
+static inline double share_before(const trk_mesh *mesh, const trk_chunk *chunk) {
+    return (double)chunk->first_triangle / (double)trk_mesh_describe(mesh).triangle_count;
+}
 
 #endif

@@ -13,14 +13,12 @@
 
 #define NO_NUMBER UINT32_MAX
 
-/* Zero gives the track's own coordinates but for Y being up, and v = s. */
+/* Zero gives the track's own coordinates but for Y being up. */
 typedef struct weld_desc {
     bool z_up;
     bool single; /* round positions to floats, and judge areas after that */
     bool with_tangents;
-    trk_vec3 origin; /* in the track's axes; it is taken from every position */
-    double v_start;  /* v is v_start + s / v_unit, with 1 for a v_unit of 0 */
-    double v_unit;
+    trk_vec3 origin;  /* in the track's axes; it is taken from every position */
     double tolerance; /* as a chunk_plan's. With one, the meshed track must be up to date. */
 } weld_desc;
 
@@ -88,39 +86,20 @@ static inline void put_tangent(const welder *job, size_t vertex, float to[4]) {
     to[3] = job->tangents[vertex][3];
 }
 
-/* ---- A whole path, grouped by material, as files hold it; in groups.c ---- */
+/* ---- Distinct positions, for files that number them apart; in positions.c ---- */
 
-typedef struct welded_vertex {
-    trk_vec3 position;
-    float normal[3], uv[2], tangent[4];
-    uint8_t material; /* its number in the path's profile */
-} welded_vertex;
+/* Those of one path, counted from 0 in the order of its vertices. Starts as zeros. */
+typedef struct position_table {
+    uint32_t *of_vertex; /* by the vertex's number in the path */
+    uint32_t count;
 
-/* The triangles of one material, and the vertices that they alone use. */
-typedef struct material_group {
-    uint8_t material;
-    size_t first_vertex, vertex_count;
-    size_t first_index, index_count;
-} material_group;
+    struct known_position *slots;
+    size_t capacity, slot_count, known;
+} position_table;
 
-typedef struct welded_path {
-    const trk_allocator *allocator;
-    welded_vertex *vertices;
-    size_t vertex_count, vertex_capacity;
-    uint32_t *indices; /* among all the vertices */
-    size_t index_count, index_capacity;
-    material_group groups[TRK_MAX_MATERIALS]; /* in the order of their materials */
-    size_t group_count;
-} welded_path;
+/* Adds the new vertices of the welder's chunk. Returns false if memory runs out. */
+bool tm_number_positions(position_table *table, const welder *job);
 
-/* Welds the path at `index`. Free the result in any case. Errors: MEMORY. */
-bool tm_weld(welded_path *welded, const trk_meshed *meshed, size_t index, const weld_desc *desc,
-             trk_error *error);
-
-void tm_welded_free(welded_path *welded);
-
-/* For each vertex, the number of its position, counted from 0 in the order of the vertices. NULL if
- * memory runs out. */
-uint32_t *tm_number_positions(const welded_path *welded);
+void tm_positions_free(position_table *table, const trk_allocator *allocator);
 
 #endif

@@ -3,3 +3,6 @@ foreach(name IN ITEMS export games track_json user_keys write_file)
 endforeach()
 target_link_options(test_io_write_file PRIVATE LINKER:--wrap=access)
 target_link_libraries(test_io_games PRIVATE png)
+if(NOT CMAKE_CROSSCOMPILING) # GEOS judges it
+  trackmesh_test(io_geojson SOURCES test_geojson.c LIBRARIES test_io_tracks geos_c)
+endif()

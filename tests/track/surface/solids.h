@@ -22,20 +22,20 @@ typedef struct solid {
 static inline solid solid_within(const trk_meshed *meshed, double tolerance) {
     solid whole = {0};
     for (size_t path = 0; path < trk_meshed_describe(meshed).path_count; path++) {
-        welded_path welded;
-        require(tm_weld(&welded, meshed, path, &(weld_desc){.z_up = true, .tolerance = tolerance},
-                        NULL));
-        require(ARRAY_RESERVE(whole.triangles, whole.capacity,
-                              whole.count + welded.index_count / 3 + 1) &&
-                whole.triangles);
-        for (size_t i = 0; i < welded.index_count; i++) {
-            const welded_vertex *vertex = &welded.vertices[welded.indices[i]];
-            whole.triangles[whole.count].corners[i % 3] = vertex->position;
-            whole.triangles[whole.count].u[i % 3] = vertex->uv[0];
-            whole.triangles[whole.count].material = vertex->material;
-            whole.count += i % 3 == 2;
+        welder job = {.meshed = meshed, .desc = &(weld_desc){.z_up = true, .tolerance = tolerance}};
+        for (tm_welder_start(&job, path); tm_welder_next(&job);) {
+            require(ARRAY_RESERVE(whole.triangles, whole.capacity,
+                                  whole.count + job.index_count / 3 + 1));
+            for (size_t i = 0; i < job.index_count; i++) {
+                uint32_t vertex = job.indices[i];
+                whole.triangles[whole.count].corners[i % 3] = welded_position(&job, vertex);
+                whole.triangles[whole.count].u[i % 3] = job.mesh->vertices[vertex].u;
+                whole.triangles[whole.count].material = job.mesh->materials[vertex];
+                whole.count += i % 3 == 2;
+            }
         }
-        tm_welded_free(&welded);
+        require(!job.out_of_memory);
+        tm_welder_free(&job);
     }
     return whole;
 }

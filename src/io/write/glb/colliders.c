@@ -11,31 +11,39 @@
 
 enum { LOOSENING = 4 }; /* of the error bound */
 
-static bool add_mesh(gltf *doc, const gltf_path *path, const welded_path *welded,
-                     const uint32_t *numbers) {
-    size_t count = 0;
-    for (size_t i = 0; i < welded->vertex_count; i++)
-        count += numbers[i] == count;
-    gltf_view view;
-    if (!tm_gltf_add_view(doc, count * sizeof(float[3]), GLTF_VERTICES, 0, &view))
-        return false;
-    float(*positions)[3] = view.bytes;
-    for (size_t i = 0; i < welded->vertex_count; i++) {
-        trk_vec3 p = welded->vertices[i].position;
-        memcpy(positions[numbers[i]], (float[]){(float)p.x, (float)p.y, (float)p.z},
-               sizeof *positions);
-    }
-    size_t accessor = tm_gltf_add_positions(doc, &view, count, sizeof *positions);
+typedef struct collider_mesh {
+    position_table table;
+    byte_list positions, indices;
+} collider_mesh;
 
-    if (!tm_gltf_add_view(doc, welded->index_count * sizeof(uint32_t), GLTF_INDICES, 0, &view))
+static bool add_chunk(collider_mesh *made, const welder *job) {
+    if (!tm_number_positions(&made->table, job))
         return false;
-    uint32_t *indices = view.bytes;
-    for (size_t i = 0; i < welded->index_count; i++)
-        indices[i] = numbers[welded->indices[i]];
+    const uint32_t *numbers = made->table.of_vertex;
+    for (size_t i = 0; i < job->mesh->vertex_count; i++) {
+        float at[3];
+        v3_to_floats(welded_position(job, i), at);
+        if (is_new_vertex(job, i) && numbers[job->numbers[i]] * sizeof at == made->positions.size)
+            tm_bytes_add(&made->positions, at, sizeof at);
+    }
+    for (size_t i = 0; i < job->index_count; i++)
+        tm_bytes_add(&made->indices, &numbers[job->numbers[job->indices[i]]], sizeof *numbers);
+    return !made->positions.failed && !made->indices.failed;
+}
+
+static bool add_mesh(gltf *doc, const gltf_path *path, const collider_mesh *made) {
+    gltf_view view;
+    if (!tm_gltf_add_view(doc, made->positions.size, GLTF_VERTICES, 0, &view))
+        return false;
+    memcpy(view.bytes, made->positions.items, made->positions.size);
+    size_t accessor = tm_gltf_add_positions(doc, &view, made->table.count, sizeof(float[3]));
+    if (!tm_gltf_add_view(doc, made->indices.size, GLTF_INDICES, 0, &view))
+        return false;
+    memcpy(view.bytes, made->indices.items, made->indices.size);
     size_t mesh = tm_gltf_start_mesh(doc, path->name, SUFFIX);
     tm_bytes_print(&doc->lists[GLTF_MESHES],
                    "{\"attributes\":{\"POSITION\":%zu},\"indices\":%zu}]}", accessor,
-                   tm_gltf_add_indices(doc, &view, welded->index_count));
+                   tm_gltf_add_indices(doc, &view, made->indices.size / sizeof(uint32_t)));
     tm_bytes_print(tm_gltf_start_root(doc, path->name, SUFFIX, path->origin), ",\"mesh\":%zu}",
                    mesh);
     return true;
@@ -50,14 +58,17 @@ static bool add_path(gltf *doc, size_t index) {
                       .single = true,
                       .origin = path.origin,
                       .tolerance = LOOSENING * error_bound(&info)};
-    welded_path welded;
-    bool done = tm_weld(&welded, to->meshed, index, &desc, to->error);
-    if (done && welded.vertex_count > 0) {
-        uint32_t *numbers = tm_number_positions(&welded);
-        done = numbers ? add_mesh(doc, &path, &welded, numbers) : fail_memory(to->error);
-        tm_release(welded.allocator, numbers);
-    }
-    tm_welded_free(&welded);
+    welder job = {.meshed = to->meshed, .desc = &desc};
+    collider_mesh made = {.positions.allocator = to->allocator, .indices.allocator = to->allocator};
+    bool done = true;
+    for (tm_welder_start(&job, index); done && tm_welder_next(&job);)
+        done = add_chunk(&made, &job);
+    done = done && !job.out_of_memory ? made.table.count == 0 || add_mesh(doc, &path, &made)
+                                      : fail_memory(to->error);
+    tm_welder_free(&job);
+    tm_positions_free(&made.table, to->allocator);
+    tm_bytes_free(&made.positions);
+    tm_bytes_free(&made.indices);
     return done;
 }
 

@@ -1,5 +1,7 @@
 #include "io/write/glb/document.h"
 
+#include <assert.h>
+
 #include "base/fail.h"
 #include "track/surface/weld.h"
 #include "track/text.h"
@@ -26,7 +28,8 @@ static const char *const list_keys[] = {
     [GLTF_VIEWS] = "bufferViews"};
 
 void tm_gltf_init(gltf *doc, const writing *to) {
-    *doc = (gltf){.to = to, .binary.allocator = to->allocator};
+    *doc =
+        (gltf){.to = to, .primitives.allocator = to->allocator, .binary.allocator = to->allocator};
     for (int i = 0; i < GLTF_LIST_COUNT; i++)
         doc->lists[i].allocator = to->allocator;
 }
@@ -34,6 +37,7 @@ void tm_gltf_init(gltf *doc, const writing *to) {
 void tm_gltf_free(gltf *doc) {
     for (int i = 0; i < GLTF_LIST_COUNT; i++)
         tm_bytes_free(&doc->lists[i]);
+    tm_bytes_free(&doc->primitives);
     tm_bytes_free(&doc->binary);
     tm_looks_free(&doc->looks, doc->to->allocator);
 }
@@ -67,15 +71,15 @@ static bool check_size(const gltf *doc, uint64_t size) {
                 "the mesh is over GLB's limit of 4 GB; a larger --max-error makes it smaller");
 }
 
-bool tm_gltf_add_view(gltf *doc, size_t size, int target, size_t stride, gltf_view *view) {
+static size_t binary_size(const gltf *doc) {
+    return doc->surface_bytes + doc->binary.size;
+}
+
+static bool list_view(gltf *doc, size_t size, int target, size_t stride, gltf_view *view) {
     byte_list *views = &doc->lists[GLTF_VIEWS];
-    size_t offset = doc->binary.size;
+    size_t offset = binary_size(doc);
     if (!check_size(doc, (uint64_t)offset + size))
         return false;
-    view->bytes = tm_bytes_extend(&doc->binary, size + padding_after(size));
-    if (!view->bytes)
-        return fail_memory(doc->to->error);
-    memset((char *)view->bytes + size, 0, padding_after(size));
     view->index = tm_gltf_add(doc, GLTF_VIEWS);
     tm_bytes_print(views, "{\"buffer\":0,\"byteOffset\":%zu,\"byteLength\":%zu", offset, size);
     if (target)
@@ -83,6 +87,23 @@ bool tm_gltf_add_view(gltf *doc, size_t size, int target, size_t stride, gltf_vi
     if (stride)
         tm_bytes_print(views, ",\"byteStride\":%zu", stride);
     tm_bytes_add(views, "}", 1);
+    return true;
+}
+
+bool tm_gltf_promise_view(gltf *doc, size_t size, int target, size_t stride, gltf_view *view) {
+    assert(doc->binary.size == 0 && padding_after(size) == 0);
+    bool listed = list_view(doc, size, target, stride, view);
+    doc->surface_bytes += size;
+    return listed;
+}
+
+bool tm_gltf_add_view(gltf *doc, size_t size, int target, size_t stride, gltf_view *view) {
+    if (!list_view(doc, size, target, stride, view))
+        return false;
+    view->bytes = extend_bytes(&doc->binary, size + padding_after(size));
+    if (!view->bytes)
+        return fail_memory(doc->to->error);
+    memset((char *)view->bytes + size, 0, padding_after(size));
     return true;
 }
 
@@ -105,19 +126,23 @@ size_t tm_gltf_add_floats(gltf *doc, const gltf_view *view, size_t offset, size_
     return index;
 }
 
-size_t tm_gltf_add_positions(gltf *doc, const gltf_view *view, size_t count, size_t stride) {
-    trk_vec3 min = {INFINITY, INFINITY, INFINITY}, max = v3_scale(min, -1);
-    for (size_t i = 0; i < count; i++) {
-        float p[3];
-        memcpy(p, (const char *)view->bytes + i * stride, sizeof p);
-        min = v3_min(min, (trk_vec3){p[0], p[1], p[2]});
-        max = v3_max(max, (trk_vec3){p[0], p[1], p[2]});
-    }
+size_t tm_gltf_add_bounded_positions(gltf *doc, const gltf_view *view, size_t count, box3 bounds) {
+    trk_vec3 min = bounds.min, max = bounds.max;
     size_t index = start_accessor(doc, view, 0, count, 3);
     tm_bytes_print(&doc->lists[GLTF_ACCESSORS],
                    ",\"min\":[%.17g,%.17g,%.17g],\"max\":[%.17g,%.17g,%.17g]}", min.x, min.y, min.z,
                    max.x, max.y, max.z);
     return index;
+}
+
+size_t tm_gltf_add_positions(gltf *doc, const gltf_view *view, size_t count, size_t stride) {
+    box3 bounds = EMPTY_BOX3;
+    for (size_t i = 0; i < count; i++) {
+        float p[3];
+        memcpy(p, (const char *)view->bytes + i * stride, sizeof p);
+        bounds = box_with(bounds, v3_of_floats(p));
+    }
+    return tm_gltf_add_bounded_positions(doc, view, count, bounds);
 }
 
 size_t tm_gltf_add_indices(gltf *doc, const gltf_view *view, size_t count) {
@@ -178,7 +203,7 @@ static void print_json(const gltf *doc, byte_list *json) {
         tm_bytes_add(json, doc->lists[i].items, doc->lists[i].size);
         tm_bytes_print(json, i == GLTF_ROOTS ? "]}]," : "],");
     }
-    tm_bytes_print(json, "\"buffers\":[{\"byteLength\":%zu}]}", doc->binary.size);
+    tm_bytes_print(json, "\"buffers\":[{\"byteLength\":%zu}]}", binary_size(doc));
     tm_bytes_print(json, "%*s", (int)padding_after(json->size), "");
 }
 
@@ -186,17 +211,19 @@ bool tm_gltf_write(gltf *doc) {
     FILE *stream = doc->to->stream;
     byte_list json = {.allocator = doc->to->allocator};
     print_json(doc, &json);
-    uint64_t total = (uint64_t)HEADER_BYTES + json.size + doc->binary.size;
+    uint64_t total = (uint64_t)HEADER_BYTES + json.size + binary_size(doc);
     bool done = json.failed ? fail_memory(doc->to->error) : check_size(doc, total);
     if (done) {
         uint32_t head[] = {GLB_MAGIC, GLB_VERSION, (uint32_t)total, (uint32_t)json.size,
                            CHUNK_JSON};
-        uint32_t binary_head[] = {(uint32_t)doc->binary.size, CHUNK_BINARY};
+        uint32_t binary_head[] = {(uint32_t)binary_size(doc), CHUNK_BINARY};
         fwrite(head, sizeof head, 1, stream);
         fwrite(json.items, 1, json.size, stream);
         fwrite(binary_head, sizeof binary_head, 1, stream);
-        fwrite(doc->binary.items, 1, doc->binary.size, stream);
+        done = tm_gltf_write_surfaces(doc);
     }
+    if (done && doc->binary.size > 0)
+        fwrite(doc->binary.items, 1, doc->binary.size, stream);
     tm_bytes_free(&json);
     return done;
 }

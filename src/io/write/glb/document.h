@@ -1,8 +1,12 @@
 /* A glTF 2.0 document while it is put together: each of its lists as JSON text, and its binary
- * data. An item is started with tm_gltf_add, and then printed into its list. */
+ * data. An item is started with tm_gltf_add, and then printed into its list.
+ *
+ * The paths' surfaces, which are most of a file, are never held. They are measured for the JSON,
+ * and welded again as they are written, at the start of the binary data. */
 #ifndef IO_WRITE_GLB_DOCUMENT_H
 #define IO_WRITE_GLB_DOCUMENT_H
 
+#include "geom/box.h"
 #include "io/write/looks.h"
 
 typedef enum gltf_list {
@@ -24,8 +28,10 @@ typedef struct gltf {
     const writing *to;
     byte_list lists[GLTF_LIST_COUNT];
     size_t counts[GLTF_LIST_COUNT];
-    byte_list binary;
-    look_list looks; /* become the materials, in their order */
+    byte_list primitives; /* of the surfaces */
+    size_t surface_bytes;
+    byte_list binary; /* the rest */
+    look_list looks;  /* become the materials, in their order */
     bool scales_textures;
 } gltf;
 
@@ -47,10 +53,14 @@ void tm_gltf_print_text(byte_list *list, const char *text, const char *suffix);
 /* `target` and `stride` may be 0. Errors: LIMIT, MEMORY. */
 bool tm_gltf_add_view(gltf *doc, size_t size, int target, size_t stride, gltf_view *view);
 
+/* The same for one of the surfaces, which has no bytes. These come before all others. */
+bool tm_gltf_promise_view(gltf *doc, size_t size, int target, size_t stride, gltf_view *view);
+
 /* Each of these adds an accessor, and returns its index. Positions start each `stride` bytes of the
- * view, and must be filled in. */
+ * view, and must be filled in, unless their bounds are given. */
 size_t tm_gltf_add_floats(gltf *doc, const gltf_view *view, size_t offset, size_t count, int width);
 size_t tm_gltf_add_positions(gltf *doc, const gltf_view *view, size_t count, size_t stride);
+size_t tm_gltf_add_bounded_positions(gltf *doc, const gltf_view *view, size_t count, box3 bounds);
 size_t tm_gltf_add_indices(gltf *doc, const gltf_view *view, size_t count);
 
 /* Starts a node of the scene, which is at `origin` in the track. Its closing brace is the caller's.
@@ -77,6 +87,7 @@ bool tm_gltf_write(gltf *doc);
 
 /* What a track adds, each in a file of its own. */
 bool tm_gltf_add_surfaces(gltf *doc);
+bool tm_gltf_write_surfaces(const gltf *doc);
 bool tm_gltf_add_colliders(gltf *doc);
 bool tm_gltf_add_materials(gltf *doc);
 bool tm_gltf_add_lines(gltf *doc);

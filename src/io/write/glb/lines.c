@@ -7,31 +7,41 @@
 
 enum { LEAST_STEP_BOUNDS = 50 }; /* between two points of a centre line, in error bounds */
 
+/* Its points go straight to the end of the document's binary data. */
 typedef struct line {
+    gltf *doc;
     const char *name, *suffix;
     trk_vec3 origin;
     bool closed;
-    byte_list points; /* of trk_vec3, in the track */
+    size_t count;
+    trk_vec3 first;
 } line;
 
-static bool add_line(gltf *doc, line *made) {
-    const trk_vec3 *points = (const trk_vec3 *)made->points.items;
-    size_t given = made->points.size / sizeof *points, count = given + made->closed;
-    gltf_view view;
-    if (made->points.failed)
+static void add_point(line *made, trk_vec3 point) {
+    float *at = extend_bytes(&made->doc->binary, sizeof(float[3]));
+    if (at)
+        v3_to_floats(to_file_axes(v3_sub(point, made->origin), made->doc->to->desc->z_up), at);
+    if (made->count++ == 0)
+        made->first = point;
+}
+
+static bool end_line(line *made) {
+    gltf *doc = made->doc;
+    bool has_length = made->count >= 2;
+    if (made->closed && has_length)
+        add_point(made, made->first);
+    size_t count = made->count, size = count * sizeof(float[3]);
+    if (doc->binary.failed)
         return fail_memory(doc->to->error);
-    if (given < 2)
+    doc->binary.size -= size; /* the view takes the same bytes */
+    gltf_view view;
+    if (!has_length)
         return true;
-    if (!tm_gltf_add_view(doc, count * sizeof(float[3]), GLTF_VERTICES, 0, &view))
+    if (!tm_gltf_add_view(doc, size, GLTF_VERTICES, 0, &view))
         return false;
-    float(*positions)[3] = view.bytes;
-    for (size_t i = 0; i < count; i++) {
-        trk_vec3 p = to_file_axes(v3_sub(points[i % given], made->origin), doc->to->desc->z_up);
-        memcpy(positions[i], (float[]){(float)p.x, (float)p.y, (float)p.z}, sizeof *positions);
-    }
     size_t mesh = tm_gltf_start_mesh(doc, made->name, made->suffix);
     tm_bytes_print(&doc->lists[GLTF_MESHES], "{\"attributes\":{\"POSITION\":%zu},\"mode\":%d}]}",
-                   tm_gltf_add_positions(doc, &view, count, sizeof *positions), GLTF_LINE_STRIP);
+                   tm_gltf_add_positions(doc, &view, count, sizeof(float[3])), GLTF_LINE_STRIP);
     tm_bytes_print(tm_gltf_start_root(doc, made->name, made->suffix, made->origin),
                    ",\"mesh\":%zu,\"extras\":{\"closed\":%s}}", mesh,
                    made->closed ? "true" : "false");
@@ -54,7 +64,7 @@ static void add_centres(const trk_meshed *meshed, size_t index, interval along, 
         add_centres(meshed, index, (interval){along.from, middle}, bound, made);
         add_centres(meshed, index, (interval){middle, along.to}, bound, made);
     } else {
-        tm_bytes_add(&made->points, &from, sizeof from);
+        add_point(made, from);
     }
 }
 
@@ -65,33 +75,31 @@ static bool add_centre_line(gltf *doc, size_t index) {
     trk_mesh_info info = trk_mesh_describe(mesh);
     gltf_path path;
     tm_gltf_describe_path(doc, index, &path);
-    line made = {path.name,
-                 "-centre_line",
-                 path.origin,
-                 trk_path_describe(trk_track_path(to->track, index)).closed,
-                 {.allocator = to->allocator}};
+    line made = {doc, path.name, "-centre_line", path.origin,
+                 .closed = trk_path_describe(trk_track_path(to->track, index)).closed};
     size_t floats = trk_mesh_columns(mesh) ? TRK_PROFILE_SECTION_FLOATS : TRK_RIBBON_SECTION_FLOATS;
     float sections[(MAX_CHUNK_QUADS + 1) * TRK_PROFILE_SECTION_FLOATS];
     trk_meshed_path own;
     trk_meshed_find(to->meshed, trk_meshed_id(to->meshed, index), &own);
     trk_chunk chunk;
     for (uint32_t id = info.first_chunk; trk_mesh_chunk(mesh, id, &chunk); id = chunk.next) {
-        double bound = trk_meshed_patch(to->meshed, own.id, id, &(trk_patch){0})
-                           ? error_bound(&info)
-                           : INFINITY;
-        chunk.s += own.start;
-        const float *end = sections + trk_mesh_emit_sections(mesh, id, sections);
-        for (const float *v = sections + TRK_SECTION_V; v + floats < end; v += floats)
-            if (v[0] < v[floats])
-                add_centres(to->meshed, index, (interval){chunk.s + v[0], chunk.s + v[floats]},
-                            bound, &made);
+        bool is_patched = trk_meshed_patch(to->meshed, own.id, id, &(trk_patch){0});
+        chunk_edges edges = tm_edges_of_chunk(mesh, id);
+        trk_vec3 centres[MAX_CHUNK_QUADS];
+        tm_centres_of_quads(mesh, &edges, centres);
+        trk_mesh_emit_sections(mesh, id, sections);
+        for (size_t quad = 0; quad < edges.quad_count; quad++) {
+            const float *v = sections + quad * floats + TRK_SECTION_V;
+            interval along = {own.start + chunk.s + v[0], own.start + chunk.s + v[floats]};
+            if (along.from < along.to && is_patched)
+                add_centres(to->meshed, index, along, error_bound(&info), &made);
+            else if (along.from < along.to)
+                add_point(&made, centres[quad]);
+        }
     }
     if (info.chunk_count > 0 && !made.closed)
-        add_centres(to->meshed, index, (interval){own.start + info.length, own.start + info.length},
-                    INFINITY, &made);
-    bool done = add_line(doc, &made);
-    tm_bytes_free(&made.points);
-    return done;
+        add_point(&made, trk_meshed_place(to->meshed, index, own.start + info.length, 0));
+    return end_line(&made);
 }
 
 static bool has_heights(const trk_track *track, const trk_path_desc *path) {
@@ -107,10 +115,12 @@ static bool add_given_line(gltf *doc, const trk_track *track, size_t index, size
     const char *name = trk_track_details(track, index).name;
     char unnamed[32];
     snprintf(unnamed, sizeof unnamed, "line_%zu", number);
-    line made = {*name ? name : unnamed, *name ? "-line" : "", .closed = path.closed,
-                 .points.allocator = doc->to->allocator};
-    bool keeps_heights = has_heights(track, &path);
     box3 bounds = EMPTY_BOX3;
+    for (size_t i = 0; i < path.knot_count; i++)
+        bounds = box_with(bounds, path.knots[i].position);
+    line made = {doc, *name ? name : unnamed, *name ? "-line" : "",
+                 tm_gltf_origin(bounds.min, bounds.max), .closed = path.closed};
+    bool keeps_heights = has_heights(track, &path);
     trk_location previous, here;
     for (size_t i = 0; i < path.knot_count; i++) {
         trk_vec3 p = path.knots[i].position;
@@ -120,13 +130,9 @@ static bool add_given_line(gltf *doc, const trk_track *track, size_t index, size
             p.z = isfinite(here.z) ? here.z : 0;
             previous = here;
         }
-        bounds = box_with(bounds, p);
-        tm_bytes_add(&made.points, &p, sizeof p);
+        add_point(&made, p);
     }
-    made.origin = tm_gltf_origin(bounds.min, bounds.max);
-    bool done = add_line(doc, &made);
-    tm_bytes_free(&made.points);
-    return done;
+    return end_line(&made);
 }
 
 bool tm_gltf_add_lines(gltf *doc) {
