@@ -137,9 +137,9 @@ bool tm_json_choice(const json_t *object, const char *key, const char *const *ch
         *index = found;
         return true;
     }
-    char list[TRK_MESSAGE_SIZE / 4];
+    char list[TRK_MESSAGE_SIZE / 2];
     size_t length = 0;
-    for (size_t i = 0; choices[i]; i++)
+    for (size_t i = 0; choices[i] && length < sizeof list; i++)
         length += (size_t)snprintf(list + length, sizeof list - length, "%s\"%s\"", i ? ", " : "",
                                    choices[i]);
     return FAIL(error, TRK_ERROR_INPUT, "\"%s\" must be one of %s", key, list);

@@ -19,7 +19,7 @@ static const char *const known_keys[][MAX_KNOWN_KEYS] = {
                      "channels", "units"},
     [OBJECT_KNOT] = {"position", "in", "out", "up", "width", "bank_deg", "absent", "raised"},
     [OBJECT_PROP_ROW] = {"name", "spacing", "from", "to", "anchor", "across", "up", "turn_deg",
-                         "upright"},
+                         "upright", "model", "scale", "scatter"},
     [OBJECT_PROFILE] = {"format", "version", "base", "outlines", "materials"},
     [OBJECT_MATERIAL] = {"colour", "color", "texture", "pattern", "metal"},
 };

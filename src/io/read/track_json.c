@@ -230,6 +230,19 @@ static bool read_profile(const reading *from, json_t *value, draft *path) {
                                      keep_path_keys(from, NULL, keys, NULL));
 }
 
+/* A row with a model is named after it, unless it has a name. */
+static bool read_model(const json_t *object, trk_prop_row *row, trk_error *error) {
+    const char *names[TRK_MODEL_KINDS + 1];
+    for (int i = 0; i <= TRK_MODEL_KINDS; i++)
+        names[i] = trk_model_name((trk_model_kind)i);
+    int model = TRK_MODEL_NONE;
+    if (!tm_json_choice(object, "model", names, &model, error))
+        return false;
+    row->model = (trk_model_kind)model;
+    row->name = row->name || model == TRK_MODEL_NONE ? row->name : names[model];
+    return true;
+}
+
 static bool read_prop_row(const reading *from, json_t *object, trk_prop_row *row) {
     trk_error *error = from->error;
     bool done = read_user_keys(from, object, OBJECT_PROP_ROW, &row->user_keys) &&
@@ -241,7 +254,10 @@ static bool read_prop_row(const reading *from, json_t *object, trk_prop_row *row
                 tm_json_number(object, "across", &row->across, error) &&
                 tm_json_number(object, "up", &row->up, error) &&
                 tm_json_number(object, "turn_deg", &row->turn, error) &&
-                tm_json_flag(object, "upright", &row->upright, error);
+                tm_json_flag(object, "upright", &row->upright, error) &&
+                tm_json_number(object, "scale", &row->scale, error) &&
+                tm_json_number(object, "scatter", &row->scatter, error) &&
+                read_model(object, row, error);
     row->turn *= RADIANS_PER_DEGREE;
     return done;
 }

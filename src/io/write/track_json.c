@@ -94,14 +94,15 @@ static bool print_props(const writing *to, const trk_path_details *details) {
         const struct {
             const char *lead;
             double value;
-        } numbers[] = {{", \"spacing\": ", row->spacing},
-                       {", \"from\": ", row->from},
-                       {", \"to\": ", row->to},
-                       {", \"across\": ", row->across},
-                       {", \"up\": ", row->up}};
+        } numbers[] = {{", \"spacing\": ", row->spacing}, {", \"from\": ", row->from},
+                       {", \"to\": ", row->to},           {", \"across\": ", row->across},
+                       {", \"up\": ", row->up},           {", \"scale\": ", row->scale},
+                       {", \"scatter\": ", row->scatter}};
         fputs(i ? "," : ",\n      \"props\": [", stream);
         if (!tm_print_text(to, "\n        {\"name\": ", row->name))
             return false;
+        if (row->model != TRK_MODEL_NONE)
+            fprintf(stream, ", \"model\": \"%s\"", trk_model_name(row->model));
         fprintf(stream, ", \"anchor\": \"%s\"", tm_anchor_names[row->anchor]);
         for (size_t k = 0; k < sizeof numbers / sizeof *numbers; k++)
             if (numbers[k].value != 0)

@@ -194,6 +194,21 @@ static void a_profile_is_a_name_or_a_file(void **state) {
     assert_message(&error, TRK_ERROR_INPUT, ".: cannot read it");
 }
 
+static void a_row_keeps_its_model_and_is_named_after_it(void **state) {
+    (void)state;
+    trk_track *track =
+        read_text(PATH("\"props\": [{\"model\": \"pine\", \"scale\": 2, \"scatter\": 30}]"), NULL);
+    size_t size;
+    free(written(track, "pines.track.json", NULL, &size));
+    trk_track_destroy(track);
+    track = read_file("pines.track.json", NULL);
+    const trk_prop_row *row = trk_track_details(track, 0).props;
+    assert_string_equal(row->name, "pine");
+    assert_true(row->model == TRK_MODEL_PINE && row->scale == 2 && row->scatter == 30);
+    assert_int_equal(trk_track_describe(track).notice_count, 0);
+    trk_track_destroy(track);
+}
+
 static void a_fault_in_a_material_part_or_prop_is_named(void **state) {
     (void)state;
     static const refusal cases[] = {
@@ -210,6 +225,8 @@ static void a_fault_in_a_material_part_or_prop_is_named(void **state) {
         {KNOT("\"position\": [0, 0], \"absent\": \"kerb\""), "must list the names"},
         {PATH("\"props\": [{\"spacing\": 1}]"), "props[0]: a row of props needs a name"},
         {PATH("\"props\": [{\"name\": \"a\", \"spacing\": -1}]"), "negative spacing"},
+        {PATH("\"props\": [{\"model\": \"oak\"}]"), "\"house\", \"car\""},
+        {PATH("\"props\": [{\"model\": \"tree\", \"scale\": -1}]"), "negative scale"},
         {PATH("\"units\": {\"speed\": \"mph\"}"), "\"speed\" must be a channel"},
         {PATH("\"heights\": \"flat\""), "\"heights\" must be one of"},
         {"{\"paths\": [], \"picture\": {\"file\": \"a.png\"}}", "picture: it needs"},
@@ -257,6 +274,7 @@ int main(void) {
         cmocka_unit_test(a_profile_file_is_found_beside_its_track),
         cmocka_unit_test(a_file_named_as_json_is_read_as_json),
         cmocka_unit_test(a_profile_is_a_name_or_a_file),
+        cmocka_unit_test(a_row_keeps_its_model_and_is_named_after_it),
         cmocka_unit_test(a_fault_in_a_material_part_or_prop_is_named),
         cmocka_unit_test(the_later_keys_are_saved_and_files_stay_linked),
         cmocka_unit_test(a_number_for_u_serves_the_edges_on_both_sides),
