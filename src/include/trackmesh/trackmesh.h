@@ -3,6 +3,7 @@
 #define TRACKMESH_TRACKMESH_H
 
 #include <trackmesh/base.h>
+#include <trackmesh/car.h>
 #include <trackmesh/check.h>
 #include <trackmesh/emit.h>
 #include <trackmesh/host.h>

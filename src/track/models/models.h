@@ -4,6 +4,8 @@
 
 #include <trackmesh/models.h>
 
+#define CAR_LENGTH 4.4
+#define CAR_WIDTH 1.9
 #define CAR_WHEELBASE 2.7
 #define CAR_WHEEL_SPREAD 1.6 /* from the middle of a left tyre to that of a right one */
 #define CAR_WHEEL_RADIUS 0.34
