@@ -24,7 +24,7 @@ if(TRACKMESH_IO OR TRACKMESH_APP)
 endif()
 if(TRACKMESH_APP)
   enable_language(CXX) # for Dear ImGui
-  list(APPEND layers study gpu render viewer bench cli)
+  list(APPEND layers platform study gpu render viewer bench cli)
 endif()
 
 if(TRACKMESH_TESTS)

@@ -8,6 +8,15 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(Threads REQUIRED)
 
 add_compile_definitions(_GNU_SOURCE)
+if(WIN32)
+  set(TRACKMESH_SYSTEM windows) # the folder of src/platform
+  add_compile_options("SHELL:-include \"${CMAKE_CURRENT_LIST_DIR}/../src/platform/windows/libc.h\"")
+  add_compile_definitions(_FILE_OFFSET_BITS=64)
+  # None of MinGW's own DLLs is needed, and the stack is as large as on Linux.
+  add_link_options(-static-libgcc -static-libstdc++ LINKER:--stack,8388608)
+else()
+  set(TRACKMESH_SYSTEM posix)
+endif()
 # Contraction is off so that two triangles evaluate their common edge alike.
 add_compile_options(-fno-math-errno -ffp-contract=off)
 

@@ -7,6 +7,12 @@ function(trackmesh_find_sources variable)
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 
+# trackmesh_platform_sources(VARIABLE NAME...) adds this system's src/platform/*/NAME.c to a list.
+function(trackmesh_platform_sources variable)
+  list(TRANSFORM ARGN REPLACE "(.+)" ${PROJECT_SOURCE_DIR}/src/platform/${TRACKMESH_SYSTEM}/\\1.c)
+  set(${variable} ${${variable}} ${ARGN} PARENT_SCOPE)
+endfunction()
+
 # Gives a target the project's warnings, and includes of the form "layer/file.h".
 function(trackmesh_configure target)
   target_compile_options(${target} PRIVATE ${TRACKMESH_WARNINGS})

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "base/array.h"
 #include "base/fail.h"
@@ -19,8 +18,7 @@ bool input_parse_options(const arguments *args, shape_options *shape, trk_error 
     if (!shape_parse(args, shape, error))
         return false;
     const char *folder = shape->read.textures_from = option_text(args, "textures-from");
-    struct stat status;
-    return !folder || (stat(folder, &status) == 0 && S_ISDIR(status.st_mode)) ||
+    return !folder || kind_of_file(folder) == KIND_FOLDER ||
            FAIL(error, TRK_ERROR_INPUT, "--textures-from %s: there is no such folder", folder);
 }
 
@@ -32,23 +30,21 @@ const char *input_profile_file(const arguments *args) {
     return profile;
 }
 
-static bool is_input(const struct stat *output, const char *file) {
-    struct stat status =
-        strcmp(file, "-") == 0 ? descriptor_status(STDIN_FILENO) : file_status(file);
-    return is_same_inode(output, &status);
+static bool is_input(const file_facts *output, const char *file) {
+    file_facts facts = strcmp(file, "-") == 0 ? tm_stream_facts(stdin) : tm_file_facts(file);
+    return is_same_inode(output, &facts);
 }
 
 static bool reads_file(const arguments *args, size_t first_operand, const char *output) {
-    struct stat status =
-        strcmp(output, "-") == 0 ? descriptor_status(STDOUT_FILENO) : file_status(output);
+    file_facts facts = strcmp(output, "-") == 0 ? tm_stream_facts(stdout) : tm_file_facts(output);
     const char *file = input_profile_file(args);
-    bool found = file && is_input(&status, file);
+    bool found = file && is_input(&facts, file);
     for (size_t i = first_operand; i < args->operand_count; i++)
-        found = found || is_input(&status, args->operands[i]);
+        found = found || is_input(&facts, args->operands[i]);
     for (size_t place = 0; (file = option_next(args, "line", &place));)
-        found = found || is_input(&status, file);
+        found = found || is_input(&facts, file);
     file = option_text(args, "track");
-    return found || (file && is_input(&status, file));
+    return found || (file && is_input(&facts, file));
 }
 
 bool input_check_outputs(const arguments *args, size_t first_operand, trk_error *error) {

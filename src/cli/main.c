@@ -1,7 +1,5 @@
 /* The trackmesh program: choosing the command and running it. */
 #include <errno.h>
-#include <signal.h>
-#include <unistd.h>
 
 #include "base/array.h"
 #include "base/fail.h"
@@ -9,6 +7,8 @@
 #include "cli/input.h"
 #include "cli/options.h"
 #include "cli/report.h"
+#include "platform/file.h"
+#include "platform/process.h"
 
 /* The first runs when none is named. */
 static const command *const commands[] = {
@@ -52,7 +52,7 @@ static int dispatch(int argc, char **argv) {
     const char *first = argc > 1 ? argv[1] : "-";
     const command *chosen = find_command(first);
     bool named = chosen != NULL;
-    if (!named && first[0] != '-' && !strpbrk(first, "./") && access(first, F_OK) != 0) {
+    if (!named && first[0] != '-' && !strpbrk(first, "." NAME_SEPARATORS) && !file_exists(first)) {
         report_notice("\"%s\" is neither a command nor a file; see 'trackmesh --help'", first);
         return STATUS_BAD_INPUT;
     }
@@ -67,8 +67,10 @@ static int dispatch(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    signal(SIGPIPE, SIG_DFL); /* a closed pipe ends the program quietly, whatever was inherited */
-    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
+    if (!tm_process_start(&argc, &argv)) {
+        report_notice("out of memory");
+        return STATUS_SYSTEM;
+    }
     int status = dispatch(argc, argv);
     if (status == STATUS_SYSTEM || (fflush(stdout) == 0 && !ferror(stdout)))
         return status;

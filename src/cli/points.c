@@ -3,14 +3,12 @@
 #include "base/digits.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/fail.h"
 #include "cli/report.h"
+#include "platform/stream.h"
 
 enum { BLOCK_BYTES = 1 << 16 };
 
@@ -109,21 +107,19 @@ static bool answer_rows(answering *job, trk_error *error) {
     }
 }
 
-/* read() returns what has arrived, where fread() would wait for a whole block. `size` is 0 for a
- * pipe. */
-static bool answer_stream(int descriptor, const char *file, double size, answering *job,
-                          trk_error *error) {
+static bool answer_stream(FILE *stream, const char *file, answering *job, trk_error *error) {
+    double size = (double)tm_stream_facts(stream).size; /* 0 for a pipe */
     progress_meter meter = {0};
-    if (size > 0 && !isatty(STDOUT_FILENO)) /* rows on a terminal are their own progress */
+    if (size > 0 && !tm_stream_is_terminal(stdout)) /* rows on a terminal are their own progress */
         progress_start(&meter, "points");
     if (!job->keep_columns) /* those are known only with the first row */
         print_header(job);
     bool going = true;
-    ssize_t count = 1;
+    ptrdiff_t count = 1;
     for (double total = 0; going && count > 0 && fflush(stdout) == 0; total += (double)count) {
         char block[BLOCK_BYTES];
         progress_update(&meter, size > 0 ? total / size : NAN);
-        count = read(descriptor, block, sizeof block);
+        count = tm_stream_read(stream, block, sizeof block);
         going = count < 0 ? fail_reading(file, error)
                           : trk_rows_feed(job->rows, block, (size_t)count, error) &&
                                 answer_rows(job, error);
@@ -144,21 +140,19 @@ bool points_answer(const arguments *args, const point_task *task, trk_error *err
         print_answer(&job, &(trk_row){.knot.position = {point[0], point[1], 0}});
         return true;
     }
-    int descriptor = strcmp(file, "-") == 0 ? dup(STDIN_FILENO) : open(file, O_RDONLY);
-    if (descriptor < 0)
+    FILE *stream = strcmp(file, "-") == 0 ? stdin : tm_open_to_read(file);
+    if (!stream)
         return fail_reading(file, error);
-    struct stat status;
-    bool sized = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
     trk_rows_desc desc = {
         .name = input_name(file),
         .read = {.origin = task->origin, .columns = option_text(args, "point-columns")},
         .track_coordinates = task->track_coordinates,
         .flags = TRK_ROWS_KEEP_EMPTY | TRK_ROWS_LOOK_AHEAD};
     job.rows = trk_rows_create(&desc, error);
-    bool done = job.rows &&
-                answer_stream(descriptor, file, sized ? (double)status.st_size : 0, &job, error);
+    bool done = job.rows && answer_stream(stream, file, &job, error);
     trk_rows_destroy(job.rows);
-    close(descriptor);
+    if (stream != stdin)
+        fclose(stream);
     return done;
 }
 

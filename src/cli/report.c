@@ -2,11 +2,12 @@
 #include "cli/report.h"
 
 #include <math.h>
-#include <poll.h>
 #include <stdarg.h>
-#include <unistd.h>
 
-enum { QUIET_MILLISECONDS = 1000, REDRAW_MILLISECONDS = 100 };
+#include "platform/clock.h"
+#include "platform/stream.h"
+
+static const double QUIET_SECONDS = 1, REDRAW_SECONDS = 0.1;
 #define CLEAR_LINE "\r\033[K"
 
 int report_error(const trk_error *error) {
@@ -24,11 +25,20 @@ void report_notice(const char *format, ...) {
     va_end(values);
 }
 
-static void *draw_meter(void *context) {
+/* Returns false as soon as the work is over. */
+static bool lasts_for(progress_meter *meter, double seconds) {
+    double end = clock_seconds() + seconds;
+    tm_lock(&meter->lock);
+    while (!meter->is_over && clock_seconds() < end)
+        tm_wait_at_most(&meter->ended, &meter->lock, seconds);
+    bool lasts = !meter->is_over;
+    tm_unlock(&meter->lock);
+    return lasts;
+}
+
+static void draw_meter(void *context) {
     progress_meter *meter = context;
-    for (int wait = QUIET_MILLISECONDS;
-         poll(&(struct pollfd){meter->stop[0], POLLIN, 0}, 1, wait) == 0;
-         wait = REDRAW_MILLISECONDS) {
+    while (lasts_for(meter, meter->drawn ? REDRAW_SECONDS : QUIET_SECONDS)) {
         int percent = meter->percent;
         if (percent < 0)
             fprintf(stderr, CLEAR_LINE "%s...", meter->label);
@@ -36,7 +46,6 @@ static void *draw_meter(void *context) {
             fprintf(stderr, CLEAR_LINE "%s %d%%", meter->label, percent);
         meter->drawn = true;
     }
-    return NULL;
 }
 
 static void on_progress(void *meter, double share) {
@@ -44,14 +53,9 @@ static void on_progress(void *meter, double share) {
 }
 
 trk_progress progress_start(progress_meter *meter, const char *label) {
-    *meter = (progress_meter){.label = label, .percent = -1};
-    if (isatty(STDERR_FILENO) && pipe(meter->stop) == 0) {
-        meter->running = pthread_create(&meter->thread, NULL, draw_meter, meter) == 0;
-        if (!meter->running) {
-            close(meter->stop[0]);
-            close(meter->stop[1]);
-        }
-    }
+    *meter = (progress_meter){.label = label, .percent = -1, .lock = UNLOCKED, .ended = NO_WAITERS};
+    meter->running =
+        tm_stream_is_terminal(stderr) && tm_thread_start(&meter->thread, draw_meter, meter);
     return (trk_progress){on_progress, meter};
 }
 
@@ -63,9 +67,11 @@ void progress_finish(progress_meter *meter) {
     if (!meter->running)
         return;
     meter->running = false;
-    close(meter->stop[1]);
-    pthread_join(meter->thread, NULL);
-    close(meter->stop[0]);
+    tm_lock(&meter->lock);
+    meter->is_over = true;
+    tm_wake_all(&meter->ended);
+    tm_unlock(&meter->lock);
+    tm_thread_join(&meter->thread);
     if (meter->drawn)
         fputs(CLEAR_LINE, stderr);
 }

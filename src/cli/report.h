@@ -2,8 +2,10 @@
 #ifndef CLI_REPORT_H
 #define CLI_REPORT_H
 
-#include <pthread.h>
 #include <trackmesh/io.h>
+
+#include "base/fail.h"
+#include "platform/thread.h"
 
 enum {
     STATUS_DONE = 0,
@@ -16,14 +18,16 @@ enum {
 int report_error(const trk_error *error);
 
 /* Prints a line after the program's name. */
-__attribute__((format(printf, 1, 2))) void report_notice(const char *format, ...);
+__attribute__((format(PRINTF_STYLE, 1, 2))) void report_notice(const char *format, ...);
 
 typedef struct progress_meter {
     const char *label;
     _Atomic int percent; /* -1 if unknown */
     bool running, drawn;
-    pthread_t thread;
-    int stop[2]; /* a pipe, which is closed to wake the thread */
+    struct thread thread;
+    struct lock lock; /* guards `is_over` */
+    struct condition ended;
+    bool is_over;
 } progress_meter;
 
 /* A meter that appears, on a terminal only, once the work has taken a second. A thread draws it,

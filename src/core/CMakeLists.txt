@@ -1,5 +1,6 @@
-trackmesh_find_sources(sources . ../geom ../platform ../track)
-list(FILTER sources EXCLUDE REGEX "/platform/file\\.c$") # this library opens no file
+trackmesh_find_sources(sources . ../geom ../track)
+list(APPEND sources ../platform/memory.c ../platform/pool.c) # this library opens no file
+trackmesh_platform_sources(sources thread)
 if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(FILTER sources EXCLUDE REGEX "/avx[0-9]+\\.c$")
 endif()

@@ -17,7 +17,7 @@ add_custom_command(
 trackmesh_find_sources(sources .)
 list(FILTER sources EXCLUDE REGEX "/context/(egl|no_egl|mesa_leaks)\\.c$")
 trackmesh_layer(gpu SOURCES ${sources} ${CMAKE_CURRENT_BINARY_DIR}/shader_files.c
-                LIBRARIES trackmesh_core trackmesh_glad glfw Threads::Threads)
+                LIBRARIES trackmesh_core trackmesh_platform trackmesh_glad glfw Threads::Threads)
 target_compile_definitions(trackmesh_gpu PRIVATE GLFW_INCLUDE_NONE)
 
 if(TRACKMESH_EGL AND OpenGL_EGL_FOUND)

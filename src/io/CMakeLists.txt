@@ -1,5 +1,9 @@
 trackmesh_find_sources(sources .)
-trackmesh_library(io SOURCES ${sources} ../platform/file.c
+trackmesh_platform_sources(sources encoding file)
+if(WIN32)
+  trackmesh_platform_sources(sources names)
+endif()
+trackmesh_library(io SOURCES ${sources}
                   LIBRARIES trackmesh_core jansson csv expat minizip png z m Threads::Threads)
 
 # The shared libtrackmesh exports only its public functions, so the shared libtrackmesh-io takes a

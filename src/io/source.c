@@ -3,9 +3,9 @@
 
 #include <assert.h>
 #include <errno.h>
-#include <sys/stat.h>
 
 #include "base/fail.h"
+#include "platform/file.h"
 #include "track/progress.h"
 #include "track/text.h"
 
@@ -40,12 +40,10 @@ bool tm_source_advance(source *input, trk_error *error) {
 }
 
 static bool open_file(source *input, const char *file, trk_error *error) {
-    input->file = strcmp(file, "-") == 0 ? stdin : fopen(file, "rbe");
+    input->file = strcmp(file, "-") == 0 ? tm_standard_input() : tm_open_to_read(file);
     if (!input->file)
         return fail_reading(error);
-    struct stat status;
-    if (fstat(fileno(input->file), &status) == 0 && S_ISREG(status.st_mode))
-        input->total = (uint64_t)status.st_size;
+    input->total = tm_stream_facts(input->file).size;
     input->fill = fill_from_file;
     return true;
 }

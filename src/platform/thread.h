@@ -48,6 +48,7 @@ void tm_unlock(struct lock *lock);
 
 /* Lets go of the lock while it waits. It may return without having been woken. */
 void tm_wait(struct condition *condition, struct lock *lock);
+void tm_wait_at_most(struct condition *condition, struct lock *lock, double seconds);
 void tm_wake_all(struct condition *condition);
 
 /* The cores that this process may use: at least 1. */

@@ -6,6 +6,7 @@
 
 #include "base/array.h"
 #include "base/fail.h"
+#include "platform/file.h"
 #include "study/delta.h"
 
 /* They differ for most colour-blind eyes in the order given, and leave red to the pick. */
@@ -85,11 +86,6 @@ static bool find_laps(comparison *laps, const timing_lines *lines, const trk_mes
     free(logs);
     free(names);
     return done;
-}
-
-static const char *base_name(const char *file) {
-    const char *slash = strrchr(file, '/');
-    return slash ? slash + 1 : file;
 }
 
 static lap_entry *list_entries(const comparison *laps, const trk_laps_info *timing) {

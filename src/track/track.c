@@ -132,7 +132,7 @@ trk_track *trk_track_create(const trk_origin *origin, trk_error *error) {
 
 bool tm_track_add_source(trk_track *track, const source_file *file, trk_error *error) {
     for (size_t i = 0; i < track->source_count; i++)
-        if (is_same_inode(&track->sources[i].status, &file->status))
+        if (is_same_inode(&track->sources[i].facts, &file->facts))
             return true;
     const trk_allocator *allocator = &track->host.allocator;
     if (!RESERVE(allocator, track->sources, track->source_capacity, track->source_count + 1))

@@ -38,8 +38,8 @@ typedef struct notice_list {
 
 /* A regular file that the track was read from, and that writing must not destroy. */
 typedef struct source_file {
-    char *name;         /* absolute; NULL for standard input */
-    struct stat status; /* when it was read, or last saved */
+    char *name;       /* absolute; NULL for standard input */
+    file_facts facts; /* when it was read, or last saved */
     bool is_track_file;
 } source_file;
 

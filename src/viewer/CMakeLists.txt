@@ -11,6 +11,6 @@ trackmesh_layer(viewer SOURCES ${windowed} ${top_and_cxx}
                 LIBRARIES trackmesh_editor glfw)
 target_link_libraries(trackmesh_viewer PRIVATE trackmesh_imgui)
 target_compile_features(trackmesh_viewer PRIVATE cxx_std_17)
-target_compile_definitions(trackmesh_viewer PRIVATE GLFW_INCLUDE_NONE FONT_FILE="${TRACKMESH_FONT}")
+target_compile_definitions(trackmesh_viewer PRIVATE GLFW_INCLUDE_NONE)
 # A row of a table leaves out what it does not have, such as an action's second key.
 target_compile_options(trackmesh_viewer PRIVATE -Wno-missing-field-initializers)

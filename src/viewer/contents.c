@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "platform/file.h"
 #include "render/demo.h"
 #include "viewer/parts.h"
 
@@ -250,8 +251,7 @@ static void open_tracks(void *context, char *const *names, size_t count) {
 }
 
 static bool may_read_again(const source *file, trk_error *error) {
-    struct stat status;
-    bool is_pipe = stat(file->file, &status) == 0 && S_ISFIFO(status.st_mode);
+    bool is_pipe = kind_of_file(file->file) == KIND_PIPE;
     return (strcmp(file->file, "-") != 0 && !is_pipe) ||
            FAIL(error, TRK_ERROR_INPUT, "%s cannot be read again",
                 strcmp(file->file, "-") == 0 ? "standard input" : file->file);

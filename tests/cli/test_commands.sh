@@ -27,7 +27,7 @@ test_every_command_has_help_with_an_example_and_is_in_the_manuals() {
     expect_status 0 "$PROGRAM" --help
     for name in $(sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p' out | tee names); do
         expect_status 0 "$PROGRAM" "$name" --version
-        expect_text out 'trackmesh 1.'
+        expect_text out 'trackmesh 2.'
         expect_status 0 "$PROGRAM" "$name" --help
         expect_text out 'Example:'
         cat out >>help

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 #include "base/fail.h"
-#include "gpu/chatter.h"
 #include "gpu/context/egl.h"
 #include "gpu/window.h"
+#include "platform/process.h"
 
 unsigned gpu_headless_device_count(void) {
     return gpu_egl_device_count();
@@ -67,9 +67,9 @@ bool gpu_headless_choose(gpu_headless_desc *desc, const char *device, trk_error 
 bool gpu_headless_open(gpu_headless *headless, const gpu_headless_desc *desc, trk_error *error) {
     const gpu_headless_desc asked = desc ? *desc : (gpu_headless_desc){0};
     *headless = (gpu_headless){0};
-    int saved = gpu_divert_stdout();
+    int saved = tm_divert_output(); /* Mesa prints warnings where results belong */
     bool opened = (asked.choose_device ? open_chosen : open_any)(headless, &asked, error);
-    gpu_restore_stdout(saved);
+    tm_restore_output(saved);
     if (!opened)
         gpu_headless_close(headless);
     return opened;

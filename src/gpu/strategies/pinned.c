@@ -1,21 +1,22 @@
 /* AMD pinned memory: a ring in our own pages, from which the GPU fetches directly. */
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/fail.h"
 #include "gpu/upload/upload.h"
+#include "platform/machine.h"
 
 static bool allocate(gpu_upload *upload, trk_error *error) {
-    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t page = tm_page_size();
     size_t size = gpu_align(GPU_RING_REGIONS * upload->region_bytes, page);
-    upload->mapping = upload->memory = aligned_alloc(page, size);
+    upload->memory = malloc(size + page);
     if (!upload->memory)
         return fail_memory(error);
+    upload->mapping = (char *)upload->memory + (page - (uintptr_t)upload->memory % page);
     upload->memory_is_shared = true;
 
     const GLenum target = GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD;
     glBindBuffer(target, upload->buffer);
-    bool pinned = gpu_specify(upload, target, size, upload->memory, GL_STREAM_DRAW, error);
+    bool pinned = gpu_specify(upload, target, size, upload->mapping, GL_STREAM_DRAW, error);
     glBindBuffer(target, 0);
     return pinned;
 }

@@ -1,10 +1,10 @@
 #include "io/json/profile.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/fail.h"
 #include "io/json/file_names.h"
+#include "platform/file.h"
 #include "track/text.h"
 
 const char *const tm_anchor_names[] = {"centre", "left", "right", NULL};
@@ -251,7 +251,7 @@ trk_profile *tm_profile_read(const char *name_or_file, const trk_allocator *allo
     trk_profile_kind kind = tm_profile_kind_named(name_or_file);
     if (kind != TRK_PROFILE_CUSTOM)
         return tm_profile_clone(&(trk_profile){.kind = kind}, allocator, error);
-    if (strcmp(name_or_file, "-") != 0 && access(name_or_file, F_OK) != 0) {
+    if (strcmp(name_or_file, "-") != 0 && !file_exists(name_or_file)) {
         set_error(error, TRK_ERROR_INPUT, "the profile \"%s\" is not %s, nor a file",
                   tm_excerpt(name_or_file).text, list_built_in_names().text);
         return NULL;

@@ -7,6 +7,7 @@
 
 #include "base/fail.h"
 #include "io/read/kml.h"
+#include "platform/file.h"
 
 enum { NAME_SIZE = 1024, ENCRYPTED = 1 };
 
@@ -142,7 +143,7 @@ static bool read_stream(reading *from, FILE *stream) {
 static bool read_bytes(reading *from, const char *bytes, size_t size) {
     if (size == 0)
         return fail_zip("it is empty", from->error);
-    FILE *stream = fmemopen((void *)bytes, size, "rb");
+    FILE *stream = tm_open_memory(bytes, size);
     if (!stream)
         return fail_memory(from->error);
     bool done = read_stream(from, stream);

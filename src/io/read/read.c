@@ -76,11 +76,11 @@ static bool tell_unused_options(const reading *from, const read_format *format) 
            TELL(from, TRK_NOTICE_IGNORED, "--up y is ignored: the file says which way is up");
 }
 
-bool tm_note_source(const reading *from, const char *file, struct stat status) {
+bool tm_note_source(const reading *from, const char *file, file_facts facts) {
     file_name real;
-    source_file noted = {.name = file && realpath(file, real.text) ? real.text : NULL,
-                         .status = status};
-    return status.st_nlink == 0 || tm_track_add_source(from->track, &noted, from->error);
+    source_file noted = {.name = file && tm_real_name(file, real.text) ? real.text : NULL,
+                         .facts = facts};
+    return facts.kind != KIND_REGULAR || tm_track_add_source(from->track, &noted, from->error);
 }
 
 /* The track's profiles are its own copies, so they may be changed. */
@@ -122,8 +122,8 @@ static bool make_track_with_keys(reading *from) {
 
 static bool read_track(reading *from) {
     FILE *stream = from->input->file;
-    if (stream && !tm_note_source(from, stream == stdin ? NULL : from->input->name,
-                                  descriptor_status(fileno(stream))))
+    if (stream &&
+        !tm_note_source(from, stream == stdin ? NULL : from->input->name, tm_stream_facts(stream)))
         return false;
     if (from->input->size == 0)
         return FAIL(from->error, TRK_ERROR_INPUT, "the file is empty");

@@ -72,7 +72,7 @@ typedef struct read_format {
 } read_format;
 
 /* Notes a file that the track comes from, so that writing spares it. */
-bool tm_note_source(const reading *from, const char *file, struct stat status);
+bool tm_note_source(const reading *from, const char *file, file_facts facts);
 
 /* Starts a draft, which is valid until the next one starts. `name` may be NULL. */
 draft *tm_draft_start(reading *from, const char *name);

@@ -172,7 +172,7 @@ static bool check_profile_file(const reading *from, const char *name, const char
         return FAIL(from->error, TRK_ERROR_INPUT, "%s: " OUTSIDE_TEXT, tm_excerpt(name).text);
     if (is_special_file(file))
         return FAIL(from->error, TRK_ERROR_INPUT, "%s: " SPECIAL_FILE_TEXT, tm_excerpt(name).text);
-    return tm_note_source(from, file, file_status(file));
+    return tm_note_source(from, file, tm_file_facts(file));
 }
 
 /* A file is looked for beside the track's. Its textures may lie wherever the track's own may. */
@@ -204,7 +204,7 @@ static bool skip_profile(const reading *from, json_t *value) {
     file_name file;
     if (name && holder_of(from->input) && tm_profile_kind_named(name) == TRK_PROFILE_CUSTOM &&
         tm_file_name_resolve(holder_of(from->input), name, &file, NULL))
-        return tm_note_source(from, file.text, file_status(file.text));
+        return tm_note_source(from, file.text, tm_file_facts(file.text));
     if (json_is_object(value) && !read_user_keys(from, value, OBJECT_PROFILE, &lost))
         return false;
     json_t *materials = json_object_get(value, "materials");

@@ -1,6 +1,5 @@
 /* Keeping an output from replacing an input: a file that a track was read from, or a picture that
  * it names. Files are compared by what the system says they are, so no other name or link helps. */
-#include <unistd.h>
 
 #include "base/fail.h"
 #include "io/write/writing.h"
@@ -10,23 +9,23 @@
 
 typedef struct output {
     const char *name;
-    struct stat status;
+    file_facts facts;
 } output;
 
 static output output_of(const char *file) {
-    return strcmp(file, "-") == 0 ? (output){"standard output", descriptor_status(STDOUT_FILENO)}
-                                  : (output){file, file_status(file)};
+    return strcmp(file, "-") == 0 ? (output){"standard output", tm_stream_facts(stdout)}
+                                  : (output){file, tm_file_facts(file)};
 }
 
 static bool is_named(const output *out, const char *name) {
-    struct stat status = name ? file_status(name) : (struct stat){0};
-    return is_same_inode(&out->status, &status);
+    file_facts facts = name ? tm_file_facts(name) : (file_facts){0};
+    return is_same_inode(&out->facts, &facts);
 }
 
 /* An inode's number is used again once its file is deleted, so that alone tells nothing. */
 static bool is_source(const output *out, const source_file *input) {
-    return is_named(out, input->name) || (is_same_inode(&out->status, &input->status) &&
-                                          is_same_version(&out->status, &input->status));
+    return is_named(out, input->name) || (is_same_inode(&out->facts, &input->facts) &&
+                                          is_same_version(&out->facts, &input->facts));
 }
 
 static bool refuse(const output *out, const char *what, trk_error *error) {
@@ -51,7 +50,7 @@ bool trk_track_may_overwrite(const trk_track *track, const char *file, trk_error
     for (size_t i = 0; i < track->source_count; i++)
         if (is_source(&out, &track->sources[i]))
             return refuse(&out, "an input", error);
-    return out.status.st_nlink == 0 || check_pictures(track, &out, error);
+    return out.facts.kind != KIND_REGULAR || check_pictures(track, &out, error);
 }
 
 bool trk_track_keeps_user_keys(const trk_track *track, trk_error *error) {
@@ -92,7 +91,7 @@ bool tm_may_save(const writing *to) {
         return false;
     if (to->desc->force)
         return true;
-    if (!is_same_version(&out.status, &own->status))
+    if (!is_same_version(&out.facts, &own->facts))
         return FAIL(to->error, TRK_ERROR_INPUT,
                     "%s has changed since it was read; read it again, or choose another name",
                     out.name);
@@ -103,5 +102,5 @@ bool tm_may_save(const writing *to) {
 void tm_note_saved(trk_track *track, const char *file) {
     output out = output_of(file);
     if (track->sources && is_named(&out, track->sources->name))
-        track->sources->status = out.status;
+        track->sources->facts = out.facts;
 }

@@ -2,6 +2,7 @@
 #include <trackmesh/write.h>
 
 #include "base/html.h"
+#include "platform/file.h"
 #include "track/laps/corners.h"
 #include "track/laps/laps.h"
 #include "track/text.h"
@@ -45,8 +46,7 @@ static void print_lap(const report *page, int side) {
     double rounded = round(lap->time * 1000) / 1000;
     fprintf(page->stream, "<li><b class=%c>%c: %.0f:%06.3f</b>, lap %zu", "ab"[side], "AB"[side],
             floor(rounded / 60), fmod(rounded, 60), lap -> number);
-    const char *const owners[] = {page->info->drivers[lap->driver].name,
-                                  strrchr(file, '/') ? strrchr(file, '/') + 1 : file};
+    const char *const owners[] = {page->info->drivers[lap->driver].name, base_name(file)};
     for (int i = 0; i < 2; i++) {
         fputs(!*owners[i] ? "" : i ? " in " : " of ", page->stream);
         html_text(page->stream, owners[i]);

@@ -16,15 +16,10 @@ static bool has_library(const writing *to) {
     return to->file && ends_with(to->file, EXTENSION);
 }
 
-static const char *without_folder(const char *file) {
-    const char *slash = strrchr(file, '/');
-    return slash ? slash + 1 : file;
-}
-
 /* A look's picture, or the MTL file for NULL. Readers differ over spaces and the like in these
  * names, so there are none. A hash keeps a name that had some apart from one that had not. */
 static byte_list name_beside(const writing *to, const look *pictured) {
-    const char *own = without_folder(to->file);
+    const char *own = base_name(to->file);
     byte_list name = {.allocator = to->allocator};
     tm_bytes_print(&name, "%.*s", (int)(own - to->file), to->file);
     bool has_changed = false;
@@ -46,7 +41,7 @@ static byte_list name_beside(const writing *to, const look *pictured) {
 static bool print_name_beside(FILE *stream, const writing *to, const look *pictured) {
     byte_list name = name_beside(to, pictured);
     if (!name.failed)
-        fprintf(stream, "%s\n", without_folder(name.items));
+        fprintf(stream, "%s\n", base_name(name.items));
     tm_bytes_free(&name);
     return !name.failed || fail_memory(to->error);
 }
@@ -97,7 +92,7 @@ static bool print_picture(FILE *stream, void *context, trk_error *error) {
 static bool is_in_place(const look *pictured, const char *name) {
     if (!pictured || !pictured->material->texture)
         return false;
-    struct stat texture = file_status(pictured->material->texture), copy = file_status(name);
+    file_facts texture = tm_file_facts(pictured->material->texture), copy = tm_file_facts(name);
     return is_same_inode(&texture, &copy);
 }
 

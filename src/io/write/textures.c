@@ -171,7 +171,7 @@ static bool load_picture(look *loaded, const char *textures_from, trk_error *err
         return FAIL(error, TRK_ERROR_INPUT, OUTSIDE_TEXT);
     if (is_special_file(file))
         return FAIL(error, TRK_ERROR_INPUT, SPECIAL_FILE_TEXT);
-    FILE *stream = fopen(file, "rb");
+    FILE *stream = tm_open_to_read(file);
     bool done = stream ? read_picture(loaded, stream, error)
                        : FAIL(error, TRK_ERROR_INPUT, "cannot open it: %s", strerror(errno));
     if (stream)
@@ -180,8 +180,8 @@ static bool load_picture(look *loaded, const char *textures_from, trk_error *err
 }
 
 bool tm_look_load(look *loaded, const char *textures_from, trk_error *error) {
-    const char *file = loaded->material->texture, *slash = strrchr(file, '/');
+    const char *file = loaded->material->texture;
     return load_picture(loaded, textures_from, error) ||
-           FAIL_AT(error, "the texture %s of the material \"%s\"",
-                   tm_excerpt(slash ? slash + 1 : file).text, tm_excerpt(loaded->name).text);
+           FAIL_AT(error, "the texture %s of the material \"%s\"", tm_excerpt(base_name(file)).text,
+                   tm_excerpt(loaded->name).text);
 }

@@ -2,10 +2,10 @@
 #include "io/xml/xml.h"
 
 #include <expat.h>
-#include <iconv.h>
 #include <limits.h>
 
 #include "base/fail.h"
+#include "platform/encoding.h"
 #include "platform/memory.h"
 #include "track/text.h"
 
@@ -136,18 +136,7 @@ static void XMLCALL on_default(void *context, const char *element, const char *n
 /* Gives expat the table of a declared one-byte encoding, such as windows-1252. */
 static int XMLCALL on_encoding(void *context, const char *name, XML_Encoding *encoding) {
     (void)context;
-    iconv_t converter = iconv_open("WCHAR_T", name);
-    if ((intptr_t)converter == -1)
-        return XML_STATUS_ERROR;
-    for (int byte = 0; byte <= UCHAR_MAX; byte++) {
-        char narrow = (char)byte;
-        wchar_t wide = -1; /* tells expat that the byte is invalid */
-        iconv(converter, &(char *){&narrow}, &(size_t){1}, &(char *){(char *)&wide},
-              &(size_t){sizeof wide});
-        encoding->map[byte] = (int)wide;
-    }
-    iconv_close(converter);
-    return XML_STATUS_OK;
+    return tm_encoding_table(name, encoding->map) ? XML_STATUS_OK : XML_STATUS_ERROR;
 }
 
 static bool fail_syntax(const xml_parser *parser) {

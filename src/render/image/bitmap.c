@@ -91,7 +91,7 @@ static bool read_jpeg(FILE *stream, const char *file, bitmap *picture, trk_error
 bool bitmap_read(const char *file, bitmap *picture, trk_error *error) {
     if (is_special_file(file))
         return fail_damaged(file, SPECIAL_FILE_TEXT, error);
-    FILE *stream = fopen(file, "rb");
+    FILE *stream = tm_open_to_read(file);
     if (!stream)
         return fail_damaged(file, strerror(errno), error);
     bitmap read = {0};

@@ -3,10 +3,11 @@
 #include "render/image/canvas.h"
 
 #include <freetype/freetype.h>
-#include <iconv.h>
 
 #include "base/array.h"
 #include "base/fail.h"
+#include "platform/encoding.h"
+#include "render/font.h"
 
 static const double EMS_ACROSS = 56; /* the least that a picture has, which fits two legends */
 static const double EMS_DOWN = 54;
@@ -26,7 +27,6 @@ typedef struct canvas {
     uint8_t *covered; /* of each pixel, by the line being painted; otherwise zeros */
     FT_Library library;
     FT_Face font;
-    iconv_t to_letters;
     int em;
 } canvas;
 
@@ -111,14 +111,6 @@ static void polyline(void *context, const screen_point *points, size_t count, co
     }
 }
 
-static size_t decode(const canvas *paper, const char *utf8, wchar_t letters[MAX_LETTERS]) {
-    char *in = (char *)utf8;
-    char *out = (char *)letters;
-    size_t room = MAX_LETTERS * sizeof *letters;
-    iconv(paper->to_letters, &in, &(size_t){strlen(utf8)}, &out, &room);
-    return MAX_LETTERS - room / sizeof *letters;
-}
-
 /* Loads a letter into the font's glyph, and returns its width in pixels. */
 static int load_letter(const canvas *paper, wchar_t letter) {
     FT_Load_Char(paper->font, (FT_ULong)letter, FT_LOAD_RENDER | FT_LOAD_TARGET_LIGHT);
@@ -129,7 +121,7 @@ static screen_point text_size(void *context, const char *utf8) {
     const canvas *paper = context;
     wchar_t letters[MAX_LETTERS];
     screen_point size = {0, LINE_EMS * paper->em};
-    for (size_t i = 0, count = decode(paper, utf8, letters); i < count; i++)
+    for (size_t i = 0, count = tm_decode_utf8(utf8, letters, MAX_LETTERS); i < count; i++)
         size.x += load_letter(paper, letters[i]);
     return size;
 }
@@ -138,7 +130,7 @@ static void write_text(void *context, screen_point top_left, colour ink, const c
     const canvas *paper = context;
     wchar_t letters[MAX_LETTERS];
     int left = (int)lround(top_left.x);
-    for (size_t i = 0, count = decode(paper, utf8, letters); i < count; i++) {
+    for (size_t i = 0, count = tm_decode_utf8(utf8, letters, MAX_LETTERS); i < count; i++) {
         int advance = load_letter(paper, letters[i]);
         FT_GlyphSlot glyph = paper->font->glyph;
         int top = (int)lround(top_left.y + BASELINE_EMS * paper->em) - glyph->bitmap_top;
@@ -155,19 +147,14 @@ bool canvas_open(painter *brush, image *picture, trk_error *error) {
     canvas *paper = calloc(1, sizeof *paper);
     if (!paper)
         return fail_memory(error);
-    *paper = (canvas){picture, calloc((size_t)picture->width, (size_t)picture->height),
-                      .to_letters = iconv_open("WCHAR_T", "UTF-8"), .em = em};
+    *paper = (canvas){picture, calloc((size_t)picture->width, (size_t)picture->height), .em = em};
     *brush = (painter){paper, fill, polyline, write_text, text_size, PAPER};
-    if (!paper->covered || FT_Init_FreeType(&paper->library))
-        fail_memory(error);
-    else if (FT_New_Face(paper->library, LEGEND_FONT, 0, &paper->font) ||
-             FT_Set_Pixel_Sizes(paper->font, 0, (FT_UInt)em))
-        set_error(error, TRK_ERROR_SYSTEM, "%s: cannot open the legend's font; install DejaVu Sans",
-                  LEGEND_FONT);
-    else
+    if (paper->covered && !FT_Init_FreeType(&paper->library) &&
+        !FT_New_Memory_Face(paper->library, font_file, font_file_size, 0, &paper->font) &&
+        !FT_Set_Pixel_Sizes(paper->font, 0, (FT_UInt)em))
         return true;
     canvas_close(brush);
-    return false;
+    return fail_memory(error);
 }
 
 void canvas_close(painter *brush) {
@@ -176,7 +163,6 @@ void canvas_close(painter *brush) {
         return;
     if (paper->library)
         FT_Done_FreeType(paper->library);
-    iconv_close(paper->to_letters);
     free(paper->covered);
     free(paper);
     *brush = (painter){0};

@@ -68,7 +68,7 @@ bool document_saves_all(const document *doc, const char *file, trk_error *error)
         if (is_same_file(doc->sources[i].file, file) && source_has_changed(&doc->sources[i]))
             return FAIL(error, TRK_ERROR_INPUT,
                         "%s has changed on disk, and saving would replace those changes%s%s",
-                        basename(file), loses_keys ? "; also, " : "",
+                        base_name(file), loses_keys ? "; also, " : "",
                         loses_keys ? loss.message : "");
     return !loses_keys || FAIL(error, loss.status, "%s", loss.message);
 }
@@ -111,10 +111,10 @@ bool document_export(document *doc, const char *file, trk_error *error) {
     const model *m = &doc->editor.model;
     trk_write_desc desc = {.mesh = m->options, .keep = inputs};
     char folder[PATH_MAX];
-    const char *own = document_file(doc), *slash = own ? strrchr(own, '/') : NULL;
+    const char *own = document_file(doc);
     desc.textures_from = doc->textures_from;
-    if (!desc.textures_from && slash && S_ISREG(file_status(own).st_mode)) {
-        snprintf(folder, sizeof folder, "%.*s/", (int)(slash - own), own);
+    if (!desc.textures_from && own && base_name(own) != own && kind_of_file(own) == KIND_REGULAR) {
+        snprintf(folder, sizeof folder, "%.*s", (int)(base_name(own) - own), own);
         desc.textures_from = folder;
     }
     bool done = trk_track_write(m->track, file, &desc, error);
@@ -127,7 +127,7 @@ void document_recover(document *doc, const char *file, time_t started) {
         source_close(&doc->sources[--doc->source_count]);
     doc->options = NULL;
     doc->first_shown =
-        file && document_add_source(doc, file, NULL) && doc->sources->read.st_mtime > started;
+        file && document_add_source(doc, file, NULL) && doc->sources->read.written.tv_sec > started;
     history_mark_unsaved(&doc->editor.history);
 }
 

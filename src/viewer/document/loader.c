@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "platform/file.h"
 #include "viewer/edit/job.h"
 
 enum { SLOW_BYTES = 2000000 };
@@ -28,18 +29,16 @@ struct loader {
 };
 
 bool is_slow_to_open(const opening_desc *desc) {
-    off_t bytes = 0;
-    struct stat status;
+    uint64_t bytes = 0;
     for (size_t i = 0; i < desc->file_count; i++)
-        if (stat(desc->files[i].name, &status) == 0)
-            bytes += status.st_size;
+        bytes += tm_file_facts(desc->files[i].name).size;
     return bytes > SLOW_BYTES;
 }
 
 static void note_step(void *context, const char *verb, const char *file) {
     loader *l = context;
     tm_lock(&l->lock);
-    snprintf(l->progress.step, sizeof l->progress.step, "%s %s", verb, basename(file));
+    snprintf(l->progress.step, sizeof l->progress.step, "%s %s", verb, base_name(file));
     l->progress.share = NAN;
     tm_unlock(&l->lock);
 }

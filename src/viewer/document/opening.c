@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "platform/file.h"
 
 static void start_step(const opening_desc *desc, const char *verb, const char *file) {
     if (desc->on_step)
@@ -28,11 +29,12 @@ static const trk_origin *shared_origin(const opening_desc *desc, const opened_fi
 
 static trk_track *read_whole_rows(const char *file, const trk_read_desc *options,
                                   trk_error *error) {
-    char *text = NULL;
-    size_t capacity = 0;
-    FILE *stream = fopen(file, "rb");
-    ssize_t size = stream ? getdelim(&text, &capacity, '\0', stream) : -1;
-    const char *last_end = size > 0 && feof(stream) ? memrchr(text, '\n', (size_t)size) : NULL;
+    size_t size = tm_file_facts(file).size;
+    char *text = size > 0 ? malloc(size) : NULL;
+    FILE *stream = text ? tm_open_to_read(file) : NULL;
+    size = stream ? fread(text, 1, size, stream) : 0;
+    bool is_text = size > 0 && !memchr(text, '\0', size);
+    const char *last_end = is_text ? memrchr(text, '\n', size) : NULL;
     trk_track *track =
         last_end ? trk_track_read_memory(text, (size_t)(last_end + 1 - text), file, options, error)
                  : trk_track_read(file, options, error);

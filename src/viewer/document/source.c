@@ -5,11 +5,10 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "platform/file.h"
 
 /* Zero for what cannot be read twice, such as standard input or a pipe. */
-static struct stat status_of(const char *file) {
-    return strcmp(file, "-") != 0 ? file_status(file) : (struct stat){0};
+static file_facts facts_of(const char *file) {
+    return strcmp(file, "-") != 0 ? tm_file_facts(file) : (file_facts){0};
 }
 
 bool source_open(source *s, const char *file, trk_error *error) {
@@ -26,11 +25,11 @@ void source_close(source *s) {
 }
 
 void source_stamp(source *s) {
-    s->read = s->seen = status_of(s->file);
+    s->read = s->seen = facts_of(s->file);
 }
 
 bool source_poll(source *s) {
-    struct stat now = status_of(s->file);
+    file_facts now = facts_of(s->file);
     bool rewritten = is_same_version(&now, &s->seen) && !is_same_version(&now, &s->read);
     s->seen = now;
     if (rewritten)
@@ -39,12 +38,12 @@ bool source_poll(source *s) {
 }
 
 bool source_has_changed(const source *s) {
-    struct stat now = status_of(s->file);
-    return now.st_nlink > 0 && !is_same_version(&now, &s->held);
+    file_facts now = facts_of(s->file);
+    return now.kind == KIND_REGULAR && !is_same_version(&now, &s->held);
 }
 
 bool is_same_file(const char *a, const char *b) {
-    struct stat first = status_of(a);
-    struct stat second = status_of(b);
+    file_facts first = facts_of(a);
+    file_facts second = facts_of(b);
     return is_same_inode(&first, &second);
 }

@@ -2,14 +2,15 @@
 #ifndef VIEWER_SOURCE_H
 #define VIEWER_SOURCE_H
 
-#include <sys/stat.h>
 #include <trackmesh/base.h>
+
+#include "platform/file.h"
 
 typedef struct source {
     char *file;
-    struct stat read; /* as it was when last read or written; zero if it was missing */
-    struct stat seen; /* at the last poll */
-    struct stat held; /* the version that is in memory: a poll or a failed reload leaves it */
+    file_facts read; /* as it was when last read or written; zero if it was missing */
+    file_facts seen; /* at the last poll */
+    file_facts held; /* the version that is in memory: a poll or a failed reload leaves it */
 } source;
 
 /* Call it before reading the file, so that no change is missed. */

@@ -140,7 +140,7 @@ bool study_follow_track(lap_study *study, const model *m, double now, trk_error 
 }
 
 bool source_is_growing(const source *file) {
-    return file->seen.st_ino == file->read.st_ino && file->seen.st_size > file->read.st_size;
+    return file->seen.inode == file->read.inode && file->seen.size > file->read.size;
 }
 
 line_news study_poll(lap_study *study, double now) {

@@ -3,28 +3,27 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <trackmesh/write.h>
 
+#include "platform/file.h"
 #include "viewer/edit/state_folder.h"
 
 #define LIST_NAME "recent.txt"
 
 static bool is_ordinary_file(const char *file) {
-    struct stat status;
-    return stat(file, &status) == 0 && S_ISREG(status.st_mode);
+    return kind_of_file(file) == KIND_REGULAR;
 }
 
 /* Adds the stored names to those in the list, except a repeat of its first. */
 static void append_stored(recent_files *list) {
     char path[PATH_MAX];
-    FILE *stream = state_file(path, LIST_NAME, false, NULL) ? fopen(path, "re") : NULL;
+    FILE *stream = state_file(path, LIST_NAME, false, NULL) ? tm_open_to_read(path) : NULL;
     if (!stream)
         return;
     while (list->count < MAX_RECENT_FILES && fgets(list->names[list->count], PATH_MAX, stream)) {
         char *name = list->names[list->count];
         name[strcspn(name, "\n")] = '\0';
-        list->count += name[0] == '/' && is_ordinary_file(name) &&
+        list->count += is_absolute_name(name) && is_ordinary_file(name) &&
                        (list->count == 0 || strcmp(name, list->names[0]) != 0);
     }
     fclose(stream);
@@ -47,7 +46,7 @@ static bool write_list(FILE *stream, void *context, trk_error *error) {
 void recent_files_add(const char *file) {
     recent_files list = {.count = 1};
     char path[PATH_MAX];
-    if (strcmp(file, "-") == 0 || !is_ordinary_file(file) || !realpath(file, list.names[0]) ||
+    if (strcmp(file, "-") == 0 || !is_ordinary_file(file) || !tm_real_name(file, list.names[0]) ||
         strchr(list.names[0], '\n') || !state_file(path, LIST_NAME, true, NULL))
         return;
     append_stored(&list);

@@ -1,23 +1,19 @@
 /* Writing, finding and removing recovery files. */
 #include "viewer/edit/recovery.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/fail.h"
+#include "platform/clock.h"
 #include "platform/file.h"
 #include "viewer/edit/state_folder.h"
 
 #define TRACK_ENDING ".track.json"
 #define LOCK_ENDING ".source"
 
-enum { MAX_STEM = 64 };
+enum { MAX_STEM = 64, NAME_ATTEMPTS = 100 };
 
 /* Between snapshots. It leaves most of five seconds for copying and writing. */
 static const double INTERVAL_SECONDS = 1;
@@ -32,7 +28,7 @@ static void change_ending(char to[PATH_MAX], const char *from, const char *old_e
 
 void recovery_file_release(recovery_file *file) {
     if (file->track[0])
-        close(file->lock);
+        fclose(file->lock);
     *file = (recovery_file){0};
 }
 
@@ -40,8 +36,8 @@ void recovery_file_remove(recovery_file *file) {
     if (file->track[0]) {
         char lock[PATH_MAX];
         change_ending(lock, file->track, TRACK_ENDING, LOCK_ENDING);
-        unlink(file->track);
-        unlink(lock);
+        tm_remove_file(file->track);
+        tm_remove_file(lock);
     }
     recovery_file_release(file);
 }
@@ -50,78 +46,81 @@ void recovery_file_remove(recovery_file *file) {
 static bool claim(recovery_file *file, const char *name) {
     char track[PATH_MAX];
     char lock_name[PATH_MAX];
-    struct stat status;
     size_t length = strlen(name);
     if (length <= strlen(TRACK_ENDING) ||
         strcmp(name + length - strlen(TRACK_ENDING), TRACK_ENDING) != 0 ||
-        !state_file(track, name, false, NULL) || stat(track, &status) != 0 ||
-        !S_ISREG(status.st_mode))
+        !state_file(track, name, false, NULL) || kind_of_file(track) != KIND_REGULAR)
         return false;
     change_ending(lock_name, track, TRACK_ENDING, LOCK_ENDING);
-    int lock = open(lock_name, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (lock < 0)
+    FILE *lock = tm_open_locked(lock_name, false);
+    if (!lock)
         return false;
-    *file = (recovery_file){.written = status.st_mtime, .lock = lock};
-    time_t locked = descriptor_status(lock).st_mtime;
+    *file = (recovery_file){.written = tm_file_facts(track).written.tv_sec, .lock = lock};
+    time_t locked = tm_stream_facts(lock).written.tv_sec;
     file->started = locked < file->written ? locked : file->written;
     memcpy(file->track, track, sizeof track);
-    if (flock(lock, LOCK_EX | LOCK_NB) == 0 &&
-        read(lock, file->source, sizeof file->source - 1) >= 0)
-        return true;
-    recovery_file_release(file);
-    return false;
+    file->source[fread(file->source, 1, sizeof file->source - 1, lock)] = '\0';
+    return true;
 }
 
 bool recovery_file_claim(recovery_file *found, const char *track) {
     char given[PATH_MAX];
     char in_folder[PATH_MAX];
     char resolved[PATH_MAX];
-    if (!realpath(track, given))
+    if (!tm_real_name(track, given))
         return false;
-    const char *name = strrchr(given, '/') + 1;
-    return state_file(in_folder, name, false, NULL) && realpath(in_folder, resolved) &&
+    const char *name = base_name(given);
+    return state_file(in_folder, name, false, NULL) && tm_real_name(in_folder, resolved) &&
            strcmp(given, resolved) == 0 && claim(found, name);
 }
 
-size_t recovery_file_find(recovery_file *found) {
-    char path[PATH_MAX];
-    recovery_file_release(found);
-    DIR *folder = state_file(path, "", false, NULL) ? opendir(path) : NULL;
-    if (!folder)
-        return 0;
-    size_t count = 0;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        recovery_file other;
-        if (!claim(&other, entry->d_name))
-            continue;
-        if (count++ == 0 || other.written > found->written) {
-            recovery_file_release(found);
-            *found = other;
-        } else {
-            recovery_file_release(&other);
-        }
+typedef struct search {
+    recovery_file *latest;
+    size_t count;
+} search;
+
+static bool keep_if_latest(void *context, const char *name, bool is_folder) {
+    search *so_far = context;
+    recovery_file other;
+    if (is_folder || !claim(&other, name))
+        return true;
+    if (so_far->count++ == 0 || other.written > so_far->latest->written) {
+        recovery_file_release(so_far->latest);
+        *so_far->latest = other;
+    } else {
+        recovery_file_release(&other);
     }
-    closedir(folder);
-    return count;
+    return true;
 }
 
-/* `file->source` is set. */
+size_t recovery_file_find(recovery_file *found) {
+    char folder[PATH_MAX];
+    search all = {.latest = found};
+    recovery_file_release(found);
+    if (state_file(folder, "", false, NULL))
+        tm_list_folder(folder, keep_if_latest, &all);
+    return all.count;
+}
+
+/* `file->source` is set. The clock gives six digits that tell its name from others'. */
 static bool create(recovery_file *file, trk_error *error) {
-    const char *base = file->source[0] ? strrchr(file->source, '/') + 1 : "";
-    size_t stem = strcspn(base, ".");
-    char name[NAME_MAX];
-    char lock_name[PATH_MAX];
-    snprintf(name, sizeof name, "%.*s-XXXXXX" LOCK_ENDING,
-             stem > 0 && stem <= MAX_STEM ? (int)stem : MAX_STEM,
-             stem > 0 && stem <= MAX_STEM ? base : "untitled");
-    if (!state_file(lock_name, name, true, error))
-        return false;
-    file->lock = mkostemps(lock_name, strlen(LOCK_ENDING), O_CLOEXEC);
-    if (file->lock < 0)
-        return FAIL(error, TRK_ERROR_SYSTEM, "%s: %s", lock_name, strerror(errno));
+    const char *base = base_name(file->source);
+    size_t length = strcspn(base, ".");
+    bool has_stem = length > 0 && length <= MAX_STEM;
+    char name[2 * MAX_STEM], lock_name[PATH_MAX];
+    unsigned number = (unsigned)(uint64_t)(clock_seconds() * 1e6);
+    for (unsigned attempt = 1; !file->lock; attempt++) {
+        snprintf(name, sizeof name, "%.*s-%06x" LOCK_ENDING, has_stem ? (int)length : MAX_STEM,
+                 has_stem ? base : "untitled", (number + attempt) & 0xffffff);
+        if (!state_file(lock_name, name, true, error))
+            return false;
+        file->lock = tm_open_locked(lock_name, true);
+        if (!file->lock && (errno != EEXIST || attempt == NAME_ATTEMPTS))
+            return FAIL(error, TRK_ERROR_SYSTEM, "%s: %s", lock_name, strerror(errno));
+    }
     change_ending(file->track, lock_name, LOCK_ENDING, TRACK_ENDING);
-    flock(file->lock, LOCK_EX); /* where there are no locks, the work is still worth keeping */
-    dprintf(file->lock, "%s", file->source);
+    fputs(file->source, file->lock);
+    fflush(file->lock);
     return true;
 }
 
@@ -148,7 +147,7 @@ static bool is_behind(const recovery *r, const editor *ed) {
 }
 
 static bool start_writing(recovery *r, const editor *ed, const char *source, bool at_once) {
-    if (!r->file.track[0] && !(source && realpath(source, r->file.source)))
+    if (!r->file.track[0] && !(source && tm_real_name(source, r->file.source)))
         r->file.source[0] = '\0';
     return track_job_start(&r->writer, &ed->model, at_once, write_copy, &r->file);
 }

@@ -9,6 +9,7 @@
 #define VIEWER_EDIT_RECOVERY_H
 
 #include <limits.h>
+#include <stdio.h>
 #include <time.h>
 
 #include "viewer/edit/editor.h"
@@ -20,7 +21,7 @@ typedef struct recovery_file {
     char source[PATH_MAX]; /* absolute, or empty */
     time_t written;        /* of one that was left behind */
     time_t started;        /* when it was first written */
-    int lock;
+    FILE *lock;
 } recovery_file;
 
 /* Locks the latest file that was left behind, if there is one, and returns how many there are. */

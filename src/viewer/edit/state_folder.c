@@ -1,19 +1,19 @@
-/* By the XDG Base Directory Specification: a relative $XDG_STATE_HOME is ignored, the default is
- * ~/.local/state, and folders are made for their owner alone. */
+/* The folder is made only when there is something to keep. */
 #include "viewer/edit/state_folder.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/fail.h"
+#include "platform/file.h"
+#include "platform/process.h"
 
 static bool make_parents(char *path, trk_error *error) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+    for (char *slash = strchr(path + tm_volume_length(path) + 1, '/'); slash;
+         slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        bool exists = mkdir(path, S_IRWXU) == 0 || errno == EEXIST ||
-                      FAIL(error, TRK_ERROR_SYSTEM, "%s: %s", path, strerror(errno));
+        bool exists =
+            tm_make_folder(path) || FAIL(error, TRK_ERROR_SYSTEM, "%s: %s", path, strerror(errno));
         *slash = '/';
         if (!exists)
             return false;
@@ -22,15 +22,10 @@ static bool make_parents(char *path, trk_error *error) {
 }
 
 bool state_file(char path[PATH_MAX], const char *name, bool create, trk_error *error) {
-    const char *base = getenv("XDG_STATE_HOME");
-    const char *below = "";
-    if (!base || base[0] != '/') {
-        base = getenv("HOME");
-        below = "/.local/state";
-    }
-    if (!base || base[0] != '/')
-        return FAIL(error, TRK_ERROR_SYSTEM, "neither XDG_STATE_HOME nor HOME names a folder");
-    if (snprintf(path, PATH_MAX, "%s%s/trackmesh/%s", base, below, name) >= PATH_MAX)
+    char base[PATH_MAX];
+    if (!tm_state_folder(base))
+        return FAIL(error, TRK_ERROR_SYSTEM, "the environment names no home folder");
+    if (snprintf(path, PATH_MAX, "%s/trackmesh/%s", base, name) >= PATH_MAX)
         return FAIL(error, TRK_ERROR_LIMIT, "the name of the state folder is too long");
     return !create || make_parents(path, error);
 }

@@ -1,4 +1,4 @@
-/* Where the editor keeps files between runs: $XDG_STATE_HOME/trackmesh. */
+/* Where the editor keeps files between runs: "trackmesh" in the user's folder for state. */
 #ifndef VIEWER_EDIT_STATE_FOLDER_H
 #define VIEWER_EDIT_STATE_FOLDER_H
 

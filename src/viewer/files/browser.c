@@ -1,62 +1,56 @@
 /* The file chooser. */
 #include "viewer/files/browser.h"
 
-#include <dirent.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "base/vec3.h"
+#include "platform/file.h"
+#include "platform/memory.h"
+#include "platform/process.h"
 #include "viewer/ui/ui.h"
 
 static const double LIST_HEIGHT = 240, SHORT_LIST_HEIGHT = 180;
 static const double ROW_HEIGHT = 20, LIST_PADDING = 12;
 enum { RECENT_ROWS = 4, MAX_FOLDER_SHOWN = 32 };
 
-static int is_visible(const struct dirent *entry) {
-    return entry->d_name[0] != '.';
-}
-
-/* A link to a folder is listed as one; and some file systems give no types at all. */
-static void see_through_link(const char *folder, struct dirent *entry) {
-    char path[PATH_MAX];
-    struct stat status;
-    if ((entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN) &&
-        snprintf(path, sizeof path, "%s/%s", folder, entry->d_name) < PATH_MAX &&
-        stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        entry->d_type = DT_DIR;
+static bool add_if_visible(void *context, const char *name, bool is_folder) {
+    browser *b = context;
+    if (name[0] == '.')
+        return true;
+    char *copy =
+        RESERVE(NULL, b->entries, b->entry_capacity, b->entry_count + 1) ? strdup(name) : NULL;
+    if (copy)
+        b->entries[b->entry_count++] = (folder_entry){copy, is_folder};
+    return copy != NULL;
 }
 
 static int folders_first(const void *first, const void *second) {
-    struct dirent *const *a = first;
-    struct dirent *const *b = second;
-    int order = ((*b)->d_type == DT_DIR) - ((*a)->d_type == DT_DIR);
-    return order ? order : strcasecmp((*a)->d_name, (*b)->d_name);
+    const folder_entry *a = first, *b = second;
+    int order = b->is_folder - a->is_folder;
+    return order ? order : strcasecmp(a->name, b->name);
 }
 
 void browser_close(browser *b) {
     while (b->entry_count > 0)
-        free(b->entries[--b->entry_count]);
-    free(b->entries);
+        free(b->entries[--b->entry_count].name);
+    tm_release(NULL, b->entries);
     b->entries = NULL;
+    b->entry_capacity = 0;
 }
 
 /* Returns false, and stays where it is, if `path` is not a folder. */
 static bool enter(browser *b, const char *path) {
-    struct stat status;
     char absolute[PATH_MAX];
-    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode) || !realpath(path, absolute))
+    if (kind_of_file(path) != KIND_FOLDER || !tm_real_name(path, absolute))
         return false;
     browser_close(b);
     memcpy(b->folder, absolute, sizeof absolute);
-    b->entry_count = scandir(b->folder, &b->entries, is_visible, NULL);
-    for (int i = 0; i < b->entry_count; i++)
-        see_through_link(b->folder, b->entries[i]);
+    b->is_unreadable = !tm_list_folder(b->folder, add_if_visible, b);
     if (b->entry_count > 0)
-        qsort(b->entries, (size_t)b->entry_count, sizeof *b->entries, folders_first);
+        qsort(b->entries, b->entry_count, sizeof *b->entries, folders_first);
     b->wants_focus = true;
     return true;
 }
@@ -64,19 +58,20 @@ static bool enter(browser *b, const char *path) {
 void browser_open(browser *b, const char *beside, const char *name, name_filter *wanted) {
     b->wanted = wanted;
     b->recent.count = 0;
-    char copy[PATH_MAX];
-    snprintf(copy, sizeof copy, "%s", beside ? beside : "");
-    if (!enter(b, beside ? dirname(copy) : b->folder))
+    char folder[PATH_MAX];
+    if (beside)
+        snprintf(folder, sizeof folder, "%.*s.", (int)(base_name(beside) - beside), beside);
+    if (!enter(b, beside ? folder : b->folder))
         enter(b, ".");
     snprintf(b->name, sizeof b->name, "%s", name);
 }
 
 /* Returns false if the result is too long to name a file. */
 static bool join(const browser *b, const char *name, char path[PATH_MAX]) {
-    const char *home = getenv("HOME");
-    if (home && name[0] == '~' && (name[1] == '/' || name[1] == '\0'))
+    char home[PATH_MAX];
+    if (name[0] == '~' && (is_separator(name[1]) || name[1] == '\0') && tm_home_folder(home))
         return snprintf(path, PATH_MAX, "%s%s", home, name + 1) < PATH_MAX;
-    bool absolute = name[0] == '/';
+    bool absolute = is_absolute_name(name);
     return snprintf(path, PATH_MAX, "%s%s%s", absolute ? "" : b->folder, absolute ? "" : "/",
                     name) < PATH_MAX;
 }
@@ -85,19 +80,19 @@ static bool join(const browser *b, const char *name, char path[PATH_MAX]) {
 static const char *show_entries(const browser *b) {
     const char *clicked = ui_item("../", UI_ACCENT, false) ? ".." : NULL;
     size_t hidden = 0;
-    if (b->entry_count < 0)
+    if (b->is_unreadable)
         ui_text(UI_DIM, "This folder cannot be read.");
-    for (int i = 0; i < b->entry_count; i++) {
-        const struct dirent *entry = b->entries[i];
-        bool folder = entry->d_type == DT_DIR;
-        if (!folder && !b->lists_all && !b->wanted(entry->d_name)) {
+    for (size_t i = 0; i < b->entry_count; i++) {
+        const folder_entry *entry = &b->entries[i];
+        bool folder = entry->is_folder;
+        if (!folder && !b->lists_all && !b->wanted(entry->name)) {
             hidden++;
             continue;
         }
-        char text[sizeof entry->d_name + 1];
-        snprintf(text, sizeof text, "%s%s", entry->d_name, folder ? "/" : "");
-        if (ui_item(text, folder ? UI_ACCENT : UI_TEXT, strcmp(entry->d_name, b->name) == 0))
-            clicked = entry->d_name;
+        char text[PATH_MAX];
+        snprintf(text, sizeof text, "%s%s", entry->name, folder ? "/" : "");
+        if (ui_item(text, folder ? UI_ACCENT : UI_TEXT, strcmp(entry->name, b->name) == 0))
+            clicked = entry->name;
     }
     if (hidden > 0)
         ui_text(UI_DIM, "and %zu file%s of another kind", hidden, hidden == 1 ? "" : "s");
@@ -112,7 +107,7 @@ static const char *show_recent(const recent_files *recent) {
     ui_begin_list("recent", lesser((double)recent->count, RECENT_ROWS) * ROW_HEIGHT + LIST_PADDING);
     for (size_t i = 0; i < recent->count; i++) {
         const char *file = recent->names[i];
-        const char *name = strrchr(file, '/') + 1;
+        const char *name = base_name(file);
         ui_push_id(i);
         if (ui_item(name, UI_TEXT, false))
             clicked = file;

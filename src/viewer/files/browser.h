@@ -9,11 +9,17 @@
 
 typedef bool name_filter(const char *name);
 
+typedef struct folder_entry {
+    char *name;
+    bool is_folder;
+} folder_entry;
+
 typedef struct browser {
     char folder[PATH_MAX]; /* absolute */
     char name[PATH_MAX];
-    struct dirent **entries;
-    int entry_count;     /* negative if the folder cannot be read */
+    folder_entry *entries;
+    size_t entry_count, entry_capacity;
+    bool is_unreadable;
     name_filter *wanted; /* which files are listed, unless `lists_all` is set */
     bool lists_all;
     recent_files recent; /* listed above the folder; browser_open empties it */

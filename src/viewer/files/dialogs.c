@@ -1,10 +1,10 @@
 /* The dialogs. One is open at a time; Enter takes its lit button and Esc closes it. */
 #include <GLFW/glfw3.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/array.h"
 #include "base/fail.h"
+#include "platform/file.h"
 #include "viewer/files/internal.h"
 
 static const double QUESTION_WIDTH = 420, FILES_WIDTH = 560, GAP = 6;
@@ -20,7 +20,7 @@ static bool is_key(const event *input, int key) {
 /* Replaces what follows the last dot of a name, where .track.json counts as one ending. */
 static void set_suffix(char name[PATH_MAX], const char *suffix) {
     char *end = has_suffix(name, TRACK_SUFFIX) ? name + strlen(name) - strlen(TRACK_SUFFIX)
-                                               : strrchr(basename(name), '.');
+                                               : strrchr(base_name(name), '.');
     size_t stem = end ? (size_t)(end - name) : strlen(name);
     snprintf(name + stem, PATH_MAX - stem, "%s", suffix);
 }
@@ -123,7 +123,7 @@ static bool write_choice(files *f, char path[PATH_MAX], trk_error *error) {
     if (!document_may_write(f->doc, path, error))
         return false;
     const char *own = document_own_file(f->doc);
-    if (!confirmed && access(path, F_OK) == 0 && !(own && is_same_file(own, path))) {
+    if (!confirmed && file_exists(path) && !(own && is_same_file(own, path))) {
         complete_name(f, f->chooser.name);
         f->replacing = true;
         return true;

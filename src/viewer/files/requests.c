@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "platform/file.h"
 #include "viewer/edit/recent.h"
 #include "viewer/files/internal.h"
 
@@ -13,7 +14,7 @@ const char *files_track_name(const files *f) {
     const char *file = document_file(f->doc);
     if (!file)
         return f->name_without_file;
-    return strcmp(file, "-") == 0 ? "standard input" : basename(file);
+    return strcmp(file, "-") == 0 ? "standard input" : base_name(file);
 }
 
 void open_dialog(files *f, dialog_kind kind) {
@@ -48,7 +49,7 @@ void request(files *f, intent wish) {
 
 void files_request_open(files *f, char *const *names, size_t count) {
     if (count == 1 && is_picture_name(names[0])) { /* it joins the track that is open */
-        if (!realpath(names[0], f->chosen_picture))
+        if (!tm_real_name(names[0], f->chosen_picture))
             snprintf(f->chosen_picture, sizeof f->chosen_picture, "%s", names[0]);
         cancel_request(f);
         return;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "platform/file.h"
 #include "viewer/edit/recent.h"
 #include "viewer/files/endings.h"
 #include "viewer/files/internal.h"
@@ -12,7 +13,7 @@ static const ui_point OFFER_CORNER = {12, 79};
 static const double OFFER_WIDTH = 400, GAP = 6;
 
 static const char *offered_name(const files *f) {
-    return f->offered.source[0] ? basename(f->offered.source) : "an untitled track";
+    return f->offered.source[0] ? base_name(f->offered.source) : "an untitled track";
 }
 
 static void find_offer(files *f) {

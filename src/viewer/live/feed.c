@@ -2,14 +2,11 @@
 #include "viewer/live/feed.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/fail.h"
 #include "platform/clock.h"
+#include "platform/stream.h"
 
 enum { BLOCK_BYTES = 16384 };
 
@@ -18,16 +15,14 @@ static bool is_standard_input(const feed *f) {
 }
 
 bool feed_open(feed *f, const char *file, const trk_read_desc *options, trk_error *error) {
-    feed opened = {.file = file, .options = *options, .descriptor = STDIN_FILENO};
+    feed opened = {.file = file, .options = *options, .stream = stdin};
     bool piped = is_standard_input(&opened);
     trk_rows_desc desc = {.name = piped ? "standard input" : file, .read = *options};
-    struct stat status;
-    if (!piped && stat(file, &status) == 0 && S_ISREG(status.st_mode))
+    if (!piped && kind_of_file(file) == KIND_REGULAR)
         desc.flags = TRK_ROWS_LOOK_AHEAD;
     if (!(opened.reader = trk_rows_create(&desc, error)))
         return false;
-    /* Without O_NONBLOCK, opening a named pipe would wait for its writer. */
-    if (!piped && (opened.descriptor = open(file, O_RDONLY | O_NONBLOCK | O_CLOEXEC)) < 0) {
+    if (!piped && !(opened.stream = tm_open_to_follow(file))) {
         set_error(error, TRK_ERROR_INPUT, "%s: %s", file, strerror(errno));
         trk_rows_destroy(opened.reader);
         return false;
@@ -39,7 +34,7 @@ bool feed_open(feed *f, const char *file, const trk_read_desc *options, trk_erro
 
 void feed_stop(feed *f) {
     if (f->reader && !is_standard_input(f))
-        close(f->descriptor);
+        fclose(f->stream);
     trk_rows_destroy(f->reader);
     f->reader = NULL;
     f->behind = false;
@@ -65,15 +60,13 @@ static bool take_rows(feed *f, row_taker *take, void *context, trk_error *error)
 
 /* Its size would not do: a file that is started again may be longer by the time that we look. */
 static bool was_rewritten(const feed *f) {
-    struct stat named;
-    struct stat opened;
-    if (is_standard_input(f) || stat(f->file, &named) != 0 || !S_ISREG(named.st_mode) ||
-        fstat(f->descriptor, &opened) != 0)
+    file_facts named = is_standard_input(f) ? (file_facts){0} : tm_file_facts(f->file);
+    if (named.kind != KIND_REGULAR)
         return false;
+    file_facts opened = tm_stream_facts(f->stream);
     char tail[FEED_TAIL_BYTES];
-    ssize_t size = (ssize_t)f->tail_size;
-    return named.st_ino != opened.st_ino ||
-           pread(f->descriptor, tail, f->tail_size, f->offset - size) != size ||
+    return !is_same_inode(&named, &opened) ||
+           !tm_stream_read_at(f->stream, f->offset - f->tail_size, tail, f->tail_size) ||
            memcmp(tail, f->tail, f->tail_size) != 0;
 }
 
@@ -83,16 +76,16 @@ static void note_tail(feed *f, const char *block, size_t size) {
     memmove(f->tail, f->tail + f->tail_size - kept, kept);
     memcpy(f->tail + kept, block + size - added, added);
     f->tail_size = kept + added;
-    f->offset += (off_t)size;
+    f->offset += size;
 }
 
 /* Sets `behind` if there was something to read. */
 static bool read_block(feed *f, row_taker *take, void *context, trk_error *error) {
     f->behind = false;
-    if (poll(&(struct pollfd){.fd = f->descriptor, .events = POLLIN}, 1, 0) <= 0)
+    if (!tm_stream_is_ready(f->stream))
         return true;
     char block[BLOCK_BYTES];
-    ssize_t size = read(f->descriptor, block, sizeof block);
+    ptrdiff_t size = tm_stream_read(f->stream, block, sizeof block);
     if (size < 0)
         return errno == EAGAIN || errno == EINTR ||
                FAIL(error, TRK_ERROR_SYSTEM, "%s: %s", f->file, strerror(errno));

@@ -3,7 +3,6 @@
 #ifndef VIEWER_LIVE_FEED_H
 #define VIEWER_LIVE_FEED_H
 
-#include <sys/types.h>
 #include <trackmesh/io.h>
 
 enum { FEED_TAIL_BYTES = 64 };
@@ -11,8 +10,8 @@ enum { FEED_TAIL_BYTES = 64 };
 typedef struct feed {
     const char *file;      /* borrowed; "-" is standard input */
     trk_read_desc options; /* its pointers are borrowed */
-    int descriptor;
-    off_t offset;
+    FILE *stream;
+    uint64_t offset;
     char tail[FEED_TAIL_BYTES]; /* what lies just before `offset` */
     size_t tail_size;
     trk_rows *reader; /* NULL unless it is following */

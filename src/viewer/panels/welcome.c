@@ -4,6 +4,8 @@
 #include <GLFW/glfw3.h>
 #include <string.h>
 
+#include "platform/file.h"
+
 static const double WELCOME_WIDTH = 270, PROGRESS_WIDTH = 420, MARGIN = 12, GAP = 6;
 
 static void show_recent(files *f, recent_files *recent) {
@@ -12,7 +14,7 @@ static void show_recent(files *f, recent_files *recent) {
     for (size_t i = 0; i < recent->count; i++) {
         char *name = recent->names[i];
         ui_push_id(i);
-        if (ui_item(basename(name), UI_ACCENT, false))
+        if (ui_item(base_name(name), UI_ACCENT, false))
             files_request_open(f, &name, 1);
         ui_tooltip(name);
         ui_pop_id();

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/vec3.h"
+#include "platform/file.h"
 #include "viewer/edit/settings.h"
 #include "viewer/tools/ink.h"
 #include "viewer/tools/internal.h"
@@ -200,7 +201,7 @@ void show_picture_section(tools *t) {
         finish_edit(t, editor_set_picture(ed, NULL, &error), &error);
         return;
     }
-    ui_text(UI_DIM, "%s", basename(picture_of(t)->file));
+    ui_text(UI_DIM, "%s", base_name(picture_of(t)->file));
     show_placement(t, *picture_of(t));
     bool see_through = !t->tracing.hides_picture;
     if (ui_checkbox("Show through the track, from above", &see_through))

@@ -4,9 +4,12 @@
 
 #include <GLFW/glfw3.h>
 #include <cmath>
-#include <unistd.h>
 
 #include "viewer/ui/internal.hpp"
+
+extern "C" {
+#include "render/font.h"
+}
 
 #define HAS_INPUT_QUEUE (IMGUI_VERSION_NUM >= 18900)
 #define HAS_PLATFORM_CLIPBOARD (IMGUI_VERSION_NUM >= 19110)
@@ -41,10 +44,9 @@ void add_font(ImFontAtlas &fonts, float size) {
     ImFontConfig font;
     font.RasterizerMultiply = 1.2F; /* light text on dark looks thinner than it is */
     font.SizePixels = size;
-    if (access(FONT_FILE, R_OK) == 0)
-        fonts.AddFontFromFileTTF(FONT_FILE, size, &font, characters);
-    else
-        fonts.AddFontDefault(&font);
+    font.FontDataOwnedByAtlas = false;
+    fonts.AddFontFromMemoryTTF(const_cast<unsigned char *>(font_file), font_file_size, size, &font,
+                               characters);
 }
 
 } // namespace

@@ -6,8 +6,8 @@
 
 #include "base/array.h"
 #include "base/fail.h"
-#include "gpu/chatter.h"
 #include "gpu/window.h"
+#include "platform/process.h"
 #include "viewer/window/keys.h"
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
@@ -166,9 +166,9 @@ static bool create(window *w, int width, int height, trk_error *error) {
 }
 
 bool window_open(window *w, int width, int height, trk_error *error) {
-    int saved = gpu_divert_stdout();
+    int saved = tm_divert_output(); /* Mesa prints warnings where results belong */
     bool created = create(w, width, height, error);
-    gpu_restore_stdout(saved);
+    tm_restore_output(saved);
     return created;
 }
 

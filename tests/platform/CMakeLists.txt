@@ -1,0 +1,1 @@
+trackmesh_test(platform_files SOURCES test_files.c LIBRARIES trackmesh_platform)
