@@ -1,6 +1,4 @@
 /* trackmesh export: a track as a mesh, a centre line or a track file. */
-#include <strings.h>
-
 #include "base/array.h"
 #include "base/fail.h"
 #include "cli/input.h"
@@ -9,30 +7,31 @@
 #define MIN_STEP 1e-9
 #define MIN_TILE 1e-6
 
-enum { MAX_LINES = 256, MAX_FORMATS = 4 };
+enum { MAX_LINES = 256 };
 
 /* The options that only some formats have a use for. */
 static const struct {
     const char *name;
-    const char *formats[MAX_FORMATS];
+    trk_format_trait trait;
     const char *remark;
 } special_options[] = {
-    {"step",
-     {"csv", "tum", "geojson"},
-     "it spaces the rows of csv, tum and geojson; --fit M changes the knots, and --max-error M the "
-     "mesh"},
-    {"axes", {"obj", "glb"}, "it is for obj and glb"},
-    {"tile", {"obj", "glb"}, "it is for obj and glb"},
-    {"collider", {"glb"}, "it is for glb"},
-    {"line", {"glb"}, "it is for glb"},
-    {"keep-origin", {"csv"}, "it is for csv; track.json always keeps the origin"},
-    {"keep-channels", {"csv"}, "it is for csv; track.json always keeps the channels"},
+    {"step", TRK_FORMAT_STEPPED, "; --fit M changes the knots, and --max-error M the mesh"},
+    {"axes", TRK_FORMAT_TRIANGLES, ""},
+    {"tile", TRK_FORMAT_TRIANGLES, ""},
+    {"collider", TRK_FORMAT_SCENE, ""},
+    {"line", TRK_FORMAT_SCENE, ""},
+    {"keep-origin", TRK_FORMAT_COLUMNS, "; track.json always keeps the origin"},
+    {"keep-channels", TRK_FORMAT_COLUMNS, "; track.json always keeps the channels"},
 };
 
+/* NULL if the arguments name none. */
+static const trk_format *format_of(const arguments *args) {
+    return trk_format_find(TRK_FORMAT_WRITTEN, option_text(args, "format"),
+                           option_text(args, "output"));
+}
+
 static bool is_format(const arguments *args, const char *name) {
-    const char *format = option_text(args, "format"),
-               *dot = strrchr(option_text(args, "output"), '.');
-    return name && strcasecmp(format ? format : dot ? dot + 1 : "", name) == 0;
+    return format_of(args) && strcmp(format_of(args)->name, name) == 0;
 }
 
 static bool has_channels(const trk_track *track) {
@@ -43,14 +42,12 @@ static bool has_channels(const trk_track *track) {
 }
 
 static void tell_unused(const arguments *args, const trk_track *track) {
-    for (size_t i = 0; i < COUNT_OF(special_options); i++) {
-        bool applies = false;
-        for (size_t k = 0; k < MAX_FORMATS; k++)
-            applies = applies || is_format(args, special_options[i].formats[k]);
-        if (!applies && option_given(args, special_options[i].name))
-            report_notice("--%s has no effect on this format: %s", special_options[i].name,
-                          special_options[i].remark);
-    }
+    for (size_t i = 0; i < COUNT_OF(special_options); i++)
+        if (option_given(args, special_options[i].name) &&
+            !(format_of(args)->traits & special_options[i].trait))
+            report_notice(
+                "--%s has no effect on this format: it is for %s%s", special_options[i].name,
+                trk_formats_listed(special_options[i].trait).names, special_options[i].remark);
     bool placed = trk_track_describe(track).origin, kept = option_given(args, "keep-origin");
     if (placed && ((is_format(args, "csv") && !kept) || is_format(args, "tum")))
         report_notice("this file does not hold the track's place on the Earth, so GPS laps cannot "
@@ -138,7 +135,7 @@ static bool choose_kerbs(const arguments *args, const shape_options *shape, trk_
 /* The input still has them, as the library does not let it be replaced then. */
 static void tell_lost_keys(const arguments *args, const trk_track *track) {
     trk_error loss;
-    if ((is_format(args, "track.json") || is_format(args, "json")) &&
+    if (is_format(args, "track.json") &&
         trk_track_may_overwrite(track, option_text(args, "output"), NULL) &&
         !trk_track_keeps_user_keys(track, &loss))
         report_notice("%s", loss.message);
@@ -163,7 +160,10 @@ static bool export_track(const arguments *args, const shape_options *shape, trk_
     desc.mesh = shape->mesh;
     desc.textures_from = shape->read.textures_from;
     desc.lines = (const trk_track *const *)lines;
-    desc.keep = (const char *const[]){input_profile_file(args), NULL};
+    bool drops_data =
+        option_given(args, "fit") || option_given(args, "lap") || option_given(args, "flat");
+    const char *keep[] = {args->operands[0], input_profile_file(args), NULL};
+    desc.keep = drops_data ? keep : keep + 1; /* otherwise a track file may replace itself */
     tell_lost_keys(args, track);
     bool written = choose_kerbs(args, shape, track, error) &&
                    read_lines(args, track, lines, &desc.line_count, error) &&
@@ -187,12 +187,12 @@ static int run_export(const arguments *args) {
 const command export_command = {
     .name = "export",
     .usage = "FILE -o OUT",
-    .summary = "Write the track as .obj, .glb, .csv, .geojson or .track.json",
+    .summary = "Write the track as a mesh, a centre line, a map or a track file",
     .example = "export examples/circuit.track.json --profile road -o circuit.glb",
     .options =
         (const command_option[]){
             {"output", "OUT", "the file to write; its extension gives the format"},
-            {"format", "NAME", "obj, glb, csv, tum, geojson or track.json, whatever the extension"},
+            {"format", "NAME", ", whatever the extension" /* after the list of them */},
             {"axes", "y-up|z-up", "the axes of OBJ and GLB (default: y-up)"},
             {"step", "M", "the distance between rows of CSV (default: about width / 10)"},
             {"tile", "M", "textures repeat about every M metres, a whole number round a loop"},

@@ -2,6 +2,7 @@
 #include "cli/help.h"
 
 #include <string.h>
+#include <trackmesh/formats.h>
 
 #include "cli/shape.h"
 
@@ -16,7 +17,10 @@ static void print_options(const command_option *options) {
             putchar('\n');
             width = 0;
         }
-        printf("%*s%s\n", HELP_COLUMN - width, "", options->help);
+        printf("%*s%s%s\n", HELP_COLUMN - width, "",
+               strcmp(options->name, "format") == 0 ? trk_formats_listed(TRK_FORMAT_WRITTEN).names
+                                                    : "",
+               options->help);
     }
 }
 
@@ -34,11 +38,11 @@ void help_print_command(const command *chosen) {
 }
 
 void help_print_overview(const command *const *commands, size_t count) {
-    puts("Usage: trackmesh [COMMAND] [FILE...] [OPTIONS]\n\n"
-         "Turns Bézier curves and track files into triangle meshes. It reads .track.json, CSV,\n"
-         "GPX, GeoJSON, KML, KMZ, VBO, NMEA and SVG; - is standard input. Without a command, it\n"
-         "opens the viewer.\n\n"
-         "Commands:");
+    printf("Usage: trackmesh [COMMAND] [FILE...] [OPTIONS]\n\n"
+           "Turns Bézier curves and track files into triangle meshes. Without a command, it opens\n"
+           "the viewer. A FILE is %s;\n- is standard input.\n\n"
+           "Commands:\n",
+           trk_formats_listed(TRK_FORMAT_READ).titles);
     for (size_t i = 0; i < count; i++)
         printf("  %-8s %s\n", commands[i]->name, commands[i]->summary);
     puts("\n'trackmesh COMMAND --help' lists a command's options.\n\n"

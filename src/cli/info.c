@@ -40,7 +40,7 @@ static int print_json(const opened_track *opened, figures sum) {
         paths = json_output_append(paths, path_json(opened, i));
     json_t *notices = json_array();
     for (size_t i = 0; i < info.notice_count; i++)
-        notices = json_output_append(notices, json_string(info.notices[i]));
+        notices = json_output_append(notices, json_string(in_command_words(info.notices[i]).text));
     json_t *origin = info.origin ? json_pack("{sf sf}", "lat", info.origin->latitude_deg, "lon",
                                              info.origin->longitude_deg)
                                  : json_null();
@@ -95,7 +95,7 @@ static int print_text(const opened_track *opened, figures sum) {
     for (size_t i = 0; i < info.path_count; i++)
         print_path(opened, i);
     for (size_t i = 0; i < info.notice_count; i++)
-        printf("notice      %s\n", info.notices[i]);
+        printf("notice      %s\n", in_command_words(info.notices[i]).text);
     return STATUS_DONE;
 }
 

@@ -73,7 +73,7 @@ static trk_track *tell_notices(const char *file, trk_track *track, bool is_line)
     for (size_t i = 0; i < info.notice_count; i++)
         if (!is_line || (info.notice_kinds[i] != TRK_NOTICE_GUESSED_WIDTH &&
                          info.notice_kinds[i] != TRK_NOTICE_GUESSED_CLOSURE))
-            report_notice("%s: %s", input_name(file), info.notices[i]);
+            report_notice("%s: %s", input_name(file), in_command_words(info.notices[i]).text);
     return track;
 }
 

@@ -91,7 +91,7 @@ static bool open_session(const arguments *args, session *opened, trk_error *erro
                                      error);
     trk_laps_info info = opened->laps ? trk_laps_describe(opened->laps) : (trk_laps_info){0};
     for (size_t i = 0; i < info.notice_count; i++)
-        report_notice("%s", info.notices[i]);
+        report_notice("%s", in_command_words(info.notices[i]).text);
     shape_free(&shape);
     return opened->laps != NULL;
 }

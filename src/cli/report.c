@@ -3,7 +3,9 @@
 
 #include <math.h>
 #include <stdarg.h>
+#include <string.h>
 
+#include "base/array.h"
 #include "platform/clock.h"
 #include "platform/stream.h"
 
@@ -11,9 +13,39 @@ static const double QUIET_SECONDS = 1, REDRAW_SECONDS = 0.1;
 #define CLEAR_LINE "\r\033[K"
 
 int report_error(const trk_error *error) {
-    report_notice("%s", error->message);
+    report_notice("%s", in_command_words(error->message).text);
     bool input = error->status == TRK_ERROR_INPUT || error->status == TRK_ERROR_LIMIT;
     return input ? STATUS_BAD_INPUT : STATUS_SYSTEM;
+}
+
+/* Writes `name` or `name=value`, of `length` bytes, as a flag. Returns the end. */
+static char *put_flag(char *to, const char *option, size_t length) {
+    static const char *const negated[][2] = {{"closed=false`", "--open"},
+                                             {"align=false`", "--no-align"}};
+    for (size_t i = 0; i < COUNT_OF(negated); i++)
+        if (strncmp(option, negated[i][0], length + 1) == 0)
+            return to + sprintf(to, "%s", negated[i][1]);
+    *to++ = '-';
+    *to++ = '-';
+    for (const char *c = option; c < option + length; c++)
+        *to++ = (char)(*c == '_' ? '-' : *c == '=' ? ' ' : *c);
+    return to;
+}
+
+command_words in_command_words(const char *message) {
+    static const char lead[] = "the option `";
+    command_words words;
+    char *to = words.text;
+    for (const char *end; *message && to < words.text + TRK_MESSAGE_SIZE;)
+        if (strncmp(message, lead, strlen(lead)) == 0 &&
+            (end = strchr(message + strlen(lead), '`')) && end - message < TRK_MESSAGE_SIZE) {
+            to = put_flag(to, message + strlen(lead), (size_t)(end - message) - strlen(lead));
+            message = end + 1;
+        } else {
+            *to++ = *message++;
+        }
+    *to = '\0';
+    return words;
 }
 
 void report_notice(const char *format, ...) {

@@ -17,6 +17,13 @@ enum {
 /* Prints the error, and returns the exit status that goes with it. */
 int report_error(const trk_error *error);
 
+typedef struct command_words {
+    char text[2 * TRK_MESSAGE_SIZE];
+} command_words;
+
+/* A library's message, in which "the option `max_error`" becomes "--max-error". */
+command_words in_command_words(const char *message);
+
 /* Prints a line after the program's name. */
 __attribute__((format(PRINTF_STYLE, 1, 2))) void report_notice(const char *format, ...);
 

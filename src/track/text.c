@@ -98,7 +98,17 @@ static const char *scan_exponent(const char *text) {
     return is_digit(*digits) ? digits + strspn(digits, "0123456789") : text;
 }
 
+/* The digits as two doubles, and what fma leaves over, give the quotient to twice the precision.
+ * Returns NaN where that is too near the middle of two doubles to call. */
+static double long_quotient(uint64_t digits, double power) {
+    double high = (double)digits, low = (double)(int64_t)(digits - (uint64_t)high);
+    double quotient = high / power, rest = (fma(-quotient, power, high) + low) / power;
+    double value = quotient + rest * (1 + 1e-9);
+    return value == quotient + rest * (1 - 1e-9) ? value : NAN;
+}
+
 const char *tm_scan_number(const char *text, double *value) {
+    enum { UINT64_DIGITS = 19 };
     uint64_t digits = 0;
     const char *start = text + (*text == '-' || *text == '+');
     const char *point = add_digits(start, &digits);
@@ -108,10 +118,13 @@ const char *tm_scan_number(const char *text, double *value) {
     if (digit_count == 0)
         return NULL;
 
-    /* Both operands are exact, so the quotient is what strtod would give, in much less time. */
+    /* Up to DBL_DIG digits both operands are exact, so the quotient is what strtod would give, in
+     * much less time. */
     const char *rest = scan_exponent(end);
-    if (rest == end && digit_count <= DBL_DIG) {
-        double size = (double)digits / powers_of_ten[decimals];
+    double size = rest > end || digit_count > UINT64_DIGITS ? NAN
+                  : digit_count <= DBL_DIG ? (double)digits / powers_of_ten[decimals]
+                                           : long_quotient(digits, powers_of_ten[decimals]);
+    if (!isnan(size)) {
         *value = *text == '-' ? -size : size;
         return rest;
     }

@@ -78,7 +78,7 @@ static void a_fault_is_named_with_its_line_and_column(void **state) {
         {"x,y,width\n0,0,2\n1,0,-2\n", "line 3: a width cannot be negative"},
         {"x,y,up_x,up_y,up_z\n0,0,0,0,0\n", "line 2: the up vector cannot be zero"},
         {"lat,lon\n91,0\n", "line 2: latitude 91, longitude 0 is off the globe"},
-        {"a,b\nm,m\n0,0\n1,1\n", "(line 1 is \"a,b\"); name them with --columns"},
+        {"a,b\nm,m\n0,0\n1,1\n", "(line 1 is \"a,b\"); name them with the option `columns`"},
         {"1,2,3,4,5\n", "among the 5 columns"},
         {"only words\n", "no header names the columns x and y"},
     };

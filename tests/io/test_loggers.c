@@ -210,9 +210,12 @@ static void the_unit_of_a_speed_follows_from_positions_and_times(void **state) {
     static const struct {
         double per_metre, per_second, speed;
         const char *unit, *notice;
-    } cases[] = {{1, 1, 20, "m/s", "width"},         {1, 1, 72, "km/h", "taken as km/h"},
-                 {1, 1, 44.74, "mph", "as mph"},     {1, 1, 38.88, "kn", "as kn"},
-                 {10, 1, 72, "km/h", "--scale 0.1"}, {1, 1000, 20, "m/s", "as milliseconds"}};
+    } cases[] = {{1, 1, 20, "m/s", "width"},
+                 {1, 1, 72, "km/h", "taken as km/h"},
+                 {1, 1, 44.74, "mph", "as mph"},
+                 {1, 1, 38.88, "kn", "as kn"},
+                 {10, 1, 72, "km/h", "the option `scale=0.1`"},
+                 {1, 1000, 20, "m/s", "as milliseconds"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         trk_track *track = read_straight(cases[i].per_metre, cases[i].per_second, cases[i].speed);
         assert_string_equal(meaning_of(track, "Speed").unit, cases[i].unit);
@@ -238,7 +241,8 @@ static void what_is_probably_degrees_or_on_its_side_is_noticed(void **state) {
     static const ellipse_file files[] = {CSV("", "", ""), CSV("X,Y\n", "", "")};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         trk_track *track = read_ellipse(&files[i], NULL);
-        assert_true(has_notice(track, "--columns lat,lon or --columns lon,lat"));
+        assert_true(
+            has_notice(track, "the option `columns=lat,lon` or the option `columns=lon,lat`"));
         trk_track_destroy(track);
         track = read_ellipse(&files[i], &(trk_read_desc){.columns = "lat,lon"});
         assert_near(polyline_length(track, false), ELLIPSE_LENGTH, 0.1);
@@ -246,8 +250,8 @@ static void what_is_probably_degrees_or_on_its_side_is_noticed(void **state) {
         trk_track_destroy(track);
     }
     static const char *const cases[][2] = {
-        {"x,y\n139.5,35.1\n139.51,35.1\n", "with --columns lon,lat"},
-        {"x,y,z\n0,0,0\n600,5,400\n", "--up y"},
+        {"x,y\n139.5,35.1\n139.51,35.1\n", "with the option `columns=lon,lat`"},
+        {"x,y,z\n0,0,0\n600,5,400\n", "the option `up=y`"},
         {"x,y,z\n0,0,0\n600,0,40\n", NULL},
         {"x,y\n0,0\n0.5,0.3\n", NULL}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -262,8 +266,8 @@ static void an_option_that_cannot_apply_is_noticed(void **state) {
     (void)state;
     trk_track *track =
         read_file(SEEDS "gpx/ride.gpx", &(trk_read_desc){.columns = "x,y", .up = TRK_UP_Y});
-    assert_true(has_notice(track, "--columns is ignored") &&
-                has_notice(track, "--up y is ignored"));
+    assert_true(has_notice(track, "the option `columns` is ignored") &&
+                has_notice(track, "the option `up=y` is ignored"));
     assert_true(has_kind(track, TRK_NOTICE_IGNORED) && has_kind(track, TRK_NOTICE_GUESSED_WIDTH));
     trk_track_destroy(track);
 }
@@ -364,7 +368,7 @@ static void the_road_after_a_parked_logger_is_the_right_way_up(void **state) {
         trk_mesh *mesh = trk_mesh_create(trk_track_path(track, 0), NULL, NULL);
         require(mesh);
         assert_near(trk_mesh_sample(mesh, trk_mesh_describe(mesh).length).normal.z, 1, 0.01);
-        assert_true(has_notice(track, "--frame auto"));
+        assert_true(has_notice(track, "the option `frame=auto`"));
         trk_mesh_destroy(mesh);
         trk_track_destroy(track);
         free(text.bytes);

@@ -1,9 +1,10 @@
 /* All of libtrackmesh-io, which reads and writes files, and all of libtrackmesh. The rules of
  * base.h hold here too. A file name of "-" is standard input or output. The locale never changes a
- * result. Messages and notices may name the program's option, such as --width, for a field here. */
+ * result. Where a message or a notice says "the option `width`", that is a field here. */
 #ifndef TRACKMESH_IO_H
 #define TRACKMESH_IO_H
 
+#include <trackmesh/formats.h>
 #include <trackmesh/read.h>
 #include <trackmesh/trackmesh.h>
 #include <trackmesh/write.h>

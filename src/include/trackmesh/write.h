@@ -6,7 +6,7 @@
 #include <trackmesh/laps.h>
 
 typedef struct trk_write_desc {
-    /* "track.json", "csv", "obj", "glb", "tum" or "geojson"; NULL goes by the file's name. */
+    /* A name of formats.h, such as "glb" or "track.json"; NULL goes by the file's name. */
     const char *format;
     trk_mesh_desc mesh; /* for all but .track.json; each path's own profile is used */
     bool z_up;          /* OBJ and GLB keep the track's axes, and are not turned to Y up */

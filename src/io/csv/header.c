@@ -165,9 +165,10 @@ static bool try_units(csv_header *header, const csv_fields *fields, const trk_ro
 bool tm_header_fail(const csv_header *header, const trk_rows_desc *desc, trk_error *error) {
     if (header->rank || !header->title_count)
         return FAIL(error, TRK_ERROR_INPUT, "there are no rows of numbers");
-    return FAIL(error, TRK_ERROR_INPUT,
-                "no header names the columns %s (line %zu is \"%s\"); name them with --columns",
-                wanted_names(desc), header->title_line, header->title.text);
+    return FAIL(
+        error, TRK_ERROR_INPUT,
+        "no header names the columns %s (line %zu is \"%s\"); name them with the option `columns`",
+        wanted_names(desc), header->title_line, header->title.text);
 }
 
 static bool assume_names(csv_header *header, csv_fields *fields, size_t separator, size_t count,
@@ -178,7 +179,7 @@ static bool assume_names(csv_header *header, csv_fields *fields, size_t separato
         return tm_header_fail(header, desc, error);
     if (count < 2 || count >= (desc->track_coordinates ? 3 : COUNT_OF(bare_names)))
         return FAIL(error, TRK_ERROR_INPUT,
-                    "no header names %s among the %zu columns; name them with --columns",
+                    "no header names %s among the %zu columns; name them with the option `columns`",
                     wanted_names(desc), count);
     header->assumed_names = desc->track_coordinates ? "s,d" : bare_names[count];
     return name_columns(header, fields, header->assumed_names, desc, error);
@@ -208,7 +209,7 @@ static bool try_heading(csv_header *header, csv_fields *fields, bool comment,
     *taken = try_units(header, fields, desc);
     if (*taken && !header->table.position)
         return FAIL(error, TRK_ERROR_INPUT,
-                    "going by these units, no columns are %s; name them with --columns",
+                    "going by these units, no columns are %s; name them with the option `columns`",
                     wanted_names(desc));
     return *taken || try_numbered_header(header, fields, desc, taken, error);
 }

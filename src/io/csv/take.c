@@ -105,10 +105,11 @@ static bool check_place(trk_origin place, trk_error *error) {
     const double least_count = 1e5; /* too great for degrees and minutes */
     if (greater(fabs(place.latitude_deg), fabs(place.longitude_deg)) < least_count)
         return tm_geo_check(place, error);
-    return FAIL(error, TRK_ERROR_INPUT,
-                "latitude %.10g, longitude %.10g is off the globe; if they are not degrees, name "
-                "their unit, as in lat_e7 or lat_semicircles, in the file or with --columns",
-                place.latitude_deg, place.longitude_deg);
+    return FAIL(
+        error, TRK_ERROR_INPUT,
+        "latitude %.10g, longitude %.10g is off the globe; if they are not degrees, name "
+        "their unit, as in lat_e7 or lat_semicircles, in the file or with the option `columns`",
+        place.latitude_deg, place.longitude_deg);
 }
 
 static void convert_semicircles(const csv_columns *table, double *parts) {

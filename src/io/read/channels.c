@@ -82,11 +82,11 @@ static const struct mismatch {
     const char *advice; /* NULL: nothing is wrong */
 } mismatches[] = {
     {1, NULL},
-    {0.1, "the lengths are in tenths of a metre; --scale 0.1 corrects that"},
-    {0.01, "the lengths are in centimetres; --scale 0.01 corrects that"},
-    {0.001, "the lengths are in millimetres; --scale 0.001 corrects that"},
-    {MILLISECONDS,
-     "the times are in milliseconds; name their column time_ms, in the file or with --columns"},
+    {0.1, "the lengths are in tenths of a metre; the option `scale=0.1` corrects that"},
+    {0.01, "the lengths are in centimetres; the option `scale=0.01` corrects that"},
+    {0.001, "the lengths are in millimetres; the option `scale=0.001` corrects that"},
+    {MILLISECONDS, "the times are in milliseconds; name their column time_ms, in the file or with "
+                   "the option `columns`"},
 };
 
 static bool take_speed_unit(const reading *from, channel_set *set, size_t speed,

@@ -116,7 +116,7 @@ static bool tell_header(const reading *from, const csv_header *header) {
     }
     return !header->assumed_names ||
            TELL(from, TRK_NOTICE_OTHER,
-                "there is no header: the columns are taken as %s; --columns names them",
+                "there is no header: the columns are taken as %s; the option `columns` names them",
                 header->assumed_names);
 }
 
@@ -131,9 +131,9 @@ static bool tell_if_degrees(const reading *from, trk_vec3 min, trk_vec3 max) {
                 "x and y are taken as metres, which makes the track %.2g m across; if they are "
                 "degrees, say so with %s",
                 across,
-                x > 90   ? "--columns lon,lat"
-                : y > 90 ? "--columns lat,lon"
-                         : "--columns lat,lon or --columns lon,lat");
+                x > 90   ? "the option `columns=lon,lat`"
+                : y > 90 ? "the option `columns=lat,lon`"
+                         : "the option `columns=lat,lon` or the option `columns=lon,lat`");
 }
 
 /* Plain x, y and z do not say what they are, so their extent is all that there is to go by. */
@@ -152,8 +152,9 @@ static bool tell_doubts(const reading *from, const csv_columns *table) {
         return tell_if_degrees(from, min, max);
     return says_up || size.z <= ON_ITS_SIDE * size.y || size.z * ON_ITS_SIDE <= size.x ||
            TELL(from, TRK_NOTICE_SUSPECT,
-                "z spans %.4g m and y only %.2g m; if y is the height, say so with --up y", size.z,
-                size.y);
+                "z spans %.4g m and y only %.2g m; if y is the height, say so with the option "
+                "`up=y`",
+                size.z, size.y);
 }
 
 /* A comment anywhere in the file may say where on the Earth x = y = 0 is. */
@@ -200,7 +201,7 @@ static bool refuse_doubts(const reading *from, const trk_rows *rows) {
            FAIL(
                from->error, TRK_ERROR_INPUT,
                "there is no header, and the last column may be a height or a speed; say which with "
-               "--columns x,y,z or --columns x,y,speed");
+               "the option `columns=x,y,z` or the option `columns=x,y,speed`");
 }
 
 static bool finish(csv_reader *reader) {
@@ -258,5 +259,4 @@ static bool read_csv(reading *from) {
     return done;
 }
 
-const read_format tm_format_csv = {
-    .name = "CSV", .endings = ".csv .tsv .txt .log .dat", .read = read_csv, .needs_utf8 = true};
+const format_reader tm_csv_reader = {.read = read_csv, .needs_utf8 = true};

@@ -284,8 +284,5 @@ static bool recognises(const source *input) {
            !tm_source_holds(input, "\"paths\"");
 }
 
-const read_format tm_format_geojson = {.name = "GeoJSON",
-                                       .endings = ".geojsonl .geojsons",
-                                       .recognises = recognises,
-                                       .read = read_sequence,
-                                       .needs_utf8 = true};
+const format_reader tm_geojson_reader = {
+    .recognises = recognises, .read = read_sequence, .needs_utf8 = true};

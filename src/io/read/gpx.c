@@ -131,5 +131,4 @@ static bool recognises(const source *input) {
     return tm_source_peek(input, 0) == '<';
 }
 
-const read_format tm_format_gpx = {
-    .name = "GPX", .endings = ".gpx", .recognises = recognises, .read = read_gpx};
+const format_reader tm_gpx_reader = {.recognises = recognises, .read = read_gpx};

@@ -18,8 +18,5 @@ static bool read_json(reading *from) {
     return done;
 }
 
-const read_format tm_format_json = {.name = ".track.json",
-                                    .endings = "json",
-                                    .recognises = tm_json_opens,
-                                    .read = read_json,
-                                    .needs_utf8 = true};
+const format_reader tm_json_reader = {
+    .recognises = tm_json_opens, .read = read_json, .needs_utf8 = true};

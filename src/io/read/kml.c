@@ -312,5 +312,4 @@ static bool recognises(const source *input) {
            tm_xml_starts_with(input, "Placemark");
 }
 
-const read_format tm_format_kml = {
-    .name = "KML", .endings = ".kml", .recognises = recognises, .read = read_kml};
+const format_reader tm_kml_reader = {.recognises = recognises, .read = read_kml};

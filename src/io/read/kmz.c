@@ -182,5 +182,4 @@ static bool recognises(const source *input) {
     return input->size >= 4 && memcmp(input->bytes, "PK\3\4", 4) == 0;
 }
 
-const read_format tm_format_kmz = {
-    .name = "KMZ", .endings = ".kmz", .recognises = recognises, .read = read_kmz};
+const format_reader tm_kmz_reader = {.recognises = recognises, .read = read_kmz};

@@ -241,13 +241,16 @@ static bool tell_of_pieces(const reading *from) {
 
 static bool tell(const reading *from, const tally *told) {
     if (told->widthless_paths &&
-        !TELL(from, TRK_NOTICE_GUESSED_WIDTH, "no width is given: %g m is used; --width sets it",
+        !TELL(from, TRK_NOTICE_GUESSED_WIDTH,
+              "no width is given: %g m is used; the option `width` sets it",
               from->track->guessed_width))
         return false;
-    return tm_tell_count(from, TRK_NOTICE_GUESSED_CLOSURE, told->guessed_loops, "path",
-                         "taken as a loop, going by its ends; --open overrides this") &&
+    return tm_tell_count(
+               from, TRK_NOTICE_GUESSED_CLOSURE, told->guessed_loops, "path",
+               "taken as a loop, going by its ends; the option `closed=false` overrides this") &&
            tm_tell_count(from, TRK_NOTICE_OTHER, told->noisy_paths, "path",
-                         "with noisy heights kept the right way up; --frame auto overrides this") &&
+                         "with noisy heights kept the right way up; the option `frame=auto` "
+                         "overrides this") &&
            tm_tell_count(from, TRK_NOTICE_SKIPPED, from->rows_without_fix, "row",
                          "without a fix skipped") &&
            tm_tell_count(from, TRK_NOTICE_SKIPPED, told->short_paths, "path",

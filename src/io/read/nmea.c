@@ -228,5 +228,4 @@ static bool recognises(const source *input) {
     return false;
 }
 
-const read_format tm_format_nmea = {
-    .name = "NMEA", .endings = ".nmea .nma", .recognises = recognises, .read = read_nmea};
+const format_reader tm_nmea_reader = {.recognises = recognises, .read = read_nmea};

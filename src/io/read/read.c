@@ -1,57 +1,19 @@
 /* Reading a track: telling its format, and handing it to that format's reader. */
-#include "base/array.h"
 #include "base/fail.h"
+#include "io/formats.h"
 #include "io/json/file_names.h"
 #include "io/read/foreign.h"
 #include "io/read/make_track.h"
 #include "track/user_keys.h"
 
-/* Each row stands for the tm_format_NAME that its file defines. The first to recognise a file's
- * content reads it; failing that, the first that has its name's ending; failing that, the last.
- * GPX recognises any XML and .track.json any JSON, so they follow the others of their kind. */
-#define FORMATS(ROW)                                                                               \
-    ROW(kmz)                                                                                       \
-    ROW(kml)                                                                                       \
-    ROW(svg)                                                                                       \
-    ROW(gpx)                                                                                       \
-    ROW(geojson)                                                                                   \
-    ROW(json)                                                                                      \
-    ROW(vbo)                                                                                       \
-    ROW(nmea)                                                                                      \
-    ROW(csv)
-
-#define DECLARE(name) extern const read_format tm_format_##name;
-#define POINT_TO(name) &tm_format_##name,
-
-FORMATS(DECLARE)
-static const read_format *const formats[] = {FORMATS(POINT_TO)};
-
-static bool has_ending(const char *file, const char *endings) {
-    while (*endings) {
-        size_t length = strcspn(endings, " ");
-        if (strlen(file) >= length &&
-            strncasecmp(strchr(file, '\0') - length, endings, length) == 0)
-            return true;
-        endings += length + (endings[length] == ' ');
-    }
-    return false;
-}
-
-static const read_format *find_format(const source *input) {
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (formats[i]->recognises && formats[i]->recognises(input))
-            return formats[i];
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (has_ending(input->name, formats[i]->endings))
-            return formats[i];
-    return formats[COUNT_OF(formats) - 1];
-}
-
-bool trk_is_track_name(const char *file) {
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (has_ending(file, formats[i]->endings))
-            return true;
-    return false;
+/* By its content, or else by its name; or else it is CSV. */
+static const trk_format *find_format(const source *input) {
+    const trk_format *format;
+    for (size_t i = 0; (format = trk_format_at(TRK_FORMAT_READ, i)); i++)
+        if (row_of(format)->reader->recognises && row_of(format)->reader->recognises(input))
+            return format;
+    format = trk_format_find(TRK_FORMAT_READ, NULL, input->name);
+    return format ? format : trk_format_find(TRK_FORMAT_READ, "csv", NULL);
 }
 
 static bool check_utf8(const source *input, trk_error *error) {
@@ -59,21 +21,18 @@ static bool check_utf8(const source *input, trk_error *error) {
         return true;
     if (is_utf16_mark(input->bytes[0]))
         return FAIL(error, TRK_ERROR_INPUT, "the text is UTF-16; save it as UTF-8");
-    char names[TRK_MESSAGE_SIZE / 2];
-    size_t length = 0;
-    for (size_t i = COUNT_OF(formats); i-- > 0 && length < sizeof names;)
-        length += (size_t)snprintf(names + length, sizeof names - length, "%s%s",
-                                   length ? ", " : "", formats[i]->name);
-    return FAIL(error, TRK_ERROR_INPUT, "it is not UTF-8 text; trackmesh reads %s", names);
+    return FAIL(error, TRK_ERROR_INPUT, "it is not UTF-8 text; trackmesh reads %s",
+                trk_formats_listed(TRK_FORMAT_READ).titles);
 }
 
-static bool tell_unused_options(const reading *from, const read_format *format) {
+static bool tell_unused_options(const reading *from, const trk_format *format) {
     if (from->desc->columns && !from->used_columns &&
-        !TELL(from, TRK_NOTICE_IGNORED, "--columns is ignored: it applies to CSV, and this is %s",
-              format->name))
+        !TELL(from, TRK_NOTICE_IGNORED,
+              "the option `columns` is ignored: it applies to CSV, and this is %s", format->title))
         return false;
     return from->desc->up != TRK_UP_Y || from->used_up_axis ||
-           TELL(from, TRK_NOTICE_IGNORED, "--up y is ignored: the file says which way is up");
+           TELL(from, TRK_NOTICE_IGNORED,
+                "the option `up=y` is ignored: the file says which way is up");
 }
 
 bool tm_note_source(const reading *from, const char *file, file_facts facts) {
@@ -129,12 +88,13 @@ static bool read_track(reading *from) {
         return FAIL(from->error, TRK_ERROR_INPUT, "the file is empty");
     if (!RESERVE(from->allocator, from->drafts, from->draft_capacity, 1))
         return fail_memory(from->error);
-    const read_format *format = find_format(from->input);
+    const trk_format *format = find_format(from->input);
+    const format_reader *reader = row_of(format)->reader;
     /* A file of one of ours may still have another's name, so this is told only if reading fails.
      */
     trk_error foreign = {0};
     tm_name_foreign_format(from->input, &foreign);
-    if ((!format->needs_utf8 || check_utf8(from->input, from->error)) && format->read(from) &&
+    if ((!reader->needs_utf8 || check_utf8(from->input, from->error)) && reader->read(from) &&
         tell_unused_options(from, format) && make_track_with_keys(from))
         return true;
     if (foreign.status && from->error && from->error->status == TRK_ERROR_INPUT)

@@ -63,13 +63,15 @@ typedef struct reading {
     bool used_columns, used_up_axis; /* those options of `desc` */
 } reading;
 
-typedef struct read_format {
-    const char *name;
-    const char *endings; /* of file names, between spaces; they count if no content is recognised */
+/* Each is a row's in io/formats.c. */
+typedef struct format_reader {
     bool (*recognises)(const source *input); /* by its first block; may be NULL */
     bool (*read)(reading *from);
     bool needs_utf8;
-} read_format;
+} format_reader;
+
+extern const format_reader tm_csv_reader, tm_kmz_reader, tm_kml_reader, tm_svg_reader,
+    tm_gpx_reader, tm_geojson_reader, tm_json_reader, tm_vbo_reader, tm_nmea_reader;
 
 /* Notes a file that the track comes from, so that writing spares it. */
 bool tm_note_source(const reading *from, const char *file, file_facts facts);

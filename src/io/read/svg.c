@@ -296,5 +296,4 @@ static bool recognises(const source *input) {
     return tm_xml_starts_with(input, "svg");
 }
 
-const read_format tm_format_svg = {
-    .name = "SVG", .endings = ".svg", .recognises = recognises, .read = read_svg};
+const format_reader tm_svg_reader = {.recognises = recognises, .read = read_svg};

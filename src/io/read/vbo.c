@@ -249,5 +249,4 @@ static bool recognises(const source *input) {
             tm_source_holds(input, "\nlatitude"));
 }
 
-const read_format tm_format_vbo = {
-    .name = "VBO", .endings = ".vbo", .recognises = recognises, .read = read_vbo};
+const format_reader tm_vbo_reader = {.recognises = recognises, .read = read_vbo};

@@ -1,28 +1,14 @@
 /* Writing a track: choosing the format, and meshing the track for it. */
-#include "base/array.h"
 #include "base/fail.h"
+#include "io/formats.h"
 #include "io/write/writing.h"
 #include "track/progress.h"
 #include "track/text.h"
 
 #define MIN_TILE 1e-6
 
-static const struct format {
-    const char *name;
-    const char *extension;
-    bool (*write)(const writing *to);
-    bool needs_meshes;
-} formats[] = {
-    {"track.json", ".json", tm_write_track_json, false},
-    {"csv", ".csv", tm_write_csv, true},
-    {"obj", ".obj", tm_write_obj, true},
-    {"glb", ".glb", tm_write_glb, true},
-    {"tum", ".tum", tm_write_tum, true},
-    {"geojson", ".geojson", tm_write_geojson, true},
-};
-
 typedef struct request {
-    const struct format *format;
+    const format_row *format;
     writing to;
 } request;
 
@@ -34,21 +20,16 @@ bool tm_writing_reports(const writing *to, double paths_done) {
     return !writing_has_stopped(to);
 }
 
-static const struct format *find_format(const char *file, const char *name, trk_error *error) {
-    for (const struct format *format = formats; format < formats + COUNT_OF(formats); format++)
-        if (name ? strcasecmp(name, format->name) == 0 : ends_with(file, format->extension))
-            return format;
-    if (name)
+static const format_row *find_format(const char *file, const char *name, trk_error *error) {
+    const trk_format *format = trk_format_find(TRK_FORMAT_WRITTEN, name, file);
+    if (!format && name)
+        set_error(error, TRK_ERROR_INPUT, "the format \"%s\" is not %s", tm_excerpt(name).text,
+                  trk_formats_listed(TRK_FORMAT_WRITTEN).names);
+    else if (!format)
         set_error(error, TRK_ERROR_INPUT,
-                  "the format \"%s\" is not obj, glb, csv, tum, geojson or track.json",
-                  tm_excerpt(name).text);
-    else
-        set_error(error, TRK_ERROR_INPUT,
-                  "%s: the name must end in .obj, .glb, .csv, .geojson or .track.json, or --format "
-                  "must be "
-                  "given",
-                  file);
-    return NULL;
+                  "%s: the name must end in %s, or the option `format` must be given", file,
+                  trk_formats_listed(TRK_FORMAT_WRITTEN).endings);
+    return row_of(format);
 }
 
 static bool check_desc(const trk_write_desc *desc, trk_error *error) {
@@ -90,14 +71,15 @@ bool trk_track_write(trk_track *track, const char *file, const trk_write_desc *d
                      trk_error *error) {
     const trk_write_desc defaults = {0};
     desc = desc ? desc : &defaults;
-    const struct format *format = find_format(file, desc->format, error);
+    const format_row *format = find_format(file, desc->format, error);
     if (!format || !check_desc(desc, error))
         return false;
     writing planned = {.track = track, .file = file, .desc = desc, .error = error};
     if (!may_write(&(request){format, planned}))
         return false;
-    trk_meshed *meshed = format->needs_meshes ? mesh_track(track, desc, error) : NULL;
-    if (format->needs_meshes && !meshed)
+    bool needs_meshes = format->write != tm_write_track_json;
+    trk_meshed *meshed = needs_meshes ? mesh_track(track, desc, error) : NULL;
+    if (needs_meshes && !meshed)
         return false;
     trk_track_info info = trk_track_describe(track);
     bool cancelled = false;

@@ -37,7 +37,8 @@ static inline const trk_mesh *writing_mesh(const writing *to, size_t path) {
  */
 bool tm_writing_step(const writing *to, double *step);
 
-#define NO_AREA_TEXT "there is nothing to export: the track has no area; --width sets a width"
+#define NO_AREA_TEXT                                                                               \
+    "there is nothing to export: the track has no area; the option `width` sets a width"
 
 static inline bool writing_has_stopped(const writing *to) {
     return ferror(to->stream) || (to->cancelled && *to->cancelled);

@@ -75,7 +75,7 @@ bool tm_align_logs(trk_laps *laps, const trk_laps_desc *desc, const course *way)
         }
         if (!tm_laps_tell(laps, desc, log,
                           "is moved %.1f m %s and %.1f m %s, to agree with the first log; "
-                          "--no-align leaves it",
+                          "the option `align=false` leaves it",
                           fabs(shift.x), shift.x < 0 ? "west" : "east", fabs(shift.y),
                           shift.y < 0 ? "south" : "north"))
             return false;

@@ -99,13 +99,14 @@ static bool given_place(const trk_laps_desc *desc, proposal *gate, trk_error *er
     const trk_origin *origin = trk_track_describe(desc->logs[0]).origin;
     *gate = (proposal){TRK_GATE_GIVEN, .centre = {desc->gate[0], desc->gate[1], 0}};
     if (!(fabs(desc->gate[0]) <= TRK_MAX_COORDINATE && fabs(desc->gate[1]) <= TRK_MAX_COORDINATE))
-        return FAIL(error, TRK_ERROR_INPUT, "--gate must be within %g of zero", TRK_MAX_COORDINATE);
+        return FAIL(error, TRK_ERROR_INPUT, "the option `gate` must be within %g of zero",
+                    TRK_MAX_COORDINATE);
     if (!origin)
         return true;
     trk_origin place = {desc->gate[0], desc->gate[1]};
     if (!tm_geo_valid(place))
         return FAIL(error, TRK_ERROR_INPUT,
-                    "--gate is LAT,LON for a geographic log: " GEO_RANGE_TEXT);
+                    "the option `gate` is LAT,LON for a geographic log: " GEO_RANGE_TEXT);
     projection map = tm_geo_start(origin);
     tm_geo_project(&map, place, &gate->centre);
     return true;
@@ -243,8 +244,9 @@ static bool fail_far(const trk_laps_desc *desc, double offset, trk_error *error)
         return FAIL(error, TRK_ERROR_INPUT,
                     "no log comes within %.0f m of the track's start; is it the same circuit?",
                     offset);
-    return FAIL(error, TRK_ERROR_INPUT, "no log comes within %.0f m of --gate, which is %s here",
-                offset, trk_track_describe(desc->logs[0]).origin ? "LAT,LON" : "X,Y");
+    return FAIL(error, TRK_ERROR_INPUT,
+                "no log comes within %.0f m of the option `gate`, which is %s here", offset,
+                trk_track_describe(desc->logs[0]).origin ? "LAT,LON" : "X,Y");
 }
 
 bool tm_gate_place(trk_gate *gate, double *offset, const fix_list *fixes, const trk_laps_desc *desc,

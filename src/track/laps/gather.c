@@ -121,7 +121,8 @@ static bool add_log(fix_list *fixes, const trk_laps_desc *desc, size_t log, trk_
     }
     return fixes->count > count_before ||
            FAIL(error, TRK_ERROR_INPUT,
-                "%s%slaps need times, and the log has none; --columns can name a column \"time\"",
+                "%s%slaps need times, and the log has none; the option `columns` can name a column "
+                "\"time\"",
                 desc->names ? desc->names[log] : "", desc->names ? ": " : "");
 }
 

@@ -229,8 +229,9 @@ bool tm_laps_check_index(const trk_laps *laps, size_t lap, trk_error *error) {
     size_t count = laps->info.lap_count;
     if (count == 0)
         return FAIL(error, TRK_ERROR_INPUT, "there is no whole lap: %s",
-                    laps->info.gate.source ? "the gate is not crossed twice; --gate moves it"
-                                           : "no place is passed twice");
+                    laps->info.gate.source
+                        ? "the gate is not crossed twice; the option `gate` moves it"
+                        : "no place is passed twice");
     return lap < count || FAIL(error, TRK_ERROR_INPUT,
                                "there is no lap %zu: the last whole lap is %zu", lap + 1, count);
 }

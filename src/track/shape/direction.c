@@ -213,7 +213,8 @@ bool tm_restart_path(path_draft *draft) {
         return true;
     if (!draft->desc.closed)
         return FAIL(draft->error, TRK_ERROR_INPUT,
-                    "--start needs a loop, and the first path is open; --closed makes it one");
+                    "the option `start` needs a loop, and the first path is open; the option "
+                    "`closed` makes it one");
     trk_mesh *mesh = rough_mesh(draft->old, draft->error);
     bool done = mesh != NULL;
     if (done && trk_mesh_describe(mesh).length > 0) {

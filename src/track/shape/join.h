@@ -4,7 +4,7 @@
 
 #include <trackmesh/shape.h>
 
-#define PIECES_TEXT "some paths meet end to end; --join makes one path of them"
+#define PIECES_TEXT "some paths meet end to end; the option `join` makes one path of them"
 
 /* Whether joining would join any paths, and lose nothing. Errors: MEMORY. */
 bool tm_has_pieces(const trk_track *track, bool *found, trk_error *error);

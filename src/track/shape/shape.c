@@ -175,9 +175,9 @@ static bool add_notices(const reshaping *job) {
         if (job->wanted->join && strcmp(old->texts[i], PIECES_TEXT) == 0)
             continue;
         if (old->kinds[i] == TRK_NOTICE_GUESSED_WIDTH && tally->new_guess > 0)
-            done = tm_track_add_notice(to, old->kinds[i], error,
-                                       "no width is given: %g m is used; --width sets it",
-                                       tally->new_guess);
+            done = tm_track_add_notice(
+                to, old->kinds[i], error,
+                "no width is given: %g m is used; the option `width` sets it", tally->new_guess);
         else if (old->kinds[i] != TRK_NOTICE_GUESSED_CLOSURE || !job->wanted->lap)
             done = tm_track_add_notice(to, old->kinds[i], error, "%s", old->texts[i]);
     }
@@ -197,7 +197,7 @@ static bool add_notices(const reshaping *job) {
         done = tm_track_add_notice(
             to, TRK_NOTICE_OTHER, error,
             "the points scatter by about %.2g m, so the fit follows their noise; "
-            "--fit %g would not",
+            "the option `fit=%g` would not",
             tally->noise, tm_round_figure(NOISE_CLEARANCE * tally->noise));
     return done;
 }
@@ -227,17 +227,19 @@ static bool hand_over(reshaping *job) {
 
 static bool check_desc(const trk_shape_desc *desc, trk_error *error) {
     if (!(desc->scale >= 0 && desc->scale <= TRK_MAX_COORDINATE))
-        return FAIL(error, TRK_ERROR_INPUT, "--scale must be above 0, and at most %g",
+        return FAIL(error, TRK_ERROR_INPUT, "the option `scale` must be above 0, and at most %g",
                     TRK_MAX_COORDINATE);
     if (desc->fit && !(*desc->fit >= 0 && *desc->fit <= TRK_MAX_COORDINATE))
-        return FAIL(error, TRK_ERROR_INPUT, "--fit must be from 0 to %g", TRK_MAX_COORDINATE);
+        return FAIL(error, TRK_ERROR_INPUT, "the option `fit` must be from 0 to %g",
+                    TRK_MAX_COORDINATE);
     if (desc->heights && (unsigned)*desc->heights > TRK_HEIGHTS_MONOTONE)
-        return FAIL(error, TRK_ERROR_INPUT, "--heights must be spline or monotone");
+        return FAIL(error, TRK_ERROR_INPUT, "the option `heights` must be spline or monotone");
     if (desc->junction_radius && !tm_check_junction_radius(*desc->junction_radius, error))
         return false;
     if (!tm_check_ground_choice(desc->ground, error))
         return false;
-    return isfinite(desc->start) || FAIL(error, TRK_ERROR_INPUT, "--start must be a finite number");
+    return isfinite(desc->start) ||
+           FAIL(error, TRK_ERROR_INPUT, "the option `start` must be a finite number");
 }
 
 bool trk_track_shape(trk_track *track, const trk_shape_desc *desc, trk_error *error) {

@@ -30,11 +30,11 @@ typedef struct meshing {
 } meshing;
 
 bool tm_check_vertex_total(size_t vertex_count, trk_error *error) {
-    return vertex_count <= TRK_MAX_VERTICES ||
-           FAIL(error, TRK_ERROR_LIMIT,
-                "the paths together are over the limit of %d vertices; use a larger --max-error or "
-                "fewer --subdivisions",
-                TRK_MAX_VERTICES);
+    return vertex_count <= TRK_MAX_VERTICES || FAIL(error, TRK_ERROR_LIMIT,
+                                                    "the paths together are over the limit of %d "
+                                                    "vertices; raise the option `max_error`, or "
+                                                    "lower the option `subdivisions`",
+                                                    TRK_MAX_VERTICES);
 }
 
 static size_t knot_count(const new_mesh *item) {

@@ -450,7 +450,7 @@ static void what_cannot_be_timed_is_refused_with_its_cause(void **state) {
     desc.log_count = 1;
     desc.gate = (double[]){1100, 0};
     assert_null(trk_laps_find(&desc, &error));
-    assert_message(&error, TRK_ERROR_INPUT, "within 1000 m of --gate");
+    assert_message(&error, TRK_ERROR_INPUT, "within 1000 m of the option `gate`");
     trk_track_destroy(geographic);
     trk_track_destroy(timeless);
     trk_track_destroy(log);

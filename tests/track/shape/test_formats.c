@@ -105,7 +105,7 @@ static void the_pieces_of_a_road_are_joined_whichever_way_they_run(void **state)
                                  &(trk_read_desc){.closure = TRK_CLOSURE_OPEN});
     trk_track_info info = trk_track_describe(track);
     require(info.notice_count == 1);
-    assert_non_null(strstr(info.notices[0], "--join"));
+    assert_non_null(strstr(info.notices[0], "the option `join`"));
     require(trk_track_shape(track, &(trk_shape_desc){.join = true}, NULL));
     info = trk_track_describe(track);
     assert_true(info.path_count == 4 && info.notice_count == 0);

@@ -68,7 +68,7 @@ static size_t padding_after(size_t size) {
 static bool check_size(const gltf *doc, uint64_t size) {
     return size <= UINT32_MAX ||
            FAIL(doc->to->error, TRK_ERROR_LIMIT,
-                "the mesh is over GLB's limit of 4 GB; a larger --max-error makes it smaller");
+                "the mesh is over GLB's limit of 4 GB; raise the option `max_error`");
 }
 
 static size_t binary_size(const gltf *doc) {
