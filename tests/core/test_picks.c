@@ -169,6 +169,30 @@ static void on_a_helix_the_top_lap_is_picked(void **state) {
     track_free(&track);
 }
 
+static void a_flat_log_of_many_laps_finds_each_of_its_rows_on_its_own_lap(void **state) {
+    (void)state;
+    enum { ROWS = 400 };
+    trk_knot knots[ROWS];
+    double xy[ROWS][2];
+    uint64_t seed = 3;
+    for (size_t i = 0; i < ROWS; i++) {
+        double radius = random_between(&seed, 99, 101), angle = 0.2 * (double)i;
+        xy[i][0] = radius * cos(angle);
+        xy[i][1] = radius * sin(angle);
+        knots[i] = (trk_knot){{xy[i][0], xy[i][1], 0}, .width_left = 5, .width_right = 5};
+    }
+    trk_path *path = trk_path_create(&(trk_path_desc){.knots = knots, .knot_count = ROWS}, NULL);
+    trk_mesh *mesh = trk_mesh_create(path, NULL, NULL);
+    trk_location found[ROWS];
+    trk_mesh_locate_points(mesh, xy[1], ROWS - 2, NULL, found + 1);
+    for (size_t i = 1; i + 1 < ROWS; i++) {
+        assert_near(found[i].s, trk_mesh_sample_span(mesh, i, 0).s, MM);
+        assert_near(found[i].s, trk_mesh_locate(mesh, xy[i][0], xy[i][1]).s, MM);
+    }
+    trk_mesh_destroy(mesh);
+    trk_path_destroy(path);
+}
+
 static void on_a_flat_track_a_ray_agrees_with_the_plan(void **state) {
     (void)state;
     struct track track = wandering(10, true);
@@ -215,6 +239,7 @@ int main(void) {
         cmocka_unit_test(picks_agree_with_a_scan),
         cmocka_unit_test(many_points_get_the_answers_of_single_picks),
         cmocka_unit_test(on_a_helix_the_top_lap_is_picked),
+        cmocka_unit_test(a_flat_log_of_many_laps_finds_each_of_its_rows_on_its_own_lap),
         cmocka_unit_test(on_a_flat_track_a_ray_agrees_with_the_plan),
         cmocka_unit_test(a_ray_meets_the_first_surface_in_front_of_it),
     };

@@ -44,9 +44,10 @@ static trk_location nowhere(double x, double y) {
     return (trk_location){.x = x, .y = y, .s = NAN, .d = NAN, .z = NAN, .margin = NAN};
 }
 
-static trk_location locate(const trk_mesh *mesh, double x, double y, double tolerance) {
+static trk_location locate(const trk_mesh *mesh, double x, double y, double tolerance,
+                           double likely_s) {
     struct surface_point found;
-    bool hit = tm_pick_highest(mesh, x, y, tolerance, &found);
+    bool hit = tm_pick_highest(mesh, x, y, tolerance, likely_s, &found);
     if (!hit && !(mesh->tree.first && isfinite(x + y)))
         return nowhere(x, y);
     if (!hit)
@@ -58,7 +59,7 @@ static trk_location locate(const trk_mesh *mesh, double x, double y, double tole
 }
 
 trk_location trk_mesh_locate(const trk_mesh *mesh, double x, double y) {
-    return locate(mesh, x, y, 0);
+    return locate(mesh, x, y, 0, NAN);
 }
 
 trk_location trk_mesh_locate_hit(const trk_mesh *mesh, const trk_hit *hit) {
@@ -78,12 +79,12 @@ trk_location trk_mesh_locate_hit(const trk_mesh *mesh, const trk_hit *hit) {
 static trk_location follow(const trk_mesh *mesh, const trk_location *previous, double x, double y,
                            double tolerance) {
     if (!mesh->tree.first || !isfinite(previous->s + x + y))
-        return locate(mesh, x, y, tolerance);
+        return locate(mesh, x, y, tolerance, NAN);
     double width = mesh->settings.scale.typical_width;
     double limit = DETOUR * hypot(x - previous->x, y - previous->y) + DETOUR_WIDTHS * width;
     struct surface_point point;
     bool hit = tm_pick_nearest_along(mesh, x, y, tolerance, previous->s, &point);
-    trk_location found = hit ? tm_locate_from(mesh, &point, x, y) : locate(mesh, x, y, 0);
+    trk_location found = hit ? tm_locate_from(mesh, &point, x, y) : locate(mesh, x, y, 0, NAN);
     found.hit = hit;
     if (distance_along(&mesh->tree, found.s, previous->s) <= limit)
         return found;
@@ -101,8 +102,8 @@ void trk_mesh_locate_points(const trk_mesh *mesh, const double *xy, size_t count
     for (size_t i = 0; i < count; i++) {
         double x = xy[2 * i], y = xy[2 * i + 1];
         locations[i] = options.follow ? follow(mesh, &last, x, y, options.tolerance)
-                                      : locate(mesh, x, y, options.tolerance);
-        if (options.follow && !isnan(locations[i].s))
+                                      : locate(mesh, x, y, options.tolerance, last.s);
+        if (!isnan(locations[i].s))
             last = locations[i];
     }
 }

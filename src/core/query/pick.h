@@ -14,8 +14,8 @@ bool tm_touch_triangle(const struct chunk *chunk, uint32_t triangle, double x, d
 bool tm_point_is_better(const trk_mesh *mesh, const struct surface_point *found,
                         const struct surface_point *best, double rise);
 
-/* As trk_mesh_pick. */
-bool tm_pick_highest(const trk_mesh *mesh, double x, double y, double tolerance,
+/* As trk_mesh_pick. `likely_s` says where to look first, and may be NaN. */
+bool tm_pick_highest(const trk_mesh *mesh, double x, double y, double tolerance, double likely_s,
                      struct surface_point *best);
 
 /* The point in reach that is nearest along the track to `s`. */

@@ -1,5 +1,7 @@
 #include "io/json/document.h"
 
+#include <stdlib.h>
+
 #include "io/json/strings.h"
 #include "track/text.h"
 

@@ -1,4 +1,6 @@
 /* Reading a track: telling its format, and handing it to that format's reader. */
+#include <stdlib.h>
+
 #include "base/fail.h"
 #include "io/formats.h"
 #include "io/json/file_names.h"

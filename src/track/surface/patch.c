@@ -259,6 +259,18 @@ static void note_border(builder *job, const row *on, int end) {
     }
 }
 
+/* `first` is the first vertex of the first of them. There must be room. */
+static void add_plain_quads(builder *job, uint32_t first, uint32_t count) {
+    triangle_mesh *mesh = job->mesh;
+    uint32_t *restrict to = mesh->indices + mesh->index_count, columns = job->section->column_count;
+    size_t per_quad = 6 * (size_t)job->faces.count;
+    for (uint32_t quad = 0; quad < count; quad++, to += per_quad, first += columns)
+        for (size_t i = 0; i < per_quad; i += 6)
+            for (size_t k = 0; k < 6; k++)
+                to[i + k] = first + job->pattern[i + k];
+    mesh->index_count += count * per_quad;
+}
+
 static void join_rows(builder *job, row *near, row *far) {
     triangle_mesh *mesh = job->mesh;
     uint32_t absent = job->plan->absent[(size_t)near->position + 1];
@@ -273,10 +285,7 @@ static void join_rows(builder *job, row *near, row *far) {
         add_chords(job, i ? far : near);
     if (near->strips + far->strips == 2 && job->chord_count == 0 &&
         far->first == near->first + job->section->column_count) {
-        uint32_t *restrict to = mesh->indices + mesh->index_count, first = near->first;
-        for (size_t i = 0; i < 6 * count; i++)
-            to[i] = first + job->pattern[i];
-        mesh->index_count += 6 * count;
+        add_plain_quads(job, near->first, 1);
     } else {
         uint32_t seen[2] = {0, 0};
         for (const face *own = job->faces.items; own < job->faces.items + count;
@@ -386,6 +395,29 @@ static void include_vertices(builder *job, size_t first, size_t end) {
                                    job->chunk.origin));
 }
 
+/* Most quads are as the core has them. This adds a run of those at once, and moves `near` on. It
+ * leaves the first and the last of an approach, which have borders and portals. */
+static void pass_plain_quads(builder *job, const approach *way, row *near, double limit) {
+    const chunk_plan *plan = job->plan;
+    uint32_t first = (uint32_t)near->position, end = first, columns = job->section->column_count;
+    if (plan->tolerance > 0 || first == 0 || near->first != first * columns || near->strips > 1 ||
+        job->chord_count > 0 ||
+        tm_approach_step(way, job->chunk.s + v_at(job, first), -INFINITY) < INFINITY)
+        return;
+    double clear =
+        way->ramps[1].length > 0 ? way->ramps[1].s - way->ramps[1].length - job->chunk.s : INFINITY;
+    while (end + 1 < limit && plan->absent[end + 1] == job->absent &&
+           plan->absent[end + 2] == job->absent &&
+           greater(plan->creases[end + 1], plan->creases[end + 2]) <= MAX_CREASE &&
+           job->mesh->vertices[(size_t)(end + 2) * columns].v < clear)
+        end++;
+    if (!make_room(job->mesh, 0, 6 * (size_t)job->faces.count * (end - first)))
+        return;
+    add_plain_quads(job, near->first, end - first);
+    near->position = end;
+    near->first = end * columns;
+}
+
 static void add_approach(builder *job, const approach *way) {
     const chunk_edges *edges = &job->plan->edges;
     double from = greater(way->along.from - (double)edges->first_quad, 0);
@@ -396,6 +428,7 @@ static void add_approach(builder *job, const approach *way) {
     if (from > limit || way->along.from == way->along.to || !make_row(job, way, from, &near))
         return;
     for (add_caps(job, &near); near.position < limit; add_caps(job, &near)) {
+        pass_plain_quads(job, way, &near, limit);
         double to = next_section(job, way, near.position, limit);
         if (!make_row(job, way, has_ramps ? next_on_ramp(job, way, near.position, to) : to, &far))
             return;

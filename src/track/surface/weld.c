@@ -151,25 +151,25 @@ static bool number_vertices(welder *job, const patch *own, bool is_regular) {
 
 /* Adds to each corner the way in which u grows over the triangle, and a vote on which side v does.
  * Both count by the triangle's size in the texture. */
-static void add_gradient(const welder *job, const uint32_t corners[3]) {
-    const trk_vertex *vertices = job->mesh->vertices;
+static void add_gradient(const trk_vertex *vertices, const uint32_t corners[3],
+                         float (*restrict sums)[4]) {
     const trk_vertex *a = &vertices[corners[0]], *b = &vertices[corners[1]],
                      *c = &vertices[corners[2]];
-    double dv_b = b->v - a->v, dv_c = c->v - a->v,
-           size = (b->u - a->u) * dv_c - (c->u - a->u) * dv_b;
-    trk_vec3 along_u = v3_sub(v3_scale(v3_sub(position_of(b), position_of(a)), dv_c),
-                              v3_scale(v3_sub(position_of(c), position_of(a)), dv_b));
-    along_u = v3_scale(along_u, (size > 0) - (size < 0));
-    const double sums[] = {along_u.x, along_u.y, along_u.z, size};
+    float dv_b = b->v - a->v, dv_c = c->v - a->v, own[4];
+    own[3] = (b->u - a->u) * dv_c - (c->u - a->u) * dv_b;
+    float sign = (float)((own[3] > 0) - (own[3] < 0));
+    for (int k = 0; k < 3; k++)
+        own[k] = sign * ((b->position[k] - a->position[k]) * dv_c -
+                         (c->position[k] - a->position[k]) * dv_b);
     for (int i = 0; i < 3; i++)
         for (int k = 0; k < 4; k++)
-            job->tangents[corners[i]][k] += (float)sums[k];
+            sums[corners[i]][k] += own[k];
 }
 
 /* On a cap, where v does not change, any direction in the surface will do. */
 static trk_vec3 in_surface(trk_vec3 way, trk_vec3 normal) {
-    trk_vec3 tangent = v3_add_scaled(v3_unit(way), normal, -v3_dot(v3_unit(way), normal));
-    if (v3_length(tangent) < 0.01)
+    trk_vec3 tangent = v3_add_scaled(way, normal, -v3_dot(way, normal));
+    if (v3_dot(tangent, tangent) <= 1e-4 * v3_dot(way, way))
         tangent =
             v3_cross(normal, fabs(normal.x) < 0.5 ? (trk_vec3){1, 0, 0} : (trk_vec3){0, 1, 0});
     return v3_unit(tangent);
@@ -181,7 +181,7 @@ static bool find_tangents(welder *job) {
         return false;
     memset(job->tangents, 0, count * sizeof *job->tangents);
     for (size_t i = 0; i < job->index_count; i += 3)
-        add_gradient(job, &job->indices[i]);
+        add_gradient(job->mesh->vertices, &job->indices[i], job->tangents);
     for (size_t i = 0; i < count; i++) {
         float *sums = job->tangents[i];
         v3_to_floats(in_surface(v3_of_floats(sums), unit_normal(&job->mesh->vertices[i])), sums);
