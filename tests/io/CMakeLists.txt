@@ -3,7 +3,7 @@ trackmesh_configure(test_io_tracks)
 target_include_directories(test_io_tracks PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(test_io_tracks PUBLIC trackmesh_io)
 
-foreach(name IN ITEMS cones csv faults geo kml limits locale loggers misreadings real_tracks
+foreach(name IN ITEMS cones csv faults geo json kml limits locale loggers misreadings real_tracks
                       receivers rows svg)
   trackmesh_test(io_${name} SOURCES test_${name}.c LIBRARIES test_io_tracks)
 endforeach()

@@ -7,7 +7,6 @@
 
 enum {
     MAX_DEPTH = 2048,
-    RECORD_MARK = 0x1e, /* before each text of a sequence, in RFC 7464 */
     FIRST_BLOCK = 1 << 12,
     LARGE_BLOCK = 1 << 22,
     FEW_KEYS = 16 /* more are sorted to find a repeated one */
@@ -202,7 +201,7 @@ static bool parse_word(json_reader *reader, json_value *value) {
     }
     for (value->kind = KIND_NULL; value->kind <= KIND_TRUE; value->kind++)
         if (starts_with(reader->at, words[value->kind])) {
-            reader->at += strlen(words[value->kind]);
+            reader->at += strlen(value->text = words[value->kind]);
             return !reader->has_failed;
         }
     return fail_expecting(reader, "a value");
@@ -301,7 +300,7 @@ static bool start(json_reader *reader) {
 bool tm_json_has_more(json_reader *reader) {
     if (!start(reader))
         return true;
-    while (skip_space(reader) == RECORD_MARK || *reader->at == ',')
+    while (skip_space(reader) == JSON_RECORD_MARK || *reader->at == ',')
         reader->at++;
     return reader->has_failed || bytes_left(reader) > 0;
 }

@@ -9,6 +9,8 @@
 #include "io/source.h"
 #include "io/write/bytes.h"
 
+enum { JSON_RECORD_MARK = 0x1e }; /* before each text of a sequence, in RFC 7464 */
+
 typedef enum json_kind {
     KIND_NULL,
     KIND_FALSE,
@@ -23,7 +25,7 @@ typedef struct json_value {
     json_kind kind;
     uint32_t count;   /* of items */
     const char *key;  /* if it is an item of an object */
-    const char *text; /* a number has it too, as it is spelt, unless the reader is lenient */
+    const char *text; /* a word has it too, and a number as it is spelt, unless lenient */
     union {
         double number;
         const struct json_value *items;

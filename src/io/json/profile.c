@@ -18,14 +18,14 @@ typedef struct material_list {
     char *textures[TRK_MAX_MATERIALS]; /* the names that the items point to */
 } material_list;
 
-bool tm_json_check_keys(json_t *object, const char *const *known, trk_error *error) {
-    if (!json_is_object(object))
+bool tm_json_check_keys(const json_value *object, const char *const *known, trk_error *error) {
+    if (!json_is(object, KIND_OBJECT))
         return FAIL(error, TRK_ERROR_INPUT, "it must be an object, in { }");
     const char *key = tm_json_unknown_key(object, known);
     return !key || FAIL(error, TRK_ERROR_INPUT, "unknown key \"%s\"", tm_excerpt(key).text);
 }
 
-bool tm_json_anchor(const json_t *object, trk_anchor *anchor, trk_error *error) {
+bool tm_json_anchor(const json_value *object, trk_anchor *anchor, trk_error *error) {
     static const char *const spellings[] = {"centre", "left", "right", "center", NULL};
     int index = (int)*anchor;
     if (!tm_json_choice(object, "anchor", spellings, &index, error))
@@ -34,66 +34,68 @@ bool tm_json_anchor(const json_t *object, trk_anchor *anchor, trk_error *error) 
     return true;
 }
 
-bool tm_json_text(const json_t *object, const char *key, const char **text, trk_error *error) {
-    const json_t *value = tm_json_get(object, key);
-    if (value && !json_is_string(value))
+bool tm_json_text(const json_value *object, const char *key, const char **text, trk_error *error) {
+    const json_value *value = tm_json_get(object, key);
+    if (value && !json_is(value, KIND_TEXT))
         return FAIL(error, TRK_ERROR_INPUT, "\"%s\" must be a text", key);
-    *text = value ? json_string_value(value) : *text;
+    *text = value ? json_as_text(value) : *text;
     return true;
 }
 
-bool tm_json_is_numbers(const json_t *list, size_t least, size_t most) {
-    size_t size = json_array_size(list);
+bool tm_json_is_numbers(const json_value *list, size_t least, size_t most) {
+    size_t size = json_length(list);
     for (size_t i = 0; i < size; i++)
-        if (!json_is_real(json_array_get(list, i)))
+        if (!json_is(json_item(list, i), KIND_NUMBER))
             return false;
     return size >= least && size <= most;
 }
 
 /* ---- Outlines -------------------------------------------------------------------------------- */
 
-static bool read_point(json_t *object, trk_profile_point *point, trk_error *error) {
+static bool read_point(const json_value *object, trk_profile_point *point, trk_error *error) {
     static const char *const keys[] = {"anchor",   "across", "up", "smooth",
                                        "material", "part",   "u",  NULL};
-    const json_t *u = tm_json_get(object, "u");
+    const json_value *u = tm_json_get(object, "u");
     *point = (trk_profile_point){0};
     return tm_json_check_keys(object, keys, error) &&
            tm_json_anchor(object, &point->anchor, error) &&
            tm_json_number(object, "across", &point->across, error) &&
            tm_json_number(object, "up", &point->up, error) &&
            tm_json_flag(object, "smooth", &point->smooth, error) &&
-           (!u || json_is_real(u) || tm_json_is_numbers(u, 2, 2) ||
+           (!u || json_is(u, KIND_NUMBER) || tm_json_is_numbers(u, 2, 2) ||
             FAIL(error, TRK_ERROR_INPUT, "\"u\" must be a number or [start, end]"));
 }
 
-static bool read_names(const json_t *object, trk_edge *edge, trk_error *error) {
+static bool read_names(const json_value *object, trk_edge *edge, trk_error *error) {
     return tm_json_text(object, "material", &edge->material, error) &&
            tm_json_text(object, "part", &edge->part, error);
 }
 
 /* `to` is NULL at the last point of an open outline. */
-static bool read_edge(const json_t *from, const json_t *to, trk_edge *edge, trk_error *error) {
-    const json_t *u = tm_json_get(from, "u"), *next_u = tm_json_get(to, "u");
-    if (!to && (tm_json_get(from, "material") || tm_json_get(from, "part") || json_is_array(u)))
+static bool read_edge(const json_value *from, const json_value *to, trk_edge *edge,
+                      trk_error *error) {
+    const json_value *u = tm_json_get(from, "u"), *next_u = tm_json_get(to, "u");
+    if (!to &&
+        (tm_json_get(from, "material") || tm_json_get(from, "part") || json_is(u, KIND_LIST)))
         return FAIL(error, TRK_ERROR_INPUT,
                     "no edge starts at the last point of an open outline; name the material or "
                     "part at the point before");
-    if (json_is_array(u)) {
-        edge->u[0] = json_real_value(json_array_get(u, 0));
-        edge->u[1] = json_real_value(json_array_get(u, 1));
+    if (json_is(u, KIND_LIST)) {
+        edge->u[0] = json_as_number(json_item(u, 0));
+        edge->u[1] = json_as_number(json_item(u, 1));
     } else if (u && next_u) {
-        edge->u[0] = json_real_value(u);
-        edge->u[1] = json_real_value(json_is_array(next_u) ? json_array_get(next_u, 0) : next_u);
+        edge->u[0] = json_as_number(u);
+        edge->u[1] = json_as_number(json_is(next_u, KIND_LIST) ? json_item(next_u, 0) : next_u);
     }
     return read_names(from, edge, error);
 }
 
-static bool read_outline(json_t *object, profile_draft *draft, trk_error *error) {
+static bool read_outline(const json_value *object, profile_draft *draft, trk_error *error) {
     static const char *const keys[] = {"points", "closed", "material", "part", NULL};
-    const json_t *list = json_object_get(object, "points");
+    const json_value *list = json_member(object, "points");
     trk_profile_point *points = draft->points + draft->point_count;
     trk_edge *edges = draft->edges + draft->point_count, usual = {0};
-    trk_outline outline = {.points = points, .point_count = json_array_size(list)};
+    trk_outline outline = {.points = points, .point_count = json_length(list)};
     if (!tm_json_check_keys(object, keys, error) ||
         !tm_json_flag(object, "closed", &outline.closed, error) ||
         !read_names(object, &usual, error))
@@ -103,9 +105,9 @@ static bool read_outline(json_t *object, profile_draft *draft, trk_error *error)
         return FAIL(error, TRK_ERROR_LIMIT, "a profile may have at most %d points",
                     TRK_MAX_PROFILE_POINTS);
     for (size_t i = 0; i < outline.point_count; i++) {
-        json_t *point = json_array_get(list, i);
-        const json_t *next =
-            json_array_get(list, outline.closed ? (i + 1) % outline.point_count : i + 1);
+        const json_value *point = json_item(list, i);
+        const json_value *next =
+            json_item(list, outline.closed ? (i + 1) % outline.point_count : i + 1);
         edges[i] = usual;
         if (!read_point(point, &points[i], error) || !read_edge(point, next, &edges[i], error))
             return FAIL_AT(error, "points[%zu]", i);
@@ -139,8 +141,8 @@ static excerpt list_built_in_names(void) {
     return list;
 }
 
-static bool read_shape(const json_t *object, profile_draft *draft, trk_error *error) {
-    const json_t *list = json_object_get(object, "outlines");
+static bool read_shape(const json_value *object, profile_draft *draft, trk_error *error) {
+    const json_value *list = json_member(object, "outlines");
     const char *base = NULL;
     if (!tm_json_text(object, "base", &base, error))
         return false;
@@ -149,16 +151,16 @@ static bool read_shape(const json_t *object, profile_draft *draft, trk_error *er
         return FAIL(error, TRK_ERROR_INPUT,
                     "\"base\" must be %s, and stands in place of \"outlines\"",
                     list_built_in_names().text);
-    for (size_t i = 0; i < json_array_size(list); i++)
-        if (!read_outline(json_array_get(list, i), draft, error))
+    for (size_t i = 0; i < json_length(list); i++)
+        if (!read_outline(json_item(list, i), draft, error))
             return FAIL_AT(error, "outlines[%zu]", i);
     return true;
 }
 
 /* ---- Materials ------------------------------------------------------------------------------- */
 
-static bool read_colour(const json_t *value, double colour[3], trk_error *error) {
-    const char *text = json_is_string(value) ? json_string_value(value) : "";
+static bool read_colour(const json_value *value, double colour[3], trk_error *error) {
+    const char *text = json_is(value, KIND_TEXT) ? json_as_text(value) : "";
     const char *hex = *text == '#' ? text + 1 : "";
     size_t digits = strspn(hex, "0123456789abcdefABCDEF");
     bool is_hex = (digits == 3 || digits == 6) && !hex[digits];
@@ -167,8 +169,8 @@ static bool read_colour(const json_t *value, double colour[3], trk_error *error)
                     "\"colour\" must be \"#rrggbb\", or [r, g, b] from 0 to 1");
     unsigned long bits = is_hex ? strtoul(hex, NULL, 16) : 0, full = digits == 3 ? 0xf : 0xff;
     for (size_t i = 3; value && i-- > 0; bits /= full + 1)
-        colour[i] = is_hex ? (double)(bits & full) / (double)full
-                           : json_real_value(json_array_get(value, i));
+        colour[i] =
+            is_hex ? (double)(bits & full) / (double)full : json_as_number(json_item(value, i));
     return true;
 }
 
@@ -182,7 +184,7 @@ static trk_material starting_material(const char *name) {
     return (trk_material){name, .colour = {DEFAULT_GREY, DEFAULT_GREY, DEFAULT_GREY}};
 }
 
-static bool read_material(json_t *object, const source *input, key_reader *keys,
+static bool read_material(const json_value *object, const source *input, key_reader *keys,
                           trk_material *material, char **texture, trk_error *error) {
     int pattern = (int)material->pattern;
     const char *name = NULL;
@@ -203,19 +205,18 @@ static bool read_material(json_t *object, const source *input, key_reader *keys,
     return !name || *texture || fail_memory(error);
 }
 
-static bool read_materials(json_t *object, const source *input, key_reader *keys,
+static bool read_materials(const json_value *object, const source *input, key_reader *keys,
                            material_list *list, size_t *count, trk_error *error) {
-    if (object && !json_is_object(object))
+    if (object && !json_is(object, KIND_OBJECT))
         return FAIL(error, TRK_ERROR_INPUT, "\"materials\" must be an object, in { }");
-    if (json_object_size(object) > TRK_MAX_MATERIALS)
+    if (json_key_count(object) > TRK_MAX_MATERIALS)
         return FAIL(error, TRK_ERROR_LIMIT, "a profile may have at most %d materials",
                     TRK_MAX_MATERIALS);
-    for (void *at = json_object_iter(object); at;
-         at = json_object_iter_next(object, at), ++*count) {
-        const char *name = json_object_iter_key(at);
+    for (const json_value *at = json_next_member(object, NULL); at;
+         at = json_next_member(object, at), ++*count) {
+        const char *name = at->key;
         list->items[*count] = starting_material(name);
-        if (!read_material(json_object_iter_value(at), input, keys, &list->items[*count],
-                           &list->textures[*count], error))
+        if (!read_material(at, input, keys, &list->items[*count], &list->textures[*count], error))
             return FAIL_AT(error, "materials: \"%s\"", tm_excerpt(name).text);
     }
     return true;
@@ -223,7 +224,7 @@ static bool read_materials(json_t *object, const source *input, key_reader *keys
 
 /* ---- Whole profiles -------------------------------------------------------------------------- */
 
-trk_profile *tm_profile_from_json(json_t *object, const source *input, key_reader *keys,
+trk_profile *tm_profile_from_json(const json_value *object, const source *input, key_reader *keys,
                                   trk_error *error) {
     material_list materials = {0};
     profile_draft draft = {.profile = {.outlines = draft.outlines, .materials = materials.items}};
@@ -238,11 +239,10 @@ trk_profile *tm_profile_from_json(json_t *object, const source *input, key_reade
 }
 
 trk_profile *tm_profile_from_source(source *input, trk_error *error) {
-    json_t *root = tm_json_load(input, error);
-    if (!root)
-        return NULL;
-    trk_profile *profile = tm_profile_from_json(root, input, NULL, error);
-    json_decref(root);
+    json_reader reader = {.input = input, .error = error};
+    const json_value *root = tm_json_next(&reader);
+    trk_profile *profile = root ? tm_profile_from_json(root, input, NULL, error) : NULL;
+    tm_json_free(&reader);
     return profile;
 }
 

@@ -1,12 +1,8 @@
 #include "io/json/user_keys.h"
 
-#include <errno.h>
-#include <stdlib.h>
-
+#include "base/array.h"
 #include "base/fail.h"
 #include "track/track.h"
-
-#define NUMBER_CHARACTERS "0123456789+-.eE"
 
 enum { MAX_KNOWN_KEYS = 16 };
 
@@ -28,128 +24,93 @@ const char *const *tm_known_keys(object_kind kind) {
     return known_keys[kind];
 }
 
-/* Files from before "ground" and "raised" may have those as the user's, with other values. */
-static bool is_known(object_kind kind, void *member) {
-    const char *key = json_object_iter_key(member);
-    const json_t *value = json_object_iter_value(member);
-    if ((strcmp(key, "ground") == 0 || strcmp(key, "raised") == 0) && !json_is_boolean(value))
-        return false;
-    int index = tm_name_index(known_keys[kind], key);
-    return index >= 0 && strcmp(known_keys[kind][index], key) == 0;
+static bool is_model(const json_value *value) {
+    return tm_json_model(value) != TRK_MODEL_KINDS;
 }
 
-/* ---- Numbers as the file has them ------------------------------------------------------------ */
-
-typedef struct number_text {
-    uintptr_t value; /* the address of its json_t */
-    const char *text;
-} number_text;
-
-static int order_numbers(const void *first, const void *second) {
-    const number_text *a = first, *b = second;
-    return (a->value > b->value) - (a->value < b->value);
+static bool is_size(const json_value *value) {
+    return json_is(value, KIND_NUMBER) && value->number >= 0 && value->number <= TRK_MAX_COORDINATE;
 }
 
-/* In valid JSON that has one more. */
-static const char *next_number(const char *at) {
-    for (bool in_text = false; in_text || !(*at == '-' || is_digit(*at)); at++) {
-        in_text ^= *at == '"';
-        at += *at == '\\';
-    }
-    return at;
+/* A stored file may have used one of these as its own before trackmesh gave it a meaning. So it is
+ * still the user's if its value is of another kind. */
+static const struct {
+    const char *key;
+    bool (*fits)(const json_value *value);
+} later_keys[] = {{"ground", json_is_flag},
+                  {"raised", json_is_flag},
+                  {"model", is_model},
+                  {"scale", is_size},
+                  {"scatter", is_size}};
+
+static bool has_known_name(object_kind kind, const char *key) {
+    const char *const *known = known_keys[kind];
+    while (*known && (**known != *key || strcmp(*known, key) != 0))
+        known++;
+    return *known != NULL;
 }
 
-/* The parser keeps the order of the file, and bounds the depth. */
-static bool list_numbers(key_reader *reader, json_t *value, const char **at) {
-    for (size_t i = 0; i < json_array_size(value); i++)
-        if (!list_numbers(reader, json_array_get(value, i), at))
+static bool is_known(object_kind kind, const json_value *member) {
+    for (size_t i = 0; i < COUNT_OF(later_keys); i++)
+        if (*member->key == *later_keys[i].key && strcmp(member->key, later_keys[i].key) == 0 &&
+            !later_keys[i].fits(member))
             return false;
-    for (void *each = json_object_iter(value); each; each = json_object_iter_next(value, each))
-        if (!list_numbers(reader, json_object_iter_value(each), at))
-            return false;
-    if (!json_is_number(value))
-        return true;
-    if (!RESERVE(&reader->track->host.allocator, reader->numbers, reader->number_capacity,
-                 reader->number_count + 1))
-        return false;
-    *at = next_number(*at);
-    reader->numbers[reader->number_count++] = (number_text){(uintptr_t)value, *at};
-    *at += strspn(*at, NUMBER_CHARACTERS);
-    return true;
+    return has_known_name(kind, member->key);
 }
 
-static void add_number(key_reader *reader, const json_t *value, byte_list *text) {
-    if (reader->number_count == 0) {
-        const char *at = reader->document;
-        text->failed |= !list_numbers(reader, reader->root, &at);
-        if (!text->failed)
-            qsort(reader->numbers, reader->number_count, sizeof *reader->numbers, order_numbers);
-    }
-    if (text->failed)
-        return;
-    const number_text *found = bsearch(&(number_text){(uintptr_t)value, NULL}, reader->numbers,
-                                       reader->number_count, sizeof *found, order_numbers);
-    tm_bytes_add(text, found->text, strspn(found->text, NUMBER_CHARACTERS));
+const json_value *tm_known_member(const json_value *object, object_kind kind, const char *key) {
+    const json_value *member = json_member(object, key);
+    return member && is_known(kind, member) ? member : NULL;
+}
+
+trk_model_kind tm_json_model(const json_value *value) {
+    trk_model_kind kind = TRK_MODEL_NONE;
+    while (kind < TRK_MODEL_KINDS &&
+           !(json_as_text(value) && strcasecmp(value->text, trk_model_name(kind)) == 0))
+        kind++;
+    return kind;
 }
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 
-static int add_piece(const char *piece, size_t size, void *text) {
-    tm_bytes_add(text, piece, size);
-    return 0;
-}
+static void add_value(const json_value *value, byte_list *text);
 
-/* A text, true, false or null. It fails for NULL, which a failed allocation gives. */
-static void add_plain(const json_t *value, byte_list *text) {
-    if (json_dump_callback(value, add_piece, text, JSON_ENCODE_ANY) != 0)
-        text->failed = true;
-}
-
-static void add_key(const char *lead, const char *key, byte_list *text) {
-    json_t *name = json_string(key);
+static void add_item(const char *lead, const json_value *item, byte_list *text) {
     tm_bytes_print(text, "%s", lead);
-    add_plain(name, text);
-    tm_bytes_print(text, ": ");
-    json_decref(name);
+    if (item->key) {
+        tm_json_add_text(text, item->key);
+        tm_bytes_print(text, ": ");
+    }
+    add_value(item, text);
 }
 
-static void add_value(key_reader *reader, json_t *value, byte_list *text) {
-    if (json_is_number(value)) {
-        add_number(reader, value, text);
-        return;
+static void add_value(const json_value *value, byte_list *text) {
+    if (value->kind == KIND_TEXT) {
+        tm_json_add_text(text, value->text);
+    } else if (value->kind == KIND_LIST || value->kind == KIND_OBJECT) {
+        tm_bytes_print(text, value->kind == KIND_LIST ? "[" : "{");
+        for (size_t i = 0; i < value->count; i++)
+            add_item(i ? ", " : "", &value->items[i], text);
+        tm_bytes_print(text, value->kind == KIND_LIST ? "]" : "}");
+    } else {
+        tm_bytes_print(text, "%s", value->text);
     }
-    if (!json_is_array(value) && !json_is_object(value)) {
-        add_plain(value, text);
-        return;
-    }
-    tm_bytes_print(text, json_is_array(value) ? "[" : "{");
-    for (size_t i = 0; i < json_array_size(value); i++) {
-        tm_bytes_print(text, "%s", i ? ", " : "");
-        add_value(reader, json_array_get(value, i), text);
-    }
-    for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at)) {
-        add_key(at == json_object_iter(value) ? "" : ", ", json_object_iter_key(at), text);
-        add_value(reader, json_object_iter_value(at), text);
-    }
-    tm_bytes_print(text, json_is_array(value) ? "]" : "}");
 }
 
-bool tm_read_user_keys(key_reader *reader, json_t *object, object_kind kind, const char **text,
-                       trk_error *error) {
+bool tm_read_user_keys(key_reader *reader, const json_value *object, object_kind kind,
+                       const char **text, trk_error *error) {
     *text = NULL;
-    if (!json_is_object(object))
+    if (!json_is(object, KIND_OBJECT))
         return FAIL(error, TRK_ERROR_INPUT, "it must be an object, in { }");
-    void *first = json_object_iter(object);
+    const json_value *first = json_next_member(object, NULL);
     while (first && is_known(kind, first))
-        first = json_object_iter_next(object, first);
+        first = json_next_member(object, first);
     if (!first)
         return true;
     byte_list made = {.allocator = &reader->track->host.allocator};
-    for (void *at = first; at; at = json_object_iter_next(object, at))
-        if (!is_known(kind, at)) {
-            add_key(made.size ? ", " : "{", json_object_iter_key(at), &made);
-            add_value(reader, json_object_iter_value(at), &made);
-        }
+    for (const json_value *at = first; at; at = json_next_member(object, at))
+        if (!is_known(kind, at))
+            add_item(made.size ? ", " : "{", at, &made);
     tm_bytes_print(&made, "}");
     if (!made.failed &&
         RESERVE(made.allocator, reader->texts, reader->text_capacity, reader->text_count + 1))
@@ -158,8 +119,10 @@ bool tm_read_user_keys(key_reader *reader, json_t *object, object_kind kind, con
     if (!*text)
         return fail_memory(error);
     return tm_track_add_notice(reader->track, TRK_NOTICE_IGNORED, error,
-                               "the unknown key \"%s\" has no effect",
-                               tm_excerpt(json_object_iter_key(first)).text);
+                               has_known_name(kind, first->key)
+                                   ? "the key \"%s\" has no effect, as its value is unknown"
+                                   : "the unknown key \"%s\" has no effect",
+                               tm_excerpt(first->key).text);
 }
 
 void tm_key_reader_free(key_reader *reader) {
@@ -167,37 +130,45 @@ void tm_key_reader_free(key_reader *reader) {
     for (size_t i = 0; i < reader->text_count; i++)
         tm_release(allocator, reader->texts[i]);
     tm_release(allocator, reader->texts);
-    tm_release(allocator, reader->numbers);
 }
 
 /* ---- Writing --------------------------------------------------------------------------------- */
 
-bool tm_print_flag(FILE *stream, const char *lead, const char *key, bool value,
-                   const char *user_keys, trk_error *error) {
-    json_t *object = user_keys ? json_loads(user_keys, JSON_DECODE_INT_AS_REAL, NULL) : NULL;
-    bool is_taken = json_object_get(object, key) != NULL;
-    json_decref(object);
-    fprintf(stream, "%s\"%s\": %s", lead, key, value ? "true" : "false");
-    return !is_taken || FAIL(error, TRK_ERROR_INPUT,
-                             "the track has a key \"%s\" of your own; rename it first", key);
+/* The keys as an object, or else NULL, with the cause in the reader's error. */
+static const json_value *parse_keys(json_reader *reader, const char *text) {
+    *reader->input = source_of_memory(text, strlen(text), NULL);
+    return tm_source_advance(reader->input, reader->error) ? tm_json_next(reader) : NULL;
+}
+
+bool tm_print_later_key(FILE *stream, const char *lead, const char *key, const char *user_keys,
+                        trk_error *error) {
+    json_reader reader = {&(source){0}, .error = error};
+    const json_value *object = parse_keys(&reader, user_keys ? user_keys : "{}");
+    bool is_taken = json_member(object, key) != NULL, parsed = object != NULL;
+    tm_json_free(&reader);
+    fprintf(stream, "%s\"%s\": ", lead, key);
+    return parsed &&
+           (!is_taken || FAIL(error, TRK_ERROR_INPUT,
+                              "the track has a key \"%s\" of your own; rename it first", key));
 }
 
 bool tm_print_user_keys(FILE *stream, const char *lead, const char *text, object_kind kind,
                         trk_error *error) {
     if (!text)
         return true;
-    errno = 0;
-    json_t *object = json_loads(text, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, NULL);
-    bool starved = errno == ENOMEM, valid = json_is_object(object);
-    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
-        valid = valid && !is_known(kind, at);
-    if (valid && json_object_size(object) > 0) {
+    trk_error cause = {0};
+    json_reader reader = {&(source){0}, .error = &cause};
+    const json_value *object = parse_keys(&reader, text);
+    bool valid = json_is(object, KIND_OBJECT);
+    for (size_t i = 0; i < json_key_count(object); i++)
+        valid = valid && !is_known(kind, &object->items[i]);
+    if (valid && object->count > 0) {
         const char *members = strchr(text, '{') + 1;
         fputs(lead, stream);
         fwrite(members, 1, (size_t)(strrchr(text, '}') - members), stream);
     }
-    json_decref(object);
-    if (starved)
+    tm_json_free(&reader);
+    if (cause.status == TRK_ERROR_MEMORY)
         return fail_memory(error);
     return valid || FAIL(error, TRK_ERROR_INPUT,
                          "the user's keys %s must be a JSON object with no key of the format's own",

@@ -22,22 +22,23 @@ typedef enum object_kind {
 /* The keys that trackmesh gives a meaning, up to a NULL. */
 const char *const *tm_known_keys(object_kind kind);
 
-/* Starts as zeros, but for its first three fields. */
-typedef struct key_reader {
-    trk_track *track; /* gets the notices */
-    json_t *root;
-    const char *document; /* the text that `root` was parsed from */
+/* NULL if the object lacks the key, or has it as the user's. */
+const json_value *tm_known_member(const json_value *object, object_kind kind, const char *key);
 
-    struct number_text *numbers; /* of the whole document, once one is needed */
-    size_t number_count, number_capacity;
+/* TRK_MODEL_KINDS unless the value names one. */
+trk_model_kind tm_json_model(const json_value *value);
+
+/* Starts as zeros, but for the track, which gets the notices. */
+typedef struct key_reader {
+    trk_track *track;
     char **texts;
     size_t text_count, text_capacity;
 } key_reader;
 
 /* Sets `*text` to the user's keys in `object`, or to NULL. It lasts as long as the reader. A key
  * may be a misspelling, so it gets a notice. Errors: INPUT if it is no object, MEMORY. */
-bool tm_read_user_keys(key_reader *reader, json_t *object, object_kind kind, const char **text,
-                       trk_error *error);
+bool tm_read_user_keys(key_reader *reader, const json_value *object, object_kind kind,
+                       const char **text, trk_error *error);
 
 void tm_key_reader_free(key_reader *reader);
 
@@ -46,9 +47,9 @@ void tm_key_reader_free(key_reader *reader);
 bool tm_print_user_keys(FILE *stream, const char *lead, const char *text, object_kind kind,
                         trk_error *error);
 
-/* Writes `lead` and a key of the format's that is true or false. Errors: INPUT if the same object's
- * `user_keys`, which may be NULL, have it too. */
-bool tm_print_flag(FILE *stream, const char *lead, const char *key, bool value,
-                   const char *user_keys, trk_error *error);
+/* Prints `lead`, and up to its value a key that older files may have had as the user's. Errors:
+ * INPUT if the same object's `user_keys`, which may be NULL, have it. */
+bool tm_print_later_key(FILE *stream, const char *lead, const char *key, const char *user_keys,
+                        trk_error *error);
 
 #endif

@@ -32,17 +32,17 @@ static const struct collection {
 
 /* What a feature's properties say about its geometry. */
 typedef struct feature {
-    json_t *properties;
+    const json_value *properties;
     const char *name;
-    double width;        /* or NaN */
-    bool is_outline;     /* of a centre line that the file has too, as our own export writes */
-    const json_t *times; /* nested like the coordinates, as converters from GPX write them */
+    double width;            /* or NaN */
+    bool is_outline;         /* of a centre line that the file has too, as our own export writes */
+    const json_value *times; /* nested like the coordinates, as converters from GPX write them */
 } feature;
 
-static bool set_time(reading *from, const json_t *time) {
-    double seconds = json_is_real(time)     ? tm_epoch_seconds(json_real_value(time))
-                     : json_is_string(time) ? tm_read_time(from, json_string_value(time))
-                                            : NAN;
+static bool set_time(reading *from, const json_value *time) {
+    double seconds = json_is(time, KIND_NUMBER) ? tm_epoch_seconds(json_as_number(time))
+                     : json_is(time, KIND_TEXT) ? tm_read_time(from, json_as_text(time))
+                                                : NAN;
     return isnan(seconds) ||
            tm_draft_set(from, TRK_CHANNEL_TIME, last_draft(from)->knot_count - 1, seconds);
 }
@@ -65,21 +65,23 @@ static bool add_knot(const geojson_reader *reader, trk_vec3 point, double width)
     return !(width > 0) || isnan(point.x) || tm_validate_knot(added, from->error);
 }
 
-static bool is_left_out(const json_t *value) {
-    return !value || json_is_null(value);
+static bool is_left_out(const json_value *value) {
+    return !value || json_is(value, KIND_NULL);
 }
 
 /* `added` is false for a position without a fix that has left no knot. */
-static bool read_position(const geojson_reader *reader, const json_t *position, feature about,
+static bool read_position(const geojson_reader *reader, const json_value *position, feature about,
                           bool *added) {
-    const json_t *x = json_array_get(position, 0);
-    const json_t *y = json_array_get(position, 1);
-    const json_t *z = json_array_get(position, 2);
-    trk_vec3 point = {json_real_value(x), json_real_value(y),
-                      json_is_real(z) ? json_real_value(z) : NAN};
-    if (json_is_null(position) || (json_is_array(position) && is_left_out(x) && is_left_out(y)))
+    const json_value *x = json_item(position, 0);
+    const json_value *y = json_item(position, 1);
+    const json_value *z = json_item(position, 2);
+    trk_vec3 point = {json_as_number(x), json_as_number(y),
+                      json_is(z, KIND_NUMBER) ? json_as_number(z) : NAN};
+    if (json_is(position, KIND_NULL) ||
+        (json_is(position, KIND_LIST) && is_left_out(x) && is_left_out(y)))
         point.x = point.y = NAN;
-    else if (!json_is_real(x) || !json_is_real(y) || !(is_left_out(z) || json_is_real(z)))
+    else if (!json_is(x, KIND_NUMBER) || !json_is(y, KIND_NUMBER) ||
+             !(is_left_out(z) || json_is(z, KIND_NUMBER)))
         return FAIL(reader->from->error, TRK_ERROR_INPUT,
                     "a position must be [longitude, latitude] or [longitude, latitude, height], "
                     "in numbers");
@@ -87,10 +89,10 @@ static bool read_position(const geojson_reader *reader, const json_t *position, 
     return add_knot(reader, point, about.width) && (!*added || set_time(reader->from, about.times));
 }
 
-static bool read_lines(geojson_reader *reader, const json_t *list, int depth, bool ring,
+static bool read_lines(geojson_reader *reader, const json_value *list, int depth, bool ring,
                        feature about) {
     reading *from = reader->from;
-    if (!json_is_array(list))
+    if (!json_is(list, KIND_LIST))
         return FAIL(from->error, TRK_ERROR_INPUT, "\"coordinates\" must hold lists of positions");
     if (depth == 0) {
         draft *path = tm_draft_start(from, about.name);
@@ -100,10 +102,10 @@ static bool read_lines(geojson_reader *reader, const json_t *list, int depth, bo
         path->second_choice = about.is_outline;
         reader->lines++;
     }
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const json_t *item = json_array_get(list, i);
+    for (size_t i = 0; i < json_length(list); i++) {
+        const json_value *item = json_item(list, i);
         feature part = about;
-        part.times = json_array_get(about.times, i);
+        part.times = json_item(about.times, i);
         if (depth > 0 ? !read_lines(reader, item, depth - 1, ring, part)
                       : !read_position(reader, item, part, &(bool){false}))
             return FAIL_AT(from->error, "%s %zu", depth > 0 ? "part" : "position", i);
@@ -112,21 +114,23 @@ static bool read_lines(geojson_reader *reader, const json_t *list, int depth, bo
 }
 
 /* A point's own properties are its time and its channels. */
-static bool read_point_values(reading *from, json_t *properties) {
+static bool read_point_values(reading *from, const json_value *properties) {
     static const char *const time_keys[] = {"time", "timestamp", "datetime", "t", NULL};
-    for (void *at = json_object_iter(properties); at; at = json_object_iter_next(properties, at)) {
-        const char *key = json_object_iter_key(at);
-        const json_t *value = json_object_iter_value(at);
+    for (const json_value *at = json_next_member(properties, NULL); at;
+         at = json_next_member(properties, at)) {
+        const char *key = at->key;
+        const json_value *value = at;
         if (tm_name_index(time_keys, key) >= 0
                 ? !set_time(from, value)
-                : json_is_real(value) && !tm_draft_set(from, key, last_draft(from)->knot_count - 1,
-                                                       json_real_value(value)))
+                : json_is(value, KIND_NUMBER) &&
+                      !tm_draft_set(from, key, last_draft(from)->knot_count - 1,
+                                    json_as_number(value)))
             return false;
     }
     return true;
 }
 
-static bool read_points(geojson_reader *reader, const json_t *coordinates, bool several,
+static bool read_points(geojson_reader *reader, const json_value *coordinates, bool several,
                         feature about) {
     reading *from = reader->from;
     reader->point_features++;
@@ -139,48 +143,47 @@ static bool read_points(geojson_reader *reader, const json_t *coordinates, bool 
     if (!several)
         return read_position(reader, coordinates, about, &added) &&
                (!added || read_point_values(from, about.properties));
-    const json_t *times = about.times;
-    for (size_t i = 0; i < json_array_size(coordinates); i++) {
-        about.times = json_array_get(times, i);
-        if (!read_position(reader, json_array_get(coordinates, i), about, &added))
+    const json_value *times = about.times;
+    for (size_t i = 0; i < json_length(coordinates); i++) {
+        about.times = json_item(times, i);
+        if (!read_position(reader, json_item(coordinates, i), about, &added))
             return FAIL_AT(from->error, "position %zu", i);
     }
     return true;
 }
 
 /* A number, or a text such as "6.5" or "21 ft", as OpenStreetMap has. Anything else is NaN. */
-static double read_width(const json_t *value) {
-    double width = json_real_value(value);
-    if (json_is_string(value)) {
-        const char *rest = tm_scan_number(json_string_value(value), &width);
+static double read_width(const json_value *value) {
+    double width = json_as_number(value);
+    if (json_is(value, KIND_TEXT)) {
+        const char *rest = tm_scan_number(json_as_text(value), &width);
         const known_unit *unit = rest ? tm_unit_find(*rest ? rest : "m", QUANTITY_LENGTH) : NULL;
         width = unit ? width * unit->to_si : NAN;
     }
     return width > 0 ? width : NAN;
 }
 
-static feature read_properties(json_t *properties) {
+static feature read_properties(const json_value *properties) {
     static const char *const name_keys[] = {"name", "Name", "NAME", "title"};
     static const char *const width_keys[] = {"width", "Width", "WIDTH", "width_m"};
     feature about = {
-        .properties = properties, .width = NAN, .times = json_object_get(properties, "coordTimes")};
-    const char *role = json_string_value(json_object_get(properties, "role"));
+        .properties = properties, .width = NAN, .times = json_member(properties, "coordTimes")};
+    const char *role = json_as_text(json_member(properties, "role"));
     about.is_outline = role && strcmp(role, "outline") == 0;
     if (!about.times)
-        about.times = json_object_get(json_object_get(properties, "coordinateProperties"), "times");
+        about.times = json_member(json_member(properties, "coordinateProperties"), "times");
     for (size_t i = 0; i < COUNT_OF(name_keys) && !about.name; i++)
-        about.name = json_string_value(json_object_get(properties, name_keys[i]));
+        about.name = json_as_text(json_member(properties, name_keys[i]));
     for (size_t i = 0; i < COUNT_OF(width_keys) && isnan(about.width); i++)
-        about.width = read_width(json_object_get(properties, width_keys[i]));
+        about.width = read_width(json_member(properties, width_keys[i]));
     return about;
 }
 
 /* Before RFC 7946, a file could name its system. */
-static bool read_system(geojson_reader *reader, const json_t *crs) {
+static bool read_system(geojson_reader *reader, const json_value *crs) {
     if (is_left_out(crs))
         return true;
-    const char *name =
-        json_string_value(json_object_get(json_object_get(crs, "properties"), "name"));
+    const char *name = json_as_text(json_member(json_member(crs, "properties"), "name"));
     coordinate_system system = name ? tm_coordinate_system(name) : UNKNOWN_SYSTEM;
     excerpt code = tm_excerpt(!name ? "" : strstr(name, "EPSG") ? strstr(name, "EPSG") : name);
     char *colons = strstr(code.text, "::");
@@ -200,36 +203,37 @@ static bool read_system(geojson_reader *reader, const json_t *crs) {
                                     code.text);
 }
 
-static bool read_object(geojson_reader *reader, json_t *object, feature about);
+static bool read_object(geojson_reader *reader, const json_value *object, feature about);
 
-static bool read_list(geojson_reader *reader, const json_t *list, const char *key, feature about) {
-    if (!json_is_array(list))
+static bool read_list(geojson_reader *reader, const json_value *list, const char *key,
+                      feature about) {
+    if (!json_is(list, KIND_LIST))
         return FAIL(reader->from->error, TRK_ERROR_INPUT, "a collection needs a list of \"%s\"",
                     key);
-    for (size_t i = 0; i < json_array_size(list); i++)
-        if (!read_object(reader, json_array_get(list, i), about))
+    for (size_t i = 0; i < json_length(list); i++)
+        if (!read_object(reader, json_item(list, i), about))
             return FAIL_AT(reader->from->error, "%s[%zu]", key, i);
     return true;
 }
 
-static bool read_object(geojson_reader *reader, json_t *object, feature about) {
-    const char *type = json_string_value(json_object_get(object, "type"));
-    const json_t *coordinates = json_object_get(object, "coordinates");
+static bool read_object(geojson_reader *reader, const json_value *object, feature about) {
+    const char *type = json_as_text(json_member(object, "type"));
+    const json_value *coordinates = json_member(object, "coordinates");
     if (!type)
         return FAIL(reader->from->error, TRK_ERROR_INPUT, "a GeoJSON object needs a \"type\"");
-    if (!read_system(reader, json_object_get(object, "crs")))
+    if (!read_system(reader, json_member(object, "crs")))
         return false;
     for (const struct geometry *g = geometries; g < geometries + COUNT_OF(geometries); g++)
         if (strcasecmp(type, g->type) == 0)
             return read_lines(reader, coordinates, g->depth, g->ring, about);
     for (const struct collection *c = collections; c < collections + COUNT_OF(collections); c++)
         if (strcasecmp(type, c->type) == 0)
-            return read_list(reader, json_object_get(object, c->key), c->key, about);
+            return read_list(reader, json_member(object, c->key), c->key, about);
     if (strcasecmp(type, "Feature") == 0) {
-        json_t *geometry = tm_json_get(object, "geometry");
+        const json_value *geometry = tm_json_get(object, "geometry");
         reader->from->rows_without_fix += !geometry;
-        return !geometry || read_object(reader, geometry,
-                                        read_properties(json_object_get(object, "properties")));
+        return !geometry ||
+               read_object(reader, geometry, read_properties(json_member(object, "properties")));
     }
     if (strcasecmp(type, "Point") == 0 || strcasecmp(type, "MultiPoint") == 0)
         return read_points(reader, coordinates, to_lower(*type) == 'm', about);
@@ -237,10 +241,10 @@ static bool read_object(geojson_reader *reader, json_t *object, feature about) {
                 tm_excerpt(type).text);
 }
 
-static bool read_document(geojson_reader *reader, json_t *root) {
+static bool read_document(geojson_reader *reader, const json_value *root) {
     const feature bare = {.width = NAN};
-    return json_is_array(root) ? read_list(reader, root, "features", bare)
-                               : read_object(reader, root, bare);
+    return json_is(root, KIND_LIST) ? read_list(reader, root, "features", bare)
+                                    : read_object(reader, root, bare);
 }
 
 static bool finish(const geojson_reader *reader) {
@@ -261,7 +265,7 @@ static bool finish(const geojson_reader *reader) {
     return TELL(from, TRK_NOTICE_OTHER, "it holds only points: they are joined in their order");
 }
 
-bool tm_read_geojson(reading *from, json_t *root) {
+bool tm_read_geojson(reading *from, const json_value *root) {
     geojson_reader reader = {.from = from};
     return read_document(&reader, root) && finish(&reader);
 }
@@ -269,14 +273,14 @@ bool tm_read_geojson(reading *from, json_t *root) {
 static bool read_sequence(reading *from) {
     geojson_reader reader = {.from = from};
     json_reader documents = {.input = from->input, .error = from->error, .lenient = true};
-    for (size_t number = 1; tm_json_has_more(&documents); number++) {
-        json_t *root = tm_json_next(&documents);
-        bool done = root && read_document(&reader, root);
-        json_decref(root);
-        if (!done)
-            return number > 1 && FAIL_AT(from->error, "object %zu of the sequence", number);
+    bool done = true;
+    for (size_t number = 1; done && tm_json_has_more(&documents); number++) {
+        const json_value *root = tm_json_next(&documents);
+        done = (root && read_document(&reader, root)) ||
+               (number > 1 && FAIL_AT(from->error, "object %zu of the sequence", number));
     }
-    return finish(&reader);
+    tm_json_free(&documents);
+    return done && finish(&reader);
 }
 
 static bool recognises(const source *input) {

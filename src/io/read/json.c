@@ -4,17 +4,12 @@
 #include "base/fail.h"
 
 static bool read_json(reading *from) {
-    byte_list text = {.allocator = from->allocator};
-    json_t *root =
-        tm_json_next(&(json_reader){.input = from->input, .error = from->error, .copy = &text});
-    tm_bytes_add(&text, "", 1);
-    bool geojson = json_object_get(root, "type") && !json_object_get(root, "paths");
+    json_reader reader = {.input = from->input, .error = from->error};
+    const json_value *root = tm_json_next(&reader);
+    bool geojson = json_member(root, "type") && !json_member(root, "paths");
     from->used_up_axis = !geojson;
-    bool done =
-        (!text.failed || fail_memory(from->error)) && root &&
-        (geojson ? tm_read_geojson(from, root) : tm_read_track_json(from, root, text.items));
-    tm_bytes_free(&text);
-    json_decref(root);
+    bool done = root && (geojson ? tm_read_geojson(from, root) : tm_read_track_json(from, root));
+    tm_json_free(&reader);
     return done;
 }
 

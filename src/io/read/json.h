@@ -5,8 +5,7 @@
 #include "io/json/json.h"
 #include "io/read/reading.h"
 
-/* `document` is the text that `root` was parsed from. */
-bool tm_read_track_json(reading *from, json_t *root, const char *document);
-bool tm_read_geojson(reading *from, json_t *root);
+bool tm_read_track_json(reading *from, const json_value *root);
+bool tm_read_geojson(reading *from, const json_value *root);
 
 #endif

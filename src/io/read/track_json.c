@@ -9,7 +9,7 @@
 
 #define DEFAULT_OPACITY 0.6
 
-static bool read_user_keys(const reading *from, json_t *object, object_kind kind,
+static bool read_user_keys(const reading *from, const json_value *object, object_kind kind,
                            const char **text) {
     return tm_read_user_keys(from->keys, object, kind, text, from->error);
 }
@@ -39,14 +39,14 @@ static bool keep_path_keys(const reading *from, const char *own, const char *pro
            tm_keys_text_fill(&keys->lost, lost, from->allocator, from->error);
 }
 
-static double number_at(const json_t *list, size_t index) {
-    return json_real_value(json_array_get(list, index)); /* 0 past the end */
+static double number_at(const json_value *list, size_t index) {
+    return json_as_number(json_item(list, index)); /* 0 past the end */
 }
 
 /* Adds `flag` to the knot if the key is there. */
-static bool read_vector(const reading *from, const json_t *object, const char *key,
+static bool read_vector(const reading *from, const json_value *object, const char *key,
                         trk_vec3 *vector, uint32_t flag, trk_knot *knot) {
-    const json_t *list = tm_json_get(object, key);
+    const json_value *list = tm_json_get(object, key);
     if (!list && flag)
         return true;
     if (!tm_json_is_numbers(list, 2, 3))
@@ -59,9 +59,9 @@ static bool read_vector(const reading *from, const json_t *object, const char *k
     return true;
 }
 
-static bool read_widths(const json_t *width, trk_knot *knot, trk_error *error) {
-    if (json_is_real(width)) {
-        knot->width_left = knot->width_right = json_real_value(width) / 2;
+static bool read_widths(const json_value *width, trk_knot *knot, trk_error *error) {
+    if (json_is(width, KIND_NUMBER)) {
+        knot->width_left = knot->width_right = json_as_number(width) / 2;
     } else if (tm_json_is_numbers(width, 2, 2)) {
         knot->width_left = number_at(width, 0);
         knot->width_right = number_at(width, 1);
@@ -75,11 +75,11 @@ static bool read_widths(const json_t *width, trk_knot *knot, trk_error *error) {
 typedef const char *part_names[TRK_MAX_PROFILE_PARTS + 1];
 
 /* A profile that is given in place of the file's need not have the same parts. */
-static bool read_absent_parts(const reading *from, const json_t *list, const part_names parts,
+static bool read_absent_parts(const reading *from, const json_value *list, const part_names parts,
                               trk_knot *knot) {
-    bool valid = !list || json_is_array(list);
-    for (size_t i = 0; valid && i < json_array_size(list); i++) {
-        const char *name = json_string_value(json_array_get(list, i));
+    bool valid = !list || json_is(list, KIND_LIST);
+    for (size_t i = 0; valid && i < json_length(list); i++) {
+        const char *name = json_as_text(json_item(list, i));
         size_t number = 0;
         valid = name != NULL;
         while (name && parts[number] && strcmp(parts[number], name) != 0)
@@ -93,7 +93,7 @@ static bool read_absent_parts(const reading *from, const json_t *list, const par
     return valid || FAIL(from->error, TRK_ERROR_INPUT, "\"absent\" must list the names of parts");
 }
 
-static bool read_knot(reading *from, json_t *object, const part_names parts,
+static bool read_knot(reading *from, const json_value *object, const part_names parts,
                       const projection *own) {
     trk_knot knot = {.width_left = NAN, .width_right = NAN};
     const char *keys;
@@ -106,14 +106,14 @@ static bool read_knot(reading *from, json_t *object, const part_names parts,
         !tm_json_number(object, "bank_deg", &knot.bank, from->error) ||
         !read_absent_parts(from, tm_json_get(object, "absent"), parts, &knot))
         return false;
-    knot.flags |= json_is_true(tm_json_get(object, "raised")) ? TRK_KNOT_RAISED : 0;
+    knot.flags |= json_is(tm_json_get(object, "raised"), KIND_TRUE) ? TRK_KNOT_RAISED : 0;
     knot.bank *= RADIANS_PER_DEGREE;
     return tm_validate_knot(&knot, from->error) &&
            (!own->placed || tm_geo_move(own, &from->map, &knot, from->error)) &&
            tm_draft_add(from, &knot) && (!keys || keep_knot_keys(from, keys));
 }
 
-static bool read_knots(reading *from, const json_t *list, const projection *own) {
+static bool read_knots(reading *from, const json_value *list, const projection *own) {
     const trk_profile *profile =
         from->desc->profile ? from->desc->profile : last_draft(from)->profile;
     part_names parts = {0};
@@ -121,19 +121,19 @@ static bool read_knots(reading *from, const json_t *list, const projection *own)
         return false;
     for (size_t i = 0; profile && (parts[i] = trk_profile_part(profile, i)); i++)
         continue;
-    for (size_t i = 0; i < json_array_size(list); i++)
-        if (!read_knot(from, json_array_get(list, i), parts, own))
+    for (size_t i = 0; i < json_length(list); i++)
+        if (!read_knot(from, json_item(list, i), parts, own))
             return FAIL_AT(from->error, "knots[%zu]", i);
     return true;
 }
 
-static bool read_channel(reading *from, const char *name, const json_t *list) {
+static bool read_channel(reading *from, const char *name, const json_value *list) {
     size_t knot_count = last_draft(from)->knot_count;
-    bool valid = json_is_array(list) && json_array_size(list) == knot_count;
+    bool valid = json_is(list, KIND_LIST) && json_length(list) == knot_count;
     for (size_t i = 0; valid && i < knot_count; i++) {
-        const json_t *value = json_array_get(list, i);
-        valid = json_is_real(value) || json_is_null(value);
-        if (!tm_draft_set(from, name, i, json_is_real(value) ? json_real_value(value) : NAN))
+        const json_value *value = json_item(list, i);
+        valid = json_is(value, KIND_NUMBER) || json_is(value, KIND_NULL);
+        if (!tm_draft_set(from, name, i, json_is(value, KIND_NUMBER) ? json_as_number(value) : NAN))
             return false;
     }
     return valid || FAIL(from->error, TRK_ERROR_INPUT,
@@ -141,22 +141,23 @@ static bool read_channel(reading *from, const char *name, const json_t *list) {
                          tm_excerpt(name).text, knot_count);
 }
 
-static bool read_channels(reading *from, json_t *object) {
-    if (object && !json_is_object(object))
+static bool read_channels(reading *from, const json_value *object) {
+    if (object && !json_is(object, KIND_OBJECT))
         return FAIL(from->error, TRK_ERROR_INPUT, "\"channels\" must be an object, in { }");
-    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
-        if (!read_channel(from, json_object_iter_key(at), json_object_iter_value(at)))
+    for (const json_value *at = json_next_member(object, NULL); at;
+         at = json_next_member(object, at))
+        if (!read_channel(from, at->key, at))
             return false;
     return true;
 }
 
-static bool read_units(reading *from, json_t *object, const json_t *channels) {
-    if (object && !json_is_object(object))
+static bool read_units(reading *from, const json_value *object, const json_value *channels) {
+    if (object && !json_is(object, KIND_OBJECT))
         return FAIL(from->error, TRK_ERROR_INPUT, "\"units\" must be an object, in { }");
-    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
-        const char *name = json_object_iter_key(at),
-                   *unit = json_string_value(json_object_iter_value(at));
-        if (!unit || !json_object_get(channels, name))
+    for (const json_value *at = json_next_member(object, NULL); at;
+         at = json_next_member(object, at)) {
+        const char *name = at->key, *unit = json_as_text(at);
+        if (!unit || !json_member(channels, name))
             return FAIL(from->error, TRK_ERROR_INPUT,
                         "\"units\": \"%s\" must be a channel, and its unit a text",
                         tm_excerpt(name).text);
@@ -199,51 +200,55 @@ static trk_profile *read_named_profile(const reading *from, const char *name) {
 
 /* A profile that is given in place of the file's has no room for the user's keys in that one. Nor
  * may an export replace the profile file that the track file still names. */
-static bool skip_profile(const reading *from, json_t *value) {
-    const char *lost = NULL, *name = json_string_value(value);
+static bool skip_profile(const reading *from, const json_value *value) {
+    const char *lost = NULL, *name = json_as_text(value);
     file_name file;
     if (name && holder_of(from->input) && tm_profile_kind_named(name) == TRK_PROFILE_CUSTOM &&
         tm_file_name_resolve(holder_of(from->input), name, &file, NULL))
         return tm_note_source(from, file.text, tm_file_facts(file.text));
-    if (json_is_object(value) && !read_user_keys(from, value, OBJECT_PROFILE, &lost))
+    if (json_is(value, KIND_OBJECT) && !read_user_keys(from, value, OBJECT_PROFILE, &lost))
         return false;
-    json_t *materials = json_object_get(value, "materials");
-    for (void *at = json_object_iter(materials); at && !lost;
-         at = json_object_iter_next(materials, at)) {
-        json_t *material = json_object_iter_value(at);
-        if (json_is_object(material) && !read_user_keys(from, material, OBJECT_MATERIAL, &lost))
+    const json_value *materials = json_member(value, "materials");
+    for (const json_value *at = json_next_member(materials, NULL); at && !lost;
+         at = json_next_member(materials, at)) {
+        const json_value *material = at;
+        if (json_is(material, KIND_OBJECT) &&
+            !read_user_keys(from, material, OBJECT_MATERIAL, &lost))
             return false;
     }
     return keep_path_keys(from, NULL, NULL, lost);
 }
 
-static bool read_profile(const reading *from, json_t *value, draft *path) {
+static bool read_profile(const reading *from, const json_value *value, draft *path) {
     if (!value || from->desc->profile)
         return skip_profile(from, value);
     const char *keys = NULL;
-    path->profile = json_is_string(value)
-                        ? read_named_profile(from, json_string_value(value))
+    path->profile = json_is(value, KIND_TEXT)
+                        ? read_named_profile(from, json_as_text(value))
                         : tm_profile_from_json(value, from->input, from->keys, from->error);
     if (!path->profile)
         return FAIL_AT(from->error, "profile");
-    return json_is_string(value) || (read_user_keys(from, value, OBJECT_PROFILE, &keys) &&
-                                     keep_path_keys(from, NULL, keys, NULL));
+    return json_is(value, KIND_TEXT) || (read_user_keys(from, value, OBJECT_PROFILE, &keys) &&
+                                         keep_path_keys(from, NULL, keys, NULL));
 }
 
 /* A row with a model is named after it, unless it has a name. */
-static bool read_model(const json_t *object, trk_prop_row *row, trk_error *error) {
+/* A row with no name is named after its model. */
+static bool read_model(const json_value *object, trk_prop_row *row, trk_error *error) {
+    const json_value *model = tm_known_member(object, OBJECT_PROP_ROW, "model");
+    row->model = model ? tm_json_model(model) : TRK_MODEL_NONE;
+    row->scale = json_as_number(tm_known_member(object, OBJECT_PROP_ROW, "scale"));
+    row->scatter = json_as_number(tm_known_member(object, OBJECT_PROP_ROW, "scatter"));
+    if (row->name)
+        return true;
     const char *names[TRK_MODEL_KINDS + 1];
     for (int i = 0; i <= TRK_MODEL_KINDS; i++)
         names[i] = trk_model_name((trk_model_kind)i);
-    int model = TRK_MODEL_NONE;
-    if (!tm_json_choice(object, "model", names, &model, error))
-        return false;
-    row->model = (trk_model_kind)model;
-    row->name = row->name || model == TRK_MODEL_NONE ? row->name : names[model];
-    return true;
+    row->name = row->model == TRK_MODEL_NONE ? NULL : names[row->model];
+    return tm_json_choice(object, "model", names, &(int){0}, error);
 }
 
-static bool read_prop_row(const reading *from, json_t *object, trk_prop_row *row) {
+static bool read_prop_row(const reading *from, const json_value *object, trk_prop_row *row) {
     trk_error *error = from->error;
     bool done = read_user_keys(from, object, OBJECT_PROP_ROW, &row->user_keys) &&
                 tm_json_text(object, "name", &row->name, error) &&
@@ -255,23 +260,21 @@ static bool read_prop_row(const reading *from, json_t *object, trk_prop_row *row
                 tm_json_number(object, "up", &row->up, error) &&
                 tm_json_number(object, "turn_deg", &row->turn, error) &&
                 tm_json_flag(object, "upright", &row->upright, error) &&
-                tm_json_number(object, "scale", &row->scale, error) &&
-                tm_json_number(object, "scatter", &row->scatter, error) &&
                 read_model(object, row, error);
     row->turn *= RADIANS_PER_DEGREE;
     return done;
 }
 
-static bool read_props(const reading *from, const json_t *list, draft *path) {
+static bool read_props(const reading *from, const json_value *list, draft *path) {
     if (!list)
         return true;
-    if (!json_is_array(list))
+    if (!json_is(list, KIND_LIST))
         return FAIL(from->error, TRK_ERROR_INPUT, "\"props\" must be a list, in [ ]");
-    path->prop_count = json_array_size(list);
+    path->prop_count = json_length(list);
     trk_prop_row *rows = tm_allocate_zeroed(from->allocator, path->prop_count, sizeof *rows);
     bool done = rows || fail_memory(from->error);
     for (size_t i = 0; done && i < path->prop_count; i++)
-        done = read_prop_row(from, json_array_get(list, i), &rows[i]) ||
+        done = read_prop_row(from, json_item(list, i), &rows[i]) ||
                FAIL_AT(from->error, "props[%zu]", i);
     done =
         done && tm_props_clone(&path->props, rows, path->prop_count, from->allocator, from->error);
@@ -279,7 +282,7 @@ static bool read_props(const reading *from, const json_t *list, draft *path) {
     return done;
 }
 
-static bool read_options(const reading *from, const json_t *object, draft *path) {
+static bool read_options(const reading *from, const json_value *object, draft *path) {
     bool closed = false;
     int curve = TRK_CURVE_SPLINE;
     int frame = TRK_FRAME_AUTO;
@@ -299,24 +302,24 @@ static bool read_options(const reading *from, const json_t *object, draft *path)
            read_props(from, tm_json_get(object, "props"), path);
 }
 
-static bool read_path(reading *from, json_t *object, const projection *own) {
+static bool read_path(reading *from, const json_value *object, const projection *own) {
     const char *name = NULL, *keys;
     if (!read_user_keys(from, object, OBJECT_PATH, &keys))
         return false;
-    const json_t *knots = tm_json_get(object, "knots");
+    const json_value *knots = tm_json_get(object, "knots");
     if (!tm_json_text(object, "name", &name, from->error))
         return false;
-    if (!json_is_array(knots))
+    if (!json_is(knots, KIND_LIST))
         return FAIL(from->error, TRK_ERROR_INPUT, "a path needs a list of \"knots\"");
     draft *path = tm_draft_start(from, name);
-    json_t *channels = tm_json_get(object, "channels");
+    const json_value *channels = tm_json_get(object, "channels");
     return path && keep_path_keys(from, keys, NULL, NULL) && read_options(from, object, path) &&
            read_knots(from, knots, own) && read_channels(from, channels) &&
            read_units(from, tm_json_get(object, "units"), channels);
 }
 
 /* Places `own` only if the knots must be moved out of that frame. */
-static bool read_origin(reading *from, const json_t *object, projection *own) {
+static bool read_origin(reading *from, const json_value *object, projection *own) {
     if (!object)
         return true;
     trk_origin origin = {NAN, NAN};
@@ -334,8 +337,8 @@ static bool read_origin(reading *from, const json_t *object, projection *own) {
 }
 
 /* A place that is no knot's. `angle`, which may be NULL, turns with the frame. */
-static bool read_place(reading *from, const json_t *object, const char *key, const projection *own,
-                       trk_vec3 *place, double *angle) {
+static bool read_place(reading *from, const json_value *object, const char *key,
+                       const projection *own, trk_vec3 *place, double *angle) {
     trk_knot knot = {.out = {1, 0, 0}, .flags = TRK_KNOT_OUT};
     if (!read_vector(from, object, key, &knot.position, 0, &knot) ||
         !tm_validate_knot(&knot, from->error) ||
@@ -347,8 +350,8 @@ static bool read_place(reading *from, const json_t *object, const char *key, con
     return true;
 }
 
-static bool read_picture(reading *from, json_t *object, const projection *own, trk_picture *picture,
-                         file_name *file) {
+static bool read_picture(reading *from, const json_value *object, const projection *own,
+                         trk_picture *picture, file_name *file) {
     const char *name = "";
     *picture = (trk_picture){.file = file->text, .opacity = DEFAULT_OPACITY};
     if (!read_user_keys(from, object, OBJECT_PICTURE, &picture->user_keys) ||
@@ -365,9 +368,9 @@ static bool read_picture(reading *from, json_t *object, const projection *own, t
            tm_file_name_resolve(holder_of(from->input), name, file, from->error);
 }
 
-static bool read_settings(reading *from, json_t *root, const projection *own) {
+static bool read_settings(reading *from, const json_value *root, const projection *own) {
     trk_track_settings settings = trk_track_get_settings(from->track);
-    json_t *origin = tm_json_get(root, "origin");
+    const json_value *origin = tm_json_get(root, "origin");
     trk_vec3 gate, splits[TRK_MAX_SPLITS];
     trk_picture picture;
     file_name file;
@@ -379,14 +382,14 @@ static bool read_settings(reading *from, json_t *root, const projection *own) {
         if (!read_place(from, root, "gate", own, &gate, NULL))
             return false;
     }
-    const json_t *ends = tm_json_get(root, "sector_ends");
-    if (ends && (!json_is_array(ends) || json_array_size(ends) > TRK_MAX_SPLITS))
+    const json_value *ends = tm_json_get(root, "sector_ends");
+    if (ends && (!json_is(ends, KIND_LIST) || json_length(ends) > TRK_MAX_SPLITS))
         return FAIL(from->error, TRK_ERROR_INPUT, "\"sector_ends\" must be a list of at most %d",
                     TRK_MAX_SPLITS);
     settings.splits = splits;
-    for (size_t *i = &settings.split_count; *i < json_array_size(ends); ++*i) {
-        const json_t *end = json_array_get(ends, *i);
-        if (json_object_size(end) != 1 || !tm_json_get(end, "position"))
+    for (size_t *i = &settings.split_count; *i < json_length(ends); ++*i) {
+        const json_value *end = json_item(ends, *i);
+        if (json_key_count(end) != 1 || !tm_json_get(end, "position"))
             return FAIL(from->error, TRK_ERROR_INPUT,
                         "each of \"sector_ends\" must have a \"position\", and no more");
         if (!read_place(from, end, "position", own, &splits[*i], NULL))
@@ -398,32 +401,32 @@ static bool read_settings(reading *from, json_t *root, const projection *own) {
             return FAIL_AT(from->error, "picture");
         picture.is_outside = tm_file_is_outside(picture.file, regular_holder_of(from->input));
     }
-    if (json_is_boolean(tm_json_get(root, "ground")))
+    if (json_is_flag(tm_json_get(root, "ground")))
         settings.ground =
-            json_is_true(tm_json_get(root, "ground")) ? TRK_GROUND_ON : TRK_GROUND_OFF;
+            json_is(tm_json_get(root, "ground"), KIND_TRUE) ? TRK_GROUND_ON : TRK_GROUND_OFF;
     return tm_json_flag(root, "junctions", &settings.junctions, from->error) &&
            tm_json_number(root, "junction_radius", &settings.junction_radius, from->error) &&
            trk_track_set_settings(from->track, &settings, from->error);
 }
 
-static bool read_root(reading *from, json_t *root) {
-    const json_t *paths = json_object_get(root, "paths");
+static bool read_root(reading *from, const json_value *root) {
+    const json_value *paths = json_member(root, "paths");
     projection own = {0};
     if (!tm_json_check_format(root, "trackmesh", from->error))
         return false;
-    if (!json_is_array(paths))
+    if (!json_is(paths, KIND_LIST))
         return FAIL(from->error, TRK_ERROR_INPUT,
                     "JSON needs a list of \"paths\" to be a track, or a \"type\" to be GeoJSON");
     if (!read_origin(from, tm_json_get(root, "origin"), &own) || !read_settings(from, root, &own))
         return false;
-    for (size_t i = 0; i < json_array_size(paths); i++)
-        if (!read_path(from, json_array_get(paths, i), &own))
+    for (size_t i = 0; i < json_length(paths); i++)
+        if (!read_path(from, json_item(paths, i), &own))
             return FAIL_AT(from->error, "paths[%zu]", i);
     return true;
 }
 
-bool tm_read_track_json(reading *from, json_t *root, const char *document) {
-    key_reader keys = {.track = from->track, .root = root, .document = document};
+bool tm_read_track_json(reading *from, const json_value *root) {
+    key_reader keys = {.track = from->track};
     if (from->track->source_count > 0)
         from->track->sources->is_track_file = true;
     from->keys = &keys;

@@ -87,6 +87,21 @@ static bool print_units(const writing *to, const trk_path_details *details) {
     return true;
 }
 
+static bool print_size(const writing *to, const trk_prop_row *row, const char *key, double size) {
+    if (size != 0 && !tm_print_later_key(to->stream, ", ", key, row->user_keys, to->error))
+        return false;
+    if (size != 0)
+        tm_print_exact(to->stream, size);
+    return true;
+}
+
+static bool print_model(const writing *to, const trk_prop_row *row) {
+    return (row->model == TRK_MODEL_NONE ||
+            (tm_print_later_key(to->stream, ", ", "model", row->user_keys, to->error) &&
+             tm_print_text(to, "", trk_model_name(row->model)))) &&
+           print_size(to, row, "scale", row->scale) && print_size(to, row, "scatter", row->scatter);
+}
+
 static bool print_props(const writing *to, const trk_path_details *details) {
     FILE *stream = to->stream;
     for (size_t i = 0; i < details->prop_count; i++) {
@@ -94,15 +109,16 @@ static bool print_props(const writing *to, const trk_path_details *details) {
         const struct {
             const char *lead;
             double value;
-        } numbers[] = {{", \"spacing\": ", row->spacing}, {", \"from\": ", row->from},
-                       {", \"to\": ", row->to},           {", \"across\": ", row->across},
-                       {", \"up\": ", row->up},           {", \"scale\": ", row->scale},
-                       {", \"scatter\": ", row->scatter}};
+        } numbers[] = {{", \"spacing\": ", row->spacing},
+                       {", \"from\": ", row->from},
+                       {", \"to\": ", row->to},
+                       {", \"across\": ", row->across},
+                       {", \"up\": ", row->up}};
         fputs(i ? "," : ",\n      \"props\": [", stream);
         if (!tm_print_text(to, "\n        {\"name\": ", row->name))
             return false;
-        if (row->model != TRK_MODEL_NONE)
-            fprintf(stream, ", \"model\": \"%s\"", trk_model_name(row->model));
+        if (!print_model(to, row))
+            return false;
         fprintf(stream, ", \"anchor\": \"%s\"", tm_anchor_names[row->anchor]);
         for (size_t k = 0; k < sizeof numbers / sizeof *numbers; k++)
             if (numbers[k].value != 0)

@@ -194,6 +194,18 @@ static void a_profile_is_a_name_or_a_file(void **state) {
     assert_message(&error, TRK_ERROR_INPUT, ".: cannot read it");
 }
 
+static void a_stored_row_may_have_its_own_model_and_scale(void **state) {
+    (void)state;
+    trk_track *track = read_text(
+        PATH("\"props\": [{\"name\": \"a\", \"model\": \"a.glb\", \"scale\": [1, 2]}]"), NULL);
+    assert_true(trk_track_details(track, 0).props->model == TRK_MODEL_NONE);
+    assert_true(has_notice(track, "\"model\" has no effect"));
+    char *text = written(track, "own.track.json", NULL, NULL);
+    assert_non_null(strstr(text, "\"model\": \"a.glb\", \"scale\": [1, 2]"));
+    free(text);
+    trk_track_destroy(track);
+}
+
 static void a_row_keeps_its_model_and_is_named_after_it(void **state) {
     (void)state;
     trk_track *track =
@@ -226,7 +238,7 @@ static void a_fault_in_a_material_part_or_prop_is_named(void **state) {
         {PATH("\"props\": [{\"spacing\": 1}]"), "props[0]: a row of props needs a name"},
         {PATH("\"props\": [{\"name\": \"a\", \"spacing\": -1}]"), "negative spacing"},
         {PATH("\"props\": [{\"model\": \"oak\"}]"), "\"house\", \"car\""},
-        {PATH("\"props\": [{\"model\": \"tree\", \"scale\": -1}]"), "negative scale"},
+
         {PATH("\"units\": {\"speed\": \"mph\"}"), "\"speed\" must be a channel"},
         {PATH("\"heights\": \"flat\""), "\"heights\" must be one of"},
         {"{\"paths\": [], \"picture\": {\"file\": \"a.png\"}}", "picture: it needs"},
@@ -274,6 +286,7 @@ int main(void) {
         cmocka_unit_test(a_profile_file_is_found_beside_its_track),
         cmocka_unit_test(a_file_named_as_json_is_read_as_json),
         cmocka_unit_test(a_profile_is_a_name_or_a_file),
+        cmocka_unit_test(a_stored_row_may_have_its_own_model_and_scale),
         cmocka_unit_test(a_row_keeps_its_model_and_is_named_after_it),
         cmocka_unit_test(a_fault_in_a_material_part_or_prop_is_named),
         cmocka_unit_test(the_later_keys_are_saved_and_files_stay_linked),
