@@ -186,12 +186,15 @@ static bool parse_word(json_reader *reader, json_value *value) {
     static const char *const words[] = {
         [KIND_NULL] = "null", [KIND_FALSE] = "false", [KIND_TRUE] = "true"};
     enum { LONGEST = sizeof "false" };
-    const char *end = tm_scan_number(reader->at, &value->number);
-    while (bytes_left(reader) < (size_t)(end ? end - reader->at : 0) + LONGEST &&
-           !reader->has_ended && !reader->has_failed) {
-        read_more(reader);
+    const char *end;
+    for (;; read_more(reader)) {
         end = tm_scan_number(reader->at, &value->number);
+        size_t size = end ? (size_t)(end - reader->at) : strspn(reader->at, "0123456789+-.eE");
+        if (size + LONGEST <= bytes_left(reader) || reader->has_ended || reader->has_failed)
+            break;
     }
+    if (!end && is_digit(reader->at[*reader->at == '-']))
+        return fail_syntax(reader, "the number overflows");
     if (end && is_json_number(reader->at, end)) {
         value->kind = KIND_NUMBER;
         value->text =
