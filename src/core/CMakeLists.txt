@@ -29,7 +29,7 @@ if(TRACKMESH_FUZZ)
   target_compile_options(trackmesh_core_objects PRIVATE -fno-sanitize-coverage=trace-cmp)
 endif()
 
-set(headers base car check emit host laps mesh meshed models parts patch path physics profile
+set(headers base car check emit ground host laps mesh meshed models parts patch path physics profile
             props query shape sweep track trackmesh)
 list(TRANSFORM headers REPLACE "(.+)" ${PROJECT_SOURCE_DIR}/src/include/trackmesh/\\1.h)
 set(TRACKMESH_CORE_HEADERS ${headers} PARENT_SCOPE)

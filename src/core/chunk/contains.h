@@ -56,4 +56,22 @@ static inline trk_vec3 triangle_point(const trk_vec3 corners[3], const double we
     return v3_add_scaled(point, v3_sub(corners[2], corners[0]), weights[2]);
 }
 
+/* `direction` is a unit vector. A corner's weight is the volume that the ray spans with the edge
+ * opposite. Two triangles get exactly opposite volumes for the edge that they share. */
+static inline bool ray_meets_triangle(const trk_vec3 corners[3], trk_vec3 origin,
+                                      trk_vec3 direction, double weights[3], double *distance) {
+    double sum = 0;
+    for (int i = 0; i < 3; i++)
+        sum += weights[i] = v3_dot(direction, v3_cross(v3_sub(corners[(i + 1) % 3], origin),
+                                                       v3_sub(corners[(i + 2) % 3], origin)));
+    *distance = 0;
+    for (int i = 0; i < 3; i++) {
+        weights[i] /= sum;
+        if (!(weights[i] >= 0))
+            return false;
+        *distance += weights[i] * v3_dot(v3_sub(corners[i], origin), direction);
+    }
+    return *distance >= 0;
+}
+
 #endif

@@ -6,6 +6,7 @@
 #include <trackmesh/car.h>
 #include <trackmesh/check.h>
 #include <trackmesh/emit.h>
+#include <trackmesh/ground.h>
 #include <trackmesh/host.h>
 #include <trackmesh/laps.h>
 #include <trackmesh/mesh.h>

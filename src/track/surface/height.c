@@ -146,23 +146,13 @@ bool tm_junction_pick(const junction *own, double x, double y, double tolerance,
     return hit->distance < INFINITY;
 }
 
-/* A corner's weight is the volume that the ray spans with the edge opposite. Two triangles get
- * exactly opposite volumes for the edge that they share. */
 static void meet_triangle(const piece *on, size_t triangle, trk_vec3 origin, trk_vec3 direction,
                           deck_hit *hit) {
     trk_vec3 corners[3];
+    double weights[3], distance;
     read_triangle(on, triangle, corners);
-    double weights[3], sum = 0, distance = 0;
-    for (int i = 0; i < 3; i++)
-        sum += weights[i] = v3_dot(direction, v3_cross(v3_sub(corners[(i + 1) % 3], origin),
-                                                       v3_sub(corners[(i + 2) % 3], origin)));
-    for (int i = 0; i < 3; i++) {
-        weights[i] /= sum;
-        if (!(weights[i] >= 0))
-            return;
-        distance += weights[i] * v3_dot(v3_sub(corners[i], origin), direction);
-    }
-    if (distance >= 0 && distance < hit->distance)
+    if (ray_meets_triangle(corners, origin, direction, weights, &distance) &&
+        distance < hit->distance)
         fill_hit(on, triangle, weights, distance, hit);
 }
 

@@ -81,6 +81,24 @@ static bool measure_piece(piece *own, const trk_allocator *allocator) {
     return true;
 }
 
+static bool keep_corners(junction *own, const pavement *paved) {
+    for (const outline_edge *edge = paved->boundary; edge < paved->boundary + paved->boundary_count;
+         edge++) {
+        piece *part = &own->pieces[edge->deck];
+        if (edge->kind != EDGE_CORNER)
+            continue;
+        if (!RESERVE(paved->lines.allocator, part->corners, part->corner_capacity,
+                     part->corner_count + 1))
+            return false;
+        part->corners[part->corner_count++] =
+            (corner_edge){{edge->ends[0].point, edge->ends[1].point},
+                          {edge->ends[0].out, edge->ends[1].out},
+                          edge->absent,
+                          edge->side};
+    }
+    return true;
+}
+
 static bool build(junction *own, trk_meshed *meshed, deck *decks, pavement *paved,
                   trk_error *error) {
     const surface *all = &meshed->surface;
@@ -99,12 +117,13 @@ static bool build(junction *own, trk_meshed *meshed, deck *decks, pavement *pave
         !(tm_round_corners(paved, all->junction_radius) || fail_memory(error)) ||
         (paved->line_count > line_count && !tm_pave(paved, error)))
         return false;
-    bool done = tm_make_solid(paved);
+    bool done = tm_make_solid(paved) && keep_corners(own, paved);
     for (size_t i = 0; done && i < own->piece_count; i++) {
         piece *part = &own->pieces[i];
         done = measure_piece(part, &meshed->allocator);
         own->bytes += sizeof *part + tm_triangles_bytes(&part->mesh) +
                       part->deck_boxes.capacity * sizeof(box3) +
+                      part->corner_capacity * sizeof(corner_edge) +
                       part->row_count *
                           (sizeof(piece_row) + decks[i].section.column_count * sizeof(trk_vertex));
     }
@@ -142,6 +161,7 @@ junction *tm_junction_create(trk_meshed *meshed, road_range *ranges, size_t coun
 void tm_junction_destroy(junction *own, const trk_allocator *allocator) {
     for (size_t i = 0; own && i < own->piece_count; i++) {
         tm_release(allocator, own->pieces[i].rows);
+        tm_release(allocator, own->pieces[i].corners);
         tm_release(allocator, own->pieces[i].row_vertices);
         tm_release(allocator, own->pieces[i].deck_boxes.nodes);
         tm_triangles_free(&own->pieces[i].mesh);

@@ -19,6 +19,14 @@ typedef struct piece_row {
     uint32_t absent; /* the parts that the step from here lacks */
 } piece_row;
 
+/* An edge of a rounded corner or an elbow, with the deck on its left. */
+typedef struct corner_edge {
+    trk_vec3 points[2];
+    trk_vec3 outs[2]; /* for each metre that its roadside reaches */
+    uint32_t absent;
+    uint8_t side; /* of the profile, which that roadside is */
+} corner_edge;
+
 /* The stretch of one road that lies in a junction. Its v counts from its start. */
 typedef struct piece {
     struct junction *junction;
@@ -35,6 +43,8 @@ typedef struct piece {
     run_boxes deck_boxes; /* over those triangles */
     box3 bounds;          /* of the mesh, from the origin */
     double added_area;    /* its deck's, less that of the stretch before it was joined */
+    corner_edge *corners; /* where that deck is not bounded by the road's own edges */
+    size_t corner_count, corner_capacity;
 } piece;
 
 typedef struct junction {
