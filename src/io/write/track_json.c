@@ -50,8 +50,11 @@ static bool print_knots(const writing *to, size_t index, const trk_path_desc *pa
         print_knot_shape(to->stream, &path->knots[i]);
         if (!print_absent_parts(to, path->knots[i].absent_parts, parts))
             return false;
-        if (next < keys->count && keys->items[next].knot == i &&
-            !tm_print_user_keys(to->stream, ", ", keys->items[next++].text, OBJECT_KNOT, to->error))
+        const char *own =
+            next < keys->count && keys->items[next].knot == i ? keys->items[next++].text : NULL;
+        if ((path->knots[i].flags & TRK_KNOT_RAISED &&
+             !tm_print_flag(to->stream, ", ", "raised", true, own, to->error)) ||
+            !tm_print_user_keys(to->stream, ", ", own, OBJECT_KNOT, to->error))
             return false;
         fputc('}', to->stream);
     }
@@ -194,6 +197,12 @@ static bool print_settings(const writing *to) {
     fputs(settings.junctions ? "  \"junctions\": true,\n" : "", to->stream);
     if (settings.junction_radius > 0) {
         tm_print_number(to->stream, "  \"junction_radius\": ", settings.junction_radius);
+        fputs(",\n", to->stream);
+    }
+    if (settings.ground != TRK_GROUND_AUTO) {
+        if (!tm_print_flag(to->stream, "  ", "ground", settings.ground == TRK_GROUND_ON,
+                           settings.user_keys, to->error))
+            return false;
         fputs(",\n", to->stream);
     }
     return !settings.picture || print_picture(to, settings.picture);
