@@ -21,6 +21,13 @@ static bool print_absent_parts(const writing *to, uint32_t absent, const char *c
     return true;
 }
 
+static bool print_flag(const writing *to, const char *lead, const char *key, bool value,
+                       const char *user_keys) {
+    bool is_free = tm_print_later_key(to->stream, lead, key, user_keys, to->error);
+    fputs(value ? "true" : "false", to->stream);
+    return is_free;
+}
+
 static void print_knot_shape(FILE *stream, const trk_knot *knot) {
     print_vector(stream, "\"position\": ", knot->position);
     if (knot->flags & TRK_KNOT_IN)
@@ -53,7 +60,7 @@ static bool print_knots(const writing *to, size_t index, const trk_path_desc *pa
         const char *own =
             next < keys->count && keys->items[next].knot == i ? keys->items[next++].text : NULL;
         if ((path->knots[i].flags & TRK_KNOT_RAISED &&
-             !tm_print_flag(to->stream, ", ", "raised", true, own, to->error)) ||
+             !print_flag(to, ", ", "raised", true, own)) ||
             !tm_print_user_keys(to->stream, ", ", own, OBJECT_KNOT, to->error))
             return false;
         fputc('}', to->stream);
@@ -200,8 +207,7 @@ static bool print_settings(const writing *to) {
         fputs(",\n", to->stream);
     }
     if (settings.ground != TRK_GROUND_AUTO) {
-        if (!tm_print_flag(to->stream, "  ", "ground", settings.ground == TRK_GROUND_ON,
-                           settings.user_keys, to->error))
+        if (!print_flag(to, "  ", "ground", settings.ground == TRK_GROUND_ON, settings.user_keys))
             return false;
         fputs(",\n", to->stream);
     }
