@@ -59,13 +59,7 @@ static char *free_name(const look_list *looks, const char *wanted, const trk_all
     return name;
 }
 
-bool tm_looks_find(look_list *looks, const writing *to, size_t path, uint8_t material,
-                   size_t *index) {
-    trk_profile profile = trk_track_details(to->track, path).profile;
-    look wanted = {.material = trk_profile_material(&profile, material),
-                   .picture.allocator = to->allocator};
-    wanted.painted_kerbs =
-        profile.kind == TRK_PROFILE_RIBBON && wanted.material->pattern == TRK_PATTERN_ROAD;
+static bool find_look(look_list *looks, const writing *to, look wanted, size_t *index) {
     for (*index = 0; *index < looks->count; ++*index)
         if (are_alike(&looks->items[*index], &wanted))
             return true;
@@ -74,7 +68,7 @@ bool tm_looks_find(look_list *looks, const writing *to, size_t path, uint8_t mat
                     MAX_LOOKS);
     if (!RESERVE(to->allocator, looks->items, looks->capacity, looks->count + 1))
         return fail_memory(to->error);
-    wanted.repeats_per_v = tm_v_unit(to, path) / tm_cycle_length(to, path);
+    wanted.picture.allocator = to->allocator;
     wanted.name = free_name(looks, wanted.material->name, to->allocator);
     if (!wanted.name)
         return fail_memory(to->error);
@@ -83,6 +77,21 @@ bool tm_looks_find(look_list *looks, const writing *to, size_t path, uint8_t mat
     if (added->material->texture)
         return tm_look_load(added, to->desc->textures_from, to->error);
     return added->material->pattern == TRK_PATTERN_PLAIN || tm_look_paint(added, to->error);
+}
+
+bool tm_looks_find(look_list *looks, const writing *to, size_t path, uint8_t material,
+                   size_t *index) {
+    trk_profile profile = trk_track_details(to->track, path).profile;
+    look wanted = {.material = trk_profile_material(&profile, material),
+                   .repeats_per_v = tm_v_unit(to, path) / tm_cycle_length(to, path)};
+    wanted.painted_kerbs =
+        profile.kind == TRK_PROFILE_RIBBON && wanted.material->pattern == TRK_PATTERN_ROAD;
+    return find_look(looks, to, wanted, index);
+}
+
+bool tm_looks_find_plain(look_list *looks, const writing *to, const trk_material *material,
+                         size_t *index) {
+    return find_look(looks, to, (look){material, .repeats_per_v = 1}, index);
 }
 
 void tm_looks_free(look_list *looks, const trk_allocator *allocator) {

@@ -33,6 +33,10 @@ typedef struct look_list {
 bool tm_looks_find(look_list *looks, const writing *to, size_t path, uint8_t material,
                    size_t *index);
 
+/* The same for a material that is no path's, and that outlives the list. */
+bool tm_looks_find_plain(look_list *looks, const writing *to, const trk_material *material,
+                         size_t *index);
+
 void tm_looks_free(look_list *looks, const trk_allocator *allocator);
 
 /* The metres of a path that one unit of v covers in GLB, and that one picture covers. */

@@ -10,6 +10,9 @@ bool tm_mtl_print_library(const writing *to);
 
 void tm_mtl_print_name(FILE *stream, const look *named);
 
+/* Starts the line that names an object, and leaves it open. */
+void tm_obj_start_object(FILE *stream, const char *name);
+
 bool tm_mtl_write(const writing *to, const look_list *looks);
 
 #endif

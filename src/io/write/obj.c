@@ -3,6 +3,7 @@
 #include "base/digits.h"
 #include "base/fail.h"
 #include "io/write/mtl.h"
+#include "io/write/props.h"
 #include "track/surface/weld.h"
 #include "track/text.h"
 
@@ -19,13 +20,17 @@ typedef struct obj_writer {
 } obj_writer;
 
 /* A name ends at white space, # starts a comment, and \ joins two lines. */
+void tm_obj_start_object(FILE *stream, const char *name) {
+    fputs("o ", stream);
+    for (; *name; name++)
+        fputc((unsigned char)*name <= ' ' || strchr("#\\\x7f", *name) ? '_' : *name, stream);
+}
+
 static void print_name(const writing *to, size_t path) {
     const char *name = trk_track_details(to->track, path).name;
-    fputs("o ", to->stream);
+    tm_obj_start_object(to->stream, name);
     if (*name == '\0')
         fprintf(to->stream, "path_%zu", path);
-    for (; *name; name++)
-        fputc((unsigned char)*name <= ' ' || strchr("#\\\x7f", *name) ? '_' : *name, to->stream);
     fputc('\n', to->stream);
 }
 
@@ -132,9 +137,10 @@ bool tm_write_obj(const writing *to) {
     for (size_t i = 0; i < TRK_MAX_MATERIALS; i++)
         obj.faces[i].allocator = to->allocator;
     fprintf(to->stream, "# trackmesh: metres, %c up\n", to->desc->z_up ? 'Z' : 'Y');
-    bool done = tm_mtl_print_library(to);
+    bool done = tm_obj_check_models(to) && tm_mtl_print_library(to);
     for (size_t i = 0; done && i < to->path_count && !writing_has_stopped(to); i++)
         done = print_path(&obj, i, &job);
+    done = done && tm_obj_print_models(to, &obj.looks, obj.positions_before, obj.vertices_before);
     if (done && !writing_has_stopped(to))
         done = obj.vertices_before > 0 ? tm_mtl_write(to, &obj.looks)
                                        : FAIL(to->error, TRK_ERROR_INPUT, NO_AREA_TEXT);

@@ -290,6 +290,58 @@ static void props_are_nodes_that_face_along_the_track(void **state) {
     close_glb(&file);
 }
 
+#define LAMPS                                                                                      \
+    STRAIGHT("\"props\": [{\"model\": \"lamp\", \"anchor\": \"left\", \"spacing\": 50, "           \
+             "\"scale\": 2}, {\"model\": \"lamp\", \"name\": \"last\"}]")
+
+/* A lamp is 8 m high, and its arm reaches 2.4 m forwards. */
+static void props_with_one_model_share_a_mesh_that_faces_forwards(void **state) {
+    (void)state;
+    for (int z_up = 0; z_up < 2; z_up++) {
+        glb file = export_glb(read_text(LAMPS, NULL), (trk_write_desc){.z_up = z_up});
+        assert_int_equal(integer(node_named(&file, "lamp_1"), "mesh"),
+                         integer(node_named(&file, "last_3"), "mesh"));
+        assert_near(json_number_value(
+                        json_array_get(json_object_get(node_named(&file, "lamp_1"), "scale"), 0)),
+                    2, 0);
+        trk_vec3 most = {0};
+        for (size_t i = 0; i < 3; i++) {
+            const json_t *primitive = primitive_of(&file, "lamp_0", i);
+            for (size_t k = 0; k < count_of(&file, primitive); k++)
+                most = v3_max(most, vector_of(&file, primitive, "POSITION", k));
+        }
+        assert_near(z_up ? most.x : most.z, 2.4, 1e-3);
+        assert_near(z_up ? most.z : most.y, 8, 1e-2);
+        close_glb(&file);
+    }
+}
+
+static void obj_has_a_copy_of_a_model_for_each_prop_up_to_a_limit(void **state) {
+    (void)state;
+    trk_track *track = read_text(LAMPS, NULL);
+    char *text = written(track, "lamps.obj", &(trk_write_desc){.z_up = true}, NULL);
+    trk_vec3 most = {0}, at;
+    size_t positions = 0, highest = 0, corner;
+    for (const char *line = text; line; line = strchr(line + 1, '\n')) {
+        if (sscanf(line, "\nv %lf %lf %lf", &at.x, &at.y, &at.z) == 3) {
+            most = v3_max(most, at);
+            positions++;
+        }
+        if (sscanf(line, "\nf %*u//%*u %*u//%*u %zu//", &corner) == 1 && corner > highest)
+            highest = corner;
+    }
+    assert_vec3_near(most, 100 + 2 * 2.4, 5 + 2 * 0.19, 1 + 2 * 8, 0.02);
+    assert_in_range(highest, positions - 7, positions);
+    assert_true(strstr(text, "\no last_3\n") && strstr(text, "\nusemtl zinc\n"));
+    free(text);
+    trk_track_destroy(track);
+    track = read_text(STRAIGHT("\"props\": [{\"model\": \"gantry\", \"spacing\": 1e-9}]"), NULL);
+    trk_error error;
+    assert_false(trk_track_write(track, "many.obj", NULL, &error));
+    assert_message(&error, TRK_ERROR_LIMIT, "GLB shares their models");
+    trk_track_destroy(track);
+}
+
 static void csv_keeps_the_origin_when_asked_to(void **state) {
     (void)state;
     trk_track *track = read_text("lat,lon\n47.25,11.5\n47.251,11.5\n", NULL);
@@ -369,6 +421,8 @@ int main(void) {
         cmocka_unit_test(a_collider_is_coarser_than_the_knots_and_stays_on_the_track),
         cmocka_unit_test(lines_lie_on_the_track),
         cmocka_unit_test(props_are_nodes_that_face_along_the_track),
+        cmocka_unit_test(props_with_one_model_share_a_mesh_that_faces_forwards),
+        cmocka_unit_test(obj_has_a_copy_of_a_model_for_each_prop_up_to_a_limit),
         cmocka_unit_test(csv_keeps_the_origin_when_asked_to),
         cmocka_unit_test(csv_keeps_the_channels_when_asked_to),
         cmocka_unit_test(writing_fails_cleanly_when_memory_runs_out_or_it_is_cancelled),
