@@ -18,7 +18,7 @@ const command_option shape_option_table[] = {
     {"subdivisions", "N", "cut every span into N steps"},
     {"max-error", "M", "keep the mesh within M of the true surface (default: width / 1000)"},
     {"frame", "auto|fixed|transport", "which way is sideways (default: auto)"},
-    {"profile", "NAME|FILE", "ribbon (default), road, tube, rails, or a profile file"},
+    {"profile", "NAME|FILE", "ribbon (default), road, circuit, tube, rails, or a file"},
     {"up", "z|y", "the input's up axis (default: the format's own)"},
     {"columns", "NAMES", "names for the columns of CSV, such as time,lat,lon; - skips one"},
     {"scale", "F", "multiply the file's lengths by F"},

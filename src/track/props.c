@@ -141,18 +141,13 @@ static trk_prop place(const trk_prop_row *row, footing on) {
                       .is_off_road = on.is_off_road};
 }
 
-/* A mesh does not say whether it is a loop, but only on a loop does s wrap. */
-static bool is_loop(const trk_mesh *mesh, double length) {
-    return trk_mesh_sample(mesh, -length / 4).s > length / 2;
-}
-
 /* How many props the row has, and the s of the first on the mesh, whose own s starts at `start`. */
 static double count_props(const trk_mesh *mesh, const trk_prop_row *row, double start,
                           double *first) {
     double length = trk_mesh_describe(mesh).length;
     if (!(length > 0))
         return 0;
-    bool loop = is_loop(mesh, length);
+    bool loop = tm_mesh_is_loop(mesh);
     double from = row->from < 0 ? row->from + length : row->from - start;
     double to = row->to <= 0 ? row->to + length : row->to - start;
     if (!loop && from < 0 && row->spacing > 0)

@@ -13,7 +13,7 @@ fi
 test_every_profile_is_valid() {
     local profile track
     printf 'x,y,path\n500000,5400000,0\n500030,5400000,0\n500001,5400002,0\n0,0,1\n5,5,1\n' >far.csv
-    for profile in ribbon road tube rails "$examples/barriers.profile.json"; do
+    for profile in ribbon road circuit tube rails "$examples/barriers.profile.json"; do
         for track in "$examples"/{hairpin,coaster}.track.json; do
             "$PROGRAM" export "$track" --profile "$profile" --max-error 0.05 \
                 -o "${track##*/}-${profile##*/}.glb"

@@ -48,7 +48,9 @@ static void closed_profiles_are_watertight_on_bends_and_loops(void **state) {
     (void)state;
     trk_knot knots[12];
     knots_wandering(knots, 12, 5);
-    for (trk_profile_kind kind = 0; kind < TRK_PROFILE_CUSTOM; kind++) {
+    for (trk_profile_kind kind = 0; trk_profile_name(kind); kind++) {
+        if (kind == TRK_PROFILE_CUSTOM)
+            continue;
         for (int each = 0; each < 4; each++) {
             trk_path_desc path = {.knots = knots,
                                   .knot_count = 12,
@@ -181,7 +183,9 @@ static void sections_and_columns_give_the_vertices(void **state) {
     (void)state;
     trk_knot knots[5];
     knots_wandering(knots, 5, 9);
-    for (trk_profile_kind kind = 0; kind < TRK_PROFILE_CUSTOM; kind++) {
+    for (trk_profile_kind kind = 0; trk_profile_name(kind); kind++) {
+        if (kind == TRK_PROFILE_CUSTOM)
+            continue;
         struct track track = track_make((trk_path_desc){.knots = knots, .knot_count = 5},
                                         (trk_mesh_desc){.subdivisions = 4, .profile.kind = kind});
         const trk_column *columns = trk_mesh_columns(track.mesh);

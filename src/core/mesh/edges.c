@@ -148,6 +148,10 @@ double tm_position_at_s(const trk_mesh *mesh, double s) {
     return (double)before.quads + low + share;
 }
 
+bool tm_mesh_is_loop(const trk_mesh *mesh) {
+    return mesh->tree.closed;
+}
+
 double tm_mesh_overhang(const trk_mesh *mesh) {
     return mesh->settings.profile.overhang;
 }

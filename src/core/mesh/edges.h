@@ -51,6 +51,8 @@ void tm_search_quads(const trk_mesh *mesh, const box3 *bounds, quad_visitor *vis
 double tm_s_at_position(const trk_mesh *mesh, double position);
 double tm_position_at_s(const trk_mesh *mesh, double s);
 
+bool tm_mesh_is_loop(const trk_mesh *mesh);
+
 /* How far the profile reaches past the edges: from an edge to its outer edge. */
 double tm_mesh_overhang(const trk_mesh *mesh);
 

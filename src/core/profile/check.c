@@ -34,7 +34,8 @@ static bool check_materials(const trk_profile *profile, trk_error *error) {
             return false;
     if (too_many || trk_profile_material(profile, TRK_MAX_MATERIALS))
         return FAIL(error, TRK_ERROR_LIMIT, "a profile may add at most %d materials",
-                    TRK_MAX_MATERIALS - TRK_BUILT_IN_MATERIALS);
+                    TRK_MAX_MATERIALS - TRK_BUILT_IN_MATERIALS -
+                        (profile->kind == TRK_PROFILE_CIRCUIT));
     return true;
 }
 

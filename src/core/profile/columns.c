@@ -147,6 +147,7 @@ static void add_side_column(struct columns *columns, const struct ring *ring, ui
     column->material = edge->material;
     column->cap_material = cap_material_of(ring);
     column->part = edge->part;
+    column->lies_on = edge->lies_on;
     column->closed = ring->closed;
     column->starts_outline = side == 0 && !end;
     add_normal(column, ring, side);

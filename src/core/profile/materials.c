@@ -9,21 +9,33 @@ static const trk_material built_in[TRK_BUILT_IN_MATERIALS] = {
     [TRK_MATERIAL_STEEL] = {"steel", .colour = {0.2, 0.42, 0.72}, TRK_PATTERN_JOINTS, true},
 };
 
-static size_t built_in_number(const char *name) {
+static const trk_material red_kerb = {"kerb", .colour = {0.8, 0.14, 0.12}, TRK_PATTERN_STRIPES};
+static const trk_material grass = {"grass", .colour = {0.36, 0.5, 0.23}};
+
+/* NULL past the last. */
+static const trk_material *built_in_material(trk_profile_kind kind, size_t number) {
+    if (kind == TRK_PROFILE_CIRCUIT && (number == TRK_MATERIAL_KERB || number == MATERIAL_GRASS))
+        return number == MATERIAL_GRASS ? &grass : &red_kerb;
+    return number < TRK_BUILT_IN_MATERIALS ? &built_in[number] : NULL;
+}
+
+/* If there is none of this name, their count. */
+static size_t built_in_number(trk_profile_kind kind, const char *name) {
     size_t number = 0;
-    while (number < TRK_BUILT_IN_MATERIALS && strcmp(built_in[number].name, name) != 0)
+    const trk_material *material;
+    while ((material = built_in_material(kind, number)) && strcmp(material->name, name) != 0)
         number++;
     return number;
 }
 
 const trk_material *trk_profile_material(const trk_profile *profile, size_t number) {
-    size_t next = TRK_BUILT_IN_MATERIALS;
+    size_t count = TRK_BUILT_IN_MATERIALS + (profile->kind == TRK_PROFILE_CIRCUIT), next = count;
     for (size_t i = 0; i < profile->material_count; i++) {
-        size_t replaced = built_in_number(profile->materials[i].name);
-        if (number == (replaced < TRK_BUILT_IN_MATERIALS ? replaced : next++))
+        size_t replaced = built_in_number(profile->kind, profile->materials[i].name);
+        if (number == (replaced < count ? replaced : next++))
             return &profile->materials[i];
     }
-    return number < TRK_BUILT_IN_MATERIALS ? &built_in[number] : NULL;
+    return built_in_material(profile->kind, number);
 }
 
 size_t tm_material_number(const trk_profile *profile, const char *name) {

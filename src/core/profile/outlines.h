@@ -10,14 +10,16 @@
     ROW(TRK_PROFILE_RIBBON, ribbon)                                                                \
     ROW(TRK_PROFILE_ROAD, road)                                                                    \
     ROW(TRK_PROFILE_TUBE, tube)                                                                    \
-    ROW(TRK_PROFILE_RAILS, rails)
+    ROW(TRK_PROFILE_RAILS, rails)                                                                  \
+    ROW(TRK_PROFILE_CIRCUIT, circuit)
 
 /* What an outline is like from a point to the next. */
 struct edge {
     uint8_t material;
-    uint8_t part;  /* 1 + its number, or 0 */
-    bool own_u;    /* if not, u goes by distance along a run of edges */
-    bool starts_u; /* such a run starts here */
+    uint8_t part;    /* 1 + its number, or 0 */
+    uint8_t lies_on; /* as in trk_column */
+    bool own_u;      /* if not, u goes by distance along a run of edges */
+    bool starts_u;   /* such a run starts here */
     double u[2];
 };
 

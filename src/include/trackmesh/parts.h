@@ -5,10 +5,11 @@
 
 #include <trackmesh/mesh.h>
 
-/* Keeps the kerbs on the bends of a mesh's path, and leaves them out elsewhere, by setting
- * `absent_parts` in a copy of the path's knots. A kerb is a part with "kerb" or "curb" in its name.
- * A bend is tighter than `radius`, for which 0 is 20 typical widths. Returns false, and changes
- * nothing, if the profile has no kerb. */
+/* Keeps the kerbs of a mesh's path where a racing line would use them: inside each bend round its
+ * apex, and outside at its entry and its exit. It sets `absent_parts` in a copy of all the path's
+ * knots, so a kerb starts and ends at a knot. A kerb is a part with "kerb" or "curb" in its name,
+ * and "left" or "right" unless it serves both sides. A bend is tighter than `radius`, for which 0
+ * is 20 typical widths. Returns false, and changes nothing, if the profile has no kerb. */
 TRK_API bool trk_kerbs_on_bends(const trk_mesh *mesh, const trk_profile *profile, double radius,
                                 trk_knot *knots, size_t knot_count);
 

@@ -13,7 +13,8 @@ typedef enum trk_profile_kind {
     TRK_PROFILE_ROAD,   /* with kerbs (u to -0.1 and 1.1) and a thickness (u beyond those) */
     TRK_PROFILE_TUBE,   /* as wide as the track */
     TRK_PROFILE_RAILS,  /* a rail along each edge, and a spine under the centre */
-    TRK_PROFILE_CUSTOM  /* further built-in kinds follow it */
+    TRK_PROFILE_CUSTOM, /* further built-in kinds follow it */
+    TRK_PROFILE_CIRCUIT /* with low kerbs that a car can ride, and verges (u to -0.22 and 1.22) */
 } trk_profile_kind;
 
 /* The line that a profile point follows. */
@@ -26,7 +27,8 @@ typedef struct trk_profile_point {
     double up;
 } trk_profile_point;
 
-/* The numbers of the materials that every profile has. Its own follow, in the order of its list. */
+/* The numbers of the materials that every profile has. A circuit's "grass" follows, and then a
+ * profile's own, in the order of its list. */
 enum {
     TRK_MATERIAL_ASPHALT,
     TRK_MATERIAL_KERB,
@@ -94,8 +96,8 @@ TRK_API const char *trk_profile_name(trk_profile_kind kind);
 TRK_API const trk_material *trk_profile_material(const trk_profile *profile, size_t number);
 
 /* The name of a valid profile's part, or NULL past the last. Parts are numbered from 0 as they
- * first appear. A road has "left_kerb" and "right_kerb", and rails have "left_rail", "right_rail"
- * and "spine". */
+ * first appear. A road and a circuit have "left_kerb" and "right_kerb", and rails have "left_rail",
+ * "right_rail" and "spine". */
 TRK_API const char *trk_profile_part(const trk_profile *profile, size_t number);
 
 #endif

@@ -47,8 +47,8 @@ TRK_API trk_track *trk_track_read_memory(const void *bytes, size_t size, const c
  */
 TRK_API bool trk_is_track_name(const char *file);
 
-/* The built-in profile of this name ("ribbon", "road", "tube" or "rails"), or else the one in this
- * file. Errors: INPUT, LIMIT, MEMORY, SYSTEM. */
+/* The built-in profile of this name (one of trk_profile_name's, such as "road"), or else the one in
+ * this file. Errors: INPUT, LIMIT, MEMORY, SYSTEM. */
 TRK_API trk_profile *trk_profile_read(const char *name_or_file, trk_error *error);
 
 /* Accepts NULL, or a result of trk_profile_read. */

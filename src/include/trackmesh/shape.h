@@ -2,6 +2,7 @@
 #ifndef TRACKMESH_SHAPE_H
 #define TRACKMESH_SHAPE_H
 
+#include <trackmesh/mesh.h>
 #include <trackmesh/track.h>
 
 struct trk_read_desc;
@@ -23,7 +24,8 @@ typedef struct trk_shape_desc {
     const trk_heights *heights;
     const struct trk_read_desc
         *read; /* optional: what the track was read with. A width or a profile that
-           is set there is not the file's, so it is not scaled. */
+           is set there is not the file's, so it is not scaled. If that profile is
+           the circuit, a path that leaves no part out gets its kerbs on its bends. */
     const double *junction_radius; /* as in trk_track_settings; above 0, it turns junctions on */
     bool join; /* straight after `lap`, open paths whose ends meet, two at a place, become one */
     trk_ground_choice ground; /* replaces the track's own */
@@ -65,5 +67,19 @@ TRK_API trk_replacement *trk_track_smooth(const trk_track *track, size_t index, 
 
 /* Accepts NULL. */
 TRK_API void trk_replacement_destroy(trk_replacement *replacement);
+
+/* ---- A copy of some knots -------------------------------------------------------------------- */
+
+/* Sets the bank in a copy of all the knots of a mesh's path, so that a car at `speed`, in m/s,
+ * feels no sideways force, but to no more than `max_bank`. With a speed of 0, the sharpest bend
+ * gets `max_bank` and the others their share of it. The ends of an open path are level. */
+TRK_API void trk_bank_bends(const trk_mesh *mesh, double speed, double max_bank, trk_knot *knots,
+                            size_t knot_count);
+
+/* Reflects knots in the upright plane through `point` that runs along `direction`, or along X if
+ * that is upright too. They keep their order, so their widths, bank and absent parts change sides.
+ */
+TRK_API void trk_knots_mirror(trk_knot *knots, size_t knot_count, const trk_profile *profile,
+                              trk_vec3 point, trk_vec3 direction);
 
 #endif

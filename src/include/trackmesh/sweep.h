@@ -46,7 +46,9 @@ typedef struct trk_column {
     uint8_t part;                   /* 1 + its number, as in trk_profile_part; 0 is none */
     bool starts_strip;              /* triangles join it to the next column, which is alike */
     bool starts_outline, closed;
-    uint8_t padding[2];
+    /* 0, or 1 + the material that shows where its part is absent. Such a part ends in a taper. */
+    uint8_t lies_on;
+    uint8_t padding;
 } trk_column;
 
 /* The mesh's column_count columns, or NULL for a ribbon. They are valid until the next update, and

@@ -175,12 +175,11 @@ static bool read_colour(const json_value *value, double colour[3], trk_error *er
 }
 
 /* One that replaces a built-in material starts as that one is. */
-static trk_material starting_material(const char *name) {
-    for (size_t i = 0; i < TRK_BUILT_IN_MATERIALS; i++) {
-        const trk_material *built_in = trk_profile_material(&(trk_profile){0}, i);
+static trk_material starting_material(trk_profile_kind kind, const char *name) {
+    const trk_material *built_in;
+    for (size_t i = 0; (built_in = trk_profile_material(&(trk_profile){.kind = kind}, i)); i++)
         if (strcmp(built_in->name, name) == 0)
             return *built_in;
-    }
     return (trk_material){name, .colour = {DEFAULT_GREY, DEFAULT_GREY, DEFAULT_GREY}};
 }
 
@@ -206,7 +205,8 @@ static bool read_material(const json_value *object, const source *input, key_rea
 }
 
 static bool read_materials(const json_value *object, const source *input, key_reader *keys,
-                           material_list *list, size_t *count, trk_error *error) {
+                           material_list *list, trk_profile *profile, trk_error *error) {
+    size_t *count = &profile->material_count;
     if (object && !json_is(object, KIND_OBJECT))
         return FAIL(error, TRK_ERROR_INPUT, "\"materials\" must be an object, in { }");
     if (json_key_count(object) > TRK_MAX_MATERIALS)
@@ -215,7 +215,7 @@ static bool read_materials(const json_value *object, const source *input, key_re
     for (const json_value *at = json_next_member(object, NULL); at;
          at = json_next_member(object, at), ++*count) {
         const char *name = at->key;
-        list->items[*count] = starting_material(name);
+        list->items[*count] = starting_material(profile->kind, name);
         if (!read_material(at, input, keys, &list->items[*count], &list->textures[*count], error))
             return FAIL_AT(error, "materials: \"%s\"", tm_excerpt(name).text);
     }
@@ -231,7 +231,7 @@ trk_profile *tm_profile_from_json(const json_value *object, const source *input,
     bool done = tm_json_check_format(object, "trackmesh-profile", error) &&
                 read_shape(object, &draft, error) &&
                 read_materials(tm_json_get(object, "materials"), input, keys, &materials,
-                               &draft.profile.material_count, error);
+                               &draft.profile, error);
     trk_profile *profile = done ? tm_profile_clone(&draft.profile, input->allocator, error) : NULL;
     for (size_t i = 0; i < TRK_MAX_MATERIALS; i++)
         tm_release(input->allocator, materials.textures[i]);

@@ -72,7 +72,7 @@ static trk_sample sample_path(const trk_meshed *meshed, size_t index, double s) 
 static void put_on_road(trk_car *car, size_t index, double s) {
     trk_sample at = sample_path(car->meshed, index, s);
     double start = car->meshed->paths[car->meshed->ids[index]].start;
-    if (!trk_path_describe(trk_track_path(car->meshed->track, index)).closed) {
+    if (!tm_mesh_is_loop(trk_meshed_mesh(car->meshed, index))) {
         double length = trk_mesh_describe(trk_meshed_mesh(car->meshed, index)).length;
         double room = lesser(END_ROOM * car->scale, length / 2);
         at = sample_path(car->meshed, index, start + clamp(at.s, room, length - room));

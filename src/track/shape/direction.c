@@ -10,8 +10,7 @@
 #define AT_KNOT 1e-6    /* of a span: a start this near to a knot is that knot */
 #define PROP_SLACK 1e-3 /* of a row's spacing, past its last prop */
 
-/* Only its samples are used, which do not depend on the subdivision. */
-static trk_mesh *rough_mesh(trk_path *path, trk_error *error) {
+trk_mesh *tm_rough_mesh(trk_path *path, trk_error *error) {
     return trk_mesh_create(path, &(trk_mesh_desc){.subdivisions = 1, .threads = 1}, error);
 }
 
@@ -51,7 +50,7 @@ static bool compare_frames(path_draft *draft, const trk_mesh *old, bool *turned)
     trk_path_desc old_desc = trk_path_describe(draft->old);
     draft->desc.knots = draft->knots;
     trk_path *path = trk_path_create(&draft->desc, draft->error);
-    trk_mesh *mesh = path ? rough_mesh(path, draft->error) : NULL;
+    trk_mesh *mesh = path ? tm_rough_mesh(path, draft->error) : NULL;
     *turned = false;
     for (size_t i = 0; mesh && !*turned && i < draft->desc.knot_count; i++) {
         trk_sample was = sample_knot(old, &old_desc, draft->places[i]);
@@ -148,7 +147,7 @@ bool tm_reverse_path(path_draft *draft) {
         draft->places[i] = (double)index;
     }
     draft->mirror_time = true;
-    trk_mesh *mesh = rough_mesh(draft->old, draft->error);
+    trk_mesh *mesh = tm_rough_mesh(draft->old, draft->error);
     bool done = mesh && mirror_profile(draft) && keep_frames(draft, mesh);
     if (done)
         keep_props(draft, mesh, trk_mesh_describe(mesh).length, -1);
@@ -215,7 +214,7 @@ bool tm_restart_path(path_draft *draft) {
         return FAIL(draft->error, TRK_ERROR_INPUT,
                     "the option `start` needs a loop, and the first path is open; the option "
                     "`closed` makes it one");
-    trk_mesh *mesh = rough_mesh(draft->old, draft->error);
+    trk_mesh *mesh = tm_rough_mesh(draft->old, draft->error);
     bool done = mesh != NULL;
     if (done && trk_mesh_describe(mesh).length > 0) {
         trk_sample start = trk_mesh_sample(mesh, draft->wanted->start);

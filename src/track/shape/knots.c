@@ -1,6 +1,9 @@
 /* Small questions about knots and the spans between them. */
 #include "track/shape/knots.h"
 
+#include <trackmesh/parts.h>
+#include <trackmesh/shape.h>
+
 trk_knot tm_knot_between(const trk_knot *from, const trk_knot *to, double share) {
     trk_knot knot = {.position = v3_lerp(from->position, to->position, share),
                      .width_left = from->width_left + share * (to->width_left - from->width_left),
@@ -26,4 +29,25 @@ trk_knot tm_knot_frozen(const trk_path *path, size_t index) {
         !is_same_place(&knot, &desc.knots[(index + 1) % count]))
         knot.flags |= TRK_KNOT_OUT;
     return knot;
+}
+
+static trk_vec3 reflected(trk_vec3 v, trk_vec3 normal) {
+    return v3_add_scaled(v, normal, -2 * v3_dot(v, normal));
+}
+
+void trk_knots_mirror(trk_knot *knots, size_t knot_count, const trk_profile *profile,
+                      trk_vec3 point, trk_vec3 direction) {
+    trk_vec3 normal = v3_unit((trk_vec3){-direction.y, direction.x, 0});
+    normal = v3_length(normal) > 0 ? normal : (trk_vec3){0, 1, 0};
+    for (trk_knot *knot = knots; knot < knots + knot_count; knot++) {
+        const trk_knot old = *knot;
+        knot->position = v3_add(point, reflected(v3_sub(old.position, point), normal));
+        knot->in = reflected(old.in, normal);
+        knot->out = reflected(old.out, normal);
+        knot->up = reflected(old.up, normal);
+        knot->width_left = old.width_right;
+        knot->width_right = old.width_left;
+        knot->bank = 0 - old.bank;
+        knot->absent_parts = trk_parts_mirror(profile, old.absent_parts);
+    }
 }

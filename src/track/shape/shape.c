@@ -1,5 +1,7 @@
 /* Reshaping a track: the order of the steps, and what they have in common. */
 #include <string.h>
+#include <trackmesh/parts.h>
+#include <trackmesh/read.h>
 
 #include "base/fail.h"
 #include "platform/memory.h"
@@ -97,6 +99,19 @@ static bool fit_path(path_draft *draft) {
     return true;
 }
 
+/* Unless the file has said where they go. */
+static bool choose_kerbs(path_draft *draft) {
+    for (size_t i = 0; i < draft->desc.knot_count; i++)
+        if (draft->knots[i].absent_parts)
+            return true;
+    trk_mesh *mesh = tm_rough_mesh(draft->old, draft->error);
+    if (!mesh)
+        return false;
+    trk_kerbs_on_bends(mesh, &draft->details.profile, 0, draft->knots, draft->desc.knot_count);
+    trk_mesh_destroy(mesh);
+    return true;
+}
+
 /* ---- The whole track ------------------------------------------------------------------------- */
 
 typedef struct reshaping {
@@ -153,6 +168,7 @@ static bool resize(reshaping *job) {
 
 static bool take_steps(reshaping *job) {
     const trk_shape_desc *wanted = job->wanted;
+    const trk_profile *profile = wanted->read ? wanted->read->profile : NULL;
     return (!wanted->lap || take_result(job, tm_lap_as_loop(job->track, wanted, job->error))) &&
            (!wanted->join || take_result(job, tm_join_pieces(job->latest, wanted, job->error))) &&
            (!(wanted->lap || is_scaled(wanted)) || resize(job)) &&
@@ -160,7 +176,8 @@ static bool take_steps(reshaping *job) {
            (!wanted->fit || take_step(job, fit_path)) &&
            (!wanted->reverse || take_step(job, tm_reverse_path)) &&
            (wanted->start == 0 || take_step(job, tm_restart_path)) &&
-           (!wanted->heights || take_step(job, tm_set_heights));
+           (!wanted->heights || take_step(job, tm_set_heights)) &&
+           (!profile || profile->kind != TRK_PROFILE_CIRCUIT || take_step(job, choose_kerbs));
 }
 
 /* Writes the notices into the result, which has none of its own. */

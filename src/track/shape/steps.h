@@ -45,6 +45,9 @@ path_step tm_set_heights;  /* sizes.c */
 path_step tm_reverse_path; /* direction.c */
 path_step tm_restart_path; /* direction.c */
 
+/* A mesh to take samples from, which do not depend on the subdivision. */
+trk_mesh *tm_rough_mesh(trk_path *path, trk_error *error);
+
 /* Shortens the climb of handles so that no span leaves the heights of its two knots. */
 void tm_keep_heights_between(trk_knot *knots, size_t count, bool closed);
 

@@ -81,8 +81,8 @@ static void list_deck(cross_section *section) {
         if (!next)
             return;
         if (last && across[next->left] < across[last->right])
-            deck->items[deck->count++] =
-                (face){last->right, next->left, last->material, last->outline, FACE_DECK, true};
+            deck->items[deck->count++] = (face){last->right,   next->left, last->material,
+                                                last->outline, FACE_DECK,  .is_chord = true};
         deck->items[deck->count++] = *next;
     }
 }
@@ -170,7 +170,7 @@ void tm_cross_section_read(cross_section *section, const trk_mesh *mesh) {
                                                   section->columns[i].material,
                                                   outline,
                                                   is_deck(section, i) ? FACE_DECK : FACE_MIDDLE,
-                                                  false};
+                                                  .tapers = section->columns[i].lies_on != 0};
     }
     for (uint32_t first = 0; first < faces->count; first = outline_end(faces, first))
         turn_outline(section, first, outline_end(faces, first));
@@ -216,7 +216,9 @@ static void list_outline(const cross_section *section, uint32_t first, uint32_t 
                 (is_gone(section, first, start, absent) || is_gone(section, i, end, absent)))
                 continue;
             next.right = section->faces.items[i].right;
-            next.material = column->cap_material;
+            uint8_t lies_on = section->columns[next.left].lies_on;
+            next.material = lies_on ? lies_on - 1 : column->cap_material;
+            next.tapers = false;
             next.is_chord = true;
         }
         faces->items[faces->count++] = next;

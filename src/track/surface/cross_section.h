@@ -24,6 +24,7 @@ typedef struct face {
     uint8_t outline;
     uint8_t kind; /* a face_kind */
     bool is_chord;
+    bool tapers; /* where its part ends */
 } face;
 
 typedef struct face_list {

@@ -318,7 +318,8 @@ static void add_cap(void *context, const face *faces, uint32_t count) {
         for (uint32_t i = 0; i < points.strips + (own + 1 == faces + count); i++)
             ring[corners++] = vertices[point_at(&points, i)];
     }
-    tm_add_cap(cap->job->mesh, ring, corners, cap->faces_ahead, faces, count);
+    tm_add_cap(cap->job->mesh, ring, corners, cap->faces_ahead, faces, count,
+               cap->job->section->step);
 }
 
 /* Closes what the chunk's quad before a row, or after it, has and the other lacks. */

@@ -215,6 +215,7 @@ typedef struct capping {
     const trk_vertex *row;  /* otherwise it is this, by column */
     uint32_t first_vertex;
     bool faces_ahead;
+    double step;
 } capping;
 
 static void add_cap(void *context, const face *faces, uint32_t count) {
@@ -227,7 +228,7 @@ static void add_cap(void *context, const face *faces, uint32_t count) {
                 ? job->row[column_of(faces, vertex)]
                 : job->mesh->vertices[job->first_vertex + 2 * (faces - job->first_face) + vertex];
     }
-    tm_add_cap(job->mesh, corners, count + 1, job->faces_ahead, faces, count);
+    tm_add_cap(job->mesh, corners, count + 1, job->faces_ahead, faces, count, job->step);
 }
 
 /* Whether the roadside of one edge runs on into that of the next, with no cap between them. */
@@ -270,9 +271,9 @@ static void sweep_roadsides(const solid *job, ring loop) {
         for (int end = 0; end < 2; end++)
             if (!(end ? runs_on(job, &own, edge, after, after)
                       : runs_on(job, &own, before, edge, before)))
-                tm_visit_runs(
-                    &own.faces, edge->side, add_cap,
-                    &(capping){mesh, own.faces.items, NULL, rows[end], end == edge->side});
+                tm_visit_runs(&own.faces, edge->side, add_cap,
+                              &(capping){mesh, own.faces.items, NULL, rows[end], end == edge->side,
+                                         on->section.step});
     }
 }
 
@@ -327,9 +328,11 @@ static void cap_portals(const deck *on) {
         face_list faces;
         tm_list_faces(&on->section, on->own->rows[row].absent, &faces);
         if (!on->own->is_end[end])
-            tm_visit_runs(
-                &faces, FACE_MIDDLE, add_cap,
-                &(capping){.mesh = &on->own->mesh, .row = deck_row(on, row), .faces_ahead = !end});
+            tm_visit_runs(&faces, FACE_MIDDLE, add_cap,
+                          &(capping){.mesh = &on->own->mesh,
+                                     .row = deck_row(on, row),
+                                     .faces_ahead = !end,
+                                     on->section.step});
     }
 }
 

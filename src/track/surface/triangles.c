@@ -4,6 +4,8 @@
 #include "geom/plan.h"
 #include "platform/memory.h"
 
+#define TAPER_LENGTH 2.0 /* times the width of what tapers */
+
 bool tm_triangles_grow(triangle_mesh *mesh, size_t vertex_count, size_t index_count) {
     const trk_allocator *allocator = mesh->allocator;
     vertex_count += mesh->vertex_count;
@@ -99,21 +101,52 @@ uint32_t tm_strip_count(const cross_section *section, double crease) {
                                 lesser(MAX_STRIPS, most) - 1);
 }
 
+/* A pyramid on a ring whose first and last vertices are the ends of its chord. The point is beside
+ * the end that is nearer the road, and level with it, so that a wheel meets no step. */
+static void add_taper(triangle_mesh *mesh, const trk_vertex *ring, uint32_t count, trk_vec3 ahead,
+                      bool faces_ahead, const face *faces, double step) {
+    const trk_vertex *first = ring, *last = &ring[count - 1];
+    trk_vertex point = vertex_between(first, last, faces->kind == FACE_LEFT ? 0.9 : 0.1, step);
+    double length =
+        (faces_ahead ? 1 : -1) * TAPER_LENGTH * v3_distance(position_of(first), position_of(last));
+    point = vertex_moved(point, on_lattice(v3_scale(ahead, length), step), length);
+    for (uint32_t i = 0; i < count; i++) {
+        trk_vertex corners[] = {ring[faces_ahead ? i : (i + 1) % count],
+                                ring[faces_ahead ? (i + 1) % count : i], point};
+        trk_vec3 normal = v3_unit(v3_cross(v3_sub(position_of(corners), position_of(&point)),
+                                           v3_sub(position_of(corners + 1), position_of(&point))));
+        uint32_t base = (uint32_t)mesh->vertex_count;
+        for (int k = 0; k < 3; k++) {
+            if (v3_length(normal) > 0)
+                v3_to_floats(normal, corners[k].normal);
+            add_vertex(mesh, corners[k], faces->material);
+        }
+        add_triangle(mesh, base, base + 1, base + 2);
+    }
+}
+
 void tm_add_cap(triangle_mesh *mesh, const trk_vertex *ring, uint32_t count, bool faces_ahead,
-                const face *faces, uint32_t face_count) {
+                const face *faces, uint32_t face_count, double step) {
     trk_vec3 places[MAX_CAP_CORNERS], normal = {0, 0, 0};
     uint8_t labels[MAX_CAP_CORNERS], corners[3 * MAX_CAP_CORNERS] = {0};
     uint8_t material = faces[0].material;
-    for (uint32_t i = 1; i < face_count; i++)
+    bool tapers = faces[0].tapers;
+    for (uint32_t i = 1; i < face_count; i++) {
         material = faces[i].material == faces[0].material ? material : TRK_MATERIAL_CONCRETE;
+        tapers &= faces[i].tapers;
+    }
     count -= v3_distance(position_of(ring), position_of(&ring[count - 1])) == 0;
     for (uint32_t i = 0; i < count; i++) {
         labels[i] = (uint8_t)i;
         places[i] = v3_sub(position_of(&ring[i]), position_of(ring));
         normal = v3_add(normal, v3_cross(places[i ? i - 1 : 0], places[i]));
     }
-    if (v3_length(normal) == 0 || !make_room(mesh, count, 3 * (size_t)count))
+    if (v3_length(normal) == 0 || !make_room(mesh, 3 * (size_t)count, 3 * (size_t)count))
         return;
+    if (tapers) {
+        add_taper(mesh, ring, count, v3_unit(normal), faces_ahead, faces, step);
+        return;
+    }
     clip_ears(places, labels, count, normal, corners);
     uint32_t first = (uint32_t)mesh->vertex_count;
     normal = v3_scale(v3_unit(normal), faces_ahead ? 1 : -1);

@@ -133,8 +133,8 @@ static inline float crease_of_quad(const float left[3], const float right[3], co
 
 /* Closes a ring of vertices, which runs anticlockwise as seen from ahead, with flat triangles that
  * face ahead or back. Their material is that of the faces round them, or concrete if those differ.
- */
+ * Faces that taper are closed by a point instead, which lies on a lattice of this step. */
 void tm_add_cap(triangle_mesh *mesh, const trk_vertex *ring, uint32_t count, bool faces_ahead,
-                const face *faces, uint32_t face_count);
+                const face *faces, uint32_t face_count, double step);
 
 #endif

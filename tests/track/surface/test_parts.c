@@ -82,34 +82,116 @@ static void absent_parts_stay_with_their_span_across_splices(void **state) {
     destroy_with_track(meshed);
 }
 
-/* Two straights of 300, with a little noise, between half circles of radius 50. */
-static void kerbs_go_on_the_bends_only(void **state) {
-    (void)state;
-    enum { STRAIGHT = 60, HALF = STRAIGHT + 31 };
-    trk_knot knots[2 * HALF];
+enum { STRAIGHT = 60, HALF = STRAIGHT + 31, OVAL = 2 * HALF };
+
+/* Two straights of 300, with a little noise, between half circles of radius 50. It turns left, and
+ * starts `shift` knots after the start of a straight. */
+static trk_path *oval(trk_knot knots[OVAL], int shift) {
     uint64_t seed = 2;
-    for (int i = 0; i < 2 * HALF; i++) {
-        int k = i % HALF;
-        double angle = PI * (k - STRAIGHT) / (HALF - STRAIGHT), sign = i < HALF ? 1 : -1;
+    for (int i = 0; i < OVAL; i++) {
+        int k = (i + shift) % HALF;
+        double angle = PI * (k - STRAIGHT) / (HALF - STRAIGHT);
         trk_vec3 at = k < STRAIGHT
                           ? (trk_vec3){5.0 * k - 150, random_between(&seed, -50.1, -49.9), 0}
                           : (trk_vec3){150 + 50 * sin(angle), -50 * cos(angle), 0};
-        knots[i] = knot_at(v3_scale(at, sign), 10);
+        knots[i] = knot_at(v3_scale(at, (i + shift) % OVAL < HALF ? 1 : -1), 10);
         knots[i].absent_parts = 4 | LEFT_KERB;
     }
-    trk_path *path = trk_path_create(
-        &(trk_path_desc){.knots = knots, .knot_count = COUNT_OF(knots), .closed = true}, NULL);
+    return trk_path_create(&(trk_path_desc){.knots = knots, .knot_count = OVAL, .closed = true},
+                           NULL);
+}
+
+static void kerbs_go_inside_at_the_apex_and_outside_at_entry_and_exit(void **state) {
+    (void)state;
+    static const struct {
+        int first, last;
+        uint32_t kerbs;
+    } stretches[] = {{9, STRAIGHT - 8, 0},
+                     {STRAIGHT - 4, STRAIGHT, RIGHT_KERB},
+                     {STRAIGHT + 6, HALF - 7, LEFT_KERB},
+                     {HALF - 2, HALF + 4, RIGHT_KERB}};
+    for (int shift = 0; shift < HALF; shift += 15) {
+        trk_knot knots[OVAL];
+        trk_path *path = oval(knots, shift);
+        trk_mesh *mesh = trk_mesh_create(path, NULL, NULL);
+        assert_false(
+            trk_kerbs_on_bends(mesh, &(trk_profile){.kind = TRK_PROFILE_RAILS}, 0, knots, OVAL));
+        assert_true(trk_kerbs_on_bends(mesh, &ROAD, 0, knots, OVAL));
+        for (int i = 0; i < 2 * (int)COUNT_OF(stretches); i++)
+            for (int k = stretches[i / 2].first; k <= stretches[i / 2].last; k++)
+                assert_int_equal(knots[(k + (i % 2 + 1) * HALF - shift) % OVAL].absent_parts,
+                                 7 & ~stretches[i / 2].kerbs);
+        trk_mesh_destroy(mesh);
+        trk_path_destroy(path);
+    }
+}
+
+static void a_bend_is_banked_for_a_speed_or_up_to_a_limit(void **state) {
+    (void)state;
+    const struct {
+        double speed, limit, bank;
+    } cases[] = {{15, 1, atan(15 * 15 / 9.81 / 50)}, {60, 0.3, 0.3}, {0, 0.2, 0.2}};
+    trk_knot knots[OVAL];
+    trk_path *path = oval(knots, 0);
     trk_mesh *mesh = trk_mesh_create(path, NULL, NULL);
-    assert_false(trk_kerbs_on_bends(mesh, &(trk_profile){.kind = TRK_PROFILE_RAILS}, 0, knots,
-                                    COUNT_OF(knots)));
-    assert_true(trk_kerbs_on_bends(mesh, &ROAD, 0, knots, COUNT_OF(knots)));
-    for (int i = 0; i < 2 * HALF; i++)
-        if (i % HALF >= STRAIGHT)
-            assert_int_equal(knots[i].absent_parts, 4);
-        else if (i % HALF > 2 && i % HALF < STRAIGHT - 3)
-            assert_int_equal(knots[i].absent_parts, 4 | LEFT_KERB | RIGHT_KERB);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        trk_bank_bends(mesh, cases[i].speed, cases[i].limit, knots, OVAL);
+        assert_near(knots[STRAIGHT + 15].bank, -cases[i].bank, 2e-3);
+        assert_near(knots[STRAIGHT / 2].bank, 0, i == 1 ? 0.2 : 0.01);
+    }
     trk_mesh_destroy(mesh);
     trk_path_destroy(path);
+}
+
+static void mirrored_knots_give_the_mirrored_surface(void **state) {
+    (void)state;
+    trk_knot knots[] = {
+        {{0, 0, 0}, .out = {9, 4, 1}, .width_left = 2, .width_right = 5, .flags = TRK_KNOT_OUT},
+        {{40, 10, 3}, .width_left = 3, .bank = 0.4, .absent_parts = LEFT_KERB},
+        {{60, 50, 0}, .up = {0.3, 0, 1}, .width_right = 4, .flags = TRK_KNOT_UP}};
+    trk_vec3 edges[2][8];
+    for (int side = 0; side < 2; side++) {
+        trk_path *path = trk_path_create(&(trk_path_desc){.knots = knots, .knot_count = 3}, NULL);
+        trk_mesh *mesh = trk_mesh_create(path, NULL, NULL);
+        for (int i = 0; i < 8; i++) {
+            trk_sample at = trk_mesh_sample(mesh, 11.0 * i);
+            edges[side][i] = trk_mesh_place(mesh, at.s, side ? -at.width_right : at.width_left);
+        }
+        trk_knots_mirror(knots, 3, &ROAD, (trk_vec3){0, 7, 99}, (trk_vec3){2, 2, 5});
+        assert_int_equal(knots[1].absent_parts, side ? LEFT_KERB : RIGHT_KERB);
+        trk_mesh_destroy(mesh);
+        trk_path_destroy(path);
+    }
+    for (int i = 0; i < 8; i++) /* in y = x + 7 */
+        assert_vec3_near(edges[1][i], edges[0][i].y - 7, edges[0][i].x + 7, edges[0][i].z, 1e-4);
+}
+
+static void a_wheel_meets_no_step_on_a_circuits_kerb_from_any_side(void **state) {
+    (void)state;
+    const trk_profile circuit = {.kind = TRK_PROFILE_CIRCUIT};
+    trk_track *track = straight_track(circuit);
+    for (size_t span = 0; span < SPANS; span++)
+        set_absent(track, span, span == 5 ? 0 : LEFT_KERB | RIGHT_KERB);
+    trk_meshed *meshed = mesh_track(track);
+    trk_collider *collider = trk_collider_create(meshed, NULL);
+    double highest = 0, row[281];
+    for (int i = 0; i < 400; i++)
+        for (int k = 0; k < 281; k++) {
+            trk_contact at;
+            trk_vec3 above = {45.01 + 0.05 * i, 0.05 * k - 7, 1};
+            require(trk_collider_cast(collider, above, (trk_vec3){0, 0, -1}, 2, &at));
+            assert_near(at.point.z, i ? row[k] : at.point.z, 0.005);
+            assert_near(at.point.z, k ? row[k - 1] : at.point.z, 0.015);
+            highest = greater(highest, row[k] = at.point.z);
+            if (fabs(above.y) > 5.01 && fabs(above.x - 55) > 7.5)
+                assert_string_equal(trk_profile_material(&circuit, at.material)->name, "grass");
+        }
+    assert_near(highest, 0.05, 0.002);
+    solid whole = solid_of(meshed);
+    assert_true(is_watertight(&whole));
+    free(whole.triangles);
+    trk_collider_destroy(collider);
+    destroy_with_track(meshed);
 }
 
 static void a_mirrored_profile_is_the_same_solid_driven_the_other_way(void **state) {
@@ -140,7 +222,10 @@ int main(void) {
         cmocka_unit_test(a_road_stays_closed_whichever_kerbs_edits_leave_out),
         cmocka_unit_test(a_whole_outline_is_capped_where_it_stops),
         cmocka_unit_test(absent_parts_stay_with_their_span_across_splices),
-        cmocka_unit_test(kerbs_go_on_the_bends_only),
+        cmocka_unit_test(kerbs_go_inside_at_the_apex_and_outside_at_entry_and_exit),
+        cmocka_unit_test(a_bend_is_banked_for_a_speed_or_up_to_a_limit),
+        cmocka_unit_test(mirrored_knots_give_the_mirrored_surface),
+        cmocka_unit_test(a_wheel_meets_no_step_on_a_circuits_kerb_from_any_side),
         cmocka_unit_test(a_mirrored_profile_is_the_same_solid_driven_the_other_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
