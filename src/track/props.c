@@ -1,5 +1,6 @@
 #include "track/props.h"
 
+#include <trackmesh/ground.h>
 #include <trackmesh/query.h>
 
 #include "base/fail.h"
@@ -227,4 +228,13 @@ size_t trk_meshed_place_props(const trk_meshed *meshed, size_t index, const trk_
         placed++;
     }
     return is_too_long ? TRK_MAX_PROPS + 1 : placed;
+}
+
+void trk_props_settle(const trk_ground *ground, const trk_prop_row *row, trk_prop *props,
+                      size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        trk_vec3 *at = &props[i].position;
+        if (props[i].is_off_road)
+            at->z = trk_ground_height(ground, at->x, at->y, NULL) + row->up;
+    }
 }

@@ -12,7 +12,7 @@ typedef struct outing {
     trk_track *track;
     trk_meshed *meshed;
     trk_car *car;
-    const struct trk_ground *ground;
+    const trk_ground *ground;
 } outing;
 
 static outing start_on(trk_track *track, double s) {
@@ -224,6 +224,31 @@ static void an_autopilot_laps_the_pit_lane_example(void **state) {
     finish(&on);
 }
 
+static void it_leaves_a_hilly_circuit_over_the_kerbs_and_comes_back(void **state) {
+    (void)state;
+    trk_track *track = trk_track_read(SOURCE_DIR "/examples/parkland.track.json", NULL, NULL);
+    require(track);
+    outing on = start_on(track, 440);
+    trk_ground *ground = trk_ground_create(on.meshed, NULL, NULL);
+    on.ground = ground;
+    const trk_mesh *mesh = trk_meshed_mesh(on.meshed, 0);
+    trk_car_info car = trk_car_describe(on.car);
+    trk_location at = {0};
+    for (int leg = 0; leg < 2; leg++) {
+        for (int frame = 0; leg ? at.margin < 3 : at.margin > -30; frame++) {
+            trk_vec3 home = v3_sub(trk_mesh_place(mesh, at.s, 0), car.position);
+            car = hold_speed(&on, 12, leg * v3_dot(home, car.left), FRAME);
+            at = trk_mesh_locate(mesh, car.position.x, car.position.y);
+            assert_near(car.position.z,
+                        trk_ground_height(ground, car.position.x, car.position.y, NULL), 0.5);
+            assert_true(frame < 30 / FRAME && car.rescues == 0);
+        }
+        assert_int_equal(leg ? car.wheels_on_road : car.wheels_on_ground, 4);
+    }
+    trk_ground_destroy(ground);
+    finish(&on);
+}
+
 static void it_needs_a_road_and_memory(void **state) {
     (void)state;
     counted_heap heap = {0};
@@ -261,6 +286,7 @@ int main(void) {
         cmocka_unit_test(it_rides_a_road_that_is_raised_lowered_and_banked_under_it),
         cmocka_unit_test(a_barrier_keeps_it_on_the_road),
         cmocka_unit_test(an_autopilot_laps_the_pit_lane_example),
+        cmocka_unit_test(it_leaves_a_hilly_circuit_over_the_kerbs_and_comes_back),
         cmocka_unit_test(it_needs_a_road_and_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,9 +4,7 @@
 #ifndef TRACKMESH_CAR_H
 #define TRACKMESH_CAR_H
 
-#include <trackmesh/meshed.h>
-
-struct trk_ground;
+#include <trackmesh/ground.h>
 
 /* Each is clamped to its range, and NaN is 0. They may jump, as keys do. */
 typedef struct trk_car_controls {
@@ -41,7 +39,7 @@ TRK_API void trk_car_destroy(trk_car *car);
  * so the result does not depend on the frame rate. The meshed track may have been updated since the
  * last call: the car then rises, sinks and tilts with the road under it. Off the road it drives on
  * `ground`, which may differ from call to call; if that is NULL, it falls. Errors: MEMORY. */
-TRK_API bool trk_car_drive(trk_car *car, trk_car_controls controls, const struct trk_ground *ground,
+TRK_API bool trk_car_drive(trk_car *car, trk_car_controls controls, const trk_ground *ground,
                            double seconds, trk_error *error);
 
 /* Puts it at rest in the middle of the road that is nearest to where it last was on one. */

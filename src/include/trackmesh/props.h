@@ -9,6 +9,7 @@
 #define TRK_MAX_PROP_ROWS 1024 /* of a path */
 #define TRK_MAX_PROPS 1000000  /* in a row, and in an export */
 
+struct trk_ground;
 struct trk_meshed;
 
 typedef struct trk_prop_row {
@@ -36,8 +37,8 @@ typedef struct trk_prop {
     trk_vec3 forward, left, up; /* unit vectors */
     /* A model's (x, y, z) is at position + scale * (x * forward + y * left + z * up). */
     double scale;
-    /* It has a model and is beside its road's profile, so it belongs on the ground. Its position is
-     * level with the profile's edge. */
+    /* It has a model and is beside its road's profile, so it belongs on the ground. Until
+     * trk_props_settle puts it there, it is level with the profile's edge. */
     bool is_off_road;
 } trk_prop;
 
@@ -51,5 +52,9 @@ TRK_API size_t trk_props_place(const trk_mesh *mesh, const trk_prop_row *row, tr
  * the road whose models would stand close to one, at any height. */
 TRK_API size_t trk_meshed_place_props(const struct trk_meshed *meshed, size_t index,
                                       const trk_prop_row *row, trk_prop *props, size_t capacity);
+
+/* Stands those of a row's props that are off the road on the ground, or `up` above it. */
+TRK_API void trk_props_settle(const struct trk_ground *ground, const trk_prop_row *row,
+                              trk_prop *props, size_t count);
 
 #endif

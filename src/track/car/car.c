@@ -16,7 +16,8 @@
 #define FULL_SIZE_ROAD 8.0 /* the narrowest */
 #define LONGEST_DRIVE 0.25 /* seconds */
 #define LONGEST_FALL 2.5   /* seconds with no wheel down, at full size */
-#define END_ROOM 5.0       /* that a car keeps from the end of a road when it is put there */
+#define ROLLED_COSINE 0.7
+#define END_ROOM 5.0 /* that a car keeps from the end of a road when it is put there */
 
 struct trk_car {
     const trk_meshed *meshed;
@@ -44,8 +45,22 @@ static trk_vec3 centre_of(const trk_car *car) {
 
 typedef struct surroundings {
     const trk_car *car;
-    const struct trk_ground *ground;
+    const trk_ground *ground;
+    bool was_on_road;
 } surroundings;
+
+/* The land is taken as flat about the point where the ray meets it, which a second try finds. */
+static double distance_to_ground(const trk_ground *ground, trk_vec3 origin, trk_vec3 direction,
+                                 double reach, trk_vec3 *normal) {
+    double distance = reach;
+    for (int i = 0; i < 2; i++) {
+        trk_vec3 at = v3_add_scaled(origin, direction, clamp(distance, 0, reach));
+        at.z = trk_ground_height(ground, at.x, at.y, normal);
+        double approach = v3_dot(direction, *normal);
+        distance = approach < 0 ? v3_dot(v3_sub(at, origin), *normal) / approach : INFINITY;
+    }
+    return distance;
+}
 
 /* The road comes first: a ground that was made before the last edit may still lie over it. */
 static bool cast(const void *context, trk_vec3 origin, trk_vec3 direction, double reach,
@@ -58,8 +73,12 @@ static bool cast(const void *context, trk_vec3 origin, trk_vec3 direction, doubl
         *hit = (chassis_hit){contact.distance / scale, contact.normal, false};
         return true;
     }
-    (void)is_wheel;
-    return false;
+    if (!is_wheel || !around->ground)
+        return false;
+    hit->is_ground = true;
+    hit->distance =
+        distance_to_ground(around->ground, origin, direction, reach * scale, &hit->normal) / scale;
+    return hit->distance <= reach && (hit->distance >= 0 || !around->was_on_road);
 }
 
 /* ---- Its place on the road ------------------------------------------------------------------- */
@@ -174,17 +193,21 @@ static double within(double value, double low, double high) {
     return isnan(value) ? 0 : clamp(value, low, high);
 }
 
-static void step(trk_car *car, trk_car_controls controls, const struct trk_ground *ground) {
-    tm_chassis_step(&car->body, controls, &(chassis_world){cast, &(surroundings){car, ground}});
+static void step(trk_car *car, trk_car_controls controls, const trk_ground *ground) {
+    surroundings around = {car, ground, car->body.wheels_on_road > 0};
+    tm_chassis_step(&car->body, controls, &(chassis_world){cast, &around});
+    trk_vec3 centre = centre_of(car);
     if (car->body.wheels_on_road > 0)
-        car->last_on_road = centre_of(car);
+        car->last_on_road = centre;
     bool is_down = car->body.wheels_on_road + car->body.wheels_on_ground > 0;
     car->falling = is_down ? 0 : car->falling + CHASSIS_STEP;
-    if (car->falling > LONGEST_FALL)
+    bool has_rolled = !is_down && ground && car->body.up.z < ROLLED_COSINE &&
+                      centre.z < trk_ground_height(ground, centre.x, centre.y, NULL);
+    if (has_rolled || car->falling > LONGEST_FALL)
         trk_car_rescue(car);
 }
 
-bool trk_car_drive(trk_car *car, trk_car_controls controls, const struct trk_ground *ground,
+bool trk_car_drive(trk_car *car, trk_car_controls controls, const trk_ground *ground,
                    double seconds, trk_error *error) {
     uint64_t revision = trk_meshed_describe(car->meshed).revision;
     if (revision != car->revision) {

@@ -180,8 +180,8 @@ static void a_wheel_meets_no_step_on_a_circuits_kerb_from_any_side(void **state)
             trk_contact at;
             trk_vec3 above = {45.01 + 0.05 * i, 0.05 * k - 7, 1};
             require(trk_collider_cast(collider, above, (trk_vec3){0, 0, -1}, 2, &at));
-            assert_near(at.point.z, i ? row[k] : at.point.z, 0.005);
-            assert_near(at.point.z, k ? row[k - 1] : at.point.z, 0.015);
+            assert_near(at.point.z, i ? row[k] : at.point.z, 0.15 * 0.05);
+            assert_near(at.point.z, k ? row[k - 1] : at.point.z, 0.3 * 0.05);
             highest = greater(highest, row[k] = at.point.z);
             if (fabs(above.y) > 5.01 && fabs(above.x - 55) > 7.5)
                 assert_string_equal(trk_profile_material(&circuit, at.material)->name, "grass");

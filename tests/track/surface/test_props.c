@@ -112,6 +112,36 @@ static void a_wood_is_level_and_keeps_off_a_road_far_below(void **state) {
     destroy_with_track(meshed);
 }
 
+static void only_models_beside_a_raised_road_go_down_to_the_ground(void **state) {
+    (void)state;
+    trk_track *track = trk_track_create(NULL, NULL);
+    trk_knot knots[] = {knot_at((trk_vec3){0, 0, 9}, 10), knot_at((trk_vec3){100, 0, 9}, 10)};
+    knots[0].flags = TRK_KNOT_RAISED;
+    add_path(track, (trk_path_desc){.knots = knots, .knot_count = 2}, ROAD);
+    add_road(track, (trk_vec3){0, 30, 0}, (trk_vec3){100, 30, 0}, 10);
+    trk_meshed *meshed = mesh_track(track);
+    trk_ground *ground = trk_ground_create(meshed, NULL, NULL);
+    require(ground);
+    static const struct {
+        trk_model_kind model;
+        double across, z;
+    } cases[] = {{TRK_MODEL_LAMP, 0.5, 9}, {TRK_MODEL_LAMP, 16, 0}, {TRK_MODEL_NONE, 16, 9}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        trk_prop_row row = {"lamp",
+                            .from = 50,
+                            .anchor = TRK_ANCHOR_LEFT,
+                            .across = cases[i].across,
+                            .up = 1,
+                            .model = cases[i].model};
+        trk_prop prop;
+        assert_int_equal(trk_meshed_place_props(meshed, 0, &row, &prop, 1), 1);
+        trk_props_settle(ground, &row, &prop, 1);
+        assert_near(prop.position.z, cases[i].z + 1, 0.3);
+    }
+    trk_ground_destroy(ground);
+    destroy_with_track(meshed);
+}
+
 static trk_vec3 rotated(quaternion q, trk_vec3 v) {
     trk_vec3 axis = {q.x, q.y, q.z};
     return v3_add_scaled(v, v3_cross(axis, v3_add_scaled(v3_cross(axis, v), v, q.w)), 2);
@@ -138,6 +168,7 @@ int main(void) {
         cmocka_unit_test(a_prop_stands_on_a_road_that_a_junction_lifts),
         cmocka_unit_test(a_gantry_spans_its_road_from_the_middle),
         cmocka_unit_test(a_wood_is_level_and_keeps_off_a_road_far_below),
+        cmocka_unit_test(only_models_beside_a_raised_road_go_down_to_the_ground),
         cmocka_unit_test(a_quaternion_turns_the_axes_onto_the_given_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
