@@ -54,11 +54,12 @@ ShapeDesc = _struct(
 MeshDesc = _struct(
     "trk_mesh_desc", subdivisions=c_uint32, max_error=c_double, typical_width=c_double,
     profile=Profile, threads=c_uint32, isa=c_int, host=pointer)
+HeightMap = _struct("trk_height_map", min=vec3, max=vec3, side=size)
 WriteDesc = _struct(
     "trk_write_desc", format=c_char_p, mesh=MeshDesc, z_up=c_bool, force=c_bool, step=c_double,
     progress=pointer * 2, cancelled=pointer, tile=c_double, collider=c_bool,
     keep_origin=c_bool, lines=pointer, line_count=size, textures_from=c_char_p,
-    keep=POINTER(c_char_p), keep_channels=c_bool)
+    keep=POINTER(c_char_p), keep_channels=c_bool, height_map=POINTER(HeightMap))
 
 MeshedDesc = _struct(
     "trk_meshed_desc", mesh=MeshDesc, progress=pointer * 2, cancelled=pointer)

@@ -6,7 +6,7 @@ import tempfile
 import threading
 import warnings
 from collections.abc import Mapping
-from ctypes import byref, c_char_p
+from ctypes import byref, c_char_p, pointer
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -395,13 +395,17 @@ class Track:
         keep_channels: bool = False,
         textures_from: FileName | None = None,
         force: bool = False,
-    ) -> None:
+    ) -> dict[str, Any] | None:
         """Saves or exports, as `trackmesh export` does. The name's ending gives the format.
 
         It never replaces an input, except a track file with itself. Without `force`, it refuses
         that too if the file has changed since it was read, or would lose keys of your own.
+
+        For a height map it returns its `side` in pixels, and its corners `min` and `max`.
         """
+        grid = abi.HeightMap()
         desc = abi.WriteDesc(
+            height_map=pointer(grid),
             format=None if format is None else encode(format, "format"),
             mesh=self._mesh_desc,
             z_up=z_up,
@@ -423,6 +427,8 @@ class Track:
                 warnings.warn(str(loss), Notice, stacklevel=2)
         with self._lock:
             call(library.trk_track_write, self._track, name, byref(desc))
+        place = {"side": grid.side, "min": tuple(grid.min), "max": tuple(grid.max)}
+        return place if grid.side else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         """As its track file. The copy never overwrites the file that this one was read from."""

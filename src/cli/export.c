@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "cli/input.h"
 #include "cli/report.h"
+#include "platform/file.h"
 
 #define MIN_STEP 1e-9
 #define MIN_TILE 1e-6
@@ -141,11 +142,29 @@ static void tell_lost_keys(const arguments *args, const trk_track *track) {
         report_notice("%s", loss.message);
 }
 
+/* As a notice if the picture itself may be on standard output. */
+static void tell_place(const trk_height_map *map, const char *file) {
+    char text[TRK_MESSAGE_SIZE];
+    snprintf(text, sizeof text,
+             "%zu x %zu pixels over %.12g m each way, from x = %.12g, y = %.12g at the bottom "
+             "left; black is z = %.3f and white z = %.3f",
+             map->side, map->side, map->max.x - map->min.x, map->min.x, map->min.y, map->min.z,
+             map->max.z);
+    if (strcmp(file, "-") != 0 && kind_of_file(file) == KIND_REGULAR)
+        puts(text);
+    else
+        report_notice("%s", text);
+}
+
 static bool write_track(trk_track *track, const char *file, trk_write_desc desc, trk_error *error) {
     progress_meter meter;
     desc.progress = progress_start(&meter, "writing");
+    trk_height_map map = {0};
+    desc.height_map = &map;
     bool written = trk_track_write(track, file, &desc, error);
     progress_finish(&meter);
+    if (written && map.side > 0)
+        tell_place(&map, file);
     return written;
 }
 
@@ -194,7 +213,7 @@ const command export_command = {
             {"output", "OUT", "the file to write; its extension gives the format"},
             {"format", "NAME", ", whatever the extension" /* after the list of them */},
             {"axes", "y-up|z-up", "the axes of OBJ and GLB (default: y-up)"},
-            {"step", "M", "the distance between rows of CSV (default: about width / 10)"},
+            {"step", "M", "between rows of CSV (default: about width / 10), or height map pixels"},
             {"tile", "M", "textures repeat about every M metres, a whole number round a loop"},
             {"kerbs-on-bends", NULL, "keep the profile's kerbs on the bends only"},
             {"collider", NULL, "add to a GLB a coarser node NAME-colonly for each path"},

@@ -27,6 +27,10 @@ static inline box3 box_with(box3 bounds, trk_vec3 point) {
     return box_union(bounds, (box3){point, point});
 }
 
+static inline box3 box_of_triangle(const trk_vec3 corners[3]) {
+    return box_with(box_with((box3){corners[0], corners[0]}, corners[1]), corners[2]);
+}
+
 static inline box3 box_grown(box3 bounds, double outwards, double upwards) {
     trk_vec3 margin = {outwards, outwards, upwards};
     return (box3){v3_sub(bounds.min, margin), v3_add(bounds.max, margin)};

@@ -21,6 +21,7 @@ static const format_row rows[] = {
      &tm_csv_reader,
      tm_write_csv},
     {{"tum", "TUM", ".tum", STEPPED}, .write = tm_write_tum},
+    {{"heightmap", "height map", ".png", STEPPED}, .write = tm_write_heightmap},
     {{"kmz", "KMZ", NULL, READ}, ".kmz", .reader = &tm_kmz_reader},
     {{"kml", "KML", NULL, READ}, ".kml", .reader = &tm_kml_reader},
     {{"svg", "SVG", NULL, READ}, ".svg", .reader = &tm_svg_reader},

@@ -5,13 +5,19 @@
 #include <stdio.h>
 #include <trackmesh/laps.h>
 
+/* Where a height map lies in the track. Its pixels are points, with north at the top. */
+typedef struct trk_height_map {
+    trk_vec3 min, max; /* the places of its corner pixels, and the heights of black and white */
+    size_t side;       /* pixels each way */
+} trk_height_map;
+
 typedef struct trk_write_desc {
     /* A name of formats.h, such as "glb" or "track.json"; NULL goes by the file's name. */
     const char *format;
     trk_mesh_desc mesh; /* for all but .track.json; each path's own profile is used */
     bool z_up;          /* OBJ and GLB keep the track's axes, and are not turned to Y up */
     bool force;         /* replaces the track's own track file even if that loses something */
-    double step;        /* metres between the rows of CSV, TUM and GeoJSON; 0 suits the track */
+    double step;        /* metres between rows, or a height map's pixels; 0 suits the track */
     trk_progress progress;
     trk_cancel_check *cancelled; /* optional */
     /* OBJ and GLB: v counts tiles of about this length, a whole number of them round a loop. With
@@ -22,14 +28,15 @@ typedef struct trk_write_desc {
     /* GLB: each path of these tracks is added as a line, for a game's own drivers. */
     const trk_track *const *lines;
     size_t line_count;
-    const char *textures_from; /* OBJ and GLB: textures under this folder may be embedded too */
-    const char *const *keep;   /* further inputs, which must not be replaced; NULL ends the list */
-    bool keep_channels;        /* CSV: a column for each channel */
+    const char *textures_from;  /* OBJ and GLB: textures under this folder may be embedded too */
+    const char *const *keep;    /* further inputs, which must not be replaced; NULL ends the list */
+    bool keep_channels;         /* CSV: a column for each channel */
+    trk_height_map *height_map; /* optional: filled in by that format */
 } trk_write_desc;
 
 /* Saves or exports, as trk_write_file does. `desc` may be NULL. The track is meshed meanwhile, but
- * not changed. NAME.obj gets NAME.mtl beside it, and a picture NAME-MATERIAL.png or .jpg for each
- * texture.
+ * not changed. OBJ and GLB hold its ground if its settings say TRK_GROUND_ON. NAME.obj gets
+ * NAME.mtl beside it, and a picture NAME-MATERIAL.png or .jpg for each texture.
  *
  * None of these files may be an input of the track or of a line, as trk_track_may_overwrite tells.
  * But a track file may replace the one that the track was read from, unless that has changed since,

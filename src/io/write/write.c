@@ -53,6 +53,21 @@ static trk_meshed *mesh_track(trk_track *track, const trk_write_desc *desc, trk_
     return NULL;
 }
 
+/* Gives the writing its ground, if it needs any. Destroy both results in any case. */
+static bool make_ground(request *asked, trk_footprint **footprint, trk_ground **ground) {
+    writing *to = &asked->to;
+    bool is_wanted = trk_track_get_settings(to->track).ground == TRK_GROUND_ON;
+    if (asked->format->write != tm_write_heightmap &&
+        !(is_wanted && asked->format->format.traits & TRK_FORMAT_TRIANGLES))
+        return true;
+    trk_ground_desc desc = {.progress.context = to->desc->progress.context,
+                            .cancelled = to->desc->cancelled};
+    to->footprint = *footprint = trk_footprint_create(to->meshed, to->error);
+    to->ground = *ground =
+        *footprint ? trk_ground_from_footprint(*footprint, &desc, to->error) : NULL;
+    return *ground != NULL;
+}
+
 static bool may_write(const request *asked) {
     return asked->format->write == tm_write_track_json ? tm_may_save(&asked->to)
                                                        : tm_may_export(&asked->to, asked->to.file);
@@ -94,8 +109,13 @@ bool trk_track_write(trk_track *track, const char *file, const trk_write_desc *d
          .desc = desc,
          .error = error}};
     locale_t locale = tm_locale_enter();
-    bool done = trk_write_file(file, write_stream, &asked, error);
+    trk_footprint *footprint = NULL;
+    trk_ground *ground = NULL;
+    bool done = make_ground(&asked, &footprint, &ground) &&
+                trk_write_file(file, write_stream, &asked, error);
     tm_locale_leave(locale);
+    trk_ground_destroy(ground);
+    trk_footprint_destroy(footprint);
     trk_meshed_destroy(meshed);
     if (done)
         tm_note_saved(track, file);

@@ -2,12 +2,15 @@
 #ifndef IO_WRITE_WRITING_H
 #define IO_WRITE_WRITING_H
 
+#include <trackmesh/ground.h>
 #include <trackmesh/io.h>
 
 typedef struct writing {
     const trk_track *track;
     size_t path_count;
-    const trk_meshed *meshed; /* if the format needs it */
+    const trk_meshed *meshed;       /* if the format needs it */
+    const trk_ground *ground;       /* if the file is to hold it */
+    const trk_footprint *footprint; /* that the ground was made from */
     const trk_allocator *allocator;
     const char *file; /* NULL or "-" if the stream is in no folder */
     bool *cancelled;  /* NULL if it cannot be */
@@ -20,6 +23,7 @@ bool tm_write_track_json(const writing *to);
 bool tm_write_csv(const writing *to);
 bool tm_write_obj(const writing *to);
 bool tm_write_glb(const writing *to);
+bool tm_write_heightmap(const writing *to);
 bool tm_write_tum(const writing *to);
 bool tm_write_geojson(const writing *to);
 

@@ -3,9 +3,11 @@
 #include "base/fail.h"
 #include "geom/plan.h"
 #include "track/surface/height.h"
-#include "track/surface/level.h"
 #include "track/surface/meshed.h"
 #include "track/surface/patch.h"
+
+#define GENTLE_SLOPE                                                                               \
+    0.35 /* the land may hide a roadside's face that is steeper, like a slab's side */
 
 enum { MOST_SKIPPED_ROWS = 24 }; /* in a run; thinning takes this many tests for each row */
 
@@ -16,18 +18,27 @@ typedef struct stance {
     uint32_t absent;
     uint8_t columns[2];
     double shifts[2];
-    double depth;
+    double depth; /* of the profile, below the feet */
+    double dish;  /* of the deck, below its edges */
 } stance;
 
 static double foot_height(const cross_section *section, const stance *own, int side) {
     return section->up[own->columns[side]] + own->shifts[side];
 }
 
+static bool stays_in_sight(const cross_section *section, const face *own) {
+    double across = section->across[own->left] - section->across[own->right];
+    return own->kind == FACE_DECK ||
+           (own->kind != FACE_MIDDLE &&
+            fabs(section->up[own->left] - section->up[own->right]) < GENTLE_SLOPE * across);
+}
+
 /* The outermost column, and of those the highest. */
-static uint8_t outermost(const cross_section *section, const face_list *faces, int side) {
+static uint8_t outermost(const cross_section *section, const face_list *faces, int side,
+                         bool in_sight) {
     uint8_t best = section->deck.count ? section->edge[side] : 0;
     for (const face *own = faces->items; own < faces->items + faces->count; own++)
-        for (int end = 0; end < 2; end++) {
+        for (int end = 0; end < 2 && (!in_sight || stays_in_sight(section, own)); end++) {
             uint8_t column = end ? own->right : own->left;
             double further = (section->across[column] - section->across[best]) * (1 - 2 * side);
             if (further > 0 || (further == 0 && section->up[column] > section->up[best]))
@@ -36,17 +47,16 @@ static uint8_t outermost(const cross_section *section, const face_list *faces, i
     return best;
 }
 
-/* How far the lowest point of the deck and its roadsides is below the line between the feet. */
+/* How far the lowest point that stays in sight is below the line between the feet. */
 static double sag_of(const cross_section *section, const face_list *faces, const stance *own) {
     const double *across = section->across;
     double left = across[own->columns[LEFT]], width = left - across[own->columns[RIGHT]], sag = 0;
     double start = foot_height(section, own, LEFT), rise = foot_height(section, own, RIGHT) - start;
     for (const face *top = faces->items; top < faces->items + faces->count; top++)
-        for (int end = 0; end < 2; end++) {
+        for (int end = 0; end < 2 && stays_in_sight(section, top); end++) {
             uint8_t column = end ? top->right : top->left;
-            if (top->kind != FACE_MIDDLE && across[top->left] > across[top->right])
-                sag = greater(sag,
-                              start + rise * (left - across[column]) / width - section->up[column]);
+            sag =
+                greater(sag, start + rise * (left - across[column]) / width - section->up[column]);
         }
     return sag;
 }
@@ -56,9 +66,11 @@ static stance stance_of(const cross_section *section, uint32_t absent) {
     face_list faces;
     tm_list_faces(section, section->deck.count ? absent : 0, &faces);
     for (int side = 0; side < 2; side++) {
-        own.columns[side] = outermost(section, &faces, side);
+        own.columns[side] = outermost(section, &faces, side, false);
         if (section->deck.count)
-            own.shifts[side] = -greater(height_of(section, side, own.columns[side]), 0);
+            own.shifts[side] =
+                lesser(height_of(section, side, outermost(section, &faces, side, true)), 0) -
+                height_of(section, side, own.columns[side]);
     }
     double sag = section->deck.count ? sag_of(section, &faces, &own) : 0;
     own.shifts[LEFT] -= sag;
@@ -66,6 +78,9 @@ static stance stance_of(const cross_section *section, uint32_t absent) {
     double middle = (foot_height(section, &own, LEFT) + foot_height(section, &own, RIGHT)) / 2;
     for (uint32_t i = 0; i < section->column_count; i++)
         own.depth = greater(own.depth, middle - section->up[i]);
+    if (section->deck.count)
+        own.dish = sag_of(section, &section->deck,
+                          &(stance){.columns = {section->edge[LEFT], section->edge[RIGHT]}});
     return own;
 }
 
@@ -81,7 +96,7 @@ typedef struct tracer {
     const trk_knot *knots;
     trk_vertex *vertices; /* of a chunk */
     swath_row *plain;     /* a row for each section of the mesh */
-    trk_vec3 (*edges)[2]; /* and its deck's edges, if it has junctions */
+    trk_vec3 (*edges)[2]; /* and its deck's edges */
     size_t plain_count, vertex_capacity, plain_capacity, edge_capacity;
 } tracer;
 
@@ -102,8 +117,7 @@ static void read_row(tracer *job, const trk_chunk *chunk, size_t index, uint32_t
         const trk_vertex *edge = &vertices[section->deck.count ? section->edge[side] : 0];
         trk_vec3 column = v3_add(chunk->origin, position_of(&vertices[own->columns[side]]));
         row->feet[side] = v3_add_scaled(column, normal_of(edge), own->shifts[side]);
-        if (has_any_junction(&job->meshed->surface))
-            job->edges[job->plain_count][side] = v3_add(chunk->origin, position_of(edge));
+        job->edges[job->plain_count][side] = v3_add(chunk->origin, position_of(edge));
     }
     job->plain_count++;
 }
@@ -114,8 +128,7 @@ static bool read_rows(tracer *job, const trk_mesh *mesh) {
     size_t room = info.section_count + 1;
     if (!RESERVE(allocator, job->vertices, job->vertex_capacity, info.slot_vertices) ||
         !RESERVE(allocator, job->plain, job->plain_capacity, room) ||
-        !RESERVE(allocator, job->edges, job->edge_capacity,
-                 has_any_junction(&job->meshed->surface) ? room : 0))
+        !RESERVE(allocator, job->edges, job->edge_capacity, room))
         return false;
     job->plain_count = 0;
     uint32_t before = 0, spans[MAX_CHUNK_QUADS];
@@ -139,20 +152,68 @@ double tm_twist_after(const swath_row *row) {
     trk_vec3 normal = normal_after(row);
     trk_vec3 twist = v3_sub(v3_sub(row[1].feet[RIGHT], row->feet[RIGHT]),
                             v3_sub(row[1].feet[LEFT], row->feet[LEFT]));
-    return normal.z > LEAST_NORMAL_Z * v3_length(normal)
-               ? fabs(v3_dot(twist, normal)) / normal.z / 4
-               : 0;
+    return normal.z > WALL_NORMAL_Z * v3_length(normal) ? fabs(v3_dot(twist, normal)) / normal.z / 4
+                                                        : INFINITY;
 }
 
-/* A coarse mesh draws a twisted quad as two triangles, which sag between its rows. */
-static void lower_twisted_rows(tracer *job) {
-    double before = 0, slack = slack_of(job->section.width);
-    for (size_t i = 0; i < job->plain_count; i++) {
-        double after = i + 1 < job->plain_count ? tm_twist_after(&job->plain[i]) - slack : 0;
-        for (int side = 0; side < 2; side++)
-            job->plain[i].feet[side].z -= greater(greater(before, after), 0);
-        before = after;
+/* ---- Faces ----------------------------------------------------------------------------------- */
+
+static bool add_face(trk_footprint *made, deck_face own, double clearance) {
+    if (!RESERVE(&made->allocator, made->faces, made->face_capacity, made->face_count + 1))
+        return false;
+    for (size_t i = 0; i < own.count; i++)
+        own.corners[i].z -= clearance;
+    made->faces[made->face_count++] = own;
+    return true;
+}
+
+/* Whether a row's edges lie between its feet. At a fold, each is cut back by itself. */
+static bool is_straight(const tracer *job, size_t row, trk_vec3 normal) {
+    const trk_vec3 *feet = job->plain[row].feet, *edges = job->edges[row];
+    trk_vec3 ahead = v3_unit(v3_cross(v3_sub(feet[LEFT], feet[RIGHT]), normal));
+    double slack = slack_of(job->section.width);
+    for (int side = 0; side < 2; side++) {
+        trk_vec3 off =
+            v3_sub(edges[side], v3_lerp(feet[LEFT], feet[RIGHT],
+                                        plan_share(feet[LEFT], feet[RIGHT], edges[side])));
+        if (fabs(v3_dot(off, ahead)) > 4 * slack || off.z < -slack)
+            return false;
     }
+    return true;
+}
+
+static bool add_uneven_quads(tracer *job, uint32_t id) {
+    double slack = slack_of(job->section.width);
+    for (size_t quad = 0; job->section.deck.count && quad + 1 < job->plain_count; quad++) {
+        const swath_row *row = &job->plain[quad];
+        trk_vec3 normal = normal_after(row);
+        if (tm_twist_after(row) <= slack && is_straight(job, quad, normal) &&
+            is_straight(job, quad + 1, normal))
+            continue;
+        deck_face own = {.count = 4};
+        for (size_t i = 0; i < 4; i++) {
+            own.corners[i] = job->edges[quad + i / 2][i % 3 != 0];
+            own.corners[i].z += tm_lift_at(&job->meshed->surface, id, own.corners[i], row[i / 2].s);
+        }
+        if (!add_face(job->made, own, 2 * slack + job->feet.dish))
+            return false;
+    }
+    return true;
+}
+
+static bool add_paving(trk_footprint *made, const piece *on, double width) {
+    box3 bounds = on->deck_boxes.nodes[1];
+    for (size_t first = 0;
+         bounds.max.z - bounds.min.z > slack_of(width) && first < on->deck_index_count;
+         first += 3) {
+        deck_face own = {.count = 3};
+        for (size_t i = 0; i < 3; i++)
+            own.corners[i] = v3_add(on->junction->origin,
+                                    position_of(&on->mesh.vertices[on->mesh.indices[first + i]]));
+        if (!add_face(made, own, 2 * slack_of(width)))
+            return false;
+    }
+    return true;
 }
 
 /* ---- Lifts ----------------------------------------------------------------------------------- */
@@ -292,21 +353,6 @@ static bool add_corners(tracer *job, const piece *on, swath like) {
     return true;
 }
 
-static bool add_paving(trk_footprint *made, const piece *on, double width) {
-    box3 bounds = on->deck_boxes.nodes[1];
-    size_t count = bounds.max.z - bounds.min.z > slack_of(width) ? on->deck_index_count / 3 : 0;
-    if (!RESERVE(&made->allocator, made->paved, made->paved_capacity, made->paved_count + count))
-        return false;
-    for (size_t i = 0; i < 3 * count; i++) {
-        trk_vec3 *corner = &made->paved[made->paved_count + i / 3][i % 3];
-        *corner =
-            v3_add(on->junction->origin, position_of(&on->mesh.vertices[on->mesh.indices[i]]));
-        corner->z -= slack_of(width);
-    }
-    made->paved_count += count;
-    return true;
-}
-
 /* ---- The whole ------------------------------------------------------------------------------- */
 
 static bool add_path(tracer *job, size_t index) {
@@ -320,10 +366,10 @@ static bool add_path(tracer *job, size_t index) {
     job->knots = path.knots;
     swath own = {job->section.deck.count ? SWATH_ROAD : SWATH_RAILS, path.closed, index,
                  job->section.width, .depth = job->feet.depth};
-    if (!read_rows(job, mesh))
+    uint32_t id = trk_meshed_id(meshed, index);
+    if (!read_rows(job, mesh) || !add_uneven_quads(job, id))
         return false;
-    lower_twisted_rows(job);
-    const road *on = road_by_id(&meshed->surface, trk_meshed_id(meshed, index));
+    const road *on = road_by_id(&meshed->surface, id);
     size_t first = job->made->row_count, piece_count = on ? on->piece_count : 0;
     bool done = piece_count == 0 || add_joined_rows(job, on);
     for (size_t i = 0; done && piece_count == 0 && i < job->plain_count; i++)
@@ -348,9 +394,10 @@ trk_footprint *trk_footprint_create(const trk_meshed *meshed, trk_error *error) 
         job.made->allocator = *allocator;
     for (size_t index = 0; done && index < meshed->path_count; index++)
         done = (add_path(&job, index) || fail_memory(error)) &&
-               (job.made->row_count <= MAX_FOOTPRINT_ROWS ||
+               (job.made->row_count + job.made->face_count <= MAX_FOOTPRINT_ROWS ||
                 FAIL(error, TRK_ERROR_LIMIT,
-                     "the roads have more than %d bends, which is too many for ground",
+                     "the roads are over the limit of %d sections for ground; the option `fit` "
+                     "makes fewer",
                      MAX_FOOTPRINT_ROWS));
     tm_release(allocator, job.vertices);
     tm_release(allocator, job.plain);
@@ -367,6 +414,6 @@ void trk_footprint_destroy(trk_footprint *footprint) {
     trk_allocator allocator = footprint->allocator;
     tm_release(&allocator, footprint->swaths);
     tm_release(&allocator, footprint->rows);
-    tm_release(&allocator, footprint->paved);
+    tm_release(&allocator, footprint->faces);
     tm_release(&allocator, footprint);
 }

@@ -7,7 +7,9 @@
 #include "geom/box.h"
 #include "track/surface/cross_section.h"
 
-enum { MAX_FOOTPRINT_ROWS = 4000000 };
+#define WALL_NORMAL_Z 0.25 /* no land follows a road that is steeper than this, or 75 degrees */
+
+enum { MAX_FOOTPRINT_ROWS = 4000000 }; /* and faces, together */
 
 typedef struct swath_row {
     trk_vec3 feet[2];
@@ -31,17 +33,24 @@ typedef struct swath {
     double length; /* how much s grows along it */
 } swath;
 
+/* A triangle or a quad of a deck, where the rows do not tell its shape: in a junction, a fold or a
+ * twist. */
+typedef struct deck_face {
+    trk_vec3 corners[4];
+    size_t count;
+} deck_face;
+
 struct trk_footprint {
     trk_allocator allocator;
     swath *swaths;
-    swath_row *rows;      /* swath by swath */
-    trk_vec3 (*paved)[3]; /* the triangles of the decks of junctions that are not flat */
-    size_t swath_count, row_count, paved_count;
-    size_t swath_capacity, row_capacity, paved_capacity;
+    swath_row *rows; /* swath by swath */
+    deck_face *faces;
+    size_t swath_count, row_count, face_count;
+    size_t swath_capacity, row_capacity, face_capacity;
 };
 
 static inline double drop_of(double width) {
-    return lesser(0.006 * width, 0.1);
+    return lesser(0.006 * width, 0.08);
 }
 
 /* How far a quad may be from the real surface, for each of three reasons: the mesh's own twist, the
@@ -64,7 +73,7 @@ static inline trk_vec3 normal_after(const swath_row *row) {
                     v3_sub(row[1].feet[LEFT], row->feet[RIGHT]));
 }
 
-/* How far in height either diagonal of that quad is from its middle; 0 for a wall. */
+/* How far in height either diagonal of that quad is from its middle; infinite for a wall. */
 double tm_twist_after(const swath_row *row);
 
 #endif

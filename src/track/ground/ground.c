@@ -4,7 +4,7 @@
 #include "geom/plan.h"
 #include "track/progress.h"
 
-static const trk_material land_material = {.name = "ground", .colour = {0.36, 0.47, 0.22}};
+static const trk_material land_material = {.name = "ground", .colour = {0.36, 0.5, 0.23}};
 static const trk_material steelwork_material = {.name = "steelwork", .colour = {0.86, 0.86, 0.84}};
 
 /* ---- Making ---------------------------------------------------------------------------------- */
@@ -45,8 +45,9 @@ trk_ground *trk_ground_from_footprint(const trk_footprint *footprint, const trk_
     if (footprint->row_count == 0)
         return ground;
     road_map map;
-    bool done = tm_road_map_make(&map, footprint, desc->coarse, error) &&
-                goes_on(true, desc, 0.1, error) && make_land(ground, &map, desc, error) &&
+    bool done = tm_road_map_start(&map, footprint, desc->coarse, error) &&
+                goes_on(tm_road_map_finish(&map), desc, 0.1, error) &&
+                make_land(ground, &map, desc, error) &&
                 goes_on(tm_add_supports(ground, &map), desc, 1, error);
     tm_road_map_free(&map);
     if (done)

@@ -3,11 +3,11 @@
 #include "geom/lattice.h"
 #include "geom/plan.h"
 #include "geom/triangulation.h"
+#include "track/ground/ceilings.h"
 #include "track/ground/ground.h"
 
-#define NODE_ROOM 0.5      /* cells between a node and a rim, lest their triangles be slivers */
-#define RIM_MOBILITY 0.02  /* how readily a rim is lowered, against a node */
-#define CLEARANCE_SLACKS 3 /* between a quad and the land; see slack_of */
+#define NODE_ROOM 0.5     /* cells between a node and a rim, lest their triangles be slivers */
+#define RIM_MOBILITY 0.02 /* how readily a rim is lowered, against a node */
 
 enum { NOT_A_RIM = -1, GRID_BITS = FLT_MANT_DIG + 2, FIRST_STRIDE = 4096, STRIDE_RATIO = 8 };
 
@@ -170,10 +170,6 @@ bool tm_land_triangulate(trk_ground *ground, const relief *field, const rim_list
 
 /* ---- Uncovering the roads -------------------------------------------------------------------- */
 
-static box3 triangle_bounds(const trk_vec3 corners[3]) {
-    return box_with(box_with((box3){corners[0], corners[0]}, corners[1]), corners[2]);
-}
-
 static bool index_land(trk_ground *ground) {
     size_t count = ground->land.index_count / 3;
     if (!runs_start(&ground->boxes, &ground->allocator,
@@ -182,67 +178,33 @@ static bool index_land(trk_ground *ground) {
     for (size_t i = 0; i < count; i++) {
         trk_vec3 corners[3];
         land_triangle(ground, i, corners);
-        runs_include(&ground->boxes, i / TRIANGLES_PER_ITEM, triangle_bounds(corners));
+        runs_include(&ground->boxes, i / TRIANGLES_PER_ITEM, box_of_triangle(corners));
     }
     runs_finish(&ground->boxes);
     ground->bounds = ground->boxes.nodes[1];
     return true;
 }
 
-/* Moves the corners of a triangle down, by as little as will have it pass under a point. */
-static void pass_under(triangle_mesh *land, const uint32_t indices[3], trk_vec3 corners[3],
-                       trk_vec3 point) {
-    double area = plan_turn(corners[0], corners[1], corners[2]), excess = -point.z, moves[3],
-           effect = 0;
-    for (int i = 0; i < 3; i++) {
-        double weight =
-            greater(plan_turn(corners[(i + 1) % 3], corners[(i + 2) % 3], point) / area, 0);
-        moves[i] = weight * (land->materials[indices[i]] ? RIM_MOBILITY : 1);
-        effect += weight * moves[i];
-        excess += weight * corners[i].z;
-    }
-    for (int i = 0; i < 3 && excess > 0; i++)
-        corners[i].z = land->vertices[indices[i]].position[2] =
-            (float)(corners[i].z - excess * moves[i] / effect);
-}
-
-/* Both are flat, so the land is below the ceiling if it is at the corners of what they share. */
-static void keep_below(trk_ground *ground, const trk_vec3 ceiling[3]) {
-    box3 bounds = triangle_bounds(ceiling);
+static void keep_below(void *context, const trk_vec3 ceiling[3]) {
+    trk_ground *ground = context;
+    triangle_mesh *land = &ground->land;
+    box3 bounds = box_of_triangle(ceiling);
     bounds.max.z = INFINITY;
     for (size_t node = 1, first, end; next_land_run(ground, &bounds, &node, &first, &end);)
         for (size_t triangle = first; triangle < end; triangle++) {
+            const uint32_t *indices = &land->indices[3 * triangle];
             trk_vec3 corners[3];
+            double mobility[3];
             land_triangle(ground, triangle, corners);
-            box3 own = triangle_bounds(corners);
+            box3 own = box_of_triangle(corners);
             if (!boxes_touch(&own, &bounds))
                 continue;
-            polygon shared = {{ceiling[0], ceiling[1], ceiling[2]}, 3};
-            for (int i = 0; i < 3 && shared.count > 0; i++)
-                shared = polygon_clip(&shared, corners[i], corners[(i + 1) % 3]);
-            for (size_t i = 0; i < shared.count; i++)
-                pass_under(&ground->land, &ground->land.indices[3 * triangle], corners,
-                           shared.corners[i]);
+            for (int i = 0; i < 3; i++)
+                mobility[i] = land->materials[indices[i]] ? RIM_MOBILITY : 1;
+            tm_pass_under(corners, mobility, ceiling);
+            for (int i = 0; i < 3; i++)
+                land->vertices[indices[i]].position[2] = (float)corners[i].z;
         }
-}
-
-/* The ledges are left out, so that what lies beyond a rim may rise at once. */
-static void uncover_quad(trk_ground *ground, const road_map *map, size_t quad) {
-    const swath *own = swath_of(map, quad);
-    double clearance =
-        CLEARANCE_SLACKS * slack_of(own->width) + (own->kind == SWATH_RAILS ? own->depth : 0);
-    trk_vec3 feet[2][2], ceiling[3];
-    for (size_t i = 0; i < 4; i++) {
-        const trk_vec3 *row = map->rows[quad + i / 2].feet;
-        trk_vec3 *foot = &feet[i / 2][i % 2];
-        *foot = v3_add_scaled(row[i % 2], v3_unit(v3_sub(row[1 - i % 2], row[i % 2])),
-                              ledge_of(map, own) - slack_of(own->width));
-        foot->z -= ground->origin.z + clearance;
-    }
-    for (int half = 0; half < 2; half++) {
-        half_of_quad(feet[0], feet[1], half, ceiling);
-        keep_below(ground, ceiling);
-    }
 }
 
 /* ---- Normals --------------------------------------------------------------------------------- */
@@ -271,15 +233,7 @@ static void find_normals(trk_ground *ground) {
 bool tm_land_finish(trk_ground *ground, const road_map *map) {
     if (!index_land(ground))
         return false;
-    for (size_t quad = 0; quad < map->row_count; quad++)
-        if (starts_quad(map, quad))
-            uncover_quad(ground, map, quad);
-    for (size_t i = 0; i < map->footprint->paved_count; i++) {
-        const trk_vec3 *corners = map->footprint->paved[i];
-        keep_below(ground, (trk_vec3[]){v3_sub(corners[0], ground->origin),
-                                        v3_sub(corners[1], ground->origin),
-                                        v3_sub(corners[2], ground->origin)});
-    }
+    tm_visit_ceilings(map, ground->origin.z, keep_below, ground);
     find_normals(ground);
     return index_land(ground);
 }

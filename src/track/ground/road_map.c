@@ -249,7 +249,7 @@ static raising judge_quad(road_map *map, size_t quad) {
     trk_vec3 normal = normal_after(row);
     double area = v3_length(normal);
     raising why = AS_GIVEN;
-    if (swath_of(map, quad)->kind == SWATH_RAILS || normal.z < LEAST_NORMAL_Z * area) {
+    if (swath_of(map, quad)->kind == SWATH_RAILS || normal.z < WALL_NORMAL_Z * area) {
         row->is_raised = true;
         why = normal.z < -LEAST_NORMAL_Z * area ? FOR_LOOP : AS_GIVEN;
     } else if (tm_any_quad(map, space_below(map, quad, 0), passes_over,
@@ -313,12 +313,14 @@ static bool choose_raised(road_map *map) {
     return true;
 }
 
-bool tm_road_map_make(road_map *map, const trk_footprint *footprint, bool coarse,
-                      trk_error *error) {
+bool tm_road_map_start(road_map *map, const trk_footprint *footprint, bool coarse,
+                       trk_error *error) {
     *map = (road_map){.footprint = footprint, .allocator = &footprint->allocator};
-    return choose_sizes(map, error) &&
-           ((cut_rows(map, coarse) && index_quads(map) && choose_raised(map)) ||
-            fail_memory(error));
+    return choose_sizes(map, error) && (cut_rows(map, coarse) || fail_memory(error));
+}
+
+bool tm_road_map_finish(road_map *map) {
+    return index_quads(map) && choose_raised(map);
 }
 
 void tm_road_map_free(road_map *map) {

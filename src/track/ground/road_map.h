@@ -23,8 +23,13 @@ typedef struct road_map {
     double step;     /* of the land's vertices, which floats hold exactly */
 } road_map;
 
-/* The footprint must have rows. Free the map in any case. Errors: LIMIT, MEMORY. */
-bool tm_road_map_make(road_map *map, const trk_footprint *footprint, bool coarse, trk_error *error);
+/* Makes the rows, of a footprint that has some. Free the map in any case. Errors: LIMIT, MEMORY. */
+bool tm_road_map_start(road_map *map, const trk_footprint *footprint, bool coarse,
+                       trk_error *error);
+
+/* Has the quads searchable, and chooses those that are raised. Returns false if memory runs out. */
+bool tm_road_map_finish(road_map *map);
+
 void tm_road_map_free(road_map *map);
 
 static inline const swath *swath_of(const road_map *map, size_t row) {

@@ -66,16 +66,18 @@ static bearing bearing_at(const viaduct *run, double s) {
 
 typedef struct room_question {
     const viaduct *run;
-    size_t carried; /* the quad whose neighbours are not in the way, or SIZE_MAX */
+    size_t carried; /* the quad whose neighbours need no berth, or SIZE_MAX */
     trk_vec3 point;
 } room_question;
 
 static bool is_in_the_way(void *context, size_t quad) {
     const room_question *about = context;
     const viaduct *run = about->run;
-    return (about->carried == SIZE_MAX || !tm_are_neighbours(run->map, about->carried, quad)) &&
-           plan_distance(about->point, tm_nearest_in_quad(run->map, quad, about->point)) <
-               run->radius + run->berth;
+    trk_vec3 nearest = tm_nearest_in_quad(run->map, quad, about->point);
+    double distance = plan_distance(about->point, nearest);
+    if (about->carried != SIZE_MAX && tm_are_neighbours(run->map, about->carried, quad))
+        return distance < run->radius && nearest.z < about->point.z - 2 * run->radius;
+    return distance < run->radius + run->berth;
 }
 
 /* Whether no road is near the upright line from `top` down by `height`. */

@@ -72,8 +72,7 @@ static bool measure_piece(piece *own, const trk_allocator *allocator) {
         trk_vec3 corners[3];
         for (size_t k = 0; k < 3; k++)
             corners[k] = position_of(&mesh->vertices[mesh->indices[3 * i + k]]);
-        runs_include(&own->deck_boxes, i,
-                     box_with(box_with((box3){corners[0], corners[0]}, corners[1]), corners[2]));
+        runs_include(&own->deck_boxes, i, box_of_triangle(corners));
         own->added_area +=
             v3_length(v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0]))) / 2;
     }

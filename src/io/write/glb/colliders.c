@@ -7,8 +7,6 @@
 #include "track/surface/weld.h"
 #include "track/text.h"
 
-#define SUFFIX "-colonly" /* Godot makes a static collider of such a node */
-
 enum { LOOSENING = 4 }; /* of the error bound */
 
 typedef struct collider_mesh {
@@ -40,12 +38,12 @@ static bool add_mesh(gltf *doc, const gltf_path *path, const collider_mesh *made
     if (!tm_gltf_add_view(doc, made->indices.size, GLTF_INDICES, 0, &view))
         return false;
     memcpy(view.bytes, made->indices.items, made->indices.size);
-    size_t mesh = tm_gltf_start_mesh(doc, path->name, SUFFIX);
+    size_t mesh = tm_gltf_start_mesh(doc, path->name, COLLIDER_SUFFIX);
     tm_bytes_print(&doc->lists[GLTF_MESHES],
                    "{\"attributes\":{\"POSITION\":%zu},\"indices\":%zu}]}", accessor,
                    tm_gltf_add_indices(doc, &view, made->indices.size / sizeof(uint32_t)));
-    tm_bytes_print(tm_gltf_start_root(doc, path->name, SUFFIX, path->origin), ",\"mesh\":%zu}",
-                   mesh);
+    tm_bytes_print(tm_gltf_start_root(doc, path->name, COLLIDER_SUFFIX, path->origin),
+                   ",\"mesh\":%zu}", mesh);
     return true;
 }
 

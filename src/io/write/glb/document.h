@@ -24,6 +24,8 @@ typedef enum gltf_list {
 /* From the specification. */
 enum { GLTF_VERTICES = 34962, GLTF_INDICES = 34963, GLTF_LINE_STRIP = 3 };
 
+#define COLLIDER_SUFFIX "-colonly" /* Godot makes a static collider of such a node */
+
 typedef struct gltf {
     const writing *to;
     byte_list lists[GLTF_LIST_COUNT];
@@ -89,6 +91,7 @@ bool tm_gltf_write(gltf *doc);
 bool tm_gltf_add_surfaces(gltf *doc);
 bool tm_gltf_write_surfaces(const gltf *doc);
 bool tm_gltf_add_colliders(gltf *doc);
+bool tm_gltf_add_ground(gltf *doc);
 bool tm_gltf_add_materials(gltf *doc);
 bool tm_gltf_add_lines(gltf *doc);
 bool tm_gltf_add_props(gltf *doc);

@@ -10,7 +10,8 @@ static bool fill_and_write(gltf *doc) {
         return true;
     if (doc->counts[GLTF_MESHES] == 0)
         return FAIL(to->error, TRK_ERROR_INPUT, NO_AREA_TEXT);
-    return (!to->desc->collider || tm_gltf_add_colliders(doc)) && tm_gltf_add_lines(doc) &&
+    return (!to->desc->collider || tm_gltf_add_colliders(doc)) &&
+           (!to->ground || tm_gltf_add_ground(doc)) && tm_gltf_add_lines(doc) &&
            tm_gltf_add_props(doc) && tm_gltf_add_materials(doc) && tm_gltf_write(doc);
 }
 
