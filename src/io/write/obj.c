@@ -8,6 +8,7 @@
 #include "track/text.h"
 
 enum { UNIT_DECIMALS = 6 }; /* of normals, and of u */
+enum { GROUND_DECIMALS = 5 };
 
 /* Vertices are printed as they are welded. Faces wait, as those of a material must be together. */
 typedef struct obj_writer {
@@ -42,6 +43,23 @@ static int decimals_of(const writing *to, size_t path) {
     return (int)clamp(least - floor(log10(lattice_step)), 0, MOST_DECIMALS);
 }
 
+static inline char *put_position(char *end, trk_vec3 at, int decimals) {
+    end = put_each(PUT_LITERAL(end, "v "), (double[]){at.x, at.y, at.z}, 3, decimals, ' ');
+    end[-1] = '\n';
+    return end;
+}
+
+/* A vertex's UV and normal, after what has been put up to `end`. */
+static inline void print_shading(obj_writer *obj, char *end, const trk_vertex *own, double u,
+                                 double v, int v_decimals) {
+    trk_vec3 normal = to_file_axes(unit_normal(own), obj->to->desc->z_up);
+    end = put_trimmed(PUT_LITERAL(end, "vt "), u, UNIT_DECIMALS);
+    end = put_fixed(PUT_LITERAL(end, " "), v, v_decimals);
+    end = put_each(PUT_LITERAL(end, "\nvn "), (double[]){normal.x, normal.y, normal.z}, 3,
+                   UNIT_DECIMALS, ' ');
+    keep_put(&obj->block, end, '\n');
+}
+
 /* `printed` counts the path's positions so far. */
 static void print_vertices(obj_writer *obj, size_t path, const welder *job, uint32_t printed) {
     double cycle = tm_cycle_length(obj->to, path);
@@ -54,16 +72,10 @@ static void print_vertices(obj_writer *obj, size_t path, const welder *job, uint
             continue;
         if (obj->positions.of_vertex[job->numbers[i]] == printed) {
             trk_vec3 at = welded_position(job, i);
-            end = put_each(PUT_LITERAL(end, "v "), (double[]){at.x, at.y, at.z}, 3, n, ' ');
-            end[-1] = '\n';
+            end = put_position(end, at, n);
             printed++;
         }
-        trk_vec3 normal = to_file_axes(unit_normal(own), job->desc->z_up);
-        end = put_trimmed(PUT_LITERAL(end, "vt "), own->u, UNIT_DECIMALS);
-        end = put_fixed(PUT_LITERAL(end, " "), (job->chunk.s + own->v) / cycle, v_decimals);
-        end = put_each(PUT_LITERAL(end, "\nvn "), (double[]){normal.x, normal.y, normal.z}, 3,
-                       UNIT_DECIMALS, ' ');
-        keep_put(&obj->block, end, '\n');
+        print_shading(obj, end, own, own->u, (job->chunk.s + own->v) / cycle, v_decimals);
     }
 }
 
@@ -78,18 +90,23 @@ static bool keep_faces(obj_writer *obj, const welder *job) {
     return true;
 }
 
-static void print_faces(obj_writer *obj, const byte_list *faces) {
-    const uint32_t *corner = (const uint32_t *)faces->items;
-    for (size_t left = faces->size / sizeof(uint32_t[3]); left > 0; left--) {
+/* `positions` has the number of each vertex's position, or is NULL if that is the vertex's own. */
+static void print_faces(obj_writer *obj, const look *material, const uint32_t *corner, size_t count,
+                        const uint32_t *positions) {
+    fputs("usemtl ", obj->to->stream);
+    tm_mtl_print_name(obj->to->stream, material);
+    for (size_t left = count / 3; left > 0; left--) {
         char *end = PUT_LITERAL(obj->block.end, "f ");
         for (int i = 0; i < 3; i++, corner++) {
             size_t vertex = obj->vertices_before + *corner + 1;
-            end = put_whole(end, obj->positions_before + obj->positions.of_vertex[*corner] + 1);
+            end = put_whole(end,
+                            obj->positions_before + (positions ? positions[*corner] : *corner) + 1);
             end = put_whole(PUT_LITERAL(end, "/"), vertex);
             end = PUT_LITERAL(put_whole(PUT_LITERAL(end, "/"), vertex), " ");
         }
         keep_put(&obj->block, end, '\n');
     }
+    flush_block(&obj->block);
 }
 
 static bool print_materials(obj_writer *obj, size_t path) {
@@ -99,10 +116,8 @@ static bool print_materials(obj_writer *obj, size_t path) {
             continue;
         if (!tm_looks_find(&obj->looks, to, path, (uint8_t)material, &index))
             return false;
-        fputs("usemtl ", to->stream);
-        tm_mtl_print_name(to->stream, &obj->looks.items[index]);
-        print_faces(obj, &obj->faces[material]);
-        flush_block(&obj->block);
+        print_faces(obj, &obj->looks.items[index], (const uint32_t *)obj->faces[material].items,
+                    obj->faces[material].size / sizeof(uint32_t), obj->positions.of_vertex);
         obj->faces[material].size = 0;
     }
     return true;
@@ -130,6 +145,36 @@ static bool print_path(obj_writer *obj, size_t path, welder *job) {
     return done;
 }
 
+static bool print_ground_mesh(obj_writer *obj, const trk_ground_mesh *mesh, trk_vec3 origin) {
+    const writing *to = obj->to;
+    double tile = to->desc->tile > 0 ? to->desc->tile : 1;
+    size_t index;
+    if (mesh->index_count == 0)
+        return true;
+    if (!tm_looks_find_plain(&obj->looks, to, mesh->material, &index))
+        return false;
+    for (const trk_vertex *own = mesh->vertices; own < mesh->vertices + mesh->vertex_count; own++) {
+        trk_vec3 at = to_file_axes(v3_add(origin, position_of(own)), to->desc->z_up);
+        print_shading(obj, put_position(obj->block.end, at, GROUND_DECIMALS), own, own->u / tile,
+                      own->v / tile, UNIT_DECIMALS);
+    }
+    flush_block(&obj->block);
+    print_faces(obj, &obj->looks.items[index], mesh->indices, mesh->index_count, NULL);
+    obj->positions_before += mesh->vertex_count;
+    obj->vertices_before += mesh->vertex_count;
+    return true;
+}
+
+static bool print_ground(obj_writer *obj) {
+    trk_ground_info ground = trk_ground_describe(obj->to->ground);
+    fputs("o ground\n", obj->to->stream);
+    if (!print_ground_mesh(obj, &ground.land, ground.origin))
+        return false;
+    fputs(ground.support_count > 0 ? "o supports\n" : "", obj->to->stream);
+    return print_ground_mesh(obj, &ground.piers, ground.origin) &&
+           print_ground_mesh(obj, &ground.steelwork, ground.origin);
+}
+
 bool tm_write_obj(const writing *to) {
     obj_writer obj = {.to = to};
     welder job = {.meshed = to->meshed, .desc = &(weld_desc){.z_up = to->desc->z_up}};
@@ -140,6 +185,8 @@ bool tm_write_obj(const writing *to) {
     bool done = tm_obj_check_models(to) && tm_mtl_print_library(to);
     for (size_t i = 0; done && i < to->path_count && !writing_has_stopped(to); i++)
         done = print_path(&obj, i, &job);
+    if (done && to->ground && obj.vertices_before > 0 && !writing_has_stopped(to))
+        done = print_ground(&obj);
     done = done && tm_obj_print_models(to, &obj.looks, obj.positions_before, obj.vertices_before);
     if (done && !writing_has_stopped(to))
         done = obj.vertices_before > 0 ? tm_mtl_write(to, &obj.looks)

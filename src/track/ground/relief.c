@@ -8,9 +8,9 @@
 #include "platform/memory.h"
 
 /* What a layer's nodes cost, in units of its cell, beside their bending. */
-#define TENSION 0.3F   /* keeps slopes from running on */
-#define SPRING 0.01F   /* brings a layer to nothing before its tiles end */
-#define ROAD_PULL 20.F /* of a cell that a road crosses */
+#define TENSION 1.5F   /* keeps slopes from running on */
+#define SPRING 0.03F   /* brings a layer to nothing before its tiles end */
+#define ROAD_PULL 40.F /* of a cell that a road crosses */
 
 #define FINEST_WIDTHS 0.35   /* no cell is smaller, */
 #define MAX_ROAD_CELLS 3e4   /* nor so small that the roads cross more than this */

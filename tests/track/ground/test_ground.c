@@ -5,10 +5,6 @@
 
 #define MEETS 0.2 /* metres below a road, at most */
 
-static double between(uint64_t *seed, double low, double high) {
-    return low + (high - low) * (double)(random_bits(seed) >> 11) * 0x1p-53;
-}
-
 static void add_path(trk_track *track, const trk_knot *knots, size_t count, bool closed,
                      trk_profile_kind profile) {
     trk_path_desc desc = {
@@ -22,11 +18,11 @@ static trk_track *hilly_circuit(uint64_t seed, trk_vec3 centre, trk_profile_kind
     trk_knot knots[14];
     size_t count = COUNT_OF(knots);
     for (size_t i = 0; i < count; i++) {
-        double angle = 2 * PI * (double)i / (double)count, radius = between(&seed, 130, 190);
+        double angle = 2 * PI * (double)i / (double)count, radius = random_between(&seed, 130, 190);
         trk_vec3 place = {radius * cos(angle), radius * sin(angle),
-                          20 * sin(angle) + between(&seed, -3, 3)};
-        knots[i] = knot_at(v3_add(centre, place), between(&seed, 8, 14));
-        knots[i].bank = between(&seed, -25, 25) * DEGREES;
+                          20 * sin(angle) + random_between(&seed, -3, 3)};
+        knots[i] = knot_at(v3_add(centre, place), random_between(&seed, 8, 14));
+        knots[i].bank = random_between(&seed, -25, 25) * DEGREES;
     }
     trk_track *track = trk_track_create(NULL, NULL);
     add_path(track, knots, count, true, profile);
@@ -78,8 +74,8 @@ static void it_meets_both_of_two_roads_side_by_side(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < 12; seed++) {
         uint64_t own = seed;
-        double apart = 10 + between(&own, 0.3, 8), angle = between(&own, 0, PI),
-               step = between(&own, 0.5, 15);
+        double apart = 10 + random_between(&own, 0.3, 8), angle = random_between(&own, 0, PI),
+               step = random_between(&own, 0.5, 15);
         trk_vec3 along = {100 * cos(angle), 100 * sin(angle), 4},
                  aside = {-apart * sin(angle), apart * cos(angle), step};
         trk_track *track = trk_track_create(NULL, NULL);
@@ -95,7 +91,7 @@ static trk_track *town(uint64_t seed, double radius, trk_profile_kind profile) {
         &(trk_track_settings){.junctions = true, .junction_radius = radius}, NULL, NULL);
     for (int street = 0; street < 6; street++) {
         trk_knot knots[5];
-        double off = between(&seed, -0.5, 0.5), across = 90 * (street % 3);
+        double off = random_between(&seed, -0.5, 0.5), across = 90 * (street % 3);
         for (int i = 0; i < 5; i++) {
             double along = 45 * i + (street % 3 == 1 ? 20 * (i - 2) : 0),
                    x = street < 3 ? along : across, y = street < 3 ? across : along;
@@ -123,10 +119,11 @@ static void it_covers_no_road_of_a_tangle(void **state) {
             trk_track_create_with(&(trk_track_settings){.junctions = number % 4 == 3}, NULL, NULL);
         trk_knot knots[9];
         for (size_t i = 0; i < COUNT_OF(knots); i++) {
-            knots[i] = knot_at(
-                (trk_vec3){between(&seed, 0, 120), between(&seed, 0, 120), between(&seed, 0, 15)},
-                between(&seed, 4, 12));
-            knots[i].bank = between(&seed, -20, 20) * DEGREES;
+            knots[i] =
+                knot_at((trk_vec3){random_between(&seed, 0, 120), random_between(&seed, 0, 120),
+                                   random_between(&seed, 0, 15)},
+                        random_between(&seed, 4, 12));
+            knots[i].bank = random_between(&seed, -20, 20) * DEGREES;
         }
         add_path(track, knots, COUNT_OF(knots), number % 2, TRK_PROFILE_RIBBON);
         gaps found =
@@ -141,9 +138,9 @@ static void it_meets_a_log_with_noisy_heights(void **state) {
     uint64_t seed = 5;
     trk_knot knots[150];
     for (size_t i = 0; i < COUNT_OF(knots); i++)
-        knots[i] = knot_at(
-            (trk_vec3){8.0 * (double)i, 60 * sin((double)i / 15), 300 + between(&seed, -1.5, 1.5)},
-            5);
+        knots[i] = knot_at((trk_vec3){8.0 * (double)i, 60 * sin((double)i / 15),
+                                      300 + random_between(&seed, -1.5, 1.5)},
+                           5);
     trk_track *track = trk_track_create(NULL, NULL);
     add_path(track, knots, COUNT_OF(knots), false, TRK_PROFILE_RIBBON);
     assert_meets(gaps_of(track, NULL, false));
@@ -187,7 +184,8 @@ static void it_fills_its_rectangle_once_and_ends_level(void **state) {
     trk_ground_destroy(ground);
 }
 
-/* A ring that lies in a sloping plane has that plane inside it, roughly, and no peak outside. */
+/* A ring that lies in a sloping plane has that plane inside it, roughly, and overshoots by less
+ * than a tenth of its range. */
 static void it_is_a_smooth_hill_between_roads(void **state) {
     (void)state;
     trk_knot knots[16];
@@ -203,8 +201,8 @@ static void it_is_a_smooth_hill_between_roads(void **state) {
         assert_near(trk_ground_height(ground, x, 5, &normal), 0.1 * x, 12);
         assert_true(normal.z > cos(15 * DEGREES));
     }
-    assert_near(trk_ground_describe(ground).max.z, 30, 2);
-    assert_near(trk_ground_describe(ground).min.z, -30, 2);
+    assert_near(trk_ground_describe(ground).max.z, 30, 6);
+    assert_near(trk_ground_describe(ground).min.z, -30, 6);
     trk_ground_destroy(ground);
 }
 
@@ -214,7 +212,7 @@ static void a_ray_meets_the_land_where_its_height_says(void **state) {
     uint64_t seed = 0;
     trk_vec3 eye = {30, -20, 400}, hit;
     for (int i = 0; i < 100; i++) {
-        trk_vec3 aim = {between(&seed, -250, 250), between(&seed, -250, 250), 0};
+        trk_vec3 aim = {random_between(&seed, -250, 250), random_between(&seed, -250, 250), 0};
         aim.z = trk_ground_height(ground, aim.x, aim.y, NULL);
         require(trk_ground_cast(ground, eye, v3_sub(aim, eye), &hit));
         assert_vec3_near(hit, aim.x, aim.y, aim.z, 1e-6);

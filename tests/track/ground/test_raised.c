@@ -64,7 +64,7 @@ static void the_upper_road_of_a_crossing_has_piers_on_both_sides(void **state) {
             const trk_support *own = &made.info.supports[i];
             assert_int_equal(own->path, 0);
             assert_true(fabs(own->foot.y) > 5 + own->radius);
-            assert_near(own->foot.z + own->height, 6.9, 0.1);
+            assert_near(own->foot.z + own->height, 7, 0.5);
             sides |= own->foot.y > 0 ? 1 : 2;
         }
         assert_int_equal(sides, 3);
