@@ -1,15 +1,14 @@
 /* trackmesh view: the window. */
 #include <string.h>
-#include <sys/stat.h>
+#include <trackmesh/formats.h>
 
-#include "base/array.h"
 #include "base/fail.h"
 #include "cli/input.h"
 #include "cli/pick_row.h"
 #include "cli/picture.h"
 #include "cli/report.h"
 #include "cli/shape.h"
-#include "viewer/document/document.h"
+#include "platform/file.h"
 #include "viewer/viewer.h"
 
 static void print_pick(size_t path, const trk_location *location) {
@@ -18,7 +17,7 @@ static void print_pick(size_t path, const trk_location *location) {
 }
 
 static void print_notice(const char *text) {
-    report_notice("%s", text);
+    report_notice("%s", in_command_words(text).text);
 }
 
 static bool choose(const void *context, comparison *laps, const trk_meshed *track, chart *graph,
@@ -32,18 +31,13 @@ static bool choose(const void *context, comparison *laps, const trk_meshed *trac
 }
 
 static bool is_stream(const char *file) {
-    struct stat status;
-    return strcmp(file, "-") == 0 || (stat(file, &status) == 0 && S_ISFIFO(status.st_mode));
+    return strcmp(file, "-") == 0 || kind_of_file(file) == KIND_PIPE;
 }
 
-/* Only CSV can grow, and other tracks may be called anything. */
+/* A file whose name tells no format is taken for CSV. */
 static bool cannot_grow(const char *file) {
-    static const char *const endings[] = {".json", ".geojson", ".gpx", ".kml",
-                                          ".kmz",  ".svg",     ".vbo", ".nmea"};
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (has_suffix(file, endings[i]))
-            return true;
-    return false;
+    const trk_format *format = trk_format_find(TRK_FORMAT_READ, NULL, file);
+    return format && !(format->traits & TRK_FORMAT_GROWS);
 }
 
 /* --live follows the last line if that is a pipe or if the track cannot grow; else the track. */
@@ -88,7 +82,9 @@ static bool describe(const arguments *args, const shape_options *shape,
                           .view = picture->view,
                           .has_view = picture->has_view,
                           .look = picture->look,
+                          .has_quality = picture->has_quality,
                           .strategy = picture->strategy,
+                          .controls_file = option_text(args, "list-controls"),
                           .on_click = option_given(args, "print-picks") ? print_pick : NULL,
                           .on_notice = print_notice};
     if (option_given(args, "live") && !choose_what_to_follow(desc, error))
@@ -128,6 +124,7 @@ static const command_option options[] = {
     PICTURE_OPTIONS,
     {"live", NULL, "keep reading CSV as it arrives: the track, or cars from --line -"},
     {"print-picks", NULL, "print a row as `pick` does for every click"},
+    {"list-controls", "FILE", "keep a list of the controls' names and places in FILE"},
     {"frames", "N", "draw N frames and exit"},
     {0},
 };

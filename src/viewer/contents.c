@@ -54,6 +54,7 @@ static void start_anew(viewer *v, bool drawing) {
     v->contents = CONTENTS_ORDINARY;
     v->welcome_shown = false;
     v->desc.mark = NULL;
+    v->tab = drawing ? TAB_PATH : TAB_KNOTS;
     v->view.keeps_fitted = v->view.fit_due = true;
     if (drawing || v->view.cam.mode == CAMERA_RIDE)
         v->view.cam.mode = drawing ? CAMERA_TOP : CAMERA_ORBIT;
@@ -93,6 +94,7 @@ static bool take_lines(viewer *v, opened_files *opened, trk_error *error) {
                     v->study.laps->files[known]);
     v->chart.shown |= study_line_count(&v->study) > known;
     v->has_new_laps |= study_line_count(&v->study) > known;
+    v->tab = study_line_count(&v->study) > known ? TAB_LAPS : v->tab;
     chart_panel_follow_laps(&v->chart);
     return true;
 }
@@ -162,7 +164,12 @@ static bool take(viewer *v, load_purpose purpose, opened_files *opened, trk_erro
         v->contents = CONTENTS_BACKDROP;
     if (purpose == LOAD_LINES_AGAIN)
         banner_say(&v->banner, "Reloaded the line");
-    return purpose != LOAD_AT_START || (choose_as_described(v, error) && start_following(v, error));
+    if (purpose != LOAD_AT_START)
+        return true;
+    bool chosen = choose_as_described(v, error);
+    if (v->desc.view == CAMERA_RIDE)
+        start_riding(v, RIDE_ON_TRACK);
+    return chosen && start_following(v, error);
 }
 
 /* ---- Reading, here or in the background ------------------------------------------------------ */
@@ -313,6 +320,12 @@ static bool holds_line(void *context, const char *file) {
     return study_holds(&v->study, file) || (v->feed.file && is_same_file(file, v->feed.file));
 }
 
+static size_t open_lines(void *context, const trk_track *const **lines) {
+    const viewer *v = context;
+    *lines = v->study.laps ? (const trk_track *const *)v->study.laps->logs : NULL;
+    return study_line_count(&v->study);
+}
+
 static bool write_report(void *context, const char *file, trk_error *error) {
     viewer *v = context;
     if (!v->study.laps || !comparison_rival_lap(v->study.laps))
@@ -342,6 +355,7 @@ file_hooks hooks_for_files(viewer *v) {
                         .reload = reload_track,
                         .open_line = add_line,
                         .holds_line = holds_line,
+                        .lines = open_lines,
                         .write_report = write_report,
                         .saved = note_saved,
                         .cancel_drag = cancel_drag};

@@ -12,6 +12,8 @@ typedef enum view_action {
     VIEW_TOP,
     VIEW_SIDE,
     VIEW_RIDE,
+    VIEW_CHASE,
+    VIEW_DRIVE,
     VIEW_FIT,
     VIEW_CHART,
     VIEW_SIDEBAR,
@@ -29,6 +31,8 @@ static const action actions[] = {
     [VIEW_TOP]       = {"Top", "View from above", "T", {GLFW_KEY_T}},
     [VIEW_SIDE]      = {"Side", "View from the side", "Shift+T", {GLFW_KEY_T, SHIFT}},
     [VIEW_RIDE]      = {"Ride", "Ride along the track", "R", {GLFW_KEY_R}},
+    [VIEW_CHASE]     = {"Chase", "Follow a car", "H", {GLFW_KEY_H}},
+    [VIEW_DRIVE]     = {"Drive", "Drive with the arrow keys", "Shift+R", {GLFW_KEY_R, SHIFT}},
     [VIEW_FIT]       = {"Fit", "Show the whole track", "F", {GLFW_KEY_F}, {GLFW_KEY_HOME}},
     [VIEW_CHART]     = {"Chart", "Show the chart and replay", "C", {GLFW_KEY_C}},
     [VIEW_SIDEBAR]   = {"Panel", "Show the side panel", "P", {GLFW_KEY_P}},
@@ -46,15 +50,11 @@ static const action actions[] = {
 
 static const action_table VIEW_ACTIONS = {actions, COUNT_OF(actions)};
 
-static const camera_mode modes[] = {[VIEW_ORBIT] = CAMERA_ORBIT,
-                                    [VIEW_TOP] = CAMERA_TOP,
-                                    [VIEW_SIDE] = CAMERA_SIDE,
-                                    [VIEW_RIDE] = CAMERA_RIDE};
+static const camera_mode modes[] = {
+    [VIEW_ORBIT] = CAMERA_ORBIT, [VIEW_TOP] = CAMERA_TOP, [VIEW_SIDE] = CAMERA_SIDE};
 
 static void set_camera(viewer *v, camera_mode mode) {
-    if (mode == CAMERA_RIDE || v->view.cam.mode == CAMERA_RIDE)
-        v->study.marker.playing = mode == CAMERA_RIDE;
-    v->chart.shown |= mode == CAMERA_RIDE;
+    v->study.marker.playing &= v->view.cam.mode != CAMERA_RIDE;
     if (mode == CAMERA_SIDE) /* so that what is drawn there lies along an axis */
         v->view.cam.yaw = round(v->view.cam.yaw / (PI / 2)) * (PI / 2);
     v->view.cam.mode = mode;
@@ -86,24 +86,38 @@ static bool *switch_of(viewer *v, view_action id) {
 }
 
 static bool is_possible(viewer *v, view_action id) {
-    return id != VIEW_RIDE || model_has_length(viewer_model(v));
+    return id < VIEW_RIDE || id > VIEW_DRIVE || model_has_length(viewer_model(v));
 }
 
 static bool is_on(viewer *v, view_action id) {
+    if (id == VIEW_DRIVE)
+        return v->traffic.driven != NULL;
+    if (id == VIEW_RIDE || id == VIEW_CHASE)
+        return v->view.cam.mode == CAMERA_RIDE &&
+               (v->traffic.ride == RIDE_CHASING) == (id == VIEW_CHASE);
     return id < COUNT_OF(modes) ? v->view.cam.mode == modes[id]
                                 : switch_of(v, id) && *switch_of(v, id);
 }
 
 static void run(viewer *v, view_action id) {
     bool riding = v->view.cam.mode == CAMERA_RIDE;
-    if (id == VIEW_FIT) {
+    if (!is_possible(v, id))
+        return;
+    if (id < COUNT_OF(modes)) {
+        set_camera(v, modes[id]);
+    } else if (id == VIEW_RIDE) {
+        stop_driving(v);
+        start_riding(v, RIDE_ON_TRACK);
+    } else if (id == VIEW_CHASE) {
+        start_riding(v, RIDE_CHASING);
+    } else if (id == VIEW_DRIVE) {
+        (v->traffic.driven ? stop_driving : start_driving)(v);
+    } else if (id == VIEW_FIT) {
         v->view.keeps_fitted = true;
         set_camera(v, riding ? CAMERA_ORBIT : v->view.cam.mode);
-    } else if (id >= COUNT_OF(modes)) {
+    } else {
         *switch_of(v, id) = !is_on(v, id);
         v->study.marker.playing &= id != VIEW_CHART || riding;
-    } else if (is_possible(v, id)) {
-        set_camera(v, modes[id]);
     }
 }
 
@@ -113,7 +127,9 @@ static void escape(viewer *v) {
         tools_cancel_drag(&v->tools);
     else if (banner_is_warning(&v->banner))
         banner_dismiss(&v->banner);
-    else if (v->view.cam.mode == CAMERA_RIDE)
+    else if (v->traffic.driven && !v->tools.preview.shown)
+        stop_driving(v);
+    else if (v->view.cam.mode == CAMERA_RIDE && !v->traffic.driven)
         set_camera(v, CAMERA_ORBIT);
     else
         tools_escape(&v->tools);
@@ -124,7 +140,7 @@ void handle_key(viewer *v, const event *input) {
         escape(v);
         return;
     }
-    if (tools_key(&v->tools, input) || v->view.held)
+    if (drive_by_key(v, input) || tools_key(&v->tools, input) || v->view.held)
         return;
     int of_files = action_for_key(FILE_ACTIONS, input);
     int of_view = action_for_key(VIEW_ACTIONS, input);
@@ -149,15 +165,14 @@ void show_view_buttons(viewer *v) {
     }
 }
 
-void show_look_switches(viewer *v) {
-    ui_begin_columns(2);
+void show_debugging_switches(viewer *v) {
     for (view_action id = VIEW_WIREFRAME; id <= VIEW_REBUILT; id++) {
-        if (id == VIEW_SECTIONS)
-            ui_next_column();
+        if ((id - VIEW_WIREFRAME) % 2 == 0)
+            ui_share_row(2);
         if (action_checkbox(&actions[id], true, is_on(v, id)))
             run(v, id);
     }
-    ui_end_columns();
+    ui_checkbox("Graphs of what a frame costs", &v->performance.shown);
 }
 
 void show_key_list(viewer *v, const event *input) {

@@ -1,15 +1,18 @@
 /* The tool bar at the top, the status bar at the bottom, the side panel at the right, the chart
  * under the scene, and dialogs over them all. */
+#include <string.h>
+
 #include "base/vec3.h"
 #include "render/legend.h"
-#include "viewer/panels/cars.h"
 #include "viewer/panels/overlay.h"
+#include "viewer/panels/race.h"
 #include "viewer/panels/welcome.h"
 #include "viewer/parts.h"
 #include "viewer/ui/plot.h"
 
 static const double TOOL_BAR_HEIGHT = 39, SECOND_ROW_HEIGHT = 28, STATUS_BAR_HEIGHT = 31;
-static const double SIDEBAR_WIDTH = 290, MAX_CHART_SHARE = 0.6;
+static const double ONE_ROW_WIDTH = 1020; /* of a window that has all its buttons in one row */
+static const double SIDEBAR_WIDTH = 310, MAX_CHART_SHARE = 0.6;
 static const ui_point LAP_KEY = {420, 135}; /* about, of the cards that name two chosen laps */
 
 static void show_tool_bar(viewer *v, ui_rect place) {
@@ -17,7 +20,7 @@ static void show_tool_bar(viewer *v, ui_rect place) {
     files_show_buttons(&v->files);
     ui_beside(GROUP_GAP);
     tools_show_buttons(&v->tools);
-    if (place.width >= ROOMY_WIDTH)
+    if (place.width >= ONE_ROW_WIDTH)
         ui_beside(GROUP_GAP);
     show_view_buttons(v);
     ui_end_panel();
@@ -26,7 +29,12 @@ static void show_tool_bar(viewer *v, ui_rect place) {
 static const char *hint(const viewer *v) {
     if (!isnan(v->chart.hovered_s) && !v->tools.over_chart_knot)
         return "Click to move the marker · Wheel to zoom · Right drag to pan · Space plays";
-    if (v->view.cam.mode == CAMERA_RIDE)
+    if (v->traffic.driven && !v->tools.drag.moves_knots)
+        return "Arrow keys drive · Enter puts the car back · Esc stops · The track can be edited "
+               "meanwhile";
+    if (v->view.cam.mode == CAMERA_RIDE && !v->chart.shown && !v->traffic.driven)
+        return "Click a car under Order to chase it · Esc ends the ride";
+    if (v->view.cam.mode == CAMERA_RIDE && !v->traffic.driven)
         return "Space pauses · Drag in the chart to go elsewhere · Esc ends the ride";
     const char *of_tools = tools_hint(&v->tools);
     if (of_tools)
@@ -35,16 +43,28 @@ static const char *hint(const viewer *v) {
                                           : "Drag to orbit · Right drag to pan · Wheel to zoom";
 }
 
+/* Drops its last clauses until it fits. */
+static void fit_hint(char *text, double width) {
+    static const char BETWEEN[] = " · ";
+    char *end = text + strlen(text);
+    while (--end > text && ui_text_size(text).x > width)
+        if (strncmp(end, BETWEEN, strlen(BETWEEN)) == 0)
+            *end = '\0';
+}
+
 static void show_status_bar(viewer *v) {
     static const double INSET = 10, TEXT_TOP = 8;
     ui_rect whole = window_area(&v->window);
     ui_rect place = {0, whole.height - STATUS_BAR_HEIGHT, whole.width, STATUS_BAR_HEIGHT};
     char times[96];
     meters_summarise(&v->performance.graphs, times, sizeof times);
-    const char *advice = hint(v);
+    char advice[TRK_MESSAGE_SIZE];
+    snprintf(advice, sizeof advice, "%s", hint(v));
+    fit_hint(advice, place.width - 2 * INSET);
     ui_begin_panel("status", place, false);
-    ui_paint_text((ui_point){INSET, place.y + TEXT_TOP}, 0, UI_TEXT, advice);
-    if (v->performance.unfolded &&
+    ui_paint_text((ui_point){INSET, place.y + TEXT_TOP}, 0, UI_TEXT,
+                  ui_shorten(advice, place.width - 2 * INSET).text);
+    if (v->performance.shown &&
         ui_text_size(advice).x + ui_text_size(times).x + 4 * INSET < place.width)
         ui_paint_text((ui_point){place.width - INSET, place.y + TEXT_TOP}, 1, UI_DIM, times);
     ui_end_panel();
@@ -64,7 +84,7 @@ static ui_point room_for_key(viewer *v, ui_rect area) {
 
 static void show_panels(viewer *v, bool paints) {
     ui_rect whole = window_area(&v->window);
-    double top = TOOL_BAR_HEIGHT + (whole.width < ROOMY_WIDTH ? SECOND_ROW_HEIGHT : 0);
+    double top = TOOL_BAR_HEIGHT + (whole.width < ONE_ROW_WIDTH ? SECOND_ROW_HEIGHT : 0);
     double middle = greater(whole.height - top - STATUS_BAR_HEIGHT, 0);
     double side = v->sidebar_shown ? lesser(SIDEBAR_WIDTH, whole.width / 2) : 0;
     double under =
@@ -72,8 +92,10 @@ static void show_panels(viewer *v, bool paints) {
     ui_rect area = {0, top, whole.width - side, middle - under};
     view_place(&v->view, whole, area, room_for_key(v, area), window_scale(&v->window));
 
+    ui_list_place("scene", area);
     v->chart.hovered_s = NAN;
     v->tools.over_chart_knot = false;
+    v->tools.shows_props = side > 0 && v->tab == TAB_PROPS;
     if (under > 0)
         chart_panel_show(&v->chart, (ui_rect){0, area.y + area.height, area.width, under}, paints);
     show_tool_bar(v, (ui_rect){0, 0, whole.width, top});
@@ -96,7 +118,8 @@ static void paint_over_scene(viewer *v) {
     if (v->study.laps && v->view.cam.mode != CAMERA_RIDE)
         legend_paint_corners(&brush, &v->view.cam, v->study.laps);
     tools_paint(&v->tools);
-    paint_cars(&v->view, &v->race);
+    if (v->view.cam.mode != CAMERA_RIDE)
+        paint_race(&v->view, &v->race, m->meshed);
     paint_chart_place(&v->view, m, v->chart.graph.path, v->chart.hovered_s);
     if (view_is_near_track(&v->view) && !v->welcome_shown)
         paint_read_out(&v->view, m->path_count > 1);
@@ -111,7 +134,7 @@ static void paint_over_scene(viewer *v) {
                                        : "Choose Draw to place knots, or drop a track file here");
 }
 
-static bool is_in_dialog(const viewer *v) {
+bool is_in_dialog(const viewer *v) {
     return v->keys_shown || v->files.dialog != DIALOG_NONE || is_waiting_for_file(v);
 }
 
@@ -126,6 +149,7 @@ static void handle_mouse(viewer *v, const event *input) {
 
 void run_interface(viewer *v, const event *input, bool paints) {
     v->tools.locked = is_following(v) || v->contents == CONTENTS_BACKDROP;
+    v->tools.drives = v->traffic.driven != NULL;
     if (v->study.changed) /* the chart points into the laps */
         chart_panel_follow_laps(&v->chart);
     v->files.name_without_file = is_demo(v) ? "demo" : "untitled";
@@ -147,6 +171,7 @@ void run_interface(viewer *v, const event *input, bool paints) {
     handle_mouse(v, input);
     if (v->study.laps && v->chart.shown)
         chart_panel_share_zoom(&v->chart);
+    show_speed(v);
     show_status_bar(v);
     if (paints)
         paint_over_scene(v);

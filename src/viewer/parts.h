@@ -2,10 +2,12 @@
  * a folder below, is handed the few others that it needs. Calls run one way:
  *
  *     viewer.c (the loop) → layout.c → sidebar.c → controls.c
- *                         → updates.c → contents.c
+ *                         → updates.c → contents.c, cars.c
  */
 #ifndef VIEWER_PARTS_H
 #define VIEWER_PARTS_H
+
+#include <trackmesh/car.h>
 
 #include "viewer/document/loader.h"
 #include "viewer/edit/recent.h"
@@ -36,6 +38,41 @@ typedef enum load_purpose {
     LOAD_GROWING_LINES
 } load_purpose;
 
+/* The editor's come first, in the order of tools_tab. */
+typedef enum sidebar_tab {
+    TAB_KNOTS,
+    TAB_PATH,
+    TAB_DRESS,
+    TAB_PROPS,
+    TAB_LAPS,
+    TAB_VIEW,
+    TAB_COUNT
+} sidebar_tab;
+
+/* A live car as it is drawn from behind: it glides from one fix to the next, one fix late. */
+typedef struct glide {
+    double from_s, from_d, to_s, to_d;
+    double start, seconds;
+} glide;
+
+/* What the camera goes with while its mode is CAMERA_RIDE. */
+typedef enum ride_kind {
+    RIDE_ON_TRACK, /* above the centre line, at the replay's marker */
+    RIDE_CHASING   /* behind the user's car or, without one, a live or replayed car */
+} ride_kind;
+
+/* cars.c */
+typedef struct traffic {
+    ride_kind ride;
+    double last_chase;      /* when the camera last followed; -INFINITY makes it jump */
+    size_t chased;          /* the number of a live car; any other chases the leader */
+    glide glides[MAX_CARS]; /* by number */
+    trk_car *driven;        /* NULL unless the user is driving */
+    journal_mark driven_on;
+    scene_car shown[1 + MAX_CARS + MAX_CHOSEN];
+    size_t shown_count;
+} traffic;
+
 struct viewer {
     viewer_desc desc;
 
@@ -58,10 +95,12 @@ struct viewer {
     scene_view view;
     journal_mark drawn; /* the scene has the track as it was then */
     banner banner;
+    traffic traffic;
     tools tools;
     files files;
     chart_panel chart;
 
+    sidebar_tab tab;
     bool sorts_corners; /* by the time lost in them */
     performance performance;
     bool sidebar_shown, keys_shown, welcome_shown;
@@ -81,6 +120,12 @@ static inline bool is_following(const viewer *v) {
 
 static inline bool is_demo(const viewer *v) {
     return v->contents == CONTENTS_MOVING_DEMO || v->contents == CONTENTS_PAUSED_DEMO;
+}
+
+/* Laps, and a picture to trace, are seen from above on a calm background. */
+static inline bool shows_map(const viewer *v) {
+    return v->view.cam.mode == CAMERA_TOP &&
+           (v->study.laps || trk_track_get_settings(v->doc.editor.model.track).picture);
 }
 
 static inline course viewer_course(const viewer *v) {
@@ -109,6 +154,26 @@ bool update_loading(viewer *v);
 /* Tells the background to stop, without waiting for it. What it has read will be dropped. */
 void abandon_loading(viewer *v);
 
+/* ---- cars.c: replayed, live and driven cars, and the camera that goes with one ---- */
+
+void start_riding(viewer *v, ride_kind kind);
+
+/* Puts a car on the active path, at the active knot or else at the start. */
+void start_driving(viewer *v);
+void stop_driving(viewer *v);
+
+/* Returns whether the key is the driven car's. */
+bool drive_by_key(viewer *v, const event *input);
+
+/* Whether frames must keep coming, as a car is driven or a live one chased. */
+bool has_moving_car(const viewer *v);
+void update_driving(viewer *v, double seconds);
+
+/* Lists the cars for this frame and, on a ride, moves the camera. A ride with nothing to follow
+ * ends. */
+void place_cars(viewer *v);
+void show_speed(const viewer *v);
+
 /* ---- updates.c: what changes without the user ---- */
 
 /* Returns whether there is something new to draw. */
@@ -119,8 +184,10 @@ double seconds_until_update(const viewer *v, bool hidden);
 
 /* ---- layout.c: one pass over the interface ---- */
 
-/* A narrower window has two rows of buttons, and starts without the side panel. */
+/* A narrower window starts without the side panel. */
 enum { ROOMY_WIDTH = 900 };
+
+bool is_in_dialog(const viewer *v);
 
 /* Shows the event to the panels and then, unless they want it, to the scene. A frame takes
  * several passes, and only the last is drawn: the others leave out what they need not paint. */
@@ -134,8 +201,8 @@ void show_sidebar(viewer *v, ui_rect place);
 
 void handle_key(viewer *v, const event *input);
 
-void show_view_buttons(viewer *v);  /* in the tool bar */
-void show_look_switches(viewer *v); /* in the side panel */
+void show_view_buttons(viewer *v);       /* in the tool bar */
+void show_debugging_switches(viewer *v); /* in the side panel */
 void show_key_list(viewer *v, const event *input);
 
 #endif

@@ -1,6 +1,7 @@
-/* The sections of the side panel, from the top. */
-#include "viewer/panels/cars.h"
+/* The side panel: what is open, its problems, and a tab for each kind of work. */
+#include "base/array.h"
 #include "viewer/panels/laps.h"
+#include "viewer/panels/race.h"
 #include "viewer/parts.h"
 
 static const double GAP = 6;
@@ -15,14 +16,14 @@ static void show_feed(viewer *v) {
         feed_stop(&v->feed);
 }
 
-static void show_figures(viewer *v) {
+static void show_figures(viewer *v, double width) {
     trk_meshed_info info = trk_meshed_describe(viewer_model(v)->meshed);
-    ui_text(UI_TEXT, "%s", files_track_name(&v->files));
+    ui_text(UI_TEXT, "%s", ui_shorten(files_track_name(&v->files), width).text);
     if (info.path_count > 1)
-        ui_text(UI_DIM, "%.1f m · %zu paths · %zu triangles", info.length, info.path_count,
+        ui_text(UI_DIM, "%.0f m · %zu paths · %zu triangles", info.length, info.path_count,
                 info.triangle_count);
     else
-        ui_text(UI_DIM, "%.1f m · %zu knots · %zu triangles", info.length,
+        ui_text(UI_DIM, "%.0f m · %zu knots · %zu triangles", info.length,
                 model_path(viewer_model(v), 0).knot_count, info.triangle_count);
     bool moves = v->contents == CONTENTS_MOVING_DEMO;
     if (is_demo(v) && ui_checkbox("Keep the demo moving", &moves))
@@ -91,7 +92,12 @@ static void show_timing(viewer *v) {
     v->study.changed |= changed;
 }
 
-static void show_display(viewer *v) {
+static void show_view_tab(viewer *v) {
+    static const char *const qualities[] = {[QUALITY_PLAIN] = "plain", [QUALITY_FULL] = "full"};
+    int quality = (int)v->view.look.quality;
+    if (ui_choose("Quality", qualities, COUNT_OF(qualities), &quality))
+        v->view.look.quality = (scene_quality)quality;
+    ui_tooltip("Full has shadows and fine detail; plain is quicker");
     int kind = (int)v->view.look.colour_by;
     if (ui_choose("Track colour", quantity_names, QUANTITY_COUNT, &kind)) {
         v->view.look.colour_by = (quantity)kind;
@@ -101,7 +107,9 @@ static void show_display(viewer *v) {
     }
     if (!v->study.laps && ui_button("Open a line or a log", false))
         files_run(&v->files, FILE_OPEN_LINE);
-    show_look_switches(v);
+    tools_show_meshing(&v->tools);
+    if (ui_section("Debugging", false))
+        show_debugging_switches(v);
 }
 
 /* Counts the notices of the track and the lines and, if asked, shows them. */
@@ -133,16 +141,13 @@ static void show_notices(viewer *v) {
         list_notices(v, true);
 }
 
-void show_sidebar(viewer *v, ui_rect place) {
-    /* The graphs keep their place, so that they can be watched while a knot is dragged. */
-    double graphs = lesser(performance_height(&v->performance), place.height / 2);
-    place.height -= graphs;
-    performance_show(&v->performance, v->view.scene,
-                     (ui_rect){place.x, place.y + place.height, place.width, graphs});
-    ui_begin_panel("sidebar", place, true);
-    show_figures(v);
-    if (v->race.car_count > 0 && ui_section("Order", true))
-        show_standings(&v->race);
+static void show_laps_tab(viewer *v) {
+    const car *clicked =
+        v->race.car_count > 0 && ui_section("Order", true) ? show_standings(&v->race) : NULL;
+    if (clicked) {
+        v->traffic.chased = clicked->number;
+        start_riding(v, RIDE_CHASING);
+    }
     if (v->study.laps && ui_section("Laps", true))
         show_laps(v);
     if (v->study.laps && v->study.laps->corner_count > 0 && ui_section("Corners", true))
@@ -150,18 +155,58 @@ void show_sidebar(viewer *v, ui_rect place) {
     if (v->study.laps && v->study.laps->laps && v->study.laps->chosen_count > 0 &&
         ui_section("Timing", false))
         show_timing(v);
-    if (v->study.laps)
-        show_notices(v);
     if (v->contents == CONTENTS_BACKDROP) {
         ui_text(UI_DIM, "The track is made from the log, so its edges are a guess.");
-        if (ui_button("Edit the track", false))
+        if (ui_button("Edit the track", false)) {
             v->contents = CONTENTS_ORDINARY;
-    } else if (v->race.car_count == 0 || !is_following(v)) {
-        tools_show_sections(&v->tools);
+            v->tab = TAB_KNOTS;
+        }
     }
-    if (ui_section("Display", true))
-        show_display(v);
-    if (!v->study.laps)
-        show_notices(v);
+}
+
+static bool has_tab(const viewer *v, sidebar_tab tab) {
+    if (tab == TAB_LAPS)
+        return v->study.laps || v->desc.live_cars;
+    return tab == TAB_VIEW || v->contents != CONTENTS_BACKDROP;
+}
+
+static void show_tab_buttons(viewer *v) {
+    static const char *const names[TAB_COUNT] = {"Knots", "Path", "Dress", "Props", "Laps", "View"};
+    int count = 0;
+    for (sidebar_tab tab = 0; tab < TAB_COUNT; tab++)
+        count += has_tab(v, tab);
+    while (!has_tab(v, v->tab))
+        v->tab = (v->tab + 1) % TAB_COUNT;
+    ui_space();
+    ui_share_row(count);
+    ui_push_id(TAB_COUNT); /* a tab may hold a control of its own name */
+    for (sidebar_tab tab = 0; tab < TAB_COUNT; tab++)
+        if (has_tab(v, tab) && ui_button(names[tab], tab == v->tab))
+            v->tab = tab;
+    ui_pop_id();
+}
+
+void show_sidebar(viewer *v, ui_rect place) {
+    /* The graphs keep their place, so that they can be watched while a knot is dragged. */
+    double graphs = lesser(performance_height(&v->performance), place.height / 2);
+    place.height -= graphs;
+    if (graphs > 0)
+        performance_show(&v->performance, v->view.scene,
+                         (ui_rect){place.x, place.y + place.height, place.width, graphs});
+
+    ui_begin_panel("sidebar", place, true);
+    show_figures(v, place.width - 4 * GAP);
+    show_notices(v);
+    if (!v->tools.locked)
+        tools_show_problems(&v->tools);
+    show_tab_buttons(v);
+    ui_begin_page(v->tab);
+    if (v->tab == TAB_LAPS)
+        show_laps_tab(v);
+    else if (v->tab == TAB_VIEW)
+        show_view_tab(v);
+    else
+        tools_show_tab(&v->tools, (tools_tab)v->tab);
+    ui_end_list();
     ui_end_panel();
 }

@@ -75,6 +75,8 @@ bool run_updates(viewer *v) {
     if (v->study.marker.playing)
         replay_advance(&v->study.marker, viewer_course(v), seconds);
     bool changed = v->study.marker.playing || v->view.fit_due;
+    update_driving(v, seconds);
+    changed |= has_moving_car(v);
     changed |= update_demo(v, seconds);
     changed |= update_rows(v, seconds);
     changed |= files_update(&v->files, now, v->view.held || ui_is_busy() || v->loading);
@@ -87,7 +89,7 @@ bool run_updates(viewer *v) {
 
 double seconds_until_update(const viewer *v, bool hidden) {
     bool moves = !hidden && ((v->contents == CONTENTS_MOVING_DEMO && !v->view.held) ||
-                             v->study.marker.playing || v->view.fit_due);
+                             v->study.marker.playing || v->view.fit_due || has_moving_car(v));
     if (v->feed.behind || v->files.has_work)
         return 0;
     if (is_waiting_for_file(v))

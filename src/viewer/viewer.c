@@ -6,7 +6,6 @@
 #include "base/fail.h"
 #include "platform/clock.h"
 #include "viewer/parts.h"
-#include "viewer/ui/plot.h"
 
 enum { SETTLING_STEPS = 3 }; /* ImGui takes this many to size a window and focus a box */
 
@@ -27,9 +26,11 @@ viewer *viewer_create(const viewer_desc *desc, trk_error *error) {
                              .tools = &v->tools,
                              .hovered_s = NAN};
     recent_files_load(&v->recent);
-    v->performance.unfolded = desc->strategy != NULL;
+    v->performance.shown = desc->strategy != NULL;
     v->performance.driver = &v->window.driver;
     v->study.marker.speed = 1;
+    v->traffic.chased = SIZE_MAX;
+    v->tab = desc->live_cars ? TAB_LAPS : TAB_KNOTS;
     if (open_contents(v, error))
         return v;
     viewer_destroy(v);
@@ -40,6 +41,7 @@ void viewer_destroy(viewer *v) {
     if (!v)
         return;
     abandon_loading(v);
+    trk_car_destroy(v->traffic.driven);
     tools_close(&v->tools);
     if (v->view.scene)
         ui_close();
@@ -59,7 +61,11 @@ bool viewer_open_window(viewer *v, trk_error *error) {
     if (!window_open(&v->window, v->desc.width, v->desc.height, error) ||
         !(v->view.scene = scene_create(&v->window.driver, v->desc.strategy, error)))
         return false;
+    if (!v->desc.has_quality)
+        v->view.look.quality = v->window.driver.software ? QUALITY_PLAIN : QUALITY_FULL;
     ui_open();
+    if (v->desc.controls_file)
+        ui_start_listing();
     v->sidebar_shown = window_area(&v->window).width >= ROOMY_WIDTH;
     return true;
 }
@@ -114,18 +120,11 @@ static bool upload(viewer *v, trk_error *error) {
 }
 
 static void aim_camera(viewer *v) {
-    model *m = viewer_model(v);
-    if (v->view.cam.mode == CAMERA_RIDE) {
-        lap_place places[MAX_CHOSEN];
-        if (replay_locate(&v->study.marker, viewer_course(v), places) == 0 || isnan(places->s) ||
-            places->path >= m->path_count)
-            v->view.cam.mode = CAMERA_ORBIT;
-        else
-            camera_ride(&v->view.cam, model_mesh(m, places->path),
-                        trk_track_details(m->track, places->path).profile.kind, places->s);
-    }
-    if (v->view.cam.mode != CAMERA_RIDE && v->view.fit_due)
+    place_cars(v);
+    if (v->view.cam.mode != CAMERA_RIDE && v->view.fit_due) {
         scene_fit(v->view.scene, &v->view.cam);
+        place_cars(v); /* which of them are discs depends on the camera */
+    }
     v->view.fit_due = false;
 }
 
@@ -153,19 +152,10 @@ static void update_title(viewer *v) {
     }
 }
 
-/* Returns how many there are. */
-static size_t place_markers(viewer *v, scene_marker markers[MAX_CHOSEN]) {
-    if (!v->chart.shown)
-        return 0;
-    lap_place places[MAX_CHOSEN];
-    course along = viewer_course(v);
-    size_t first = v->view.cam.mode == CAMERA_RIDE; /* the camera is that one */
-    size_t count = replay_locate(&v->study.marker, along, places);
-    for (size_t i = first; i < count; i++)
-        markers[i - first] =
-            (scene_marker){places[i].position, course_has_laps(along) ? along.laps->chosen[i].ink
-                                                                      : from_ui_colour(UI_MARKER)};
-    return count > first ? count - first : 0;
+static bool write_listing(FILE *stream, void *context, trk_error *error) {
+    (void)context, (void)error;
+    fputs(ui_listing(), stream);
+    return true;
 }
 
 /* `start` is when work on this frame began. */
@@ -183,9 +173,9 @@ static bool draw_frame(viewer *v, double start, trk_error *error) {
     look.highlight = pick.location.hit ? &pick.hit : NULL;
     trk_vec3 missed = {pick.location.x, pick.location.y, scene_ground(v->view.scene)};
     look.miss = v->desc.mark && !pick.location.hit ? &missed : NULL;
-    scene_marker markers[MAX_CHOSEN];
-    look.markers = markers;
-    look.marker_count = place_markers(v, markers);
+    look.cars = v->traffic.shown;
+    look.car_count = v->traffic.shown_count;
+    look.is_map = shows_map(v);
     if (!scene_draw(v->view.scene, &v->view.cam, &look, error))
         return false;
     scene_stats stats = scene_statistics(v->view.scene);
@@ -195,7 +185,9 @@ static bool draw_frame(viewer *v, double start, trk_error *error) {
     ui_draw_frame();
     window_show_frame(&v->window, !is_following(v));
     v->performance.graphs.frame_seconds = clock_seconds() - start;
-    return gpu_driver_check(&v->window.driver, "drawing the window", error);
+    return gpu_driver_check(&v->window.driver, "drawing the window", error) &&
+           (!v->desc.controls_file ||
+            trk_write_file(v->desc.controls_file, write_listing, NULL, error));
 }
 
 bool viewer_run(viewer *v, trk_error *error) {

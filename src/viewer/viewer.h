@@ -33,9 +33,11 @@ typedef struct viewer_desc {
     camera_mode view;
     bool has_view; /* the user has chosen it */
     scene_look look;
+    bool has_quality;             /* if not, it suits the renderer */
     const gpu_strategy *strategy; /* NULL is the default */
     uint64_t frames;              /* if not 0, draw this many without waiting, and end */
 
+    const char *controls_file; /* optional: kept up to date with ui_listing */
     void (*on_click)(size_t path, const trk_location *location); /* optional */
     void (*on_notice)(const char *text); /* told of guesses and warnings, from any thread */
 } viewer_desc;

@@ -90,7 +90,7 @@ int desktop_clear(void **state) {
     child = 0;
     end_input();
     XDeleteProperty(display, DefaultRootWindow(display), XA_RESOURCE_MANAGER);
-    xdotool("mouseup 1 keyup shift keyup ctrl mousemove 0 0");
+    xdotool("mouseup 1 keyup shift keyup ctrl keyup Up keyup Down mousemove 0 0");
     WAIT_FOR(!find_window());
     return scratch_leave(state);
 }
@@ -109,6 +109,7 @@ void launch(const char *script) {
     snprintf(line, sizeof line, "exec >out 2>err; exec env %s", script);
     end_input();
     write_text("out", "");
+    write_text("controls", "");
     require(pipe2(ends, O_CLOEXEC) == 0 && (child = fork()) >= 0);
     if (child == 0) {
         dup2(ends[0], STDIN_FILENO);
@@ -122,7 +123,8 @@ void launch(const char *script) {
 
 void open_viewer(const char *arguments) {
     char script[256];
-    snprintf(script, sizeof script, "\"$trackmesh\" --print-picks %s", arguments);
+    snprintf(script, sizeof script, "\"$trackmesh\" --print-picks --list-controls controls %s",
+             arguments);
     launch(script);
     WAIT_FOR(find_window());
     XSetInputFocus(display, window, RevertToPointerRoot, CurrentTime);
@@ -255,6 +257,79 @@ trk_location pick(ui_point place) {
     picks_read++;
     WAIT_FOR(read_pick(picks_read, &at));
     return at;
+}
+
+/* The first of that name whose value holds `value`. */
+static control find_control_with(const char *name, const char *value) {
+    enum { PANEL, NAME, VALUE, X, Y, WIDTH, HEIGHT, STATE, FIELDS };
+    control found = {0};
+    char *text = read_text("controls");
+    for (char *rest = text, *line; !found.found && (line = strsep(&rest, "\n")) && rest;) {
+        char *f[FIELDS], full_name[512];
+        for (int i = 0; i < FIELDS; i++)
+            require((f[i] = strsep(&line, "\t")));
+        snprintf(full_name, sizeof full_name, "%s/%s", f[PANEL], f[NAME]);
+        if ((strcmp(name, f[NAME]) != 0 && strcmp(name, full_name) != 0) ||
+            !strstr(f[VALUE], value))
+            continue;
+        found = (control){true,
+                          strstr(f[STATE], "hovered"),
+                          {strtod(f[X], NULL), strtod(f[Y], NULL), strtod(f[WIDTH], NULL),
+                           strtod(f[HEIGHT], NULL)},
+                          ""};
+        snprintf(found.value, sizeof found.value, "%s", f[VALUE]);
+    }
+    free(text);
+    return found;
+}
+
+control find_control(const char *name) {
+    return find_control_with(name, "");
+}
+
+bool control_shows(const char *name, const char *value) {
+    return find_control_with(name, value).found;
+}
+
+bool panel_says(const char *text) {
+    return control_shows("text", text);
+}
+
+ui_rect control_place(const char *name) {
+    control wanted;
+    for (double since = clock_seconds(); !(wanted = find_control(name)).found;)
+        keep_waiting(since, name, __FILE__, __LINE__);
+    return wanted.place;
+}
+
+/* The list may be a frame old, so the mouse follows the control until it is known to be on it. */
+ui_point hover_control(const char *name) {
+    ui_point middle = {-1, -1};
+    for (double since = clock_seconds(); middle.x < 0 || !find_control(name).hovered;) {
+        ui_rect place = control_place(name);
+        ui_point now = {place.x + place.width / 2, place.y + place.height / 2};
+        if (now.x != middle.x || now.y != middle.y)
+            hover(middle = now);
+        keep_waiting(since, name, __FILE__, __LINE__);
+    }
+    return middle;
+}
+
+void press(const char *name) {
+    click(hover_control(name));
+}
+
+void choose(const char *menu, const char *item) {
+    char name[256];
+    snprintf(name, sizeof name, "menu/%s", item);
+    press(menu);
+    press(name);
+}
+
+void type_into(const char *name, const char *text) {
+    press(name);
+    xdotool("key ctrl+a");
+    xdotool("type --delay 0 -- '%s\r'", text);
 }
 
 bool title_has(const char *text) {

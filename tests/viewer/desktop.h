@@ -27,7 +27,8 @@ void desktop_set_dpi(int dpi);
  * writes to the files "out" and "err". */
 void launch(const char *script);
 
-/* Launches `trackmesh --print-picks ARGUMENTS`, and waits for its first frame. */
+/* Launches `trackmesh --print-picks ARGUMENTS`, and waits for its first frame. It lists its
+ * controls in the file "controls". */
 void open_viewer(const char *arguments);
 
 /* Waits for the end. */
@@ -51,6 +52,23 @@ void drop_file(const char *file);
 /* Clicks in the scene and returns the row that is printed, by which time the viewer has taken every
  * earlier event. */
 trk_location pick(ui_point place);
+
+/* A control that is in sight. Its name is its label, or PANEL/LABEL where several have that. */
+typedef struct control {
+    bool found, hovered;
+    ui_rect place;
+    char value[256];
+} control;
+control find_control(const char *name);
+bool control_shows(const char *name, const char *value); /* as a part of its value */
+bool panel_says(const char *text);
+
+/* These wait for the control. The others also wait until the viewer has the mouse on it. */
+ui_rect control_place(const char *name);
+ui_point hover_control(const char *name);
+void press(const char *name);
+void choose(const char *menu, const char *item);
+void type_into(const char *name, const char *text);
 
 bool title_has(const char *text);
 

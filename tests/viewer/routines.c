@@ -3,6 +3,11 @@
 
 #include <unistd.h>
 
+ui_point scene_centre(void) {
+    ui_rect scene = control_place("scene");
+    return (ui_point){scene.x + scene.width / 2, scene.y + scene.height / 2};
+}
+
 ground_map map_ground(void) {
     enum { BASE = 500 };
     ground_map map = {.corner = pick(AWAY)};

@@ -14,9 +14,12 @@ enum { RED = 0xff0000, AMBER = 0xffc24d, ORANGE = 0xff7a1a, MAGENTA = 0xff26cc, 
 /* Places in a SMALL window. The banner, the read-out and the legends keep clear of MIDDLE. */
 static const ui_rect MIDDLE = {0, 190, 640, 130};
 static const ui_rect TOP_RIGHT = {200, 70, 440, 60};
-static const ui_point AWAY = {600, 110};
+static const ui_point AWAY = {570, 110};
 
 static const char STRAIGHT[] = "x,y,width\n0,0,20\n100,0,20\n200,0,20\n";
+
+/* The middle of the scene. */
+ui_point scene_centre(void);
 
 /* How the top view lies on the ground, as two clicks find it. */
 typedef struct ground_map {

@@ -61,12 +61,12 @@ static void an_imported_file_is_never_overwritten(void **state) {
     assert_null(document_own_file(&doc));
     extend(&doc);
     trk_error error;
-    assert_false(document_export(&doc, "./a.csv", &error));
+    assert_false(document_export(&doc, "./a.csv", NULL, &error));
     assert_non_null(strstr(error.message, "never overwritten"));
     assert_false(document_save(&doc, "link.track.json", NULL));
     assert_true(document_save(&doc, "a.track.json", NULL));
     assert_string_equal(document_own_file(&doc), "a.track.json");
-    assert_false(document_export(&doc, "a.csv", NULL));
+    assert_false(document_export(&doc, "a.csv", NULL, NULL));
     assert_true(files_match("a.csv", "copy.csv"));
     document_close(&doc);
 }
@@ -171,7 +171,7 @@ static void recovered_work_is_saved_over_its_file_only_if_that_is_older(void **s
     document_recover(&doc, "a.track.json", time(NULL) - 60);
     assert_null(document_own_file(&doc));
     document_recover(&doc, "a.csv", time(NULL) + 60);
-    assert_false(document_export(&doc, "a.csv", NULL));
+    assert_false(document_export(&doc, "a.csv", NULL, NULL));
     document_close(&doc);
 }
 
@@ -228,7 +228,7 @@ static void an_export_spares_the_saved_file_and_embeds_nothing_from_outside(void
     document doc = open_text("a.csv", STRAIGHT);
     assert_true(document_save(&doc, "a.track.json", NULL));
     require(symlink("a.track.json", "out.mtl") == 0);
-    assert_false(document_export(&doc, "out.obj", NULL));
+    assert_false(document_export(&doc, "out.obj", NULL, NULL));
     assert_true(file_contains("a.track.json", "knots"));
     document_close(&doc);
 
@@ -237,7 +237,7 @@ static void an_export_spares_the_saved_file_and_embeds_nothing_from_outside(void
                     "\"profile\": {\"base\": \"road\", "
                     "\"materials\": {\"asphalt\": {\"texture\": \"../photo.png\"}}}}]}");
     trk_error error;
-    assert_false(document_export(&doc, "b.glb", &error));
+    assert_false(document_export(&doc, "b.glb", NULL, &error));
     assert_non_null(strstr(error.message, "outside"));
     document_close(&doc);
 }

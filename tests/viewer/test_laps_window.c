@@ -1,14 +1,10 @@
 /* Studying laps in a real window. */
 #include "viewer/routines.h"
 
-/* In a SMALL window, with one row in the chart. */
-static const ui_rect PLOT = {64, 334, 566, 88};
-
-enum { SCRUBBER_LEFT = 289, SCRUBBER_WIDTH = 341, SCRUBBER_Y = 298 };
 enum { FIRST_LAP = 0x1f80ff, SECOND_LAP = 0xff850a, THIRD_LAP = 0x1ab36b };
 
-static double plot_x(double s) {
-    return PLOT.x + PLOT.width * s / 200;
+static double plot_x(ui_rect plot, double s) {
+    return plot.x + plot.width * s / 200;
 }
 
 static void a_lap_is_charted_replayed_reloaded_and_ridden(void **state) {
@@ -17,21 +13,23 @@ static void a_lap_is_charted_replayed_reloaded_and_ridden(void **state) {
                           "201,140,14,40\n202,160,14,50\n203,200,0,60\n");
     ground_map map = open_straight(SMALL "straight.csv --line lap.csv");
     assert_true(shows(place_of(map, 150, 14), 6, MAGENTA));
-    ui_rect floor = {PLOT.x, PLOT.y + PLOT.height - 10, PLOT.width, 1};
-    double y = PLOT.y + PLOT.height / 2;
+    ui_rect plot = control_place("plot");
+    ui_rect scrubber = control_place("scrubber");
+    ui_rect floor = {plot.x, plot.y + plot.height - 10, plot.width, 1};
+    double y = plot.y + plot.height / 2;
 
-    hover((ui_point){plot_x(170), y});
+    hover((ui_point){plot_x(plot, 170), y});
     WAIT_FOR(shows(place_of(map, 170, 0), 14, AMBER));
     hover(place_of(map, 75, -5));
-    WAIT_FOR(fabs(find_colour(floor, AMBER).centre.x - plot_x(75)) < 3);
+    WAIT_FOR(fabs(find_colour(floor, AMBER).centre.x - plot_x(plot, 75)) < 3);
 
-    click((ui_point){plot_x(90), y});
+    click((ui_point){plot_x(plot, 90), y});
     WAIT_FOR(shows(place_of(map, 90, 0), 2, FIRST_LAP));
     /* By distance, a tenth of the way would be over 20 m along. */
-    click((ui_point){SCRUBBER_LEFT + SCRUBBER_WIDTH / 10.0, SCRUBBER_Y});
+    click((ui_point){scrubber.x + scrubber.width / 10, scrubber.y + scrubber.height / 2});
     WAIT_FOR(shows(place_of(map, 10, 0), 2, FIRST_LAP));
     xdotool("key space");
-    WAIT_FOR(find_colour(floor, FIRST_LAP).centre.x > plot_x(10.5));
+    WAIT_FOR(find_colour(floor, FIRST_LAP).centre.x > plot_x(plot, 10.5));
 
     write_text("lap.csv", "time,x,y\n0,0,0\n100,50,0\n203,200,0\n");
     WAIT_FOR(!shows(place_of(map, 150, 14), 6, MAGENTA));
@@ -46,7 +44,8 @@ static void a_lap_is_charted_replayed_reloaded_and_ridden(void **state) {
 
 /* Whether the map is centred on this stretch, and shows little more. */
 static bool map_runs_from(double start, double length) {
-    double middle = pick((ui_point){320, 175}).s, right = pick((ui_point){620, 175}).s;
+    ui_point centre = scene_centre();
+    double middle = pick(centre).s, right = pick((ui_point){centre.x + 300, centre.y}).s;
     return fabs(middle - start - length / 2) < 2 && right > start + length &&
            right < start + 1.3 * length;
 }
@@ -55,29 +54,31 @@ static void the_chart_zooms_at_the_cursor_and_pans_and_the_map_follows(void **st
     (void)state;
     write_text("lap.csv", "time,x,y\n0,0,0\n10,200,0\n");
     open_straight(SMALL "straight.csv --line lap.csv");
-    double y = PLOT.y + PLOT.height / 2;
+    ui_rect plot = control_place("plot");
+    double y = plot.y + plot.height / 2;
     double zoom = pow(1.3, 3);
-    xdotool("mousemove %.0f %.0f click --repeat 3 --delay 1 4", plot_x(100), y);
+    xdotool("mousemove %.0f %.0f click --repeat 3 --delay 1 4", plot_x(plot, 100), y);
     WAIT_FOR(map_runs_from(100 - 100 / zoom, 200 / zoom));
-    xdotool("mousemove %.0f %.0f mousedown 3 mousemove %.0f %.0f mouseup 3", plot_x(50), y,
-            plot_x(150), y);
+    xdotool("mousemove %.0f %.0f mousedown 3 mousemove %.0f %.0f mouseup 3", plot_x(plot, 50), y,
+            plot_x(plot, 150), y);
     WAIT_FOR(map_runs_from(100 - 200 / zoom, 200 / zoom));
     quit();
 }
 
 static void a_log_alone_compares_two_laps_and_the_list_chooses_others(void **state) {
     (void)state;
-    const ui_rect scene = {250, 45, 350, 160};
-    const ui_rect plots = {70, 330, 530, 130};
+
     open_viewer(ROOMY SOURCE_DIR "/examples/circuit-session.csv");
+    const ui_rect scene = control_place("scene");
+    const ui_rect plots = control_place("plots");
     WAIT_FOR(find_colour(plots, SECOND_LAP).count > 100 && find_colour(scene, FIRST_LAP).count > 0);
     assert_int_equal(find_colour(plots, THIRD_LAP).count, 0);
-    click((ui_point){700, 138}); /* the file as a whole */
+    press("circuit-session.csv"); /* the file as a whole */
     WAIT_FOR(find_colour(plots, THIRD_LAP).count > 100);
-    click((ui_point){700, 138});
+    press("circuit-session.csv");
     WAIT_FOR(find_colour(plots, THIRD_LAP).count == 0);
-    drag((ui_point){305, 120}, (ui_point){340, 150});
-    pick((ui_point){500, 60});
+    drag(scene_centre(), AWAY);
+    pick(AWAY);
     assert_false(title_has("*"));
     quit();
 }

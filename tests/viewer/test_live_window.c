@@ -6,7 +6,7 @@
 static void piped_rows_grow_a_track_that_stays_fitted_until_the_view_is_moved(void **state) {
     (void)state;
     open_viewer(SMALL "--live -");
-    ui_point centre = {320, 258};
+    ui_point centre = scene_centre();
     send_input("x,y\n0,0\n100,0\n2");
     WAIT_FOR(title_has("live: 2 rows, 0 skipped"));
     assert_near(pick(centre).x, 50, 1);
@@ -43,7 +43,7 @@ static void a_hidden_window_draws_nothing_and_goes_on_reading(void **state) {
     }
     WAIT_FOR(title_has("live: 12000 rows"));
     set_window_mapped(true);
-    assert_near(pick((ui_point){320, 258}).x, ROWS / 2.0, 50);
+    assert_near(pick(scene_centre()).x, ROWS / 2.0, 50);
     press_close_button();
     expect_exit(0);
 }

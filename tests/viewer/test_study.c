@@ -147,7 +147,8 @@ static void the_laps_follow_an_edit_of_the_track(void **state) {
     model *m = &d.doc.editor.model;
     trk_knot narrow = {.position = {100, 0, 0}, .width_left = 1, .width_right = 1};
     assert_false(study_is_stale(&d.study, m));
-    require(trk_track_splice(m->track, 0, 1, 1, &narrow, 1, NULL, NULL) && model_refresh(m, NULL));
+    require(trk_track_splice(m->track, 0, 1, 1, &narrow, 1, NULL, NULL) &&
+            model_refresh_unlogged(m, NULL));
     require(study_follow_track(&d.study, m, 0, NULL));
     assert_int_equal(d.study.laps->chosen[0].line->outside_count, 1);
     clear(&d);

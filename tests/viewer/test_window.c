@@ -138,12 +138,11 @@ static void the_panel_names_each_strategy_that_is_switched_to(void **state) {
     (void)state;
     write_text("straight.csv", STRAIGHT);
     open_viewer(ROOMY "--strategy orphan straight.csv");
-    ui_rect name = {720, 320, 130, 20};
-    uint64_t first = fingerprint(name);
+    assert_string_equal(find_control("Upload").value, "orphan");
     xdotool("key u");
-    WAIT_FOR(fingerprint(name) != first);
+    WAIT_FOR(strcmp(find_control("Upload").value, "orphan") != 0);
     xdotool("key --repeat %d u", STRATEGIES - 1);
-    WAIT_FOR(fingerprint(name) == first);
+    WAIT_FOR(strcmp(find_control("Upload").value, "orphan") == 0);
     quit();
 }
 
@@ -195,7 +194,7 @@ static void a_large_file_opens_in_the_background_and_may_fail_there(void **state
     write_large_track("large.csv", "");
     open_viewer(SMALL "large.csv");
     WAIT_FOR(title_has("large.csv"));
-    assert_near(pick((ui_point){320, 258}).x, 1500, 10);
+    assert_near(pick(scene_centre()).x, 1500, 10);
     quit();
 
     write_large_track("large.csv", "1,oops\n");
@@ -239,11 +238,11 @@ static void the_first_screen_offers_to_draw_and_lists_recent_files(void **state)
     open_straight(SMALL "straight.csv");
     quit();
     open_viewer(SMALL);
-    click((ui_point){165, 139});
+    press("Draw a track");
     WAIT_FOR(title_has("untitled"));
     quit();
     open_viewer(SMALL);
-    click((ui_point){60, 211});
+    press("straight.csv");
     WAIT_FOR(title_has("straight.csv"));
     quit();
 }

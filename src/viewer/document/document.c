@@ -100,7 +100,8 @@ bool document_save_anyway(document *doc, const char *file, trk_error *error) {
 }
 
 /* Recovered work was read from another folder than its file's, so that one is allowed here. */
-bool document_export(document *doc, const char *file, trk_error *error) {
+bool document_export(document *doc, const char *file, const trk_write_desc *options,
+                     trk_error *error) {
     if (!document_may_write(doc, file, error))
         return false;
     const char **inputs = calloc(doc->source_count + 1, sizeof *inputs);
@@ -109,10 +110,12 @@ bool document_export(document *doc, const char *file, trk_error *error) {
     for (size_t i = 0; i < doc->source_count; i++)
         inputs[i] = doc->sources[i].file;
     const model *m = &doc->editor.model;
-    trk_write_desc desc = {.mesh = m->options, .keep = inputs};
+    trk_write_desc desc = options ? *options : (trk_write_desc){0};
+    desc.mesh = m->options;
+    desc.keep = inputs;
     char folder[PATH_MAX];
     const char *own = document_file(doc);
-    desc.textures_from = doc->textures_from;
+    desc.textures_from = desc.textures_from ? desc.textures_from : doc->textures_from;
     if (!desc.textures_from && own && base_name(own) != own && kind_of_file(own) == KIND_REGULAR) {
         snprintf(folder, sizeof folder, "%.*s", (int)(base_name(own) - own), own);
         desc.textures_from = folder;

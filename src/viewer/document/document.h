@@ -41,7 +41,10 @@ bool document_saves_all(const document *doc, const char *file, trk_error *error)
 bool document_save(document *doc, const char *file, trk_error *error);
 bool document_save_anyway(document *doc, const char *file, trk_error *error);
 
-bool document_export(document *doc, const char *file, trk_error *error);
+/* `options` may be NULL. The document supplies their `mesh` and `keep`, and `textures_from` if they
+ * have none. */
+bool document_export(document *doc, const char *file, const trk_write_desc *options,
+                     trk_error *error);
 
 /* Makes a document that was read from a recovery file an unsaved one of `file`, which may be NULL.
  * If that has changed since the work was `started`, saving will ask before it replaces it. */

@@ -20,6 +20,11 @@ typedef struct editor {
 bool editor_open(editor *ed, trk_track *track, const trk_mesh_desc *options, trk_error *error);
 void editor_close(editor *ed);
 
+/* Of the active path, which must exist. They last until the next edit. */
+static inline trk_path_details editor_details(const editor *ed) {
+    return trk_track_details(ed->model.track, ed->path);
+}
+
 /* ---- Selecting. If memory runs out, less is selected. ---- */
 
 /* Makes a path active, with only this knot selected, or none for NO_KNOT. */

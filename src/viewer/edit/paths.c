@@ -29,7 +29,7 @@ static bool replace_active(editor *ed, const trk_path_desc *desc, const trk_path
 
 bool editor_set_style(editor *ed, const trk_path_desc *style, trk_error *error) {
     trk_path_desc old = model_path(&ed->model, ed->path);
-    trk_path_details details = trk_track_details(ed->model.track, ed->path);
+    trk_path_details details = editor_details(ed);
     trk_path_desc desc = *style;
     desc.knots = old.knots;
     desc.knot_count = old.knot_count;
@@ -38,7 +38,7 @@ bool editor_set_style(editor *ed, const trk_path_desc *style, trk_error *error) 
 
 bool editor_set_profile(editor *ed, trk_profile_kind kind, trk_error *error) {
     trk_path_desc desc = model_path(&ed->model, ed->path);
-    trk_path_details details = trk_track_details(ed->model.track, ed->path);
+    trk_path_details details = editor_details(ed);
     knot_list list = {0};
     bool done = knot_list_read(&list, ed->model.track, ed->path, 0, desc.knot_count, error);
     for (size_t i = 0; i < list.count; i++)
@@ -52,18 +52,22 @@ bool editor_set_profile(editor *ed, trk_profile_kind kind, trk_error *error) {
     return done;
 }
 
-bool editor_rename(editor *ed, const char *name, trk_error *error) {
+bool editor_set_details(editor *ed, const trk_path_details *details, trk_error *error) {
     trk_path_desc desc = model_path(&ed->model, ed->path);
-    trk_path_details details = trk_track_details(ed->model.track, ed->path);
+    return replace_active(ed, &desc, details, error);
+}
+
+bool editor_rename(editor *ed, const char *name, trk_error *error) {
+    trk_path_details details = editor_details(ed);
     details.name = name;
-    return replace_active(ed, &desc, &details, error);
+    return editor_set_details(ed, &details, error);
 }
 
 /* The path is replaced rather than spliced so that its mesh takes the new typical width, as an
  * export will. */
 bool editor_scale_widths(editor *ed, double factor, trk_error *error) {
     trk_path_desc desc = model_path(&ed->model, ed->path);
-    trk_path_details details = trk_track_details(ed->model.track, ed->path);
+    trk_path_details details = editor_details(ed);
     knot_list list = {0};
     bool done = knot_list_read(&list, ed->model.track, ed->path, 0, desc.knot_count, error);
     for (size_t i = 0; i < list.count; i++) {
@@ -210,28 +214,30 @@ static path_piece whole_path(const model *m, size_t path) {
                         .to = length};
 }
 
-/* Adds `count` knots of the active path to `made`, as an open path. Where it has the active knot,
- * that keeps the handles that its lost neighbour gave it. */
-static bool add_piece(trk_track *made, const editor *ed, size_t first, size_t count,
-                      const char *name, trk_error *error) {
-    trk_path_desc style = model_path(&ed->model, ed->path);
-    trk_path_details details = trk_track_details(ed->model.track, ed->path);
+/* An end that loses its neighbour keeps the handles which that gave it. */
+bool editor_copy_stretch(const editor *ed, knot_range stretch, const char *name, trk_track *to,
+                         trk_error *error) {
+    size_t path = stretch.path;
+    trk_path_desc style = model_path(&ed->model, path);
+    size_t last = (stretch.first + stretch.count - 1) % style.knot_count;
     knot_list list = {0};
-    bool added = knot_list_read(&list, ed->model.track, ed->path, first, count, error);
-    for (size_t i = 0; i < list.count; i++)
-        if ((first + i) % style.knot_count == ed->knot)
-            list.knots[i] = editor_pinned_knot(ed, ed->path, ed->knot);
-    path_piece piece = whole_path(&ed->model, ed->path);
-    piece.from = editor_sample_knot(ed, ed->path, first).s;
-    piece.to = style.closed ? piece.from + piece.length
-                            : editor_sample_knot(ed, ed->path, first + count - 1).s;
+    bool added = knot_list_read(&list, ed->model.track, path, stretch.first, stretch.count, error);
+    if (added && (style.closed || stretch.first > 0))
+        list.knots[0] = editor_pinned_knot(ed, path, stretch.first);
+    if (added && (style.closed || last + 1 < style.knot_count))
+        list.knots[list.count - 1] = editor_pinned_knot(ed, path, last);
+
+    path_piece piece = whole_path(&ed->model, path);
+    piece.from = editor_sample_knot(ed, path, stretch.first).s;
+    piece.to = editor_sample_knot(ed, path, last).s + (last <= stretch.first ? piece.length : 0);
     prop_rows rows = {0};
     added = added && prop_rows_add(&rows, &piece, error);
+    trk_path_details details = piece.details;
     style.closed = false;
     details.name = name;
     details.props = rows.rows;
     details.prop_count = rows.count;
-    added = added && knot_list_to_path(&list, made, style, details, error);
+    added = added && knot_list_to_path(&list, to, style, details, error);
     prop_rows_free(&rows);
     knot_list_free(&list);
     return added;
@@ -241,15 +247,16 @@ bool editor_split(editor *ed, trk_error *error) {
     if (!editor_can_split(ed))
         return FAIL(error, TRK_ERROR_INPUT, "select a knot that is not an end to split there");
     trk_path_desc path = model_path(&ed->model, ed->path);
-    const char *name = trk_track_details(ed->model.track, ed->path).name;
+    const char *name = editor_details(ed).name;
     char second_name[TRK_MESSAGE_SIZE];
     snprintf(second_name, sizeof second_name, "%s%s", name, name[0] ? " 2" : "");
     size_t at = ed->knot;
     trk_track *made = trk_track_create(NULL, error);
-    bool filled = made && (path.closed ? add_piece(made, ed, at, path.knot_count + 1, name, error)
-                                       : add_piece(made, ed, 0, at + 1, name, error) &&
-                                             add_piece(made, ed, at, path.knot_count - at,
-                                                       second_name, error));
+    knot_range head = path.closed ? (knot_range){ed->path, at, path.knot_count + 1}
+                                  : (knot_range){ed->path, 0, at + 1};
+    knot_range tail = {ed->path, at, path.knot_count - at};
+    bool filled = made && editor_copy_stretch(ed, head, name, made, error) &&
+                  (path.closed || editor_copy_stretch(ed, tail, second_name, made, error));
     const knots_beside before = editor_note_beside(ed, ed->path, at, false);
     const knots_beside after = editor_note_beside(ed, ed->path, at, true);
     size_t first = ed->path;
@@ -371,7 +378,7 @@ bool editor_join(editor *ed, trk_error *error) {
     if (!find_meeting(ed, &at))
         return FAIL(error, TRK_ERROR_INPUT, "joining needs two open paths");
     trk_shape_desc turn = {.reverse = at.at_own_start == at.at_other_start};
-    trk_path_details details = trk_track_details(ed->model.track, ed->path);
+    trk_path_details details = editor_details(ed);
     size_t own_count = model_path(&ed->model, ed->path).knot_count;
     trk_track *other = shaped_copy(&ed->model, at.other, 1, &turn, error);
     trk_track *made = other ? trk_track_create(NULL, error) : NULL;

@@ -12,6 +12,7 @@ bool editor_set_style(editor *ed, const trk_path_desc *style, trk_error *error);
 bool editor_toggle_loop(editor *ed, trk_error *error);
 
 bool editor_set_profile(editor *ed, trk_profile_kind kind, trk_error *error);
+bool editor_set_details(editor *ed, const trk_path_details *details, trk_error *error);
 bool editor_rename(editor *ed, const char *name, trk_error *error);
 bool editor_scale_widths(editor *ed, double factor, trk_error *error);
 bool editor_delete_path(editor *ed, trk_error *error);
@@ -27,6 +28,11 @@ bool editor_start_here(editor *ed, trk_error *error);
 
 /* Puts one lap of a log, numbered from 1, in place of all paths, as a loop. */
 bool editor_keep_lap(editor *ed, size_t lap, trk_error *error);
+
+/* Adds a stretch of any path to the end of `to`, as an open path of the same shape, with its props.
+ */
+bool editor_copy_stretch(const editor *ed, knot_range stretch, const char *name, trk_track *to,
+                         trk_error *error);
 
 /* Cuts at the active knot, with no change of shape: a loop opens, and an open path becomes two. */
 bool editor_can_split(const editor *ed);

@@ -12,7 +12,7 @@
 #include "platform/process.h"
 #include "viewer/ui/ui.h"
 
-static const double LIST_HEIGHT = 240, SHORT_LIST_HEIGHT = 180;
+static const double LIST_HEIGHT = 240, SHORT_LIST_HEIGHT = 150;
 static const double ROW_HEIGHT = 20, LIST_PADDING = 12;
 enum { RECENT_ROWS = 4, MAX_FOLDER_SHOWN = 32 };
 
@@ -124,7 +124,8 @@ static const char *show_recent(const recent_files *recent) {
 bool browser_show(browser *b, bool click_chooses) {
     const char *again = show_recent(&b->recent);
     ui_text(UI_DIM, "%s", b->folder);
-    ui_begin_list(b->folder, b->recent.count > 0 ? SHORT_LIST_HEIGHT : LIST_HEIGHT);
+    ui_begin_list(b->folder,
+                  b->recent.count > 0 || b->shares_room ? SHORT_LIST_HEIGHT : LIST_HEIGHT);
     const char *clicked = show_entries(b);
     clicked = again ? again : clicked;
     ui_end_list();

@@ -22,6 +22,7 @@ typedef struct browser {
     bool is_unreadable;
     name_filter *wanted; /* which files are listed, unless `lists_all` is set */
     bool lists_all;
+    bool shares_room;    /* with other controls, so its list is short */
     recent_files recent; /* listed above the folder; browser_open empties it */
     bool wants_focus;
 } browser;

@@ -2,23 +2,17 @@
 #include <GLFW/glfw3.h>
 #include <string.h>
 
-#include "base/array.h"
 #include "base/fail.h"
 #include "platform/file.h"
 #include "viewer/files/internal.h"
 
 static const double QUESTION_WIDTH = 420, FILES_WIDTH = 560, GAP = 6;
 
-static const struct {
-    const char *suffix, *label;
-} exports[] = {{".glb", "GLB, for engines"}, {".obj", "OBJ"}, {".csv", "CSV centre line"}};
-
 static bool is_key(const event *input, int key) {
     return input->kind == EVENT_KEY && input->code == key;
 }
 
-/* Replaces what follows the last dot of a name, where .track.json counts as one ending. */
-static void set_suffix(char name[PATH_MAX], const char *suffix) {
+void set_suffix(char name[PATH_MAX], const char *suffix) {
     char *end = has_suffix(name, TRACK_SUFFIX) ? name + strlen(name) - strlen(TRACK_SUFFIX)
                                                : strrchr(base_name(name), '.');
     size_t stem = end ? (size_t)(end - name) : strlen(name);
@@ -27,13 +21,6 @@ static void set_suffix(char name[PATH_MAX], const char *suffix) {
 
 static bool is_own_name(const char *name) {
     return has_suffix(name, TRACK_SUFFIX);
-}
-
-static bool is_export_name(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(exports); i++)
-        if (has_suffix(name, exports[i].suffix))
-            return true;
-    return false;
 }
 
 static bool is_page_name(const char *name) {
@@ -49,19 +36,25 @@ static const struct {
     [DIALOG_OPEN] = {"Open a track, a log or a drawing", "Open", trk_is_track_name, true},
     [DIALOG_OPEN_LINE] = {"Open a racing line or a logged lap", "Open", trk_is_track_name, true},
     [DIALOG_OPEN_PICTURE] = {"Open a picture to trace", "Open", is_picture_name, true},
+    [DIALOG_OPEN_TEXTURE] = {"Open a texture", "Open", is_picture_name, true},
     [DIALOG_SAVE] = {"Save as", "Save", is_own_name, false, TRACK_SUFFIX},
-    [DIALOG_EXPORT] = {"Export", "Export", is_export_name, false, ".glb"},
+    [DIALOG_EXPORT] = {"Export", "Export", is_export_name, false},
     [DIALOG_REPORT] = {"Write a report on two laps", "Write", is_page_name, false, ".html"},
 };
+
+static const char *usual_suffix(const files *f) {
+    return f->dialog == DIALOG_EXPORT ? export_ending(f) : choosers[f->dialog].suffix;
+}
 
 /* Lists the folder of the document, and suggests a name for what is to be written. */
 static void start_choosing(files *f) {
     char name[PATH_MAX] = "";
     if (!choosers[f->dialog].opens) {
         snprintf(name, sizeof name, "%s", files_track_name(f));
-        set_suffix(name, choosers[f->dialog].suffix);
+        set_suffix(name, usual_suffix(f));
     }
     browser_open(&f->chooser, document_file(f->doc), name, choosers[f->dialog].wanted);
+    f->chooser.shares_room = f->dialog == DIALOG_EXPORT;
     if (f->dialog == DIALOG_OPEN)
         recent_files_load(&f->chooser.recent);
 }
@@ -105,7 +98,7 @@ static void show_loss(files *f, const event *input) {
 
 /* Gives a name that lacks one an ending for what is to be written. */
 static void complete_name(const files *f, char path[PATH_MAX]) {
-    const char *suffix = choosers[f->dialog].suffix;
+    const char *suffix = usual_suffix(f);
     if (f->dialog != DIALOG_SAVE && choosers[f->dialog].wanted(path))
         return;
     if (has_suffix(path, ".json"))
@@ -144,9 +137,10 @@ static void accept_choice(files *f) {
     f->problem[0] = '\0';
     if (!browser_choice(&f->chooser, path))
         return;
-    if (f->dialog == DIALOG_OPEN_PICTURE && !is_picture_name(path))
+    bool wants_picture = choosers[f->dialog].wanted == is_picture_name;
+    if (wants_picture && !is_picture_name(path))
         done = FAIL(&error, TRK_ERROR_INPUT, "a picture's name ends in .png, .jpg or .jpeg");
-    else if (f->dialog == DIALOG_OPEN || f->dialog == DIALOG_OPEN_PICTURE)
+    else if (f->dialog == DIALOG_OPEN || wants_picture)
         files_request_open(f, &(char *){path}, 1);
     else if (f->dialog != DIALOG_OPEN_LINE)
         done = write_choice(f, path, &error);
@@ -171,23 +165,14 @@ static void show_replace(files *f, const event *input) {
         accept_choice(f);
 }
 
-static void show_formats(browser *chooser) {
-    for (size_t i = 0; i < COUNT_OF(exports); i++) {
-        if (i > 0)
-            ui_beside(GAP);
-        if (ui_button(exports[i].label, has_suffix(chooser->name, exports[i].suffix))) {
-            set_suffix(chooser->name, exports[i].suffix);
-            chooser->wants_focus = true;
-        }
-    }
-}
-
 static void show_chooser(files *f) {
     const char *verb = choosers[f->dialog].verb;
     ui_begin_dialog(choosers[f->dialog].title, FILES_WIDTH);
     if (f->dialog == DIALOG_EXPORT)
-        show_formats(&f->chooser);
+        show_export_formats(f);
     bool chosen = browser_show(&f->chooser, choosers[f->dialog].opens);
+    if (f->dialog == DIALOG_EXPORT)
+        show_export_options(f);
     if (f->problem[0])
         ui_text(UI_WARNING, "%s", f->problem);
     ui_space();

@@ -12,7 +12,7 @@ static const action actions[] = {
     [FILE_OPEN]    = {"Open", "Open a track", "Ctrl+O", {GLFW_KEY_O, CTRL}},
     [FILE_SAVE]    = {"Save", "Save", "Ctrl+S", {GLFW_KEY_S, CTRL}},
     [FILE_SAVE_AS] = {"Save as", "Save under another name", "Ctrl+Shift+S", {GLFW_KEY_S, CTRL | SHIFT}},
-    [FILE_EXPORT]  = {"Export", "Export GLB, OBJ or CSV", "Ctrl+E", {GLFW_KEY_E, CTRL}},
+    [FILE_EXPORT]  = {"Export", "Export a mesh or a line", "Ctrl+E", {GLFW_KEY_E, CTRL}},
     [FILE_QUIT]    = {"Quit", "Quit", "Ctrl+Q", {GLFW_KEY_Q, CTRL}},
     [FILE_RECOVER] = {"Recover", "Recover unsaved work", "Ctrl+R", {GLFW_KEY_R, CTRL}},
 };
@@ -39,43 +39,31 @@ static bool is_possible(const files *f, file_action id) {
 }
 
 void files_run(files *f, file_action id) {
+    static const struct {
+        intent wish;
+        dialog_kind dialog;
+    } outcomes[] = {
+        [FILE_NEW] = {INTENT_NEW},
+        [FILE_QUIT] = {INTENT_QUIT},
+        [FILE_RELOAD] = {INTENT_RELOAD},
+        [FILE_OPEN] = {.dialog = DIALOG_OPEN},
+        [FILE_OPEN_LINE] = {.dialog = DIALOG_OPEN_LINE},
+        [FILE_OPEN_PICTURE] = {.dialog = DIALOG_OPEN_PICTURE},
+        [FILE_OPEN_TEXTURE] = {.dialog = DIALOG_OPEN_TEXTURE},
+        [FILE_SAVE_AS] = {.dialog = DIALOG_SAVE},
+        [FILE_EXPORT] = {.dialog = DIALOG_EXPORT},
+        [FILE_REPORT] = {.dialog = DIALOG_REPORT},
+    };
     if (!is_possible(f, id))
         return;
-    switch (id) {
-    case FILE_NEW:
-        request(f, INTENT_NEW);
-        break;
-    case FILE_QUIT:
-        request(f, INTENT_QUIT);
-        break;
-    case FILE_RELOAD:
-        request(f, INTENT_RELOAD);
-        break;
-    case FILE_SAVE:
+    if (id == FILE_SAVE)
         save(f);
-        break;
-    case FILE_OPEN:
-        open_dialog(f, DIALOG_OPEN);
-        break;
-    case FILE_OPEN_LINE:
-        open_dialog(f, DIALOG_OPEN_LINE);
-        break;
-    case FILE_OPEN_PICTURE:
-        open_dialog(f, DIALOG_OPEN_PICTURE);
-        break;
-    case FILE_RECOVER:
+    else if (outcomes[id].wish != INTENT_NONE)
+        request(f, outcomes[id].wish);
+    else if (outcomes[id].dialog != DIALOG_NONE)
+        open_dialog(f, outcomes[id].dialog);
+    else
         restore_offered_work(f);
-        break;
-    case FILE_SAVE_AS:
-        open_dialog(f, DIALOG_SAVE);
-        break;
-    case FILE_REPORT:
-        open_dialog(f, DIALOG_REPORT);
-        break;
-    case FILE_EXPORT:
-        open_dialog(f, DIALOG_EXPORT);
-        break;
-    }
 }
 
 void files_show_buttons(files *f) {

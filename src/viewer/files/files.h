@@ -3,6 +3,8 @@
 #ifndef VIEWER_FILES_FILES_H
 #define VIEWER_FILES_FILES_H
 
+#include <trackmesh/formats.h>
+
 #include "viewer/document/document.h"
 #include "viewer/edit/recovery.h"
 #include "viewer/files/browser.h"
@@ -17,6 +19,7 @@ typedef struct file_hooks {
     void (*reload)(void *context);
     bool (*open_line)(void *context, const char *file, trk_error *error);
     bool (*holds_line)(void *context, const char *file);
+    size_t (*lines)(void *context, const trk_track *const **lines); /* returns how many are open */
     bool (*write_report)(void *context, const char *file, trk_error *error);
     void (*saved)(void *context);
     void (*cancel_drag)(void *context);
@@ -29,6 +32,7 @@ typedef enum dialog_kind {
     DIALOG_OPEN,
     DIALOG_OPEN_LINE,
     DIALOG_OPEN_PICTURE,
+    DIALOG_OPEN_TEXTURE,
     DIALOG_SAVE,
     DIALOG_EXPORT,
     DIALOG_REPORT
@@ -36,6 +40,14 @@ typedef enum dialog_kind {
 
 /* What would discard unsaved changes, and so may have to wait for an answer. */
 typedef enum intent { INTENT_NONE, INTENT_NEW, INTENT_OPEN, INTENT_RELOAD, INTENT_QUIT } intent;
+
+/* What the export dialog remembers. Zero is the command's defaults. */
+typedef struct export_choices {
+    const trk_format *format; /* the last that was chosen, or NULL */
+    trk_write_desc options;
+    bool adds_lines;
+    char textures_from[PATH_MAX];
+} export_choices;
 
 typedef struct files {
     /* The viewer sets these, and zeroes the rest. */
@@ -51,10 +63,12 @@ typedef struct files {
     bool has_work; /* files_update has work in hand */
 
     char chosen_picture[PATH_MAX]; /* for the tools to take and clear */
+    bool picture_is_texture;       /* and not one to trace */
 
     double last_poll;
     bool dialog_is_new;
     browser chooser;
+    export_choices export_choices;
     bool replacing; /* the dialog is asking whether to replace the chosen file */
     char problem[TRK_MESSAGE_SIZE];
     char to_save[PATH_MAX]; /* the file that DIALOG_LOSS asks about, for the reason in `problem` */
@@ -79,6 +93,7 @@ typedef enum file_action {
     FILE_RECOVER,
     FILE_OPEN_LINE,
     FILE_OPEN_PICTURE,
+    FILE_OPEN_TEXTURE,
     FILE_REPORT,
     FILE_RELOAD
 } file_action;

@@ -21,7 +21,20 @@ void save(files *f);
 bool save_to(files *f, const char *file, trk_error *error);
 void save_anyway(files *f);
 
+/* ---- export.c: the export dialog's formats and options ---- */
+
+bool is_export_name(const char *name);
+
+/* The ending for a name that has none. */
+const char *export_ending(const files *f);
+void show_export_formats(files *f);
+void show_export_options(files *f);
 bool export_to(files *f, const char *file, trk_error *error);
+
+/* ---- dialogs.c ---- */
+
+/* Replaces what follows the last dot of a name, where .track.json counts as one ending. */
+void set_suffix(char name[PATH_MAX], const char *suffix);
 
 /* ---- unsaved_work.c: this window's recovery file, and those that others left behind ---- */
 

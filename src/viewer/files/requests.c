@@ -49,6 +49,7 @@ void request(files *f, intent wish) {
 
 void files_request_open(files *f, char *const *names, size_t count) {
     if (count == 1 && is_picture_name(names[0])) { /* it joins the track that is open */
+        f->picture_is_texture = f->dialog == DIALOG_OPEN_TEXTURE;
         if (!tm_real_name(names[0], f->chosen_picture))
             snprintf(f->chosen_picture, sizeof f->chosen_picture, "%s", names[0]);
         cancel_request(f);
@@ -120,11 +121,4 @@ void save(files *f) {
         open_dialog(f, DIALOG_SAVE);
     else if (!save_to(f, file, &error))
         warn_not_saved(f, &error);
-}
-
-bool export_to(files *f, const char *file, trk_error *error) {
-    if (!document_export(f->doc, file, error))
-        return false;
-    banner_say(f->banner, "Exported %s", file);
-    return true;
 }

@@ -266,6 +266,9 @@ static void show_plots(chart_panel *p, bool paints) {
     graph->is_stale |= path != graph->path;
     graph->path = path;
     chart_lay_out(graph, &brush, (rectangle){area.x, area.y, area.width, area.height});
+    for (const chart_row *row = graph->rows; row < graph->rows + graph->row_count; row++)
+        ui_list_place("plot",
+                      (ui_rect){row->plot.x, row->plot.y, row->plot.width, row->plot.height});
     if (graph->length > 0)
         zoom_and_pan(graph, canvas);
     trk_error error;

@@ -9,6 +9,7 @@
 #include "viewer/ui/plot.h"
 
 static const double ROW_HEIGHT = 20, INSET = 3, CHIP = 12, LIST_PADDING = 17, GAP_WIDTH = 66;
+static const double DRIVER_WIDTH = 62, OWNER_WIDTH = 110;
 static const ui_colour HOVERED = 0x2b323dff;
 
 enum { MAX_ROWS_IN_SIGHT = 13, MAX_TIP_SECTORS = 10 };
@@ -20,15 +21,17 @@ static void paint_row(const comparison *laps, size_t entry, ui_rect row) {
     ui_paint_rect((ui_rect){row.x + INSET, row.y + (row.height - CHIP) / 2, CHIP, CHIP},
                   chosen ? to_ui_colour(chosen->ink) : UI_RULE, INSET);
     if (!timing) {
-        ui_paint_text(text, 0, chosen ? UI_TEXT : UI_DIM, laps->entries[entry].label);
+        ui_paint_text(text, 0, chosen ? UI_TEXT : UI_DIM,
+                      ui_shorten(laps->entries[entry].label, row.width - 2 * CHIP).text);
         return;
     }
     const trk_driver *driver = &laps->timing.drivers[timing->driver];
     const trk_lap *best = &laps->timing.laps[driver->best];
-    char name[32];
+    char name[96];
     bool is_best = timing == best && timing->valid;
     double right = row.x + row.width - INSET;
-    snprintf(name, sizeof name, "Lap %zu  %.8s", timing->number, driver->name);
+    snprintf(name, sizeof name, "Lap %zu  %.64s", timing->number,
+             ui_shorten(driver->name, DRIVER_WIDTH).text);
     ui_paint_text(text, 0, timing->valid ? UI_TEXT : UI_DIM, name);
     ui_paint_text((ui_point){right - GAP_WIDTH, text.y}, 1,
                   is_best         ? UI_ACCENT
@@ -74,8 +77,10 @@ static size_t show_rows(const comparison *laps, ui_canvas canvas) {
             ui_paint_rect(row, HOVERED, INSET);
             under = entry;
         }
-        if (row.y + row.height > sight.y)
+        if (row.y + row.height > sight.y) {
             paint_row(laps, entry, row);
+            ui_list_place(laps->entries[entry].label, row);
+        }
         row.y += ROW_HEIGHT;
     }
     return under;
@@ -88,7 +93,8 @@ static void show_ideals(const comparison *laps) {
         const char *owner = strchr(laps->entries[driver->first_lap].label, ',');
         if (driver->valid_count < 2)
             continue;
-        ui_value("Ideal lap", "%s%.18s", lap_time_text(driver->ideal).text, owner ? owner : "");
+        ui_value("Ideal lap", "%s%s", lap_time_text(driver->ideal).text,
+                 ui_shorten(owner ? owner : "", OWNER_WIDTH).text);
         ui_tooltip("The best sectors of the valid laps, added up");
     }
     if (laps->laps && timing->lap_count == 0)

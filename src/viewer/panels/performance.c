@@ -6,7 +6,7 @@
 #include "base/vec3.h"
 #include "viewer/ui/ui.h"
 
-static const double FOLDED_HEIGHT = 44, UNFOLDED_HEIGHT = 210;
+static const double HEIGHT = 185;
 
 const action STRATEGY_ACTION = {"Next strategy", "Use the next upload strategy", "U", {GLFW_KEY_U}};
 
@@ -106,13 +106,11 @@ static void show_figures(performance *p, const scene *world) {
 }
 
 double performance_height(const performance *p) {
-    return p->unfolded ? UNFOLDED_HEIGHT : FOLDED_HEIGHT;
+    return p->shown ? HEIGHT : 0;
 }
 
 void performance_show(performance *p, const scene *world, ui_rect place) {
-    ui_begin_panel("performance", place, p->unfolded);
-    p->unfolded = ui_section("Performance", p->unfolded);
-    if (p->unfolded)
-        show_figures(p, world);
+    ui_begin_panel("performance", place, true);
+    show_figures(p, world);
     ui_end_panel();
 }

@@ -16,7 +16,7 @@ typedef struct meters {
 
 typedef struct performance {
     const gpu_driver *driver;
-    bool unfolded;
+    bool shown;
     meters graphs;
     const gpu_strategy *next_strategy; /* chosen, and not yet given to the scene; or NULL */
 } performance;

@@ -116,6 +116,10 @@ bool view_contains(const scene_view *view, ui_point place) {
            place.y <= area.y + area.height;
 }
 
+bool view_hides(const scene_view *view, trk_vec3 point) {
+    return scene_hides(view->scene, &view->cam, point);
+}
+
 bool view_point_on_plane(const scene_view *view, ui_point place, double z, trk_vec3 *point) {
     const camera *cam = &view->cam;
     return camera_point_on_plane(cam, on_screen(place), z, point) &&

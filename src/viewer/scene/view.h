@@ -65,6 +65,9 @@ void view_release(scene_view *view);
 bool view_project(const scene_view *view, trk_vec3 point, ui_point *place);
 bool view_contains(const scene_view *view, ui_point place);
 
+/* Whether a hill or a road is in front of a point. */
+bool view_hides(const scene_view *view, trk_vec3 point);
+
 /* Where a place in the window meets the horizontal plane at `z`. Returns false at the horizon. */
 bool view_point_on_plane(const scene_view *view, ui_point place, double z, trk_vec3 *point);
 

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/vec3.h"
+#include "viewer/edit/clipboard.h"
 #include "viewer/edit/dressing.h"
 #include "viewer/edit/paths.h"
 #include "viewer/tools/internal.h"
@@ -10,7 +11,7 @@
 static const double WIDTH_STEP = 1.1, FALLOFF_STEP = 1.25;
 static const double BANK_STEP = 5 * PI / 180;
 static const double HEIGHT_STEP_WIDTHS = 0.05, FALLOFF_WIDTHS = 12;
-static const double USUAL_WIDTH = 10, ROW_GAP = 4;
+static const double USUAL_WIDTH = 10;
 
 /* clang-format off */
 static const action actions[] = {
@@ -20,7 +21,7 @@ static const action actions[] = {
     [EDIT_DRAW]         = {"Draw", "Clicks add knots", "D", {GLFW_KEY_D}},
     [EDIT_NEW_PATH]     = {"New path", "Draw another path", "Shift+D", {GLFW_KEY_D, SHIFT}},
     [EDIT_SELECT_ALL]   = {"All", "Select every knot", "Ctrl+A", {GLFW_KEY_A, CTRL}},
-    [EDIT_SELECT_PATH]  = {"This path", "Select the whole path", "A", {GLFW_KEY_A}},
+    [EDIT_SELECT_PATH]  = {"Select it", "Select the whole path", "A", {GLFW_KEY_A}},
     [EDIT_MOVE]         = {"Move", "Drags move the selection", "M", {GLFW_KEY_M}},
     [EDIT_ROTATE]       = {"Rotate", "Drags rotate it", "Q", {GLFW_KEY_Q}},
     [EDIT_SCALE]        = {"Scale", "Drags scale it", "E", {GLFW_KEY_E}},
@@ -32,6 +33,9 @@ static const action actions[] = {
     [EDIT_MORE_FALLOFF] = {"More", "A longer falloff", "]", {GLFW_KEY_RIGHT_BRACKET}},
     [EDIT_SNAP_GRID]    = {"Grid", "Snap to the grid", "G", {GLFW_KEY_G}},
     [EDIT_SNAP_PATHS]   = {"To paths", "Snap to other paths", "Shift+G", {GLFW_KEY_G, SHIFT}},
+    [EDIT_COPY]         = {"Copy", "Copy the selection", "Ctrl+C", {GLFW_KEY_C, CTRL}},
+    [EDIT_PASTE]        = {"Paste", "Paste it at the cursor", "Ctrl+V", {GLFW_KEY_V, CTRL}},
+    [EDIT_MIRROR]       = {"Mirror", "Mirror the selection", "Ctrl+M", {GLFW_KEY_M, CTRL}},
     [EDIT_DELETE]       = {"Delete", "Delete the selection", "Delete", {GLFW_KEY_DELETE}, {GLFW_KEY_BACKSPACE}},
     [EDIT_NARROWER]     = {"Narrower", "Narrow it", "Down", {GLFW_KEY_DOWN}},
     [EDIT_WIDER]        = {"Wider", "Widen it", "Up", {GLFW_KEY_UP}},
@@ -43,7 +47,7 @@ static const action actions[] = {
     [EDIT_SMOOTH]       = {"Smooth", "Smooth it", "Shift+M", {GLFW_KEY_M, SHIFT}},
     [EDIT_STRAIGHT]     = {"Straight", "Make it a straight", "Shift+S", {GLFW_KEY_S, SHIFT}},
     [EDIT_ARC]          = {"Arc", "Make it an arc", "Shift+A", {GLFW_KEY_A, SHIFT}},
-    [EDIT_FREE_HANDLES] = {"Automatic handles", "Let the handles follow the neighbours"},
+    [EDIT_FREE_HANDLES] = {"Free handles", "Let the handles follow the neighbours"},
     [EDIT_LOOP]         = {"Closed loop", "Close or open the loop", "L", {GLFW_KEY_L}},
     [EDIT_START]        = {"Start here", "Start the loop at the selected knot"},
     [EDIT_SPLIT]        = {"Split", "Cut the path at the knot", "K", {GLFW_KEY_K}},
@@ -51,6 +55,7 @@ static const action actions[] = {
     [EDIT_REVERSE]      = {"Reverse", "Drive the path the other way"},
     [EDIT_FLATTEN]      = {"Flatten", "Make every height and bank of the path 0"},
     [EDIT_KERBS]        = {"Kerbs on bends", "Put kerbs on the path's bends only"},
+    [EDIT_BANK_BENDS]   = {"Bank the bends", "Bank the selected knots, or the whole path, for this speed"},
     [EDIT_DELETE_PATH]  = {"Delete path", "Delete the whole path"},
     [EDIT_NEXT_PROBLEM] = {"Next", "Go to the next problem", "F8", {GLFW_KEY_F8}},
     {.key_name = "Drag a knot", .help = "Move it; with Shift, in height"},
@@ -118,10 +123,17 @@ static bool is_possible(const tools *t, edit_action id) {
     case EDIT_REVERSE:
     case EDIT_FLATTEN:
     case EDIT_KERBS:
+    case EDIT_BANK_BENDS:
         return has_length;
+    case EDIT_PASTE:
+        return may_edit(t) && t->clipboard;
+    case EDIT_COPY:
+    case EDIT_MIRROR:
     case EDIT_STRAIGHT:
     case EDIT_ARC:
         return has_knot && selection_size(&ed->selected) > 1;
+    case EDIT_FREE_HANDLES:
+        return has_knot && t->cache.summary.any_flags & BOTH_HANDLES;
     case EDIT_START:
         return has_knot && has_length && closed && ed->knot > 0;
     case EDIT_SPLIT:
@@ -177,6 +189,18 @@ static void change_option(tools *t, edit_action id) {
         drag_redo(t);
 }
 
+static void copy(tools *t) {
+    trk_error error;
+    trk_track *made = editor_copy(&t->doc->editor, &error);
+    if (!made) {
+        banner_say(t->banner, "Not copied: %s", error.message);
+        return;
+    }
+    trk_track_destroy(t->clipboard);
+    t->clipboard = made;
+    banner_say(t->banner, "Copied. Ctrl+V pastes it at the cursor.");
+}
+
 /* Returns false for an action that changes the track. */
 static bool change_state(tools *t, edit_action id) {
     editor *ed = &t->doc->editor;
@@ -192,6 +216,8 @@ static bool change_state(tools *t, edit_action id) {
         editor_select_path(ed, ed->path);
     } else if (id == EDIT_FIT || id == EDIT_SMOOTH) {
         preview_open(t, id == EDIT_FIT ? PROPOSE_FIT : PROPOSE_SMOOTH);
+    } else if (id == EDIT_COPY) {
+        copy(t);
     } else if (id == EDIT_NEXT_PROBLEM) {
         go_to_problem(t, t->next_problem % problem_count(t));
     } else {
@@ -237,6 +263,31 @@ static bool (*const edits[EDIT_ACTION_COUNT])(editor *, trk_error *) = {
     [EDIT_DELETE_PATH] = editor_delete_path,
 };
 
+static bool paste(tools *t, trk_error *error) {
+    const scene_view *view = t->view;
+    trk_vec3 place;
+    double height = trk_path_describe(trk_track_path(t->clipboard, 0)).knots->position.z;
+    bool at_cursor = view->over_scene && view_point_on_plane(view, view->cursor, height, &place);
+    t->drawing = false;
+    return editor_paste(&t->doc->editor, t->clipboard, at_cursor ? &place : NULL, error);
+}
+
+/* Those that need more than the editor are not in the table. */
+static bool change_track(tools *t, edit_action id, trk_error *error) {
+    editor *ed = &t->doc->editor;
+    bool flips_y = t->options.lock == LOCK_Y;
+    switch (id) {
+    case EDIT_PASTE:
+        return paste(t, error);
+    case EDIT_MIRROR:
+        return editor_mirror(ed, (trk_vec3){flips_y, !flips_y, 0}, error);
+    case EDIT_BANK_BENDS:
+        return editor_bank_bends(ed, t->dressing.bank_speed, t->dressing.max_bank, error);
+    default:
+        return edits[id] ? edits[id](ed, error) : nudge(ed, id, falloff_in_use(t), error);
+    }
+}
+
 void finish_edit(tools *t, bool done, const trk_error *error) {
     t->under = NO_GRIP; /* the knots may have new numbers */
     if (done)
@@ -251,8 +302,7 @@ void run_edit(tools *t, edit_action id) {
     if (!is_possible(t, id) || change_state(t, id))
         return;
     history_end_step(&ed->history);
-    finish_edit(t, edits[id] ? edits[id](ed, &error) : nudge(ed, id, falloff_in_use(t), &error),
-                &error);
+    finish_edit(t, change_track(t, id, &error), &error);
     history_end_step(&ed->history);
 }
 
@@ -261,12 +311,10 @@ void show_edit_button(tools *t, edit_action id) {
         run_edit(t, id);
 }
 
-void show_edit_buttons(tools *t, edit_action first, edit_action last) {
-    for (edit_action id = first; id <= last; id++) {
-        if (id > first)
-            ui_beside(ROW_GAP);
-        show_edit_button(t, id);
-    }
+void show_edit_row(tools *t, const edit_action *ids, size_t count) {
+    ui_share_row((int)count);
+    for (size_t i = 0; i < count; i++)
+        show_edit_button(t, ids[i]);
 }
 
 void show_edit_checkbox(tools *t, edit_action id) {

@@ -62,7 +62,8 @@ static void paint_direction(const scene_view *view, const trk_mesh *mesh, double
         !view_project(view, v3_add_scaled(beside, at.tangent, scale), &next))
         return;
     double length = distance_between(place, next);
-    if (length == 0 || !crowd_admit(arrows, place, ARROW_SPACING / 3))
+    if (length == 0 || view_hides(view, at.position) ||
+        !crowd_admit(arrows, place, ARROW_SPACING / 3))
         return;
     ui_point ahead = {(next.x - place.x) / length, (next.y - place.y) / length};
     paint_arrow(place, ahead, ARROW_SIZE + 2, INK_OUTLINE);

@@ -2,6 +2,7 @@
 #ifndef VIEWER_TOOLS_INTERNAL_H
 #define VIEWER_TOOLS_INTERNAL_H
 
+#include "base/array.h"
 #include "viewer/scene/view.h"
 #include "viewer/tools/tools.h"
 
@@ -26,6 +27,9 @@ typedef enum edit_action {
     EDIT_MORE_FALLOFF,
     EDIT_SNAP_GRID,
     EDIT_SNAP_PATHS,
+    EDIT_COPY,
+    EDIT_PASTE,
+    EDIT_MIRROR,
     EDIT_DELETE,
     EDIT_NARROWER,
     EDIT_WIDER,
@@ -45,6 +49,7 @@ typedef enum edit_action {
     EDIT_REVERSE,
     EDIT_FLATTEN,
     EDIT_KERBS,
+    EDIT_BANK_BENDS,
     EDIT_DELETE_PATH,
     EDIT_NEXT_PROBLEM,
     EDIT_ACTION_COUNT
@@ -55,7 +60,9 @@ void run_edit(tools *t, edit_action id);
 
 /* Each is lit or ticked if what it switches is on. */
 void show_edit_button(tools *t, edit_action id);
-void show_edit_buttons(tools *t, edit_action first, edit_action last); /* in a row */
+void show_edit_row(tools *t, const edit_action *ids, size_t count); /* in equal widths */
+#define SHOW_EDIT_ROW(t, ...)                                                                      \
+    show_edit_row(t, (edit_action[]){__VA_ARGS__}, COUNT_OF(((edit_action[]){__VA_ARGS__})))
 void show_edit_checkbox(tools *t, edit_action id);
 
 /* Reports a failed edit. One that worked holds the view still. */
@@ -117,7 +124,6 @@ void go_to_problem(tools *t, size_t index);
 bool find_mark(const tools *t, ui_point cursor, size_t *index);
 
 void paint_marks(const tools *t);
-void show_problem_section(tools *t);
 
 /* ---- preview.c: fitting and smoothing, shown before they change the track ---- */
 
@@ -143,21 +149,25 @@ void measure_at_cursor(tools *t);
 void show_measuring(tools *t);
 void paint_measuring(const tools *t);
 
-void show_picture_section(tools *t);
+void show_picture_controls(tools *t);
 
 /* ---- compass.c: the scale bar, north, and the direction of travel ---- */
 
 void paint_scale_and_north(const scene_view *view);
 void paint_directions(const scene_view *view, const trk_mesh *mesh, bool closed);
 
-/* ---- The side panel ---- */
+/* ---- The tabs of the side panel. All but the first need an active path. ---- */
 
-/* selection_panel.c */
-void show_tool_section(tools *t);
-void show_selection_section(tools *t);
+void show_knots_tab(tools *t); /* knots_tab.c */
+void show_path_menu(tools *t); /* path_tab.c */
+void show_path_tab(tools *t);
+void show_dress_tab(tools *t); /* dress_tab.c */
+void show_props_tab(tools *t);
 
-/* path_panel.c */
-void show_path_section(tools *t);
-void show_mesh_section(tools *t);
+/* Gives the material that the tab shows a texture. */
+void set_texture(tools *t, const char *file);
+
+/* Marks the props of the row that the tab shows. */
+void paint_prop_row(const tools *t);
 
 #endif

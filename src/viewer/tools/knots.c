@@ -41,6 +41,12 @@ static bool has_room(const trk_path_desc *path, size_t index, const camera_view 
            (ahead > 0 && v3_distance(here, knots[index + ahead].position) >= gap * (double)ahead);
 }
 
+/* From above, a knot under a bridge must be within reach. From a car, those beyond a hill would be
+ * a muddle. */
+static bool is_out_of_sight(const scene_view *view, trk_vec3 knot) {
+    return view->cam.mode == CAMERA_RIDE && view_hides(view, knot);
+}
+
 /* Only a lone knot shows its handles. One is hidden at an open end, where it does nothing, and when
  * it would cover its knot. */
 static bool project_handle(const tools *t, knot_part part, ui_point *place) {
@@ -71,7 +77,8 @@ grip find_grip(const tools *t, ui_point cursor) {
             /* Of two knots at one place, the active path's wins. */
             double distance = distance_between(place, cursor) - (path == ed->path ? 0.5 : 0);
             if (distance < nearest &&
-                (has_room(&desc, i, &view) || selection_has(&ed->selected, path, i))) {
+                ((has_room(&desc, i, &view) && !is_out_of_sight(t->view, desc.knots[i].position)) ||
+                 selection_has(&ed->selected, path, i))) {
                 nearest = distance;
                 found = (grip){path, i, PART_POSITION};
             }
@@ -135,7 +142,7 @@ static void paint_plain_knots(const tools *t, const camera_view *view) {
         for (size_t i = range.first; i < range.first + range.count; i++) {
             ui_point place;
             if (project_by(view, desc.knots[i].position, &place) && view_contains(t->view, place) &&
-                has_room(&desc, i, view))
+                has_room(&desc, i, view) && !is_out_of_sight(t->view, desc.knots[i].position))
                 ink_dot(place, KNOT_RADIUS, UI_TEXT);
         }
     }

@@ -47,7 +47,9 @@ static bool next_mark(const tools *t, size_t *index, crowd *shown, ui_point *foo
     size_t count = shows_marks(t) ? problem_count(t) : 0;
     while (++*index < count)
         if (project_by(&view, t->problems.report->problems[*index].position, foot) &&
-            view_contains(t->view, *foot) && crowd_admit(shown, *foot, STEM_HEIGHT))
+            view_contains(t->view, *foot) &&
+            !view_hides(t->view, t->problems.report->problems[*index].position) &&
+            crowd_admit(shown, *foot, STEM_HEIGHT))
             return true;
     return false;
 }
@@ -102,7 +104,7 @@ static bool has_unlisted(const trk_report *report) {
     return unlisted > 0;
 }
 
-void show_problem_section(tools *t) {
+void tools_show_problems(tools *t) {
     problem_watch *watch = &t->problems;
     size_t count = problem_count(t);
     bool unchecked = !problems_are_current(watch, &t->doc->editor.model) && !watch->working;

@@ -40,7 +40,7 @@ typedef struct scene_drag {
     char progress[160];
 } scene_drag;
 
-/* selection_panel.c: a number that is being dragged or typed */
+/* knots_tab.c: a number that is being dragged or typed */
 typedef struct value_drag {
     const char *field; /* its label */
     grab held;
@@ -86,9 +86,16 @@ typedef struct tracing_state {
     bool wants_focus, leaves_track, hides_picture;
 } tracing_state;
 
+/* dress_tab.c */
+typedef struct dressing_state {
+    double bank_speed, max_bank; /* in m/s and radians */
+    size_t material, prop_row;   /* those that are shown, of the active path */
+
+} dressing_state;
+
 enum { MAX_LISTED_LAPS = 256 };
 
-/* path_panel.c */
+/* path_tab.c */
 typedef struct lap_menu {
     journal_mark found;
     double times[MAX_LISTED_LAPS];

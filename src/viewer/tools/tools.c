@@ -1,9 +1,12 @@
 /* The tools' life, and the order in which they paint and fill the side panel. */
 #include "viewer/tools/tools.h"
 
+#include "base/vec3.h"
 #include "viewer/tools/internal.h"
 
 static const double STILL_SECONDS = 0.3; /* a track that moves by itself is checked when it stops */
+
+static const double FIRST_BANK_SPEED = 60 / 3.6, FIRST_MAX_BANK = 10 * PI / 180;
 
 void tools_reset(tools *t, bool drawing) {
     t->drawing = drawing;
@@ -13,6 +16,7 @@ void tools_reset(tools *t, bool drawing) {
     t->tracing.measuring = t->charting.edits = false;
     t->typing.field = NULL;
     t->next_problem = 0;
+    t->dressing = (dressing_state){.bank_speed = FIRST_BANK_SPEED, .max_bank = FIRST_MAX_BANK};
     t->options.falloff = t->options.grid = 0;
     t->preview.metres[PROPOSE_FIT] = t->preview.metres[PROPOSE_SMOOTH] = 0;
 }
@@ -23,6 +27,7 @@ void tools_close(tools *t) {
     grab_release(&t->charting.held);
     selection_free(&t->cache.reach);
     problems_close(&t->problems);
+    trk_track_destroy(t->clipboard);
 }
 
 bool tools_update(tools *t, double now) {
@@ -59,9 +64,10 @@ void tools_paint(tools *t) {
         paint_scale_and_north(t->view);
     if (!may_edit(t))
         return;
-    if (ed->path < ed->model.path_count)
+    if (ed->path < ed->model.path_count && t->view->cam.mode != CAMERA_RIDE)
         paint_directions(t->view, model_mesh(&ed->model, ed->path),
                          model_path(&ed->model, ed->path).closed);
+    paint_prop_row(t);
     paint_knots(t);
     paint_marks(t);
     paint_next_knot(t);
@@ -78,18 +84,22 @@ bool tools_pointer(tools *t, const gesture *made) {
     return follow_pointer(t, made);
 }
 
-void tools_show_sections(tools *t) {
-    bool has_paths = t->doc->editor.model.path_count > 0;
-    if (has_paths && !t->locked)
-        show_problem_section(t);
-    if (may_edit(t))
-        show_tool_section(t);
-    if (has_paths && may_edit(t))
-        show_selection_section(t);
-    if (has_paths)
-        show_path_section(t);
-    if (may_edit(t))
-        show_picture_section(t);
-    if (t->doc->editor.model.path_count > 0)
-        show_mesh_section(t);
+void tools_show_tab(tools *t, tools_tab tab) {
+    static void (*const tabs[])(tools *) = {[TOOLS_PATH] = show_path_tab,
+                                            [TOOLS_DRESS] = show_dress_tab,
+                                            [TOOLS_PROPS] = show_props_tab};
+    const editor *ed = &t->doc->editor;
+    ui_begin_disabled(t->locked);
+    if (tab == TOOLS_KNOTS) {
+        show_knots_tab(t);
+    } else {
+        show_path_menu(t);
+        if (ed->path < ed->model.path_count)
+            tabs[tab](t);
+        else
+            ui_text(UI_DIM, "Click in the scene to place its first knot.");
+    }
+    if (tab == TOOLS_PATH)
+        show_picture_controls(t);
+    ui_end_disabled();
 }

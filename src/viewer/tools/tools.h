@@ -15,7 +15,9 @@ typedef struct tools {
     scene_view *view;
     banner *banner;
     files *files;
-    bool locked; /* rows are arriving */
+    bool locked;      /* rows are arriving, or the track is a backdrop */
+    bool drives;      /* the user does, and may edit from behind the car */
+    bool shows_props; /* their tab is open */
 
     /* The viewer reads these. */
     bool drawing;         /* clicks add knots */
@@ -31,6 +33,8 @@ typedef struct tools {
     preview_state preview;
     tracing_state tracing;
     lap_menu laps;
+    dressing_state dressing;
+    trk_track *clipboard; /* or NULL */
     problem_watch problems;
     size_t next_problem;
     bool lists_problems;
@@ -49,7 +53,7 @@ typedef struct track_plot {
 extern const action_table EDIT_ACTIONS;
 
 static inline bool may_edit(const tools *t) {
-    return !t->locked && t->view->cam.mode != CAMERA_RIDE;
+    return !t->locked && (t->view->cam.mode != CAMERA_RIDE || t->drives);
 }
 
 /* For a document that has just been opened or reloaded. */
@@ -74,9 +78,14 @@ void tools_escape(tools *t);
 /* What the mouse would do where it is, or NULL if it would only move the view. */
 const char *tools_hint(const tools *t);
 
-void tools_paint(tools *t);         /* over the scene */
-void tools_show_buttons(tools *t);  /* in the tool bar */
-void tools_show_sections(tools *t); /* in the side panel */
+void tools_paint(tools *t);        /* over the scene */
+void tools_show_buttons(tools *t); /* in the tool bar */
+
+/* In the side panel. */
+typedef enum tools_tab { TOOLS_KNOTS, TOOLS_PATH, TOOLS_DRESS, TOOLS_PROPS } tools_tab;
+void tools_show_problems(tools *t);
+void tools_show_tab(tools *t, tools_tab tab);
+void tools_show_meshing(tools *t);
 
 /* Paints over the chart. Returns whether it has used the mouse there. */
 bool tools_chart(tools *t, const track_plot *plot);

@@ -52,7 +52,7 @@ bool tracing_update(tools *t) {
     const journal *log = &t->doc->editor.model.log;
     char *chosen = t->files->chosen_picture;
     if (chosen[0] && may_edit(t))
-        add_picture(t, chosen);
+        (t->files->picture_is_texture ? set_texture : add_picture)(t, chosen);
     chosen[0] = '\0';
     bool changed = journal_has_news_of(log, t->tracing.shown, CHANGE_SETTINGS);
     t->tracing.shown = journal_end(log);
@@ -182,12 +182,9 @@ static void show_placement(tools *t, trk_picture picture) {
         finish_edit(t, editor_set_picture(&t->doc->editor, &picture, &error), &error);
 }
 
-void show_picture_section(tools *t) {
+void show_picture_controls(tools *t) {
     editor *ed = &t->doc->editor;
-    if (t->tracing.measuring)
-        ui_open_next_section();
-    if (!ui_section("Picture to trace", ed->model.path_count == 0))
-        return;
+    ui_heading("Picture to trace");
     if (ui_button(picture_of(t) ? "Change" : "Open a PNG or JPEG", false))
         files_run(t->files, FILE_OPEN_PICTURE);
     if (!picture_of(t))
@@ -204,6 +201,6 @@ void show_picture_section(tools *t) {
     ui_text(UI_DIM, "%s", base_name(picture_of(t)->file));
     show_placement(t, *picture_of(t));
     bool see_through = !t->tracing.hides_picture;
-    if (ui_checkbox("Show through the track, from above", &see_through))
+    if (ui_checkbox("Show it through the track", &see_through))
         t->tracing.hides_picture = !see_through;
 }

@@ -1,4 +1,4 @@
-/* What the C++ files of this folder share: Dear ImGui's types from ours, and a labelled row. */
+/* What the C++ files of this folder share: Dear ImGui's types from ours, and the listing. */
 #ifndef VIEWER_UI_INTERNAL_HPP
 #define VIEWER_UI_INTERNAL_HPP
 
@@ -9,7 +9,7 @@
 
 namespace ui {
 
-constexpr float LABEL_WIDTH = 108;
+constexpr float LABEL_WIDTH = 114;
 constexpr float ROUNDING = 5;
 constexpr ui_colour CONTROL = 0x2b323dff, HOVERED = 0x3a4452ff, LIT = 0x2f6fc0ff;
 
@@ -29,16 +29,8 @@ inline ImVec4 unpacked(ui_colour colour) {
     return ImGui::ColorConvertU32ToFloat4(packed(colour));
 }
 
-/* Starts a row. The widget that follows is named "" and is followed by ImGui::PopID. */
-inline void begin_row(const char *label) {
-    ImGui::PushID(label);
-    if (label[0] != '#') {
-        ImGui::AlignTextToFramePadding();
-        ImGui::TextColored(unpacked(UI_DIM), "%s", label);
-        ImGui::SameLine(LABEL_WIDTH);
-    }
-    ImGui::SetNextItemWidth(-FLT_MIN);
-}
+/* Lists the last widget. `text_width` is what its text needs, if the widget cannot grow for it. */
+void list_control(const char *name, const char *value = "", float text_width = 0);
 
 } // namespace ui
 

@@ -1,4 +1,7 @@
 /* Shapes and text at given places. */
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
 #include <imgui_internal.h>
 
 #include "viewer/ui/internal.hpp"
@@ -48,4 +51,18 @@ void ui_paint_text(ui_point top, double align, ui_colour colour, const char *tex
 ui_point ui_text_size(const char *text) {
     ImVec2 size = ImGui::CalcTextSize(text);
     return {size.x, size.y};
+}
+
+ui_short_text ui_shorten(const char *text, double width) {
+    static const char ELLIPSIS[] = "…";
+    ui_short_text shown;
+    size_t length = std::min(std::strlen(text), sizeof shown.text - sizeof ELLIPSIS);
+    for (;; length--) {
+        if (length > 0 && (text[length] & 0xc0) == 0x80) /* within a character */
+            continue;
+        std::snprintf(shown.text, sizeof shown.text, "%.*s%s", static_cast<int>(length), text,
+                      text[length] ? ELLIPSIS : "");
+        if (length == 0 || ui_text_size(shown.text).x <= width)
+            return shown;
+    }
 }

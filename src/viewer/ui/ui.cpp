@@ -2,6 +2,7 @@
  * frame and so loses quick clicks and keys. */
 #include <GLFW/glfw3.h>
 #include <cmath>
+#include <imgui_internal.h>
 #include <initializer_list>
 
 #include "viewer/ui/internal.hpp"
@@ -12,6 +13,30 @@ using namespace ui;
 namespace {
 
 constexpr float FONT_SIZE = 15;
+
+bool lists;
+ImGuiTextBuffer listing;
+
+void list_field(const char *text) {
+    for (; *text; text++)
+        listing.appendf("%c", *text == '\t' || *text == '\n' ? ' ' : *text);
+    listing.append("\t");
+}
+
+void list_line(const char *name, const char *value, ImRect place, bool clipped) {
+    const ImGuiWindow &panel = *ImGui::GetCurrentContext()->CurrentWindow->RootWindow;
+    list_field(panel.IsFallbackWindow                 ? "window"
+               : panel.Flags & ImGuiWindowFlags_Popup ? "menu"
+                                                      : panel.Name);
+    list_field(name);
+    list_field(value);
+    const ImGuiIO &io = ImGui::GetIO();
+    for (float points : {place.Min.x, place.Min.y, place.GetWidth(), place.GetHeight()})
+        listing.appendf("%ld\t", std::lround(points * io.DisplayFramebufferScale.x));
+    bool hovered = place.Contains(io.MousePos);
+    listing.appendf("%s%s%s\n", hovered ? "hovered" : "", hovered && clipped ? " " : "",
+                    clipped ? "clipped" : "");
+}
 
 void set_colours(ImGuiStyle &style) {
     auto set = [&](ui_colour colour, std::initializer_list<ImGuiCol> parts) {
@@ -42,6 +67,31 @@ void set_sizes(ImGuiStyle &style) {
 
 } // namespace
 
+void ui::list_control(const char *name, const char *value, float text_width) {
+    if (!lists || !ImGui::IsItemVisible())
+        return;
+    const ImRect &sight = ImGui::GetCurrentWindow()->ClipRect;
+    ImRect place(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
+    bool clipped = place.Max.x > sight.Max.x + 1 || text_width > place.GetWidth();
+    place.ClipWithFull(sight);
+    list_line(name + (name[0] == '#'), value, place, clipped);
+}
+
+void ui_list_place(const char *name, ui_rect place) {
+    if (lists)
+        list_line(name, "",
+                  {vec(place.x, place.y), vec(place.x + place.width, place.y + place.height)},
+                  false);
+}
+
+void ui_start_listing(void) {
+    lists = true;
+}
+
+const char *ui_listing(void) {
+    return listing.c_str();
+}
+
 void ui_open(void) {
     ImGui::CreateContext();
     ImGuiIO &io = ImGui::GetIO();
@@ -56,6 +106,7 @@ void ui_open(void) {
 
 void ui_close(void) {
     ImGui_ImplOpenGL3_Shutdown();
+    listing.clear();
     ImGui::DestroyContext();
 }
 
@@ -65,6 +116,7 @@ void ui_begin_frame(const event *input, ui_rect area, double scale) {
     io.DisplaySize = vec(area.width, area.height);
     io.DeltaTime = static_cast<float>(std::fmax(glfwGetTime() - ImGui::GetTime(), 1e-6));
     feed(*input);
+    listing.clear();
     ImGui::NewFrame();
 }
 
@@ -82,6 +134,10 @@ bool ui_wants_mouse(void) {
 
 bool ui_wants_keys(void) {
     return ImGui::GetIO().WantCaptureKeyboard;
+}
+
+bool ui_is_typing(void) {
+    return ImGui::GetIO().WantTextInput;
 }
 
 bool ui_is_busy(void) {

@@ -6,13 +6,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/fail.h"
 #include "viewer/window/event.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-#define UI_PRINTF(index) __attribute__((format(printf, index, (index) + 1)))
+#define UI_PRINTF(index) __attribute__((format(PRINTF_STYLE, index, (index) + 1)))
 
 typedef uint32_t ui_colour; /* 0xRRGGBBAA */
 
@@ -40,9 +41,19 @@ void ui_end_frame(void);
 void ui_draw_frame(void);
 bool ui_wants_mouse(void);
 bool ui_wants_keys(void);
+bool ui_is_typing(void);
 
 /* A widget is being dragged or typed in. */
 bool ui_is_busy(void);
+
+/* From now on each frame lists the controls that are in sight, for scripts that work the window.
+ * A line has, between tabs: the panel, the name, the value, x, y, width and height in pixels, and
+ * "hovered", "clipped", both or neither. The text lasts until the next frame. */
+void ui_start_listing(void);
+const char *ui_listing(void);
+
+/* Lists a place that is no widget of its own, such as a row that is painted on a canvas. */
+void ui_list_place(const char *name, ui_rect place);
 
 /* ---- Containers. Call the `end` of one that returns bool only if it returned true. ---- */
 
@@ -53,6 +64,7 @@ void ui_end_panel(void);
 void ui_begin_dialog(const char *title, double width);
 void ui_end_dialog(void);
 void ui_begin_list(const char *id, double height);
+void ui_begin_page(size_t id); /* a list with no frame, over the rest of the panel */
 void ui_end_list(void);
 bool ui_begin_menu(const char *label, const char *chosen, double width); /* 0 fills the row */
 void ui_end_menu(void);
@@ -64,11 +76,16 @@ void ui_end_disabled(void);
 
 /* A heading that folds. Returns whether it is open. */
 bool ui_section(const char *title, bool starts_open);
-void ui_open_next_section(void);
 
 /* Between these, widgets differ from others that have the same label. */
 void ui_push_id(size_t id);
 void ui_pop_id(void);
+
+/* The next `count` buttons, check boxes or unlabelled numbers share a row, in equal widths. */
+void ui_share_row(int count);
+
+/* A name over a group of controls, which does not fold. */
+void ui_heading(const char *title);
 
 /* Puts the next widget beside the last, `gap` away. */
 void ui_beside(double gap);
@@ -85,7 +102,7 @@ void ui_tooltip(const char *text);
 bool ui_button(const char *label, bool lit);
 bool ui_checkbox(const char *label, bool *value);
 
-/* A row of a list or a menu. */
+/* A row of a list or a menu. Long text takes several lines. */
 bool ui_item(const char *text, ui_colour colour, bool selected);
 
 /* A row of a menu with a tick, which leaves the menu open. */
@@ -100,6 +117,9 @@ bool ui_slider(const char *label, double *value, double min, double max, bool lo
 /* A number to drag or type. */
 bool ui_number(const char *label, double *value, double per_point, double min, double max,
                const char *format);
+
+/* sRGB, from 0 to 1: six hexadecimal digits, and a swatch that opens a picker. */
+bool ui_colour_box(const char *label, double rgb[3]);
 
 /* Returns true on Enter. With `focus` it takes the keyboard, with all of its text selected. */
 bool ui_text_box(const char *label, char *text, size_t size, bool focus);
@@ -136,6 +156,12 @@ void ui_paint_rect(ui_rect place, ui_colour colour, double rounding);
 /* `align` is the share of the text's width that lies left of `top`: 0, 0.5 or 1. */
 void ui_paint_text(ui_point top, double align, ui_colour colour, const char *text);
 ui_point ui_text_size(const char *text);
+
+/* As much of a user's text as fits in `width`, with an ellipsis if that is not all. */
+typedef struct ui_short_text {
+    char text[256];
+} ui_short_text;
+ui_short_text ui_shorten(const char *text, double width);
 
 #ifdef __cplusplus
 }

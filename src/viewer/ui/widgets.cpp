@@ -1,9 +1,63 @@
 /* Panels, and the widgets in them. */
 #include <cmath>
+#include <cstring>
+#include <imgui_internal.h>
 
 #include "viewer/ui/internal.hpp"
 
 using namespace ui;
+
+namespace {
+
+constexpr float ROW_GAP = 4;
+
+/* The row that ui_share_row began. */
+struct {
+    int count, used;
+    float left, width;
+} shared_row;
+
+/* Moves to the next place in that row and returns its width, or else 0. */
+float take_place() {
+    if (shared_row.used == shared_row.count)
+        return 0;
+    if (shared_row.used > 0)
+        ImGui::SameLine();
+    ImGui::SetCursorPosX(shared_row.left +
+                         static_cast<float>(shared_row.used++) * (shared_row.width + ROW_GAP));
+    return shared_row.width;
+}
+
+float width_of(const char *text) {
+    return ImGui::CalcTextSize(text).x;
+}
+
+/* The widget between these two is named "". */
+void begin_labelled(const char *label) {
+    float width = take_place();
+    ImGui::PushID(label);
+    if (label[0] != '#') {
+        ImGui::AlignTextToFramePadding();
+        ImGui::TextColored(unpacked(UI_DIM), "%s", label);
+        ImGui::SameLine(LABEL_WIDTH);
+    }
+    ImGui::SetNextItemWidth(width > 0 ? width : -FLT_MIN);
+}
+
+void end_labelled(const char *label, const char *value, float text_width) {
+    bool label_fits =
+        label[0] == '#' || width_of(label) + ImGui::GetStyle().WindowPadding.x <= LABEL_WIDTH;
+    list_control(label, value, label_fits ? text_width : FLT_MAX);
+    ImGui::PopID();
+}
+
+void end_number(const char *label, const char *format, double value) {
+    char text[64];
+    ImGui::DataTypeFormatString(text, sizeof text, ImGuiDataType_Double, &value, format);
+    end_labelled(label, text, width_of(text));
+}
+
+} // namespace
 
 void ui_begin_panel(const char *id, ui_rect place, bool scrolls) {
     ImGui::SetNextWindowPos(vec(place.x, place.y));
@@ -61,18 +115,27 @@ void ui_begin_list(const char *id, double height) {
     ImGui::BeginChild(id, vec(0, height), true);
 }
 
+void ui_begin_page(size_t id) {
+    ImGui::Separator();
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, 0U);
+    ImGui::BeginChild(static_cast<ImGuiID>(id + 1));
+    ImGui::PopStyleColor();
+}
+
 void ui_end_list(void) {
     ImGui::EndChild();
 }
 
 bool ui_begin_menu(const char *label, const char *chosen, double width) {
-    begin_row(label);
+    begin_labelled(label);
     if (width > 0)
         ImGui::SetNextItemWidth(static_cast<float>(width));
-    bool open = ImGui::BeginCombo("", chosen, ImGuiComboFlags_HeightLarge);
-    if (!open)
-        ImGui::PopID();
-    return open;
+    float room =
+        ImGui::CalcItemWidth() - ImGui::GetFrameHeight() - ImGui::GetStyle().FramePadding.x;
+    if (ImGui::BeginCombo("", ui_shorten(chosen, room).text, ImGuiComboFlags_HeightLarge))
+        return true;
+    end_labelled(label, chosen, 0);
+    return false;
 }
 
 void ui_end_menu(void) {
@@ -102,11 +165,21 @@ void ui_end_disabled(void) {
 
 bool ui_section(const char *title, bool starts_open) {
     ImGui::Spacing();
-    return ImGui::CollapsingHeader(title, starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+    bool open = ImGui::CollapsingHeader(title, starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+    const char *identity = std::strstr(title, "###"); /* what stays as the rest changes */
+    list_control(identity ? identity + 3 : title, open ? "open" : "folded");
+    return open;
 }
 
-void ui_open_next_section(void) {
-    ImGui::SetNextItemOpen(true);
+void ui_heading(const char *title) {
+    ImGui::Spacing();
+    ImGui::Separator();
+    ui_text(UI_ACCENT, "%s", title);
+}
+
+void ui_share_row(int count) {
+    float room = ImGui::GetContentRegionAvail().x + ROW_GAP;
+    shared_row = {count, 0, ImGui::GetCursorPosX(), room / static_cast<float>(count) - ROW_GAP};
 }
 
 void ui_push_id(size_t id) {
@@ -128,10 +201,13 @@ void ui_space(void) {
 void ui_text(ui_colour colour, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    ImGui::PushStyleColor(ImGuiCol_Text, packed(colour));
-    ImGui::TextWrappedV(format, arguments);
-    ImGui::PopStyleColor();
+    ImGuiTextBuffer text;
+    text.appendfv(format, arguments);
     va_end(arguments);
+    ImGui::PushStyleColor(ImGuiCol_Text, packed(colour));
+    ImGui::TextWrapped("%s", text.c_str());
+    ImGui::PopStyleColor();
+    list_control("text", text.c_str());
 }
 
 void ui_value(const char *label, const char *format, ...) {
@@ -144,28 +220,52 @@ void ui_value(const char *label, const char *format, ...) {
 }
 
 void ui_tooltip(const char *text) {
-    if (ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) && !ImGui::IsItemActive())
-        ImGui::SetTooltip("%s", text);
+    constexpr float MAX_WIDTH = 380;
+    if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsItemActive())
+        return;
+    ImGui::BeginTooltip();
+    ImGui::PushTextWrapPos(MAX_WIDTH);
+    ImGui::TextUnformatted(text);
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
 }
 
 bool ui_button(const char *label, bool lit) {
     ImGui::PushStyleColor(ImGuiCol_Button, packed(lit ? LIT : CONTROL));
     ImGui::PushStyleColor(ImGuiCol_ButtonHovered, packed(lit ? LIT : HOVERED));
-    bool pressed = ImGui::Button(label);
+    float width = take_place();
+    ImVec2 padding = ImGui::GetStyle().FramePadding;
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {width > 0 ? 0 : padding.x, padding.y});
+    bool pressed = ImGui::Button(label, {width, 0});
+    ImGui::PopStyleVar();
     ImGui::PopStyleColor(2);
+    list_control(label, lit ? "on" : "", width_of(label));
     return pressed;
 }
 
 bool ui_checkbox(const char *label, bool *value) {
-    return ImGui::Checkbox(label, value);
+    float width = take_place();
+    bool changed = ImGui::Checkbox(label, value);
+    bool fits = width == 0 || ImGui::GetItemRectSize().x <= width + ROW_GAP;
+    list_control(label, *value ? "on" : "", fits ? 0 : FLT_MAX);
+    return changed;
 }
 
 /* The text may be the user's, so it is kept out of the label, where "##" has a meaning. */
 bool ui_item(const char *text, ui_colour colour, bool selected) {
+    constexpr float MENU_WIDTH =
+        420; /* at most: a menu grows with its items, and a list does not */
+    bool in_menu = ImGui::GetCurrentWindow()->Flags & ImGuiWindowFlags_Popup;
+    float room = in_menu ? MENU_WIDTH : ImGui::GetContentRegionAvail().x;
+    ImVec2 corner = ImGui::GetCursorPos();
     ImGui::PushID(text);
-    bool pressed = ImGui::Selectable("", selected);
-    ImGui::SameLine(0, 0);
+    bool pressed =
+        ImGui::Selectable("", selected, 0, {0, ImGui::CalcTextSize(text, nullptr, false, room).y});
+    list_control(text, selected ? "on" : "");
+    ImGui::SetCursorPos(corner);
+    ImGui::PushTextWrapPos(corner.x + room);
     ImGui::TextColored(unpacked(colour), "%s", text);
+    ImGui::PopTextWrapPos();
     ImGui::PopID();
     return pressed;
 }
@@ -173,6 +273,7 @@ bool ui_item(const char *text, ui_colour colour, bool selected) {
 bool ui_tick_item(const char *text, bool ticked) {
     ImGui::PushID(text);
     bool pressed = ImGui::Checkbox("", &ticked);
+    list_control(text, ticked ? "on" : "");
     ImGui::SameLine();
     ImGui::TextUnformatted(text);
     pressed |= ImGui::IsItemClicked();
@@ -193,33 +294,47 @@ bool ui_choose(const char *label, const char *const *names, size_t offered, int 
 
 bool ui_slider(const char *label, double *value, double min, double max, bool logarithmic,
                const char *format) {
-    begin_row(label);
+    begin_labelled(label);
     bool changed =
         ImGui::SliderScalar("", ImGuiDataType_Double, value, &min, &max, format,
                             ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat |
                                 (logarithmic ? ImGuiSliderFlags_Logarithmic : 0));
-    ImGui::PopID();
+    end_number(label, format, *value);
     return changed;
 }
 
 bool ui_number(const char *label, double *value, double per_point, double min, double max,
                const char *format) {
-    begin_row(label);
+    begin_labelled(label);
     bool changed = ImGui::DragScalar("", ImGuiDataType_Double, value, static_cast<float>(per_point),
                                      &min, &max, format, ImGuiSliderFlags_AlwaysClamp);
-    ImGui::PopID();
+    end_number(label, format, *value);
+    return changed;
+}
+
+bool ui_colour_box(const char *label, double rgb[3]) {
+    float shown[3] = {static_cast<float>(rgb[0]), static_cast<float>(rgb[1]),
+                      static_cast<float>(rgb[2])};
+    begin_labelled(label);
+    bool changed =
+        ImGui::ColorEdit3("", shown,
+                          ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions |
+                              ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop);
+    end_labelled(label, "", 0);
+    for (int i = 0; changed && i < 3; i++)
+        rgb[i] = std::round(shown[i] * 255) / 255.0;
     return changed;
 }
 
 bool ui_text_box(const char *label, char *text, size_t size, bool focus) {
-    begin_row(label);
+    begin_labelled(label);
     if (focus) {
         ImGui::SetWindowFocus();
         ImGui::SetKeyboardFocusHere();
     }
     bool entered = ImGui::InputText(
         "", text, size, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
-    ImGui::PopID();
+    end_labelled(label, text, 0);
     return entered;
 }
 
@@ -238,6 +353,7 @@ ui_canvas ui_add_canvas(const char *id, double share, double height) {
                                            ImGuiButtonFlags_MouseButtonLeft |
                                                ImGuiButtonFlags_MouseButtonRight |
                                                ImGuiButtonFlags_MouseButtonMiddle);
+    list_control(id);
     const ImGuiIO &io = ImGui::GetIO();
     bool hovered = ImGui::IsItemHovered();
     bool active = ImGui::IsItemActive();

@@ -2,15 +2,51 @@
 #include "viewer/window/window.h"
 
 #include <GLFW/glfw3.h>
+#include <ctype.h>
 #include <math.h>
+#include <stdbool.h>
 
 #include "base/array.h"
 #include "base/fail.h"
 #include "gpu/window.h"
 #include "platform/process.h"
-#include "viewer/window/keys.h"
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
+
+/* ---- Keys ----
+ *
+ * Ctrl+Z must follow the letter Z, wherever the layout puts it, and no other key may pass for it.
+ * A layout without a Z, such as a Cyrillic one, has it where a US keyboard does, which is also
+ * where it is printed on the key. GLFW's numbers for printable keys are those of ASCII. */
+
+/* GLFW_KEY_UNKNOWN unless the label is one character of ASCII. */
+static int ascii_label(const char *label) {
+    bool plain = label && label[0] > ' ' && label[0] <= '~' && label[1] == '\0';
+    return plain ? toupper(label[0]) : GLFW_KEY_UNKNOWN;
+}
+
+static bool layout_has(int label) {
+    static const char keys[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789',-./;=[\\]`";
+    for (const char *key = keys; *key; key++)
+        if (ascii_label(glfwGetKeyName(*key, 0)) == label)
+            return true;
+    return false;
+}
+
+/* GLFW numbers a key by its place on a US keyboard. This gives the number of the key that has the
+ * same label there, or GLFW_KEY_UNKNOWN. */
+static int key_as_labelled(int key, int scancode) {
+    if (key == GLFW_KEY_KP_ENTER)
+        return GLFW_KEY_ENTER;
+    if (key == GLFW_KEY_SPACE || key >= GLFW_KEY_ESCAPE)
+        return key;
+    int label = ascii_label(glfwGetKeyName(key, scancode));
+    if (label != GLFW_KEY_UNKNOWN)
+        return label;
+    return layout_has(key) ? GLFW_KEY_UNKNOWN : key;
+}
+
+/* ---- Events ---- */
 
 /* If memory runs out the event is dropped, as there is nobody to tell. */
 static void push(GLFWwindow *handle, event_kind kind, int code, double scroll) {
@@ -144,6 +180,8 @@ static void listen_to(GLFWwindow *handle) {
     glfwSetFramebufferSizeCallback(handle, on_resize);
 }
 
+/* ---- The window ---- */
+
 static bool fail_glfw(trk_error *error, const char *what) {
     const char *cause = NULL;
     glfwGetError(&cause);
@@ -162,6 +200,7 @@ static bool create(window *w, int width, int height, trk_error *error) {
         return fail_glfw(error, "cannot open a window with OpenGL 3.3");
     glfwSetWindowUserPointer(w->handle, w);
     listen_to(w->handle);
+    glfwSetInputMode(w->handle, GLFW_STICKY_KEYS, GLFW_TRUE);
     return gpu_window_open_driver(&w->driver, w->handle, error);
 }
 
@@ -195,6 +234,15 @@ bool window_next(window *w, event *next) {
     }
     *next = w->queue[w->next++];
     return true;
+}
+
+bool window_key_is_down(const window *w, int key) {
+    return glfwGetKey(w->handle, key) == GLFW_PRESS;
+}
+
+void window_forget_keys(window *w) {
+    glfwSetInputMode(w->handle, GLFW_STICKY_KEYS, GLFW_FALSE);
+    glfwSetInputMode(w->handle, GLFW_STICKY_KEYS, GLFW_TRUE);
 }
 
 ui_rect window_area(const window *w) {

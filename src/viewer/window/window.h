@@ -32,6 +32,10 @@ void window_wait(window *w, double seconds);
 /* Returns false if the queue is empty, with an EVENT_NONE in `next`. */
 bool window_next(window *w, event *next);
 
+/* Whether a key is held, or has been tapped since it was last asked about or forgotten. */
+bool window_key_is_down(const window *w, int key);
+void window_forget_keys(window *w);
+
 /* It is empty while the window is minimised. */
 ui_rect window_area(const window *w);
 

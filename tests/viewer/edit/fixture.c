@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "viewer/edit/clipboard.h"
 #include "viewer/edit/dressing.h"
 #include "viewer/edit/paths.h"
 #include "viewer/edit/proposal.h"
@@ -101,6 +102,25 @@ static void select_at_random(editor *ed, uint64_t *seed) {
     }
 }
 
+static bool mirror(editor *ed, trk_error *error) {
+    return editor_mirror(ed, (trk_vec3){1, 2, 0}, error);
+}
+
+static bool raise_spans(editor *ed, trk_error *error) {
+    return editor_set_raised(ed, true, error);
+}
+
+static bool add_lamps(editor *ed, trk_error *error) {
+    return editor_add_props(ed, TRK_MODEL_LAMP, error);
+}
+
+static bool copy_and_paste(editor *ed, trk_error *error) {
+    trk_track *copy = editor_copy(ed, error);
+    bool pasted = copy && editor_paste(ed, copy, &(trk_vec3){0}, error);
+    trk_track_destroy(copy);
+    return pasted;
+}
+
 static void edit_path_at_random(editor *ed, uint64_t *seed) {
     static bool (*const edits[])(editor *, trk_error *) = {editor_split,
                                                            editor_split,
@@ -110,6 +130,10 @@ static void edit_path_at_random(editor *ed, uint64_t *seed) {
                                                            editor_kerbs_on_bends,
                                                            editor_delete_selection,
                                                            editor_point_up_inwards,
+                                                           mirror,
+                                                           raise_spans,
+                                                           add_lamps,
+                                                           copy_and_paste,
                                                            editor_undo};
     size_t count = sizeof edits / sizeof *edits;
     size_t choice = random_below(seed, count + 3);

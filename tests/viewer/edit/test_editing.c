@@ -7,25 +7,21 @@
 #include "base/array.h"
 #include "viewer/routines.h"
 
-/* In a ROOMY window: the second heading of the side panel, the step between folded ones, and the
- * slider of subdivisions once the three that are open above it have been folded. */
-enum { HEADING_Y = 136, HEADING_STEP = 33, SLIDER_Y = 296 };
-
 static void a_panel_takes_its_clicks_and_its_slider_remeshes_as_it_moves(void **state) {
     (void)state;
     write_text("straight.csv", STRAIGHT);
     open_viewer(ROOMY "--show wireframe straight.csv");
-    for (int i = 0; i < 3; i++)
-        click((ui_point){760, HEADING_Y + i * HEADING_STEP});
+    press("View");
+    ui_point slider = hover_control("Subdivisions");
     ui_rect track = {0, 200, 600, 130};
     uint64_t adaptive = fingerprint(track);
-    xdotool("key d mousemove 760 %d mousedown 1", SLIDER_Y);
+    xdotool("key d mousemove %.0f %.0f mousedown 1", slider.x - 60, slider.y);
     WAIT_FOR(fingerprint(track) != adaptive);
     uint64_t coarse = fingerprint(track);
-    hover((ui_point){850, SLIDER_Y});
+    hover((ui_point){slider.x + 40, slider.y});
     WAIT_FOR(fingerprint(track) != coarse);
     xdotool("mousemove 300 100 mouseup 1");
-    click((ui_point){870, 55});
+    press("Knots");
     quit();
     write_text("header", "x,y,hit,path,s,d,z,margin,triangle\n");
     assert_true(files_match("out", "header"));
@@ -35,7 +31,7 @@ static void a_circuit_is_drawn_shaped_saved_and_exported(void **state) {
     (void)state;
     static const ui_point corners[] = {{230, 350}, {410, 350}, {410, 200}, {230, 200}};
     open_viewer(SMALL);
-    click((ui_point){30, 19}); /* New */
+    press("New");
     WAIT_FOR(title_has("untitled"));
     for (size_t i = 0; i < COUNT_OF(corners); i++)
         pick(corners[i]);
@@ -76,7 +72,9 @@ static void a_circuit_is_drawn_shaped_saved_and_exported(void **state) {
 
     enter_name("ctrl+e", "circuit.obj");
     WAIT_FOR(file_contains("circuit.obj", "\nf "));
-    xdotool("key ctrl+e Return");
+    xdotool("key ctrl+e");
+    press("GLB");
+    xdotool("key Return");
     WAIT_FOR(file_contains("five.glb", "glTF"));
     quit();
     trk_mesh_destroy(mesh);
@@ -107,7 +105,7 @@ static void unsaved_work_survives_closing_opening_and_a_failed_save(void **state
     assert_true(title_has("straight.csv *"));
 
     drop_file("other.csv");
-    WAIT_FOR(shows((ui_point){120, 240}, 0, PANEL)); /* the question */
+    WAIT_FOR(panel_says("has changes that are not saved"));
     enter_name("Return", "bend");
     WAIT_FOR(title_has("other.csv"));
     assert_true(file_contains("bend.track.json", "knots"));

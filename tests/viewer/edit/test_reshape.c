@@ -325,9 +325,9 @@ static void kerbs_go_on_the_bends_in_one_step(void **state) {
                           "600,60,10\n580,60,10\n400,60,10\n",
                           NULL);
     assert_true(editor_kerbs_on_bends(&ed, NULL));
-    assert_int_equal(trk_track_details(ed.model.track, 0).profile.kind, TRK_PROFILE_ROAD);
+    assert_int_equal(trk_track_details(ed.model.track, 0).profile.kind, TRK_PROFILE_CIRCUIT);
     assert_int_equal(knot_at(&ed, 0).absent_parts, 3);
-    assert_int_equal(knot_at(&ed, 4).absent_parts, 0);
+    assert_int_equal(knot_at(&ed, 4).absent_parts & 1, 0); /* the inside of the hairpin */
     assert_true(editor_undo(&ed, NULL));
     assert_true(history_is_saved(&ed.history));
     editor_close(&ed);

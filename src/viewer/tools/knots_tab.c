@@ -1,4 +1,5 @@
-/* The side panel's sections for how drags work, and for the selected knots.
+/* The side panel's tab for how drags work, and for the selected knots. Every control is always
+ * there, and greyed out if it does not apply, so that none moves as the selection changes.
  *
  * A number is applied at each keystroke and each step of a drag. With a falloff that would build
  * up, so the knots are grabbed once for as long as one number is being changed. */
@@ -11,29 +12,29 @@
 
 static const double FAR = TRK_MAX_COORDINATE;
 static const double SHOWN_PRECISION = 0.051; /* of the coarsest format */
-static const double DEGREES = 180 / PI, GAP = 4, GROUP = 14;
+static const double DEGREES = 180 / PI, PART_NAME_WIDTH = 100;
 
-static void show_length(const char *label, double shown, double *metres) {
-    if (ui_number(label, &shown, shown / 100, 0.001, FAR, "%.2f m"))
+static void show_length(const char *label, const char *format, double shown, double *metres) {
+    ui_begin_disabled(shown == 0);
+    if (ui_number(label, &shown, shown / 100, 0.001, FAR, shown > 0 ? format : label + 1))
         *metres = shown;
+    ui_end_disabled();
 }
 
-void show_tool_section(tools *t) {
+static void show_drag_options(tools *t) {
     drag_options *options = &t->options;
-    if (!ui_section("Dragging", true))
-        return;
-    show_edit_buttons(t, EDIT_MOVE, EDIT_SCALE);
-    ui_beside(GROUP);
-    show_edit_buttons(t, EDIT_LOCK_X, EDIT_LOCK_Z);
+    for (edit_action id = EDIT_MOVE; id <= EDIT_LOCK_Z; id++) {
+        if (id > EDIT_MOVE)
+            ui_beside(id == EDIT_LOCK_X ? GROUP_GAP : BUTTON_GAP);
+        show_edit_button(t, id);
+    }
+    ui_share_row(3);
     show_edit_checkbox(t, EDIT_SOFT);
-    ui_beside(GROUP);
     show_edit_checkbox(t, EDIT_SNAP_GRID);
-    ui_beside(GROUP);
     show_edit_checkbox(t, EDIT_SNAP_PATHS);
-    if (options->soft)
-        show_length("Falloff", falloff_in_use(t), &options->falloff);
-    if (options->to_grid)
-        show_length("Grid step", grid_step(t), &options->grid);
+    ui_share_row(2);
+    show_length("#falloff", "falloff %.1f m", falloff_in_use(t), &options->falloff);
+    show_length("#grid step", "grid step %.3g m", snapping_in_use(t).grid, &options->grid);
 }
 
 typedef enum field_kind {
@@ -53,8 +54,8 @@ static const struct field {
     const char *label, *format, *mixed_format;
     double step, least;
 } fields[] = {
-    [FIELD_X] = {"X", "%.3f m", "%.3f m (middle)", 0.01, -TRK_MAX_COORDINATE},
-    [FIELD_Y] = {"Y", "%.3f m", "%.3f m (middle)", 0.01, -TRK_MAX_COORDINATE},
+    [FIELD_X] = {"#x", "x %.3f m", "mid x %.2f m", 0.01, -TRK_MAX_COORDINATE},
+    [FIELD_Y] = {"#y", "y %.3f m", "mid y %.2f m", 0.01, -TRK_MAX_COORDINATE},
     [FIELD_HEIGHT] = {"Height", "%.3f m", "%.3f m (varies)", 0.01, -TRK_MAX_COORDINATE},
     [FIELD_WIDTH] = {"Width", "%.3f m", "%.3f m (varies)", 0.01, 0},
     [FIELD_LEFT] = {"#left", "%.2f m left", "~%.2f m left", 0.005, 0},
@@ -115,7 +116,9 @@ static void show_field(tools *t, field_kind kind) {
     double value = is_ours ? typing->value : (low + high) / 2;
     double step = kind >= FIELD_BANK ? field->step : field->step * working_width(ed);
     if (!ui_number(field->label, &value, step, field->least, FAR,
-                   low == high ? field->format : field->mixed_format))
+                   now.count == 0 ? ""
+                   : low == high  ? field->format
+                                  : field->mixed_format))
         return;
     trk_error error;
     if (is_ours && !ui_is_busy() && fabs(value - typing->first_value) <= SHOWN_PRECISION) {
@@ -137,11 +140,9 @@ static void show_field(tools *t, field_kind kind) {
 }
 
 static void show_field_pair(tools *t, field_kind first) {
-    ui_begin_columns(2);
+    ui_share_row(2);
     show_field(t, first);
-    ui_next_column();
     show_field(t, first + 1);
-    ui_end_columns();
 }
 
 static void show_up_numbers(tools *t, trk_vec3 up) {
@@ -149,12 +150,9 @@ static void show_up_numbers(tools *t, trk_vec3 up) {
     static const char *const formats[] = {"x %.2f", "y %.2f", "z %.2f"};
     double *numbers[] = {&up.x, &up.y, &up.z};
     bool changed = false;
-    ui_begin_columns(COUNT_OF(labels));
-    for (size_t i = 0; i < COUNT_OF(labels); i++) {
+    ui_share_row(COUNT_OF(labels));
+    for (size_t i = 0; i < COUNT_OF(labels); i++)
         changed |= ui_number(labels[i], numbers[i], 0.01, -1, 1, formats[i]);
-        ui_next_column();
-    }
-    ui_end_columns();
     trk_error error;
     if (changed && v3_length(up) > 0)
         finish_edit(t, editor_set_up(&t->doc->editor, &up, &error), &error);
@@ -162,7 +160,7 @@ static void show_up_numbers(tools *t, trk_vec3 up) {
 
 static void show_up(tools *t) {
     editor *ed = &t->doc->editor;
-    trk_knot knot = editor_knot(ed);
+    trk_knot knot = ed->knot == NO_KNOT ? (trk_knot){0} : editor_knot(ed);
     bool pinned = knot.flags & TRK_KNOT_UP;
     trk_error error;
     if (ui_begin_menu("Up", pinned ? "pinned" : "automatic", 0)) {
@@ -177,69 +175,74 @@ static void show_up(tools *t) {
         ui_tooltip("For a vertical loop: select all of its knots first");
         ui_end_menu();
     }
-    if (pinned)
-        show_up_numbers(t, knot.up);
+    ui_begin_disabled(!pinned);
+    show_up_numbers(t, knot.up);
+    ui_end_disabled();
 }
 
-static void show_parts(tools *t) {
+static void show_part(tools *t, size_t part, const char *name) {
     editor *ed = &t->doc->editor;
-    ui_begin_columns(2);
-    for (size_t part = 0;; part++) {
-        trk_profile profile = trk_track_details(ed->model.track, ed->path).profile;
-        const char *name = trk_profile_part(&profile, part);
-        if (!name)
-            break;
-        char label[TRK_MESSAGE_SIZE];
-        snprintf(label, sizeof label, "%s", name);
-        for (char *c = label; *c; c++) /* "##" has a meaning in a label */
-            *c = (char)(*c == '_' || *c == '#' ? ' ' : *c);
-        bool present = editor_has_part(ed, part);
-        trk_error error;
-        ui_push_id(part);
-        if (ui_checkbox(label, &present))
-            finish_edit(t, editor_set_part(ed, name, present, &error), &error);
-        ui_tooltip("Whether the spans between the selected knots have this part");
-        ui_pop_id();
-        ui_next_column();
-    }
-    ui_end_columns();
+    char label[TRK_MESSAGE_SIZE];
+    snprintf(label, sizeof label, "%s", ui_shorten(name, PART_NAME_WIDTH).text);
+    for (char *c = label; *c; c++) /* "##" has a meaning in a label */
+        *c = (char)(*c == '_' || *c == '#' ? ' ' : *c);
+    bool present = editor_has_part(ed, part);
+    trk_error error;
+    ui_push_id(part);
+    if (ui_checkbox(label, &present))
+        finish_edit(t, editor_set_part(ed, name, present, &error), &error);
+    ui_tooltip("Whether the spans between the selected knots have this part");
+    ui_pop_id();
 }
 
-static void show_knots(tools *t) {
-    for (field_kind kind = FIELD_X; kind <= FIELD_WIDTH; kind++)
-        show_field(t, kind);
+/* The parts differ from path to path, so they come last. */
+static void show_spans(tools *t) {
+    editor *ed = &t->doc->editor;
+    bool raised = editor_is_raised(ed);
+    trk_error error;
+    if (ui_checkbox("Raised on supports", &raised))
+        finish_edit(t, editor_set_raised(ed, raised, &error), &error);
+    ui_tooltip("The spans between the selected knots stand clear of the ground, as a bridge does");
+    trk_profile profile =
+        ed->path < ed->model.path_count ? editor_details(ed).profile : (trk_profile){0};
+    const char *name;
+    for (size_t part = 0; (name = trk_profile_part(&profile, part)); part++) {
+        if (part % 2 == 0)
+            ui_share_row(trk_profile_part(&profile, part + 1) ? 2 : 1);
+        show_part(t, part, name);
+    }
+}
+
+static void show_numbers(tools *t) {
+    show_field_pair(t, FIELD_X);
+    show_field(t, FIELD_HEIGHT);
+    show_field(t, FIELD_WIDTH);
     show_field_pair(t, FIELD_LEFT);
     show_field(t, FIELD_BANK);
-    if (t->cache.summary.count > 1)
-        show_field_pair(t, FIELD_TURN);
+    ui_begin_disabled(t->cache.summary.count < 2);
+    show_field_pair(t, FIELD_TURN);
+    ui_end_disabled();
     show_up(t);
-    show_parts(t);
-    if (t->cache.summary.any_flags & BOTH_HANDLES)
-        show_edit_button(t, EDIT_FREE_HANDLES);
-    show_edit_buttons(t, EDIT_START, EDIT_JOIN);
-    ui_beside(GAP);
-    show_edit_button(t, EDIT_DELETE);
 }
 
-void show_selection_section(tools *t) {
+void show_knots_tab(tools *t) {
     editor *ed = &t->doc->editor;
     if (!ed->history.in_step && t->typing.field) {
         t->typing.field = NULL;
         grab_release(&t->typing.held);
     }
+    show_drag_options(t);
     size_t count = cached_selection(t)->summary.count;
-    char title[64] = "Nothing selected###selection";
+    char title[64] = "Nothing selected";
     if (count > 0)
-        snprintf(title, sizeof title, count > 1 ? "%zu knots###selection" : "Knot %zu###selection",
+        snprintf(title, sizeof title, count > 1 ? "%zu knots" : "Knot %zu",
                  count > 1 ? count : ed->knot);
-    if (!ui_section(title, true))
-        return;
-    if (ed->knot == NO_KNOT) {
-        show_edit_buttons(t, EDIT_FIT, EDIT_SMOOTH);
-        ui_beside(GROUP);
-        show_edit_buttons(t, EDIT_SELECT_ALL, EDIT_SELECT_PATH);
-        return;
-    }
-    show_edit_buttons(t, EDIT_FIT, EDIT_ARC);
-    show_knots(t);
+    ui_heading(title);
+    SHOW_EDIT_ROW(t, EDIT_FIT, EDIT_SMOOTH, EDIT_STRAIGHT, EDIT_ARC);
+    SHOW_EDIT_ROW(t, EDIT_COPY, EDIT_PASTE, EDIT_MIRROR, EDIT_DELETE);
+    SHOW_EDIT_ROW(t, EDIT_START, EDIT_SPLIT, EDIT_FREE_HANDLES);
+    ui_begin_disabled(ed->knot == NO_KNOT || !may_edit(t));
+    show_numbers(t);
+    show_spans(t);
+    ui_end_disabled();
 }

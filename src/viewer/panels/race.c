@@ -1,5 +1,5 @@
-/* Cars and standings. They are painted in two dimensions, so they send nothing to the scene. */
-#include "viewer/panels/cars.h"
+/* What is painted of a race in two dimensions, which sends nothing to the scene. */
+#include "viewer/panels/race.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -7,9 +7,11 @@
 #include "base/array.h"
 #include "base/vec3.h"
 #include "render/numbers.h"
+#include "viewer/ui/plot.h"
 #include "viewer/ui/ui.h"
 
 static const double CAR_RADIUS = 10, TRAIL_THICKNESS = 3, INSET = 4, ROW_HEIGHT = 15;
+static const double LABEL_WIDTH = 110, NAME_WIDTH = 52;
 
 /* Light enough for dark figures, and none is red. */
 static const ui_colour PALETTE[] = {0xffd23fff, 0x4dd2ffff, 0x7ee081ff, 0xff9f43ff, 0xc9a0ffff,
@@ -26,6 +28,11 @@ static number_text clock_text(double seconds, int decimals) {
 
 static ui_colour colour_of(const race *r, const car *c) {
     return car_is_silent(r, c) ? UI_DIM : PALETTE[c->number % COUNT_OF(PALETTE)];
+}
+
+scene_car race_car_model(const race *r, const car *c, const trk_meshed *circuit) {
+    return car_on_track(circuit, 0, c->at.s, (trk_vec3){c->at.x, c->at.y, c->at.z}, (trk_vec3){0},
+                        from_ui_colour(colour_of(r, c)));
 }
 
 static bool place_car(const scene_view *view, const car *c, ui_point *place) {
@@ -66,11 +73,13 @@ static void paint_labels(const scene_view *view, const race *r) {
     for (size_t i = 0; i < r->car_count; i++) {
         const car *c = r->cars[i];
         double time = car_lap_time(c);
-        char text[64];
+        char text[96];
         ui_point place;
-        snprintf(text, sizeof text, "%.16s%s%s", c->name, c->name[0] && !isnan(time) ? "  " : "",
+        snprintf(text, sizeof text, "%.40s%s%s", ui_shorten(c->name, LABEL_WIDTH).text,
+                 c->name[0] && !isnan(time) ? "  " : "",
                  isnan(time) ? "" : clock_text(time, 1).text);
-        if (!text[0] || !place_car(view, c, &place))
+        if (!text[0] || !place_car(view, c, &place) ||
+            view_hides(view, (trk_vec3){c->at.x, c->at.y, c->at.z}))
             continue;
         ui_point size = ui_text_size(text);
         ui_rect card = {place.x + CAR_RADIUS + INSET, place.y - CAR_RADIUS - size.y,
@@ -86,14 +95,15 @@ static void paint_labels(const scene_view *view, const race *r) {
     }
 }
 
-void paint_cars(const scene_view *view, const race *r) {
+void paint_race(const scene_view *view, const race *r, const trk_meshed *circuit) {
     for (size_t i = r->car_count; i-- > 0;)
         paint_trail(view, r->cars[i], colour_of(r, r->cars[i]));
     paint_labels(view, r);
     for (size_t i = r->car_count; i-- > 0;) {
         char text[24];
         ui_point place;
-        if (!place_car(view, r->cars[i], &place))
+        scene_car shown = race_car_model(r, r->cars[i], circuit);
+        if (!place_car(view, r->cars[i], &place) || !car_is_disc(&shown, &view->cam))
             continue;
         snprintf(text, sizeof text, "%zu", i + 1);
         ui_paint_disc(place, CAR_RADIUS + 1.5, UI_WELL);
@@ -104,23 +114,24 @@ void paint_cars(const scene_view *view, const race *r) {
 
 enum { PLACE, NAME, LAP, SPEED, DELTA, LAST, GAP, COLUMN_COUNT };
 
-/* Returns whether the cursor is on it. */
-static bool show_row(const char *const cells[COLUMN_COUNT], ui_colour name_ink, ui_colour ink) {
+static ui_canvas show_row(const char *const cells[COLUMN_COUNT], ui_colour name_ink,
+                          ui_colour ink) {
     static const double EDGES[COLUMN_COUNT] = {0.06, 0.08, 0.33, 0.47,
                                                0.64, 0.85, 1}; /* of the width */
     ui_canvas row = ui_add_canvas("row", 1, ROW_HEIGHT);
     for (int i = 0; i < COLUMN_COUNT; i++)
         ui_paint_text((ui_point){row.place.x + EDGES[i] * row.place.width, row.place.y}, i != NAME,
                       i == NAME ? name_ink : ink, cells[i]);
-    return row.hovered;
+    return row;
 }
 
-static void show_car(const race *r, size_t index) {
+/* Returns whether it was clicked. */
+static bool show_car(const race *r, size_t index) {
     const car *c = r->cars[index];
     trk_lap_timer_info timing = trk_lap_timer_describe(c->timer);
-    char place[24], name[16], laps[24], gap[32] = "";
+    char place[24], laps[24], gap[32] = "";
     snprintf(place, sizeof place, "%zu", index + 1);
-    snprintf(name, sizeof name, "%.6s", c->name);
+    ui_short_text name = ui_shorten(c->name, NAME_WIDTH);
     snprintf(laps, sizeof laps, "%zu", timing.crossing_count);
     if (index > 0 && c->laps_down > 0)
         snprintf(gap, sizeof gap, "+%ld L", c->laps_down);
@@ -130,20 +141,25 @@ static void show_car(const race *r, size_t index) {
     number_text delta =
         isnan(c->delta) ? (number_text){"-"} : signed_text(c->delta, fabs(c->delta) < 10 ? 2 : 0);
     number_text last = clock_text(timing.last_time, 2);
-    const char *cells[] = {place, name, laps, speed.text, delta.text, last.text, gap};
-    if (show_row(cells, colour_of(r, c), UI_TEXT)) {
+    const char *cells[] = {place, name.text, laps, speed.text, delta.text, last.text, gap};
+    ui_canvas row = show_row(cells, colour_of(r, c), UI_TEXT);
+    ui_list_place(c->name, row.place);
+    if (row.hovered) {
         char tip[192];
-        snprintf(tip, sizeof tip, "%.64s: this lap %s, best lap %s", c->name,
+        snprintf(tip, sizeof tip, "%.64s: this lap %s, best lap %s\nClick to chase it", c->name,
                  clock_text(car_lap_time(c), 1).text, clock_text(timing.best_time, 3).text);
         ui_tooltip(tip);
     }
+    return row.clicked;
 }
 
-void show_standings(const race *r) {
+const car *show_standings(const race *r) {
+    const car *clicked = NULL;
     show_row((const char *[]){"", "Car", "Lap", "km/h", "Delta", "Last", "Gap"}, UI_DIM, UI_DIM);
     for (size_t i = 0; i < r->car_count; i++) {
         ui_push_id(i);
-        show_car(r, i);
+        clicked = show_car(r, i) ? r->cars[i] : clicked;
         ui_pop_id();
     }
+    return clicked;
 }

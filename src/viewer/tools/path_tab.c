@@ -1,4 +1,4 @@
-/* The side panel's sections for the active path, and for how finely the track is meshed. */
+/* The side panel's tab for the active path, and its sliders for how finely the track is meshed. */
 #include <stdio.h>
 #include <trackmesh/laps.h>
 
@@ -11,16 +11,15 @@
 static const double MAX_SUBDIVISIONS = 128;
 static const double MAX_SLIDER_SECTIONS = 8e6; /* so that a slip on a huge track does not hang */
 static const double FINEST_ERROR = 1e-5, COARSEST_ERROR = 0.1; /* in widths */
-static const double MILLIMETRES = 1000, GAP = 4;
+static const double MILLIMETRES = 1000;
 
-static void show_path_menu(tools *t) {
+void show_path_menu(tools *t) {
     enum { MAX_LISTED = 200 }; /* any other is chosen by clicking it */
     editor *ed = &t->doc->editor;
     size_t count = ed->model.path_count;
     char text[96] = "a new path";
     if (ed->path < count)
-        snprintf(text, sizeof text, "%zu %s", ed->path,
-                 trk_track_details(ed->model.track, ed->path).name);
+        snprintf(text, sizeof text, "%zu %s", ed->path, editor_details(ed).name);
     if (!ui_begin_menu("Path", text, 0))
         return;
     for (size_t i = 0; i < count && i < MAX_LISTED; i++) {
@@ -37,7 +36,7 @@ static void show_name(tools *t) {
     editor *ed = &t->doc->editor;
     char before[TRK_MESSAGE_SIZE];
     char name[sizeof before];
-    snprintf(before, sizeof before, "%s", trk_track_details(ed->model.track, ed->path).name);
+    snprintf(before, sizeof before, "%s", editor_details(ed).name);
     memcpy(name, before, sizeof name);
     ui_text_box("Name", name, sizeof name, false);
     trk_error error;
@@ -58,7 +57,7 @@ static void find_laps(lap_menu *menu, const editor *ed) {
 }
 
 static bool is_log(const editor *ed) {
-    trk_path_details details = trk_track_details(ed->model.track, ed->path);
+    trk_path_details details = editor_details(ed);
     for (size_t i = 0; i < details.channel_count; i++)
         if (strcmp(details.channels[i].name, TRK_CHANNEL_TIME) == 0)
             return !model_path(&ed->model, ed->path).closed;
@@ -81,20 +80,6 @@ static void show_lap_menu(tools *t) {
                  i == menu->best ? ", the best" : "");
         if (ui_item(text, i == menu->best ? UI_ACCENT : UI_TEXT, false))
             finish_edit(t, editor_keep_lap(ed, i + 1, &error), &error);
-    }
-    ui_end_menu();
-}
-
-static void show_profile_menu(tools *t) {
-    editor *ed = &t->doc->editor;
-    trk_profile_kind now = trk_track_details(ed->model.track, ed->path).profile.kind;
-    if (!ui_begin_menu("Profile", trk_profile_name(now), 0))
-        return;
-    for (trk_profile_kind kind = 0; trk_profile_name(kind); kind++) {
-        trk_error error;
-        if (kind != TRK_PROFILE_CUSTOM && ui_item(trk_profile_name(kind), UI_TEXT, kind == now) &&
-            kind != now)
-            finish_edit(t, editor_set_profile(ed, kind, &error), &error);
     }
     ui_end_menu();
 }
@@ -124,11 +109,11 @@ static void show_width(tools *t) {
     double typical = trk_mesh_describe(model_mesh(&ed->model, ed->path)).typical_width;
     double width = typical;
     trk_error error;
-    if (!(typical > 0))
-        return;
+    ui_begin_disabled(!(typical > 0));
     if (ui_number("Usual width", &width, typical / 200, 0.01, TRK_MAX_COORDINATE, "%.2f m"))
         finish_edit(t, editor_scale_widths(ed, width / typical, &error), &error);
     ui_tooltip("Drag or type to scale the width of every knot");
+    ui_end_disabled();
 }
 
 static void show_junctions(tools *t) {
@@ -144,48 +129,33 @@ static void show_junction_radius(tools *t) {
     editor *ed = &t->doc->editor;
     trk_track_settings settings = trk_track_get_settings(ed->model.track);
     trk_error error;
-    if (!settings.junctions || ed->model.path_count < 2)
-        return;
+    ui_begin_disabled(!settings.junctions);
     if (ui_number("Corner radius", &settings.junction_radius, 0.05, 0, TRK_MAX_COORDINATE,
                   "%.2f m"))
         finish_edit(t, editor_set_settings(ed, &settings, &error), &error);
     ui_tooltip("Rounds the inner corners of every junction");
-}
-
-static void show_path(tools *t) {
-    show_name(t);
-    show_lap_menu(t);
-    show_width(t);
-    show_profile_menu(t);
-    show_style(t);
-    ui_begin_columns(2);
-    show_edit_checkbox(t, EDIT_LOOP);
-    ui_next_column();
-    show_junctions(t);
-    ui_end_columns();
-    show_edit_buttons(t, EDIT_REVERSE, EDIT_KERBS);
-    show_edit_button(t, EDIT_NEW_PATH);
-    show_junction_radius(t);
-    ui_beside(GAP);
-    show_edit_button(t, EDIT_JOIN);
-    ui_beside(GAP);
-    show_edit_button(t, EDIT_DELETE_PATH);
-}
-
-void show_path_section(tools *t) {
-    if (!ui_section("Path", true))
-        return;
-    ui_begin_disabled(t->locked);
-    show_path_menu(t);
-    if (t->doc->editor.path < t->doc->editor.model.path_count)
-        show_path(t);
     ui_end_disabled();
 }
 
-void show_mesh_section(tools *t) {
+void show_path_tab(tools *t) {
+    show_name(t);
+    show_width(t);
+    show_style(t);
+    ui_share_row(2);
+    show_edit_checkbox(t, EDIT_LOOP);
+    show_junctions(t);
+    show_junction_radius(t);
+    SHOW_EDIT_ROW(t, EDIT_SELECT_PATH, EDIT_REVERSE, EDIT_FLATTEN);
+    SHOW_EDIT_ROW(t, EDIT_NEW_PATH, EDIT_JOIN, EDIT_DELETE_PATH);
+    if (t->doc->editor.path < t->doc->editor.model.path_count) /* it may just have gone */
+        show_lap_menu(t);
+}
+
+void tools_show_meshing(tools *t) {
     model *m = &t->doc->editor.model;
-    if (!ui_section("Mesh", true))
+    if (m->path_count == 0)
         return;
+    ui_heading("Mesh");
     trk_mesh_desc options = m->options;
     trk_mesh_info first = trk_mesh_describe(model_mesh(m, 0));
     double steps = options.subdivisions;
