@@ -31,6 +31,8 @@ test_what_a_game_needs_is_valid() {
             --collider --line "$examples/circuit-lap.csv" -o "${profile##*/}.glb"
     done
     "$PROGRAM" export "$examples/pit-lane.track.json" --max-error 0.1 --axes z-up --tile 10 -o z.glb
+    "$PROGRAM" export "$examples/parkland.track.json" --max-error 0.1 --collider -o parkland.glb
+    "$PROGRAM" export "$examples/town.track.json" --max-error 0.1 --axes z-up -o town.glb
     "$PROGRAM" export "$examples/hairpin.track.json" --profile road --kerbs-on-bends --junctions \
         --max-error 0.05 -o hairpin.glb
     node "$validator/validate.js" ./*.glb

@@ -20,7 +20,7 @@ static bool check_material(const trk_profile *profile, size_t index, trk_error *
         if (!(material->colour[i] >= 0 && material->colour[i] <= 1))
             return FAIL(error, TRK_ERROR_INPUT,
                         "the colour of material %zu of the profile must be from 0 to 1", index);
-    return (unsigned)material->pattern <= TRK_PATTERN_JOINTS ||
+    return (unsigned)material->pattern <= TRK_PATTERN_EDGES ||
            FAIL(error, TRK_ERROR_INPUT, "material %zu of the profile has an unknown pattern",
                 index);
 }

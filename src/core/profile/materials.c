@@ -9,13 +9,17 @@ static const trk_material built_in[TRK_BUILT_IN_MATERIALS] = {
     [TRK_MATERIAL_STEEL] = {"steel", .colour = {0.2, 0.42, 0.72}, TRK_PATTERN_JOINTS, true},
 };
 
-static const trk_material red_kerb = {"kerb", .colour = {0.8, 0.14, 0.12}, TRK_PATTERN_STRIPES};
-static const trk_material grass = {"grass", .colour = {0.36, 0.5, 0.23}};
+/* A circuit has these in their place, and one more. */
+static const trk_material of_circuit[] = {
+    [TRK_MATERIAL_ASPHALT] = {"asphalt", .colour = {0.24, 0.25, 0.28}, TRK_PATTERN_EDGES},
+    [TRK_MATERIAL_KERB] = {"kerb", .colour = {0.8, 0.14, 0.12}, TRK_PATTERN_STRIPES},
+    [MATERIAL_GRASS] = {"grass", .colour = {0.36, 0.5, 0.23}},
+};
 
 /* NULL past the last. */
 static const trk_material *built_in_material(trk_profile_kind kind, size_t number) {
-    if (kind == TRK_PROFILE_CIRCUIT && (number == TRK_MATERIAL_KERB || number == MATERIAL_GRASS))
-        return number == MATERIAL_GRASS ? &grass : &red_kerb;
+    if (kind == TRK_PROFILE_CIRCUIT && number <= MATERIAL_GRASS && of_circuit[number].name)
+        return &of_circuit[number];
     return number < TRK_BUILT_IN_MATERIALS ? &built_in[number] : NULL;
 }
 

@@ -42,7 +42,8 @@ typedef enum trk_pattern {
     TRK_PATTERN_PLAIN,
     TRK_PATTERN_ROAD,    /* lines near u = 0 and u = 1, and dashes at u = 0.5 */
     TRK_PATTERN_STRIPES, /* of equal length along the track, as on a kerb */
-    TRK_PATTERN_JOINTS   /* a thin, faint band now and then */
+    TRK_PATTERN_JOINTS,  /* a thin, faint band now and then */
+    TRK_PATTERN_EDGES    /* the lines of a road without its dashes, as on a race track */
 } trk_pattern;
 
 typedef struct trk_material {

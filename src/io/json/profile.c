@@ -8,7 +8,7 @@
 #include "track/text.h"
 
 const char *const tm_anchor_names[] = {"centre", "left", "right", NULL};
-const char *const tm_pattern_names[] = {"plain", "road", "stripes", "joints", NULL};
+const char *const tm_pattern_names[] = {"plain", "road", "stripes", "joints", "edges", NULL};
 const char *const tm_heights_names[] = {"spline", "monotone", NULL};
 
 #define DEFAULT_GREY 0.6

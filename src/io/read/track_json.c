@@ -232,7 +232,6 @@ static bool read_profile(const reading *from, const json_value *value, draft *pa
                                          keep_path_keys(from, NULL, keys, NULL));
 }
 
-/* A row with a model is named after it, unless it has a name. */
 /* A row with no name is named after its model. */
 static bool read_model(const json_value *object, trk_prop_row *row, trk_error *error) {
     const json_value *model = tm_known_member(object, OBJECT_PROP_ROW, "model");

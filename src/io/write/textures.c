@@ -50,11 +50,16 @@ static trk_vec3 striped(trk_vec3 colour, extent cycle) {
     return v3_lerp(white, colour, share);
 }
 
+static bool has_edge_lines(const trk_material *material) {
+    return material->pattern == TRK_PATTERN_ROAD || material->pattern == TRK_PATTERN_EDGES;
+}
+
 static trk_vec3 marked_road(const look *road, extent u, extent cycle) {
     double kerb = road->painted_kerbs ? PAINTED_KERB : 0;
     extent inwards = u.from < 0.5 ? u : (extent){1 - u.to, 1 - u.from};
-    double lines = covered(inwards, kerb + EDGE_LINE, kerb + 2 * EDGE_LINE) +
-                   covered(inwards, 0.5 - CENTRE_LINE / 2, 0.5) * covered(cycle, 0.5, 0.5 + DASH);
+    double lines = covered(inwards, kerb + EDGE_LINE, kerb + 2 * EDGE_LINE);
+    if (road->material->pattern == TRK_PATTERN_ROAD)
+        lines += covered(inwards, 0.5 - CENTRE_LINE / 2, 0.5) * covered(cycle, 0.5, 0.5 + DASH);
     trk_vec3 kerb_colour = colour_of(trk_profile_material(&(trk_profile){0}, TRK_MATERIAL_KERB));
     return v3_lerp(v3_lerp(colour_of(road->material), white, lines), striped(kerb_colour, cycle),
                    covered(inwards, 0, kerb));
@@ -62,7 +67,7 @@ static trk_vec3 marked_road(const look *road, extent u, extent cycle) {
 
 static trk_vec3 pixel_colour(const look *painted, extent u, extent cycle) {
     const trk_material *material = painted->material;
-    if (material->pattern == TRK_PATTERN_ROAD)
+    if (has_edge_lines(material))
         return marked_road(painted, u, cycle);
     if (material->pattern == TRK_PATTERN_STRIPES)
         return striped(colour_of(material), cycle);
@@ -83,7 +88,7 @@ static bool encode(look *pictured, png_image *image, const uint8_t *pixels) {
 bool tm_look_paint(look *painted, trk_error *error) {
     png_image image = {
         .version = PNG_IMAGE_VERSION, .height = CYCLE_PIXELS, .format = PNG_FORMAT_RGB};
-    image.width = painted->material->pattern == TRK_PATTERN_ROAD ? ROAD_PIXELS : BAND_PIXELS;
+    image.width = has_edge_lines(painted->material) ? ROAD_PIXELS : BAND_PIXELS;
     uint8_t *pixels =
         tm_allocate(painted->picture.allocator, (size_t)image.width * CYCLE_PIXELS, 3);
     for (size_t i = 0; pixels && i < (size_t)image.width * CYCLE_PIXELS; i++) {
