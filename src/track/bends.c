@@ -18,6 +18,7 @@
 #define DEFAULT_RADIUS 20.0 /* in typical widths, as are the next two */
 #define KERB_REACH 1.5      /* of each of the two chords whose headings are compared */
 #define BANK_REACH 3.0      /* longer, so that the road twists gently */
+#define EASING 0.6          /* a bend goes on while it has this share of the least curvature */
 #define LEAST_TURN 0.2      /* radians; a slighter bend is taken flat out, and needs no kerb */
 #define LEAST_SHARE 0.4     /* of a span, that a kerb must cover to be given all of it */
 #define GRAVITY 9.81
@@ -51,22 +52,25 @@ typedef struct kerbing {
 typedef struct bend {
     size_t first, end; /* steps; on a loop they may run on past the start */
     double turn;       /* to the left */
+    double sharpest;   /* the greatest turn of one step */
 } bend;
 
 /* How far the path turns in a step, or 0 if that is in no bend. */
 static double turn_in(const kerbing *job, size_t step) {
     trk_sample at = trk_mesh_sample(job->mesh, ((double)step + 0.5) * job->step);
     double curvature = curvature_about(job->mesh, &at, job->reach);
-    return fabs(curvature) * job->radius > 1 ? curvature * job->step : 0;
+    return fabs(curvature) * job->radius > EASING ? curvature * job->step : 0;
 }
 
 static bend bend_from(const kerbing *job, size_t first, size_t limit) {
-    bend found = {first, first + 1, turn_in(job, first)};
+    bend found = {first, first + 1, .turn = turn_in(job, first)};
+    found.sharpest = fabs(found.turn);
     for (; found.turn != 0 && found.end < limit; found.end++) {
         double turn = turn_in(job, found.end);
         if (turn * found.turn <= 0)
             break;
         found.turn += turn;
+        found.sharpest = greater(found.sharpest, fabs(turn));
     }
     return found;
 }
@@ -118,13 +122,14 @@ static void lay_kerbs_of(const kerbing *job, const bend *own) {
 static void lay_kerbs(const kerbing *job, size_t steps) {
     bend first = bend_from(job, 0, steps);
     if (job->is_loop && first.end == steps) { /* a ring has no entry or exit */
-        lay_kerb(job, 0, job->length, first.turn > 0 ? job->left : job->right);
+        if (first.sharpest * job->radius > job->step)
+            lay_kerb(job, 0, job->length, first.turn > 0 ? job->left : job->right);
         return;
     }
     size_t start = job->is_loop ? first.end : 0; /* so that no bend is cut in two */
     for (bend next = {.end = start}; next.end < start + steps;) {
         next = bend_from(job, next.end, start + steps);
-        if (fabs(next.turn) > LEAST_TURN)
+        if (fabs(next.turn) > LEAST_TURN && next.sharpest * job->radius > job->step)
             lay_kerbs_of(job, &next);
     }
 }

@@ -13,7 +13,7 @@ static const trk_material built_in[TRK_BUILT_IN_MATERIALS] = {
 static const trk_material of_circuit[] = {
     [TRK_MATERIAL_ASPHALT] = {"asphalt", .colour = {0.24, 0.25, 0.28}, TRK_PATTERN_EDGES},
     [TRK_MATERIAL_KERB] = {"kerb", .colour = {0.8, 0.14, 0.12}, TRK_PATTERN_STRIPES},
-    [MATERIAL_GRASS] = {"grass", .colour = {0.36, 0.5, 0.23}},
+    [MATERIAL_GRASS] = {"grass", .colour = {0.36, 0.47, 0.22}},
 };
 
 /* NULL past the last. */

@@ -84,8 +84,7 @@ bool tm_looks_find(look_list *looks, const writing *to, size_t path, uint8_t mat
     trk_profile profile = trk_track_details(to->track, path).profile;
     look wanted = {.material = trk_profile_material(&profile, material),
                    .repeats_per_v = tm_v_unit(to, path) / tm_cycle_length(to, path)};
-    wanted.painted_kerbs =
-        profile.kind == TRK_PROFILE_RIBBON && wanted.material->pattern == TRK_PATTERN_ROAD;
+    wanted.painted_kerbs = profile.kind == TRK_PROFILE_RIBBON && has_edge_lines(wanted.material);
     return find_look(looks, to, wanted, index);
 }
 

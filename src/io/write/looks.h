@@ -48,6 +48,10 @@ static inline char made_plain(char c) {
     return (char)((unsigned char)c > ' ' && !strchr("#\\/:*?\"<>|\x7f", c) ? c : '_');
 }
 
+static inline bool has_edge_lines(const trk_material *material) {
+    return material->pattern == TRK_PATTERN_ROAD || material->pattern == TRK_PATTERN_EDGES;
+}
+
 /* A material's colour as light, which is how both formats give it. */
 static inline trk_vec3 linear_colour(const trk_material *material) {
     double parts[3];

@@ -14,6 +14,8 @@ static bool visit_row(const writing *to, size_t path, const trk_prop_row *row, s
     if (!props)
         return fail_memory(to->error);
     trk_meshed_place_props(to->meshed, path, row, props, count);
+    if (to->ground)
+        trk_props_settle(to->ground, row, props, count);
     bool done = count == 0 || visit(context, &(placed_row){row, props, count, *total});
     *total += count;
     tm_release(to->allocator, props);

@@ -50,10 +50,6 @@ static trk_vec3 striped(trk_vec3 colour, extent cycle) {
     return v3_lerp(white, colour, share);
 }
 
-static bool has_edge_lines(const trk_material *material) {
-    return material->pattern == TRK_PATTERN_ROAD || material->pattern == TRK_PATTERN_EDGES;
-}
-
 static trk_vec3 marked_road(const look *road, extent u, extent cycle) {
     double kerb = road->painted_kerbs ? PAINTED_KERB : 0;
     extent inwards = u.from < 0.5 ? u : (extent){1 - u.to, 1 - u.from};
