@@ -92,7 +92,8 @@ void show_export_options(files *f) {
                 traits & TRK_FORMAT_COLUMNS, &options->keep_origin);
     show_switch("Keep the channels", "Adds a column for each channel, such as a speed",
                 traits & TRK_FORMAT_COLUMNS, &options->keep_channels);
-    show_length("Step", "The distance between rows", traits & TRK_FORMAT_STEPPED, &options->step);
+    show_length("Step", "The distance between rows, or a height map's pixels",
+                traits & TRK_FORMAT_STEPPED, &options->step);
     show_length("Tile", "Textures repeat about this often, a whole number of times round a loop",
                 has_triangles, &options->tile);
     ui_begin_disabled(!has_triangles);
@@ -106,10 +107,20 @@ bool export_to(files *f, const char *file, trk_error *error) {
     trk_write_desc options = chosen->options;
     chosen->format = trk_format_find(TRK_FORMAT_WRITTEN, NULL, file);
     options.textures_from = chosen->textures_from[0] ? chosen->textures_from : NULL;
+    trk_height_map map = {0};
+    options.height_map = &map;
     if (chosen->adds_lines)
         options.line_count = f->hooks.lines(f->hooks.context, &options.lines);
     if (!document_export(f->doc, file, &options, error))
         return false;
-    banner_say(f->banner, "Exported %s", file);
+    if (map.side == 0) {
+        banner_say(f->banner, "Exported %s", file);
+        return true;
+    }
+    /* An engine asks for these numbers, so they stay until they are dismissed. */
+    banner_warn(f->banner,
+                "Exported %s: %zu pixels over %.12g m each way, from x = %.12g, y = %.12g at the "
+                "bottom left; black is z = %.3f and white z = %.3f",
+                file, map.side, map.max.x - map.min.x, map.min.x, map.min.y, map.min.z, map.max.z);
     return true;
 }

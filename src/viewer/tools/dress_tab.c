@@ -95,7 +95,7 @@ static bool show_texture_menu(tools *t, trk_material *material) {
 }
 
 static void show_material(tools *t) {
-    static const char *const patterns[] = {"plain", "road", "stripes", "joints"};
+    static const char *const patterns[] = {"plain", "road", "stripes", "joints", "edges"};
     editor *ed = &t->doc->editor;
     show_material_menu(t);
     trk_material material = shown_material(t);
