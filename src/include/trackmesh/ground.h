@@ -72,6 +72,10 @@ TRK_API trk_ground_info trk_ground_describe(const trk_ground *ground);
 /* The height of the land's triangles, or its `level` beyond them. `normal` may be NULL. */
 TRK_API double trk_ground_height(const trk_ground *ground, double x, double y, trk_vec3 *normal);
 
+/* Roughly how far it is in plan to the nearest road, as for planting woods. It errs on the low
+ * side, by up to a road's width or a 200th of the land's, and is infinite if there is no road. */
+TRK_API double trk_ground_clearance(const trk_ground *ground, double x, double y);
+
 /* Where a ray first meets the land's triangles. `point` is written only on a hit. */
 TRK_API bool trk_ground_cast(const trk_ground *ground, trk_vec3 origin, trk_vec3 direction,
                              trk_vec3 *point);

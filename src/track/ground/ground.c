@@ -48,7 +48,8 @@ trk_ground *trk_ground_from_footprint(const trk_footprint *footprint, const trk_
     bool done = tm_road_map_start(&map, footprint, desc->coarse, error) &&
                 goes_on(tm_road_map_finish(&map), desc, 0.1, error) &&
                 make_land(ground, &map, desc, error) &&
-                goes_on(tm_add_supports(ground, &map), desc, 1, error);
+                goes_on(tm_measure_clearance(ground, &map) && tm_add_supports(ground, &map), desc,
+                        1, error);
     tm_road_map_free(&map);
     if (done)
         return ground;
@@ -72,6 +73,7 @@ void trk_ground_destroy(trk_ground *ground) {
     for (int style = 0; style < SUPPORT_STYLES; style++)
         tm_triangles_free(&ground->structures[style]);
     tm_release(&allocator, ground->boxes.nodes);
+    tm_release(&allocator, ground->clearance.distances);
     tm_release(&allocator, ground->supports);
     tm_release(&allocator, ground);
 }
@@ -99,6 +101,7 @@ trk_ground_info trk_ground_describe(const trk_ground *ground) {
         .support_count = ground->support_count,
         .memory = sizeof *ground + tm_triangles_bytes(&ground->land) + tm_triangles_bytes(piers) +
                   tm_triangles_bytes(steelwork) + ground->boxes.capacity * sizeof(box3) +
+                  ground->clearance.columns * ground->clearance.rows * sizeof(float) +
                   ground->support_capacity * sizeof(trk_support)};
 }
 

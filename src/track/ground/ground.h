@@ -11,12 +11,20 @@ enum { TRIANGLES_PER_ITEM = 2 }; /* of the land's tree */
 
 typedef enum support_style { STYLE_PIERS, STYLE_STEELWORK, SUPPORT_STYLES } support_style;
 
+/* From the south-west corner of the land. */
+typedef struct clearance_grid {
+    float *distances; /* in cells, by rows */
+    size_t columns, rows;
+    double cell;
+} clearance_grid;
+
 struct trk_ground {
     trk_allocator allocator;
     trk_vec3 origin; /* at the level of the border */
     box3 bounds;     /* of the land, from the origin */
     triangle_mesh land;
     run_boxes boxes; /* over the land's triangles, which follow a Hilbert curve */
+    clearance_grid clearance;
     triangle_mesh structures[SUPPORT_STYLES];
     trk_support *supports;
     size_t support_count, support_capacity;
@@ -42,6 +50,7 @@ static inline bool next_land_run(const trk_ground *ground, const box3 *bounds, s
 bool tm_land_triangulate(trk_ground *ground, const relief *field, const rim_list *rims,
                          bool coarse);
 bool tm_land_finish(trk_ground *ground, const road_map *map);
+bool tm_measure_clearance(trk_ground *ground, const road_map *map);
 bool tm_add_supports(trk_ground *ground, const road_map *map);
 
 #endif

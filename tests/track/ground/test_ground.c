@@ -222,6 +222,17 @@ static void a_ray_meets_the_land_where_its_height_says(void **state) {
     trk_ground_destroy(ground);
 }
 
+static void clearance_is_the_distance_to_a_road_or_a_little_less(void **state) {
+    (void)state;
+    trk_track *track = trk_track_create(NULL, NULL);
+    add_road(track, (trk_vec3){0}, (trk_vec3){400, 300, 20}, 10);
+    trk_ground *ground = ground_of(track);
+    for (int aside = -200; aside <= 200; aside += 3)
+        assert_near(trk_ground_clearance(ground, 200 - 0.6 * aside, 150 + 0.8 * aside),
+                    greater(abs(aside) - 5, 0) - 4, 5);
+    trk_ground_destroy(ground);
+}
+
 static void after_an_edit_it_is_that_of_a_fresh_track(void **state) {
     (void)state;
     trk_track *track = hilly_circuit(2, (trk_vec3){0}, TRK_PROFILE_ROAD);
@@ -330,6 +341,7 @@ int main(void) {
         cmocka_unit_test(it_fills_its_rectangle_once_and_ends_level),
         cmocka_unit_test(it_is_a_smooth_hill_between_roads),
         cmocka_unit_test(a_ray_meets_the_land_where_its_height_says),
+        cmocka_unit_test(clearance_is_the_distance_to_a_road_or_a_little_less),
         cmocka_unit_test(after_an_edit_it_is_that_of_a_fresh_track),
         cmocka_unit_test(a_longer_road_gets_fewer_triangles_for_each_metre),
         cmocka_unit_test(a_track_without_roads_has_level_ground),
