@@ -151,7 +151,7 @@ static void a_small_car_falls_as_fast_as_a_large_one_and_is_rescued(void **state
 static void it_rides_a_road_that_is_raised_lowered_and_banked_under_it(void **state) {
     (void)state;
     outing on = start_on_straight(30, 0, NULL);
-    trk_car_info car = hold_speed(&on, 20, 0, 5);
+    hold_speed(&on, 20, 0, 5);
     const double heights[] = {0.3, 25, -40, 0};
     for (size_t i = 0; i < COUNT_OF(heights); i++) {
         trk_knot knots[] = {knot_at((trk_vec3){0, 0, heights[i]}, 30),
@@ -159,7 +159,7 @@ static void it_rides_a_road_that_is_raised_lowered_and_banked_under_it(void **st
         double bank = knots[0].bank = knots[1].bank = i == 3 ? 0.4 : 0;
         require(trk_track_splice(on.track, 0, 0, 2, knots, 2, NULL, NULL));
         require(trk_meshed_update(on.meshed, NULL));
-        car = hold_speed(&on, 20, 0, 0.2);
+        trk_car_info car = hold_speed(&on, 20, 0, 0.2);
         assert_near(car.position.z, heights[i] + car.position.y * tan(bank), 0.03);
         assert_near(car.up.y, -sin(bank), 0.02);
         assert_near(car.speed, 20, 0.5);

@@ -283,22 +283,22 @@ static const struct {
     void (*make)(modeller to);
     model_habits habits;
 } kinds[TRK_MODEL_KINDS] = {
-    [TRK_MODEL_NONE] = {"none", NULL},
+    [TRK_MODEL_NONE] = {"none", NULL, {0}},
     [TRK_MODEL_LAMP] = {"lamp", make_lamp, {.upright = true, .clearance = 0.5}},
-    [TRK_MODEL_POST] = {"post", make_post},
-    [TRK_MODEL_CONE] = {"cone", make_cone},
+    [TRK_MODEL_POST] = {"post", make_post, {0}},
+    [TRK_MODEL_CONE] = {"cone", make_cone, {0}},
     [TRK_MODEL_TYRE_STACK] = {"tyre_stack", make_tyre_stack, {.clearance = 1}},
     [TRK_MODEL_TREE] = {"tree", make_tree, {.upright = true, .grows = true, .clearance = 8}},
     [TRK_MODEL_PINE] = {"pine", make_pine, {.upright = true, .grows = true, .clearance = 8}},
     [TRK_MODEL_GANTRY] = {"gantry", make_gantry, {.road_width = GANTRY_ROAD_WIDTH}},
-    [TRK_MODEL_GRID_SLOT] = {"grid_slot", make_grid_slot},
+    [TRK_MODEL_GRID_SLOT] = {"grid_slot", make_grid_slot, {0}},
     [TRK_MODEL_CROSS_TIE] = {"cross_tie", make_cross_tie, {.road_width = 1}},
     [TRK_MODEL_GARAGE] = {"garage", make_garage, {.upright = true, .clearance = 6, .depth = 8}},
     [TRK_MODEL_GRANDSTAND] = {"grandstand",
                               make_grandstand,
                               {.upright = true, .clearance = 12, .depth = 8}},
     [TRK_MODEL_HOUSE] = {"house", make_house, {.upright = true, .clearance = 7, .depth = 6}},
-    [TRK_MODEL_CAR] = {"car", make_car},
+    [TRK_MODEL_CAR] = {"car", make_car, {0}},
 };
 
 const char *trk_model_name(trk_model_kind kind) {

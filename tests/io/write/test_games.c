@@ -320,6 +320,7 @@ static void obj_has_a_copy_of_a_model_for_each_prop_up_to_a_limit(void **state) 
     (void)state;
     trk_track *track = read_text(LAMPS, NULL);
     char *text = written(track, "lamps.obj", &(trk_write_desc){.z_up = true}, NULL);
+    assert_true(strstr(text, "\no last_3\n") && strstr(text, "\nusemtl zinc\n"));
     trk_vec3 most = {0}, at;
     size_t positions = 0, highest = 0, corner;
     for (const char *line = text; line; line = strchr(line + 1, '\n')) {
@@ -332,7 +333,6 @@ static void obj_has_a_copy_of_a_model_for_each_prop_up_to_a_limit(void **state) 
     }
     assert_vec3_near(most, 100 + 2 * 2.4, 5 + 2 * 0.19, 1 + 2 * 8, 0.02);
     assert_in_range(highest, positions - 7, positions);
-    assert_true(strstr(text, "\no last_3\n") && strstr(text, "\nusemtl zinc\n"));
     free(text);
     trk_track_destroy(track);
     track = read_text(STRAIGHT("\"props\": [{\"model\": \"gantry\", \"spacing\": 1e-9}]"), NULL);

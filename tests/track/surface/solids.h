@@ -25,7 +25,8 @@ static inline solid solid_within(const trk_meshed *meshed, double tolerance) {
         welder job = {.meshed = meshed, .desc = &(weld_desc){.z_up = true, .tolerance = tolerance}};
         for (tm_welder_start(&job, path); tm_welder_next(&job);) {
             require(ARRAY_RESERVE(whole.triangles, whole.capacity,
-                                  whole.count + job.index_count / 3 + 1));
+                                  whole.count + job.index_count / 3 + 1) &&
+                    whole.triangles);
             for (size_t i = 0; i < job.index_count; i++) {
                 uint32_t vertex = job.indices[i];
                 whole.triangles[whole.count].corners[i % 3] = welded_position(&job, vertex);
