@@ -55,7 +55,7 @@ static void a_drawing_is_what_a_browser_draws(void **state) {
     free(picture);
     static const refusal doubts[] = {
         {SVG("<style>g > path {display:none}</style>" BOX), "g > path"},
-        {SVG(BOX "<style>path{display:none}</style>"), "before the shapes"},
+        {SVG(BOX "<style>path{display:none}</style>"), "it draws no path"},
         {SVG("<g style='transform:scale(2);transform-origin:center'>" BOX "</g>"),
          "transform-origin"},
         {"<!DOCTYPE svg [<!ENTITY a 'x'><!ENTITY b '&a;&a;'>]>" SVG(BOX), "entities are refused"},

@@ -125,8 +125,26 @@ static void only_what_is_drawn_is_read(void **state) {
     assert_int_equal(trk_track_describe(track).path_count, 2);
     assert_string_equal(trk_track_details(track, 1).name, "main");
     assert_vec3_near(path_of(track, 1).knots[1].position, 7, -5, 0, 0);
-    assert_true(has_notice(track, "1 shape skipped") && has_notice(track, "1 <use> element"));
+    assert_true(has_notice(track, "1 shape skipped"));
     trk_track_destroy(track);
+}
+
+static void clones_are_drawn_where_they_are_put_and_once_at_one_place(void **state) {
+    (void)state;
+    trk_track *track = read_text(
+        SVG("<use href='#a' x='5' transform='scale(2)'/><use href='#a'/><use href='#a'/>"
+            "<use href='#s' y='100' width='30' height='30'/><use href='#a' x='9' class='off'/>"
+            "<symbol id='s' viewBox='0 0 10 10'><path d='M0 0h10'/></symbol>"
+            "<defs><path id='a' d='M0 0h7'/></defs><style>.off{display:none}</style>"),
+        NULL);
+    require(trk_track_describe(track).path_count == 3);
+    assert_vec3_near(path_of(track, 0).knots[1].position, 24, 0, 0, 0);
+    assert_vec3_near(path_of(track, 1).knots[1].position, 7, 0, 0, 0);
+    assert_vec3_near(path_of(track, 2).knots[1].position, 30, -100, 0, 0);
+    trk_track_destroy(track);
+    assert_refused(SVG("<g id='a'><use href='#a'/><use href='#a'/></g>"), NULL, TRK_ERROR_LIMIT,
+                   "hold themselves");
+    assert_refused(SVG("<use href='other.svg#a'/>"), NULL, TRK_ERROR_INPUT, "another file");
 }
 
 static void faults_are_named(void **state) {
@@ -152,6 +170,7 @@ int main(void) {
         cmocka_unit_test(curves_stay_handles_round_a_loop),
         cmocka_unit_test(transforms_apply_from_the_inside_out),
         cmocka_unit_test(only_what_is_drawn_is_read),
+        cmocka_unit_test(clones_are_drawn_where_they_are_put_and_once_at_one_place),
         cmocka_unit_test(faults_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

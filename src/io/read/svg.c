@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "base/fail.h"
 #include "io/read/reading.h"
+#include "io/svg/elements.h"
 #include "io/svg/outline.h"
 #include "io/svg/style.h"
 
@@ -20,12 +21,16 @@ enum {
     RECT,
     ELLIPSE,
     USE,
+    SYMBOL,
     SWITCH,
     OTHER_DRAWING,
     STYLE
 };
 
-enum { MAX_TAG_BYTES = 64000000 }; /* a picture may be inside one */
+enum {
+    MAX_TAG_BYTES = 64000000,   /* a picture may be inside one */
+    MAX_CLONED_BYTES = 16000000 /* that clones may add to the drawing */
+};
 
 /* What is not listed, such as <defs> or <clipPath>, is not drawn, and nor is anything inside it. */
 static const xml_rule rules[] = {
@@ -37,24 +42,26 @@ static const xml_rule rules[] = {
     {XML_ANY, ELLIPSE, "ellipse"},   {XML_ANY, USE, "use"},
     {XML_ANY, STYLE, "style"},       {SWITCH, OTHER_DRAWING, "foreignObject"},
     {SWITCH, OTHER_DRAWING, "text"}, {SWITCH, OTHER_DRAWING, "image"},
+    {XML_ANY, SYMBOL, "symbol"},
 };
 
-/* What an open element hands down. */
+/* What an element hands down. */
 typedef struct svg_level {
     svg_matrix matrix;
     trk_vec3 viewport; /* its size, which percentages are of; NaN if it is the window's */
     bool is_invisible; /* unless what is in it says otherwise */
     bool is_switch, has_chosen;
+    size_t depth;
+    const xml_element *clone; /* the element itself, if it is a <use> */
 } svg_level;
 
 typedef struct svg_reader {
     reading *from;
     outline shape;
     style_sheet sheet;
-    svg_level levels[XML_MAX_DEPTH + 1];
-    size_t hidden_depth;        /* of the outermost that is not drawn, or 0 */
+    svg_elements all;
+    size_t bytes_left;
     const xml_element *element; /* that is being traced */
-    size_t uses;
 } svg_reader;
 
 static bool add_subpath(void *context, const trk_knot *knots, size_t count, trk_closure closure) {
@@ -148,8 +155,9 @@ static double share_of(const xml_element *element, const char *name, double whol
 }
 
 /* An <svg> inside another has a place of its own, into which its viewBox is fitted. `viewport`
- * becomes its own. */
-static svg_matrix viewport_matrix(const xml_element *element, trk_vec3 *viewport) {
+ * becomes its own. A `clone` of it, which may be NULL, may give it another size. */
+static svg_matrix viewport_matrix(const xml_element *element, const xml_element *clone,
+                                  trk_vec3 *viewport) {
     svg_matrix place = {1,
                         0,
                         0,
@@ -160,6 +168,8 @@ static svg_matrix viewport_matrix(const xml_element *element, trk_vec3 *viewport
     const char *fit = tm_xml_attribute(element, "preserveAspectRatio");
     double width = share_of(element, "width", viewport->x, viewport->x);
     double height = share_of(element, "height", viewport->y, viewport->y);
+    width = clone ? share_of(clone, "width", viewport->x, width) : width;
+    height = clone ? share_of(clone, "height", viewport->y, height) : height;
     double box[4];
     bool has_box = text && tm_svg_numbers(&text, box, 4) == 4 && box[2] > 0 && box[3] > 0;
     *viewport = has_box ? (trk_vec3){box[2], box[3], 0} : (trk_vec3){width, height, 0};
@@ -181,7 +191,8 @@ static svg_matrix viewport_matrix(const xml_element *element, trk_vec3 *viewport
  */
 static bool passes_conditions(const xml_element *element, svg_level *parent) {
     const char *languages = tm_xml_attribute(element, "systemLanguage");
-    bool passes = element->kind != XML_UNKNOWN && element->kind != STYLE && !parent->has_chosen &&
+    bool passes = element->kind != XML_UNKNOWN && element->kind != STYLE &&
+                  (element->kind != SYMBOL || parent->clone) && !parent->has_chosen &&
                   !tm_xml_attribute(element, "requiredExtensions") &&
                   (!languages || strstr(languages, "en"));
     parent->has_chosen |= passes && parent->is_switch;
@@ -213,33 +224,17 @@ static bool apply_transform(const css_text *style, svg_matrix *matrix, trk_error
     return read;
 }
 
-static bool start_element(void *context, const xml_element *element) {
-    svg_reader *reader = context;
-    if (reader->hidden_depth)
+/* A drawing often strokes one line twice, in two widths. That is one path. */
+static bool trace_shape(svg_reader *reader, svg_element *kept, svg_matrix matrix) {
+    const xml_element *element = &kept->xml;
+    const svg_matrix *last = &kept->traced_with;
+    if (kept->is_traced && last->a == matrix.a && last->b == matrix.b && last->c == matrix.c &&
+        last->d == matrix.d && last->e == matrix.e && last->f == matrix.f)
         return true;
-    int kind = element->kind;
-    svg_level *level = &reader->levels[element->depth];
-    css_text style[SVG_PROPERTY_COUNT];
-    tm_svg_style(&reader->sheet, element, style);
-    if (!passes_conditions(element, level - 1) || !is_drawn(style)) {
-        reader->hidden_depth = element->depth;
-        return true;
-    }
-    *level = (svg_level){level[-1].matrix, level[-1].viewport, level[-1].is_invisible,
-                         .is_switch = kind == SWITCH};
-    if (style[SVG_VISIBILITY].start && !css_is(style[SVG_VISIBILITY], "inherit"))
-        level->is_invisible = !css_is(style[SVG_VISIBILITY], "visible");
-    if (!apply_transform(style, &level->matrix, reader->from->error))
-        return false;
-    if (kind == VIEWPORT) {
-        svg_matrix place = viewport_matrix(element, &level->viewport);
-        level->matrix = element->depth > 1 ? tm_svg_multiply(level->matrix, place) : level->matrix;
-    }
-    if (level->is_invisible)
-        return true;
-    reader->uses += kind == USE;
+    kept->is_traced = true;
+    kept->traced_with = reader->shape.matrix = matrix;
     reader->element = element;
-    reader->shape.matrix = level->matrix;
+    int kind = element->kind;
     if (kind == LINE || kind == RECT || kind == ELLIPSE)
         return trace_basic_shape(&reader->shape, element);
     const char *data = tm_xml_attribute(element, kind == PATH ? "d" : "points");
@@ -249,16 +244,72 @@ static bool start_element(void *context, const xml_element *element) {
            trace_points(&reader->shape, data, kind == POLYGON);
 }
 
+static bool draw(svg_reader *reader, svg_element *kept, svg_level *parent);
+
+/* As in a browser, a clone of what is not there draws nothing. */
+static bool draw_clone(svg_reader *reader, const xml_element *element, svg_level *level) {
+    const char *link = tm_xml_attribute(element, "href");
+    link = link ? link : tm_xml_attribute(element, "xlink:href");
+    if (link && *link && *link != '#')
+        return FAIL(reader->from->error, TRK_ERROR_INPUT,
+                    "line %lu: a <use> refers to another file; unlink that clone", element->line);
+    svg_element *original = link && *link ? tm_svg_find(&reader->all, link + 1) : NULL;
+    level->matrix = tm_svg_multiply(
+        level->matrix,
+        (svg_matrix){1, 0, 0, 1, or_else(share_of(element, "x", level->viewport.x, 0), 0),
+                     or_else(share_of(element, "y", level->viewport.y, 0), 0)});
+    level->clone = element;
+    return !original || draw(reader, original, level);
+}
+
+static bool draw(svg_reader *reader, svg_element *kept, svg_level *parent) {
+    const xml_element *element = &kept->xml;
+    trk_error *error = reader->from->error;
+    if (parent->depth == XML_MAX_DEPTH || kept->size > reader->bytes_left)
+        return FAIL(error, TRK_ERROR_LIMIT,
+                    "line %lu: its clones hold themselves, or are over the limit of %d bytes",
+                    element->line, MAX_CLONED_BYTES);
+    reader->bytes_left -= kept->size;
+    css_text style[SVG_PROPERTY_COUNT];
+    tm_svg_style(&reader->sheet, element, style);
+    if (!passes_conditions(element, parent) || !is_drawn(style))
+        return true;
+    svg_level level = {parent->matrix, parent->viewport, parent->is_invisible,
+                       .is_switch = element->kind == SWITCH, .depth = parent->depth + 1};
+    if (style[SVG_VISIBILITY].start && !css_is(style[SVG_VISIBILITY], "inherit"))
+        level.is_invisible = !css_is(style[SVG_VISIBILITY], "visible");
+    if (!apply_transform(style, &level.matrix, error) ||
+        (!level.is_invisible && !trace_shape(reader, kept, level.matrix)))
+        return FAIL_AT(error, "line %lu", element->line);
+    if (element->kind == USE)
+        return draw_clone(reader, element, &level);
+    if (element->kind == VIEWPORT || element->kind == SYMBOL) {
+        svg_matrix place = viewport_matrix(element, parent->clone, &level.viewport);
+        level.matrix = level.depth > 1 ? tm_svg_multiply(level.matrix, place) : level.matrix;
+    }
+    for (svg_element *child = kept + 1; child < reader->all.items + kept->end;
+         child = reader->all.items + child->end)
+        if (!draw(reader, child, &level))
+            return false;
+    return true;
+}
+
+static bool draw_all(svg_reader *reader) {
+    svg_level window = {.matrix = {1, 0, 0, -1, 0, 0}, .viewport = {NAN, NAN, 0}};
+    reader->bytes_left = reader->all.size + MAX_CLONED_BYTES;
+    return tm_svg_index(&reader->all) ? draw(reader, reader->all.items, &window)
+                                      : fail_memory(reader->from->error);
+}
+
+static bool start_element(void *context, const xml_element *element) {
+    svg_reader *reader = context;
+    return tm_svg_open(&reader->all, element) || fail_memory(reader->from->error);
+}
+
 static bool end_element(void *context, const xml_element *element) {
     svg_reader *reader = context;
-    if (reader->hidden_depth == element->depth)
-        reader->hidden_depth = 0;
-    size_t known = reader->sheet.rule_count;
-    if (element->kind == STYLE && !tm_sheet_parse(&reader->sheet, reader->from->error))
-        return false;
-    return reader->sheet.rule_count == known || reader->from->knot_total == 0 ||
-           FAIL(reader->from->error, TRK_ERROR_INPUT,
-                "a <style> that hides or moves things must come before the shapes");
+    tm_svg_close(&reader->all, element);
+    return element->kind != STYLE || tm_sheet_parse(&reader->sheet, reader->from->error);
 }
 
 static bool read_style(void *context, const char *piece, size_t size) {
@@ -273,23 +324,22 @@ static bool read_svg(reading *from) {
                                       .end = end_element,
                                       .long_text_kind = STYLE,
                                       .long_text = read_style,
-                                      .most_tag_bytes = MAX_TAG_BYTES};
+                                      .most_tag_bytes = MAX_TAG_BYTES,
+                                      .counts_lines = true};
     svg_reader reader = {.from = from,
                          .shape = {add_subpath, &reader, from->allocator, .error = from->error},
                          .sheet.allocator = from->allocator,
-                         .levels = {{.matrix = {1, 0, 0, -1, 0, 0}, .viewport = {NAN, NAN, 0}}}};
-    bool parsed = tm_xml_parse(from->input, &format, &reader, from->error);
+                         .all.allocator = from->allocator};
+    bool parsed = tm_xml_parse(from->input, &format, &reader, from->error) && draw_all(&reader);
+    tm_svg_free(&reader.all);
     tm_release(from->allocator, reader.shape.knots);
     tm_sheet_free(&reader.sheet);
     if (parsed && from->knot_total == 0)
         return FAIL(from->error, TRK_ERROR_INPUT,
-                    "it draws no path, polyline, polygon or other shape%s",
-                    reader.uses ? ", except through <use>; unlink those clones" : "");
+                    "it draws no path, polyline, polygon or other shape");
     return parsed &&
            tm_tell_count(from, TRK_NOTICE_SKIPPED, tm_drafts_drop_second_choices(from), "shape",
-                         "skipped: rectangles, circles and ellipses count only without paths") &&
-           tm_tell_count(from, TRK_NOTICE_SKIPPED, reader.uses, "<use> element",
-                         "skipped; unlink such clones");
+                         "skipped: rectangles, circles and ellipses count only without paths");
 }
 
 static bool recognises(const source *input) {

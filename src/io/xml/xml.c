@@ -87,6 +87,7 @@ static void XMLCALL on_start(void *context, const char *name, const char **attri
     xml_element element = {.name = without_prefix(name), .attributes = attributes};
     element.kind = classify(parser->format, parser->open[parser->depth], element.name);
     element.depth = ++parser->depth;
+    element.line = parser->format->counts_lines ? line_of(parser) : 0;
     parser->open[parser->depth] = element.kind;
     parser->text_length = 0;
     after_event(parser, parser->format->start(parser->context, &element));

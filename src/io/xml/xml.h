@@ -23,6 +23,7 @@ typedef struct xml_element {
     int kind;
     const char *name;
     size_t depth;            /* 1 for the outermost */
+    unsigned long line;      /* at its start, if the format `counts_lines` */
     const char **attributes; /* at its start: names and values in turn, and then NULL */
     char *text;              /* at its end: what follows its last tag, trimmed and cut short */
 } xml_element;
@@ -36,6 +37,7 @@ typedef struct xml_format {
     int long_text_kind;
     bool (*long_text)(void *context, const char *piece, size_t size);
     size_t most_tag_bytes; /* 0 is TRK_MAX_LINE_BYTES */
+    bool counts_lines;
 } xml_format;
 
 bool tm_xml_parse(source *input, const xml_format *format, void *context, trk_error *error);
