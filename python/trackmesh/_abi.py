@@ -46,7 +46,7 @@ TrackInfo = _struct(
 ReadDesc = _struct(
     "trk_read_desc", width=c_double, closure=c_int, up=c_int, curve=POINTER(c_int),
     frame=POINTER(c_int), profile=pointer, columns=c_char_p, origin=doubles, progress=pointer * 2,
-    host=pointer, cancelled=pointer, textures_from=c_char_p, is_line=c_bool)
+    host=pointer, cancelled=pointer, textures_from=c_char_p, is_line=c_bool, rate=c_double)
 ShapeDesc = _struct(
     "trk_shape_desc", scale=c_double, lap=size, gate=doubles, flat=c_bool, fit=doubles,
     reverse=c_bool, start=c_double, junctions=c_bool, heights=POINTER(c_int),

@@ -28,6 +28,7 @@ class Options:
         profile: FileName | None = None,
         up: str | None = None,
         columns: str | None = None,
+        rate: float | None = None,
         origin: ArrayLike | None = None,
         textures_from: FileName | None = None,
         subdivisions: int | None = None,
@@ -43,6 +44,7 @@ class Options:
             curve=choice(curve, "curve", "spline", "polyline", "smooth"),
             frame=choice(frame, "frame", "auto", "fixed", "transport"),
             columns=None if columns is None else encode(columns, "columns"),
+            rate=positive(rate, "rate"),
             origin=pair(origin, "origin"),
             textures_from=None if textures_from is None else encode(textures_from, "textures_from"),
         )

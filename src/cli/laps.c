@@ -22,7 +22,7 @@ typedef struct session {
 /* These tell how to read the logs. The other shape options are for the track. */
 static bool is_log_option(const char *name) {
     return !strcmp(name, "columns") || !strcmp(name, "up") || !strcmp(name, "scale") ||
-           !strcmp(name, "gate");
+           !strcmp(name, "gate") || !strcmp(name, "rate");
 }
 
 static bool open_track(const arguments *args, const shape_options *shape, session *opened,
@@ -36,6 +36,7 @@ static bool open_track(const arguments *args, const shape_options *shape, sessio
         return true;
     shape_options for_track = *shape;
     for_track.read.columns = NULL;
+    for_track.read.rate = 0;
     for_track.read.up = TRK_UP_AUTO;
     opened->track = input_read_track(file, &for_track, NULL, error);
     if (opened->track && trk_track_describe(opened->track).path_count == 0)
@@ -52,7 +53,8 @@ static bool open_logs(const arguments *args, const shape_options *shape, session
     shape_options for_logs = {.read = {.width = 1,
                                        .closure = TRK_CLOSURE_OPEN,
                                        .up = shape->read.up,
-                                       .columns = shape->read.columns},
+                                       .columns = shape->read.columns,
+                                       .rate = shape->read.rate},
                               .reshape = {.scale = shape->reshape.scale}};
     opened->logs = calloc(args->operand_count, sizeof *opened->logs);
     opened->names = calloc(args->operand_count, sizeof *opened->names);

@@ -21,6 +21,7 @@ const command_option shape_option_table[] = {
     {"profile", "NAME|FILE", "ribbon (default), road, circuit, tube, rails, or a file"},
     {"up", "z|y", "the input's up axis (default: the format's own)"},
     {"columns", "NAMES", "names for the columns of CSV, such as time,lat,lon; - skips one"},
+    {"rate", "HZ", "rows a second, for a log that has no times"},
     {"scale", "F", "multiply the file's lengths by F"},
     {"lap", "N|best", "keep only this whole lap of a log, as a loop"},
     {"gate", "A,B", "a point of the start and finish line: LAT,LON or X,Y, as the log has"},
@@ -56,6 +57,7 @@ static bool parse_read_options(const arguments *args, shape_options *shape, trk_
     int frame = -1;
     int up = -1;
     if (!option_number(args, "width", MIN_LENGTH, TRK_MAX_COORDINATE, &read->width, error) ||
+        !option_number(args, "rate", 1 / MAX_SCALE, MAX_SCALE, &read->rate, error) ||
         !option_choice(args, "curve", curves, &curve, error) ||
         !option_choice(args, "frame", frames, &frame, error) ||
         !option_choice(args, "up", axes, &up, error) ||

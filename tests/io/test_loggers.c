@@ -44,6 +44,21 @@ static trk_track *read_ellipse(const ellipse_file *file, const trk_read_desc *de
 #define GEOJSON(lost)                                                                              \
     { "{\"type\":\"LineString\",\"coordinates\":[", "[", ",", "],", lost, "]}", true }
 
+static void a_rate_gives_times_in_which_a_lost_row_counts(void **state) {
+    (void)state;
+    static const char *const logs[] = {"x,y\n0,0\n1,0\nnan,nan\n3,0\n",
+                                       "lat,lon\n50,7\n50,7.0001\n0,0\n50,7.0003\n"};
+    for (size_t i = 0; i < COUNT_OF(logs); i++) {
+        trk_track *track = read_text(logs[i], &(trk_read_desc){.rate = 20});
+        assert_near(channel_of(track, 0, "time")[1], 0.05, 1e-12);
+        assert_near(channel_of(track, 0, "time")[2], 0.15, 1e-12);
+        trk_track_destroy(track);
+    }
+    trk_track *timed = read_text("t,x,y\n5,0,0\n6,1,0\n", &(trk_read_desc){.rate = 20});
+    assert_true(channel_of(timed, 0, "time")[1] == 6 && has_notice(timed, "`rate` is ignored"));
+    trk_track_destroy(timed);
+}
+
 static void rows_without_a_fix_are_skipped_and_counted(void **state) {
     (void)state;
     static const ellipse_file files[] = {
@@ -406,6 +421,7 @@ static void a_noisy_circuit_is_upright_and_a_loop_still_turns_over(void **state)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_rate_gives_times_in_which_a_lost_row_counts),
         cmocka_unit_test(rows_without_a_fix_are_skipped_and_counted),
         cmocka_unit_test(a_track_that_passes_zero_zero_keeps_it),
         cmocka_unit_test(a_log_cut_in_its_last_position_loses_that_row),

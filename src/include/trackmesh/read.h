@@ -22,19 +22,19 @@ typedef struct trk_read_desc {
     const char *columns;      /* names for the columns of CSV, such as "time,lat,lon" */
     const trk_origin *origin; /* another track's, so that the two share one frame */
     trk_progress progress;
-    /* For the track and for reading it. The parsers of JSON, XML, ZIP and quoted CSV are other
-     * libraries, which take their working memory from the C library. */
+    /* For the track and for reading it. The parsers of XML, ZIP, quoted CSV and JSON's texts are
+     * other libraries, which take their working memory from the C library. */
     const trk_host *host;
     trk_cancel_check *cancelled; /* asked after every 64 kB */
     /* A track file may name textures, a picture and profile files under its own folder, the working
      * folder, or this one. A profile file elsewhere is an error; the others are marked as outside.
      */
     const char *textures_from;
-    bool
-        is_line; /* a racing line is wanted, so x and y go before any edges that the file has too */
+    bool is_line; /* a racing line is wanted, so x and y go before any edges in the file */
+    double rate;  /* rows a second, which give times to a path that has none */
 } trk_read_desc;
 
-/* Reads .track.json, CSV, VBO, NMEA, GPX, KML, KMZ, GeoJSON or SVG, told apart by content and name.
+/* Reads any of the formats of formats.h, told apart by content and name.
  * `desc` may be NULL. Errors: INPUT, also for a missing file or one with nothing to draw; LIMIT;
  * MEMORY; SYSTEM; CANCELLED. */
 TRK_API trk_track *trk_track_read(const char *file, const trk_read_desc *desc, trk_error *error);

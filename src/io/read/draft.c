@@ -21,6 +21,7 @@ draft *tm_draft_start(reading *from, const char *name) {
 void tm_draft_free(const reading *from, draft *path) {
     tm_release(from->allocator, path->name);
     tm_release(from->allocator, path->knots);
+    tm_release(from->allocator, path->row_numbers);
     tm_channels_free(&path->channels);
     tm_release(from->allocator, path->profile);
     tm_release(from->allocator, path->props);
@@ -69,6 +70,11 @@ bool tm_draft_add_to(reading *from, draft *path, const trk_knot *knot) {
         return fail_memory(from->error);
     for (size_t c = 0; c < path->channels.count; c++)
         channel_values(&path->channels, c)[path->knot_count] = NAN;
+    if (from->desc->rate > 0) {
+        if (!RESERVE(from->allocator, path->row_numbers, path->row_capacity, path->knot_capacity))
+            return fail_memory(from->error);
+        path->row_numbers[path->knot_count] = path->knot_count + from->rows_without_fix;
+    }
     path->knots[path->knot_count++] = *knot;
     return check_value_count(path->channels.count, path->knot_count, from->error);
 }

@@ -272,8 +272,31 @@ static bool fail_nothing_to_draw(const reading *from) {
                 from->knot_total ? "none has more than one" : "there are no points");
 }
 
+static bool add_times(reading *from) {
+    bool is_used = false;
+    for (draft *path = from->drafts; path < from->drafts + from->draft_count; path++) {
+        size_t index = tm_channels_find(&path->channels, TRK_CHANNEL_TIME), given = 0;
+        if (index == path->channels.count &&
+            !tm_channels_add(&path->channels, TRK_CHANNEL_TIME, NULL, path->knot_count))
+            return fail_memory(from->error);
+        double *times = channel_values(&path->channels, index);
+        for (size_t i = 0; i < path->knot_count; i++)
+            given += isnan(times[i]) ? 0 : 1;
+        for (size_t i = 0; given == 0 && i < path->knot_count; i++)
+            times[i] = (double)(path->row_numbers[i] - path->row_numbers[0]) / from->desc->rate;
+        if (given == 0 &&
+            !tm_channels_set_meaning(
+                &path->channels, index,
+                &(trk_channel_meaning){.unit = "s", .role = TRK_ROLE_TIME, .to_si = 1}))
+            return fail_memory(from->error);
+        is_used |= given == 0;
+    }
+    return is_used ||
+           TELL(from, TRK_NOTICE_IGNORED, "the option `rate` is ignored: the rows have times");
+}
+
 bool tm_make_track(reading *from) {
-    if (!tm_project_drafts(from))
+    if ((from->desc->rate > 0 && !add_times(from)) || !tm_project_drafts(from))
         return false;
     tally told = {.min = {INFINITY, INFINITY, INFINITY}, .max = {-INFINITY, -INFINITY, -INFINITY}};
     bool drawable = false;

@@ -21,6 +21,8 @@ typedef struct draft {
     trk_knot *knots;
     size_t knot_count, knot_capacity;
     channel_set channels;
+    size_t *row_numbers; /* of the knots, with the rows that were skipped; only for a `rate` */
+    size_t row_capacity;
     trk_closure closure;
     trk_curve curve;
     trk_frame frame;

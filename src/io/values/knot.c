@@ -38,6 +38,10 @@ bool tm_validate_knot(const trk_knot *knot, trk_error *error) {
 bool tm_validate_read_desc(const trk_read_desc *desc, trk_error *error) {
     if (!(desc->width >= 0 && desc->width <= TRK_MAX_COORDINATE))
         return FAIL(error, TRK_ERROR_INPUT, "the width must be from 0 to %g m", TRK_MAX_COORDINATE);
+    if (!(desc->rate == 0 ||
+          (desc->rate >= 1 / TRK_MAX_COORDINATE && desc->rate <= TRK_MAX_COORDINATE)))
+        return FAIL(error, TRK_ERROR_INPUT, "the option `rate` must be from %g to %g",
+                    1 / TRK_MAX_COORDINATE, TRK_MAX_COORDINATE);
     if ((unsigned)desc->closure > TRK_CLOSURE_CLOSED || (unsigned)desc->up > TRK_UP_Y)
         return FAIL(error, TRK_ERROR_INPUT, "unknown closure or up axis");
     if (desc->origin && !tm_geo_valid(*desc->origin))

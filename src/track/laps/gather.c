@@ -122,7 +122,7 @@ static bool add_log(fix_list *fixes, const trk_laps_desc *desc, size_t log, trk_
     return fixes->count > count_before ||
            FAIL(error, TRK_ERROR_INPUT,
                 "%s%slaps need times, and the log has none; the option `columns` can name a column "
-                "\"time\"",
+                "\"time\", or the option `rate` can count the rows",
                 desc->names ? desc->names[log] : "", desc->names ? ": " : "");
 }
 
