@@ -7,6 +7,8 @@ noperspective in vec3 stroke_place; // along and across, and the stroke's length
 uniform bool round_ends;
 #endif
 
+uniform bool is_on_top;
+
 in vec4 paint;
 out vec4 colour;
 
@@ -19,4 +21,6 @@ void main() {
         opacity *= clamp((1.0 - length(vec2(beyond, stroke_place.y))) / pixel + 0.5, 0.0, 1.0);
 #endif
     colour = vec4(paint.rgb * opacity, opacity);
+    if (!is_on_top && is_behind_land())
+        discard;
 }

@@ -1,12 +1,12 @@
 #version 330 core
 // Widens a line on screen, which core OpenGL's own lines need not do. The line is a vertex's normal
-// with NORMALS, the middle of a step of track with SPINE, and otherwise a plain line.
+// with NORMALS, the middle of a step of track with HAIRLINE, and otherwise a plain line.
 
 #if defined(NORMALS)
 layout(points) in;
 in vec3 normal[];
 flat in float typical_width[];
-#elif defined(SPINE)
+#elif defined(HAIRLINE)
 layout(lines_adjacency) in; // left and right of one section, then of another
 #else
 layout(lines) in;
@@ -64,13 +64,13 @@ void main() {
     const float NORMAL_LENGTH = 0.25; // in track widths
     vec3 tip = place[0] + NORMAL_LENGTH * typical_width[0] * normal[0];
     emit_stroke(place[0], tip, paint[0], paint[0], 1.0);
-#elif defined(SPINE)
+#elif defined(HAIRLINE)
     // It tapers away as the track itself grows wide enough to see.
     vec3 a = 0.5 * (place[0] + place[1]);
     vec3 b = 0.5 * (place[2] + place[3]);
     float depth = max(max(project(a).w, project(b).w), near);
     float width = min(distance(place[0], place[1]), distance(place[2], place[3]));
-    float thinning = clamp(2.0 - 2.0 * width / (spread * depth * SPINE), 0.0, 1.0);
+    float thinning = clamp(2.0 - 2.0 * width / (spread * depth * HAIRLINE), 0.0, 1.0);
     if (is_side_view())
         thinning = 1.0;
     if (thinning > 0.0)

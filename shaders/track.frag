@@ -10,7 +10,8 @@ in float cycle;
 in float section;
 in float share;
 in float rebuilt;
-flat in uvec4 style; // the material: its colour's bits, and its flags
+flat in vec3 own_colour;
+flat in uint flags;
 flat in float typical_width;
 flat in float band_per_metre;
 
@@ -23,14 +24,16 @@ uniform sampler2DArray textures;
 
 out vec4 colour;
 
-const uint ROAD = 1u, STRIPES = 2u, JOINTS = 3u; // trk_pattern
+const uint ROAD = 1u, STRIPES = 2u, JOINTS = 3u, EDGES = 4u; // trk_pattern
 
-const vec3 SUN = vec3(-0.42, -0.48, 0.77);
-const vec3 WHITE = vec3(0.95, 0.95, 0.93);
-const vec3 BLACK = vec3(0.08, 0.08, 0.09);
-const vec3 KERB = vec3(0.13, 0.42, 0.82);
-const vec3 UNDERSIDE = vec3(0.86, 0.66, 0.36);
-const vec3 SECTION_LINE = vec3(0.45, 0.9, 1.0);
+// As amounts of light. src/io/write/textures.c paints the same markings for exports.
+const vec3 WHITE = vec3(0.89, 0.89, 0.85);
+const vec3 BLACK = vec3(0.007, 0.007, 0.008);
+const vec3 KERB = vec3(0.015, 0.147, 0.638);
+const vec3 UNDERSIDE = vec3(0.71, 0.39, 0.11);
+
+const vec3 SECTION_LINE = vec3(0.45, 0.9, 1.0); // in sRGB
+const float DATA_GLOW = 0.75; // the share of a colouring that shows whatever the light
 
 // Shares of the width.
 const float PAINTED_KERB = 0.05; // inside the edge, on a ribbon
@@ -66,7 +69,11 @@ struct Footprint {
 };
 
 bool has(uint flag) {
-    return (style.w & flag) != 0u;
+    return (flags & flag) != 0u;
+}
+
+bool is_road() {
+    return (flags & PATTERN) == ROAD || (flags & PATTERN) == EDGES;
 }
 
 vec3 add_start_line(vec3 base, Footprint pixel) {
@@ -90,13 +97,14 @@ vec3 marked_road(vec3 asphalt, Footprint pixel) {
     float inward = 0.5 - abs(u - 0.5);
     float kerb_end = has(PAINTED_KERBS) ? PAINTED_KERB : 0.0;
     // On a track a few pixels wide, markings would only wash it out.
-    float strength = 1.0 - smoothstep(0.15, 0.35, pixel.u * unit_pixels);
+    float strength = 1.0 - smoothstep(0.04, 0.25, pixel.u * unit_pixels);
 
     float line_start = kerb_end + EDGE_LINE;
     float centre_half = 0.5 * max(CENTRE_LINE, LEAST_CENTRE_UNITS * pixel.u * unit_pixels);
+    float dashes = band(u - 0.5, pixel.u, -centre_half, centre_half) *
+                   stripes(cycle + 0.5, pixel.cycle, 0.45);
     float lines = band(inward, pixel.u, line_start, line_start + EDGE_LINE) +
-                  band(u - 0.5, pixel.u, -centre_half, centre_half) *
-                      stripes(cycle + 0.5, pixel.cycle, 0.45);
+                  ((flags & PATTERN) == ROAD ? dashes : 0.0);
     vec3 base = mix(asphalt, WHITE, lines * strength);
     if (has(START_LINE))
         base = add_start_line(base, pixel);
@@ -105,8 +113,8 @@ vec3 marked_road(vec3 asphalt, Footprint pixel) {
 }
 
 vec3 patterned(vec3 base, Footprint pixel) {
-    uint pattern = style.w & PATTERN;
-    if (pattern == ROAD)
+    uint pattern = flags & PATTERN;
+    if (is_road())
         return marked_road(base, pixel);
     if (pattern == STRIPES)
         base = striped(base, pixel);
@@ -119,57 +127,64 @@ vec3 patterned(vec3 base, Footprint pixel) {
 vec3 band_colour() {
     float along = clamp(s * band_per_metre, 0.0, 1.0) * float(band_length - 1);
     int before = min(int(along), band_length - 2);
-    return mix(texelFetch(band_colours, before).rgb, texelFetch(band_colours, before + 1).rgb,
-               along - float(before));
+    return to_linear(mix(texelFetch(band_colours, before).rgb,
+                         texelFetch(band_colours, before + 1).rgb, along - float(before)));
 }
 
 // A texture that could not be read is transparent, and leaves the material's own colour.
 vec3 textured(vec3 own, Footprint pixel) {
-    uint number = style.w >> TEXTURE_SHIFT;
+    uint number = flags >> TEXTURE_SHIFT;
     if (number == 0u)
         return own;
     vec4 texel = textureGrad(textures, vec3(u, -cycle, number - 1u), pixel.across, pixel.down);
     return mix(own, texel.rgb, texel.a);
 }
 
-vec3 material(Footprint pixel) {
-    bool takes_colouring = coloured && has(IS_MAIN);
-    vec3 own = patterned(takes_colouring ? colour_map(share) : uintBitsToFloat(style.rgb), pixel);
-#ifdef RICH
-    own = takes_colouring ? own : textured(own, pixel);
-    // Markings would hide the band's colours, which are the point of the picture.
-    if (band_per_metre > 0.0 && (has(IS_MAIN) || (style.w & PATTERN) == STRIPES))
-        own = has(START_LINE) ? add_start_line(band_colour(), pixel) : band_colour();
-#endif
-    return gl_FrontFacing ? own : UNDERSIDE;
+// What wear and weather make of a colour: grit, blotches, and on a road the streaks of tyres.
+vec3 weathered(vec3 colour) {
+    vec2 at = noise_place(place);
+    float grit = noise_at(at / 2.0).g + 0.6 * noise_at(turned(at) / 32.0).g;
+    float blotches = noise_at(at / 32.0).r;
+    float streaks = noise_at(vec2(1.5 * u, s / (160.0 * typical_width))).r;
+    float wear = is_road() ? 0.5 * grit + 0.22 * blotches + 0.42 * streaks
+                           : 0.1 * grit + 0.2 * blotches;
+    // Paint fills the grit in.
+    return colour * (1.0 + (has(METAL) ? 0.0 : wear) * (1.0 - 0.85 * colour.g));
 }
 
-// Level ground gets a light of about 1, so a colouring there matches its legend.
-vec3 lit(vec3 base) {
-    vec3 facing = normalize(gl_FrontFacing ? normal : -normal);
-    vec3 to_eye = near > 0.0 ? normalize(-place) : -forward.xyz;
-    float sky = 0.67 + 0.03 * facing.z;
-    float sun = 0.39 * max(dot(facing, SUN), 0.0);
-    float fill = 0.24 * max(dot(facing, to_eye), 0.0) * (1.0 - max(facing.z, 0.0));
-    float gleam = max(dot(facing, normalize(SUN + to_eye)), 0.0);
-    gleam *= gleam;
-    gleam *= gleam;
-    gleam *= gleam;
-    gleam *= gleam;
-    float gloss = has(METAL) ? 0.3 * gleam : 0.05;
-    return base * (sky + sun + fill) + gloss * gleam;
+// Its alpha is 1 where it stands for a value, and so must match a legend.
+vec4 material(Footprint pixel) {
+    vec4 own = vec4(patterned(own_colour, pixel), 0.0);
+#ifdef FULL
+    vec3 turf = grass(own.rgb, place, 0.0);
+    vec3 worn = weathered(own.rgb);
+    own.rgb = has(GRASS) ? turf : worn;
+#endif
+#ifdef RICH
+    own.rgb = textured(own.rgb, pixel);
+    if (coloured && has(IS_MAIN))
+        own = vec4(patterned(to_linear(colour_map(share)), pixel), 1.0);
+    // Markings would hide the band's colours, which are the point of the picture.
+    if (band_per_metre > 0.0 && (has(IS_MAIN) || (flags & PATTERN) == STRIPES))
+        own = vec4(has(START_LINE) ? add_start_line(band_colour(), pixel) : band_colour(), 1.0);
+#endif
+    return gl_FrontFacing ? own : vec4(UNDERSIDE, 0.0);
 }
 
 void main() {
     vec2 at = vec2(u, cycle);
-    float metres = spread / unit_pixels * (near > 0.0 ? dot(place, forward.xyz) : 1.0);
-    Footprint pixel = Footprint(blur_of(u), blur_of(cycle), blur_of(s), metres / typical_width,
-                                dFdx(at), dFdy(at));
-    vec3 shade = mix(lit(material(pixel)), REBUILT, 0.55 * rebuilt);
+    Footprint pixel = Footprint(blur_of(u), blur_of(cycle), blur_of(s),
+                                pixel_at(place) / typical_width, dFdx(at), dFdy(at));
+    vec4 own = material(pixel);
+    float gloss = has(METAL) ? 1.0 : has(GRASS) ? 0.0 : 0.12;
+    vec3 light = hazy(lit(own.rgb, gloss, place, gl_FrontFacing ? normal : -normal), place);
+    vec3 shade = mix(to_srgb(mix(light, own.rgb, DATA_GLOW * own.a)), REBUILT, 0.55 * rebuilt);
     if (show_sections) {
         float blur = blur_of(section) * unit_pixels;
         float line = clamp(1.2 - abs(fract(section + 0.5) - 0.5) / blur, 0.0, 1.0);
         shade = mix(shade, SECTION_LINE, mix(line, 0.5, smoothstep(0.25, 0.6, blur)));
     }
     colour = vec4(shade, 1.0) * opacity;
+    if (is_behind_land())
+        discard;
 }

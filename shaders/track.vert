@@ -1,6 +1,6 @@
 #version 330 core
 // The vertices of all meshes, for every pass that draws them. A vertex finds its path, its chunk
-// and its material from its number, through the tables of src/render/track/paths.h.
+// and its material from its number, through the tables of src/render/track/drawn_track.h.
 
 layout(location = 0) in vec3 in_position;
 layout(location = 1) in vec3 in_normal;
@@ -23,8 +23,7 @@ uniform vec2 lift_units;  // x for all, and y more for each rank
 uniform vec2 value_scale; // takes a value to the colour map: x * value + y
 uniform int band_path;
 uniform bool coloured;
-uniform bool flattened; // onto the ground, for a shadow
-uniform vec4 ink;       // if it is transparent, the path's own colour is used
+uniform vec4 ink; // if it is transparent, the path's own colour is used
 
 out vec3 place;
 out vec3 normal;
@@ -35,7 +34,8 @@ out float section;
 out float share; // of the colour map
 out float rebuilt;
 out vec4 paint;
-flat out uvec4 style;
+flat out vec3 own_colour; // the material's, as light
+flat out uint flags;
 flat out float typical_width;
 flat out float band_per_metre; // the share of the band; 0 if the path has none
 
@@ -44,7 +44,7 @@ invariant gl_Position;
 const vec2 PACKED_UV_SCALE = vec2(16384.0, 65535.0);
 const float PACKED_NORMAL_SCALE = 511.0;
 const int GRAIN_VERTICES = 16;
-const float MAX_SPINE_LIGHTNESS = 0.45; // a lighter one would be lost on the ground
+const float MAX_HAIRLINE_LIGHTNESS = 0.26; // a lighter one would be lost on the ground
 
 void main() {
     int path = int(from_patch ? in_owners.x : texelFetch(owners, gl_VertexID / GRAIN_VERTICES).x);
@@ -65,8 +65,6 @@ void main() {
 
     // Both terms of the sum are on the lattice, so two chunks agree exactly on a shared vertex.
     place = (in_position + origin.xyz) - eye.xyz;
-    if (flattened)
-        place.z = ground;
     normal = is_packed ? in_normal / PACKED_NORMAL_SCALE : in_normal;
     u = (uv.x - road_u.x) / (road_u.y - road_u.x);
     s = chunk.x + uv.y;
@@ -74,8 +72,10 @@ void main() {
     section = from_patch ? in_section : float(row);
     rebuilt = chunk.y;
     bool on_cap = section > chunk.z;
-    style = from_patch ? in_style : texelFetch(styles, firsts.y + 2 * column + (on_cap ? 2 : 1));
-    style.w |= metres.w > 0.0 && (style.w & IS_MAIN) != 0u ? START_LINE : 0u;
+    uvec4 style =
+        from_patch ? in_style : texelFetch(styles, firsts.y + 2 * column + (on_cap ? 2 : 1));
+    own_colour = to_linear(uintBitsToFloat(style.rgb));
+    flags = style.w | (metres.w > 0.0 && (style.w & IS_MAIN) != 0u ? START_LINE : 0u);
     typical_width = metres.x;
     band_per_metre = path == band_path ? 1.0 / metres.z : 0.0;
 
@@ -87,14 +87,13 @@ void main() {
         share = value * value_scale.x + value_scale.y;
     }
     paint = ink;
-#ifdef SPINE
+#ifdef HAIRLINE
     if (ink.a == 0.0) {
         vec3 own = uintBitsToFloat(texelFetch(styles, firsts.y).rgb);
-        own *= min(MAX_SPINE_LIGHTNESS / dot(own, vec3(0.3, 0.6, 0.1)), 1.0);
+        own *= min(MAX_HAIRLINE_LIGHTNESS / dot(own, vec3(0.3, 0.6, 0.1)), 1.0);
         paint = vec4(coloured ? colour_map(share) : own, 1.0);
     }
-    if (!flattened)
-        paint.rgb = mix(paint.rgb, REBUILT, rebuilt);
+    paint.rgb = mix(paint.rgb, REBUILT, rebuilt);
 #endif
 
     // Where a track crosses itself at one height, the later pass lies on top.

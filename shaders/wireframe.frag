@@ -14,4 +14,6 @@ void main() {
     vec3 pixels = corner_shares / max(sqrt(across * across + down * down), 1e-20);
     float to_edge = min(pixels.x, min(pixels.y, pixels.z));
     colour = ink * clamp(HALF_WIDTH_UNITS * unit_pixels + 0.5 - to_edge, 0.0, 1.0);
+    if (is_behind_land())
+        discard;
 }

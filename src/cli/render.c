@@ -11,7 +11,7 @@
 #include "render/demo.h"
 #include "render/image/canvas.h"
 #include "render/image/offscreen.h"
-#include "render/image/report.h"
+#include "render/image/page.h"
 #include "viewer/edit/model.h"
 
 /* A larger picture than this has thicker lines, as it has larger letters. */
@@ -26,7 +26,7 @@ typedef struct file_set {
     trk_origin origin;
 } file_set;
 
-typedef struct job {
+typedef struct render_task {
     const char *output;
     picture_options picture;
     bool angled;
@@ -39,7 +39,7 @@ typedef struct job {
     chart graph;
     image result;
     painter brush; /* zero if there is nothing to paint */
-} job;
+} render_task;
 
 /* ---- What to draw ---------------------------------------------------------------------------- */
 
@@ -65,34 +65,36 @@ static void drop_files(file_set *files) {
 }
 
 /* Takes the files. */
-static bool compare(job *work, file_set *files, const char *const *names, trk_error *error) {
-    comparison_desc desc = {files->tracks, names, files->count, work->subject.meshed,
-                            work->shape.reshape.gate};
+static bool compare(render_task *task, file_set *files, const char *const *names,
+                    trk_error *error) {
+    comparison_desc desc = {files->tracks, names, files->count, task->subject.meshed,
+                            task->shape.reshape.gate};
     files->count = 0;
-    work->laps = comparison_create(&desc, error);
-    return work->laps != NULL;
+    task->laps = comparison_create(&desc, error);
+    return task->laps != NULL;
 }
 
-static bool may_be_logs(const job *work, const file_set *files) {
+static bool may_be_logs(const render_task *task, const file_set *files) {
     for (size_t i = 0; i < files->count; i++)
         if (!may_be_log(files->tracks[i]))
             return false;
-    return picture_may_show_laps(&work->picture, &work->shape);
+    return picture_may_show_laps(&task->picture, &task->shape);
 }
 
 /* Makes a track from the files' best lap, or else leaves them as they are. */
-static bool try_as_logs(job *work, file_set *files, const char *const *names, trk_error *error) {
+static bool try_as_logs(render_task *task, file_set *files, const char *const *names,
+                        trk_error *error) {
     size_t count = files->count;
-    if (!compare(work, files, names, error))
+    if (!compare(task, files, names, error))
         return false;
-    if (comparison_has_subject(work->laps)) {
-        work->subject.track = comparison_make_track(work->laps, error);
-        return work->subject.track != NULL;
+    if (comparison_has_subject(task->laps)) {
+        task->subject.track = comparison_make_track(task->laps, error);
+        return task->subject.track != NULL;
     }
     for (; files->count < count; files->count++)
-        files->tracks[files->count] = comparison_release_log(work->laps, files->count);
-    comparison_destroy(work->laps);
-    work->laps = NULL;
+        files->tracks[files->count] = comparison_release_log(task->laps, files->count);
+    comparison_destroy(task->laps);
+    task->laps = NULL;
     return true;
 }
 
@@ -126,8 +128,8 @@ static bool drop_outside_textures(trk_track *track, size_t index, trk_error *err
 }
 
 /* The first file takes in the paths of the rest. */
-static bool merge(job *work, file_set *files, trk_error *error) {
-    trk_track *track = work->subject.track = files->tracks[0];
+static bool merge(render_task *task, file_set *files, trk_error *error) {
+    trk_track *track = task->subject.track = files->tracks[0];
     files->tracks[0] = NULL;
     for (size_t i = 1; i < files->count; i++)
         for (size_t path = 0; path < trk_track_describe(files->tracks[i]).path_count; path++)
@@ -136,34 +138,35 @@ static bool merge(job *work, file_set *files, trk_error *error) {
     return true;
 }
 
-static bool open_track(job *work, const arguments *args, file_set *files, trk_error *error) {
+static bool open_track(render_task *task, const arguments *args, file_set *files,
+                       trk_error *error) {
     const char *const *names = (const char *const *)args->operands;
     for (size_t i = 0; i < args->operand_count; i++)
-        if (!keep_file(files, input_read_track(names[i], &work->shape, origin_of(files), error)) ||
-            !trk_track_may_overwrite(files->tracks[i], work->output, error))
+        if (!keep_file(files, input_read_track(names[i], &task->shape, origin_of(files), error)) ||
+            !trk_track_may_overwrite(files->tracks[i], task->output, error))
             return false;
     if (!files->count) {
-        work->subject.track = demo_create(&work->shape.read, error);
-        if (!work->subject.track || !shape_apply(work->subject.track, &work->shape, error))
+        task->subject.track = demo_create(&task->shape.read, error);
+        if (!task->subject.track || !shape_apply(task->subject.track, &task->shape, error))
             return false;
-    } else if (may_be_logs(work, files) && !try_as_logs(work, files, names, error)) {
+    } else if (may_be_logs(task, files) && !try_as_logs(task, files, names, error)) {
         return false;
     }
-    if (files->count && !merge(work, files, error))
+    if (files->count && !merge(task, files, error))
         return false;
     drop_files(files);
-    if (!trk_track_may_overwrite(work->subject.track, work->output, error))
+    if (!trk_track_may_overwrite(task->subject.track, task->output, error))
         return false;
-    for (size_t i = 0; i < trk_track_describe(work->subject.track).path_count; i++)
-        if (!drop_outside_textures(work->subject.track, i, error))
+    for (size_t i = 0; i < trk_track_describe(task->subject.track).path_count; i++)
+        if (!drop_outside_textures(task->subject.track, i, error))
             return false;
-    work->subject.meshed = input_mesh(args->operand_count ? names[0] : "the demo",
-                                      work->subject.track, &work->shape, error);
-    return work->subject.meshed != NULL;
+    task->subject.meshed = input_mesh(args->operand_count ? names[0] : "the demo",
+                                      task->subject.track, &task->shape, error);
+    return task->subject.meshed != NULL;
 }
 
-static bool open_lines(job *work, file_set *files, trk_error *error) {
-    const picture_options *picture = &work->picture;
+static bool open_lines(render_task *task, file_set *files, trk_error *error) {
+    const picture_options *picture = &task->picture;
     bool track_has_origin = files->has_origin;
     for (size_t i = 0; i < picture->line_count; i++)
         if (!keep_file(files, input_read_points(picture->lines[i], picture->line_columns,
@@ -172,13 +175,13 @@ static bool open_lines(job *work, file_set *files, trk_error *error) {
     if (files->has_origin && !track_has_origin)
         report_notice("%s: the track has no place on the Earth, so the line starts at (0, 0)",
                       input_name(picture->lines[0]));
-    return !picture->line_count || compare(work, files, picture->lines, error);
+    return !picture->line_count || compare(task, files, picture->lines, error);
 }
 
-static bool open_files(job *work, const arguments *args, trk_error *error) {
+static bool open_files(render_task *task, const arguments *args, trk_error *error) {
     file_set files = {.tracks = calloc(args->operand_count + MAX_LINES, sizeof *files.tracks)};
-    bool opened = (files.tracks || fail_memory(error)) && open_track(work, args, &files, error) &&
-                  open_lines(work, &files, error);
+    bool opened = (files.tracks || fail_memory(error)) && open_track(task, args, &files, error) &&
+                  open_lines(task, &files, error);
     drop_files(&files);
     free(files.tracks);
     return opened;
@@ -195,9 +198,9 @@ static void tell_of_whole_files(const comparison *laps) {
 }
 
 /* One line on a given track is drawn whole, and has no chart unless that is asked for. */
-static bool choose_laps(job *work, trk_error *error) {
-    picture_options picture = work->picture;
-    comparison *laps = work->laps;
+static bool choose_laps(render_task *task, trk_error *error) {
+    picture_options picture = task->picture;
+    comparison *laps = task->laps;
     if (!laps && ((picture.laps && !picture_wants_no_laps(&picture)) || picture.channel))
         return FAIL(error, TRK_ERROR_INPUT,
                     "--%s needs --line FILE, or a log in place of the track",
@@ -208,22 +211,46 @@ static bool choose_laps(job *work, trk_error *error) {
                       input_name(picture.lines[0]), laps->timing.lap_count);
     picture.laps = is_plain ? "none" : picture.laps;
     picture.chart = is_plain && !picture.chart ? "none" : picture.chart;
-    if (laps && !picture_choose_laps(&picture, laps, work->subject.meshed, error))
+    if (laps && !picture_choose_laps(&picture, laps, task->subject.meshed, error))
         return false;
     if (laps && !picture.laps)
         tell_of_whole_files(laps);
-    return picture_choose_rows(&picture, laps, &work->graph, error) &&
-           chart_refresh(&work->graph, laps, work->subject.meshed, error);
+    return picture_choose_rows(&picture, laps, &task->graph, error) &&
+           chart_refresh(&task->graph, laps, task->subject.meshed, error);
 }
 
 /* ---- Drawing it ------------------------------------------------------------------------------ */
 
-static bool fill_scene(job *work, scene *world, trk_error *error) {
-    const trk_picture *plan = trk_track_get_settings(work->subject.track).picture;
-    shown_laps shown = work->laps ? comparison_show(work->laps) : (shown_laps){0};
+/* A track that is made from laps has no real heights, and its colours need a calm background. */
+static bool draws_map(const render_task *task) {
+    return task->laps && task->laps->made_track && task->picture.view != CAMERA_RIDE;
+}
+
+/* A track that is too large for a ground is still worth drawing. */
+static bool add_landscape(const render_task *task, scene *world, trk_error *error) {
+    if (trk_track_get_settings(task->subject.track).ground == TRK_GROUND_OFF)
+        return true;
     trk_error cause;
-    if (!scene_set_track(world, work->subject.meshed, error) ||
+    trk_ground *ground = trk_ground_create(task->subject.meshed, NULL, &cause);
+    if (!ground && cause.status == TRK_ERROR_MEMORY)
+        return fail_memory(error);
+    if (!ground) {
+        report_notice("there is no ground: %s", cause.message);
+        return true;
+    }
+    landscape *land = landscape_create(ground, error);
+    scene_set_landscape(world, land);
+    return land != NULL;
+}
+
+static bool fill_scene(render_task *task, scene *world, trk_error *error) {
+    const trk_picture *plan = trk_track_get_settings(task->subject.track).picture;
+    shown_laps shown = task->laps ? comparison_show(task->laps) : (shown_laps){0};
+    trk_error cause;
+    if (!scene_set_track(world, task->subject.meshed, error) ||
         !scene_set_laps(world, &shown, error) || !scene_upload(world, error))
+        return false;
+    if (!draws_map(task) && !add_landscape(task, world, error))
         return false;
     if (plan && plan->is_outside)
         tell_outside(plan->file);
@@ -235,41 +262,43 @@ static bool fill_scene(job *work, scene *world, trk_error *error) {
     return true;
 }
 
-/* Along the first path. */
-static void ride(camera *cam, const trk_meshed *meshed, double s) {
+/* On the first path. */
+static void ride(camera *cam, const trk_meshed *meshed, double along) {
     trk_meshed_info info = trk_meshed_describe(meshed);
-    trk_meshed_path path;
-    if (info.path_count && trk_meshed_find(meshed, trk_meshed_id(meshed, 0), &path))
-        camera_ride(cam, path.mesh, trk_track_details(info.track, 0).profile.kind, s - path.start);
+    if (info.path_count)
+        camera_ride(cam, trk_meshed_mesh(meshed, 0), trk_track_details(info.track, 0).profile.kind,
+                    along);
 }
 
-static camera aim(const job *work, const scene *world, const report *page, viewport port) {
-    const picture_options *picture = &work->picture;
-    bool is_map = work->laps && work->laps->made_track && !picture->has_view && !work->angled;
+static camera aim(const render_task *task, const scene *world, const picture_page *page,
+                  viewport port) {
+    const picture_options *picture = &task->picture;
+    bool is_map = task->laps && task->laps->made_track && !picture->has_view && !task->angled;
     camera_mode mode = is_map ? CAMERA_TOP : picture->view;
     trk_vec3 size = v3_sub(scene_bounds(world).max, scene_bounds(world).min);
-    if (work->brush.context)
-        port = report_scene_area(page, &work->brush, port,
-                                 mode != CAMERA_SIDE && size.x < TALL_ASPECT * size.y);
+    if (task->brush.context)
+        port = page_scene_area(page, &task->brush, port,
+                               mode != CAMERA_SIDE && size.x < TALL_ASPECT * size.y);
     port.line_scale = greater(lesser(port.width / PLAIN_WIDTH, port.height / PLAIN_HEIGHT), 1);
     camera cam = camera_make(mode, port);
-    if (work->angled || mode == CAMERA_SIDE) {
-        cam.yaw = -work->angle[0] * (PI / 180);
-        cam.pitch = work->angle[1] * (PI / 180);
+    if (task->angled || mode == CAMERA_SIDE) {
+        cam.yaw = -task->angle[0] * (PI / 180);
+        cam.pitch = task->angle[1] * (PI / 180);
     }
     scene_fit(world, &cam);
     if (mode == CAMERA_RIDE)
-        ride(&cam, work->subject.meshed, work->ride_s);
+        ride(&cam, task->subject.meshed, task->ride_s);
     return cam;
 }
 
-static bool draw_scene(const job *work, scene *world, const camera *cam, trk_error *error) {
-    const picture_options *picture = &work->picture;
+static bool draw_scene(const render_task *task, scene *world, const camera *cam, trk_error *error) {
+    const picture_options *picture = &task->picture;
     scene_look look = picture->look;
+    look.is_map = draws_map(task);
     track_pick pick;
     trk_vec3 missed = {picture->mark[0], picture->mark[1], 0};
     if (picture->marked) {
-        pick = track_pick_at(work->subject.meshed, missed.x, missed.y);
+        pick = track_pick_at(task->subject.meshed, missed.x, missed.y);
         missed.z = pick.location.z;
         look.highlight = pick.location.hit ? &pick.hit : NULL;
         look.miss = pick.location.hit ? NULL : &missed;
@@ -279,34 +308,34 @@ static bool draw_scene(const job *work, scene *world, const camera *cam, trk_err
     return scene_draw(world, cam, &look, error);
 }
 
-static bool draw_page(job *work, scene *world, const offscreen *target, trk_error *error) {
-    report page = {work->subject.meshed, work->laps, &work->graph,
-                   .colour_by = work->picture.look.colour_by};
-    work->result = (image){work->picture.width, work->picture.height, NULL};
-    if (!fill_scene(work, world, error) ||
-        (!report_is_blank(&page) && !canvas_open(&work->brush, &work->result, error)))
+static bool draw_page(render_task *task, scene *world, const offscreen *target, trk_error *error) {
+    picture_page page = {task->subject.meshed, task->laps, &task->graph,
+                         .colour_by = task->picture.look.colour_by};
+    task->result = (image){task->picture.width, task->picture.height, NULL};
+    if (!fill_scene(task, world, error) ||
+        (!page_is_blank(&page) && !canvas_open(&task->brush, &task->result, error)))
         return false;
-    camera cam = aim(work, world, &page, target->port);
-    if (!draw_scene(work, world, &cam, error) || !offscreen_read(target, &work->result, error))
+    camera cam = aim(task, world, &page, target->port);
+    if (!draw_scene(task, world, &cam, error) || !offscreen_read(target, &task->result, error))
         return false;
     page.colour_range = scene_statistics(world).colour_range;
-    if (work->brush.context)
-        report_paint(&page, &work->brush, &cam);
+    if (task->brush.context)
+        page_paint(&page, &task->brush, &cam);
     return true;
 }
 
-static bool draw(job *work, trk_error *error) {
+static bool draw(render_task *task, trk_error *error) {
     gpu_headless context;
     if (!gpu_headless_open(&context, NULL, error))
         return false;
     /* One frame has no use for the spare copies that the default strategy keeps. */
     const gpu_strategy *strategy =
-        work->picture.strategy ? work->picture.strategy : gpu_strategy_find("sub-data", NULL);
+        task->picture.strategy ? task->picture.strategy : gpu_strategy_find("sub-data", NULL);
     offscreen target;
     scene *world = NULL;
-    if (offscreen_open(&target, &context.driver, work->picture.width, work->picture.height, error))
+    if (offscreen_open(&target, &context.driver, task->picture.width, task->picture.height, error))
         world = scene_create(&context.driver, strategy, error);
-    bool drawn = world && draw_page(work, world, &target, error);
+    bool drawn = world && draw_page(task, world, &target, error);
     scene_destroy(world);
     offscreen_close(&target);
     gpu_headless_close(&context);
@@ -326,40 +355,50 @@ static bool check_output(const char *file, trk_error *error) {
     return true;
 }
 
-static bool parse_angle(job *work, const arguments *args, trk_error *error) {
-    work->angled = option_given(args, "angle");
-    if (!option_pair(args, "angle", work->angle, error))
+static bool parse_angle(render_task *task, const arguments *args, trk_error *error) {
+    task->angled = option_given(args, "angle");
+    if (!option_pair(args, "angle", task->angle, error))
         return false;
-    if (work->angled && (work->picture.view == CAMERA_TOP || work->picture.view == CAMERA_RIDE))
+    if (task->angled && (task->picture.view == CAMERA_TOP || task->picture.view == CAMERA_RIDE))
         return FAIL(error, TRK_ERROR_INPUT, "--angle turns the orbit view, not the %s view",
-                    work->picture.view == CAMERA_TOP ? "top" : "ride");
-    if (work->picture.view == CAMERA_SIDE && work->angle[1] != 0)
+                    task->picture.view == CAMERA_TOP ? "top" : "ride");
+    if (task->picture.view == CAMERA_SIDE && task->angle[1] != 0)
         return FAIL(error, TRK_ERROR_INPUT,
                     "the side view is level, so --angle needs a pitch of 0");
-    return (work->angle[1] >= 0 && work->angle[1] <= 90) ||
+    return (task->angle[1] >= 0 && task->angle[1] <= 90) ||
            FAIL(error, TRK_ERROR_INPUT, "--angle needs a pitch from 0 to 90 degrees");
 }
 
-static bool parse_ride(job *work, const arguments *args, trk_error *error) {
-    if (option_given(args, "at") && work->picture.view != CAMERA_RIDE)
+static bool parse_ride(render_task *task, const arguments *args, trk_error *error) {
+    if (option_given(args, "at") && task->picture.view != CAMERA_RIDE)
         return FAIL(error, TRK_ERROR_INPUT, "--at needs --view ride");
-    return option_number(args, "at", 0, TRK_MAX_COORDINATE, &work->ride_s, error);
+    return option_number(args, "at", 0, TRK_MAX_COORDINATE, &task->ride_s, error);
+}
+
+static bool check_ride(const render_task *task, trk_error *error) {
+    const trk_meshed *meshed = task->subject.meshed;
+    bool has_path = trk_meshed_describe(meshed).path_count > 0;
+    double length = has_path ? trk_mesh_describe(trk_meshed_mesh(meshed, 0)).length : 0;
+    return task->ride_s <= length ||
+           FAIL(error, TRK_ERROR_INPUT,
+                "--at is past the end of the first path, which is %g m long", length);
 }
 
 static int run_render(const arguments *args) {
-    job work = {.output = option_text(args, "output")};
+    render_task task = {.output = option_text(args, "output")};
     trk_error error;
-    bool done = input_parse_options(args, &work.shape, &error) &&
-                picture_parse(args, &work.picture, &error) && parse_angle(&work, args, &error) &&
-                parse_ride(&work, args, &error) && check_output(work.output, &error) &&
-                open_files(&work, args, &error) && choose_laps(&work, &error) &&
-                draw(&work, &error) && image_write_png(&work.result, work.output, &error);
-    canvas_close(&work.brush);
-    free(work.result.pixels);
-    chart_free(&work.graph);
-    comparison_destroy(work.laps);
-    input_close(&work.subject);
-    shape_free(&work.shape);
+    bool done = input_parse_options(args, &task.shape, &error) &&
+                picture_parse(args, &task.picture, &error) && parse_angle(&task, args, &error) &&
+                parse_ride(&task, args, &error) && check_output(task.output, &error) &&
+                open_files(&task, args, &error) && check_ride(&task, &error) &&
+                choose_laps(&task, &error) && draw(&task, &error) &&
+                image_write_png(&task.result, task.output, &error);
+    canvas_close(&task.brush);
+    free(task.result.pixels);
+    chart_free(&task.graph);
+    comparison_destroy(task.laps);
+    input_close(&task.subject);
+    shape_free(&task.shape);
     return done ? STATUS_DONE : report_error(&error);
 }
 

@@ -25,13 +25,16 @@ static bool attach_stage(GLuint program, GLenum stage, const char *name,
         return true;
     const char *text = find_text(name, error);
     const char *common = desc->common ? find_text(desc->common, error) : "";
-    if (!text || !common)
+    bool has_more = stage == GL_FRAGMENT_SHADER && desc->fragment_common;
+    const char *more = has_more ? find_text(desc->fragment_common, error) : "";
+    if (!text || !common || !more)
         return false;
 
     size_t version_length = strcspn(text, "\n");
     const char *defines = desc->defines ? desc->defines : "";
-    const char *parts[] = {text, "\n", defines, "\n", common, "\n#line 1", text + version_length};
-    const GLint lengths[COUNT_OF(parts)] = {(GLint)version_length, -1, -1, -1, -1, -1, -1};
+    const char *parts[] = {text,   "\n", defines,     "\n",
+                           common, more, "\n#line 1", text + version_length};
+    const GLint lengths[COUNT_OF(parts)] = {(GLint)version_length, -1, -1, -1, -1, -1, -1, -1};
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, COUNT_OF(parts), parts, lengths);
     glCompileShader(shader);

@@ -10,6 +10,7 @@ typedef struct gpu_program_desc {
     const char *vertex, *geometry, *fragment, *compute;
     const char *defines;         /* optional text that goes after that line in every stage */
     const char *common;          /* an optional file, without a #version, that goes after those */
+    const char *fragment_common; /* the same, next, in the fragment stage alone */
     const char *const *feedback; /* outputs for transform feedback, interleaved */
     int feedback_count;
 } gpu_program_desc;

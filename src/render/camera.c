@@ -15,9 +15,10 @@ static const double RADIANS_PER_UNIT = 0.006; /* of dragging */
 static const double FIT_SHARE = 0.9;          /* of the clear area that a fitted box fills */
 /* With no far plane, this makes a step of a 24-bit depth buffer 1/300 of a pixel at the target. */
 static const double NEAR_SHARE = 0.02;
-static const double MAX_REACH = 8;     /* in distances: pan and zoom ignore ground beyond this */
-static const double RIDE_HEIGHT = 0.3; /* in track widths */
-static const double RIDE_DIP = 0.12;   /* radians below the tangent */
+static const double MAX_REACH = 8; /* in distances: pan and zoom ignore ground beyond this */
+static const double DRIVER_HEIGHT = 0.16,
+                    RIDER_HEIGHT = 0.45; /* in widths: of a road, or of rails */
+static const double RIDE_DIP = 0.08;     /* radians below the tangent */
 
 enum { CENTRING_ROUNDS = 12 };
 
@@ -268,7 +269,9 @@ void camera_ride(camera *cam, const trk_mesh *mesh, trk_profile_kind profile, do
     if (isnan(here.s))
         return;
     double width = here.width_left + here.width_right;
-    double height = RIDE_HEIGHT * greater(trk_mesh_describe(mesh).typical_width, MIN_DISTANCE);
+    bool is_coaster = profile == TRK_PROFILE_TUBE || profile == TRK_PROFILE_RAILS;
+    double height = (is_coaster ? RIDER_HEIGHT : DRIVER_HEIGHT) *
+                    greater(trk_mesh_describe(mesh).typical_width, MIN_DISTANCE);
     double roof = profile == TRK_PROFILE_TUBE ? width / 2 : 0;
     cam->mode = CAMERA_RIDE;
     cam->ride.height = height;

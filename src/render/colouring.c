@@ -28,6 +28,14 @@ double quantity_at(quantity kind, const trk_sample *sample) {
     }
 }
 
+static float as_light(float srgb) {
+    return srgb <= 0.04045F ? srgb / 12.92F : powf((srgb + 0.055F) / 1.055F, 2.4F);
+}
+
+colour colour_as_light(colour ink) {
+    return (colour){as_light(ink.r), as_light(ink.g), as_light(ink.b)};
+}
+
 colour colour_map(double share) {
     double along = clamp(share, 0, 1) * (COLOUR_MAP_STOPS - 1);
     int stop = (int)lesser(along, COLOUR_MAP_STOPS - 2);

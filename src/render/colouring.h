@@ -2,6 +2,7 @@
 #ifndef RENDER_COLOURING_H
 #define RENDER_COLOURING_H
 
+#include <trackmesh/profile.h>
 #include <trackmesh/query.h>
 
 #include "study/colours.h"
@@ -25,6 +26,14 @@ extern const colour OFF_TRACK_COLOUR, DARK_COLOUR;
 
 static inline uint8_t to_byte(double share) {
     return (uint8_t)(clamp(share, 0, 1) * UINT8_MAX + 0.5); // NOLINT(bugprone-incorrect-roundings)
+}
+
+/* From sRGB to amounts of light. */
+colour colour_as_light(colour ink);
+
+static inline colour material_colour(const trk_material *material) {
+    return (colour){(float)material->colour[0], (float)material->colour[1],
+                    (float)material->colour[2]};
 }
 
 enum { COLOUR_MAP_STOPS = 6 };

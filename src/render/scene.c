@@ -5,16 +5,18 @@
 
 #include "base/fail.h"
 #include "platform/clock.h"
+#include "render/detail/sunlight.h"
+#include "render/ground/drawn_land.h"
+#include "render/objects/models.h"
 #include "render/overlay/lines.h"
 #include "render/overlay/marks.h"
 #include "render/track/passes.h"
 
-/* The ground is at z = 0 unless the track's lowest point is below it, or more than this share of
+/* The floor is at z = 0 unless the track's lowest point is below it, or more than this share of
  * the track's size above it, as with heights above sea level. */
-static const double MAX_GROUND_GAP = 0.05;
-static const double FLAT_WIDTHS = 0.01; /* a track that rises less than this hides its shadow */
-static const double ROOM_REACHES = 2;   /* for normals, and for tubes that are wider than most */
-static const double MAX_POSTS = 400;
+static const double MAX_FLOOR_GAP = 0.05;
+static const double ROOM_REACHES = 2;    /* for normals, and for tubes that are wider than most */
+static const double MODEL_REACH = 40;    /* metres: of a tree or a building, with its shadow */
 static const double FIT_MAX_STEP = 0.05; /* of the track's size; past it, its box fits better */
 static const double SEE_THROUGH_OPACITY = 0.45;
 
@@ -26,47 +28,64 @@ enum { FIT_SAMPLES = 1000 };
 /* Of all paths together. */
 typedef struct track_extent {
     box3 bounds;
-    double ground;
+    double floor;
+    box3 props;         /* round where their models stand */
+    double props_reach; /* the most metres from a road that one of those takes up */
     double length;
     double width;    /* the greatest of their typical widths */
     double overhang; /* and of their profiles' overhangs */
 } track_extent;
 
+#define NO_EXTENT ((track_extent){.props = EMPTY_BOX3})
+
+/* What the lists of everything beside the track hold. All but the first are as of the last view. */
+typedef enum scenery_state {
+    SCENERY_STALE, /* the track, the landscape or the view has changed since they were made */
+    SCENERY_PLAIN,
+    SCENERY_FULL,
+    SCENERY_MAP
+} scenery_state;
+
 struct scene {
     gpu_driver *driver;
     const gpu_strategy *chosen; /* NULL to suit the track */
-    frame canvas;
+    scene_frame frame;
     drawn_track track;
     track_extent extent;
     material_textures textures;
     ground_picture picture;
     drawn_laps laps;
     int32_t band_path; /* its id, or -1 */
-    stroke_list posts, marks;
-    stroke_group post_strokes, prop_pins, prop_heads; /* all in `posts` */
-    bool has_posts;                                   /* for the track and the view as they are */
+    drawn_land land;
+    model_library models;
+    model_batch props, cars; /* the first has the woods too */
+    stroke_list pins, marks;
+    stroke_group pin_stems, pin_heads;
+    scenery_state scenery;
     size_t unreported_bytes;
     scene_stats stats;
     trk_error notice;
 };
 
 static track_extent measure(const drawn_track *track) {
-    track_extent all = {.bounds = EMPTY_BOX3};
+    track_extent all = {.bounds = EMPTY_BOX3, .props = EMPTY_BOX3};
     for (size_t id = 0; id < track->id_count; id++) {
         const mesh_summary *path = &track->paths[id].summary;
         if (!path->info.chunk_count)
             continue;
         all.bounds = box_union(all.bounds, path->bounds);
+        all.props = box_union(all.props, track->paths[id].props.bounds);
+        all.props_reach = greater(all.props_reach, track->paths[id].props.reach);
         all.length += path->info.length;
         all.width = greater(all.width, path->info.typical_width);
         all.overhang = greater(all.overhang, path->overhang);
     }
     if (box_is_empty(all.bounds))
-        return (track_extent){0};
+        return NO_EXTENT;
     double low = all.bounds.min.z;
     double gap =
-        greater(MAX_GROUND_GAP * v3_distance(all.bounds.min, all.bounds.max), 4 * all.width);
-    all.ground = low < 0 || low > gap ? low : 0;
+        greater(MAX_FLOOR_GAP * v3_distance(all.bounds.min, all.bounds.max), 4 * all.width);
+    all.floor = low < 0 || low > gap ? low : 0;
     return all;
 }
 
@@ -88,7 +107,7 @@ scene *scene_create(gpu_driver *driver, const gpu_strategy *strategy, trk_error 
     }
     world->driver = driver;
     world->chosen = strategy;
-    if (scene_set_track(world, NULL, error) && frame_open(&world->canvas, error))
+    if (scene_set_track(world, NULL, error) && frame_open(&world->frame, driver, error))
         return world;
     scene_destroy(world);
     return NULL;
@@ -101,9 +120,13 @@ void scene_destroy(scene *world) {
     material_textures_free(&world->textures);
     scene_set_picture(world, NULL, NULL, NULL);
     drawn_laps_free(&world->laps);
-    strokes_free(&world->posts);
+    scene_set_landscape(world, NULL);
+    model_batch_free(&world->props);
+    model_batch_free(&world->cars);
+    model_library_free(&world->models);
+    strokes_free(&world->pins);
     strokes_free(&world->marks);
-    frame_close(&world->canvas);
+    frame_close(&world->frame);
     free(world);
 }
 
@@ -111,9 +134,8 @@ bool scene_set_strategy(scene *world, const gpu_strategy *strategy, trk_error *e
     if (strategy && !gpu_strategy_check(strategy, world->driver, error))
         return false;
     world->chosen = strategy;
-    world->track.is_uploaded = false;
     gpu_stream_desc desc = suitable_stream(world, world->track.meshed);
-    return gpu_stream_configure(world->track.stream, &desc, error);
+    return drawn_track_set_stream(&world->track, &desc, error);
 }
 
 const gpu_strategy *scene_strategy(const scene *world) {
@@ -122,12 +144,12 @@ const gpu_strategy *scene_strategy(const scene *world) {
 
 static bool follow_track(scene *world, trk_error *error) {
     drawn_track *track = &world->track;
-    uint64_t revision = track->revision;
+    uint64_t revision = track->followed_revision;
     if (!drawn_track_follow(track, error))
         return false;
-    if (track->revision != revision) {
+    if (track->followed_revision != revision) {
         world->extent = measure(track);
-        world->has_posts = false;
+        world->scenery = SCENERY_STALE;
     }
     world->stats.chunk_count = track->meshed ? trk_meshed_describe(track->meshed).chunk_count : 0;
     return true;
@@ -141,13 +163,22 @@ bool scene_set_track(scene *world, const trk_meshed *meshed, trk_error *error) {
     if (opened)
         world->track = fresh;
     material_textures_free(&world->textures);
-    world->extent = (track_extent){0};
+    world->extent = NO_EXTENT;
     world->band_path = -1;
-    world->has_posts = false;
+    world->scenery = SCENERY_STALE;
     if (opened && follow_track(world, error))
         return true;
     drawn_track_clear(&world->track);
     return false;
+}
+
+void scene_set_landscape(scene *world, landscape *land) {
+    drawn_land_set(&world->land, land, &world->unreported_bytes);
+    world->scenery = SCENERY_STALE;
+}
+
+const trk_ground *scene_land(const scene *world) {
+    return world->land.parts.ground;
 }
 
 bool scene_set_laps(scene *world, const shown_laps *laps, trk_error *error) {
@@ -190,143 +221,243 @@ bool scene_upload(scene *world, trk_error *error) {
     return true;
 }
 
-static bool shows_height(const track_extent *extent, const camera *cam) {
-    return cam->mode != CAMERA_TOP &&
-           extent->bounds.max.z - extent->ground > FLAT_WIDTHS * extent->width;
+/* ---- A frame --------------------------------------------------------------------------------- */
+
+static bool shows_land(const scene_frame *frame) {
+    return !box_is_empty(frame->desc.land);
 }
 
-static bool list_posts(scene *world, const camera *cam, trk_error *error) {
-    if (world->has_posts)
+static bool list_pins(scene *world, trk_error *error) {
+    const drawn_track *track = &world->track;
+    const camera *cam = world->frame.desc.cam;
+    strokes_begin(&world->pins, world->frame.anchor);
+    for (size_t id = 0; id < track->id_count; id++)
+        props_add_pins(&world->pins, &track->paths[id].props, cam);
+    world->pin_stems = strokes_end_group(&world->pins);
+    for (size_t id = 0; world->pin_stems.count && id < track->id_count; id++)
+        props_add_heads(&world->pins, &track->paths[id].props, cam);
+    world->pin_heads = strokes_end_group(&world->pins);
+    return strokes_send(&world->pins, &world->frame, error);
+}
+
+/* The woods leave the land beside the road to the track's own props. */
+static bool list_models(scene *world, const model_view *view) {
+    model_batch_clear(&world->props);
+    for (size_t id = 0; id < world->track.id_count; id++) {
+        const model_list *own = &world->track.paths[id].props.models;
+        for (size_t i = 0; i < own->count; i++)
+            if (!model_batch_add(&world->props, view, &own->items[i]))
+                return false;
+    }
+    const landscape_info *land = &world->land.parts;
+    bool has_woods = shows_land(view->frame) && view->frame->desc.is_full;
+    for (size_t i = 0; has_woods && i < land->tree_count; i++)
+        if (land->trees[i].clearance > world->extent.props_reach &&
+            !model_batch_add(&world->props, view, &land->trees[i]))
+            return false;
+    return true;
+}
+
+static bool list_scenery(scene *world, const model_view *view, trk_error *error) {
+    scene_frame *frame = &world->frame;
+    scenery_state wanted = frame->desc.is_map    ? SCENERY_MAP
+                           : frame->desc.is_full ? SCENERY_FULL
+                                                 : SCENERY_PLAIN;
+    if (world->scenery == wanted)
         return true;
-    const track_extent *extent = &world->extent;
-    strokes_begin(&world->posts, world->canvas.anchor);
-    for (size_t id = 0; shows_height(extent, cam) && id < world->track.id_count; id++)
-        posts_add(&world->posts, world->track.meshed, (uint32_t)id, &world->track.paths[id].summary,
-                  cam, extent->length / MAX_POSTS, extent->ground);
-    world->post_strokes = strokes_end_group(&world->posts);
-    for (size_t id = 0; id < world->track.id_count; id++)
-        props_add_pins(&world->posts, &world->track.paths[id].props, cam);
-    world->prop_pins = strokes_end_group(&world->posts);
-    for (size_t id = 0; world->prop_pins.count && id < world->track.id_count; id++)
-        props_add_heads(&world->posts, &world->track.paths[id].props, cam);
-    world->prop_heads = strokes_end_group(&world->posts);
-    world->has_posts = strokes_send(&world->posts, &world->canvas, error);
-    return world->has_posts;
+    bool listed = list_pins(world, error) && (list_models(world, view) || fail_memory(error)) &&
+                  model_batch_send(&world->props, view, error) &&
+                  (!shows_land(frame) || drawn_land_list(&world->land, frame, view->sides, error));
+    world->scenery = listed ? wanted : SCENERY_STALE;
+    return listed;
 }
 
-/* Sends all that the draws will need. */
-static bool prepare(scene *world, const camera *cam, const scene_look *look, trk_error *error) {
-    frame *canvas = &world->canvas;
+static bool list_cars(scene *world, const model_view *view, const scene_look *look,
+                      trk_error *error) {
+    model_batch_clear(&world->cars);
+    for (size_t i = 0; i < look->car_count; i++) {
+        const scene_car *car = &look->cars[i];
+        placed_model model = {TRK_MODEL_CAR, car->position, .scale = (float)car->scale, car->ink};
+        v3_to_floats(car->forward, model.forward);
+        v3_to_floats(car->up, model.up);
+        if (!car_is_disc(car, view->frame->desc.cam) &&
+            !model_batch_add(&world->cars, view, &model))
+            return fail_memory(error);
+    }
+    return model_batch_send(&world->cars, view, error);
+}
+
+/* Sends all that the draws will need, apart from the marks. */
+static bool prepare(scene *world, const scene_look *look, trk_error *error) {
+    scene_frame *frame = &world->frame;
+    const camera *cam = frame->desc.cam;
     list_view view = {
-        .sides = frustum_of(cam),
-        .anchor = canvas->anchor,
-        .ground = world->extent.ground,
+        .sides = frustum_of(cam, frame->desc.bounds.min.z),
+        .anchor = frame->anchor,
         .fine = look->wireframe || look->normals || look->sections || look->colour_by,
         .edge_on = cam->mode == CAMERA_SIDE,
         .points = look->normals,
         .tint_rebuilt = look->tint_rebuilt,
     };
-    if (!list_views_equal(&view, &world->track.view))
-        world->has_posts = world->laps.is_listed = false;
-    return drawn_track_prepare(&world->track, &view, look->colour_by, &canvas->bytes_sent,
+    if (!drawn_track_is_listed_for(&world->track, &view)) {
+        world->scenery = SCENERY_STALE;
+        world->laps.is_listed = false;
+    }
+    model_view models = {&world->models, frame, &view.sides,
+                         look->is_map ? NULL : scene_land(world)};
+    return drawn_track_prepare(&world->track, &view, look->colour_by, &frame->bytes_sent,
                                &world->stats.vertex_bytes_sent, error) &&
-           list_posts(world, cam, error) && drawn_laps_prepare(&world->laps, canvas, cam, error);
+           list_scenery(world, &models, error) && list_cars(world, &models, look, error) &&
+           drawn_laps_prepare(&world->laps, frame, cam, error);
 }
 
-static void draw_track(scene *world, const camera *cam, const scene_look *look) {
-    frame *canvas = &world->canvas;
+/* All that is solid, apart from the track. The plain quality has its land in the backdrop. */
+static void draw_scenery(scene *world) {
+    scene_frame *frame = &world->frame;
+    model_batch_draw(&world->cars, &world->models, frame);
+    model_batch_draw(&world->props, &world->models, frame);
+    if (!frame->desc.is_map)
+        drawn_land_draw_supports(&world->land, frame);
+    if (shows_land(frame) && frame->desc.is_full)
+        drawn_land_draw(&world->land, frame);
+}
+
+static void draw_track(scene *world, const scene_look *look, const pass_options *options) {
+    scene_frame *frame = &world->frame;
     drawn_track *track = &world->track;
+    /* These stand in for a surface that is too thin to see, and must never cover it. */
+    glDepthMask(GL_FALSE);
+    if (look->colour_by)
+        pass_draw(frame, track, PASS_HAIRLINE_CASING, options);
+    else if (shows_land(frame))
+        pass_draw(frame, track, PASS_HAIRLINE_VERGE, options);
+    pass_draw(frame, track, PASS_HAIRLINE, options);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    glEnable(GL_BLEND);
+    if (options->band_path >= 0)
+        drawn_laps_draw_band(&world->laps, frame);
+
+    /* Unblended: a surface that is see-through shows the ground, and not its own underside. */
+    glDisable(GL_BLEND);
+    glDepthMask(GL_TRUE);
+    pass_draw(frame, track, PASS_SURFACE, options);
+    glEnable(GL_BLEND);
+    glDepthMask(GL_FALSE);
+    if (look->wireframe)
+        pass_draw(frame, track, PASS_WIREFRAME, options);
+    if (look->normals)
+        pass_draw(frame, track, PASS_NORMALS, options);
+    drawn_laps_draw_lines(&world->laps, frame, world->extent.width);
+    props_draw(&world->pins, frame, world->pin_stems, world->pin_heads, world->extent.width);
+}
+
+static bool draw_marks(scene *world, const scene_look *look, trk_error *error) {
+    const camera *cam = world->frame.desc.cam;
+    strokes_begin(&world->marks, world->frame.anchor);
+    for (size_t i = look->car_count; i-- > 0;)
+        if (car_is_disc(&look->cars[i], cam) && !scene_hides(world, cam, look->cars[i].position))
+            marks_add_disc(&world->marks, look->cars[i].position, look->cars[i].ink);
+    marks shown = {look->highlight, look->miss, world->extent.overhang};
+    return marks_draw(&shown, &world->marks, &world->frame, error);
+}
+
+static bool draw_all(scene *world, const scene_look *look, trk_error *error) {
+    scene_frame *frame = &world->frame;
     pass_options options = {.sections = look->sections,
                             .opacity = look->see_through ? SEE_THROUGH_OPACITY : 1,
                             .band_path = look->colour_by ? -1 : world->band_path,
                             .band_length = world->laps.band.count};
-    mirror_bind_texture(&world->laps.band_colours, GL_RGBA8, BAND_UNIT);
-    glActiveTexture(GL_TEXTURE0 + MATERIAL_UNIT);
-    glBindTexture(GL_TEXTURE_2D_ARRAY, world->textures.texture);
-
-    /* Unblended, so that shadows are no darker where they overlap. */
-    if (shows_height(&world->extent, cam) && cam->mode != CAMERA_SIDE &&
-        camera_resolve(cam).eye.z > world->extent.ground) {
-        pass_draw(canvas, track, PASS_SHADOW, &options);
-        pass_draw(canvas, track, PASS_SPINE_SHADOW, &options);
+    mirror_bind_texture(&world->laps.band_colours, GL_RGBA8, UNIT_BAND);
+    bind_texture(UNIT_MATERIALS, GL_TEXTURE_2D_ARRAY, world->textures.texture);
+    while (frame_next_shadow_map(frame)) {
+        draw_scenery(world);
+        pass_draw(frame, &world->track, PASS_SURFACE, &options);
     }
-    if (look->colour_by)
-        pass_draw(canvas, track, PASS_SPINE_CASING, &options);
-    pass_draw(canvas, track, PASS_SPINE, &options);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glEnable(GL_BLEND);
-    if (options.band_path >= 0)
-        drawn_laps_draw_band(&world->laps, canvas);
-
-    /* Unblended too: a surface that is see-through shows the ground, and not its own underside. */
-    glDisable(GL_BLEND);
-    glEnable(GL_DEPTH_TEST);
-    pass_draw(canvas, track, PASS_SURFACE, &options);
-    glEnable(GL_BLEND);
-    glDepthMask(GL_FALSE);
-    if (look->wireframe)
-        pass_draw(canvas, track, PASS_WIREFRAME, &options);
-    if (look->normals)
-        pass_draw(canvas, track, PASS_NORMALS, &options);
-    strokes_draw(&world->posts, canvas, world->post_strokes, posts_style(world->extent.width));
-    drawn_laps_draw_lines(&world->laps, canvas, world->extent.width);
-    props_draw(&world->posts, canvas, world->prop_pins, world->prop_heads, world->extent.width);
+    frame_begin_backdrop(frame);
+    if (shows_land(frame) && !frame->desc.is_full)
+        drawn_land_draw(&world->land, frame);
+    frame_begin_layer(frame);
+    draw_scenery(world);
+    draw_track(world, look, &options);
+    bool drawn = draw_marks(world, look, error);
     glDepthMask(GL_TRUE);
-    glDisable(GL_DEPTH_TEST);
+    return frame_end(frame, error) && drawn;
 }
 
-static bool draw_layer(scene *world, const camera *cam, const scene_look *look, trk_error *error) {
-    if (!prepare(world, cam, look, error))
-        return false;
-    draw_track(world, cam, look);
-    /* The driving surface of a tube is inside it, so the pick shows through everything. */
-    marks shown = {look->highlight, look->miss, look->markers, look->marker_count};
-    return marks_draw(&shown, &world->marks, &world->canvas, cam, error);
+/* The side view is there to read heights by, so no hill may stand in it. */
+static frame_desc describe_frame(const scene *world, const camera *cam, const scene_look *look) {
+    const track_extent *extent = &world->extent;
+    const trk_ground_info *land = &world->land.info;
+    bool has_land = world->land.land && !look->is_map;
+    frame_desc desc = {cam,
+                       .land = EMPTY_BOX3,
+                       .level = has_land ? land->level : extent->floor,
+                       .is_full = look->quality == QUALITY_FULL,
+                       .is_map = look->is_map,
+                       .picture = &world->picture};
+    double margin = ROOM_REACHES * (extent->width + extent->overhang);
+    desc.bounds = box_union(box_grown(extent->bounds, margin, margin),
+                            box_grown(extent->props, MODEL_REACH, MODEL_REACH));
+    double lowest = has_land ? land->min.z : extent->floor;
+    desc.bounds = box_with(desc.bounds, shadow_on_level(desc.bounds.max, lowest));
+    desc.bounds.min.z = lesser(desc.bounds.min.z, lowest);
+    if (has_land && cam->mode != CAMERA_SIDE) {
+        desc.land = (box3){land->min, land->max};
+        desc.land_colour = material_colour(land->land.material);
+    }
+    return desc;
+}
+
+static void count_frame(scene *world) {
+    const drawn_track *track = &world->track;
+    const scene_frame *frame = &world->frame;
+    scene_stats *stats = &world->stats;
+    stats->bytes_sent += frame->bytes_sent;
+    stats->draw_calls = frame->draw_count;
+    stats->chunks_drawn = track->chunks_in_view;
+    stats->triangles_drawn = 0;
+    for (list_kind list = LIST_SOLID; list <= LIST_TWO_SIDED_PATCHES; list++)
+        stats->triangles_drawn += track->indices[list].count / 3;
+    stats->land_triangles_drawn = shows_land(frame) ? world->land.listed.count / 3 : 0;
+    stats->colour_range = track->colour_range;
 }
 
 bool scene_draw(scene *world, const camera *cam, const scene_look *look, trk_error *error) {
     const viewport *port = &cam->viewport;
     if (port->pixel_width <= 0 || port->pixel_height <= 0 || port->width <= 0 || port->height <= 0)
         return true;
-    const trk_meshed *meshed = world->track.meshed;
-    bool lags = meshed && trk_meshed_describe(meshed).revision != world->track.revision;
-    if ((lags || !world->track.is_uploaded) && !scene_upload(world, error))
+    if (drawn_track_needs_upload(&world->track) && !scene_upload(world, error))
         return false;
     camera scaled = camera_in_line_units(cam);
-    const track_extent *extent = &world->extent;
-    double margin = ROOM_REACHES * (extent->width + extent->overhang);
-    box3 room = box_grown(extent->bounds, margin, margin);
-    room.min.z = lesser(room.min.z, extent->ground);
-    frame *canvas = &world->canvas;
-    if (!frame_begin(canvas, &scaled, room, extent->ground, &world->picture, error))
-        return false;
-    bool drawn = draw_layer(world, &scaled, look, error);
-    frame_end(canvas, &world->picture);
-
-    const drawn_track *track = &world->track;
-    scene_stats *stats = &world->stats;
-    stats->bytes_sent += canvas->bytes_sent;
-    stats->draw_calls = canvas->draw_count;
-    stats->chunks_drawn = track->chunks_in_view;
-    stats->triangles_drawn = 0;
-    for (list_kind list = LIST_SOLID; list <= LIST_TWO_SIDED_PATCHES; list++)
-        stats->triangles_drawn += track->indices[list].count / 3;
-    stats->colour_range = track->colour_range;
+    frame_desc desc = describe_frame(world, &scaled, look);
+    bool drawn = frame_begin(&world->frame, &desc, error) && prepare(world, look, error) &&
+                 draw_all(world, look, error);
+    count_frame(world);
     return drawn && gpu_driver_check(world->driver, "drawing the track", error);
 }
 
+/* ---- Questions ------------------------------------------------------------------------------- */
+
+/* The ray starts just over the point, or over the land if the point is under that. Land that is
+ * seen from underneath is not drawn, and so hides nothing. */
 bool scene_hides(const scene *world, const camera *cam, trk_vec3 point) {
     camera_view view = camera_resolve(cam);
+    const trk_ground *ground = shows_land(&world->frame) ? scene_land(world) : NULL;
+    if (ground)
+        point.z = greater(point.z, trk_ground_height(ground, point.x, point.y, NULL));
+    point.z += HIDING_UNITS * camera_scale_at(cam, point) + HIDING_WIDTHS * world->extent.width;
     trk_vec3 back = view.orthographic ? v3_scale(view.forward, -1) : v3_sub(view.eye, point);
     double reach = view.orthographic ? INFINITY : v3_length(back);
-    trk_vec3 from = point;
-    from.z += HIDING_UNITS * camera_scale_at(cam, point) + HIDING_WIDTHS * world->extent.width;
     trk_hit hit;
-    return world->track.meshed && trk_meshed_pick_ray(world->track.meshed, from, back, &hit) &&
-           v3_distance(hit.point, from) < reach;
+    if (world->track.meshed && trk_meshed_pick_ray(world->track.meshed, point, back, &hit) &&
+        v3_distance(hit.point, point) < reach)
+        return true;
+    return ground && view.eye.z > trk_ground_height(ground, view.eye.x, view.eye.y, NULL) &&
+           trk_ground_cast(ground, point, back, &hit.point) &&
+           v3_distance(hit.point, point) < reach;
 }
 
-/* Samples the centre lines `step` apart, with the shadow of each sample. Returns their number. */
+/* Samples the centre lines `step` apart, with the floor under each sample. Returns their number. */
 static size_t sample_track(const scene *world, double step, trk_vec3 *points, double *reach) {
     size_t count = 0;
     for (size_t id = 0; id < world->track.id_count; id++) {
@@ -338,7 +469,7 @@ static size_t sample_track(const scene *world, double step, trk_vec3 *points, do
             if (isnan(here.s))
                 break;
             points[count++] = here.position;
-            points[count++] = (trk_vec3){here.position.x, here.position.y, world->extent.ground};
+            points[count++] = (trk_vec3){here.position.x, here.position.y, world->extent.floor};
             *reach = greater(*reach, greater(here.width_left, here.width_right));
         }
     }
@@ -354,7 +485,8 @@ void scene_fit(const scene *world, camera *cam) {
         camera_fit(cam, box_is_empty(rest) ? bounds : rest);
         return;
     }
-    /* Every place on a centre line is within half a step of a sample, and so is its shadow. */
+    /* Every place on a centre line is within half a step of a sample, and so is the floor under it.
+     */
     double step = extent->length / FIT_SAMPLES;
     size_t most = 2 * (FIT_SAMPLES + 2 * world->track.id_count);
     bool sparse = step > FIT_MAX_STEP * v3_distance(extent->bounds.min, extent->bounds.max);
@@ -388,5 +520,5 @@ box3 scene_bounds(const scene *world) {
 }
 
 double scene_ground(const scene *world) {
-    return world->extent.ground;
+    return world->extent.floor;
 }

@@ -6,11 +6,12 @@
  *
  * The folders under this one, of which each includes only from those above it here:
  *
- *     laps/     lines laid on a track, their comparison and its chart    no GL
- *     detail/   culling and level of detail                              no GL
+ *     detail/   culling, level of detail and the fit of shadow maps       no GL
  *     image/    PNG and JPEG files, painting on them, and the framebuffer that is read back
- *     draw/     programs, textures, and buffers that send only their changes
- *     overlay/  strokes: laps, props, posts and the pick
+ *     draw/     programs, framebuffers, textures, and buffers that send only their changes
+ *     overlay/  strokes: laps, discs and the pick
+ *     objects/  props and other instanced models
+ *     ground/   the landscape and the supports
  *     track/    all paths of a meshed track in shared buffers */
 #ifndef RENDER_SCENE_H
 #define RENDER_SCENE_H
@@ -18,11 +19,12 @@
 #include "gpu/strategies.h"
 #include "render/car.h"
 #include "render/colouring.h"
+#include "render/ground/landscape.h"
 #include "study/lap.h"
 
 typedef enum scene_quality {
     QUALITY_PLAIN, /* quick enough for a software renderer */
-    QUALITY_FULL   /* with shadows, clouds, and the fine detail of surfaces */
+    QUALITY_FULL   /* with sharp shadows, woods, clouds and the fine detail of surfaces */
 } scene_quality;
 
 /* How to draw a frame. Zero is the plain picture. */
@@ -35,11 +37,9 @@ typedef struct scene_look {
     bool tint_rebuilt; /* the chunks that the last scene_upload found changed */
     bool see_through;  /* the track lets the picture on the ground show */
     quantity colour_by;
-    const trk_hit *highlight;    /* optional: drawn red, and ringed when it is tiny */
-    const trk_vec3 *miss;        /* optional: a point to ring in black */
-    const scene_marker *markers; /* the first is on top */
-    size_t marker_count;
-    const scene_car *cars; /* of those that are discs, the first is on top */
+    const trk_hit *highlight; /* optional: drawn red, and ringed when it is tiny */
+    const trk_vec3 *miss;     /* optional: a point to ring in black */
+    const scene_car *cars;    /* of those that are discs, the first is on top */
     size_t car_count;
 } scene_look;
 
@@ -53,7 +53,8 @@ typedef struct scene_stats {
     size_t bytes_sent, vertex_bytes_sent;
     /* Of the last scene_draw, after culling and level of detail. */
     size_t chunks_drawn;
-    size_t triangles_drawn;
+    size_t triangles_drawn; /* of the track */
+    size_t land_triangles_drawn;
     size_t draw_calls;
     value_range colour_range; /* of look.colour_by */
 } scene_stats;
@@ -74,6 +75,14 @@ const gpu_strategy *scene_strategy(const scene *world);
 /* Shows `meshed`, or nothing for NULL. It is borrowed, and scene_upload follows its updates; the
  * one shown before may be gone already. After a failure, the scene has no track. */
 bool scene_set_track(scene *world, const trk_meshed *meshed, trk_error *error);
+
+/* Takes `land` over, and shows it in place of the last; NULL removes it. It need not match the
+ * track, and stays when that is replaced. Without one, the track is over a pale floor with a grid.
+ */
+void scene_set_landscape(scene *world, landscape *land);
+
+/* The landscape's ground, or NULL. It lasts until the landscape is replaced. */
+const trk_ground *scene_land(const scene *world);
 
 /* Copies laps to draw; NULL removes them. Call it again after the track has changed. */
 bool scene_set_laps(scene *world, const shown_laps *laps, trk_error *error);
@@ -97,8 +106,9 @@ bool scene_draw(scene *world, const camera *cam, const scene_look *look, trk_err
  * A point on either, or just under it, is not hidden by it. */
 bool scene_hides(const scene *world, const camera *cam, trk_vec3 point);
 
-/* camera_fit on the track itself and its shadow, which is closer than on their box. It takes about
- * a thousand samples, and one more for each path. With no track, it fits the laps or the picture.
+/* camera_fit on the track itself and the floor under it, which is closer than on their box. It
+ * takes about a thousand samples, and one more for each path. With no track, it fits the laps or
+ * the picture.
  */
 void scene_fit(const scene *world, camera *cam);
 

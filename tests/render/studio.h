@@ -45,6 +45,7 @@ static inline int close_studio(void **state) {
 static inline int clear_studio(void **state) {
     studio *room = *state;
     require(scene_set_track(room->world, NULL, NULL));
+    scene_set_landscape(room->world, NULL);
     require(scene_set_laps(room->world, NULL, NULL));
     require(scene_set_picture(room->world, NULL, NULL, NULL));
     require(scene_set_strategy(room->world, NULL, NULL));
@@ -69,6 +70,14 @@ static inline void show(studio *room, camera cam) {
     require(scene_set_track(room->world, room->sample.meshed, NULL));
     room->cam = cam;
     redraw(room);
+}
+
+/* Of the sample as it is now. */
+static inline void add_landscape(studio *room) {
+    trk_ground *ground = trk_ground_create(room->sample.meshed, NULL, NULL);
+    landscape *land = ground ? landscape_create(ground, NULL) : NULL;
+    require(land);
+    scene_set_landscape(room->world, land);
 }
 
 typedef struct rgb {

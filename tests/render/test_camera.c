@@ -1,5 +1,6 @@
 /* The camera, and picks under the cursor. */
 #include "base/random.h"
+#include "render/car.h"
 #include "render/tracks.h"
 
 static const camera_mode free_modes[] = {CAMERA_ORBIT, CAMERA_TOP};
@@ -179,6 +180,43 @@ static void the_ride_turns_upside_down_in_a_loop_without_a_jump(void **state) {
     free_sample(&sample);
 }
 
+static void a_car_leans_with_a_banked_road_and_shrinks_on_a_narrow_one(void **state) {
+    (void)state;
+    sample_track sample = {0};
+    add_straight(&sample, (trk_vec3){0, 0, 0}, (trk_vec3){100, 0, 0}, 2);
+    trk_knot knots[] = {knot_at((trk_vec3){0, 0, 0}, 2), knot_at((trk_vec3){100, 0, 0}, 2)};
+    knots[0].bank = knots[1].bank = 0.3;
+    require(trk_track_splice(sample.track, 0, 0, 2, knots, 2, NULL, NULL));
+    require(trk_meshed_update(sample.meshed, NULL));
+    trk_vec3 place = {50, 0, 0};
+    scene_car car = car_on_track(sample.meshed, 0, 50, place, (trk_vec3){0}, (colour){0});
+    assert_vec3_near(car.forward, 1, 0, 0, 1e-6);
+    assert_vec3_near(car.up, 0, -sin(0.3), cos(0.3), 1e-6); /* the left edge is the higher */
+    assert_near(car.scale, 0.25, 1e-6);
+    car = car_on_track(sample.meshed, 0, 50, place, (trk_vec3){0, 5, 0}, (colour){0});
+    assert_vec3_near(car.forward, 0, cos(0.3), sin(0.3), 1e-6);
+    car = car_on_track(sample.meshed, 7, NAN, place, (trk_vec3){0, 5, 1}, (colour){0});
+    assert_vec3_near(car.forward, 0, 1, 0, 1e-9);
+    free_sample(&sample);
+}
+
+static void the_chase_camera_swings_round_after_a_car_and_keeps_it_in_view(void **state) {
+    (void)state;
+    scene_car car = {UTM, {1, 0, 0}, {0, 0, 1}, .scale = 1};
+    camera cam = camera_make(CAMERA_ORBIT, WINDOW);
+    camera_chase(&cam, &car, 0);
+    assert_true(cam.mode == CAMERA_RIDE && cam.ride.eye.x < UTM.x - 4 && cam.ride.eye.y == UTM.y);
+    car.forward = (trk_vec3){0, 1, 0};
+    for (int frame = 0; frame < 120; frame++) {
+        camera_chase(&cam, &car, 1.0 / 60);
+        assert_true(frame > 2 || cam.ride.forward.x > cam.ride.forward.y);
+        screen_point seen = on_screen(&cam, car.position);
+        assert_near(seen.x, WINDOW_WIDTH / 2.0, 1e-3);
+        assert_in_range(seen.y, WINDOW_HEIGHT / 2, WINDOW_HEIGHT - 40);
+    }
+    assert_near(cam.ride.eye.x, UTM.x, 0.01);
+}
+
 static void the_side_view_is_level_and_picks_on_both_sides_of_the_eye(void **state) {
     (void)state;
     sample_track sample = {0};
@@ -212,6 +250,8 @@ int main(void) {
         cmocka_unit_test(a_tilted_view_picks_the_raised_track_under_the_cursor),
         cmocka_unit_test(a_miss_gives_the_nearest_path_and_the_sky_gives_none),
         cmocka_unit_test(the_side_view_is_level_and_picks_on_both_sides_of_the_eye),
+        cmocka_unit_test(a_car_leans_with_a_banked_road_and_shrinks_on_a_narrow_one),
+        cmocka_unit_test(the_chase_camera_swings_round_after_a_car_and_keeps_it_in_view),
         cmocka_unit_test(the_ride_turns_upside_down_in_a_loop_without_a_jump),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

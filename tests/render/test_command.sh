@@ -36,10 +36,26 @@ test_the_top_view_is_upright_and_the_marked_triangle_is_red() {
     render_track --subdivisions 5 --mark 50,2 -o top.png
     expect_pixel top.png 210,227 'r>0.9&&g<0.1&&b<0.1'
     expect_pixel top.png 407,80 'r<0.35'
-    expect_pixel top.png 60,80 'r>0.5&&g>r'
-    render_track --mark 50,30 -o miss.png
+    expect_pixel top.png 60,200 'g>r&&g>b+0.1&&r<0.55'
+    render_track --mark 50,30 --no-ground -o miss.png
+    expect_pixel miss.png 60,200 'r>0.55&&g>r'
     expect_text err 'off the track'
     (($(count_pixels miss.png red) == 0))
+}
+
+# The road runs along X and then turns left, so from 20 m it fills the foot of the picture.
+test_the_ride_view_looks_along_the_road_from_a_place_on_it() {
+    write_track
+    for quality in plain full; do
+        expect_status 0 "$PROGRAM" render track.csv --curve polyline --view ride --at 20 \
+            --quality $quality --size 200x120 -o ride.png
+        expect_pixel ride.png 80,110 'r<0.4&&abs(g-r)<0.05'
+        expect_pixel ride.png 100,3 'b>0.7'
+    done
+    expect_status 2 "$PROGRAM" render track.csv --view ride --at 151 --curve polyline -o ride.png
+    expect_text err '150'
+    expect_status 2 "$PROGRAM" render track.csv --at 20 -o ride.png
+    expect_text err '--view ride'
 }
 
 test_a_line_gets_a_legend_and_an_unknown_channel_lists_the_known() {

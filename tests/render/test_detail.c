@@ -20,7 +20,8 @@ static planned plan(const trk_mesh *mesh, const camera *cam) {
     require(profile_set_find(&set, mesh, &(trk_profile){0}, reader.indices, &number));
     listed_mesh listed = {
         .summary = &made.map, .profile = &set.profiles[number], .cycle_length = 1};
-    require(draw_list_fill(&made.draws, &listed, &(list_view){.sides = frustum_of(cam)}, &reader));
+    require(
+        draw_list_fill(&made.draws, &listed, &(list_view){.sides = frustum_of(cam, 0)}, &reader));
     profile_set_free(&set);
     chunk_reader_free(&reader);
     return made;

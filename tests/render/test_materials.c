@@ -4,7 +4,6 @@
 
 #include <jpeglib.h>
 
-#include "render/overlay/marks.h"
 #include "render/studio.h"
 
 static const colour ORANGE = {0.9F, 0.5F, 0.1F};
@@ -143,22 +142,6 @@ static void kerbs_open_at_a_crossroads_and_close_when_the_other_road_goes(void *
     assert_true(has_kerb(room, 0, 5.4, 1, 0));
 }
 
-/* A post comes every two widths, from one width along. */
-static void no_post_of_a_bridge_stands_on_the_road_below(void **state) {
-    studio *room = *state;
-    add_road(room, 0);
-    add_straight(&room->sample, (trk_vec3){0, -30, 9}, (trk_vec3){0, 30, 9}, 10);
-    show(room, over_road(CAMERA_ORBIT));
-    trk_meshed *meshed = room->sample.meshed;
-    mesh_summary bridge = {.mesh = trk_meshed_mesh(meshed, 1)};
-    bridge.info = trk_mesh_describe(bridge.mesh);
-    stroke_list posts = {0};
-    camera cam = over_road(CAMERA_ORBIT);
-    posts_add(&posts, meshed, trk_meshed_id(meshed, 1), &bridge, &cam, 1, 0);
-    assert_int_equal(posts.open.count, 2 * 2); /* at y = -20 and 20, but not at 0 */
-    strokes_free(&posts);
-}
-
 static void props_stand_where_their_row_puts_them(void **state) {
     studio *room = *state;
     trk_prop_row row = {"lamp", .spacing = 10, .from = 5, .anchor = TRK_ANCHOR_LEFT, .across = 4};
@@ -212,12 +195,12 @@ static void a_band_colours_a_wide_track_and_a_thin_one_and_a_marker_lies_over_it
     studio *room = *state;
     add_road(room, 0);
     show(room, over_road(CAMERA_TOP));
+    const scene_car dot = {.forward.x = 1, .up.z = 1, .scale = 0.01, .ink.g = 1};
     const colour band[] = {ORANGE, ORANGE, VIOLET, VIOLET};
     require(scene_set_laps(room->world, &(shown_laps){.band = band, .band_count = 4}, NULL));
     for (int far = 0; far < 2; far++) {
         room->cam.distance = far ? 200 : 45;
-        room->look =
-            (scene_look){.markers = &(scene_marker){{0, 0, 0}, {0, 1, 0}}, .marker_count = 1};
+        room->look = (scene_look){.cars = &dot, .car_count = 1};
         redraw(room);
         assert_true(is_orange(seen_at(room, -12, far ? 5.7 : 3, 0)));
         assert_true(is_close(seen_at(room, 12, -3, 0), VIOLET) && is_green(seen_at(room, 0, 0, 0)));
@@ -261,7 +244,6 @@ int main(void) {
         STUDIO_TEST(a_texture_is_drawn_and_a_missing_one_gives_a_notice_and_the_colour),
         STUDIO_TEST(a_kerb_goes_and_comes_back_where_a_knot_leaves_it_out),
         STUDIO_TEST(kerbs_open_at_a_crossroads_and_close_when_the_other_road_goes),
-        STUDIO_TEST(no_post_of_a_bridge_stands_on_the_road_below),
         STUDIO_TEST(props_stand_where_their_row_puts_them),
         STUDIO_TEST(a_picture_lies_on_the_ground_the_right_way_up_and_under_the_track),
         STUDIO_TEST(a_damaged_picture_is_an_error_that_names_its_file),

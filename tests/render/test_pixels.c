@@ -48,11 +48,10 @@ static void the_red_triangle_is_under_the_cursor_on_a_raised_track(void **state)
     }
 }
 
-static void height_shows_as_a_shadow_and_the_underside_and_sky_have_their_colours(void **state) {
+static void the_underside_and_the_sky_have_their_colours(void **state) {
     studio *room = *state;
     add_road(room, 10);
     show(room, camera_at(CAMERA_ORBIT, (trk_vec3){0, 0, 3}, 60));
-    assert_true(seen_at(room, 3.5, -2.5, 0).g < seen_at(room, 3.5, -8.5, 0).g - 20);
     assert_true(is_asphalt(seen_at(room, 3, 2, 10)));
     room->cam.pitch = 0.02;
     room->cam.distance = 25;
@@ -271,7 +270,7 @@ int main(void) {
         STUDIO_TEST(a_road_has_asphalt_lines_kerbs_and_a_start_line_but_no_red),
         STUDIO_TEST(a_slanting_edge_is_smooth),
         STUDIO_TEST(the_red_triangle_is_under_the_cursor_on_a_raised_track),
-        STUDIO_TEST(height_shows_as_a_shadow_and_the_underside_and_sky_have_their_colours),
+        STUDIO_TEST(the_underside_and_the_sky_have_their_colours),
         STUDIO_TEST(a_thin_track_is_unbroken_from_far_away),
         STUDIO_TEST(the_picture_far_from_the_origin_is_the_same),
         STUDIO_TEST(no_ground_shows_through_the_joins_between_chunks),

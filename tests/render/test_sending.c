@@ -10,6 +10,7 @@ static struct {
     PFNGLBUFFERSUBDATAPROC sub_data;
     PFNGLDRAWELEMENTSPROC draw_elements;
     PFNGLDRAWARRAYSPROC draw_arrays;
+    PFNGLDRAWELEMENTSINSTANCEDBASEVERTEXPROC draw_instances;
 } counted;
 
 static void count_buffer_data(GLenum target, GLsizeiptr size, const void *data, GLenum usage) {
@@ -32,6 +33,12 @@ static void count_arrays(GLenum mode, GLint first, GLsizei count) {
     counted.draw_arrays(mode, first, count);
 }
 
+static void count_instances(GLenum mode, GLsizei count, GLenum type, const void *indices,
+                            GLsizei instances, GLint base) {
+    counted.draws++;
+    counted.draw_instances(mode, count, type, indices, instances, base);
+}
+
 static int open_counting_studio(void **state) {
     int failed = open_studio(state);
     counted.buffer_data = glad_glBufferData;
@@ -42,6 +49,8 @@ static int open_counting_studio(void **state) {
     glad_glBufferSubData = count_sub_data;
     glad_glDrawElements = count_elements;
     glad_glDrawArrays = count_arrays;
+    counted.draw_instances = glad_glDrawElementsInstancedBaseVertex;
+    glad_glDrawElementsInstancedBaseVertex = count_instances;
     return failed;
 }
 
@@ -105,6 +114,27 @@ static void a_still_scene_sends_nothing_whatever_it_shows(void **state) {
     assert_int_equal(counted_frame(room).bytes_sent, 0);
 }
 
+static void a_still_landscape_with_props_and_cars_sends_nothing_at_either_quality(void **state) {
+    studio *room = *state;
+    trk_prop_row row = {"cone", .spacing = 0.2, .anchor = TRK_ANCHOR_LEFT, .model = TRK_MODEL_CONE};
+    room->sample.details = &(trk_path_details){.props = &row, .prop_count = 1};
+    add_circle(&room->sample, 20, 6);
+    require(scene_set_strategy(room->world, gpu_strategy_find("sub-data", NULL), NULL));
+    scene_car car = {{20, 0, 0}, {0, 1, 0}, {0, 0, 1}, .scale = 1};
+    room->look = (scene_look){.cars = &car, .car_count = 1};
+    add_landscape(room);
+    show(room, camera_at(CAMERA_ORBIT, car.position, 25));
+    assert_in_range(counted_frame(room).draw_calls, 4, 14); /* for 600 cones */
+    for (int quality = QUALITY_PLAIN; quality <= QUALITY_FULL; quality++) {
+        room->look.quality = (scene_quality)quality;
+        room->cam.yaw += 1;
+        assert_true(counted_frame(room).bytes_sent > 0);
+        assert_int_equal(counted_frame(room).bytes_sent, 0);
+        car.position.y += 1;
+        assert_in_range(counted_frame(room).bytes_sent, 1, 1024);
+    }
+}
+
 static void thousands_of_roads_take_a_few_draws_and_little_memory(void **state) {
     studio *room = *state;
     for (trk_profile_kind kind = TRK_PROFILE_RIBBON; kind <= TRK_PROFILE_ROAD; kind++) {
@@ -112,14 +142,14 @@ static void thousands_of_roads_take_a_few_draws_and_little_memory(void **state) 
         build_town(room, MANY_ROADS, 50, kind);
         scene_stats stats = counted_frame(room);
         assert_int_equal(stats.chunks_drawn, MANY_ROADS);
-        assert_in_range(stats.draw_calls, 2, 4);
+        assert_in_range(stats.draw_calls, 3, 5);
         assert_true(count_pixels(room, is_asphalt) > MANY_ROADS);
         assert_in_range(scene_memory(room->world) / MANY_ROADS, 0, 6000);
 
         room->cam.distance /= 3;
         stats = counted_frame(room);
         assert_true(stats.triangles_drawn > 0 && stats.vertex_bytes_sent > 0);
-        assert_in_range(stats.draw_calls, 2, 4);
+        assert_in_range(stats.draw_calls, 3, 5);
         assert_in_range(scene_memory(room->world) / MANY_ROADS, 0, 16000);
     }
 }
@@ -230,6 +260,7 @@ static void after_any_edits_every_strategy_draws_what_a_fresh_scene_does(void **
 int main(void) {
     const struct CMUnitTest tests[] = {
         STUDIO_TEST(a_still_scene_sends_nothing_whatever_it_shows),
+        STUDIO_TEST(a_still_landscape_with_props_and_cars_sends_nothing_at_either_quality),
         STUDIO_TEST(thousands_of_roads_take_a_few_draws_and_little_memory),
         STUDIO_TEST(a_tour_of_a_town_holds_the_vertices_of_only_part_of_it),
         STUDIO_TEST(editing_adding_or_removing_one_road_sends_that_road_alone),

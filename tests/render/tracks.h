@@ -70,6 +70,17 @@ static inline void add_circle(sample_track *sample, double radius, double width)
     add_path(sample, points, COUNT_OF(points), width);
 }
 
+/* A loop of radius 300, which climbs to 80 at x = 0, y = 300 and back. */
+static inline void add_hill(sample_track *sample) {
+    trk_vec3 points[24];
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        double angle = 2 * PI * (double)i / 24;
+        points[i] = (trk_vec3){300 * cos(angle), 300 * sin(angle), 40 + 40 * sin(angle)};
+    }
+    sample->closed = true;
+    add_path(sample, points, COUNT_OF(points), 12);
+}
+
 static inline void free_sample(sample_track *sample) {
     trk_meshed_destroy(sample->meshed);
     trk_track_destroy(sample->track);

@@ -1,6 +1,6 @@
 /* Culling and level of detail: the indices that draw one mesh as one camera sees it.
  *
- * A far chunk skips sections. Chunks so far that one step would do are gathered into a stretch,
+ * A far chunk skips sections. Chunks so far that one step would do are gathered into a run,
  * which is drawn as one step from its first section to its last:
  *
  *     near  |||||||||| | | | | |   |   |       |               |  far
@@ -15,8 +15,8 @@
 #include "render/detail/profiles.h"
 #include "render/detail/summary.h"
 
-/* A track narrower than this many window units gets a spine: a line that keeps it visible. */
-#define SPINE_BELOW_UNITS 8.0
+/* A track narrower than this many window units gets a hairline: a line that keeps it visible. */
+#define HAIRLINE_BELOW_UNITS 8.0
 
 /* Numbers of vertices in the whole vertex buffer. */
 typedef struct index_list {
@@ -29,7 +29,7 @@ typedef enum list_kind {
     LIST_TWO_SIDED,     /* other triangles */
     LIST_SOLID_PATCHES, /* these two are the same for patches, in their own vertex buffer */
     LIST_TWO_SIDED_PATCHES,
-    LIST_SPINE,    /* lines with adjacency */
+    LIST_HAIRLINE, /* lines with adjacency */
     LIST_SKETCHES, /* the same, for sketches, whose vertices are with the patches' */
     LIST_POINTS,   /* the vertices of the chunks that are drawn in full, if asked for */
     LIST_COUNT
@@ -54,9 +54,8 @@ typedef struct listed_row {
 typedef struct list_view {
     frustum sides;
     trk_vec3 anchor;
-    double ground; /* a chunk whose shadow is in view is drawn too */
-    bool fine;     /* keep every section that can be told from its neighbours */
-    bool edge_on;  /* a flat track may have no thickness in this view, so all get a spine */
+    bool fine;    /* keep every section that can be told from its neighbours */
+    bool edge_on; /* a flat track may have no thickness in this view, so all get a hairline */
     bool points;
     bool tint_rebuilt;
 } list_view;

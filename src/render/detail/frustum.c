@@ -1,13 +1,14 @@
 /* The four sides of a view, and spheres against them. */
 #include "render/detail/frustum.h"
 
-#include "base/vec3.h"
+#include "render/detail/sunlight.h"
 
 static const double CULL_MARGIN_UNITS = 4; /* a stroke may reach in from outside */
 
-frustum frustum_of(const camera *cam) {
+frustum frustum_of(const camera *cam, double floor) {
     const viewport *port = &cam->viewport;
     frustum sides = {.view = camera_resolve(cam),
+                     .floor = floor,
                      .units_per_pixel = port->height / greater(port->pixel_height, 1)};
     const camera_view *view = &sides.view;
     const trk_vec3 outward[] = {v3_scale(view->right, -1), view->right, view->up,
@@ -29,18 +30,29 @@ bool frustums_equal(const frustum *a, const frustum *b) {
         if (v3_distance(a->normals[i], b->normals[i]) != 0 || a->reaches[i] != b->reaches[i])
             return false;
     return v3_distance(a->view.eye, b->view.eye) == 0 && a->view.spread == b->view.spread &&
-           a->view.near == b->view.near && a->units_per_pixel == b->units_per_pixel;
+           a->view.near == b->view.near && a->units_per_pixel == b->units_per_pixel &&
+           a->floor == b->floor;
 }
 
-void frustum_include(const frustum *sides, trk_vec3 centre, double radius, scales *seen) {
+/* Whether any of a sphere may be in view, at some place on its way from `from` to `to`. */
+static bool may_show(const frustum *sides, trk_vec3 from, trk_vec3 to, double radius) {
+    for (int i = 0; i < SIDE_COUNT; i++)
+        if (lesser(v3_dot(sides->normals[i], from), v3_dot(sides->normals[i], to)) >
+            sides->reaches[i] + radius)
+            return false;
+    return true;
+}
+
+scales frustum_scales(const frustum *sides, trk_vec3 centre, double radius) {
     const camera_view *view = &sides->view;
     trk_vec3 place = v3_sub(centre, view->eye);
-    for (int i = 0; i < SIDE_COUNT; i++)
-        if (v3_dot(sides->normals[i], place) > sides->reaches[i] + radius)
-            return;
-    double depth = v3_dot(place, view->forward);
-    double nearest = view->orthographic ? 1 : greater(depth - radius, view->near);
-    double furthest = view->orthographic ? 1 : depth + radius;
-    seen->least = lesser(seen->least, nearest * view->spread);
-    seen->most = greater(seen->most, furthest * view->spread);
+    trk_vec3 shadow = shadow_on_level(place, sides->floor - view->eye.z);
+    if (!may_show(sides, place, shadow, radius))
+        return (scales){INFINITY, 0};
+    if (view->orthographic)
+        return (scales){view->spread, view->spread};
+    double depth =
+        may_show(sides, place, place, radius) ? v3_dot(place, view->forward) : v3_length(place);
+    return (scales){greater(depth - radius, view->near) * view->spread,
+                    greater(depth + radius, view->near) * view->spread};
 }

@@ -12,6 +12,7 @@ typedef struct frustum {
     trk_vec3 normals[SIDE_COUNT];
     double reaches[SIDE_COUNT];
     double units_per_pixel;
+    double floor; /* the lowest z that a shadow can fall on */
 } frustum;
 
 /* The metres to a window unit, over whatever is in view of something. */
@@ -19,11 +20,11 @@ typedef struct scales {
     double least, most;
 } scales;
 
-frustum frustum_of(const camera *cam);
+frustum frustum_of(const camera *cam, double floor);
 
 bool frustums_equal(const frustum *a, const frustum *b);
 
-/* Widens `seen` to take in a sphere, if any of that may be in view. */
-void frustum_include(const frustum *sides, trk_vec3 centre, double radius, scales *seen);
+/* Of a sphere. Its `most` is 0 if neither the sphere nor its shadow can be in view. */
+scales frustum_scales(const frustum *sides, trk_vec3 centre, double radius);
 
 #endif

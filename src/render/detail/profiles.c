@@ -12,29 +12,29 @@
  */
 enum { SEARCHED_PROFILES = 64 };
 
-static void find_outermost(const trk_mesh *mesh, uint16_t spine[SPINE_INDICES]) {
+static void find_outermost(const trk_mesh *mesh, uint16_t hairline[HAIRLINE_INDICES]) {
     static const double anchor_shares[] = {[TRK_ANCHOR_LEFT] = 0.5, [TRK_ANCHOR_RIGHT] = -0.5};
     trk_mesh_info info = trk_mesh_describe(mesh);
     const trk_column *columns = trk_mesh_columns(mesh);
     double leftmost = -INFINITY;
     double rightmost = INFINITY;
-    spine[0] = 0;
-    spine[1] = 1;
+    hairline[0] = 0;
+    hairline[1] = 1;
     for (uint16_t i = 0; columns && i < info.column_count; i++) {
         const trk_column *column = &columns[i];
         double across = column->across +
                         (anchor_shares[column->anchor] + column->across_share) * info.typical_width;
         if (across > leftmost) {
             leftmost = across;
-            spine[0] = i;
+            hairline[0] = i;
         }
         if (across < rightmost) {
             rightmost = across;
-            spine[1] = i;
+            hairline[1] = i;
         }
     }
-    spine[2] = (uint16_t)(spine[0] + info.column_count);
-    spine[3] = (uint16_t)(spine[1] + info.column_count);
+    hairline[2] = (uint16_t)(hairline[0] + info.column_count);
+    hairline[3] = (uint16_t)(hairline[1] + info.column_count);
 }
 
 /* The coarsest level of any chunk is one step, from its first section to its last. */
@@ -49,7 +49,7 @@ static void describe_step(drawn_profile *drawn, const trk_mesh *mesh, uint16_t *
     for (size_t i = 0; i < drawn->step_index_count; i++)
         drawn->step[i] = (uint16_t)(indices[i] % info.column_count +
                                     (indices[i] < info.column_count ? 0 : info.column_count));
-    find_outermost(mesh, drawn->spine);
+    find_outermost(mesh, drawn->hairline);
 }
 
 static bool names_materials(const trk_profile *profile) {
@@ -113,6 +113,7 @@ static bool describe_styles(drawn_profile *drawn, profile_set *set, const trk_pr
         drawn->styles[drawn->style_count] =
             (material_style){{(float)rgb[0], (float)rgb[1], (float)rgb[2]},
                              material->pattern | (material->metal ? STYLE_METAL : 0U) |
+                                 (strcmp(material->name, "grass") == 0 ? STYLE_GRASS : 0U) |
                                  (uint32_t)texture << STYLE_TEXTURE_SHIFT};
     }
     drawn->styles[drawn->main_material].flags |=

@@ -8,7 +8,7 @@
 #include <trackmesh/mesh.h>
 
 enum {
-    SPINE_INDICES = 4,
+    HAIRLINE_INDICES = 4,
     MAX_COLUMNS = 2 * TRK_MAX_PROFILE_POINTS,
     MAX_STEP_INDICES = 6 * TRK_MAX_PROFILE_POINTS
 };
@@ -18,7 +18,8 @@ enum {
     STYLE_METAL = 1 << 4,
     STYLE_IS_MAIN = 1 << 5, /* of the driving surface: it takes a colouring, and the start line */
     STYLE_PAINTED_KERBS = 1 << 6,
-    STYLE_TEXTURE_SHIFT = 8 /* from here on: 1 + the number of its texture, or 0 */
+    STYLE_GRASS = 1 << 8,   /* it is shaded as the land is */
+    STYLE_TEXTURE_SHIFT = 9 /* from here on: 1 + the number of its texture, or 0 */
 };
 
 /* A material as the shader reads it, in one texel. */
@@ -32,9 +33,10 @@ typedef struct drawn_profile {
     uint32_t step_index_count;
     /* In these two, indices below column_count are of one section, and the rest of another. */
     uint16_t step[MAX_STEP_INDICES]; /* triangles */
-    uint16_t spine[SPINE_INDICES];   /* a line with adjacency: each section's outermost columns */
-    uint32_t is_solid;               /* it hides its own back faces */
-    float road_u[2];                 /* the u where road markings have 0 and 1 */
+    uint16_t
+        hairline[HAIRLINE_INDICES]; /* a line with adjacency: each section's outermost columns */
+    uint32_t is_solid;              /* it hides its own back faces */
+    float road_u[2];                /* the u where road markings have 0 and 1 */
     uint32_t style_count;
     material_style styles[TRK_MAX_MATERIALS]; /* by material number */
     uint8_t main_material;                    /* what stands for the whole track from afar */

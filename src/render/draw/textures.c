@@ -5,9 +5,13 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "render/draw/noise.h"
 #include "render/image/bitmap.h"
 
 enum { LAYER_SIDE = 512, MAX_LAYERS = 64 };
+
+static const float ANISOTROPY = 8; /* a driver uses its own limit if that is less */
+static const float SOFTWARE_LOD_BIAS = -0.7F;
 
 static size_t bytes_of(const bitmap *picture) {
     return (size_t)picture->width * (size_t)picture->height * BITMAP_CHANNELS;
@@ -18,6 +22,27 @@ static void add_mipmaps(GLenum target, GLint wrap) {
     glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     glTexParameteri(target, GL_TEXTURE_WRAP_S, wrap);
     glTexParameteri(target, GL_TEXTURE_WRAP_T, wrap);
+}
+
+/* A software renderer takes many times as long over slanting footprints. It gets a sharper mipmap.
+ */
+GLuint noise_texture_create(const gpu_driver *driver) {
+    uint8_t *texels = malloc(NOISE_BYTES);
+    if (!texels)
+        return 0;
+    noise_fill(texels);
+    GLuint texture = 0;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, NOISE_SIDE, NOISE_SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 texels);
+    free(texels);
+    add_mipmaps(GL_TEXTURE_2D, GL_REPEAT);
+    if (GLAD_GL_EXT_texture_filter_anisotropic && !driver->software)
+        glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, ANISOTROPY);
+    else
+        glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_LOD_BIAS, SOFTWARE_LOD_BIAS);
+    return texture;
 }
 
 static void remove_picture(ground_picture *picture) {
@@ -41,7 +66,7 @@ static bool replace_picture(ground_picture *picture, const bitmap *read, const c
     *picture = (ground_picture){name, read->width, read->height, .texture = 0};
     glGenTextures(1, &picture->texture);
     glBindTexture(GL_TEXTURE_2D, picture->texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, read->width, read->height, 0, GL_RGBA,
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, read->width, read->height, 0, GL_RGBA,
                  GL_UNSIGNED_BYTE, read->pixels);
     add_mipmaps(GL_TEXTURE_2D, GL_CLAMP_TO_EDGE);
     return true;
@@ -104,8 +129,8 @@ void material_textures_load(material_textures *textures, char *const *files, siz
     if (!textures->texture)
         glGenTextures(1, &textures->texture);
     glBindTexture(GL_TEXTURE_2D_ARRAY, textures->texture);
-    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, LAYER_SIDE, LAYER_SIDE, (GLsizei)count + 1, 0,
-                 GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_SRGB8_ALPHA8, LAYER_SIDE, LAYER_SIDE,
+                 (GLsizei)count + 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     add_mipmaps(GL_TEXTURE_2D_ARRAY, GL_REPEAT);
     *bytes_sent += (count + 1) * bytes_of(&layer);
     free(pixels);

@@ -1,11 +1,15 @@
-/* Users' pictures on the GPU: the one on the ground, and those that materials name. */
+/* Pictures on the GPU: the noise, the user's on the ground, and those that materials name. */
 #ifndef RENDER_DRAW_TEXTURES_H
 #define RENDER_DRAW_TEXTURES_H
 
 #include <glad/gl.h>
 #include <trackmesh/track.h>
 
+#include "gpu/driver.h"
 #include "render/camera.h"
+
+/* As noise.h describes it. Returns 0 if memory runs out. */
+GLuint noise_texture_create(const gpu_driver *driver);
 
 /* Starts as zeros. */
 typedef struct ground_picture {

@@ -120,26 +120,26 @@ static stroke_group list_line(stroke_list *list, const camera *cam, const drawn_
     return strokes_end_group(list);
 }
 
-bool drawn_laps_prepare(drawn_laps *laps, frame *canvas, const camera *cam, trk_error *error) {
+bool drawn_laps_prepare(drawn_laps *laps, scene_frame *frame, const camera *cam, trk_error *error) {
     if (laps->is_listed)
         return true;
-    strokes_begin(&laps->list, canvas->anchor);
+    strokes_begin(&laps->list, frame->anchor);
     laps->band.strokes = list_line(&laps->list, cam, &laps->band, false);
     for (drawn_line *line = laps->lines; line < laps->lines + laps->line_count; line++) {
         line->strokes = list_line(&laps->list, cam, line, false);
         line->off_track = list_line(&laps->list, cam, line, true);
     }
-    laps->is_listed = strokes_send(&laps->list, canvas, error) &&
-                      mirror_send(&laps->band_colours, &canvas->bytes_sent, error);
+    laps->is_listed = strokes_send(&laps->list, frame, error) &&
+                      mirror_send(&laps->band_colours, &frame->bytes_sent, error);
     return laps->is_listed;
 }
 
-void drawn_laps_draw_band(const drawn_laps *laps, frame *canvas) {
-    strokes_draw(
-        &laps->list, canvas, laps->band.strokes,
-        (stroke_style){BAND_UNITS + CASING_UNITS, .ends = ENDS_ROUND, .ink = &DARK_COLOUR});
-    strokes_draw(&laps->list, canvas, laps->band.strokes,
-                 (stroke_style){BAND_UNITS, .ends = ENDS_ROUND});
+void drawn_laps_draw_band(const drawn_laps *laps, scene_frame *frame) {
+    strokes_draw(&laps->list, frame, laps->band.strokes,
+                 (stroke_style){BAND_UNITS + CASING_UNITS, .lift_units = BAND_UNITS,
+                                .ends = ENDS_ROUND, .ink = &DARK_COLOUR});
+    strokes_draw(&laps->list, frame, laps->band.strokes,
+                 (stroke_style){BAND_UNITS, .lift_units = BAND_UNITS, .ends = ENDS_ROUND});
 }
 
 /* Each of several lines is thinner than the one under it, so all show where they coincide. */
@@ -153,9 +153,9 @@ static stroke_style line_style(const drawn_laps *laps, size_t index, double widt
                           .ends = laps->lines[index].is_bold ? ENDS_ROUND : ENDS_FLAT};
 }
 
-void drawn_laps_draw_lines(const drawn_laps *laps, frame *canvas, double width) {
+void drawn_laps_draw_lines(const drawn_laps *laps, scene_frame *frame, double width) {
     for (size_t i = 0; i < laps->line_count; i++)
-        strokes_draw(&laps->list, canvas, laps->lines[i].off_track,
+        strokes_draw(&laps->list, frame, laps->lines[i].off_track,
                      (stroke_style){OFF_TRACK_UNITS, OFF_TRACK_WIDTHS * width, LIFT_UNITS,
                                     LIFT_WIDTHS * width, ENDS_ROUND, &OFF_TRACK_COLOUR});
     for (size_t i = 0; i < laps->line_count; i++) {
@@ -163,10 +163,10 @@ void drawn_laps_draw_lines(const drawn_laps *laps, frame *canvas, double width) 
         casing.units += CASING_UNITS;
         casing.metres *= 1.3;
         casing.ink = &DARK_COLOUR;
-        strokes_draw(&laps->list, canvas, laps->lines[i].strokes, casing);
+        strokes_draw(&laps->list, frame, laps->lines[i].strokes, casing);
     }
     for (size_t i = 0; i < laps->line_count; i++)
-        strokes_draw(&laps->list, canvas, laps->lines[i].strokes, line_style(laps, i, width));
+        strokes_draw(&laps->list, frame, laps->lines[i].strokes, line_style(laps, i, width));
 }
 
 box3 drawn_laps_bounds(const drawn_laps *laps) {

@@ -36,11 +36,11 @@ typedef struct drawn_laps {
 bool drawn_laps_set(drawn_laps *laps, const shown_laps *shown, const trk_mesh *band_mesh,
                     trk_error *error);
 
-bool drawn_laps_prepare(drawn_laps *laps, frame *canvas, const camera *cam, trk_error *error);
+bool drawn_laps_prepare(drawn_laps *laps, scene_frame *frame, const camera *cam, trk_error *error);
 
 /* The band goes under the surface, and the lines over it. `width` is the track's. */
-void drawn_laps_draw_band(const drawn_laps *laps, frame *canvas);
-void drawn_laps_draw_lines(const drawn_laps *laps, frame *canvas, double width);
+void drawn_laps_draw_band(const drawn_laps *laps, scene_frame *frame);
+void drawn_laps_draw_lines(const drawn_laps *laps, scene_frame *frame, double width);
 
 /* Round every point of the lines, or EMPTY_BOX3. */
 box3 drawn_laps_bounds(const drawn_laps *laps);

@@ -1,8 +1,6 @@
 /* Sending and drawing a list of strokes. */
 #include "render/overlay/strokes.h"
 
-#include "gpu/layout.h"
-
 enum { PLACE_ATTRIBUTE, PAINT_ATTRIBUTE };
 
 void strokes_begin(stroke_list *list, trk_vec3 anchor) {
@@ -24,48 +22,44 @@ stroke_group strokes_end_group(stroke_list *list) {
     return group;
 }
 
-bool strokes_send(stroke_list *list, frame *canvas, trk_error *error) {
-    if (!mirror_send(&list->vertices, &canvas->bytes_sent, error))
+bool strokes_send(stroke_list *list, scene_frame *frame, trk_error *error) {
+    if (!mirror_send(&list->vertices, &frame->bytes_sent, error))
         return false;
     if (list->vertex_array)
         return true;
     glGenVertexArrays(1, &list->vertex_array);
     glBindVertexArray(list->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, list->vertices.buffer);
-    glEnableVertexAttribArray(PLACE_ATTRIBUTE);
-    glVertexAttribPointer(PLACE_ATTRIBUTE, 3, GL_FLOAT, GL_FALSE, sizeof(stroke_vertex),
-                          gpu_offset(offsetof(stroke_vertex, place)));
-    glEnableVertexAttribArray(PAINT_ATTRIBUTE);
-    glVertexAttribPointer(PAINT_ATTRIBUTE, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(stroke_vertex),
-                          gpu_offset(offsetof(stroke_vertex, paint)));
+    size_t size = sizeof(stroke_vertex);
+    set_attribute(PLACE_ATTRIBUTE, 3, GL_FLOAT, size, offsetof(stroke_vertex, place));
+    set_attribute(PAINT_ATTRIBUTE, 4, GL_UNSIGNED_BYTE, size, offsetof(stroke_vertex, paint));
     return true;
 }
 
-static void draw_group(const stroke_list *list, frame *canvas, stroke_group group,
+static void draw_group(const stroke_list *list, scene_frame *frame, stroke_group group,
                        GLenum primitive) {
+    glUniform1i(frame_uniform(frame, "is_on_top"), !glIsEnabled(GL_DEPTH_TEST));
     glBindVertexArray(list->vertex_array);
     glDrawArrays(primitive, (GLint)group.first, (GLsizei)group.count);
-    canvas->draw_count++;
+    frame->draw_count++;
 }
 
-void strokes_draw(const stroke_list *list, frame *canvas, stroke_group group, stroke_style style) {
-    if (!group.count)
+void strokes_draw(const stroke_list *list, scene_frame *frame, stroke_group group,
+                  stroke_style style) {
+    if (!group.count || !frame_use(frame, PROGRAM_STROKE, 0))
         return;
-    frame_use(canvas, PROGRAM_STROKE);
     colour ink = style.ink ? *style.ink : (colour){0};
-    glUniform4f(frame_uniform(canvas, "ink"), ink.r, ink.g, ink.b, style.ink ? 1 : 0);
-    glUniform2f(frame_uniform(canvas, "stroke_width"), (float)style.units, (float)style.metres);
-    glUniform2f(frame_uniform(canvas, "stroke_lift"), (float)style.lift_units,
+    glUniform4f(frame_uniform(frame, "ink"), ink.r, ink.g, ink.b, style.ink ? 1 : 0);
+    glUniform2f(frame_uniform(frame, "stroke_width"), (float)style.units, (float)style.metres);
+    glUniform2f(frame_uniform(frame, "stroke_lift"), (float)style.lift_units,
                 (float)style.lift_metres);
-    glUniform1i(frame_uniform(canvas, "round_ends"), style.ends == ENDS_ROUND);
-    draw_group(list, canvas, group, GL_LINES);
+    glUniform1i(frame_uniform(frame, "round_ends"), style.ends == ENDS_ROUND);
+    draw_group(list, frame, group, GL_LINES);
 }
 
-void strokes_fill(const stroke_list *list, frame *canvas, stroke_group group) {
-    if (!group.count)
-        return;
-    frame_use(canvas, PROGRAM_FILL);
-    draw_group(list, canvas, group, GL_TRIANGLES);
+void strokes_fill(const stroke_list *list, scene_frame *frame, stroke_group group) {
+    if (group.count && frame_use(frame, PROGRAM_FILL, 0))
+        draw_group(list, frame, group, GL_TRIANGLES);
 }
 
 void strokes_free(stroke_list *list) {

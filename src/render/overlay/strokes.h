@@ -44,11 +44,12 @@ void strokes_add(stroke_list *list, trk_vec3 point, colour ink, double opacity);
 
 stroke_group strokes_end_group(stroke_list *list);
 
-bool strokes_send(stroke_list *list, frame *canvas, trk_error *error);
+bool strokes_send(stroke_list *list, scene_frame *frame, trk_error *error);
 
 /* Each draws a group that has been sent, as pairs or as threes. */
-void strokes_draw(const stroke_list *list, frame *canvas, stroke_group group, stroke_style style);
-void strokes_fill(const stroke_list *list, frame *canvas, stroke_group group);
+void strokes_draw(const stroke_list *list, scene_frame *frame, stroke_group group,
+                  stroke_style style);
+void strokes_fill(const stroke_list *list, scene_frame *frame, stroke_group group);
 
 void strokes_free(stroke_list *list);
 

@@ -3,14 +3,13 @@
 #define RENDER_TRACK_PASSES_H
 
 #include "render/draw/frame.h"
-#include "render/track/paths.h"
+#include "render/track/drawn_track.h"
 
 /* In the order that they are drawn. */
 typedef enum pass {
-    PASS_SHADOW,
-    PASS_SPINE_SHADOW,
-    PASS_SPINE_CASING, /* a dark edge, without which a light colouring is lost on the ground */
-    PASS_SPINE,
+    PASS_HAIRLINE_CASING, /* a dark edge, without which a light colouring is lost on the ground */
+    PASS_HAIRLINE_VERGE,  /* a pale one, for asphalt on grass */
+    PASS_HAIRLINE,
     PASS_SURFACE,
     PASS_WIREFRAME,
     PASS_NORMALS
@@ -23,10 +22,7 @@ typedef struct pass_options {
     size_t band_length; /* how many of those there are */
 } pass_options;
 
-/* The texture units, after those of the track's tables. */
-enum { BAND_UNIT = TABLE_COUNT, MATERIAL_UNIT };
-
 /* The track has been prepared for this frame. */
-void pass_draw(frame *canvas, drawn_track *track, pass kind, const pass_options *options);
+void pass_draw(scene_frame *frame, drawn_track *track, pass kind, const pass_options *options);
 
 #endif

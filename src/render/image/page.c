@@ -1,5 +1,5 @@
-/* Laying a report out. Lengths are in lines of text. */
-#include "render/image/report.h"
+/* Laying a page out. Lengths are in lines of text. */
+#include "render/image/page.h"
 
 #include <stdio.h>
 
@@ -12,42 +12,43 @@ static const double CARD_COLUMN = 17;       /* what a legend takes of the width 
 static const double LABEL_ROOM = 1;         /* for distances beside the track */
 static const colour PAPER = {1, 1, 1};
 
-static bool has_chart(const report *page) {
+static bool has_chart(const picture_page *page) {
     return page->graph && page->graph->row_count > 0;
 }
 
-static bool has_laps(const report *page) {
+static bool has_laps(const picture_page *page) {
     return page->laps && page->laps->chosen_count > 0;
 }
 
 /* One line that is no timed lap needs no list. */
-static bool lists_laps(const report *page) {
+static bool lists_laps(const picture_page *page) {
     const comparison *laps = page->laps;
     return has_laps(page) && (laps->chosen_count > 1 || laps->entries[laps->chosen->entry].timing);
 }
 
-static bool shows_gains(const report *page) {
+static bool shows_gains(const picture_page *page) {
     return has_laps(page) && page->laps->gains.rival && !page->colour_by;
 }
 
-static size_t count_legends(const report *page) {
+static size_t count_legends(const picture_page *page) {
     value_range range;
     return (size_t)(has_laps(page) && comparison_colouring(page->laps, &range)) +
            (shows_gains(page) || page->colour_by);
 }
 
-bool report_is_blank(const report *page) {
+bool page_is_blank(const picture_page *page) {
     return !has_chart(page) && !has_laps(page) && !page->colour_by;
 }
 
-static double chart_height(const report *page, const painter *brush, viewport picture) {
+static double chart_height(const picture_page *page, const painter *brush, viewport picture) {
     if (!has_chart(page))
         return 0;
     double lines = (double)page->graph->row_count * ROW_HEIGHT + AXIS_ROOM;
     return round(lesser(lines * paint_line_height(brush), MAX_CHART_SHARE * picture.height));
 }
 
-viewport report_scene_area(const report *page, const painter *brush, viewport picture, bool tall) {
+viewport page_scene_area(const picture_page *page, const painter *brush, viewport picture,
+                         bool tall) {
     double line = paint_line_height(brush);
     screen_point list = lists_laps(page) ? legend_laps_size(brush, page->laps) : (screen_point){0};
     picture.bottom = chart_height(page, brush, picture);
@@ -63,7 +64,7 @@ viewport report_scene_area(const report *page, const painter *brush, viewport pi
     return picture;
 }
 
-static void paint_legends(const report *page, const painter *brush, screen_point corner) {
+static void paint_legends(const picture_page *page, const painter *brush, screen_point corner) {
     double gap = LEGEND_PADDING * paint_line_height(brush);
     value_range range;
     const lap_channel *channel = has_laps(page) ? comparison_colouring(page->laps, &range) : NULL;
@@ -83,7 +84,7 @@ static void paint_legends(const report *page, const painter *brush, screen_point
         legend_paint_gains(brush, corner, page->laps);
 }
 
-static void paint_chart(const report *page, const painter *brush, const camera *cam,
+static void paint_chart(const picture_page *page, const painter *brush, const camera *cam,
                         rectangle area) {
     double line = paint_line_height(brush);
     chart *graph = page->graph;
@@ -98,7 +99,7 @@ static void paint_chart(const report *page, const painter *brush, const camera *
     chart_paint(graph, page->laps, brush, NULL);
 }
 
-void report_paint(const report *page, const painter *brush, const camera *cam) {
+void page_paint(const picture_page *page, const painter *brush, const camera *cam) {
     double line = paint_line_height(brush);
     double gap = LEGEND_PADDING * line;
     double height = chart_height(page, brush, cam->viewport);
