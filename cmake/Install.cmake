@@ -8,7 +8,12 @@ file(RELATIVE_PATH pkgconfig_to_includes ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 
 function(install_library name pkgconfig_name)
-  install(TARGETS trackmesh_${name} trackmesh_${name}_shared EXPORT trackmesh
+  set(targets trackmesh_${name} trackmesh_${name}_shared)
+  if(WIN32)
+    install(FILES ${PROJECT_BINARY_DIR}/${pkgconfig_name}.def TYPE LIB)
+    list(REMOVE_ITEM targets trackmesh_io) # users there have none of the libraries that it needs
+  endif()
+  install(TARGETS ${targets} EXPORT trackmesh
           INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   configure_file(cmake/${pkgconfig_name}.pc.in ${pkgconfig_name}.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/${pkgconfig_name}.pc DESTINATION ${pkgconfig_dir})
@@ -16,9 +21,6 @@ endfunction()
 
 install_library(core trackmesh)
 install(FILES ${TRACKMESH_CORE_HEADERS} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/trackmesh)
-if(WIN32)
-  install(FILES ${PROJECT_BINARY_DIR}/trackmesh.def TYPE LIB)
-endif()
 
 if(TARGET trackmesh_io)
   install_library(io trackmesh-io)

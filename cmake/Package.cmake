@@ -12,7 +12,7 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # dpkg-shlibdeps finds the libraries that are linked. These are opened at run time.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 if(TARGET trackmesh)
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libgl1-mesa-dri, fonts-dejavu-core")
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libgl1-mesa-dri")
 endif()
 # For linking libtrackmesh-io statically.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS

@@ -16,6 +16,10 @@ target_include_directories(trackmesh_python PRIVATE ../src)
 target_link_libraries(trackmesh_python PRIVATE trackmesh_io)
 set_target_properties(trackmesh_python PROPERTIES PREFIX "" OUTPUT_NAME _native SUFFIX .so
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/trackmesh)
+if(WIN32)
+  set_target_properties(trackmesh_python PROPERTIES SUFFIX .pyd)
+  target_link_options(trackmesh_python PRIVATE LINKER:--export-all-symbols,--exclude-libs,ALL)
+endif()
 
 # With these links beside it, the build folder is a package that can be imported.
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} trackmesh/*.py)

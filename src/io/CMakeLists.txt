@@ -11,3 +11,9 @@ trackmesh_library(io SOURCES ${sources}
 target_link_libraries(trackmesh_io_shared PRIVATE $<TARGET_FILE:trackmesh_core>)
 add_dependencies(trackmesh_io_shared trackmesh_core)
 target_link_options(trackmesh_io_shared PRIVATE LINKER:--exclude-libs,ALL)
+
+if(WIN32)
+  file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/include/trackmesh/*.h)
+  list(REMOVE_ITEM headers ${TRACKMESH_CORE_HEADERS})
+  trackmesh_dll(io ${headers})
+endif()

@@ -21,7 +21,7 @@ set_source_files_properties(portable_kernel.c PROPERTIES COMPILE_OPTIONS "-Wno-p
 
 target_link_options(test_core_memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc
                                              LINKER:--wrap=aligned_alloc,--wrap=tm_thread_start)
-target_link_libraries(test_core_threads PRIVATE pthread)
+target_link_libraries(test_core_threads PRIVATE pthread $<$<PLATFORM_ID:Windows>:-static>)
 
 # Fewer random paths where each takes many times as long.
 if(TRACKMESH_SANITIZE OR CMAKE_CROSSCOMPILING)

@@ -115,7 +115,7 @@ test_the_deb_depends_on_what_it_links_but_on_no_peer() {
     dpkg-deb --field trackmesh_*.deb Depends >depends
     local package
     for package in libglfw3 libegl1 libjansson4 libcsv3 libexpat1 libminizip1 libpng16 \
-        libjpeg libfreetype6 fonts-dejavu-core; do
+        libjpeg libfreetype6; do
         expect_text depends "$package"
     done
     expect_status 1 grep -E 'embree|geos|-dev' depends

@@ -1,7 +1,6 @@
 # Every test links to `cmocka`, which on Windows is the header in this folder.
 add_library(cmocka INTERFACE)
 target_include_directories(cmocka INTERFACE .)
-target_link_options(cmocka INTERFACE -static)
 
 trackmesh_test(windows_failing SOURCES test_failing.c)
 set_tests_properties(windows_failing PROPERTIES WILL_FAIL ON)

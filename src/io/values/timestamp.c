@@ -1,8 +1,6 @@
 /* Dates and times as files spell them. */
 #include "io/values/timestamp.h"
 
-#include <time.h>
-
 #include "base/array.h"
 #include "track/text.h"
 
@@ -10,7 +8,7 @@ enum { MINUTE = 60, HOUR = 3600, HALF_DAY = 12 * HOUR, LAST_HOUR = 24, FIRST_YEA
 
 #define LATEST_SECONDS 1e11 /* since 1970: the year 5138 */
 
-/* The patterns, for strptime, that a text can match in only one way. */
+/* The patterns, for match_pattern, that a text can match in only one way. */
 static const char *const plain_dates[] = {"%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y",
                                           "%d %b %Y", "%d-%b-%Y", "%b %d, %Y"};
 
@@ -58,13 +56,69 @@ double tm_epoch_seconds(double count) {
     return count;
 }
 
+typedef struct calendar_date {
+    int year, month, day;
+} calendar_date;
+
 /* Like all that follow, it returns the rest of the text, or NULL if it does not match. */
+static const char *read_whole(const char *text, int most_digits, int *value) {
+    const char *start = text + strspn(text, " ");
+    for (*value = 0, text = start; is_digit(*text) && text < start + most_digits; text++)
+        *value = *value * 10 + (*text - '0');
+    return text > start ? text : NULL;
+}
+
+/* One of some English names, whole or cut to three letters. The first is number 1. */
+static const char *read_name(const char *text, const char *const *names, int *number) {
+    enum { SHORT_NAME = 3 };
+    for (*number = 1; *names; names++, ++*number) {
+        if (strncasecmp(text, *names, strlen(*names)) == 0)
+            return text + strlen(*names);
+        if (strncasecmp(text, *names, SHORT_NAME) == 0)
+            return text + SHORT_NAME;
+    }
+    return NULL;
+}
+
+static const char *read_field(const char *text, char field, calendar_date *date) {
+    static const char *const months[] = {"january",  "february", "march",  "april",     "may",
+                                         "june",     "july",     "august", "september", "october",
+                                         "november", "december", NULL};
+    static const char *const weekdays[] = {"monday", "tuesday",  "wednesday", "thursday",
+                                           "friday", "saturday", "sunday",    NULL};
+    switch (field) {
+    case 'Y':
+        return read_whole(text, 4, &date->year);
+    case 'm':
+        return read_whole(text, 2, &date->month);
+    case 'd':
+        return read_whole(text, 2, &date->day);
+    case 'b':
+        return read_name(text, months, &date->month);
+    default:
+        return read_name(text, weekdays, &(int){0});
+    }
+}
+
+/* As strptime, which Windows lacks, with %Y, %m, %d, %b and %a. A space matches any number. */
+static const char *match_pattern(const char *text, const char *pattern, calendar_date *date) {
+    for (; text && *pattern; pattern++) {
+        if (*pattern == '%')
+            text = read_field(text, *++pattern, date);
+        else if (*pattern == ' ')
+            text += strspn(text, " \t");
+        else
+            text = *text == *pattern ? text + 1 : NULL;
+    }
+    return text;
+}
+
 static const char *match_date(const char *text, const char *pattern, double *seconds) {
-    struct tm date = {0};
-    const char *rest = strptime(text, pattern, &date);
+    calendar_date date = {0};
+    const char *rest = match_pattern(text, pattern, &date);
     if (!rest || is_digit(*rest))
         return NULL;
-    *seconds = tm_date_seconds(date.tm_year + 1900, date.tm_mon + 1, date.tm_mday);
+    *seconds = tm_date_seconds(date.year, date.month, date.day);
     return isnan(*seconds) ? NULL : rest;
 }
 
@@ -74,7 +128,7 @@ static const char *read_digits(const char *text, double *value) {
     return text;
 }
 
-/* Most logs write 2024-01-31, for which strptime would take longer than the rest of their row. */
+/* Most logs write 2024-01-31, which is tried first and is quicker than a pattern. */
 static const char *read_iso_date(const char *text, double *seconds) {
     static const int lengths[] = {4, 2, 2};
     double parts[3];
@@ -163,8 +217,20 @@ static const struct {
                    {"CET", 1},   {"CEST", 2},  {"EET", 2},   {"EEST", 3}, {"JST", 9},
                    {"AEST", 10}, {"AEDT", 11}, {"NZST", 12}, {"NZDT", 13}};
 
+/* A sign, and then hh, hhmm or hh:mm. */
+static const char *read_offset(const char *text, double *offset) {
+    int hours = 0, minutes = 0;
+    const char *rest = text + 3;
+    if (!is_digit(text[1]) || read_whole(text + 1, 2, &hours) != rest)
+        return NULL;
+    const char *second = rest + (*rest == ':');
+    if (is_digit(second[0]) && is_digit(second[1]))
+        rest = read_whole(second, 2, &minutes);
+    *offset = (*text == '-' ? -1 : 1) * (hours * HOUR + minutes * MINUTE);
+    return minutes < MINUTE ? rest : NULL;
+}
+
 static const char *read_zone(const char *text, double *offset) {
-    struct tm zone = {0};
     text += strspn(text, " ");
     for (size_t i = 0; i < COUNT_OF(named_zones) && *text >= 'A'; i++) {
         if (starts_with(text, named_zones[i].name)) {
@@ -176,23 +242,19 @@ static const char *read_zone(const char *text, double *offset) {
         return text + 1;
     if (strncasecmp(text, "utc", 3) == 0 || strncasecmp(text, "gmt", 3) == 0)
         text += 3;
-    if (*text != '+' && *text != '-')
-        return text;
-    text = strptime(text, "%z", &zone);
-    *offset = (double)zone.tm_gmtoff;
-    return text;
+    return *text == '+' || *text == '-' ? read_offset(text, offset) : text;
 }
 
 /* Java's "Wed Jan 31 13:00:00 GMT+01:00 2024", as phones write it. */
 static bool parse_year_last(const char *text, double *seconds) {
-    struct tm date = {0};
+    calendar_date date = {0};
     double offset = 0;
     double clock = 0;
-    text = strptime(text, "%a %b %d ", &date);
+    text = match_pattern(text, "%a %b %d ", &date);
     text = text ? read_clock(text, true, &clock) : NULL;
     text = text ? read_zone(text, &offset) : NULL;
-    text = text ? strptime(text, " %Y", &date) : NULL;
-    double day = tm_date_seconds(date.tm_year + 1900, date.tm_mon + 1, date.tm_mday);
+    text = text ? match_pattern(text, " %Y", &date) : NULL;
+    double day = tm_date_seconds(date.year, date.month, date.day);
     if (!text || *text || !isfinite(day + clock))
         return false;
     *seconds = day - offset + clock;

@@ -3,6 +3,7 @@
 #ifndef IO_WRITE_BYTES_H
 #define IO_WRITE_BYTES_H
 
+#include "base/fail.h"
 #include "platform/memory.h"
 
 typedef struct byte_list {
@@ -26,8 +27,8 @@ static inline void *extend_bytes(byte_list *bytes, size_t size) {
 void tm_bytes_add(byte_list *bytes, const void *from, size_t size);
 
 /* A zero follows the text, but is not counted. */
-__attribute__((format(printf, 2, 3))) void tm_bytes_print(byte_list *bytes, const char *format,
-                                                          ...);
+__attribute__((format(PRINTF_STYLE, 2, 3))) void tm_bytes_print(byte_list *bytes,
+                                                                const char *format, ...);
 
 void tm_bytes_free(byte_list *bytes);
 

@@ -11,6 +11,7 @@
 #ifndef TRACK_LAPS_LAPS_H
 #define TRACK_LAPS_LAPS_H
 
+#include "base/fail.h"
 #include "track/laps/course.h"
 #include "track/laps/timer.h"
 
@@ -35,8 +36,8 @@ trk_vec3 tm_find_shift(const fix_list *fixes, size_t first, size_t end, const co
 /* These return false if memory runs out. */
 
 /* Adds a notice, which goes on from the name of a log. */
-__attribute__((format(printf, 4, 5))) bool tm_laps_tell(trk_laps *laps, const trk_laps_desc *desc,
-                                                        size_t log, const char *format, ...);
+__attribute__((format(PRINTF_STYLE, 4, 5))) bool
+tm_laps_tell(trk_laps *laps, const trk_laps_desc *desc, size_t log, const char *format, ...);
 
 bool tm_align_logs(trk_laps *laps, const trk_laps_desc *desc, const course *way);
 
