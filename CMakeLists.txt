@@ -6,6 +6,7 @@ option(TRACKMESH_APP "Build the program, which needs OpenGL" ${PROJECT_IS_TOP_LE
 option(TRACKMESH_IO "Build libtrackmesh-io" ${TRACKMESH_APP})
 option(TRACKMESH_PYTHON "Build the Python module's library, as pip otherwise does" OFF)
 option(TRACKMESH_TESTS "Build the tests, which need cmocka" OFF)
+set(TRACKMESH_TEST_DATA "" CACHE PATH "A folder of real tracks and logs, as tests/real-data.md lists")
 option(TRACKMESH_FUZZ "Build the fuzz targets with the tests; needs clang" OFF)
 set(TRACKMESH_FUZZ_SECONDS 2 CACHE STRING "How long ctest runs each fuzz target")
 option(TRACKMESH_WERROR "Treat warnings as errors" OFF)

@@ -85,6 +85,17 @@ function(trackmesh_test name)
                                           ENVIRONMENT "${arg_ENVIRONMENT}")
 endfunction()
 
+# trackmesh_needs_data(TEST SOURCE) gives a source file TEST_DATA, the folder of real tracks. Without
+# one it is "", and the test reports itself as skipped.
+function(trackmesh_needs_data test source)
+  if(TRACKMESH_TEST_DATA AND NOT IS_DIRECTORY ${TRACKMESH_TEST_DATA})
+    message(FATAL_ERROR "TRACKMESH_TEST_DATA: there is no folder ${TRACKMESH_TEST_DATA}")
+  endif()
+  set_property(SOURCE ${source} APPEND PROPERTY COMPILE_DEFINITIONS
+               TEST_DATA="${TRACKMESH_TEST_DATA}")
+  set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
 # trackmesh_shell_test(NAME SCRIPT) makes a ctest entry of a script that uses support/test.sh.
 function(trackmesh_shell_test name script)
   add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script})

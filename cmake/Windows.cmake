@@ -15,7 +15,8 @@ function(trackmesh_dll name)
   get_target_property(file_name trackmesh_${name} OUTPUT_NAME)
   set(list ${PROJECT_BINARY_DIR}/${file_name}.def)
   file(CONFIGURE OUTPUT ${list} CONTENT "LIBRARY lib${file_name}.dll\nEXPORTS\n${exports}\n")
-  target_sources(trackmesh_${name}_shared PRIVATE ${list})
+  target_sources(trackmesh_${name}_shared PRIVATE ${list}
+                 ${PROJECT_SOURCE_DIR}/src/platform/windows/locale.c)
   set_target_properties(trackmesh_${name}_shared PROPERTIES
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endfunction()

@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.21)
 project(trackmesh_examples LANGUAGES C)
 
 if(NOT TARGET trackmesh::core)
-  find_package(trackmesh 1.0 REQUIRED COMPONENTS io)
+  find_package(trackmesh 2.0 REQUIRED COMPONENTS io)
 endif()
 
 add_executable(locate_car locate_car.c)

@@ -46,6 +46,20 @@ install_packages() {
     } </dev/null >&2
 }
 
+# conda_environment FOLDER PACKAGE...
+conda_environment() {
+    [[ ! -e $1/complete ]] || return 0
+    if ! command -v micromamba >/dev/null; then
+        say "micromamba is needed, to install from conda-forge: ${*:2}"
+        exit 3
+    fi
+    rm -rf "$1"
+    mkdir -p "$root/build"
+    flock "$root/build/conda.lock" \
+        micromamba create --quiet --yes --channel conda-forge --prefix "$@"
+    touch "$1/complete"
+}
+
 install_gltf_validator() {
     local folder=$root/tests/gltf
     if [[ $folder/package-lock.json -nt $folder/node_modules/.package-lock.json ]]; then

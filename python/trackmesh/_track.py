@@ -432,9 +432,10 @@ class Track:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """As its track file. The copy never overwrites the file that this one was read from."""
-        with tempfile.NamedTemporaryFile(suffix=".track.json") as place:
-            self.write(place.name)
-            text = pathlib.Path(place.name).read_bytes()
+        with tempfile.TemporaryDirectory() as folder:
+            place = pathlib.Path(folder, "pickled.track.json")
+            self.write(place)
+            text = place.read_bytes()
         mesh = {
             key: getattr(self._mesh_desc, key) for key in ("subdivisions", "max_error", "threads")
         }
@@ -467,9 +468,10 @@ def read(file: FileName, **options: Any) -> Track:
 
 
 def _unpickle(text: bytes, mesh: dict[str, Any], inputs: tuple[bytes, ...]) -> Track:
-    with tempfile.NamedTemporaryFile(suffix=".track.json") as place:
-        pathlib.Path(place.name).write_bytes(text)
-        address = call(library.trk_track_read, os.fsencode(place.name), None)
+    with tempfile.TemporaryDirectory() as folder:
+        place = pathlib.Path(folder, "pickled.track.json")
+        place.write_bytes(text)
+        address = call(library.trk_track_read, os.fsencode(place), None)
     return Track._adopt(address, abi.MeshDesc(**mesh), inputs=inputs)
 
 

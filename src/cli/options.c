@@ -41,7 +41,7 @@ static const struct option *find_option(const struct option *table, int code) {
 
 static bool fail_option(const command *chosen, int code, const char *word, trk_error *error) {
     char letter[] = {'-', (char)optopt, '\0'};
-    if (code == ':')
+    if (code == ':' && !strchr(word, '=')) /* MinGW gives that code for a needless value too */
         return FAIL(error, TRK_ERROR_INPUT, "%s needs a value", word);
     if (optopt >= FIRST_CODE)
         return FAIL(error, TRK_ERROR_INPUT, "%s: this option takes no value", word);

@@ -16,4 +16,6 @@ if(WIN32)
   file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/include/trackmesh/*.h)
   list(REMOVE_ITEM headers ${TRACKMESH_CORE_HEADERS})
   trackmesh_dll(io ${headers})
+  # That copy may bring a public function with it, which the other DLL offers too.
+  target_link_options(trackmesh_io_shared PRIVATE LINKER:--allow-multiple-definition)
 endif()

@@ -1,6 +1,6 @@
 /* Every public function that parses or prints numbers runs between these two calls, which put the
  * calling thread in the C locale and back. Windows's C library has no locale for one thread, so
- * there the numbers in messages follow the program's. */
+ * there the DLLs use windows/locale.c, and a static library follows the program's locale. */
 #ifndef PLATFORM_LOCALE_H
 #define PLATFORM_LOCALE_H
 

@@ -86,6 +86,19 @@ test_find_package_builds_the_examples() {
     expect_status 0 xvfb-run --auto-servernum ./stream_track 5
 }
 
+test_a_project_of_version_1_builds_and_runs_unchanged() {
+    local name old=$SOURCE_DIR/tests/compat/consumer
+    expect_status 0 cmake -S "$old" -B . -DCMAKE_PREFIX_PATH="$prefix"
+    expect_status 0 cmake --build .
+    for name in one_path whole_track physics; do
+        "./$name" | diff - "$old/$name.txt"
+    done
+    expect_status 0 ./fragments "$examples/circuit-session.csv"
+    expect_car_located ./locate_car
+    expect_curve_exported ./export_curve
+    expect_status 0 xvfb-run --auto-servernum ./stream_track 5
+}
+
 test_pkg_config_links_shared_and_static() {
     local flags
     read -ra flags < <(pkg-config --cflags --libs trackmesh)

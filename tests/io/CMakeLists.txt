@@ -7,7 +7,7 @@ foreach(name IN ITEMS cones csv faults geo json kml limits locale loggers misrea
                       receivers rows svg)
   trackmesh_test(io_${name} SOURCES test_${name}.c LIBRARIES test_io_tracks)
 endforeach()
-set_tests_properties(io_real_tracks PROPERTIES SKIP_RETURN_CODE 77)
+trackmesh_needs_data(io_real_tracks test_real_tracks.c)
 target_link_libraries(test_io_kml PRIVATE zip) # archives are made by another library than reads them
 target_link_options(test_io_faults PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 

@@ -1,11 +1,10 @@
 /* Published tracks, against values computed with NumPy, Shapely and PROJ. The files are other
  * people's, and not part of the project. */
 #include <limits.h>
-#include <unistd.h>
 
 #include "io/tracks.h"
 
-#define DATA SOURCE_DIR "/../shared/data/"
+#define DATA TEST_DATA "/"
 
 static trk_track *read_real(const char *folder, const char *name, trk_curve curve) {
     char file[PATH_MAX];
@@ -193,10 +192,8 @@ static void drawings_have_their_known_lengths(void **state) {
 }
 
 int main(void) {
-    if (access(DATA, F_OK) != 0) {
-        print_message("there are no real tracks in %s\n", DATA);
-        return TEST_SKIPPED;
-    }
+    if (!*TEST_DATA)
+        return skip_for_lack_of_data();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lengths_are_the_known_ones),
         cmocka_unit_test(areas_are_the_known_ones),

@@ -15,6 +15,12 @@
 /* The exit status of a program that lacks what it tests. Its ctest entry names it too. */
 enum { TEST_SKIPPED = 77 };
 
+/* See trackmesh_needs_data in cmake/Targets.cmake. */
+static inline int skip_for_lack_of_data(void) {
+    print_message("TRACKMESH_TEST_DATA names no folder of real tracks; see tests/real-data.md\n");
+    return TEST_SKIPPED;
+}
+
 #define assert_near(value, expected, tolerance)                                                    \
     check_near(value, expected, tolerance, #value, __FILE__, __LINE__)
 

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # For tests in shell. Each function whose name starts with test_ runs in an empty folder, and fails
-# with its first failing command. SOURCE_DIR, BINARY_DIR and PROGRAM come from ctest.
+# with its first failing command. SOURCE_DIR, BINARY_DIR and PROGRAM come from ctest, as may
+# LEAVE_OUT, a pattern for the names of tests that cannot apply to the system under test.
 
 # expect_status STATUS COMMAND...: runs it, and keeps what it prints in the files out and err.
 expect_status() {
@@ -34,6 +35,10 @@ run_all_tests() {
         set_up
     fi
     for name in $(compgen -A function test_); do
+        if [[ -v LEAVE_OUT && $name =~ $LEAVE_OUT ]]; then
+            echo "left out $name"
+            continue
+        fi
         mkdir "$name"
         (cd "$name" && "$name") &
         if wait $!; then

@@ -1,8 +1,6 @@
 /* Following a stream on Windows, which has no one way to ask whether a read would wait. */
 #include "platform/stream.h"
 
-#include <io.h>
-
 #include "base/array.h"
 #include "platform/windows/names.h"
 
@@ -35,15 +33,22 @@ bool tm_stream_is_ready(FILE *stream) {
 }
 
 ptrdiff_t tm_stream_read(FILE *stream, void *bytes, size_t size) {
-    return _read(_fileno(stream), bytes, size < INT_MAX ? (unsigned)size : INT_MAX);
+    DWORD count = 0;
+    if (ReadFile(handle_of(stream), bytes, size < INT_MAX ? (DWORD)size : INT_MAX, &count, NULL) ||
+        GetLastError() == ERROR_BROKEN_PIPE || GetLastError() == ERROR_MORE_DATA)
+        return count;
+    tm_fail_with_last_error();
+    return -1;
 }
 
 bool tm_stream_read_at(FILE *stream, uint64_t offset, void *bytes, size_t size) {
-    int descriptor = _fileno(stream);
-    int64_t before = _telli64(descriptor);
-    bool is_whole = _lseeki64(descriptor, (int64_t)offset, SEEK_SET) >= 0 &&
+    HANDLE handle = handle_of(stream);
+    LARGE_INTEGER before, place = {.QuadPart = (LONGLONG)offset};
+    if (!SetFilePointerEx(handle, (LARGE_INTEGER){.QuadPart = 0}, &before, FILE_CURRENT))
+        return false;
+    bool is_whole = SetFilePointerEx(handle, place, NULL, FILE_BEGIN) &&
                     tm_stream_read(stream, bytes, size) == (ptrdiff_t)size;
-    return _lseeki64(descriptor, before, SEEK_SET) >= 0 && is_whole;
+    return SetFilePointerEx(handle, before, NULL, FILE_BEGIN) && is_whole;
 }
 
 /* _isatty would take NUL for one. */

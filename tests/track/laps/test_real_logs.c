@@ -1,10 +1,9 @@
 /* Real loggers' files, against lap times that were worked out with NumPy. */
 #include <limits.h>
-#include <unistd.h>
 
 #include "track/laps/logs.h"
 
-#define LOGS SOURCE_DIR "/../shared/data/logs/"
+#define LOGS TEST_DATA "/logs/"
 
 static const struct {
     const char *file;
@@ -84,10 +83,8 @@ static void a_fitted_lap_has_no_ripple(void **state) {
 }
 
 int main(void) {
-    if (access(LOGS, F_OK) != 0) {
-        print_message("there are no real logs in %s\n", LOGS);
-        return TEST_SKIPPED;
-    }
+    if (!*TEST_DATA)
+        return skip_for_lack_of_data();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lap_times_are_the_known_ones),
         cmocka_unit_test(the_best_lap_makes_a_circuit_that_times_the_same_laps),

@@ -1,11 +1,10 @@
 /* Fitting and smoothing. */
-#include <unistd.h>
 
 #include "base/random.h"
 #include "track/shape/knots.h"
 #include "track/shape/shapes.h"
 
-#define SPA SOURCE_DIR "/../shared/data/tum/tracks/Spa.csv"
+#define SPA TEST_DATA "/tum/tracks/Spa.csv"
 
 enum { MAX_POINTS = 3000, TRIALS = 40 };
 
@@ -363,10 +362,8 @@ static void smoothing_takes_out_wiggles_and_keeps_the_radius(void **state) {
 }
 
 static int run_real_tests(void) {
-    if (access(SPA, F_OK) != 0) {
-        print_message("there is no %s\n", SPA);
-        return TEST_SKIPPED;
-    }
+    if (!*TEST_DATA)
+        return skip_for_lack_of_data();
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_real_circuit_needs_few_knots)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /* A node and a mesh for each path, with a primitive of interleaved vertices for each material. */
 #include "base/fail.h"
 #include "io/write/glb/document.h"
+#include "platform/file.h"
 #include "track/surface/weld.h"
 #include "track/text.h"
 
@@ -208,8 +209,9 @@ static bool write_path(surface_writer *out, welder *job, const primitive *first,
 /* Standard output may be open for appending, which ignores a seek. */
 bool tm_gltf_write_surfaces(const gltf *doc) {
     const writing *to = doc->to;
-    surface_writer out = {to, .can_seek = to->stream != stdout && ftello(to->stream) > 0,
-                          .numbers.allocator = to->allocator};
+    surface_writer out = {
+        to, .can_seek = to->stream != stdout && tm_stream_facts(to->stream).kind == KIND_REGULAR,
+        .numbers.allocator = to->allocator};
     for (size_t i = 0; i < TRK_MAX_MATERIALS; i++)
         out.vertices[i].bytes.allocator = out.indices[i].bytes.allocator = to->allocator;
     weld_desc desc;

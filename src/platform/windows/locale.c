@@ -1,0 +1,10 @@
+/* Only the DLLs hold this file. MinGW's printf and strtod ask localeconv for the decimal point, and
+ * within a DLL they find this one, so that a program's locale never changes what is read or
+ * written.
+ */
+#include <locale.h>
+
+struct lconv *localeconv(void) {
+    static const struct lconv plain = {.decimal_point = ".", .thousands_sep = "", .grouping = ""};
+    return (struct lconv *)&plain;
+}
