@@ -40,6 +40,10 @@ static inline box3 box_moved(box3 bounds, trk_vec3 shift) {
     return (box3){v3_add(bounds.min, shift), v3_add(bounds.max, shift)};
 }
 
+static inline trk_vec3 box_nearest(box3 bounds, trk_vec3 point) {
+    return v3_min(v3_max(point, bounds.min), bounds.max);
+}
+
 static inline bool boxes_touch_in_plan(const box3 *a, const box3 *b) {
     return (a->min.x <= b->max.x) & (b->min.x <= a->max.x) & (a->min.y <= b->max.y) &
            (b->min.y <= a->max.y);

@@ -4,13 +4,20 @@
 
 #define CLEARANCE_SLACKS 3 /* between a quad and its ceilings; see slack_of */
 
+static void visit_group(ceiling_group *group, ceiling_visitor *visit, void *context) {
+    group->reach = box_union(box_of_triangle(group->corners[0]),
+                             box_of_triangle(group->corners[group->count / 2]));
+    group->reach.max.z = INFINITY;
+    visit(context, group);
+}
+
 /* The ledges are left out, so that what lies beyond a rim may rise at once. */
 static void visit_quad(const road_map *map, size_t quad, double level, ceiling_visitor *visit,
                        void *context) {
     const swath *own = swath_of(map, quad);
-    double slack = slack_of(own->width);
+    double slack = slack_of(own);
     double clearance = CLEARANCE_SLACKS * slack + (own->kind == SWATH_RAILS ? own->depth : 0);
-    trk_vec3 feet[2][2], ceiling[3];
+    trk_vec3 feet[2][2];
     for (size_t i = 0; i < 4; i++) {
         const trk_vec3 *row = map->rows[quad + i / 2].feet;
         trk_vec3 *foot = &feet[i / 2][i % 2];
@@ -18,10 +25,10 @@ static void visit_quad(const road_map *map, size_t quad, double level, ceiling_v
                               ledge_of(map, own) - slack);
         foot->z -= level + clearance;
     }
-    for (int half = 0; half < 2; half++) {
-        half_of_quad(feet[0], feet[1], half, ceiling);
-        visit(context, ceiling);
-    }
+    ceiling_group group = {.count = 2};
+    for (int half = 0; half < 2; half++)
+        half_of_quad(feet[0], feet[1], half, group.corners[half]);
+    visit_group(&group, visit, context);
 }
 
 /* A quad may be drawn with either diagonal, or in strips between the two. */
@@ -31,17 +38,25 @@ void tm_visit_ceilings(const road_map *map, double level, ceiling_visitor *visit
             visit_quad(map, quad, level, visit, context);
     const trk_vec3 origin = {map->origin.x, map->origin.y, level};
     const deck_face *faces = map->footprint->faces;
-    for (const deck_face *own = faces; own < faces + map->footprint->face_count; own++)
-        for (size_t first = 0; first < (own->count == 3 ? 1 : 4); first++) {
-            trk_vec3 ceiling[3];
-            for (size_t i = 0; i < 3; i++)
-                ceiling[i] = v3_sub(own->corners[(first + i) % 4], origin);
-            visit(context, ceiling);
-        }
+    for (const deck_face *own = faces; own < faces + map->footprint->face_count; own++) {
+        ceiling_group group = {.count = own->count == 3 ? 1 : 4};
+        for (size_t i = 0; i < 3 * group.count; i++)
+            group.corners[i / 3][i % 3] = v3_sub(own->corners[(i / 3 + i % 3) % 4], origin);
+        visit_group(&group, visit, context);
+    }
+}
+
+static bool is_below_plane(const trk_vec3 corners[3], const trk_vec3 ceiling[3]) {
+    trk_vec3 normal = v3_cross(v3_sub(ceiling[1], ceiling[0]), v3_sub(ceiling[2], ceiling[0]));
+    bool is_below = true;
+    for (int i = 0; i < 3; i++)
+        is_below &= v3_dot(v3_sub(corners[i], ceiling[0]), normal) * normal.z < 0;
+    return is_below;
 }
 
 /* Both are flat, so one is below the other if it is at the corners of what they share. */
-void tm_pass_under(trk_vec3 corners[3], const double mobility[3], const trk_vec3 ceiling[3]) {
+static void pass_under_one(trk_vec3 corners[3], const double mobility[3],
+                           const trk_vec3 ceiling[3]) {
     polygon shared = {{ceiling[0], ceiling[1], ceiling[2]}, 3};
     for (int i = 0; i < 3 && shared.count > 0; i++)
         shared = polygon_clip(&shared, corners[i], corners[(i + 1) % 3]);
@@ -58,4 +73,10 @@ void tm_pass_under(trk_vec3 corners[3], const double mobility[3], const trk_vec3
         for (int i = 0; i < 3 && excess > 0; i++)
             corners[i].z -= excess * moves[i] / effect;
     }
+}
+
+void tm_pass_under(trk_vec3 corners[3], const double mobility[3], const ceiling_group *group) {
+    for (size_t i = 0; i < group->count; i++)
+        if (!is_below_plane(corners, group->corners[i]))
+            pass_under_one(corners, mobility, group->corners[i]);
 }

@@ -73,7 +73,7 @@ double trk_ground_clearance(const trk_ground *ground, double x, double y) {
     if (!grid->distances)
         return INFINITY;
     trk_vec3 point = {x - ground->origin.x, y - ground->origin.y, 0};
-    trk_vec3 within = v3_min(v3_max(point, ground->bounds.min), ground->bounds.max);
+    trk_vec3 within = box_nearest(ground->bounds, point);
     trk_vec3 place = v3_scale(v3_sub(within, ground->bounds.min), 1 / grid->cell);
     size_t column = (size_t)lesser(place.x, (double)grid->columns - 2),
            row = (size_t)lesser(place.y, (double)grid->rows - 2);

@@ -9,6 +9,7 @@
 #define GENTLE_SLOPE                                                                               \
     0.35 /* the land may hide a roadside's face that is steeper, like a slab's side */
 
+enum { LARGE_TRACK_ROWS = 300000, ROWS_PER_JUNCTION = 50 };
 enum { MOST_SKIPPED_ROWS = 24 }; /* in a run; thinning takes this many tests for each row */
 
 /* ---- The feet of a profile ------------------------------------------------------------------- */
@@ -91,6 +92,7 @@ typedef struct tracer {
     const trk_meshed *meshed;
     trk_footprint *made;
 
+    swath like; /* the path's own */
     cross_section section;
     stance feet;
     const trk_knot *knots;
@@ -171,7 +173,7 @@ static bool add_face(trk_footprint *made, deck_face own, double clearance) {
 static bool is_straight(const tracer *job, size_t row, trk_vec3 normal) {
     const trk_vec3 *feet = job->plain[row].feet, *edges = job->edges[row];
     trk_vec3 ahead = v3_unit(v3_cross(v3_sub(feet[LEFT], feet[RIGHT]), normal));
-    double slack = slack_of(job->section.width);
+    double slack = slack_of(&job->like);
     for (int side = 0; side < 2; side++) {
         trk_vec3 off =
             v3_sub(edges[side], v3_lerp(feet[LEFT], feet[RIGHT],
@@ -183,7 +185,7 @@ static bool is_straight(const tracer *job, size_t row, trk_vec3 normal) {
 }
 
 static bool add_uneven_quads(tracer *job, uint32_t id) {
-    double slack = slack_of(job->section.width);
+    double slack = slack_of(&job->like);
     for (size_t quad = 0; job->section.deck.count && quad + 1 < job->plain_count; quad++) {
         const swath_row *row = &job->plain[quad];
         trk_vec3 normal = normal_after(row);
@@ -201,16 +203,15 @@ static bool add_uneven_quads(tracer *job, uint32_t id) {
     return true;
 }
 
-static bool add_paving(trk_footprint *made, const piece *on, double width) {
+static bool add_paving(trk_footprint *made, const piece *on, double slack) {
     box3 bounds = on->deck_boxes.nodes[1];
-    for (size_t first = 0;
-         bounds.max.z - bounds.min.z > slack_of(width) && first < on->deck_index_count;
+    for (size_t first = 0; bounds.max.z - bounds.min.z > slack && first < on->deck_index_count;
          first += 3) {
         deck_face own = {.count = 3};
         for (size_t i = 0; i < 3; i++)
             own.corners[i] = v3_add(on->junction->origin,
                                     position_of(&on->mesh.vertices[on->mesh.indices[first + i]]));
-        if (!add_face(made, own, 2 * slack_of(width)))
+        if (!add_face(made, own, 2 * slack))
             return false;
     }
     return true;
@@ -291,7 +292,7 @@ static bool can_skip_between(const swath_row *from, const swath_row *to, double 
                 return false;
         }
     }
-    return true;
+    return tm_twist_after((swath_row[]){*from, *to}) <= slack;
 }
 
 /* Returns how many rows are left. */
@@ -311,7 +312,7 @@ static bool end_swath(trk_footprint *made, size_t first, swath own) {
     if (!RESERVE(&made->allocator, made->swaths, made->swath_capacity, made->swath_count + 1))
         return false;
     made->row_count =
-        first + thin_rows(made->rows + first, made->row_count - first, slack_of(own.width));
+        first + thin_rows(made->rows + first, made->row_count - first, slack_of(&own));
     own.length = made->rows[made->row_count - 1].s - made->rows[first].s;
     made->swaths[made->swath_count++] = own;
     return true;
@@ -326,14 +327,15 @@ static swath_row corner_row(tracer *job, const piece *on, const corner_edge *edg
     trk_vec3 point = v3_add(on->junction->origin, edge->points[end]);
     point.z += height_of(section, edge->side, column) + own->shifts[edge->side];
     return (swath_row){
-        .feet = {v3_add_scaled(point, edge->outs[end], -drop_of(section->width)),
+        .feet = {v3_add_scaled(point, edge->outs[end], -job->like.drop),
                  v3_add_scaled(point, edge->outs[end], outside_of(section, edge->side, column))},
         .swath = (uint32_t)job->made->swath_count};
 }
 
 /* Edges that follow each other make one swath. */
-static bool add_corners(tracer *job, const piece *on, swath like) {
+static bool add_corners(tracer *job, const piece *on) {
     trk_footprint *made = job->made;
+    swath like = job->like;
     like.kind = SWATH_CORNER;
     like.closed = false;
     for (const corner_edge *edge = on->corners, *end = edge + on->corner_count; edge < end;) {
@@ -355,6 +357,13 @@ static bool add_corners(tracer *job, const piece *on, swath like) {
 
 /* ---- The whole ------------------------------------------------------------------------------- */
 
+/* A very large track gets a deeper one, which lets more rows go. */
+static double drop_of(const trk_meshed *meshed, double width) {
+    bool is_large = meshed->totals.sections + ROWS_PER_JUNCTION * meshed->surface.junction_count >
+                    LARGE_TRACK_ROWS;
+    return is_large ? lesser(0.03 * width, 0.12) : lesser(0.006 * width, 0.08);
+}
+
 static bool add_path(tracer *job, size_t index) {
     const trk_meshed *meshed = job->meshed;
     const trk_mesh *mesh = trk_meshed_mesh(meshed, index);
@@ -364,8 +373,12 @@ static bool add_path(tracer *job, size_t index) {
     tm_cross_section_read(&job->section, mesh);
     job->feet = stance_of(&job->section, 0);
     job->knots = path.knots;
-    swath own = {job->section.deck.count ? SWATH_ROAD : SWATH_RAILS, path.closed, index,
-                 job->section.width, .depth = job->feet.depth};
+    job->like = (swath){job->section.deck.count ? SWATH_ROAD : SWATH_RAILS,
+                        path.closed,
+                        index,
+                        job->section.width,
+                        drop_of(meshed, job->section.width),
+                        .depth = job->feet.depth};
     uint32_t id = trk_meshed_id(meshed, index);
     if (!read_rows(job, mesh) || !add_uneven_quads(job, id))
         return false;
@@ -374,10 +387,10 @@ static bool add_path(tracer *job, size_t index) {
     bool done = piece_count == 0 || add_joined_rows(job, on);
     for (size_t i = 0; done && piece_count == 0 && i < job->plain_count; i++)
         done = add_row(job->made, job->plain[i]);
-    done = done && end_swath(job->made, first, own);
+    done = done && end_swath(job->made, first, job->like);
     for (size_t i = 0; done && i < piece_count; i++)
-        done =
-            add_corners(job, on->pieces[i], own) && add_paving(job->made, on->pieces[i], own.width);
+        done = add_corners(job, on->pieces[i]) &&
+               add_paving(job->made, on->pieces[i], slack_of(&job->like));
     return done;
 }
 

@@ -9,7 +9,7 @@
 
 #define WALL_NORMAL_Z 0.25 /* no land follows a road that is steeper than this, or 75 degrees */
 
-enum { MAX_FOOTPRINT_ROWS = 4000000 }; /* and faces, together */
+enum { MAX_FOOTPRINT_ROWS = 8000000 }; /* and faces, together */
 
 typedef struct swath_row {
     trk_vec3 feet[2];
@@ -28,7 +28,8 @@ typedef struct swath {
     swath_kind kind;
     bool closed; /* its last row repeats its first */
     size_t path;
-    double width;  /* the path's typical one */
+    double width; /* the path's typical one */
+    double drop;
     double depth;  /* of the profile, below the feet */
     double length; /* how much s grows along it */
 } swath;
@@ -49,14 +50,10 @@ struct trk_footprint {
     size_t swath_capacity, row_capacity, face_capacity;
 };
 
-static inline double drop_of(double width) {
-    return lesser(0.006 * width, 0.08);
-}
-
 /* How far a quad may be from the real surface, for each of three reasons: the mesh's own twist, the
  * rows that were left out, and its twist. The drop has room for them. */
-static inline double slack_of(double width) {
-    return drop_of(width) / 5;
+static inline double slack_of(const swath *own) {
+    return own->drop / 5;
 }
 
 static inline swath_row row_between(const swath_row *from, const swath_row *to, double share) {

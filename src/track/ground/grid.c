@@ -9,9 +9,8 @@ typedef struct grid_range {
     size_t x[2], y[2];
 } grid_range;
 
-/* The cells that a triangle may touch. */
-static grid_range cells_under(const height_grid *grid, const trk_vec3 corners[3]) {
-    box3 bounds = box_of_triangle(corners);
+/* The cells that a box may touch. */
+static grid_range cells_under(const height_grid *grid, box3 bounds) {
     double last = (double)grid->side - 1;
     return (grid_range){{(size_t)clamp((bounds.min.x - grid->x) / grid->step, 0, last),
                          (size_t)clamp((bounds.max.x - grid->x) / grid->step + 1, 0, last)},
@@ -25,7 +24,7 @@ static trk_vec3 point_of(const height_grid *grid, size_t x, size_t y) {
 }
 
 static void draw_triangle(const height_grid *grid, const trk_vec3 corners[3]) {
-    grid_range cells = cells_under(grid, corners);
+    grid_range cells = cells_under(grid, box_of_triangle(corners));
     for (size_t y = cells.y[0]; y <= cells.y[1]; y++)
         for (size_t x = cells.x[0]; x <= cells.x[1]; x++) {
             trk_vec3 point = point_of(grid, x, y);
@@ -35,9 +34,9 @@ static void draw_triangle(const height_grid *grid, const trk_vec3 corners[3]) {
         }
 }
 
-static void lower_cells(void *context, const trk_vec3 ceiling[3]) {
+static void lower_cells(void *context, const ceiling_group *group) {
     const height_grid *grid = context;
-    grid_range cells = cells_under(grid, ceiling);
+    grid_range cells = cells_under(grid, group->reach);
     for (size_t y = cells.y[0]; y < cells.y[1]; y++)
         for (size_t x = cells.x[0]; x < cells.x[1]; x++)
             for (size_t first = 0; first < 4; first++) {
@@ -46,7 +45,7 @@ static void lower_cells(void *context, const trk_vec3 ceiling[3]) {
                 trk_vec3 corners[3];
                 for (size_t i = 0; i < 3; i++)
                     corners[i] = point_of(grid, xs[first + i], ys[first + i]);
-                tm_pass_under(corners, (const double[]){1, 1, 1}, ceiling);
+                tm_pass_under(corners, (const double[]){1, 1, 1}, group);
                 for (size_t i = 0; i < 3; i++)
                     grid->heights[ys[first + i] * grid->side + xs[first + i]] = (float)corners[i].z;
             }

@@ -185,23 +185,21 @@ static bool index_land(trk_ground *ground) {
     return true;
 }
 
-static void keep_below(void *context, const trk_vec3 ceiling[3]) {
+static void keep_below(void *context, const ceiling_group *group) {
     trk_ground *ground = context;
     triangle_mesh *land = &ground->land;
-    box3 bounds = box_of_triangle(ceiling);
-    bounds.max.z = INFINITY;
-    for (size_t node = 1, first, end; next_land_run(ground, &bounds, &node, &first, &end);)
+    for (size_t node = 1, first, end; next_land_run(ground, &group->reach, &node, &first, &end);)
         for (size_t triangle = first; triangle < end; triangle++) {
             const uint32_t *indices = &land->indices[3 * triangle];
             trk_vec3 corners[3];
             double mobility[3];
             land_triangle(ground, triangle, corners);
             box3 own = box_of_triangle(corners);
-            if (!boxes_touch(&own, &bounds))
+            if (!boxes_touch(&own, &group->reach))
                 continue;
             for (int i = 0; i < 3; i++)
                 mobility[i] = land->materials[indices[i]] ? RIM_MOBILITY : 1;
-            tm_pass_under(corners, mobility, ceiling);
+            tm_pass_under(corners, mobility, group);
             for (int i = 0; i < 3; i++)
                 land->vertices[indices[i]].position[2] = (float)corners[i].z;
         }

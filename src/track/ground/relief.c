@@ -130,7 +130,7 @@ double tm_relief_height(const relief *field, double x, double y) {
             break;
         sum += value_in(layer, own, x, y);
     }
-    trk_vec3 point = {x, y, 0}, nearest = v3_max(map->bounds.min, v3_min(point, map->bounds.max));
+    trk_vec3 point = {x, y, 0}, nearest = box_nearest(map->bounds, point);
     double t = clamp((1 - plan_distance(point, nearest) / map->margin) / (1 - FADE_START), 0, 1);
     return field->level + sum * t * t * (3 - 2 * t);
 }
@@ -154,7 +154,7 @@ static void add_samples(sample_set *samples, const road_map *map, size_t quad) {
     const swath *own = swath_of(map, quad);
     const swath_row *row = &map->rows[quad];
     swath_row middle = row_between(row, row + 1, 0.5);
-    double sink = drop_of(own->width);
+    double sink = own->drop;
     if (row->is_raised) {
         double full = own->depth + CLEARANCE_WIDTHS * own->width;
         trk_vec3 centre = v3_lerp(middle.feet[LEFT], middle.feet[RIGHT], 0.5);

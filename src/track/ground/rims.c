@@ -34,7 +34,8 @@ static void cut_out(rim_cutter *cutter, interval gap) {
 static bool cut_by_quad(void *context, size_t other) {
     rim_cutter *cutter = context;
     const road_map *map = cutter->map;
-    double tie = slack_of(map->width) * (other < cutter->quad ? -1 : 1);
+    double tie = slack_of(swath_of(map, other < cutter->quad ? other : cutter->quad)) *
+                 (other < cutter->quad ? -1 : 1);
     for (int half = 0; half < 2 && !tm_are_neighbours(map, cutter->quad, other); half++) {
         trk_vec3 corners[3];
         overlap found;
@@ -82,7 +83,7 @@ static void add_rim(rim_list *rims, const road_map *map, size_t quad, const trk_
                          1};
     box3 reach = box_with((box3){cutter.from, cutter.from}, cutter.to);
     reach.min.z = -INFINITY;
-    reach.max.z += slack_of(map->width);
+    reach.max.z += slack_of(own);
     tm_any_quad(map, reach, cut_by_quad, &cutter);
     for (const interval *part = cutter.parts; part < cutter.parts + cutter.count; part++) {
         uint32_t numbers[2] = {NO_POINT, NO_POINT};
@@ -90,7 +91,7 @@ static void add_rim(rim_list *rims, const road_map *map, size_t quad, const trk_
             double at = end ? part->to : part->from;
             bool is_whole = at == (end ? 1 - share : share);
             trk_vec3 point = is_whole ? points[end] : v3_lerp(cutter.from, cutter.to, at);
-            point.z -= drop_of(own->width);
+            point.z -= own->drop;
             number_point(rims, point, is_whole ? ends[end] : &numbers[end]);
             numbers[end] = is_whole ? *ends[end] : numbers[end];
         }

@@ -12,11 +12,16 @@
 #define MARGIN_WIDTHS 30.0 /* and of its width; */
 #define MAX_MARGIN 2e4     /* but a long ride needs no more than so many metres */
 #define MARGIN_CELLS 4
+#define PILE_LAYERS 30       /* more than this, on average, is a pile, as a parked logger makes */
+#define MAX_PILE 1e7         /* its layers times its rows, with which searches grow */
 #define ROW_BUDGET 3e5       /* rows are spaced out on a track that would have more */
-#define MAX_TWIST_CUTS 16.0  /* of one quad */
 #define EMBANKMENT_RUN 1.5   /* across for each metre up, where a bridge starts */
 #define MAX_GROWTH_WIDTHS 10 /* from a crossing to where its bridge starts */
 #define LOOP_SINE 0.15       /* a loop is raised from where it is as steep as this */
+
+/* Quads that one search looks at. Only looks depend on the answers: ceilings.c keeps the land off
+ * the roads whatever they are. */
+enum { MOST_TESTED = 2048, MOST_MEASURED = 96 };
 
 /* ---- Searches -------------------------------------------------------------------------------- */
 
@@ -33,6 +38,7 @@ typedef struct quad_search {
     box3 bounds;
     quad_test *test;
     void *context;
+    size_t tested;
 } quad_search;
 
 static double bottom_if_touching(void *context, const box3 *bounds) {
@@ -41,13 +47,13 @@ static double bottom_if_touching(void *context, const box3 *bounds) {
 
 static void test_quad(void *context, uint32_t quad) {
     quad_search *search = context;
-    if (search->test(search->context, quad))
+    if (search->test(search->context, quad) || ++search->tested == MOST_TESTED)
         search->ranking.limit = -INFINITY;
 }
 
 bool tm_any_quad(const road_map *map, box3 bounds, quad_test *test, void *context) {
     quad_search search = {
-        {bottom_if_touching, test_quad, &search, INFINITY}, bounds, test, context};
+        {bottom_if_touching, test_quad, &search, INFINITY}, bounds, test, .context = context};
     tm_box_tree_rank(&map->quads, &search.ranking);
     return search.ranking.limit < 0;
 }
@@ -67,27 +73,30 @@ typedef struct nearest_search {
     box_ranking ranking;
     const road_map *map;
     trk_vec3 point;
+    double distance;
+    size_t measured;
 } nearest_search;
 
 static double distance_to_box(void *context, const box3 *bounds) {
     trk_vec3 point = ((nearest_search *)context)->point;
-    return plan_distance(point, v3_max(bounds->min, v3_min(point, bounds->max)));
+    return plan_distance(point, box_nearest(*bounds, point));
 }
 
 static void measure_quad(void *context, uint32_t quad) {
     nearest_search *search = context;
     if (!search->map->rows[quad].is_raised)
-        search->ranking.limit = lesser(
+        search->distance = lesser(
             plan_distance(search->point, tm_nearest_in_quad(search->map, quad, search->point)),
-            search->ranking.limit);
-    if (search->ranking.limit == 0)
-        search->ranking.limit = -1; /* many quads may hold the point */
+            search->distance);
+    search->ranking.limit =
+        search->distance > 0 && ++search->measured < MOST_MEASURED ? search->distance : -1;
 }
 
 double tm_distance_to_grounded(const road_map *map, trk_vec3 point, double limit) {
-    nearest_search search = {{distance_to_box, measure_quad, &search, limit}, map, point};
+    nearest_search search = {
+        {distance_to_box, measure_quad, &search, limit}, map, point, .distance = limit};
     tm_box_tree_rank(&map->quads, &search.ranking);
-    return greater(search.ranking.limit, 0);
+    return search.distance;
 }
 
 bool tm_line_overlaps(trk_vec3 from, trk_vec3 to, const trk_vec3 corners[3], overlap *found) {
@@ -129,6 +138,10 @@ static bool choose_sizes(road_map *map, trk_error *error) {
     if (v3_length(size) > TRK_MAX_GROUND_EXTENT)
         return FAIL(error, TRK_ERROR_LIMIT, "a track with ground can be at most %g km across",
                     TRK_MAX_GROUND_EXTENT / 1000);
+    double layers = area / greater(size.x * size.y, map->width * map->width);
+    if (layers > PILE_LAYERS && layers * (double)from->row_count > MAX_PILE)
+        return FAIL(error, TRK_ERROR_LIMIT,
+                    "the roads lie %.0f deep on average, which is too many for ground", layers);
     double wanted = greater(MARGIN_EXTENTS * greater(size.x, size.y), MARGIN_HEIGHTS * size.z);
     map->margin = greater(lesser(wanted, MAX_MARGIN), MARGIN_WIDTHS * map->width);
     map->top_cell = exp2(round(log2(map->margin / MARGIN_CELLS)));
@@ -159,12 +172,8 @@ static bool cut_rows(road_map *map, bool coarse) {
         const swath *own = &map->footprint->swaths[row->swath];
         double spacing = greater(own->width * (coarse ? 1 : 0.5), map->length / ROW_BUDGET),
                cuts = 1;
-        bool is_last = row + 1 == end || row[1].swath != row->swath;
-        if (!is_last)
-            cuts = greater(
-                ceil(greater((row[1].s - row->s) / spacing,
-                             lesser(tm_twist_after(row) / slack_of(own->width), MAX_TWIST_CUTS))),
-                1);
+        if (row + 1 < end && row[1].swath == row->swath)
+            cuts = greater(ceil((row[1].s - row->s) / spacing), 1);
         if (!RESERVE(map->allocator, map->rows, map->row_capacity, map->row_count + (size_t)cuts))
             return false;
         for (size_t i = 0; i < (size_t)cuts; i++)
@@ -225,8 +234,12 @@ static bool passes_over(void *context, size_t other) {
 static bool would_bury(void *context, size_t other) {
     const quad_question *about = context;
     const road_map *map = about->map;
+    box3 bounds = tm_box_tree_get(&map->quads, (uint32_t)other);
     for (size_t i = 0; i < 4 && !tm_are_neighbours(map, about->quad, other); i++) {
         trk_vec3 foot = map->rows[about->quad + i / 2].feet[i % 2];
+        if (plan_distance(foot, box_nearest(bounds, foot)) >=
+            EMBANKMENT_RUN * (foot.z - bounds.min.z))
+            continue;
         trk_vec3 nearest = tm_nearest_in_quad(map, other, foot);
         double height = foot.z - nearest.z;
         if (height > level_gap(swath_of(map, about->quad)->width) &&

@@ -45,7 +45,7 @@ static inline bool is_grounded(const road_map *map, size_t row) {
 }
 
 static inline double ledge_of(const road_map *map, const swath *own) {
-    return greater(0.01 * own->width, 2 * map->step);
+    return 2 * greater(own->drop, map->step);
 }
 
 /* One of the two triangles of the quad between two pairs of feet, anticlockwise. */
@@ -60,14 +60,15 @@ static inline void half_of_quad(const trk_vec3 start[2], const trk_vec3 end[2], 
 bool tm_are_neighbours(const road_map *map, size_t a, size_t b);
 
 /* Visits the quads whose boxes touch this one, roughly from the lowest up, until that returns
- * true. Returns whether it did. */
+ * true. Returns whether it did. In a tangle of thousands it gives up, and returns true. */
 typedef bool quad_test(void *context, size_t quad);
 bool tm_any_quad(const road_map *map, box3 bounds, quad_test *test, void *context);
 
 /* The point of a quad that is nearest in plan. */
 trk_vec3 tm_nearest_in_quad(const road_map *map, size_t quad, trk_vec3 point);
 
-/* How far it is in plan to a quad on the ground, or `limit` if that is less. */
+/* How far it is in plan to a quad on the ground, or `limit` if that is less. In a tangle
+ * it may miss the nearest. */
 double tm_distance_to_grounded(const road_map *map, trk_vec3 point, double limit);
 
 /* The part of a line that lies over or under a triangle. */

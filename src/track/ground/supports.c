@@ -9,7 +9,7 @@
 #include "geom/plan.h"
 #include "track/ground/ground.h"
 
-#define MAX_SUPPORTS 1e5     /* they are spaced out on a track that would have more */
+#define MAX_SUPPORTS 2e4     /* they are spaced out on a track that would have more */
 #define LEAST_UPRIGHT 0.45   /* the z of the normal of a road that a column can meet */
 #define LEAST_HEIGHT 0.03    /* in widths; a road that is nearer the land needs none */
 #define HEADROOM 0.35        /* in widths: a beam keeps so finish above other roads */
@@ -55,7 +55,7 @@ static bearing bearing_at(const viaduct *run, double s) {
     swath_row row = row_between(&rows[low], &rows[low + 1], share);
     const swath *own = run->along;
     double depth = run->style == STYLE_STEELWORK ? own->depth - RAILS_EMBEDDING * own->width
-                                                 : greater(0.75 * own->depth, drop_of(own->width));
+                                                 : greater(0.75 * own->depth, own->drop);
     trk_vec3 across = v3_sub(row.feet[LEFT], row.feet[RIGHT]),
              up = v3_unit(normal_after(&rows[low]));
     return (bearing){low, v3_add_scaled(v3_lerp(row.feet[LEFT], row.feet[RIGHT], 0.5), up, -depth),
@@ -218,7 +218,7 @@ static void support_run(viaduct *run, double least_spacing) {
     double spacing = greater(sizes[run->style].spacing * run->along->width, least_spacing);
     size_t count = (size_t)greater(round(length / spacing), 1);
     double step = length / (double)count;
-    for (size_t i = 0; i < count && length > 0; i++) {
+    for (size_t i = 0; i < count && length > least_spacing / 2; i++) {
         double s = from + step * ((double)i + 0.5);
         if (stand_under(run, s, spacing))
             continue;

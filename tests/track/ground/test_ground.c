@@ -280,6 +280,18 @@ static void a_longer_road_gets_fewer_triangles_for_each_metre(void **state) {
     destroy_with_track(meshed);
 }
 
+static void a_pile_of_roads_is_refused(void **state) {
+    (void)state;
+    trk_track *track = trk_track_create(NULL, NULL);
+    for (int i = 0; i < 4000; i++)
+        add_road(track, (trk_vec3){0, 0, 0.01 * i}, (trk_vec3){20, 0, 0.01 * i}, 10);
+    trk_meshed *meshed = mesh_track(track);
+    trk_error error;
+    assert_null(trk_ground_create(meshed, NULL, &error));
+    assert_message(&error, TRK_ERROR_LIMIT, "4000 deep");
+    destroy_with_track(meshed);
+}
+
 static void a_track_without_roads_has_level_ground(void **state) {
     (void)state;
     trk_ground *ground = ground_of(trk_track_create(NULL, NULL));
@@ -344,6 +356,7 @@ int main(void) {
         cmocka_unit_test(clearance_is_the_distance_to_a_road_or_a_little_less),
         cmocka_unit_test(after_an_edit_it_is_that_of_a_fresh_track),
         cmocka_unit_test(a_longer_road_gets_fewer_triangles_for_each_metre),
+        cmocka_unit_test(a_pile_of_roads_is_refused),
         cmocka_unit_test(a_track_without_roads_has_level_ground),
         cmocka_unit_test(it_can_be_cancelled_or_lack_memory_at_any_point),
     };
