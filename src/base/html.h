@@ -22,4 +22,16 @@ static inline void html_element(FILE *stream, const char *tag, const char *class
     fprintf(stream, "</%s>", tag);
 }
 
+/* Starts a page, whose title is also its first heading. */
+static inline void html_begin(FILE *stream, const char *title) {
+    fputs("<!DOCTYPE html>\n<html lang='en'>\n<meta charset='utf-8'>\n"
+          "<meta name='viewport' content='width=device-width'>\n<title>",
+          stream);
+    html_text(stream, title);
+    fputs("</title>\n<style>:root{color-scheme:light dark;font:15px/1.45 system-ui,sans-serif}\n"
+          "body{max-width:72em;margin:2em auto;padding:0 1em}</style>\n",
+          stream);
+    html_element(stream, "h1", "text", title);
+}
+
 #endif

@@ -7,6 +7,8 @@
 
 #include "gpu/context/thread.h"
 
+enum { GPU_COPY_PROGRAM = 2 }; /* among emit_programs, after one for each trk_layout */
+
 typedef struct gpu_driver {
     const char *vendor, *renderer,
         *version;  /* the driver's own text, valid as long as the context */
@@ -14,10 +16,10 @@ typedef struct gpu_driver {
     bool buffer_storage, compute, pinned_memory, debug_output;
     gpu_sharing sharing; /* the maker of the context sets this, if it can share it */
 
-    bool quiet;                         /* see gpu_driver_set_quiet */
-    gpu_thread *thread;                 /* started on first use, for all streams */
-    char debug_error[TRK_MESSAGE_SIZE]; /* the first since gpu_driver_check, or empty */
-    GLuint emit_programs[2];            /* by trk_layout; built on first use, for all streams */
+    bool quiet;                                 /* see gpu_driver_set_quiet */
+    gpu_thread *thread;                         /* started on first use, for all streams */
+    char debug_error[TRK_MESSAGE_SIZE];         /* the first since gpu_driver_check, or empty */
+    GLuint emit_programs[GPU_COPY_PROGRAM + 1]; /* built on first use, for all streams */
 } gpu_driver;
 
 /* Loads the functions of the current context, which must be OpenGL 3.3 or later. `load` is

@@ -36,7 +36,9 @@ static void release_storage(gpu_stream *stream) {
                            .members = upload->members,
                            .layout = upload->layout,
                            .vertex_bytes = upload->vertex_bytes,
-                           .stats = upload->stats};
+                           .stats = upload->stats,
+                           .offered = upload->offered,
+                           .offered_bytes = upload->offered_bytes};
 }
 
 static unsigned region_count(const gpu_stream *stream) {
@@ -57,8 +59,9 @@ static bool replace_storage(gpu_stream *stream, trk_error *error) {
     release_storage(stream);
     gpu_members_lay_out(&upload->members, growing);
     stream->generation++;
-    upload->region_bytes =
-        gpu_align(upload->members.capacity * upload->vertex_bytes, GPU_RANGE_ALIGNMENT);
+    size_t bytes =
+        upload->offered ? upload->offered_bytes : upload->members.capacity * upload->vertex_bytes;
+    upload->region_bytes = gpu_align(bytes, GPU_RANGE_ALIGNMENT);
 
     glGenBuffers(1, &upload->buffer);
     glBindBuffer(GL_ARRAY_BUFFER, upload->buffer);
@@ -207,6 +210,29 @@ void gpu_stream_begin_update(gpu_stream *stream) {
     start_frame(upload);
     upload->update_pending = stream->has_begun = true;
     stream->strategy->begin(upload);
+}
+
+void gpu_stream_offer(gpu_stream *stream, const void *vertices, size_t size) {
+    gpu_upload *upload = &stream->upload;
+    assert(upload->members.id_count == 0 && (!upload->offered || size == upload->offered_bytes));
+    upload->offered = vertices;
+    upload->offered_bytes = size;
+    start_frame(upload);
+    if (stream->strategy->begin && upload->region_bytes > 0)
+        stream->strategy->begin(upload);
+}
+
+bool gpu_stream_deliver(gpu_stream *stream, trk_error *error) {
+    bool sent =
+        stream->upload.region_bytes > 0 ? send(stream, error) : replace_storage(stream, error);
+    if (!sent)
+        release_storage(stream);
+    return sent;
+}
+
+size_t gpu_stream_bind(const gpu_stream *stream) {
+    glBindBuffer(GL_ARRAY_BUFFER, stream->upload.buffer);
+    return stream->upload.offset;
 }
 
 void gpu_stream_set_attributes(const gpu_stream *stream) {

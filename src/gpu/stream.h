@@ -80,6 +80,14 @@ bool gpu_stream_update(gpu_stream *stream, trk_error *error);
  * the attributes: they still show the last frame, which may be drawn meanwhile. */
 void gpu_stream_begin_update(gpu_stream *stream);
 
+/* For a stream with no mesh or member, so that a transfer can be timed alone. These two take the
+ * place of the last two, and send all of some ready-made vertices, whose size never changes. */
+void gpu_stream_offer(gpu_stream *stream, const void *vertices, size_t size);
+bool gpu_stream_deliver(gpu_stream *stream, trk_error *error);
+
+/* Binds the vertices to GL_ARRAY_BUFFER, and returns where in it they start. */
+size_t gpu_stream_bind(const gpu_stream *stream);
+
 /* Points the attributes of the bound vertex array at the vertices. They move with every upload. */
 void gpu_stream_set_attributes(const gpu_stream *stream);
 

@@ -1,4 +1,4 @@
-foreach(name IN ITEMS harness scene kinds baselines output compare)
+foreach(name IN ITEMS contest scenes baselines output compare)
   trackmesh_test(bench_${name} SOURCES test_${name}.c LIBRARIES trackmesh_bench)
 endforeach()
 

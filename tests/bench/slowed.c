@@ -1,29 +1,38 @@
-/* Makes regeneration and picking take 30% longer, for scripts/check-compare. The linker puts these
- * functions in front of the steps that the benchmarks time. */
-#include "bench/job.h"
-#include "bench/pick/methods.h"
+/* Makes trackmesh's own methods take 30% longer, for scripts/check-compare. The linker puts this in
+ * front of bench_enter. */
+#include "bench/bench.h"
 #include "platform/clock.h"
 
 #define SLOWDOWN 1.3
 
-static bool run_slowly(bench_step *step, void *state, trk_error *error) {
+static void prepare(void *state) {
+    const bench_method *real = state;
+    if (real->prepare)
+        real->prepare(real->state);
+}
+
+static void run_slowly(void *state) {
+    const bench_method *real = state;
     double start = clock_seconds();
-    bool done = step(state, error);
+    real->run(real->state);
     double end = start + SLOWDOWN * (clock_seconds() - start);
     while (clock_seconds() < end)
         continue;
-    return done;
 }
 
 // NOLINTBEGIN(*-reserved-identifier)
-bench_step __wrap_bench_job_regenerate, __real_bench_job_regenerate;
-bench_step __wrap_pick_run_trackmesh, __real_pick_run_trackmesh;
+bench_result *__wrap_bench_enter(bench_run *run, bench_method method);
+bench_result *__real_bench_enter(bench_run *run, bench_method method);
 
-bool __wrap_bench_job_regenerate(void *state, trk_error *error) {
-    return run_slowly(__real_bench_job_regenerate, state, error);
-}
-
-bool __wrap_pick_run_trackmesh(void *state, trk_error *error) {
-    return run_slowly(__real_pick_run_trackmesh, state, error);
+bench_result *__wrap_bench_enter(bench_run *run, bench_method method) {
+    if (!method.peer) {
+        bench_method *real = bench_allocate(run, 1, sizeof *real);
+        *real = method;
+        method.state = real;
+        method.prepare = prepare;
+        method.run = run_slowly;
+        method.check = method.rest = NULL;
+    }
+    return __real_bench_enter(run, method);
 }
 // NOLINTEND(*-reserved-identifier)

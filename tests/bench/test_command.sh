@@ -11,13 +11,39 @@ expect_methods() {
     done
 }
 
-test_regen_of_a_repeated_point_gives_json_that_compares_with_itself_and_a_page() {
+test_the_summary_fits_one_screen_and_has_each_task_but_no_target() {
+    expect_status 0 "$PROGRAM" bench --seconds 0.001 --report page.html
+    (($(cat out err | wc -l) <= 50 && $(LC_ALL=C.UTF-8 wc -L <out) <= 100))
+    [[ $(grep -E '^(Regenerate|Drag|Pick|Weld|Upload)' out | cut -d' ' -f1 | xargs) == \
+        'Regenerate Drag Pick Weld Upload' ]]
+    expect_text out 'a plain vector loop'
+    [[ $(grep -c -E 'MISSED|: met|real-' out || true) == 0 ]]
+    expect_text page.html "class='bar "
+}
+
+test_the_summary_goes_on_without_opengl() {
+    printf 'x,y\n0,0\n100,0\n' >short.csv
+    expect_status 0 env __EGL_VENDOR_LIBRARY_FILENAMES= DISPLAY= WAYLAND_DISPLAY= \
+        "$PROGRAM" bench short.csv --seconds 0.001
+    expect_text out 'Weld into one mesh'
+    expect_text out 'Skipped upload: '
+}
+
+test_a_file_is_timed_with_all_its_paths_and_its_profile() {
+    local file=$SOURCE_DIR/examples/pit-lane.track.json ribbon whole
+    read -r ribbon _ < <(vertex_counts "$file" --profile ribbon)
+    read -r whole _ < <(vertex_counts "$file")
+    ((whole > 4 * ribbon))
+    expect_status 0 "$PROGRAM" bench "$file" --seconds 0.001 --json
+    expect_methods trackmesh textbook plain-loop move-knot many-points weld persistent
+    expect_text out '"subject": "pit-lane.track.json"'
+}
+
+test_regen_of_a_repeated_point_gives_json_that_compares_with_itself() {
     printf 'x,y\n0,0\n50,0\n50,0\n90,40\n90,90\n' >repeat.csv
-    expect_status 0 "$PROGRAM" bench regen repeat.csv --size 2048 --seconds 0.01 --json --report page.html
-    expect_methods trackmesh textbook memset update emit packed adaptive transport 4-a-span
+    expect_status 0 "$PROGRAM" bench regen repeat.csv --size 2048 --seconds 0.01 --json
+    expect_methods trackmesh textbook plain-loop memset packed transport
     expect_text out '"size": 2048'
-    expect_text err 'regen: 2048 vertices'
-    expect_text page.html 'Latency at 2048 vertices'
     mv out run.json
     expect_status 0 "$PROGRAM" bench compare run.json run.json
     expect_text out '0 slower, 0 faster'
@@ -25,29 +51,49 @@ test_regen_of_a_repeated_point_gives_json_that_compares_with_itself_and_a_page()
 
 test_regen_has_a_row_and_a_target_for_each_kind() {
     expect_status 0 "$PROGRAM" bench regen --group real --seconds 0.001
-    [[ $(awk '$1 == "textbook" {print $2}' out | xargs) == \
-        'surveyed fitted drawn map svg hairpin ride log surveyed-360' ]]
-    [[ $(sed -n 's/.*textbook \/ 1 thread .* at least \(.*\): .*/\1/p' out | xargs) == \
+    [[ $(sed -n 's/.*textbook \/ trackmesh .* at least \(.*\): .*/\1/p' out | xargs) == \
         '3.5 3.5 3 2.5 2.5 1.5 1.5 1 5' ]]
-    grep -E 'surveyed circuit: bytes that the mesh keeps / knots .* at most 200: ' out
+    grep -E 'bytes that the mesh keeps / knots .* at most 200: ' out
 }
 
-test_regen_of_a_file_starts_with_default_options_and_has_no_targets() {
-    expect_status 0 "$PROGRAM" bench regen "$SOURCE_DIR/examples/circuit.track.json" \
-        --profile ribbon --seconds 0.001
-    grep -m1 -A1 '^  method' out | grep -E '^  trackmesh +real '
-    grep -E 'circuit.track.json: textbook / 1 thread +[0-9.]+$' out
-    grep -E '4 steps a span: textbook / 1 thread +[0-9.]+$' out
+test_a_file_has_no_targets() {
+    expect_status 0 "$PROGRAM" bench regen "$SOURCE_DIR/examples/circuit.track.json" --seconds 0.001
+    grep -E 'textbook / trackmesh = [0-9.]+ ±[0-9]+%$' out
 }
 
-test_surface_checks_its_edits_and_gives_a_ratio_for_each_workload() {
-    expect_status 0 "$PROGRAM" bench surface --seconds 0.001
-    expect_text out 'pit lane, drag: surface / bare'
-    expect_text out 'hilly grid, drag: 32x32 / 8x8'
-    expect_text out 'collider, drag: update-8x-longer / update'
+test_the_other_benchmarks_check_their_output_and_give_their_ratios() {
+    local arguments ratio
+    while IFS='|' read -r arguments ratio; do
+        read -ra arguments <<<"$arguments"
+        expect_status 0 "$PROGRAM" bench "${arguments[@]}" --seconds 0.001
+        expect_text out "$ratio"
+        (($(LC_ALL=C.UTF-8 wc -L <out) <= 100))
+    done <<END
+surface $SOURCE_DIR/examples/pit-lane.track.json|surface / bare
+edit --size 2000|rebuild / move-knot
+roads --size 50|pick / pick-one-circuit
+rays --size 5000|as a car drives
+ground --size 20|footprint
+laps --size 50000|trackmesh / read-only
+race --size 3|its share of a frame
+END
 }
 
-# vertex_counts ARGUMENT...: those of trackmesh and of the textbook. On a ribbon, the textbook's is
+test_files_has_every_format_both_ways_and_leaves_nothing_behind() {
+    mkdir temporary
+    expect_status 0 env TMPDIR="$PWD/temporary" "$PROGRAM" bench files --size 100 --seconds 0.001
+    local format
+    for format in OBJ GLB CSV TUM GeoJSON .track.json; do
+        expect_text out "writing $format of 100 rows"
+    done
+    for format in CSV KMZ KML SVG GPX GeoJSON .track.json VBO NMEA; do
+        expect_text out "reading $format of 100 rows"
+    done
+    rmdir temporary
+}
+
+# vertex_counts ARGUMENT...: those of trackmesh, the textbook and the plain loop.
+# On a ribbon, the textbook's is
 # its count of triangles.
 vertex_counts() {
     "$PROGRAM" bench regen "$@" --group real --seconds 0.001 --json |
@@ -57,7 +103,7 @@ vertex_counts() {
 test_the_textbook_gets_the_fewest_steps_that_give_as_many_triangles() {
     local profile ours textbook file=$SOURCE_DIR/examples/hairpin.track.json spans=24
     for profile in ribbon:2 road:16; do
-        read -r ours textbook < <(vertex_counts "$file" --profile "${profile%:*}")
+        read -r ours textbook _ < <(vertex_counts "$file" --profile "${profile%:*}")
         ours=$((ours - ${profile#*:})) # a loop has a triangle for each vertex but its last section's
         ((ours > 0 && textbook >= ours && textbook - 2 * spans < ours))
     done
@@ -66,13 +112,13 @@ test_the_textbook_gets_the_fewest_steps_that_give_as_many_triangles() {
 # Five spans have a length. At 10 steps each that is 100 triangles, and 2 more vertices a path.
 test_regen_times_every_path_and_no_span_between_repeated_points() {
     printf '%s\n' path,x,y a,0,0 a,50,0 a,50,0 a,50,0 a,90,40 a,90,90 b,0,200 b,80,200 b,160,230 >two.csv
-    [[ $(vertex_counts two.csv --open --subdivisions 10) == '104 100' ]]
+    [[ $(vertex_counts two.csv --open --subdivisions 10) == '104 100 '* ]]
 }
 
 test_edit_times_a_track_of_two_knots_in_a_table() {
     printf 'x,y\n0,0\n100,0\n' >short.csv
     expect_status 0 "$PROGRAM" bench edit short.csv --seconds 0.01
-    expect_text out 'edit of short.csv'
+    expect_text out 'slowest_knot_us'
     expect_text out 'rebuild / move-knot'
     expect_text out 'append'
 }
@@ -80,10 +126,10 @@ test_edit_times_a_track_of_two_knots_in_a_table() {
 test_pick_leaves_out_a_peer_that_is_wrong_about_a_crossing() {
     printf 'x,y\n0,0\n100,100\n100,0\n0,100\n' >eight.csv
     expect_status 0 "$PROGRAM" bench pick eight.csv --closed --width 10 --size 800 --seconds 0.01 --json
-    expect_methods trackmesh locate scan
+    expect_methods trackmesh locate-mixed scan
     if ! grep -q 'build with libembree-dev' err; then
         expect_methods embree embree-8
-        expect_text err 'geos is left out: it differs from trackmesh'
+        expect_text err 'GEOS is left out, as it disagrees'
     fi
 }
 
@@ -142,6 +188,8 @@ test_bad_usage_is_refused_before_anything_runs() {
     expect_text err 'only sizes takes --size'
     expect_status 2 "$PROGRAM" bench --group real
     expect_text err '--group needs a benchmark'
+    expect_status 2 "$PROGRAM" bench --sweep
+    expect_text err 'bench upload --sweep'
     expect_status 2 "$PROGRAM" bench regen --width 3
     expect_text err '--width needs a track file'
     expect_status 2 "$PROGRAM" bench regen --subdivisions 100000000

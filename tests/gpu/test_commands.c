@@ -142,10 +142,9 @@ static void the_benchmark_falls_back_on_sub_data_but_replaces_no_chosen_strategy
     assert_contains(output, "persistent needs OpenGL 4.4 or GL_ARB_buffer_storage");
 
     assert_int_equal(run(REDUCED("3.3"), "bench upload --size 2048 --seconds 0.01"), 0);
-    assert_contains(output, "sub-data, 1M vertices, one knot dragged");
     assert_contains(output, "compute is unsupported");
     assert_contains(output, "is a software renderer");
-    assert_contains(output, "Recommended for 'all'");
+    assert_contains(output, "fastest for the workload all");
 }
 
 static void the_benchmark_counts_the_bytes_of_each_layout(void **state) {
@@ -165,6 +164,32 @@ static void the_benchmark_counts_the_bytes_of_each_layout(void **state) {
         assert_true(number_of(result, "upload_ms") <= number_of(result, "mean"));
     }
     json_decref(root);
+}
+
+static void the_sweep_names_its_driver_and_the_fastest_at_each_size(void **state) {
+    (void)state;
+    json_t *root = run_for_json(ZINK, "bench upload --sweep --size 512 --seconds 0.01 --json");
+    assert_contains(text_of(json_object_get(root, "machine"), "gl_version"), "Mesa");
+    json_t *fastest = json_array_get(json_object_get(root, "fastest"), 0);
+    assert_int_equal(number_of(fastest, "bytes"), 512 * 32);
+    assert_in_range(json_array_size(json_object_get(fastest, "strategies")), 1, GPU_STRATEGY_COUNT);
+    json_t *first = json_array_get(json_object_get(root, "results"), 0);
+    assert_near(number_of(first, "gb_per_s") * 1e6 * number_of(first, "p50"), 512 * 32, 1);
+    assert_true(number_of(first, "held_us") > 0);
+    json_decref(root);
+}
+
+static void one_page_has_both_the_verdicts_and_the_sweep(void **state) {
+    (void)state;
+    assert_int_equal(
+        run(LLVMPIPE,
+            "verify --strategy orphan --workload drag --sweep --seconds 0.001 --report both.html "
+            ">/dev/null && cat both.html && rm both.html"),
+        0);
+    assert_contains(output, "No fault was found");
+    assert_contains(output, "GB/s against the bytes in a frame");
+    assert_contains(output, "4 kB");
+    assert_contains(output, "64 MB");
 }
 
 static void bad_usage_exits_with_2_and_no_driver_with_3(void **state) {
@@ -193,6 +218,8 @@ int main(void) {
         cmocka_unit_test(older_drivers_pass_eight_strategies_and_lack_four),
         cmocka_unit_test(the_benchmark_falls_back_on_sub_data_but_replaces_no_chosen_strategy),
         cmocka_unit_test(the_benchmark_counts_the_bytes_of_each_layout),
+        cmocka_unit_test(the_sweep_names_its_driver_and_the_fastest_at_each_size),
+        cmocka_unit_test(one_page_has_both_the_verdicts_and_the_sweep),
         cmocka_unit_test(bad_usage_exits_with_2_and_no_driver_with_3),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

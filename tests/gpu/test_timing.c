@@ -1,167 +1,91 @@
-/* What the upload benchmark does in its timed frames, and what it makes of them. Stand-ins play the
- * part of a GPU's driver. */
+/* What the upload benchmark times with, and what it makes of its frames. Stand-ins play the part of
+ * a GPU's driver. */
 #include <string.h>
-#include <time.h>
 
 #include "base/array.h"
-#include "bench/upload/notes.h"
-#include "bench/upload/runner.h"
+#include "bench/bench.h"
 #include "gpu/fixture.h"
+#include "gpu/timer.h"
+#include "gpu/verify/payload.h"
+#include "platform/clock.h"
 
-enum { FRAMES = 8, STALL_MS = 8, DRAW_NS = 3000, UPLOAD_NS = 1000 };
+/* ---- The GPU's timer ------------------------------------------------------------------------- */
 
-static struct {
-    PFNGLGETERRORPROC error;
-    PFNGLMULTIDRAWELEMENTSBASEVERTEXPROC draw;
-    PFNGLBUFFERDATAPROC data;
-    PFNGLQUERYCOUNTERPROC stamp;
-    PFNGLGETQUERYOBJECTUI64VPROC read_stamp;
-    PFNGLGETQUERYIVPROC describe_query;
-} real;
+enum { FRAMES = 8, DRAW_NS = 3000, UPLOAD_NS = 1000 };
 
 static struct {
-    _Atomic int error_checks;
-    int draws, checks_by_first_draw, checks_by_last_draw, draws_with_debug_output;
-    bool stalls; /* in every fourth glBufferData */
-    int allocations;
-    GLint counter_bits;
-    int64_t clock_rate; /* 1 is a true clock */
-    int64_t now;
+    GLint bits; /* that it claims */
+    GLuint64 now, mask;
     GLuint64 stamps[1 << 12]; /* by query */
-} driver;
-
-static GLenum GLAD_API_PTR count_check(void) {
-    driver.error_checks++;
-    return real.error();
-}
-
-static void GLAD_API_PTR watch_draw(GLenum mode, const GLsizei *counts, GLenum type,
-                                    const void *const *offsets, GLsizei draws, const GLint *bases) {
-    if (driver.draws++ == 0)
-        driver.checks_by_first_draw = driver.error_checks;
-    driver.checks_by_last_draw = driver.error_checks;
-    driver.draws_with_debug_output += glIsEnabled(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-    driver.now += DRAW_NS * driver.clock_rate;
-    real.draw(mode, counts, type, offsets, draws, bases);
-}
-
-static void GLAD_API_PTR stall_data(GLenum target, GLsizeiptr size, const void *data,
-                                    GLenum usage) {
-    if (target == GL_ARRAY_BUFFER && driver.stalls && ++driver.allocations % 4 == 0)
-        nanosleep(&(struct timespec){.tv_nsec = STALL_MS * 1000000L}, NULL);
-    driver.now += target == GL_ARRAY_BUFFER ? UPLOAD_NS * driver.clock_rate : 0;
-    real.data(target, size, data, usage);
-}
+} counter;
 
 static void GLAD_API_PTR take_stamp(GLuint query, GLenum target) {
     (void)target;
-    driver.stamps[query % COUNT_OF(driver.stamps)] = (GLuint64)driver.now;
+    counter.stamps[query % COUNT_OF(counter.stamps)] = counter.now & counter.mask;
 }
 
 static void GLAD_API_PTR read_stamp(GLuint query, GLenum name, GLuint64 *value) {
     (void)name;
-    *value = driver.stamps[query % COUNT_OF(driver.stamps)];
+    *value = counter.stamps[query % COUNT_OF(counter.stamps)];
 }
 
 static void GLAD_API_PTR describe_query(GLenum target, GLenum name, GLint *value) {
     (void)target, (void)name;
-    *value = driver.counter_bits;
+    *value = counter.bits;
 }
 
-static int stand_in(void **state) {
-    open_context(state);
-    STAND_IN(real.error, glGetError, count_check);
-    STAND_IN(real.draw, glMultiDrawElementsBaseVertex, watch_draw);
-    STAND_IN(real.data, glBufferData, stall_data);
-    STAND_IN(real.stamp, glQueryCounter, take_stamp);
-    STAND_IN(real.read_stamp, glGetQueryObjectui64v, read_stamp);
-    STAND_IN(real.describe_query, glGetQueryiv, describe_query);
-    return 0;
+/* A `rate` of 1 is a true clock. The counter starts three frames short of 2^36. */
+static gpu_timer time_bursts(GLint claimed_bits, int true_bits, bool software, const int64_t *rates,
+                             size_t count) {
+    glad_glQueryCounter = take_stamp;
+    glad_glGetQueryObjectui64v = read_stamp;
+    glad_glGetQueryiv = describe_query;
+    counter.bits = claimed_bits;
+    counter.mask = UINT64_MAX >> (64 - true_bits);
+    counter.now = ((GLuint64)1 << 36) - 3 * (DRAW_NS + UPLOAD_NS) - 1;
+    gpu_timer timer = {0};
+    gpu_timer_start(&timer, &(gpu_driver){.software = software});
+    for (size_t burst = 0; burst < count; burst++) {
+        for (int stamp = 0; stamp < FRAMES * STAMPS_A_FRAME; stamp++) {
+            gpu_timer_stamp(&timer);
+            int part = stamp % STAMPS_A_FRAME;
+            counter.now += (GLuint64)(rates[burst] * (part == BEFORE_DRAW     ? DRAW_NS
+                                                      : part == BEFORE_UPLOAD ? UPLOAD_NS
+                                                                              : 0));
+        }
+        gpu_timer_collect(&timer, 1e-9 * FRAMES * (DRAW_NS + UPLOAD_NS));
+    }
+    gpu_timer_free(&timer);
+    return timer;
 }
 
-static bench_result time_one_burst(upload_method method, const char *workload) {
-    bench_scene scene;
-    upload_runner runner;
-    bench_result result = {0};
-    bool wrong;
-    succeed(bench_scene_create(&scene, &(bench_options){0}, 8192, &last_error));
-    succeed(upload_runner_start(&runner, method, &context.driver, &scene,
-                                gpu_workload_find(workload, NULL), &last_error));
-    driver.draws = driver.allocations = driver.draws_with_debug_output = 0;
-    succeed(upload_runner_burst(&runner, FRAMES, &last_error));
-    assert_int_equal(driver.checks_by_last_draw, driver.checks_by_first_draw);
-    assert_int_equal(driver.draws_with_debug_output, 0);
-    upload_runner_report(&runner, &result);
-    succeed(upload_runner_check(&runner, &wrong, &last_error));
-    upload_runner_free(&runner);
-    bench_scene_free(&scene);
-    return result;
-}
-
-static bench_result time_orphaning(void) {
-    return time_one_burst((upload_method){.name = "orphan", .strategy = strategy_named("orphan")},
-                          "all");
-}
-
-/* time_one_burst has the assertions. Growing replaces the storage among the timed frames. */
-static void no_timed_frame_checks_for_errors_or_has_debug_output(void **state) {
+static void a_wrap_loses_nothing_whatever_size_the_counter_claims(void **state) {
     (void)state;
-    for (size_t i = 0; i < GPU_STRATEGY_COUNT; i++) {
-        time_one_burst((upload_method){.name = "any", .strategy = gpu_strategy_at(i)}, "grow");
-        assert_true(driver.draws >= FRAMES && driver.error_checks > driver.checks_by_first_draw);
+    static const int bits[][2] = {{64, 64}, {36, 36}, {64, 36}, {30, 30}};
+    for (size_t i = 0; i < COUNT_OF(bits); i++) {
+        gpu_timer timer = time_bursts(bits[i][0], bits[i][1], false, (int64_t[]){1}, 1);
+        assert_null(gpu_timer_doubt(&timer));
+        assert_near(timer.draw_seconds, 1e-9 * FRAMES * DRAW_NS, 1e-15);
+        assert_near(timer.upload_seconds, 1e-9 * FRAMES * UPLOAD_NS, 1e-15);
     }
 }
 
-static void a_stall_counts_in_the_mean_and_the_upload_and_shows_in_order(void **state) {
+static bool is_doubted(gpu_timer timer) {
+    return gpu_timer_doubt(&timer) != NULL;
+}
+
+static void a_false_clock_is_doubted_but_one_bad_burst_is_only_left_out(void **state) {
     (void)state;
-    driver.stalls = true;
-    bench_result result = time_orphaning();
-    driver.stalls = false;
-    double mean = bench_figure_value(&result, "mean"),
-           upload = bench_figure_value(&result, "upload_ms");
-    assert_true(upload >= STALL_MS / 4.0);
-    assert_near(upload + bench_figure_value(&result, "draw_ms"), mean, 1e-9);
-    assert_int_equal(result.trace_count, FRAMES);
-    assert_true(result.trace[3] >= STALL_MS && result.trace[7] >= STALL_MS);
+    assert_true(is_doubted(time_bursts(64, 64, true, (int64_t[]){1}, 1)));
+    assert_true(is_doubted(time_bursts(0, 64, false, (int64_t[]){1}, 1)));
+    for (int64_t rate = -2; rate <= 2; rate += 2)
+        assert_true(is_doubted(time_bursts(64, 64, false, &rate, 1)));
+    gpu_timer timer = time_bursts(64, 64, false, (int64_t[]){1, 1000, 1}, 3);
+    assert_false(is_doubted(timer));
+    assert_near(timer.draw_seconds / (double)timer.good_frames, 1e-9 * DRAW_NS, 1e-15);
 }
 
-static bench_result time_on_a_gpu(GLint counter_bits, int64_t clock_rate) {
-    context.driver.software = false;
-    driver.counter_bits = counter_bits;
-    driver.clock_rate = clock_rate;
-    driver.now = (int64_t)1 << 50;
-    bench_result result = time_orphaning();
-    context.driver.software = true;
-    return result;
-}
-
-static bool has_gpu_times(bench_result result) {
-    return !isnan(bench_figure_value(&result, "gpu_draw_ms"));
-}
-
-static void timer_queries_are_used_only_where_they_can_be_trusted(void **state) {
-    (void)state;
-    bench_result result = time_on_a_gpu(64, 1);
-    assert_near(bench_figure_value(&result, "gpu_draw_ms"), 1e-6 * DRAW_NS, 1e-12);
-    assert_near(bench_figure_value(&result, "gpu_upload_ms"), 1e-6 * UPLOAD_NS, 1e-12);
-    assert_false(has_gpu_times(time_orphaning())); /* the same clock, on a software renderer */
-    assert_false(has_gpu_times(time_on_a_gpu(0, 1)));
-    assert_false(has_gpu_times(time_on_a_gpu(64, 0)));
-    assert_false(has_gpu_times(time_on_a_gpu(64, -1)));
-    assert_false(has_gpu_times(time_on_a_gpu(64, 100000000)));
-}
-
-static void every_plain_transfer_delivers_its_bytes(void **state) {
-    (void)state;
-    for (size_t i = 0; i < PLAIN_METHOD_COUNT; i++) {
-        plain_transfer transfer;
-        succeed(plain_start(&transfer, &plain_methods[i], &context.driver, 4096, &last_error));
-        assert_false(plain_has_arrived(&transfer));
-        assert_true(plain_methods[i].send(&transfer));
-        assert_true(plain_has_arrived(&transfer));
-        plain_free(&transfer);
-    }
-}
+/* ---- Draws ----------------------------------------------------------------------------------- */
 
 static GLubyte draw_and_read_pixel(rig *test) {
     GLubyte pixel[4];
@@ -191,45 +115,100 @@ static void every_attribute_can_change_what_a_timed_draw_shows(void **state) {
     rig_free(&test);
 }
 
-static bench_result row(const char *method, double p50, double mean, double upload_ms) {
-    return (bench_result){.benchmark = "upload",
-                          .method = method,
-                          .workload = "all",
-                          .peer = !gpu_strategy_find(method, NULL),
-                          .timing.p50 = p50,
-                          .figures = {{"mean", mean},
-                                      {"upload_ms", upload_ms},
-                                      {"generate_ms", upload_ms / 2},
-                                      {"gl_ms", upload_ms / 2},
-                                      {"wait_ms", 0},
-                                      {"bytes", 1e6}}};
+/* Sends the sets in turn, but for one byte that is spoilt if `spoilt` is within the size. */
+static bool arrives(const gpu_strategy *strategy, size_t bytes, size_t spoilt) {
+    enum { DRAWS = 5 };
+    gpu_payload payload;
+    gpu_probe *target = gpu_probe_create(&context.driver, &last_error); /* for its framebuffer */
+    succeed(target && gpu_payload_create(&payload, bytes, &last_error));
+    if (spoilt < bytes)
+        ((char *)payload.words[1])[spoilt] ^= 1;
+    gpu_stream *stream =
+        gpu_stream_create(&context.driver, &(gpu_stream_desc){.strategy = strategy}, &last_error);
+    succeed(stream);
+    gpu_payload_capture(&payload, DRAWS);
+    for (size_t i = 0; i < DRAWS; i++) {
+        gpu_stream_offer(stream, payload.words[i % 2], payload.bytes);
+        succeed(gpu_stream_deliver(stream, &last_error));
+        gpu_payload_draw(&payload, stream);
+    }
+    bool was_read = gpu_payload_was_read(&payload, 0);
+    gpu_stream_destroy(stream);
+    gpu_payload_free(&payload);
+    gpu_probe_destroy(target);
+    succeed(gpu_driver_check(&context.driver, "sending a payload", &last_error));
+    return was_read;
 }
 
-static void strategies_rank_by_their_mean_and_against_the_best_plain_transfer(void **state) {
+/* The larger takes two batches. */
+static void every_strategy_delivers_offered_vertices_and_every_byte_counts(void **state) {
     (void)state;
-    bench_result rows[] = {row("orphan", 1, 3, 2), row("plain-map", 0.4, 0.4, 0.4),
-                           row("persistent", 2, 2, 1), row("memcpy", 0.1, 0.1, 0.1),
-                           row("plain-sub-data", 0.2, 0.2, 0.2)};
-    upload_rank(rows, COUNT_OF(rows));
-    assert_string_equal(rows[0].method, "persistent");
-    assert_near(bench_figure_value(&rows[0], "percent_of_plain"), 20, 1e-9);
-    assert_near(bench_figure_value(&rows[1], "percent_of_plain"), 10, 1e-9);
+    for (size_t i = 0; i < GPU_STRATEGY_COUNT; i++) {
+        assert_true(arrives(gpu_strategy_at(i), 4096, SIZE_MAX));
+        assert_true(arrives(gpu_strategy_at(i), (4 << 20) + 768, SIZE_MAX));
+    }
+    for (size_t spoilt = 0; spoilt < 512; spoilt += 17)
+        assert_false(arrives(strategy_named("sub-data"), 512, spoilt));
+}
 
-    bench_results results = {.results = rows, .result_count = COUNT_OF(rows)};
-    upload_recommend(&results, "all");
-    require(results.note_count == 1);
-    assert_contains(results.notes[0].text, "on this driver: persistent,");
-    free(results.notes);
+/* ---- The benchmark's frames ------------------------------------------------------------------ */
+
+enum { STALL_MS = 2 };
+
+static struct {
+    PFNGLGETERRORPROC error;
+    PFNGLBUFFERDATAPROC data;
+    int error_checks, orphanings;
+} watched;
+
+static GLenum GLAD_API_PTR count_check(void) {
+    watched.error_checks++;
+    return watched.error();
+}
+
+static void GLAD_API_PTR stall(GLenum target, GLsizeiptr size, const void *data, GLenum usage) {
+    if (target == GL_ARRAY_BUFFER && usage == GL_STREAM_DRAW && ++watched.orphanings % 4 == 0)
+        for (double end = clock_seconds() + 1e-3 * STALL_MS; clock_seconds() < end;)
+            continue;
+    watched.data(target, size, data, usage);
+}
+
+/* By now the benchmark has loaded OpenGL. */
+static void stand_in(const char *title) {
+    (void)title;
+    STAND_IN(watched.error, glGetError, count_check);
+    STAND_IN(watched.data, glBufferData, stall);
+}
+
+static void a_stall_counts_in_the_mean_and_the_upload_and_shows_in_order(void **state) {
+    (void)state;
+    bench_run run = {.options = {.strategy = "orphan", .size = 2048, .seconds = 1e-9},
+                     .on_progress = stand_in};
+    require(bench_execute(&run, bench_find_benchmark("upload")));
+    const bench_result *result = &run.results.results[0];
+    double upload = bench_figure_value(result, "upload_ms");
+    assert_true(upload >= STALL_MS / 4.0);
+    assert_near(upload + bench_figure_value(result, "draw_ms"), bench_figure_value(result, "mean"),
+                1e-9);
+    for (size_t i = 0; i + 4 <= result->trace_count; i += 4)
+        assert_true(fmaxf(fmaxf(result->trace[i], result->trace[i + 1]),
+                          fmaxf(result->trace[i + 2], result->trace[i + 3])) >= STALL_MS);
+    assert_true(result->trace_count >= 64);
+    /* Errors are looked for between bursts, and not after each allocation. */
+    assert_in_range(watched.error_checks, 1, watched.orphanings / 3);
+    bench_results_free(&run.results);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(no_timed_frame_checks_for_errors_or_has_debug_output),
-        cmocka_unit_test(a_stall_counts_in_the_mean_and_the_upload_and_shows_in_order),
-        cmocka_unit_test(timer_queries_are_used_only_where_they_can_be_trusted),
-        cmocka_unit_test(every_plain_transfer_delivers_its_bytes),
+    const struct CMUnitTest parts[] = {
+        cmocka_unit_test(a_wrap_loses_nothing_whatever_size_the_counter_claims),
+        cmocka_unit_test(a_false_clock_is_doubted_but_one_bad_burst_is_only_left_out),
         cmocka_unit_test(every_attribute_can_change_what_a_timed_draw_shows),
-        cmocka_unit_test(strategies_rank_by_their_mean_and_against_the_best_plain_transfer),
+        cmocka_unit_test(every_strategy_delivers_offered_vertices_and_every_byte_counts),
     };
-    return cmocka_run_group_tests(tests, stand_in, close_context);
+    const struct CMUnitTest whole[] = {
+        cmocka_unit_test(a_stall_counts_in_the_mean_and_the_upload_and_shows_in_order),
+    };
+    int failures = cmocka_run_group_tests(parts, open_context, close_context);
+    return failures + cmocka_run_group_tests(whole, NULL, NULL);
 }

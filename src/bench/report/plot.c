@@ -1,203 +1,154 @@
-/* Line and bar charts as inline SVG. */
-#include "bench/report/plot.h"
-
-#include <string.h>
+/* Lines against size, and bars of ratios. */
+#include "bench/report/document.h"
 
 #include "base/array.h"
 #include "base/html.h"
 #include "base/vec3.h"
-#include "bench/report/table.h"
 
 /* In pixels. */
-enum { WIDTH = 560, LINES_HEIGHT = 300, LEFT = 56, RIGHT = 16, TOP = 10, BOTTOM = 42 };
-enum { BAR_LEFT = 170, BAR_RIGHT = 56, BAR_PITCH = 20, BAR_THICKNESS = 14 };
-enum { TRACE_LEFT = 110, TRACE_RIGHT = 80, TRACE_PITCH = 30, TRACE_HEIGHT = 26 };
-#define PADDING 1.25     /* the factor by which an axis reaches past its values */
-#define WIDE_RANGE 300.0 /* an axis beyond it has ticks at powers of ten only */
+enum { WIDTH = 640, HEIGHT = 340, LEFT = 50, RIGHT = 24, TOP = 10, BOTTOM = 24, BAR_WIDTH = 320 };
+#define PADDING 1.15 /* the factor by which an axis reaches past its values */
 
-static const char *const colours[] = {"#0072b2", "#e69f00", "#009e73", "#d55e00",
-                                      "#cc79a7", "#56b4e9", "#8c6d31", "#6a3d9a",
-                                      "#b2b200", "#e7298a", "#1b5e63", "#777777"};
-
-/* A logarithmic axis. */
 typedef struct axis {
     double low, high;
     double from, to; /* where those are drawn */
-    bool counts;     /* so it has ticks at whole numbers only */
 } axis;
 
-void plot_add(plot *chart, const char *name, bool peer, plot_point point) {
-    if (!(point.x > 0 && point.y > 0))
-        return;
-    size_t index = 0;
-    while (index < chart->series_count && strcmp(chart->series[index].name, name) != 0)
-        index++;
-    if (index == PLOT_MAX_SERIES || chart->series[index].point_count == PLOT_MAX_POINTS)
-        return;
-    chart->series_count += index == chart->series_count;
-    plot_series *series = &chart->series[index];
-    snprintf(series->name, sizeof series->name, "%s", name);
-    series->peer = peer;
-    size_t place = series->point_count++;
-    for (; place > 0 && series->points[place - 1].x > point.x; place--)
-        series->points[place] = series->points[place - 1];
-    series->points[place] = point;
-}
-
-static void include(axis *line, double value) {
-    line->low = lesser(line->low, value / PADDING);
-    line->high = greater(line->high, value * PADDING);
-}
-
-static double locate(const axis *line, double value) {
+static double place(const axis *line, double value) {
     double share = log(value / line->low) / log(line->high / line->low);
-    return line->from + share * (line->to - line->from);
+    return line->from + clamp(share, 0, 1) * (line->to - line->from);
 }
 
-static void draw_tick(FILE *stream, const axis *line, const axis *across, bool upright,
-                      double value) {
-    double at = locate(line, value);
-    const char *suffix = value >= 1e6 ? "M" : value >= 1e3 ? "k" : "";
-    double shown = value >= 1e6 ? value / 1e6 : value >= 1e3 ? value / 1e3 : value;
-    if (upright)
-        fprintf(stream,
-                "<path class='grid' d='M%.1f %.1fH%.1f'/><text class='end' x='%.1f' y='%.1f'>",
-                across->from, at, across->to, across->from - 6, at + 4);
-    else
-        fprintf(stream,
-                "<path class='grid' d='M%.1f %.1fV%.1f'/><text class='mid' x='%.1f' y='%.1f'>", at,
-                across->from, across->to, at, across->from + 16);
-    fprintf(stream, "%g%s</text>\n", shown, suffix);
+/* ---- Lines ----------------------------------------------------------------------------------- */
+
+typedef struct point {
+    double x, y;
+} point;
+
+static bool is_plotted(const plot *what, const bench_result *result, point *at) {
+    *at = what->figure ? (point){bench_figure_value(result, "bytes"),
+                                 bench_figure_value(result, what->figure)}
+                       : (point){(double)result->size, result->timing.p50};
+    return strcmp(result->benchmark, what->benchmark) == 0 &&
+           bench_same_text(result->workload, what->workload) && at->x > 0 && at->y > 0;
 }
 
-static void draw_axis(FILE *stream, const axis *line, const axis *across, bool upright,
-                      const char *label) {
-    static const double steps[] = {1, 2, 5, 1.5, 3, 4, 7};
-    double range = line->high / line->low;
-    size_t step_count = range > WIDE_RANGE ? 1 : range > 6 ? 3 : COUNT_OF(steps);
-    for (int power = (int)floor(log10(line->low)); pow(10, power) <= line->high; power++) {
-        for (size_t i = 0; i < step_count; i++) {
-            double value = steps[i] * pow(10, power);
-            if (value >= line->low && value <= line->high &&
-                (!line->counts || value == floor(value)))
-                draw_tick(stream, line, across, upright, value);
-        }
-    }
-    double middle = (line->from + line->to) / 2;
-    if (upright)
-        fprintf(stream, "<text class='mid' transform='translate(12 %.1f) rotate(-90)'>", middle);
-    else
-        fprintf(stream, "<text class='mid' x='%.1f' y='%.1f'>", middle, across->from + 34);
-    html_text(stream, label);
-    fputs("</text>\n", stream);
-}
-
-static void open_figure(FILE *stream, const char *title, double height) {
-    fputs("<figure><figcaption>", stream);
-    html_text(stream, title);
-    fprintf(stream, "</figcaption>\n<svg role='img' viewBox='0 0 %d %.0f'>\n", WIDTH, height);
-}
-
-static void draw_line(FILE *stream, const plot_series *series, const axis *x, const axis *y,
-                      const char *colour) {
-    fprintf(stream, "<polyline class='%s' stroke='%s' points='", series->peer ? "peer" : "own",
-            colour);
-    for (const plot_point *at = series->points; at < series->points + series->point_count; at++)
-        fprintf(stream, "%.1f,%.1f ", locate(x, at->x), locate(y, at->y));
-    fputs("'/>\n", stream);
-    for (const plot_point *at = series->points; at < series->points + series->point_count; at++) {
-        fprintf(stream, "<circle r='3.5' fill='%s' cx='%.1f' cy='%.1f'><title>", colour,
-                locate(x, at->x), locate(y, at->y));
-        html_text(stream, series->name);
-        fprintf(stream, ": %.3g at %.0f</title></circle>\n", at->y, at->x);
-    }
-}
-
-void plot_lines(FILE *stream, const plot *chart) {
-    axis x = {.low = INFINITY, .from = LEFT, .to = WIDTH - RIGHT, .counts = true};
-    axis y = {.low = INFINITY, .from = LINES_HEIGHT - BOTTOM, .to = TOP};
-    const plot_series *drawn[PLOT_MAX_SERIES];
+/* The points of the line that starts at `first`, or none if it started earlier. */
+static size_t list_points(const bench_results *all, const plot *what, const bench_result *first,
+                          point points[BENCH_MAX_METHODS]) {
     size_t count = 0;
-    for (const plot_series *series = chart->series; series < chart->series + chart->series_count;
-         series++) {
-        if (series->point_count < 2)
+    for (const bench_result *next = all->results; next < all->results + all->result_count; next++) {
+        point at;
+        if (!is_plotted(what, next, &at) || next->threads != first->threads ||
+            strcmp(next->method, first->method) != 0 || count == BENCH_MAX_METHODS)
             continue;
-        drawn[count++] = series;
-        for (size_t i = 0; i < series->point_count; i++) {
-            include(&x, series->points[i].x);
-            include(&y, series->points[i].y);
+        if (count == 0 && next != first)
+            return 0;
+        size_t index = count++;
+        for (; index > 0 && points[index - 1].x > at.x; index--)
+            points[index] = points[index - 1];
+        points[index] = at;
+    }
+    return count > 1 ? count : 0;
+}
+
+static void draw_grid(FILE *stream, const axis *x, const axis *y, bool of_bytes) {
+    static const double steps[] = {1, 2, 5};
+    for (int power = (int)floor(log10(y->low)); pow(10, power) <= y->high; power++)
+        for (size_t i = 0; i < (y->high / y->low > 1000 ? 1 : COUNT_OF(steps)); i++) {
+            double value = steps[i] * pow(10, power);
+            if (value >= y->low && value <= y->high)
+                fprintf(stream,
+                        "<path class='grid' d='M%d %.1fH%.0f'/><text class='end' x='%d' "
+                        "y='%.1f'>%g</text>\n",
+                        LEFT, place(y, value), x->to, LEFT - 6, place(y, value) + 4, value);
         }
+    for (int power = 0; pow(of_bytes ? 4 : 10, power) <= x->high; power++) {
+        double value = pow(of_bytes ? 4 : 10, power);
+        if (value >= x->low)
+            fprintf(stream,
+                    "<path class='grid' d='M%.1f %dV%.0f'/><text x='%.1f' y='%.0f'>%s</text>\n",
+                    place(x, value), TOP, y->from, place(x, value), y->from + 16,
+                    of_bytes ? as_bytes(value).text : as_number(value).text);
     }
-    if (count == 0)
-        return;
-    open_figure(stream, chart->title, LINES_HEIGHT);
-    draw_axis(stream, &x, &y, false, chart->x_label);
-    draw_axis(stream, &y, &x, true, chart->y_label);
-    for (size_t i = 0; i < count; i++)
-        draw_line(stream, drawn[i], &x, &y, colours[i % COUNT_OF(colours)]);
-    fputs("</svg>\n<ul>", stream);
-    for (size_t i = 0; i < count; i++) {
-        fprintf(stream, "<li><i style='border-top:3px %s %s'></i>",
-                drawn[i]->peer ? "dotted" : "solid", colours[i % COUNT_OF(colours)]);
-        html_text(stream, drawn[i]->name);
-        fputs("</li>", stream);
-    }
-    fputs("</ul></figure>\n", stream);
 }
 
-static void draw_bar(FILE *stream, const plot_series *series, const axis *x, double middle) {
-    plot_point point = series->points[0];
-    double end = locate(x, point.x), whisker = locate(x, point.y);
-    char value[BENCH_NAME_SIZE];
-    bench_format_number(point.x, value);
-    fprintf(stream,
-            "<rect class='%s' x='%d' y='%.1f' width='%.1f' height='%d'/>"
-            "<path class='whisker' d='M%.1f %.1fH%.1fm0 -4v8'/>"
-            "<text class='end' x='%d' y='%.1f'>%s</text><text class='end' x='%d' y='%.1f'>",
-            series->peer ? "peer" : "own", BAR_LEFT, middle - BAR_THICKNESS / 2.0, end - BAR_LEFT,
-            BAR_THICKNESS, end, middle, whisker, WIDTH, middle + 4, value, BAR_LEFT - 6,
-            middle + 4);
-    html_text(stream, series->name);
-    fputs("</text>\n", stream);
-}
-
-void plot_bars(FILE *stream, const plot *chart) {
-    double bottom = TOP + BAR_PITCH * (double)chart->series_count;
-    axis x = {.low = INFINITY, .from = BAR_LEFT, .to = WIDTH - BAR_RIGHT};
-    axis y = {.from = bottom, .to = TOP};
-    for (size_t i = 0; i < chart->series_count; i++) {
-        include(&x, chart->series[i].points[0].x / PADDING);
-        include(&x, chart->series[i].points[0].y);
-    }
-    if (chart->series_count == 0)
+void plot_against_size(document *out, const bench_results *all, plot what) {
+    static const char *const colours[] = {"#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7",
+                                          "#56b4e9", "#8c6d31", "#8a5cd0", "#b2b200", "#e7298a",
+                                          "#1b7e83", "#e02020", "#888888"};
+    axis x = {INFINITY, 0, LEFT, WIDTH - RIGHT}, y = {INFINITY, 0, HEIGHT - BOTTOM, TOP};
+    point points[BENCH_MAX_METHODS];
+    for (size_t i = 0; out->is_page && i < all->result_count; i++)
+        for (size_t k = list_points(all, &what, &all->results[i], points); k-- > 0;) {
+            x = (axis){lesser(x.low, points[k].x / PADDING), greater(x.high, points[k].x * PADDING),
+                       x.from, x.to};
+            y = (axis){lesser(y.low, points[k].y / PADDING), greater(y.high, points[k].y * PADDING),
+                       y.from, y.to};
+        }
+    if (x.high == 0)
         return;
-    open_figure(stream, chart->title, bottom + BOTTOM);
-    draw_axis(stream, &x, &y, false, chart->x_label);
-    for (size_t i = 0; i < chart->series_count; i++)
-        draw_bar(stream, &chart->series[i], &x, TOP + BAR_PITCH * ((double)i + 0.5));
+    FILE *stream = out->stream;
+    document_end_table(out);
+    fputs("<figure>", stream);
+    html_element(stream, "figcaption", "text", what.title);
+    fprintf(stream, "<svg role='img' viewBox='0 0 %d %d'>\n", WIDTH + 170, HEIGHT);
+    draw_grid(stream, &x, &y, what.figure != NULL);
+    for (size_t i = 0, lines = 0; i < all->result_count; i++) {
+        const bench_result *first = &all->results[i];
+        size_t count = list_points(all, &what, first, points);
+        if (count == 0)
+            continue;
+        int key = TOP + 8 + 18 * (int)lines;
+        fprintf(stream, "<g class='line%s' color='%s'><path d='M%d %dh20",
+                first->peer ? " peer" : "", colours[lines++ % COUNT_OF(colours)], WIDTH - 8, key);
+        for (size_t k = 0; k < count; k++)
+            fprintf(stream, "%c%.1f %.1f", k ? 'L' : 'M', place(&x, points[k].x),
+                    place(&y, points[k].y));
+        fprintf(stream, "'/><text x='%d' y='%d'>", WIDTH + 18, key + 4);
+        html_text(stream, first->method);
+        if (first->threads > 1)
+            fprintf(stream, ", %u threads", first->threads);
+        fputs("</text></g>\n", stream);
+    }
     fputs("</svg></figure>\n", stream);
 }
 
-static void draw_trace(FILE *stream, const bench_result *row, double base) {
-    double top = bench_trace_top(row, row->trace_count);
-    double pitch = (WIDTH - TRACE_LEFT - TRACE_RIGHT) / (double)row->trace_count;
-    fprintf(stream, "<path class='trace' stroke-width='%.2f' d='", 0.8 * pitch);
-    for (size_t i = 0; i < row->trace_count; i++)
-        fprintf(stream, "M%.1f %.0fv%.1f", TRACE_LEFT + pitch * ((double)i + 0.5), base,
-                -TRACE_HEIGHT * row->trace[i] / top);
-    fprintf(
-        stream,
-        "'/><text class='end' x='%d' y='%.0f'>up to %.3g</text><text class='end' x='%d' y='%.0f'>",
-        WIDTH, base, top, TRACE_LEFT - 6, base);
-    html_text(stream, row->method);
-    fputs("</text>\n", stream);
+/* ---- Ratios ---------------------------------------------------------------------------------- */
+
+static axis begin_ratio(document *out, double reach, bool has_labels) {
+    axis x = {1 / reach, reach, 14, BAR_WIDTH - 14};
+    fprintf(out->stream, "<svg width='%d' height='24'>", BAR_WIDTH);
+    double factor = reach > 40 ? 10 : reach > 10 ? 3 : 2;
+    int last = (int)(log(reach) / log(factor));
+    for (int power = -last; power <= last; power++) {
+        double at = place(&x, pow(factor, power));
+        if (has_labels)
+            fprintf(out->stream, "<text x='%.1f' y='17'>%.0f×</text>", at, pow(factor, abs(power)));
+        else
+            fprintf(out->stream, "<path class='%s' d='M%.1f 0v24'/>", power ? "grid" : "rule", at);
+    }
+    return x;
 }
 
-void plot_traces(FILE *stream, const char *title, const bench_result *const *rows, size_t count) {
-    if (count == 0)
+void plot_ratio_axis(document *out, double reach) {
+    if (!document_picture_cell(out))
         return;
-    open_figure(stream, title, TRACE_PITCH * (double)count + TOP);
-    for (size_t i = 0; i < count; i++)
-        draw_trace(stream, rows[i], TRACE_PITCH * (double)(i + 1));
-    fputs("</svg></figure>\n", stream);
+    fputs("<div class='sides'><span>slower</span><span>faster</span></div>", out->stream);
+    begin_ratio(out, reach, true);
+    fputs("</svg></td>", out->stream);
+}
+
+void plot_ratio(document *out, bench_estimate ratio, double reach) {
+    if (!document_picture_cell(out))
+        return;
+    axis x = begin_ratio(out, reach, false);
+    const char *kind = fabs(log(ratio.value)) <= ratio.noise ? "tied"
+                       : ratio.value > 1                     ? "faster"
+                                                             : "slower";
+    fprintf(out->stream,
+            "<path class='bar %s' d='M%.1f 12H%.1f'/><path class='rule' d='M%.1f 8v8m0 -4H%.1fm0 "
+            "-4v8'/></svg></td>",
+            kind, place(&x, 1), place(&x, ratio.value), place(&x, ratio.value / exp(ratio.noise)),
+            place(&x, ratio.value * exp(ratio.noise)));
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "platform/file.h"
 
 #define FORMAT "trackmesh-bench"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -33,8 +34,8 @@ static json_t *pack_number(double value) {
 }
 
 /* The list becomes NULL if memory runs out. */
-static void append_number(json_t **list, double value) {
-    if (json_array_append_new(*list, pack_number(value)) != 0) {
+static void append(json_t **list, json_t *item) {
+    if (json_array_append_new(*list, item) != 0) {
         json_decref(*list);
         *list = NULL;
     }
@@ -45,8 +46,8 @@ static json_t *pack_repeats(const bench_result *result) {
     json_t *shares = json_array(), *references = json_array();
     for (size_t i = 0; i < result->repeats.count; i++) {
         const bench_repeat *repeat = &result->repeats.items[i];
-        append_number(&shares, repeat->time / result->timing.p50);
-        append_number(&references, repeat->reference_us);
+        append(&shares, pack_number(repeat->time / result->timing.p50));
+        append(&references, pack_number(repeat->reference_us));
     }
     return json_pack("{so so sf}", "of_p50", shares, "reference_us", references, "share_lost",
                      result->repeats.share_lost);
@@ -55,12 +56,11 @@ static json_t *pack_repeats(const bench_result *result) {
 static json_t *pack_trace(const bench_result *result) {
     json_t *list = json_array();
     for (size_t i = 0; i < result->trace_count; i++)
-        append_number(&list, result->trace[i]);
+        append(&list, pack_number(result->trace[i]));
     return list;
 }
 
-static json_t *pack_result(const bench_results *results, size_t index) {
-    const bench_result *result = &results->results[index];
+static json_t *pack_result(const bench_result *result) {
     const bench_timing *timing = &result->timing;
     json_t *object = json_pack(
         "{ss ss ss* so* sI si ss sf sf sf sf sI sb}", "benchmark", result->benchmark, "method",
@@ -81,43 +81,78 @@ static json_t *pack_result(const bench_results *results, size_t index) {
     return failed ? NULL : object;
 }
 
-static json_t *pack_ratio(const bench_results *results, size_t index) {
-    const bench_ratio *ratio = &results->ratios[index];
-    bool held = ratio->bound != BENCH_NO_TARGET;
-    return json_pack("{ss so sf so* so*}", "benchmark", ratio->benchmark, "name",
-                     pack_text(ratio->name), "value", ratio->value,
-                     ratio->bound == BENCH_AT_MOST ? "at_most" : "at_least",
-                     held ? pack_number(ratio->target) : NULL, "met",
-                     held ? json_boolean(bench_ratio_is_met(ratio)) : NULL);
+static json_t *pack_ratio(const bench_ratio *ratio) {
+    static const char *const verdicts[] = {
+        [BENCH_MET] = "met", [BENCH_MISSED] = "missed", [BENCH_TOO_CLOSE] = "unclear"};
+    char name[TRK_MESSAGE_SIZE];
+    snprintf(name, sizeof name, "%.250s: %.250s", ratio->title, ratio->name);
+    bench_target target = ratio->target;
+    const char *verdict = verdicts[bench_judge(ratio)];
+    double value = ratio->estimate.value;
+    return json_pack(
+        "{ss so so so so* so* ss*}", "benchmark", ratio->benchmark, "name", pack_text(name),
+        "value", pack_number(value), "noise", pack_number(expm1(ratio->estimate.noise)),
+        target.at_most ? "at_most" : "at_least",
+        verdict ? pack_number(target.at_most + target.at_least) : NULL, "met",
+        verdict ? json_boolean(target.at_most ? value <= target.at_most : value >= target.at_least)
+                : NULL,
+        "verdict", verdict);
 }
 
-static json_t *pack_note(const bench_results *results, size_t index) {
-    const bench_note *note = &results->notes[index];
-    return json_pack("{ss so}", "benchmark", note->benchmark, "text", pack_text(note->text));
+static json_t *pack_headline(const bench_headline *row) {
+    json_t *object = json_pack("{ss so sf}", "task", row->task, "subject", pack_text(row->subject),
+                               "seconds", row->seconds);
+    if (row->peer)
+        json_object_update_new(
+            object, json_pack("{ss sf sf sf}", "peer", row->peer, "peer_seconds", row->peer_seconds,
+                              "times_as_fast", row->speed.value, "noise", expm1(row->speed.noise)));
+    return object;
 }
 
-static json_t *pack_list(const bench_results *results, size_t count,
-                         json_t *(*pack)(const bench_results *, size_t)) {
-    json_t *list = json_array();
-    for (size_t i = 0; i < count; i++) {
-        if (json_array_append_new(list, pack(results, i)) != 0) {
-            json_decref(list);
-            return NULL;
+/* For each size of a sweep, the strategies that are tied as the fastest. */
+static json_t *pack_fastest(const bench_results *all) {
+    json_t *sizes = json_array(), *names = NULL;
+    size_t size = 0;
+    for (const bench_result *next = all->results; next < all->results + all->result_count; next++) {
+        if (!next->is_fastest || !bench_same_text(next->workload, BENCH_SWEEP))
+            continue;
+        if (next->size != size) {
+            json_t *entry = json_pack("{so s[]}", "bytes",
+                                      pack_number(bench_figure_value(next, "bytes")), "strategies");
+            append(&sizes, entry);
+            names = sizes ? json_object_get(entry, "strategies") : NULL;
+            size = next->size;
         }
+        json_array_append_new(names, json_string(next->method));
     }
-    return list;
+    return sizes;
+}
+
+json_t *bench_pack(const bench_results *all) {
+    json_t *results = json_array(), *ratios = json_array(), *summary = json_array(),
+           *notes = json_array();
+    for (size_t i = 0; i < all->result_count; i++)
+        append(&results, pack_result(&all->results[i]));
+    for (size_t i = 0; i < all->ratio_count; i++)
+        append(&ratios, pack_ratio(&all->ratios[i]));
+    for (size_t i = 0; i < all->headline_count; i++)
+        append(&summary, pack_headline(&all->headlines[i]));
+    for (const bench_note *note = all->notes; note < all->notes + all->note_count; note++)
+        append(&notes,
+               json_pack("{ss so}", "benchmark", note->benchmark, "text", pack_text(note->text)));
+    const bench_machine *machine = &all->machine;
+    bool used_gl = machine->gl_renderer[0];
+    return json_pack("{ss si ss s{so si ss so so? so?} so so so so so}", "format", FORMAT,
+                     "version", VERSION, "trackmesh", trk_version(), "machine", "cpu",
+                     pack_text(machine->cpu), "cores", (int)machine->cores, "isa", machine->isa,
+                     "compiler", pack_text(machine->compiler), "gl_renderer",
+                     pack_text(used_gl ? machine->gl_renderer : NULL), "gl_version",
+                     pack_text(used_gl ? machine->gl_version : NULL), "summary", summary, "fastest",
+                     pack_fastest(all), "results", results, "ratios", ratios, "notes", notes);
 }
 
 bool bench_write_json(FILE *stream, const bench_results *results, trk_error *error) {
-    const bench_machine *machine = &results->machine;
-    json_t *document = json_pack(
-        "{ss si ss s{so si ss so so?} so so so}", "format", FORMAT, "version", VERSION, "trackmesh",
-        trk_version(), "machine", "cpu", pack_text(machine->cpu), "cores", (int)machine->cores,
-        "isa", machine->isa, "compiler", pack_text(machine->compiler), "gl_renderer",
-        pack_text(machine->gl_renderer[0] ? machine->gl_renderer : NULL), "results",
-        pack_list(results, results->result_count, pack_result), "ratios",
-        pack_list(results, results->ratio_count, pack_ratio), "notes",
-        pack_list(results, results->note_count, pack_note));
+    json_t *document = bench_pack(results);
     if (!document)
         return fail_memory(error);
     json_dumpf(document, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(DIGITS));
@@ -127,7 +162,7 @@ bool bench_write_json(FILE *stream, const bench_results *results, trk_error *err
 }
 
 static json_t *load(const char *file, trk_error *error) {
-    FILE *stream = strcmp(file, "-") == 0 ? stdin : fopen(file, "rb");
+    FILE *stream = strcmp(file, "-") == 0 ? tm_standard_input() : tm_open_to_read(file);
     if (!stream) {
         set_error(error, TRK_ERROR_INPUT, "%s: %s", file, strerror(errno));
         return NULL;
@@ -159,6 +194,8 @@ static bool unpack_machine(json_t *object, bench_machine *machine, json_error_t 
     snprintf(machine->cpu, sizeof machine->cpu, "%s", cpu);
     snprintf(machine->isa, sizeof machine->isa, "%s", isa);
     snprintf(machine->compiler, sizeof machine->compiler, "%s", compiler);
+    const char *version = json_string_value(json_object_get(object, "gl_version"));
+    snprintf(machine->gl_version, sizeof machine->gl_version, "%s", version ? version : "");
     snprintf(machine->gl_renderer, sizeof machine->gl_renderer, "%s", renderer ? renderer : "");
     return true;
 }
@@ -219,13 +256,14 @@ bool bench_read_json(const char *file, bench_stored *stored, trk_error *error) {
         return FAIL(error, TRK_ERROR_INPUT, "%s: machine: %s", file, cause.text);
     if (json_array_size(list) > MAX_RESULTS)
         return FAIL(error, TRK_ERROR_LIMIT, "%s: more than %d results", file, MAX_RESULTS);
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        bench_result result = {0};
-        if (!unpack_result(json_array_get(list, i), &result, &cause))
+    bench_results *all = &stored->results;
+    all->result_count = json_array_size(list);
+    if (!(all->results = calloc(all->result_count + 1, sizeof *all->results)))
+        return fail_memory(error);
+    for (size_t i = 0; i < all->result_count; i++)
+        if (!unpack_result(json_array_get(list, i), &all->results[i], &cause))
             return FAIL(error, TRK_ERROR_INPUT, "%s: results[%zu]: %s", file, i, cause.text);
-        bench_add_result(&stored->results, &result);
-    }
-    return !stored->results.out_of_memory || fail_memory(error);
+    return true;
 }
 
 void bench_stored_free(bench_stored *stored) {

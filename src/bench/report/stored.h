@@ -11,6 +11,9 @@ typedef struct bench_stored {
     struct json_t *document;
 } bench_stored;
 
+/* NULL if memory runs out. */
+struct json_t *bench_pack(const bench_results *results);
+
 /* Errors: MEMORY. Write errors are left on the stream. */
 bool bench_write_json(FILE *stream, const bench_results *results, trk_error *error);
 

@@ -6,11 +6,12 @@ static bool allocate(gpu_upload *upload, trk_error *error) {
 }
 
 static bool send(gpu_upload *upload, trk_error *error) {
-    if (!gpu_emit_region(upload, upload->memory, false, error))
+    const void *vertices = gpu_stage_region(upload, error);
+    if (!vertices)
         return false;
     size_t size = gpu_used_bytes(upload);
     upload->stats.bytes += size;
-    return gpu_specify(upload, GL_ARRAY_BUFFER, size, upload->memory, GL_STREAM_DRAW, error);
+    return gpu_specify(upload, GL_ARRAY_BUFFER, size, vertices, GL_STREAM_DRAW, error);
 }
 
 const gpu_strategy gpu_buffer_data = {.name = "buffer-data",

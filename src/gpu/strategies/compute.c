@@ -12,6 +12,7 @@
 
 enum { JOB_BINDING, VERTEX_BINDING };
 enum { WORD = sizeof(uint32_t), START_CAP = 1, END_CAP = 2 };
+enum { COPY_GROUP_BYTES = 4096 }; /* as in shaders/copy.comp */
 
 typedef struct job_header {
     uint32_t column_count;
@@ -44,12 +45,17 @@ static size_t job_bytes(const trk_mesh *mesh, size_t chunk_count, size_t section
            section_count * floats * sizeof(float);
 }
 
+static GLuint *program_of(const gpu_upload *upload) {
+    return &upload->driver->emit_programs[upload->offered ? GPU_COPY_PROGRAM : upload->layout];
+}
+
 static bool allocate(gpu_upload *upload, trk_error *error) {
-    GLuint *program = &upload->driver->emit_programs[upload->layout];
-    const char *defines = upload->layout == TRK_LAYOUT_PACKED ? "#define PACKED" : NULL;
+    GLuint *program = program_of(upload);
+    gpu_program_desc desc = {.compute = upload->offered ? "copy.comp" : "emit.comp",
+                             .defines =
+                                 upload->layout == TRK_LAYOUT_PACKED ? "#define PACKED" : NULL};
     if (!*program)
-        *program = gpu_program_build(
-            &(gpu_program_desc){.compute = "emit.comp", .defines = defines}, error);
+        *program = gpu_program_build(&desc, error);
 
     return *program &&
            gpu_specify(upload, GL_ARRAY_BUFFER, upload->region_bytes, NULL, GL_DYNAMIC_COPY,
@@ -111,7 +117,21 @@ static void write_job(const gpu_upload *upload, const batch *work, char *job) {
     }
 }
 
-static bool dispatch(gpu_upload *upload, const batch *work, trk_error *error) {
+/* Runs the job that was appended last, into a range of the vertex buffer. */
+static bool run_job(gpu_upload *upload, size_t start, size_t end, size_t groups, trk_error *error) {
+    const gpu_appender *jobs = &upload->appender;
+    upload->stats.bytes += jobs->end - jobs->start;
+    if (!gpu_unmap(GL_COPY_READ_BUFFER, error))
+        return false;
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, JOB_BINDING, jobs->buffer, (GLintptr)jobs->start,
+                      (GLsizeiptr)(jobs->end - jobs->start));
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, VERTEX_BINDING, upload->buffer, (GLintptr)start,
+                      (GLsizeiptr)(end - start));
+    glDispatchCompute((GLuint)groups, 1, 1);
+    return true;
+}
+
+static bool expand(gpu_upload *upload, const batch *work, trk_error *error) {
     size_t size = job_bytes(work->mesh, work->chunk_count, work->section_count);
     char *job = gpu_append(upload, GL_COPY_READ_BUFFER, size, error);
     if (!job)
@@ -119,26 +139,29 @@ static bool dispatch(gpu_upload *upload, const batch *work, trk_error *error) {
     double start = clock_seconds();
     write_job(upload, work, job);
     upload->stats.generate_seconds += clock_seconds() - start;
-    upload->stats.bytes += size;
-    if (!gpu_unmap(GL_COPY_READ_BUFFER, error))
-        return false;
+    return run_job(upload, work->range_start, work->range_end, work->chunk_count, error);
+}
 
-    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, JOB_BINDING, upload->appender.buffer,
-                      (GLintptr)upload->appender.start, (GLsizeiptr)size);
-    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, VERTEX_BINDING, upload->buffer,
-                      (GLintptr)work->range_start,
-                      (GLsizeiptr)(work->range_end - work->range_start));
-    glDispatchCompute((GLuint)work->chunk_count, 1, 1);
-    return true;
+/* Offered vertices have no sections, so they are the job themselves. */
+static bool copy(gpu_upload *upload, const gpu_range *run, trk_error *error) {
+    char *job = gpu_append(upload, GL_COPY_READ_BUFFER, run->size, error);
+    if (!job)
+        return false;
+    gpu_emit_run(upload, run, job, true);
+    return run_job(upload, run->offset, run->offset + run->size,
+                   gpu_align(run->size, COPY_GROUP_BYTES) / COPY_GROUP_BYTES, error);
 }
 
 static bool send(gpu_upload *upload, trk_error *error) {
-    glUseProgram(upload->driver->emit_programs[upload->layout]);
+    glUseProgram(*program_of(upload));
     glBindBuffer(GL_COPY_READ_BUFFER, upload->appender.buffer);
     /* The shader's writes must not overtake earlier draws or dispatches, nor later draws them. */
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
-    for (batch work = {0}; next_batch(upload, &work);)
-        if (!dispatch(upload, &work, error))
+    for (size_t i = 0; upload->offered && i < upload->run_count; i++)
+        if (!copy(upload, &upload->runs[i], error))
+            return false;
+    for (batch work = {0}; !upload->offered && next_batch(upload, &work);)
+        if (!expand(upload, &work, error))
             return false;
     glMemoryBarrier(GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT);
     return true;

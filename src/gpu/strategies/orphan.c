@@ -6,12 +6,13 @@ static bool allocate(gpu_upload *upload, trk_error *error) {
 }
 
 static bool send(gpu_upload *upload, trk_error *error) {
+    const void *vertices = gpu_stage_region(upload, error);
     /* The size stays the same, so that the driver can reuse an earlier data store. */
-    if (!gpu_emit_region(upload, upload->memory, false, error) ||
+    if (!vertices ||
         !gpu_specify(upload, GL_ARRAY_BUFFER, upload->region_bytes, NULL, GL_STREAM_DRAW, error))
         return false;
     size_t size = gpu_used_bytes(upload);
-    glBufferSubData(GL_ARRAY_BUFFER, 0, (GLsizeiptr)size, upload->memory);
+    glBufferSubData(GL_ARRAY_BUFFER, 0, (GLsizeiptr)size, vertices);
     upload->stats.bytes += size;
     return true;
 }

@@ -10,9 +10,8 @@ static bool send(gpu_upload *upload, trk_error *error) {
     (void)error;
     for (size_t i = 0; i < upload->run_count; i++) {
         const gpu_range *run = &upload->runs[i];
-        gpu_emit_run(upload, run, upload->memory, false);
         glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)run->offset, (GLsizeiptr)run->size,
-                        upload->memory);
+                        gpu_stage_run(upload, run));
         upload->stats.bytes += run->size;
     }
     return true;

@@ -5,7 +5,8 @@
 #include "platform/clock.h"
 
 size_t gpu_used_bytes(const gpu_upload *upload) {
-    return gpu_members_extent(&upload->members) * upload->vertex_bytes;
+    return upload->offered ? upload->offered_bytes
+                           : gpu_members_extent(&upload->members) * upload->vertex_bytes;
 }
 
 size_t gpu_batch_bytes(const gpu_upload *upload) {
@@ -39,10 +40,24 @@ static bool list_runs(gpu_upload *upload, const gpu_member *member) {
     return true;
 }
 
+static bool list_offered_runs(gpu_upload *upload) {
+    for (size_t offset = 0; offset < upload->offered_bytes; offset += GPU_BATCH_BYTES) {
+        size_t rest = upload->offered_bytes - offset;
+        size_t size = rest < GPU_BATCH_BYTES ? rest : GPU_BATCH_BYTES;
+        if (!ARRAY_RESERVE(upload->runs, upload->run_capacity, upload->run_count + 1))
+            return false;
+        upload->runs[upload->run_count++] =
+            (gpu_range){.offset = offset, .size = size, .chunk_bytes = size};
+    }
+    return true;
+}
+
 bool gpu_take_changes(gpu_upload *upload, trk_error *error) {
     double start = clock_seconds();
     gpu_members *members = &upload->members;
     upload->run_count = upload->whole_meshes = 0;
+    if (!list_offered_runs(upload))
+        return fail_memory(error);
     for (size_t i = 0; i < members->stale_count; i++) {
         gpu_member *member = &members->items[members->stale[i]];
         if (!member->mesh)
@@ -62,7 +77,10 @@ void gpu_emit_run(gpu_upload *upload, const gpu_range *run, void *vertices, bool
                          .slot_count = run->slot_count,
                          .layout = upload->layout,
                          .mapped = mapped};
-    trk_mesh_emit(run->mesh, &target);
+    if (upload->offered)
+        memcpy(vertices, upload->offered + run->offset, run->size);
+    else
+        trk_mesh_emit(run->mesh, &target);
     upload->stats.generate_seconds += clock_seconds() - start;
 }
 
@@ -76,6 +94,9 @@ static trk_target target_of(const gpu_upload *upload, const gpu_member *member, 
 
 void gpu_emit_all(gpu_upload *upload, void *vertices) {
     double start = clock_seconds();
+    if (upload->offered)
+        memcpy(vertices, upload->offered, upload->offered_bytes);
+    upload->stats.bytes += upload->offered_bytes;
     for (size_t id = 0; id < upload->members.id_count; id++) {
         const gpu_member *member = &upload->members.items[id];
         if (!member->mesh)
@@ -89,6 +110,8 @@ void gpu_emit_all(gpu_upload *upload, void *vertices) {
 bool gpu_emit_region(gpu_upload *upload, void *vertices, bool mapped, trk_error *error) {
     double start = clock_seconds();
     const gpu_members *members = &upload->members;
+    if (upload->offered)
+        memcpy(vertices, upload->offered, upload->offered_bytes);
     for (size_t i = 0; i < members->stale_count; i++) {
         const gpu_member *member = &members->items[members->stale[i]];
         if (!member->mesh)
@@ -103,6 +126,19 @@ bool gpu_emit_region(gpu_upload *upload, void *vertices, bool mapped, trk_error 
     upload->update_pending = false;
     upload->stats.generate_seconds += clock_seconds() - start;
     return gpu_take_changes(upload, error);
+}
+
+const void *gpu_stage_run(gpu_upload *upload, const gpu_range *run) {
+    if (upload->offered)
+        return upload->offered + run->offset;
+    gpu_emit_run(upload, run, upload->memory, false);
+    return upload->memory;
+}
+
+const void *gpu_stage_region(gpu_upload *upload, trk_error *error) {
+    if (upload->offered)
+        return upload->offered;
+    return gpu_emit_region(upload, upload->memory, false, error) ? upload->memory : NULL;
 }
 
 void gpu_count_changes(gpu_upload *upload) {

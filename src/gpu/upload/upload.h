@@ -49,6 +49,8 @@ typedef struct gpu_upload {
     trk_layout layout;
     bool update_pending; /* the next emit is to update the sole mesh as well */
     gpu_upload_stats stats;
+    const char *offered; /* ready-made vertices, which are sent in place of any mesh's; or NULL */
+    size_t offered_bytes;
 
     size_t region_bytes; /* of one copy of all members, aligned; 0 while there is no storage */
     size_t offset;       /* where the current one is in the buffer */
@@ -118,6 +120,11 @@ bool gpu_take_changes(gpu_upload *upload, trk_error *error);
 
 /* Writes a run at `vertices`. */
 void gpu_emit_run(gpu_upload *upload, const gpu_range *run, void *vertices, bool mapped);
+
+/* Each returns where the vertices lie in our own memory, having written them to `memory` unless
+ * they were offered. The second is of the whole region, and returns NULL on failure. */
+const void *gpu_stage_run(gpu_upload *upload, const gpu_range *run);
+const void *gpu_stage_region(gpu_upload *upload, trk_error *error);
 
 /* Writes every chunk into a mapping whose old contents are lost, and counts it as sent. */
 void gpu_emit_all(gpu_upload *upload, void *vertices);

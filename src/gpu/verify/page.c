@@ -7,16 +7,12 @@
 #include "base/array.h"
 #include "base/html.h"
 
-static const char head[] =
-    "<!DOCTYPE html>\n<html lang='en'>\n<meta charset='utf-8'>\n"
-    "<meta name='viewport' content='width=device-width'>\n<title>trackmesh verify</title>\n"
-    "<style>\n"
-    ":root{color-scheme:light dark;font:15px/1.45 system-ui,sans-serif}\n"
-    "body{max-width:64em;margin:2em auto;padding:0 1em}table{border-collapse:collapse}\n"
+static const char style[] =
+    "<style>\ntable{border-collapse:collapse}\n"
     "td,th{padding:.15em .8em;text-align:left;vertical-align:top;border-bottom:1px solid #8883}\n"
     "pre{padding:.5em .8em;background:#8882;white-space:pre-wrap}\n"
     ".name{white-space:nowrap}.fail{color:#d55e00;font-weight:600}.unsupported{color:#888}\n"
-    "</style>\n<h1>Vertex uploads on this OpenGL driver</h1>\n";
+    "</style>\n";
 
 static const char method[] =
     "<h2>Method</h2>\n<p>Each strategy streams a changing mesh into a vertex buffer, and each "
@@ -115,7 +111,8 @@ static void write_results(FILE *stream, const gpu_findings *findings) {
 }
 
 void gpu_write_page(FILE *stream, const gpu_findings *findings, const char *system) {
-    fputs(head, stream);
+    html_begin(stream, "Vertex uploads on this OpenGL driver");
+    fputs(style, stream);
     write_facts(stream, findings, system);
     fputs(findings->fault_count ? "<h2>Faults</h2>\n" : "<h2>No fault was found</h2>\n", stream);
     for (size_t s = 0; s < findings->strategy_count; s++)
@@ -123,5 +120,4 @@ void gpu_write_page(FILE *stream, const gpu_findings *findings, const char *syst
             write_faults(stream, findings, &findings->pairs[s][w]);
     write_results(stream, findings);
     fputs(method, stream);
-    fputs("</html>\n", stream);
 }

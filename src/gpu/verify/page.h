@@ -7,7 +7,8 @@
 
 #include "gpu/verify/findings.h"
 
-/* `system` names the operating system and the processor. Write errors are left on the stream. */
+/* `system` names the operating system and the processor. The page is left open, for more sections.
+ * Write errors are left on the stream. */
 void gpu_write_page(FILE *stream, const gpu_findings *findings, const char *system);
 
 #endif
