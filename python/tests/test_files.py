@@ -65,3 +65,14 @@ def test_a_texture_from_outside_needs_its_folder_named(
     trackmesh.read(file, textures_from=tmp_path).write("b.glb")
     assert photo in Path("a.glb").read_bytes()
     assert photo in Path("b.glb").read_bytes()
+
+
+def test_ground_is_a_keyword_and_a_height_map_tells_its_place(tmp_path: Path) -> None:
+    track = trackmesh.read(store(tmp_path / "a.track.json"), ground=True)
+    assert track.write(tmp_path / "a.obj") is None
+    assert "o ground" in (tmp_path / "a.obj").read_text()
+    track.shape(ground=False).write(tmp_path / "a.obj")
+    assert "o ground" not in (tmp_path / "a.obj").read_text()
+    place = track.write(tmp_path / "a.png", step=2)
+    assert place is not None
+    assert place["max"][0] - place["min"][0] == 2 * (place["side"] - 1)

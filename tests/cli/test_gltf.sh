@@ -38,6 +38,19 @@ test_what_a_game_needs_is_valid() {
     node "$validator/validate.js" ./*.glb
 }
 
+test_ground_and_supports_are_valid_and_only_there_when_asked_for() {
+    local name
+    "$PROGRAM" export "$examples/coaster.track.json" --max-error 0.1 --ground --collider -o coaster.glb
+    for name in ground ground-colonly supports supports-colonly; do
+        grep -aq "\"name\":\"$name\"" coaster.glb
+    done
+    printf 'x,y,z\n500000,5400000,90\n500030,5400000,92\n500060,5400020,95\n' >far.csv
+    "$PROGRAM" export far.csv --width 6 --ground --axes z-up --tile 5 -o far.glb
+    "$PROGRAM" export far.csv --width 6 -o bare.glb
+    expect_status 1 grep -aq '"ground"' bare.glb
+    node "$validator/validate.js" ./*.glb
+}
+
 test_a_profile_that_doubles_back_has_unit_normals() {
     echo '{"outlines": [{"points": [{}, {"across": 1, "smooth": true}, {}]}]}' >flat.json
     "$PROGRAM" export "$examples/hairpin.track.json" --profile flat.json --max-error 0.5 -o flat.glb

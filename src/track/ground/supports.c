@@ -12,8 +12,8 @@
 #define MAX_SUPPORTS 2e4     /* they are spaced out on a track that would have more */
 #define LEAST_UPRIGHT 0.45   /* the z of the normal of a road that a column can meet */
 #define LEAST_HEIGHT 0.03    /* in widths; a road that is nearer the land needs none */
-#define HEADROOM 0.35        /* in widths: a beam keeps so finish above other roads */
-#define RAILS_EMBEDDING 0.05 /* in widths: how finish a support enters a spine or a tube */
+#define HEADROOM 0.35        /* in widths: a beam keeps so far above other roads */
+#define RAILS_EMBEDDING 0.05 /* in widths: how far a support enters a spine or a tube */
 
 enum { SIDES = 8, SHIFTS = 6, REACHES = 4, BEAM_PROBES = 16 };
 
@@ -116,12 +116,12 @@ static void add_prism(viaduct *run, trk_vec3 from, trk_vec3 to, trk_vec3 facing)
         double angle = 2 * PI * i / SIDES, u = run->radius * fabs(angle - PI);
         trk_vec3 out = v3_add_scaled(v3_scale(x, cos(angle)), y, sin(angle));
         trk_vec3 offset = v3_add_scaled(down, out, run->radius), start = v3_add(from, offset);
-        trk_vec3 finish = v3_add_scaled(v3_add(to, offset), axis,
-                                        -run->radius * v3_dot(out, facing) / v3_dot(axis, facing));
+        trk_vec3 end = v3_add_scaled(v3_add(to, offset), axis,
+                                     -run->radius * v3_dot(out, facing) / v3_dot(axis, facing));
         add_vertex(mesh, vertex_at(start, out, u, 0), 0);
-        add_vertex(mesh, vertex_at(finish, out, u, v3_distance(start, finish)), 0);
+        add_vertex(mesh, vertex_at(end, out, u, v3_distance(start, end)), 0);
         add_vertex(mesh, vertex_at(start, v3_scale(axis, -1), u, 0), 0);
-        add_vertex(mesh, vertex_at(finish, facing, u, 0), 0);
+        add_vertex(mesh, vertex_at(end, facing, u, 0), 0);
         uint32_t own = first + 4 * i, next = first + 4 * ((i + 1) % SIDES);
         add_triangle(mesh, own, next, next + 1);
         add_triangle(mesh, own, next + 1, own + 1);
