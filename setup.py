@@ -9,9 +9,9 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 NEEDS = (
-    "trackmesh is built with CMake and a C compiler, and needs jansson, libcsv, expat, minizip and "
-    "libpng. On Debian: apt install cmake gcc make libjansson-dev libcsv-dev libexpat1-dev "
-    "libminizip-dev libpng-dev"
+    "trackmesh is built with CMake and a C compiler, and needs jansson, libcsv, expat, minizip, "
+    "libpng, libjpeg and libexif. On Debian: apt install cmake gcc make libjansson-dev libcsv-dev "
+    "libexpat1-dev libminizip-dev libpng-dev libjpeg-dev libexif-dev"
 )
 
 

@@ -16,6 +16,7 @@ if(TARGET trackmesh)
 endif()
 # For linking libtrackmesh-io statically.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libjansson-dev, libcsv-dev, libexpat1-dev, libminizip-dev, libpng-dev, zlib1g-dev")
+    "libjansson-dev, libcsv-dev, libexpat1-dev, libminizip-dev, libpng-dev, libjpeg-dev, \
+libexif-dev, zlib1g-dev")
 
 include(CPack)

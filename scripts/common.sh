@@ -7,7 +7,7 @@ jobs=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 
 build_packages=(gcc g++ libc6-dev cmake ninja-build make pkg-config python3-glad
     libglfw3-dev libegl-dev libopengl-dev libcglm-dev libimgui-dev libpng-dev libfreetype-dev
-    libjansson-dev libcsv-dev libexpat1-dev libminizip-dev zlib1g-dev libjpeg-dev
+    libjansson-dev libcsv-dev libexpat1-dev libminizip-dev zlib1g-dev libjpeg-dev libexif-dev
     libegl-mesa0 libgl1 libgl1-mesa-dri fonts-dejavu-core)
 test_packages=("${build_packages[@]}" libcmocka-dev libembree-dev libgeos-dev libx11-dev libzip-dev
     mesa-vulkan-drivers xvfb xauth xdotool x11-xkb-utils imagemagick git dpkg-dev file locales
@@ -102,7 +102,7 @@ list_missing() {
     if command -v "${CC:-cc}" >/dev/null; then
         for need in GLFW/glfw3.h:libglfw3-dev cglm/cglm.h:libcglm-dev png.h:libpng-dev \
             jpeglib.h:libjpeg-dev jansson.h:libjansson-dev csv.h:libcsv-dev expat.h:libexpat1-dev \
-            minizip/unzip.h:libminizip-dev; do
+            minizip/unzip.h:libminizip-dev libexif/exif-data.h:libexif-dev; do
             "${CC:-cc}" -E -x c - <<<"#include <${need%:*}>" &>/dev/null ||
                 echo "  the header ${need%:*} (${need##*:})"
         done

@@ -6,7 +6,7 @@ source "$(dirname "$0")/../support/test.sh"
 wait_for() {
     local start=$SECONDS
     until "$@" 2>/dev/null; do
-        if ((SECONDS > start + 60)); then
+        if ((SECONDS > start + 40)); then
             echo "waited in vain for: $*"
             cat out err
             return 1
@@ -57,25 +57,33 @@ is_near() {
     awk "BEGIN { exit !($1 - ($2) < $3 && ($2) - ($1) < $3) }"
 }
 
+has_ended() {
+    ! kill -0 "$viewer"
+}
+
 quit() {
     xdotool key ctrl+q
+    wait_for has_ended
     wait "$viewer"
 }
 
-# A straight of three knots, whose second is in the middle of the window. That one is dragged up.
+# A straight of three knots, of which the second is dragged to target_y. Two picks find it.
 open_and_drag_a_knot() {
     printf '{"paths": [{"knots": [{"position": [0, 0], "width": 20}, {"position": [100, 0]},
         {"position": [200, 0]}]}]}' >"$1"
     launch "$PROGRAM" view "${options[@]}" "$1"
-    pick 320 160
+    pick 500 140
     ((hit == 0))
+    local first_x=$x column row
     target_y=$y
-    pick 400 240
+    pick 400 140
+    read -r column row < <(awk "BEGIN { step = ($first_x - ($x)) / 100 # metres a pixel
+        printf \"%.0f %.0f\n\", 400 + (100 - ($x)) / step, 140 + ($y) / step }")
+    pick $((column + 50)) "$row"
     ((hit == 1))
     is_near "$y" 0 1
-    pick 320 240
-    xdotool mousedown 1 mousemove --window "$window" 320 200 mousemove --window "$window" 320 160 \
-        mouseup 1
+    xdotool mousemove --window "$window" "$column" "$row" mousedown 1 \
+        mousemove --window "$window" "$column" 180 mousemove --window "$window" "$column" 140 mouseup 1
     wait_for title_has '*'
 }
 
@@ -108,8 +116,8 @@ test_unsaved_work_is_kept_in_the_users_folder_and_offered_again() {
     kill -KILL "$viewer"
     wait "$viewer" 2>/dev/null || true
     expect_dragged "$state"/черновик-*.track.json
-    launch "$PROGRAM" view "${options[@]}"
-    wait_for grep -q черновик err
+    launch "$PROGRAM" view "${options[@]}" --list-controls controls
+    wait_for grep -q черновик controls
     quit
     rm -r "$state"
 }
@@ -120,7 +128,7 @@ test_live_follows_a_growing_file() {
     launch "$PROGRAM" view "${options[@]}" --live журнал.csv
     pick 320 240
     ((hit == 0))
-    printf '1000,0,20\n1100,0,20\n1200,0,20\n' >>журнал.csv
+    printf '1000,0,60\n1100,0,60\n1200,0,60\n' >>журнал.csv
     wait_for picks_a_hit 320 240
     is_near "$x" 1100 101
     quit
@@ -130,7 +138,7 @@ test_live_follows_a_growing_file() {
 test_live_follows_a_pipe() {
     mkfifo rows
     exec {rows}<>rows
-    printf 'x,y,width\n1000,0,20\n1100,0,20\n1200,0,20\n' >&"$rows"
+    printf 'x,y,width\n1000,0,60\n1100,0,60\n1200,0,60\n' >&"$rows"
     piped() {
         WINEPATH=$BINARY_DIR/unzipped/bin wine "$BINARY_DIR/tests/windows/relay.exe" \
             "trackmesh view ${options[*]} --live -" <rows {rows}>&-
