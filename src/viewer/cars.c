@@ -101,7 +101,7 @@ void update_driving(viewer *v, double seconds) {
                                           window_key_is_down(w, GLFW_KEY_RIGHT)};
     trk_error error;
     if (!trk_car_drive(v->traffic.driven, ui_is_typing() ? (trk_car_controls){0} : controls,
-                       NULL /*LAND*/, seconds, &error)) {
+                       scene_land(v->view.scene), seconds, &error)) {
         banner_warn(&v->banner, "The drive has ended: %s", error.message);
         stop_driving(v);
     }

@@ -58,15 +58,18 @@ static void show_status_bar(viewer *v) {
     ui_rect place = {0, whole.height - STATUS_BAR_HEIGHT, whole.width, STATUS_BAR_HEIGHT};
     char times[96];
     meters_summarise(&v->performance.graphs, times, sizeof times);
+    bool awaits_ground = v->ground.working && v->ground.made.identity == 0;
+    const char *note = awaits_ground ? "Making the ground…" : v->performance.shown ? times : "";
     char advice[TRK_MESSAGE_SIZE];
     snprintf(advice, sizeof advice, "%s", hint(v));
     fit_hint(advice, place.width - 2 * INSET);
     ui_begin_panel("status", place, false);
     ui_paint_text((ui_point){INSET, place.y + TEXT_TOP}, 0, UI_TEXT,
                   ui_shorten(advice, place.width - 2 * INSET).text);
-    if (v->performance.shown &&
-        ui_text_size(advice).x + ui_text_size(times).x + 4 * INSET < place.width)
-        ui_paint_text((ui_point){place.width - INSET, place.y + TEXT_TOP}, 1, UI_DIM, times);
+    if (awaits_ground)
+        ui_list_place("making the ground", place);
+    if (ui_text_size(advice).x + ui_text_size(note).x + 4 * INSET < place.width)
+        ui_paint_text((ui_point){place.width - INSET, place.y + TEXT_TOP}, 1, UI_DIM, note);
     ui_end_panel();
 }
 

@@ -10,6 +10,7 @@
 #include <trackmesh/car.h>
 
 #include "viewer/document/loader.h"
+#include "viewer/edit/ground.h"
 #include "viewer/edit/recent.h"
 #include "viewer/files/files.h"
 #include "viewer/live/race.h"
@@ -95,6 +96,7 @@ struct viewer {
     scene_view view;
     journal_mark drawn; /* the scene has the track as it was then */
     banner banner;
+    ground_watch ground;
     traffic traffic;
     tools tools;
     files files;
@@ -177,7 +179,7 @@ void show_speed(const viewer *v);
 /* ---- updates.c: what changes without the user ---- */
 
 /* Returns whether there is something new to draw. */
-bool run_updates(viewer *v);
+bool run_updates(viewer *v, bool hidden);
 
 /* How long the viewer may sleep if the user does nothing. */
 double seconds_until_update(const viewer *v, bool hidden);

@@ -68,7 +68,19 @@ static bool update_rows(viewer *v, double seconds) {
     return rows != v->feed.row_count || bad_rows != v->feed.bad_row_count || !is_following(v);
 }
 
-bool run_updates(viewer *v) {
+static bool update_ground(viewer *v, double now, bool hidden) {
+    landscape *land;
+    bool had_failed = v->ground.made.identity != 0 && !scene_land(v->view.scene);
+    ground_news news =
+        ground_update(&v->ground, viewer_model(v), !hidden && !shows_map(v), now, &land);
+    if (news == GROUND_FAILED && !had_failed)
+        banner_say(&v->banner, "No ground: %s", v->ground.error.message);
+    if (news != GROUND_UNCHANGED)
+        scene_set_landscape(v->view.scene, land);
+    return news != GROUND_UNCHANGED;
+}
+
+bool run_updates(viewer *v, bool hidden) {
     double now = clock_seconds();
     double seconds = now - v->last_tick;
     v->last_tick = now;
@@ -83,6 +95,7 @@ bool run_updates(viewer *v) {
     changed |= tools_update(&v->tools, now);
     changed |= update_loading(v);
     changed |= update_laps(v, now);
+    changed |= update_ground(v, now, hidden);
     changed |= banner_update(&v->banner, now);
     return changed;
 }
@@ -96,7 +109,7 @@ double seconds_until_update(const viewer *v, bool hidden) {
         return PROGRESS_SECONDS;
     if (is_following(v)) /* frames do not wait for the display then, so this sets their pace */
         return moves ? FRAME_SECONDS : ROW_POLL_SECONDS;
-    bool has_work =
-        study_is_stale(&v->study, &v->doc.editor.model) || v->tools.has_work || v->loading;
+    bool has_work = study_is_stale(&v->study, &v->doc.editor.model) || v->tools.has_work ||
+                    v->ground.working || v->loading;
     return moves ? 0 : has_work ? ROW_POLL_SECONDS : FILE_POLL_SECONDS;
 }

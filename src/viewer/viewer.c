@@ -42,6 +42,7 @@ void viewer_destroy(viewer *v) {
         return;
     abandon_loading(v);
     trk_car_destroy(v->traffic.driven);
+    ground_close(&v->ground);
     tools_close(&v->tools);
     if (v->view.scene)
         ui_close();
@@ -202,7 +203,7 @@ bool viewer_run(viewer *v, trk_error *error) {
         double start = clock_seconds();
         hidden = window_is_hidden(&v->window);
         due |= take_events(v, hidden);
-        due |= run_updates(v) || v->desc.frames > 0;
+        due |= run_updates(v, hidden) || v->desc.frames > 0;
         if (v->failure.status != TRK_OK)
             return FAIL(error, v->failure.status, "%s", v->failure.message);
         if (v->files.quitting || !due)

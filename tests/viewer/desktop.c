@@ -126,7 +126,8 @@ void open_viewer(const char *arguments) {
     snprintf(script, sizeof script, "\"$trackmesh\" --print-picks --list-controls controls %s",
              arguments);
     launch(script);
-    WAIT_FOR(find_window());
+    WAIT_FOR(find_window() && find_control("scene").found &&
+             !find_control("making the ground").found);
     XSetInputFocus(display, window, RevertToPointerRoot, CurrentTime);
     XSync(display, False);
 }

@@ -6,8 +6,9 @@
 
 #include "viewer/desktop.h"
 
-#define SMALL "--size 640x480 --view top " /* too narrow to start with the side panel */
-#define ROOMY "--size 900x520 --view top "
+/* With no ground, which would change the picture a moment after each edit. */
+#define SMALL "--size 640x480 --view top --no-ground " /* too narrow for the side panel */
+#define ROOMY "--size 900x520 --view top --no-ground "
 
 enum { RED = 0xff0000, AMBER = 0xffc24d, ORANGE = 0xff7a1a, MAGENTA = 0xff26cc, PANEL = 0x1b1f26 };
 

@@ -35,7 +35,7 @@ static void a_lap_is_charted_replayed_reloaded_and_ridden(void **state) {
     WAIT_FOR(!shows(place_of(map, 150, 14), 6, MAGENTA));
 
     xdotool("key r space");
-    trk_location ahead = pick((ui_point){320, 230});
+    trk_location ahead = pick((ui_point){scene_centre().x, scene_centre().y + 55});
     assert_true(ahead.hit);
     assert_near(ahead.d, 0, 0.1);
     assert_in_range(ahead.s, 12, 60);

@@ -74,11 +74,26 @@ static void cars_move_on_a_track_that_stays_as_it_is(void **state) {
     quit();
 }
 
+static void a_live_car_is_chased_from_behind(void **state) {
+    (void)state;
+    open_straight(ROOMY "straight.csv --line - --live");
+    send_input("car,time,x,y\nann,0,20,5\nbo,0,30,-5\nann,1,120,5\nbo,1,80,-5\n");
+    press("bo");
+    ui_rect scene = control_place("scene");
+    ui_point behind = {scene_centre().x, scene.y + 0.9 * scene.height};
+    trk_location at;
+    WAIT_FOR((at = pick(behind)).hit && fabs(at.d + 5) < 0.1 && at.s > 70 && at.s < 80);
+    send_input("bo,2,150,-5\n");
+    WAIT_FOR((at = pick(behind)).s > 140 && at.s < 150);
+    quit();
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         desktop_test(piped_rows_grow_a_track_that_stays_fitted_until_the_view_is_moved),
         desktop_test(a_hidden_window_draws_nothing_and_goes_on_reading),
         desktop_test(a_file_that_is_appended_to_is_followed),
+        desktop_test(a_live_car_is_chased_from_behind),
         desktop_test(cars_move_on_a_track_that_stays_as_it_is),
     };
     if (argc > 1)

@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "viewer/routines.h"
 
+enum { GRASS = 0x5c7838, CUT_LAND = 0xa8c49c };
 enum { STRATEGIES = 12 }; /* llvmpipe has them all */
 
 static void without_a_display_it_points_to_render(void **state) {
@@ -116,6 +117,41 @@ static void the_view_pans_zooms_to_the_cursor_and_fits(void **state) {
     trk_location before = pick(beside);
     drag(AWAY, (ui_point){AWAY.x - 150, AWAY.y});
     assert_true(fabs(pick(beside).y - before.y) > 10);
+    quit();
+}
+
+/* Seen from the side, the land under a road that is lifted is green where there was sky. */
+static void the_ground_is_shown_unless_it_is_refused_and_follows_an_edit(void **state) {
+    (void)state;
+    write_text("straight.csv", STRAIGHT);
+    open_viewer("--size 640x480 --no-ground straight.csv");
+    ui_rect scene = control_place("scene");
+    assert_true((double)find_colour(scene, GRASS).count < 0.01 * scene.width * scene.height);
+    quit();
+
+    open_viewer("--size 640x480 --view side straight.csv");
+    ui_rect above = around((ui_point){scene_centre().x, scene_centre().y - 40}, 3);
+    assert_int_equal(find_colour(above, CUT_LAND).count, 0);
+    xdotool("key ctrl+a key --repeat 30 Prior");
+    WAIT_FOR(find_colour(above, CUT_LAND).count > 0);
+    xdotool("key --repeat 30 ctrl+z");
+    WAIT_FOR(find_colour(above, CUT_LAND).count == 0);
+    quit();
+}
+
+static void the_quality_is_plain_on_a_software_renderer_and_can_be_switched(void **state) {
+    (void)state;
+    write_text("straight.csv", STRAIGHT);
+    open_viewer(ROOMY "straight.csv");
+    press("View");
+    WAIT_FOR(control_shows("Quality", "plain"));
+    uint64_t plain = fingerprint(around(scene_centre(), 50));
+    choose("Quality", "full");
+    WAIT_FOR(fingerprint(around(scene_centre(), 50)) != plain);
+    quit();
+    open_viewer(ROOMY "--quality full straight.csv");
+    press("View");
+    WAIT_FOR(control_shows("Quality", "full"));
     quit();
 }
 
@@ -256,6 +292,8 @@ int main(int argc, char **argv) {
         desktop_test(a_dense_display_doubles_the_panels_and_picks_the_same),
         desktop_test(a_dragged_knot_reshapes_the_track_as_it_moves_under_every_strategy),
         desktop_test(the_view_pans_zooms_to_the_cursor_and_fits),
+        desktop_test(the_ground_is_shown_unless_it_is_refused_and_follows_an_edit),
+        desktop_test(the_quality_is_plain_on_a_software_renderer_and_can_be_switched),
         desktop_test(keys_switch_the_wireframe_normals_and_sections),
         desktop_test(the_panel_names_each_strategy_that_is_switched_to),
         desktop_test(shortcuts_follow_the_letters_of_the_layout),

@@ -209,7 +209,7 @@ bool editor_fit_props(const editor *ed, trk_prop_row *row) {
 }
 
 /* A first row of each model, on the left. One with a `count` has that many; the others run the
- * whole length. They clear the verge of a circuit. */
+ * whole length. They clear the verge of a circuit, and trees stand behind the buildings. */
 static const struct {
     trk_anchor anchor;
     double across, spacing, turn, scatter;
@@ -220,8 +220,8 @@ static const struct {
     [TRK_MODEL_POST] = {TRK_ANCHOR_LEFT, 2, 10, 0, 0, 0},
     [TRK_MODEL_CONE] = {TRK_ANCHOR_LEFT, -0.5, 4, 0, 0, 10},
     [TRK_MODEL_TYRE_STACK] = {TRK_ANCHOR_LEFT, 6, 0.7, 0, 0, 60},
-    [TRK_MODEL_TREE] = {TRK_ANCHOR_LEFT, 14, 10, 0, 40, 0},
-    [TRK_MODEL_PINE] = {TRK_ANCHOR_LEFT, 14, 8, 0, 40, 0},
+    [TRK_MODEL_TREE] = {TRK_ANCHOR_LEFT, 32, 6, 0, 50, 0},
+    [TRK_MODEL_PINE] = {TRK_ANCHOR_LEFT, 32, 5, 0, 50, 0},
     [TRK_MODEL_GANTRY] = {TRK_ANCHOR_CENTRE, 0, 0, 0, 0, 1},
     [TRK_MODEL_GRID_SLOT] = {TRK_ANCHOR_CENTRE, 2.5, 16, 0, 0, 6},
     [TRK_MODEL_CROSS_TIE] = {TRK_ANCHOR_CENTRE, 0, 1.5, 0, 0, 0},

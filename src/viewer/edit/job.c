@@ -62,11 +62,16 @@ bool track_job_is_cancelled(void *task) {
     return atomic_load(&((track_job *)task)->job.cancelled);
 }
 
-const trk_meshed *track_job_meshed(track_job *task, trk_error *error) {
-    if (task->meshed)
+const trk_meshed *track_job_meshed(track_job *task, const trk_mesh_desc *options,
+                                   trk_error *error) {
+    if (task->meshed && options->subdivisions == task->meshed_with.subdivisions &&
+        options->max_error == task->meshed_with.max_error)
         return trk_meshed_update(task->meshed, error) ? task->meshed : NULL;
     trk_meshed_desc desc = {
-        .mesh.threads = 1, .progress.context = task, .cancelled = track_job_is_cancelled};
+        .mesh = *options, .progress.context = task, .cancelled = track_job_is_cancelled};
+    desc.mesh.threads = 1;
+    task->meshed_with = *options;
+    trk_meshed_destroy(task->meshed);
     return task->meshed = trk_meshed_create(task->replica.copy, &desc, error);
 }
 

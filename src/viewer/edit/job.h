@@ -46,6 +46,7 @@ struct track_job {
     double seconds;
 
     trk_meshed *meshed;
+    trk_mesh_desc meshed_with;
     track_work *work;
     void *context;
 };
@@ -59,7 +60,7 @@ bool track_job_start(track_job *task, const model *m, bool at_once, track_work *
 bool track_job_collect(track_job *task, const model *m, bool wait);
 
 /* For the work: the copy's meshes, of which only what has changed is made again; or NULL. */
-const trk_meshed *track_job_meshed(track_job *task, trk_error *error);
+const trk_meshed *track_job_meshed(track_job *task, const trk_mesh_desc *options, trk_error *error);
 
 /* A trk_cancel_check, whose context is the track job. */
 bool track_job_is_cancelled(void *task);

@@ -6,7 +6,7 @@ static const double REST_SHARE = 2; /* the checker rests this many times as long
 
 static bool check(track_job *task, void *context, trk_error *error) {
     problem_watch *watch = context;
-    const trk_meshed *meshed = track_job_meshed(task, error);
+    const trk_meshed *meshed = track_job_meshed(task, &(trk_mesh_desc){0}, error);
     trk_check_desc desc = {.max_listed = MAX_OF_A_KIND, .accepts_bridges = true};
     return meshed && (watch->found = trk_meshed_check(meshed, &desc, error));
 }

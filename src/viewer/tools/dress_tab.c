@@ -14,7 +14,7 @@
 #include "viewer/tools/internal.h"
 
 static const double FAR = TRK_MAX_COORDINATE, DEGREES = 180 / PI, KM_PER_HOUR = 3.6;
-static const double ROW_LIST_HEIGHT = 116, MIN_SPACING = 0.1;
+static const double ROW_LIST_HEIGHT = 130, MIN_SPACING = 0.1;
 
 /* A number that is shown in another unit than it is kept in. */
 static bool show_number(const char *label, double *value, double unit, double step,
@@ -187,8 +187,11 @@ static void show_row_list(tools *t) {
         ui_push_id(i);
         if (ui_item(text, UI_TEXT, i == t->dressing.prop_row))
             t->dressing.prop_row = i;
+        if (i == t->dressing.prop_row && details.prop_count != t->dressing.listed_rows)
+            ui_reveal();
         ui_pop_id();
     }
+    t->dressing.listed_rows = details.prop_count;
     ui_end_list();
 }
 

@@ -207,7 +207,9 @@ static void paint_active_knot(const tools *t) {
 void paint_knots(tools *t) {
     const editor *ed = &t->doc->editor;
     camera_view view = camera_resolve(&t->view->cam);
-    paint_plain_knots(t, &view);
+    if (t->view->cam.mode != CAMERA_RIDE ||
+        view_is_near_track(t->view)) /* a driver sees the road */
+        paint_plain_knots(t, &view);
     if (!t->preview.shown) {
         paint_set(t, t->drag.held.count > 0 ? &t->drag.held.reach : &cached_selection(t)->reach,
                   FALLOFF_INK, KNOT_RADIUS);

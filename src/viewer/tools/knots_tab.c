@@ -61,7 +61,7 @@ static const struct field {
     [FIELD_LEFT] = {"#left", "%.2f m left", "~%.2f m left", 0.005, 0},
     [FIELD_RIGHT] = {"#right", "%.2f m right", "~%.2f m right", 0.005, 0},
     [FIELD_BANK] = {"Bank", "%.1f°", "%.1f° (varies)", 0.25, -TRK_MAX_COORDINATE},
-    [FIELD_TURN] = {"#turn", "rotate %.1f°", NULL, 0.25, -TRK_MAX_COORDINATE},
+    [FIELD_TURN] = {"#rotate", "rotate %.1f°", NULL, 0.25, -TRK_MAX_COORDINATE},
     [FIELD_SCALE] = {"#scale", "scale %.1f%%", NULL, 0.25, 1},
 };
 
@@ -112,11 +112,12 @@ static void show_field(tools *t, field_kind kind) {
     selection_summary now = cached_selection(t)->summary;
     double low = value_of(kind, &now.least);
     double high = value_of(kind, &now.most);
+    const char *unset = field->label[0] == '#' ? field->label + 1 : "";
     bool is_ours = typing->field == field->label && typing->stamp == editor_stamp(ed);
     double value = is_ours ? typing->value : (low + high) / 2;
     double step = kind >= FIELD_BANK ? field->step : field->step * working_width(ed);
     if (!ui_number(field->label, &value, step, field->least, FAR,
-                   now.count == 0 ? ""
+                   now.count == 0 ? unset
                    : low == high  ? field->format
                                   : field->mixed_format))
         return;

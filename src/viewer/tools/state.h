@@ -90,6 +90,7 @@ typedef struct tracing_state {
 typedef struct dressing_state {
     double bank_speed, max_bank; /* in m/s and radians */
     size_t material, prop_row;   /* those that are shown, of the active path */
+    size_t listed_rows;          /* so that a row which is added is scrolled to */
 
 } dressing_state;
 

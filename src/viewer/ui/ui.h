@@ -144,6 +144,9 @@ ui_rect ui_visible_area(void);
 /* Scrolls the current list so that this height of its content is in the middle. */
 void ui_scroll_to(double y);
 
+/* The same for the last widget. */
+void ui_reveal(void);
+
 /* ---- Painting: in the current panel or, outside any, between the scene and the panels. ---- */
 
 void ui_paint_line(ui_point a, ui_point b, ui_colour colour, double thickness);

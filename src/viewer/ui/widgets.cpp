@@ -259,8 +259,11 @@ bool ui_item(const char *text, ui_colour colour, bool selected) {
     float room = in_menu ? MENU_WIDTH : ImGui::GetContentRegionAvail().x;
     ImVec2 corner = ImGui::GetCursorPos();
     ImGui::PushID(text);
+    ImGui::PushStyleColor(ImGuiCol_Header, packed(LIT));
+    ImGui::PushStyleColor(ImGuiCol_HeaderHovered, packed(selected ? LIT : HOVERED));
     bool pressed =
         ImGui::Selectable("", selected, 0, {0, ImGui::CalcTextSize(text, nullptr, false, room).y});
+    ImGui::PopStyleColor(2);
     list_control(text, selected ? "on" : "");
     ImGui::SetCursorPos(corner);
     ImGui::PushTextWrapPos(corner.x + room);
@@ -364,6 +367,10 @@ ui_canvas ui_add_canvas(const char *id, double share, double height) {
             released && ImGui::IsMouseReleased(0),
             hovered ? io.MouseWheel : 0,
             active && !io.MouseDown[0] ? io.MouseDelta.x : 0};
+}
+
+void ui_reveal(void) {
+    ImGui::SetScrollHereY();
 }
 
 void ui_scroll_to(double y) {

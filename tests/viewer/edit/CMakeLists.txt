@@ -1,4 +1,4 @@
-foreach(name IN ITEMS dressing editor followers reshape motion recovery user_keys)
+foreach(name IN ITEMS dressing editor followers reshape motion recovery threads user_keys)
   trackmesh_test(viewer_${name} SOURCES test_${name}.c fixture.c ../scratch.c
                  LIBRARIES trackmesh_editor)
 endforeach()

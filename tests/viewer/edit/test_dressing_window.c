@@ -164,7 +164,7 @@ static trk_location behind_car(void) {
 static void the_arrow_keys_drive_a_car_that_goes_up_with_the_road(void **state) {
     (void)state;
     write_text("long.csv", "x,y,width\n0,0,20\n100,0,20\n3000,0,20\n");
-    open_viewer(SMALL "long.csv");
+    open_viewer("--size 640x480 long.csv");
     xdotool("key ctrl+a shift+r keydown Up");
     WAIT_FOR(speed_shown() > 40);
     xdotool("keyup Up keydown Down");
