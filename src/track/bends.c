@@ -14,6 +14,7 @@
 #include "base/vec3.h"
 #include "core/mesh/edges.h"
 #include "track/parts.h"
+#include "track/track.h"
 
 #define DEFAULT_RADIUS 20.0 /* in typical widths, as are the next two */
 #define KERB_REACH 1.5      /* of each of the two chords whose headings are compared */
@@ -28,7 +29,7 @@ enum { MOST_STEPS = 64 }; /* for each knot */
 /* The turn to the left for each metre about a sample, from the chords before and after it. It is
  * measured in the road's own plane before the bank, so a crest or a loop is no bend. */
 static double curvature_about(const trk_mesh *mesh, const trk_sample *at, double reach) {
-    trk_vec3 up = v3_add_scaled(v3_scale(at->normal, cos(at->bank)), at->side, sin(at->bank));
+    trk_vec3 up = up_before_bank(at);
     trk_vec3 in = v3_sub(at->position, trk_mesh_place(mesh, at->s - reach, 0));
     trk_vec3 out = v3_sub(trk_mesh_place(mesh, at->s + reach, 0), at->position);
     if (lesser(v3_length(in), v3_length(out)) < reach / 100) /* at an open end */

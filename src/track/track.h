@@ -8,6 +8,7 @@
 #include <trackmesh/trackmesh.h>
 
 #include "base/fail.h"
+#include "base/vec3.h"
 #include "platform/file.h"
 #include "track/change_log.h"
 #include "track/channels.h"
@@ -99,5 +100,9 @@ __attribute__((format(PRINTF_STYLE, 4, 5))) bool tm_track_add_notice(trk_track *
 
 void tm_track_drop_notices(trk_track *track, trk_notice_kind kind);
 void tm_track_free_notices(trk_track *track);
+
+static inline trk_vec3 up_before_bank(const trk_sample *at) {
+    return v3_add_scaled(v3_scale(at->normal, cos(at->bank)), at->side, sin(at->bank));
+}
 
 #endif

@@ -54,7 +54,7 @@ static void a_drawing_is_what_a_browser_draws(void **state) {
     assert_lengths(&(measured){picture, 260}, 1);
     free(picture);
     static const refusal doubts[] = {
-        {SVG("<style>g > path {display:none}</style>" BOX), "g > path"},
+        {SVG("<style>g >\npath {display:none}</style>" BOX), "g > path"},
         {SVG(BOX "<style>path{display:none}</style>"), "it draws no path"},
         {SVG("<g style='transform:scale(2);transform-origin:center'>" BOX "</g>"),
          "transform-origin"},

@@ -87,11 +87,14 @@ static const char *block_end(const char *open) {
 }
 
 static bool add_rule(style_sheet *sheet, css_text selector, css_text body, trk_error *error) {
+    char quoted[sizeof(excerpt)] = "";
+    memcpy(quoted, selector.start,
+           selector.length < sizeof quoted ? selector.length : sizeof quoted - 1);
     if (strcspn(selector.start, WHITE_SPACE "@>+~[:\\") < selector.length)
         return FAIL(error, TRK_ERROR_INPUT,
-                    "the style sheet hides or moves things by \"%.*s\", and only tags, classes and "
+                    "the style sheet hides or moves things by \"%s\", and only tags, classes and "
                     "ids are understood; save the drawing with its styles as attributes",
-                    (int)lesser((double)selector.length, sizeof(excerpt)), selector.start);
+                    tm_excerpt(quoted).text);
     if (sheet->rule_count == MAX_RULES || selector.length + body.length > MAX_RULE_BYTES)
         return FAIL(error, TRK_ERROR_LIMIT,
                     "the rules that hide or move things are over the limit of %d, of %d bytes each",

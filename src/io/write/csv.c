@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "io/write/writing.h"
 #include "track/text.h"
+#include "track/track.h"
 
 #define STEPS_PER_WIDTH 10.0 /* by default, or else the next if that gives more rows */
 #define STEPS_PER_TRACK 100.0
@@ -49,10 +50,6 @@ bool tm_writing_step(const writing *to, double *step) {
 /* The last row is at the end of the path, however short that leaves the last step. */
 static size_t row_count(double length, double step) {
     return length > 0 ? 1 + (size_t)greater(ceil(length / step - SHORTEST_LAST_STEP), 1) : 0;
-}
-
-static trk_vec3 up_before_bank(const trk_sample *at) {
-    return v3_add_scaled(v3_scale(at->normal, cos(at->bank)), at->side, sin(at->bank));
 }
 
 /* Whether the bank alone fails to say which way is up, as in a loop. A span has one kind of frame,

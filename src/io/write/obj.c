@@ -75,7 +75,7 @@ static void print_vertices(obj_writer *obj, size_t path, const welder *job, uint
             end = put_position(end, at, n);
             printed++;
         }
-        print_shading(obj, end, own, own->u, (job->chunk.s + own->v) / cycle, v_decimals);
+        print_shading(obj, end, own, own->u, (job->s + own->v) / cycle, v_decimals);
     }
 }
 

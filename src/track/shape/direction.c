@@ -41,10 +41,6 @@ static trk_sample sample_knot(const trk_mesh *mesh, const trk_path_desc *desc, d
                : sample_place(mesh, place);
 }
 
-static trk_vec3 up_before_bank(const trk_sample *at) {
-    return v3_add_scaled(v3_scale(at->normal, cos(at->bank)), at->side, sin(at->bank));
-}
-
 /* Sets `*turned` to whether the draft's surface faces another way than the old one, at any knot. */
 static bool compare_frames(path_draft *draft, const trk_mesh *old, bool *turned) {
     trk_path_desc old_desc = trk_path_describe(draft->old);

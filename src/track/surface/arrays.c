@@ -38,7 +38,7 @@ static void put_vertices(const trk_weld_arrays *arrays, size_t first, const weld
     const trk_vertex *own = job->mesh->vertices, *end = own + job->mesh->vertex_count;
     const uint32_t *number = job->numbers;
     const trk_vec3 shift = job->shift;
-    const double s = job->meshed->paths[job->id].start + job->chunk.s;
+    const double s = job->s;
     const bool z_up = job->desc->z_up;
     for (uint32_t next = job->first_number; own < end; own++) {
         if (*number++ != next)

@@ -236,6 +236,7 @@ bool tm_welder_next(welder *job) {
     if (job->out_of_memory || !trk_mesh_chunk(job->source, id, &job->chunk))
         return false;
     job->shift = v3_sub(job->chunk.origin, job->desc->origin);
+    job->s = job->meshed->paths[job->id].start + job->chunk.s;
     job->first_number = job->number_count;
     job->out_of_memory = !take_chunk(job, id);
     return !job->out_of_memory;

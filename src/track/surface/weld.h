@@ -35,6 +35,7 @@ typedef struct welder {
     /* The chunk that it has reached. With `only_counts`, the arrays may not be set. */
     trk_chunk chunk;
     trk_vec3 shift; /* from the weld's origin to the chunk's */
+    double s;       /* of its start, with the path's own start */
     const triangle_mesh *mesh;
     const uint32_t *indices; /* of its triangles that have an area, among its vertices */
     size_t index_count;

@@ -165,7 +165,7 @@ static bool add_chunk(surface_writer *out, const welder *job, double v_start, do
         v3_to_floats(welded_position(job, i), made->position);
         v3_to_floats(to_file_axes(unit_normal(own), job->desc->z_up), made->normal);
         made->uv[0] = own->u;
-        made->uv[1] = (float)(v_start - (job->chunk.s + own->v) / v_unit);
+        made->uv[1] = (float)(v_start - (job->s + own->v) / v_unit);
         put_tangent(job, i, made->tangent);
         numbers[job->numbers[i]] = out->vertex_counts[mesh->materials[i]]++;
     }
