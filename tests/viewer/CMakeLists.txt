@@ -13,7 +13,7 @@ function(trackmesh_window_test name)
                  LAUNCHER xvfb-run --auto-servernum "--server-args=-screen 0 1400x900x24")
 endfunction()
 
-foreach(name IN ITEMS window laps_window live_window)
+foreach(name IN ITEMS window laps_window live_window threads_window)
   trackmesh_window_test(${name})
 endforeach()
 
