@@ -33,7 +33,7 @@ bool tm_scale_path(path_draft *draft) {
                              &row->across,  &row->up,   &row->scatter};
         for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++)
             *lengths[i] *= factor;
-        if (row->model != TRK_MODEL_NONE && !tm_model_habits(row->model).road_width)
+        if (row->model != TRK_MODEL_NONE && tm_model_habits(row->model).road_width == 0)
             row->scale = factor * (row->scale > 0 ? row->scale : 1);
     }
     uint8_t parts[TRK_MAX_PROFILE_PARTS];
