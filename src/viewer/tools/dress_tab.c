@@ -131,7 +131,7 @@ static void show_ground(tools *t) {
     trk_error error;
     if (!ui_choose("Ground", names, COUNT_OF(names), &use))
         return;
-    settings.ground = use;
+    settings.ground = (trk_ground_choice)use;
     finish_edit(t, editor_set_settings(ed, &settings, &error), &error);
 }
 
