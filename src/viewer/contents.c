@@ -257,7 +257,7 @@ static void open_tracks(void *context, char *const *names, size_t count) {
         report(v, LOAD_TRACK, &error);
 }
 
-static bool may_read_again(const source *file, trk_error *error) {
+static bool may_read_again(const watched_file *file, trk_error *error) {
     bool is_pipe = kind_of_file(file->file) == KIND_PIPE;
     return (strcmp(file->file, "-") != 0 && !is_pipe) ||
            FAIL(error, TRK_ERROR_INPUT, "%s cannot be read again",
@@ -272,7 +272,7 @@ static bool read_track_again(viewer *v, trk_error *error) {
             return false;
     input_file *inputs = calloc(count + 1, sizeof *inputs);
     for (size_t i = 0; inputs && i < count; i++) {
-        source_stamp(&doc->sources[doc->first_shown + i]);
+        watched_file_stamp(&doc->sources[doc->first_shown + i]);
         inputs[i] = (input_file){doc->sources[doc->first_shown + i].file, doc->options};
     }
     opening_desc desc = {
@@ -297,7 +297,7 @@ static bool read_lines(viewer *v, load_purpose purpose, const char *added, trk_e
     input_file *inputs = calloc(known + 1, sizeof *inputs);
     for (size_t i = 0; inputs && i < known; i++)
         inputs[i] = (input_file){v->study.sources[i].from.file, v->study.sources[i].options,
-                                 source_is_growing(&v->study.sources[i].from)};
+                                 watched_file_is_growing(&v->study.sources[i].from)};
     if (inputs)
         inputs[known] = (input_file){added, &as_line};
     return load(v, purpose, inputs, (opening_desc){.file_count = known + (added != NULL)}, error);

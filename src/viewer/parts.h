@@ -11,7 +11,7 @@
 
 #include "viewer/document/loader.h"
 #include "viewer/edit/ground.h"
-#include "viewer/edit/recent.h"
+#include "viewer/edit/state_folder.h"
 #include "viewer/files/files.h"
 #include "viewer/live/race.h"
 #include "viewer/panels/chart_panel.h"

@@ -1,10 +1,9 @@
 /* Opening, saving and reloading without losing work. */
-#include "viewer/document/opening.h"
-
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "viewer/document/opening.h"
 #include "viewer/edit/knots.h"
 #include "viewer/scratch.h"
 
@@ -28,9 +27,9 @@ static bool open_document(document *doc, char *const *files, size_t count, trk_e
 }
 
 static bool reload_document(document *doc, trk_error *error) {
-    source *shown = &doc->sources[doc->first_shown];
+    watched_file *shown = &doc->sources[doc->first_shown];
     document again = {0};
-    source_stamp(shown);
+    watched_file_stamp(shown);
     if (!open_document(&again, &shown->file, 1, error))
         return false;
     document_take_reloaded(doc, &again);

@@ -14,11 +14,11 @@ bool has_suffix(const char *file, const char *suffix) {
 }
 
 bool document_add_source(document *doc, const char *file, trk_error *error) {
-    source *sources = reallocarray(doc->sources, doc->source_count + 1, sizeof *sources);
+    watched_file *sources = reallocarray(doc->sources, doc->source_count + 1, sizeof *sources);
     if (!sources)
         return fail_memory(error);
     doc->sources = sources;
-    if (!source_open(&sources[doc->source_count], file, error))
+    if (!watched_file_open(&sources[doc->source_count], file, error))
         return false;
     doc->source_count++;
     return true;
@@ -27,7 +27,7 @@ bool document_add_source(document *doc, const char *file, trk_error *error) {
 void document_close(document *doc) {
     editor_close(&doc->editor);
     while (doc->source_count > 0)
-        source_close(&doc->sources[--doc->source_count]);
+        watched_file_close(&doc->sources[--doc->source_count]);
     free(doc->sources);
     *doc = (document){0};
 }
@@ -65,7 +65,7 @@ bool document_saves_all(const document *doc, const char *file, trk_error *error)
     bool loses_keys =
         !keeps_user_keys(doc, &loss) && strcmp(loss.message, doc->accepted_loss.message) != 0;
     for (size_t i = doc->first_shown; i < doc->source_count; i++)
-        if (is_same_file(doc->sources[i].file, file) && source_has_changed(&doc->sources[i]))
+        if (is_same_file(doc->sources[i].file, file) && watched_file_has_changed(&doc->sources[i]))
             return FAIL(error, TRK_ERROR_INPUT,
                         "%s has changed on disk, and saving would replace those changes%s%s",
                         base_name(file), loses_keys ? "; also, " : "",
@@ -89,8 +89,8 @@ bool document_save_anyway(document *doc, const char *file, trk_error *error) {
         return false;
     doc->first_shown = doc->source_count - 1;
     doc->options = NULL; /* what they overrode is in the file now */
-    source *saved = &doc->sources[doc->first_shown];
-    source_stamp(saved);
+    watched_file *saved = &doc->sources[doc->first_shown];
+    watched_file_stamp(saved);
     saved->held = saved->read;
     doc->drops_user_keys = false;
     doc->accepted_loss = (trk_error){0};
@@ -127,7 +127,7 @@ bool document_export(document *doc, const char *file, const trk_write_desc *opti
 
 void document_recover(document *doc, const char *file, time_t started) {
     while (doc->source_count > 0)
-        source_close(&doc->sources[--doc->source_count]);
+        watched_file_close(&doc->sources[--doc->source_count]);
     doc->options = NULL;
     doc->first_shown =
         file && document_add_source(doc, file, NULL) && doc->sources->read.written.tv_sec > started;
@@ -137,6 +137,6 @@ void document_recover(document *doc, const char *file, time_t started) {
 bool document_poll(document *doc) {
     bool rewritten = false;
     for (size_t i = doc->first_shown; i < doc->source_count; i++)
-        rewritten |= source_poll(&doc->sources[i]);
+        rewritten |= watched_file_poll(&doc->sources[i]);
     return rewritten;
 }

@@ -3,7 +3,7 @@
 #ifndef VIEWER_DOCUMENT_H
 #define VIEWER_DOCUMENT_H
 
-#include "viewer/document/source.h"
+#include "viewer/document/watched_file.h"
 #include "viewer/edit/editor.h"
 
 #define TRACK_SUFFIX ".track.json"
@@ -12,7 +12,7 @@ typedef struct document {
     editor editor;
     /* The files that were opened and then, once it has been saved, the file that it went to. Those
      * from `first_shown` on hold what is shown. */
-    source *sources;
+    watched_file *sources;
     size_t source_count, first_shown;
     const trk_read_desc *options; /* borrowed, for reloading; may be NULL */
     const char *textures_from;    /* borrowed from the options, and still used once those are not */
@@ -50,7 +50,7 @@ bool document_export(document *doc, const char *file, const trk_write_desc *opti
  * If that has changed since the work was `started`, saving will ask before it replaces it. */
 void document_recover(document *doc, const char *file, time_t started);
 
-/* source_poll on the files that are shown. */
+/* watched_file_poll on the files that are shown. */
 bool document_poll(document *doc);
 
 bool has_suffix(const char *file, const char *suffix);

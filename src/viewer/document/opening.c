@@ -52,8 +52,8 @@ static bool read_file(const opening_desc *desc, const input_file *file, opened_f
     options.cancelled = desc->cancelled;
     options.origin = shared_origin(desc, opened);
     start_step(desc, "Reading", file->name);
-    line_source line = {.options = file->options};
-    if (!source_open(&line.from, file->name, error))
+    watched_line line = {.options = file->options};
+    if (!watched_file_open(&line.from, file->name, error))
         return false;
     trk_track *track =
         (file->is_growing ? read_whole_rows : trk_track_read)(file->name, &options, error);
@@ -112,7 +112,7 @@ static trk_track *join_tracks(const opening_desc *desc, opened_files *opened, tr
     trk_track *all = opened->logs[0];
     doc->drops_user_keys = drops_user_keys(opened->logs, count);
     for (size_t i = 0; i < count; i++) {
-        source_close(&doc->sources[i]);
+        watched_file_close(&doc->sources[i]);
         doc->sources[i] = opened->lines[i].from; /* as it was before it was read */
         if (i > 0)
             trk_track_destroy(opened->logs[i]);
@@ -208,7 +208,7 @@ void opened_files_close(opened_files *opened) {
     document_close(&opened->doc);
     comparison_destroy(opened->laps);
     for (size_t i = 0; i < opened->line_count; i++) {
-        source_close(&opened->lines[i].from);
+        watched_file_close(&opened->lines[i].from);
         trk_track_destroy(opened->logs[i]);
     }
     free(opened->lines);

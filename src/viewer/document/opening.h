@@ -34,14 +34,14 @@ typedef struct opening_desc {
 } opening_desc;
 
 /* What is needed to notice that a line has changed, and to read it again. */
-typedef struct line_source {
-    source from;
+typedef struct watched_line {
+    watched_file from;
     const trk_read_desc *options;
-} line_source;
+} watched_line;
 
 typedef struct opened_files {
     document doc; /* zeroed if no track was asked for */
-    line_source *lines;
+    watched_line *lines;
     size_t line_count;
     trk_track **logs; /* one for each line, until `laps` takes them */
     comparison *laps; /* NULL unless the track was made from it, or until compare_lines */

@@ -63,7 +63,7 @@ static entry_list carry_choice_over(const lap_study *study, const comparison *la
 
 static void free_lines(lap_study *study) {
     for (size_t i = 0; i < study_line_count(study); i++)
-        source_close(&study->sources[i].from);
+        watched_file_close(&study->sources[i].from);
     free(study->sources);
     comparison_destroy(study->laps);
 }
@@ -139,17 +139,13 @@ bool study_follow_track(lap_study *study, const model *m, double now, trk_error 
     return laid;
 }
 
-bool source_is_growing(const source *file) {
-    return file->seen.inode == file->read.inode && file->seen.size > file->read.size;
-}
-
 line_news study_poll(lap_study *study, double now) {
     bool rewritten = false;
     bool growing = false;
     for (size_t i = 0; i < study_line_count(study); i++) {
-        source *file = &study->sources[i].from;
-        rewritten |= source_poll(file);
-        growing |= source_is_growing(file);
+        watched_file *file = &study->sources[i].from;
+        rewritten |= watched_file_poll(file);
+        growing |= watched_file_is_growing(file);
     }
     if (!rewritten && !(growing && now - study->last_reading >= GROWTH_SECONDS))
         return LINES_UNCHANGED;

@@ -7,9 +7,9 @@
 #include "viewer/document/opening.h"
 
 typedef struct lap_study {
-    comparison *laps;     /* NULL if no line is open */
-    line_source *sources; /* one for each of its logs */
-    bool chosen_by_user;  /* if not, the choice follows the best laps */
+    comparison *laps;      /* NULL if no line is open */
+    watched_line *sources; /* one for each of its logs */
+    bool chosen_by_user;   /* if not, the choice follows the best laps */
     replay marker;
 
     bool changed;      /* for whoever shows the laps to read and reset */
@@ -39,9 +39,6 @@ bool study_is_stale(const lap_study *study, const model *m);
 
 /* Lays the laps again if they are stale, but so seldom that a drag stays smooth. */
 bool study_follow_track(lap_study *study, const model *m, double now, trk_error *error);
-
-/* Whether it has become longer since it was read, as of the last poll. */
-bool source_is_growing(const source *file);
 
 typedef enum line_news { LINES_UNCHANGED, LINES_REWRITTEN, LINES_GROWING } line_news;
 

@@ -140,20 +140,20 @@ bool editor_splice(editor *ed, const knot_splice *splices, size_t count, trk_err
     return note_change(ed, in_step, index, history_splice(h, &ed->model, splices, count, error));
 }
 
-bool editor_replace_paths(editor *ed, size_t first, size_t count, trk_track *source,
+bool editor_replace_paths(editor *ed, size_t first, size_t count, trk_track *made,
                           trk_error *error) {
     history *h = &ed->history;
     bool in_step = h->in_step;
     size_t index = h->done;
     return note_change(ed, in_step, index,
-                       history_replace_paths(h, &ed->model, first, count, source, error));
+                       history_replace_paths(h, &ed->model, first, count, made, error));
 }
 
-bool editor_replace_settings(editor *ed, trk_track *source, trk_error *error) {
+bool editor_replace_settings(editor *ed, trk_track *made, trk_error *error) {
     history *h = &ed->history;
     bool in_step = h->in_step;
     size_t index = h->done;
-    return note_change(ed, in_step, index, history_replace_settings(h, &ed->model, source, error));
+    return note_change(ed, in_step, index, history_replace_settings(h, &ed->model, made, error));
 }
 
 static void swap_bookmark(editor *ed, size_t index) {

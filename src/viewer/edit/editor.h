@@ -52,9 +52,9 @@ uint64_t editor_stamp(const editor *ed);
 /* ---- Changing. These are history.h's, and make undo bring the selection back. ---- */
 
 bool editor_splice(editor *ed, const knot_splice *splices, size_t count, trk_error *error);
-bool editor_replace_paths(editor *ed, size_t first, size_t count, trk_track *source,
+bool editor_replace_paths(editor *ed, size_t first, size_t count, trk_track *made,
                           trk_error *error);
-bool editor_replace_settings(editor *ed, trk_track *source, trk_error *error);
+bool editor_replace_settings(editor *ed, trk_track *made, trk_error *error);
 
 bool editor_undo(editor *ed, trk_error *error);
 bool editor_redo(editor *ed, trk_error *error);

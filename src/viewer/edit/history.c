@@ -191,15 +191,15 @@ bool history_splice(history *h, model *m, const knot_splice *splices, size_t cou
     return recorded;
 }
 
-bool history_replace_paths(history *h, model *m, size_t first, size_t count, trk_track *source,
+bool history_replace_paths(history *h, model *m, size_t first, size_t count, trk_track *made,
                            trk_error *error) {
-    change c = {.kind = CHANGE_PATHS, .first = first, .count = count, .holder = source};
+    change c = {.kind = CHANGE_PATHS, .first = first, .count = count, .holder = made};
     return record(h, m, &c, 1, error);
 }
 
-bool history_replace_settings(history *h, model *m, trk_track *source, trk_error *error) {
-    assert(trk_track_describe(source).path_count == 0);
-    return record(h, m, &(change){.kind = CHANGE_SETTINGS, .holder = source}, 1, error);
+bool history_replace_settings(history *h, model *m, trk_track *made, trk_error *error) {
+    assert(trk_track_describe(made).path_count == 0);
+    return record(h, m, &(change){.kind = CHANGE_SETTINGS, .holder = made}, 1, error);
 }
 
 void history_end_step(history *h) {

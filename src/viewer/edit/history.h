@@ -39,13 +39,13 @@ void history_clear(history *h);
 bool history_splice(history *h, model *m, const knot_splice *splices, size_t count,
                     trk_error *error);
 
-/* Puts all the paths of `source` in place of `count` paths from `first`. Takes `source`, also on
+/* Puts all the paths of `made` in place of `count` paths from `first`. Takes `made`, also on
  * failure. */
-bool history_replace_paths(history *h, model *m, size_t first, size_t count, trk_track *source,
+bool history_replace_paths(history *h, model *m, size_t first, size_t count, trk_track *made,
                            trk_error *error);
 
-/* Gives the model's track the settings of `source`, which it takes in the same way. */
-bool history_replace_settings(history *h, model *m, trk_track *source, trk_error *error);
+/* Gives the model's track the settings of `made`, which it takes in the same way. */
+bool history_replace_settings(history *h, model *m, trk_track *made, trk_error *error);
 
 void history_end_step(history *h);
 

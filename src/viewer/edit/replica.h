@@ -20,13 +20,13 @@ typedef struct replica {
     size_t slice;  /* the knots that one call copies */
 } replica;
 
-void replica_free(replica *m);
+void replica_free(replica *r);
 
 /* Notes the journal's news. It leaves `copy` alone, so another thread may be using that. */
-bool replica_listen(replica *m, const journal *log, const trk_track *original, trk_error *error);
+bool replica_listen(replica *r, const journal *log, const trk_track *original, trk_error *error);
 
 /* Listens, and then copies one slice or, with `all`, until it is `complete`. */
-bool replica_catch_up(replica *m, const journal *log, const trk_track *original, bool all,
+bool replica_catch_up(replica *r, const journal *log, const trk_track *original, bool all,
                       trk_error *error);
 
 #endif

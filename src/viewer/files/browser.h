@@ -5,7 +5,7 @@
 #include <limits.h>
 #include <stdbool.h>
 
-#include "viewer/edit/recent.h"
+#include "viewer/edit/state_folder.h"
 
 typedef bool name_filter(const char *name);
 

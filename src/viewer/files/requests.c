@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "platform/file.h"
-#include "viewer/edit/recent.h"
+#include "viewer/edit/state_folder.h"
 #include "viewer/files/internal.h"
 
 bool is_picture_name(const char *name) {

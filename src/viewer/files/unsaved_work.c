@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "platform/file.h"
-#include "viewer/edit/recent.h"
+#include "viewer/edit/state_folder.h"
 #include "viewer/files/endings.h"
 #include "viewer/files/internal.h"
 

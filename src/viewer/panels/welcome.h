@@ -4,7 +4,7 @@
 #define VIEWER_PANELS_WELCOME_H
 
 #include "viewer/document/loader.h"
-#include "viewer/edit/recent.h"
+#include "viewer/edit/state_folder.h"
 #include "viewer/files/files.h"
 
 /* At the top left of `area`. Returns false if the user has closed it. */

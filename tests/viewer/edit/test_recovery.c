@@ -8,9 +8,9 @@
 #include "base/random.h"
 #include "viewer/edit/fixture.h"
 #include "viewer/edit/problems.h"
-#include "viewer/edit/recent.h"
 #include "viewer/edit/recovery.h"
 #include "viewer/edit/reshape.h"
+#include "viewer/edit/state_folder.h"
 
 static void keep_state_in(const char *folder) {
     char here[PATH_MAX];

@@ -1,33 +1,36 @@
 /* A file that has been read, and whether another program has rewritten it since. */
-#ifndef VIEWER_SOURCE_H
-#define VIEWER_SOURCE_H
+#ifndef VIEWER_DOCUMENT_WATCHED_FILE_H
+#define VIEWER_DOCUMENT_WATCHED_FILE_H
 
 #include <trackmesh/base.h>
 
 #include "platform/file.h"
 
-typedef struct source {
+typedef struct watched_file {
     char *file;
     file_facts read; /* as it was when last read or written; zero if it was missing */
     file_facts seen; /* at the last poll */
     file_facts held; /* the version that is in memory: a poll or a failed reload leaves it */
-} source;
+} watched_file;
 
 /* Call it before reading the file, so that no change is missed. */
-bool source_open(source *s, const char *file, trk_error *error);
+bool watched_file_open(watched_file *watched, const char *file, trk_error *error);
 
 /* Accepts a zeroed one. */
-void source_close(source *s);
+void watched_file_close(watched_file *watched);
 
 /* Takes the file as it is now for the one that was read. */
-void source_stamp(source *s);
+void watched_file_stamp(watched_file *watched);
 
 /* Returns true once for each rewrite, when two polls in a row find the file the same, so that one
  * which is half written is left alone. */
-bool source_poll(source *s);
+bool watched_file_poll(watched_file *watched);
 
 /* Whether the file now has content other than the version that is held. */
-bool source_has_changed(const source *s);
+bool watched_file_has_changed(const watched_file *watched);
+
+/* Whether it has become longer since it was read, as of the last poll. */
+bool watched_file_is_growing(const watched_file *file);
 
 /* Whether both names lead to one existing file. */
 bool is_same_file(const char *a, const char *b);
