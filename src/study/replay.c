@@ -3,32 +3,32 @@
 
 static const double WIDTHS_PER_SECOND = 4; /* the pace where there are no times */
 
-static double path_length(course along) {
+static double path_length(replay_route along) {
     return along.path < trk_meshed_describe(along.track).path_count
                ? trk_mesh_describe(trk_meshed_mesh(along.track, along.path)).length
                : 0;
 }
 
-bool course_has_laps(course along) {
+bool route_has_laps(replay_route along) {
     return along.laps && along.laps->chosen_count > 0;
 }
 
-bool course_is_timed(course along) {
-    return course_has_laps(along) && along.laps->chosen[0].line->timed;
+bool route_is_timed(replay_route along) {
+    return route_has_laps(along) && along.laps->chosen[0].line->timed;
 }
 
-double course_end(course along) {
-    if (!course_has_laps(along))
+double route_end(replay_route along) {
+    if (!route_has_laps(along))
         return path_length(along);
     double end = 0;
     for (size_t i = 0; i < along.laps->chosen_count; i++)
-        if (along.laps->chosen[i].line->timed == course_is_timed(along))
+        if (along.laps->chosen[i].line->timed == route_is_timed(along))
             end = greater(end, lap_end(along.laps->chosen[i].line));
     return end;
 }
 
-size_t replay_locate(const replay *r, course along, lap_place places[MAX_CHOSEN]) {
-    if (!course_has_laps(along)) {
+size_t replay_locate(const replay *r, replay_route along, lap_place places[MAX_CHOSEN]) {
+    if (!route_has_laps(along)) {
         if (!(path_length(along) > 0))
             return 0;
         trk_sample at = trk_mesh_sample(trk_meshed_mesh(along.track, along.path), r->now);
@@ -49,18 +49,18 @@ size_t replay_locate(const replay *r, course along, lap_place places[MAX_CHOSEN]
     return along.laps->chosen_count;
 }
 
-void replay_advance(replay *r, course along, double seconds) {
-    double end = course_end(along);
+void replay_advance(replay *r, replay_route along, double seconds) {
+    double end = route_end(along);
     double width = path_length(along) > 0
                        ? trk_mesh_describe(trk_meshed_mesh(along.track, along.path)).typical_width
                        : 1;
-    double pace = course_is_timed(along) ? 1 : WIDTHS_PER_SECOND * width;
+    double pace = route_is_timed(along) ? 1 : WIDTHS_PER_SECOND * width;
     r->now = end > 0 ? fmod(r->now + seconds * r->speed * pace, end) : 0;
 }
 
-void replay_seek(replay *r, course along, size_t path, double s) {
+void replay_seek(replay *r, replay_route along, size_t path, double s) {
     double now =
-        course_has_laps(along) ? lap_time_at(along.laps->chosen[0].line, path, s, r->now) : s;
+        route_has_laps(along) ? lap_time_at(along.laps->chosen[0].line, path, s, r->now) : s;
     if (!isnan(now))
         r->now = now;
 }

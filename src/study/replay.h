@@ -12,25 +12,25 @@ typedef struct replay {
 } replay;
 
 /* What is replayed. */
-typedef struct course {
+typedef struct replay_route {
     const comparison *laps; /* NULL, or with none chosen, follows the centre line of `path` */
     const trk_meshed *track;
     size_t path;
-} course;
+} replay_route;
 
-bool course_has_laps(course along);
-bool course_is_timed(course along);
+bool route_has_laps(replay_route along);
+bool route_is_timed(replay_route along);
 
 /* When the last marker arrives. */
-double course_end(course along);
+double route_end(replay_route along);
 
 /* Writes where each marker is, the reference's first, and returns how many there are. */
-size_t replay_locate(const replay *r, course along, lap_place places[MAX_CHOSEN]);
+size_t replay_locate(const replay *r, replay_route along, lap_place places[MAX_CHOSEN]);
 
 /* Moves on by this much real time, and starts again after the end. */
-void replay_advance(replay *r, course along, double seconds);
+void replay_advance(replay *r, replay_route along, double seconds);
 
 /* Goes to where the first marker passes `s`; on a log of several laps, in the nearest of them. */
-void replay_seek(replay *r, course along, size_t path, double s);
+void replay_seek(replay *r, replay_route along, size_t path, double s);
 
 #endif

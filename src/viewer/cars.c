@@ -170,18 +170,18 @@ static const scene_car *place_live(viewer *v, double now) {
 
 static size_t locate_later(const viewer *v, double by, lap_place places[MAX_CHOSEN]) {
     replay then = v->study.marker;
-    then.now = clamp(then.now + by, 0, course_end(viewer_course(v)));
-    return replay_locate(&then, viewer_course(v), places);
+    then.now = clamp(then.now + by, 0, route_end(viewer_route(v)));
+    return replay_locate(&then, viewer_route(v), places);
 }
 
 /* Returns the reference. The first is left out for `first` = 1. */
 static const scene_car *place_replayed(viewer *v, size_t first) {
-    course along = viewer_course(v);
-    double reach = course_is_timed(along) ? HEADING_SECONDS : HEADING_METRES;
+    replay_route along = viewer_route(v);
+    double reach = route_is_timed(along) ? HEADING_SECONDS : HEADING_METRES;
     lap_place places[MAX_CHOSEN], before[MAX_CHOSEN], after[MAX_CHOSEN];
     size_t count = locate_later(v, 0, places);
     bool of_laps =
-        course_has_laps(along) && locate_later(v, -reach, before) && locate_later(v, reach, after);
+        route_has_laps(along) && locate_later(v, -reach, before) && locate_later(v, reach, after);
     const scene_car *reference = NULL;
     for (size_t i = first; i < count; i++) {
         trk_vec3 heading = of_laps ? v3_sub(after[i].position, before[i].position) : (trk_vec3){0};

@@ -130,8 +130,8 @@ static inline bool shows_map(const viewer *v) {
            (v->study.laps || trk_track_get_settings(v->doc.editor.model.track).picture);
 }
 
-static inline course viewer_course(const viewer *v) {
-    return (course){v->study.laps, v->doc.editor.model.meshed, v->doc.editor.path};
+static inline replay_route viewer_route(const viewer *v) {
+    return (replay_route){v->study.laps, v->doc.editor.model.meshed, v->doc.editor.path};
 }
 
 /* ---- contents.c: putting a track or a line in the viewer ---- */

@@ -85,7 +85,7 @@ bool run_updates(viewer *v, bool hidden) {
     double seconds = now - v->last_tick;
     v->last_tick = now;
     if (v->study.marker.playing)
-        replay_advance(&v->study.marker, viewer_course(v), seconds);
+        replay_advance(&v->study.marker, viewer_route(v), seconds);
     bool changed = v->study.marker.playing || v->view.fit_due;
     update_driving(v, seconds);
     changed |= has_moving_car(v);

@@ -64,14 +64,14 @@ static void clear(desk *d) {
     document_close(&d->doc);
 }
 
-static course course_of(const desk *d) {
-    return (course){d->study.laps, d->doc.editor.model.meshed, 0};
+static replay_route route_of(const desk *d) {
+    return (replay_route){d->study.laps, d->doc.editor.model.meshed, 0};
 }
 
 static lap_place place_at(desk *d, double now, size_t chosen) {
     lap_place places[MAX_CHOSEN];
     d->study.marker.now = now;
-    require(replay_locate(&d->study.marker, course_of(d), places) > chosen);
+    require(replay_locate(&d->study.marker, route_of(d), places) > chosen);
     return places[chosen];
 }
 
@@ -88,7 +88,7 @@ static void a_log_alone_is_its_best_laps_on_a_flat_track_of_one(void **state) {
     assert_int_equal(laps->chosen[0].entry, 1);
     assert_int_equal(laps->chosen[1].entry, 2);
     assert_near(place_at(&d, 10, 0).s - place_at(&d, 10, 1).s, 30, 1);
-    assert_near(course_end(course_of(&d)), LAP / 22, 0.05);
+    assert_near(route_end(route_of(&d)), LAP / 22, 0.05);
     assert_false(document_may_write(&d.doc, "log.csv", NULL));
     assert_null(document_own_file(&d.doc));
     clear(&d);
@@ -113,7 +113,7 @@ static void a_whole_log_reads_the_speed_of_the_lap_that_is_being_replayed(void *
     const double *speeds = lap_find_channel(d.study.laps->chosen[0].line, "speed")->values;
     assert_near(lap_value_at(speeds, place_at(&d, 30, 0)), 10, 1e-9);
     assert_near(lap_value_at(speeds, place_at(&d, 72, 0)), 50, 1e-9);
-    replay_seek(&d.study.marker, course_of(&d), 0, 100); /* in the lap that it is in */
+    replay_seek(&d.study.marker, route_of(&d), 0, 100); /* in the lap that it is in */
     assert_near(d.study.marker.now, 3 + LAP / 10 + 100 / 50.0, 0.2);
     clear(&d);
 }
@@ -133,8 +133,8 @@ static void repeated_fixes_are_replayed_evenly(void **state) {
 static void without_times_the_replay_goes_by_distance_and_starts_again(void **state) {
     (void)state;
     desk d = open_on_straight("x,y\n0,2\n20,2\n200,2\n");
-    assert_false(course_is_timed(course_of(&d)));
-    replay_advance(&d.study.marker, course_of(&d), 6); /* at four widths a second */
+    assert_false(route_is_timed(route_of(&d)));
+    replay_advance(&d.study.marker, route_of(&d), 6); /* at four widths a second */
     assert_near(place_at(&d, d.study.marker.now, 0).s, 240 - 200, 1e-3);
     study_close(&d.study);
     assert_near(place_at(&d, 70, 0).position.x, 70, 1e-3);
@@ -163,7 +163,7 @@ static void a_line_that_never_stops_growing_is_reloaded_without_its_half_row(voi
     append_text("line.csv", "3,90,0\n4,120,1");
     assert_int_equal(study_poll(&d.study, start + 1.5), LINES_GROWING);
     read_into(&d, &(input_file){"line.csv", .is_growing = true}, 1, 0);
-    assert_near(course_end(course_of(&d)), 3, 1e-9);
+    assert_near(route_end(route_of(&d)), 3, 1e-9);
     clear(&d);
 }
 

@@ -93,7 +93,7 @@ bool study_take(lap_study *study, opened_files *opened, const model *m, const do
     opened->laps = NULL;
     opened->lines = NULL;
     opened->line_count = 0;
-    study->marker.now = lesser(study->marker.now, course_end((course){laps, m->meshed, 0}));
+    study->marker.now = lesser(study->marker.now, route_end((replay_route){laps, m->meshed, 0}));
     study->last_reading = clock_seconds();
     study->changed = true;
     study->laid = journal_end(&m->log);
@@ -120,7 +120,7 @@ bool study_choose(lap_study *study, size_t entry, choice how, const model *m, tr
     if (!(how == CHOOSE_TOO ? comparison_toggle(laps, entry, m->meshed, error)
                             : comparison_choose(laps, list.entries, list.count, m->meshed, error)))
         return false;
-    study->marker.now = lesser(study->marker.now, course_end((course){laps, m->meshed, 0}));
+    study->marker.now = lesser(study->marker.now, route_end((replay_route){laps, m->meshed, 0}));
     study->changed = study->chosen_by_user = true;
     return true;
 }

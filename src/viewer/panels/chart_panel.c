@@ -13,8 +13,8 @@ static const double ZOOM_PER_NOTCH = 1.3;
 
 const action PLAY_ACTION = {"Play", "Play or pause", "Space", {GLFW_KEY_SPACE}};
 
-static course course_of(const chart_panel *p) {
-    return (course){p->study->laps, p->ed->model.meshed, p->ed->path};
+static replay_route route_of(const chart_panel *p) {
+    return (replay_route){p->study->laps, p->ed->model.meshed, p->ed->path};
 }
 
 /* ---- Rows ------------------------------------------------------------------------------------ */
@@ -138,7 +138,7 @@ static void show_row_menu(chart_panel *p) {
     }
     if (p->rows_at_menu == 0)
         p->rows_at_menu = p->graph.row_count;
-    if (course_has_laps(course_of(p))) {
+    if (route_has_laps(route_of(p))) {
         ui_text(UI_DIM, "Of the laps");
         if (p->has_delta)
             offer_row(&p->graph, "time lost (s)", (row_key){ROW_DELTA});
@@ -181,9 +181,9 @@ static void show_controls(chart_panel *p) {
     show_speed_menu(r);
     ui_beside(GAP);
     char format[64];
-    double end = course_end(course_of(p));
+    double end = route_end(route_of(p));
     snprintf(format, sizeof format,
-             course_is_timed(course_of(p)) ? "%%.2f of %.2f s" : "%%.1f of %.1f m", end);
+             route_is_timed(route_of(p)) ? "%%.2f of %.2f s" : "%%.1f of %.1f m", end);
     ui_slider("#scrubber", &r->now, 0, end, false, format);
 }
 
@@ -243,8 +243,8 @@ static bool offer_to_tools(chart_panel *p, ui_canvas canvas) {
 static void paint_plots(chart_panel *p, const painter *brush) {
     const track_pick *hover = &p->view->hover;
     lap_place places[MAX_CHOSEN];
-    size_t count = replay_locate(&p->study->marker, course_of(p), places);
-    bool of_laps = course_has_laps(course_of(p));
+    size_t count = replay_locate(&p->study->marker, route_of(p), places);
+    bool of_laps = route_has_laps(route_of(p));
     bool over_track = view_is_near_track(p->view) && hover->path == p->graph.path;
     chart_cursors cursors = {.markers = of_laps ? places : NULL,
                              .track_s = !of_laps && count > 0 ? places[0].s : NAN,
@@ -262,7 +262,7 @@ static void show_plots(chart_panel *p, bool paints) {
     painter brush = window_painter();
     ui_canvas canvas = ui_add_canvas("plots", 1, 0);
     ui_rect area = canvas.place;
-    size_t path = course_has_laps(course_of(p)) ? p->study->laps->path : p->ed->path;
+    size_t path = route_has_laps(route_of(p)) ? p->study->laps->path : p->ed->path;
     graph->is_stale |= path != graph->path;
     graph->path = path;
     chart_lay_out(graph, &brush, (rectangle){area.x, area.y, area.width, area.height});
@@ -282,7 +282,7 @@ static void show_plots(chart_panel *p, bool paints) {
     if (paints)
         paint_plots(p, &brush);
     if (graph->length > 0 && !offer_to_tools(p, canvas) && canvas.held)
-        replay_seek(&p->study->marker, course_of(p), graph->path, p->hovered_s);
+        replay_seek(&p->study->marker, route_of(p), graph->path, p->hovered_s);
 }
 
 void chart_panel_show(chart_panel *p, ui_rect place, bool paints) {
