@@ -1,9 +1,9 @@
-#!/usr/bin/python3
+#!/usr/bin/env python3
 """Times trk_track_fit beside SciPy's splprep, and counts the knots of both at one greatest error.
 
 Both are called in this process, on the same points of a loop in plan. splprep takes a sum of
 squares and not a greatest error, so the largest that meets the error is searched for first. Only
-one call with that value is timed.
+one call with that value is timed. Its successor, make_splprep, is slower in SciPy 1.18.
 """
 
 import argparse
@@ -15,6 +15,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
 from scipy.interpolate import splev, splprep
 from scipy.spatial import cKDTree
@@ -149,6 +150,7 @@ def main() -> None:
     options = parser.parse_args()
     warnings.simplefilter("ignore", RuntimeWarning)  # splprep's, about sums that it cannot reach
     library = Library(options.library.resolve())
+    print(f"SciPy {scipy.__version__}")
     print(f"{'':<29}{'trackmesh':>25}{'splprep':>26}{'ratios':>16}")
     print(
         f"{'':<20}{'points':>9}{'knots':>8}{'error':>7}{'ns/point':>10}"

@@ -1,8 +1,10 @@
-#!/usr/bin/python3
-"""Times the Python module's locate beside what a planner would otherwise write.
+#!/usr/bin/env python3
+"""Times the Python module's locate beside what a planner would otherwise write, on one thread.
 
-A batch is timed beside SciPy's cKDTree with a projection onto the nearer of two segments, and one
-call of a cursor beside NumPy's search for the nearest of 300 points. Each is the best of five runs.
+SciPy's cKDTree, with a projection onto the nearer of two segments, gives s and d of a polyline.
+Shapely 2 gives less: its STRtree names the triangle, and its prepared polygon only says whether a
+point is on the track. One call of a cursor is timed beside NumPy's search of 300 points. Indexes
+and point objects are made untimed, and each figure is the best of five runs.
 """
 
 import argparse
@@ -11,6 +13,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import scipy
+import shapely
 from numpy.typing import NDArray
 from scipy.spatial import cKDTree
 
@@ -23,9 +27,9 @@ def seconds(work: Callable[[], object]) -> float:
     return min(timeit.repeat(work, number=1, repeat=5))
 
 
-def polyline_locator(knots: Floats) -> Callable[[Floats], tuple[Floats, Floats]]:
+def polyline_locator(knots: Floats, leaf_size: int) -> Callable[[Floats], tuple[Floats, Floats]]:
     """For a loop. What it returns gives s and d."""
-    tree, steps = cKDTree(knots), np.roll(knots, -1, axis=0) - knots
+    tree, steps = cKDTree(knots, leaf_size), np.roll(knots, -1, axis=0) - knots
     lengths = np.hypot(*steps.T)
     starts, ahead = np.cumsum(lengths) - lengths, steps / lengths[:, None]
 
@@ -39,6 +43,20 @@ def polyline_locator(knots: Floats) -> Callable[[Floats], tuple[Floats, Floats]]
     return locate
 
 
+def compare_with_shapely(track: trackmesh.Track, xy: Floats, ours: float) -> None:
+    mesh = track.mesh()
+    triangles = shapely.polygons(mesh.positions[mesh.triangles][:, :, :2].astype(np.float64))
+    tree, points = shapely.STRtree(triangles), shapely.points(xy)
+    theirs = seconds(lambda: tree.query(points, predicate="intersects"))
+    compare("batch", ours, "Shapely's STRtree", theirs, len(xy))
+    outline, (x, y) = shapely.union_all(triangles), xy.T.copy()
+    shapely.prepare(outline)
+    if np.mean(shapely.intersects_xy(outline, x, y) == track.locate(xy)["hit"]) < 0.99:
+        raise SystemExit("Shapely disagrees about which points are on the track")
+    theirs = seconds(lambda: shapely.intersects_xy(outline, x, y))
+    compare("batch", ours, "Shapely's prepared polygon", theirs, len(xy))
+
+
 def compare(what: str, ours: float, peer: str, theirs: float, count: int) -> None:
     own, other = 1e9 * ours / count, 1e9 * theirs / count
     print(f"{what:<8}{own:7.0f} ns a point; {peer} {other:.0f} ns, {other / own:.2f} times as long")
@@ -49,15 +67,17 @@ def main() -> None:
     parser.add_argument("file", type=Path, help="a loop, with a knot every few metres")
     parser.add_argument("--points", type=int, default=1000000)
     options = parser.parse_args()
-    track = trackmesh.read(options.file, flat=True, closed=True)
+    track = trackmesh.read(options.file, flat=True, closed=True, threads=1)
     path = track.path()
     random = np.random.default_rng(1)
     offsets = random.uniform(-1, 1, options.points) * path.width_left.min()
     xy = track.place(random.uniform(0, track.length, options.points), offsets)[:, :2].copy()
-    peer = polyline_locator(path.points[:, :2].copy())
-    compare(
-        "batch", seconds(lambda: track.locate(xy)), "cKDTree", seconds(lambda: peer(xy)), len(xy)
-    )
+    print(f"SciPy {scipy.__version__}, Shapely {shapely.__version__}, NumPy {np.__version__}")
+    ours = seconds(lambda: track.locate(xy))
+    peers = [polyline_locator(path.points[:, :2].copy(), size) for size in (8, 16, 32, 64)]
+    peer = min(peers, key=lambda each: seconds(lambda: each(xy[:50000])))
+    compare("batch", ours, "cKDTree", seconds(lambda: peer(xy)), len(xy))
+    compare_with_shapely(track, xy, ours)
     apart = np.median(abs(track.locate(xy)["d"] - peer(xy)[1]))
     print(f"d differs by a median of {apart:.4f} m, as a polyline is not the curve")
 

@@ -29,7 +29,7 @@ static inline void html_begin(FILE *stream, const char *title) {
           stream);
     html_text(stream, title);
     fputs("</title>\n<style>:root{color-scheme:light dark;font:15px/1.45 system-ui,sans-serif}\n"
-          "body{max-width:72em;margin:2em auto;padding:0 1em}</style>\n",
+          "body{max-width:78em;margin:2em auto;padding:0 1em}</style>\n",
           stream);
     html_element(stream, "h1", "text", title);
 }

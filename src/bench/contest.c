@@ -3,6 +3,7 @@
  * seen, the better it compares with another. For the same reason every third round is on another
  * core; that round adds repeats, but no samples. */
 #include <assert.h>
+#include <stdatomic.h>
 
 #include "base/array.h"
 #include "base/random.h"
@@ -47,7 +48,7 @@ __attribute__((aligned(64), noinline)) static void do_pieces(void *context, size
         for (int i = 0; i < SUMS; i++)
             total += table[random_bits(&random) % TABLE_SIZE];
     }
-    work->total += total;
+    atomic_fetch_add_explicit(&work->total, total, memory_order_relaxed);
 }
 
 static double time_pieces(reference *work, bool on_all_threads) {

@@ -7,10 +7,11 @@ enum { MAX_SIZES = 4 };
 static void measure_track(bench_run *run, bench_scene (*make)(bench_run *), const char *workload) {
     bench_begin(run, workload, "us");
     bench_scene scene = make(run);
+    scene.mesh.threads = 1;
     subject *own = subject_create(run, scene, (subject_desc){0});
     bench_method again = ribbon_by_plain_loop(own, bench_allocate(run, 1, sizeof(bench_buffer)));
     again.work = 1;
-    again.label = "the loop, on all of it";
+    again.label = "plain loop, whole track";
     bench_result *drag = bench_enter(run, subject_dragging(own, "move-knot"));
     bench_result *rebuild = NULL, *plain = bench_enter(run, again);
     if (!run->options.brief) {

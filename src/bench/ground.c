@@ -3,6 +3,7 @@
  * After an edit, a program takes a footprint on its own thread and makes the next ground of it on
  * another. So `footprint` is what a frame waits for, and `create` is how soon the ground follows.
  */
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <trackmesh/ground.h>
@@ -32,7 +33,7 @@ static void *allocate_counted(void *context, size_t size, size_t alignment) {
     char *memory = block + sizeof(header);
     memory += -(uintptr_t)memory % alignment;
     ((header *)memory)[-1] = (header){block, size};
-    size_t bytes = count->bytes += size;
+    size_t bytes = atomic_fetch_add(&count->bytes, size) + size;
     if (bytes > count->peak)
         count->peak = bytes;
     return memory;
@@ -40,7 +41,7 @@ static void *allocate_counted(void *context, size_t size, size_t alignment) {
 
 static void release_counted(void *context, void *memory) {
     header own = ((header *)memory)[-1];
-    ((tally *)context)->bytes -= own.size;
+    atomic_fetch_sub(&((tally *)context)->bytes, own.size);
     free(own.block);
 }
 
@@ -63,7 +64,8 @@ static void forget(void *state) {
     trk_footprint_destroy(own->footprint);
     own->ground = NULL;
     own->footprint = NULL;
-    own->memory->peak = own->bytes_before = own->memory->bytes;
+    own->bytes_before = own->memory->bytes;
+    own->memory->peak = own->bytes_before;
 }
 
 static void make_ground(void *state) {
@@ -125,7 +127,8 @@ static void measure(bench_run *run, bench_scene scene, const char *workload) {
     bench_result *whole = enter(how, "create", make_ground);
     bench_result *held = enter(how, "footprint", take_footprint);
     how.desc.coarse = true;
-    enter(how, "create-coarse", make_ground);
+    if (strcmp(workload, "circuit") == 0)
+        enter(how, "create-coarse", make_ground);
     trk_meshed_info info = trk_meshed_describe(how.meshed);
     bench_measure(run, bench_knot_count(scene.track), 1, "%s, with %.1f km of road", scene.title,
                   info.length / 1000);

@@ -177,6 +177,9 @@ void bench_regen(bench_run *run) {
     bool is_sized =
         options->size || (options->mesh.subdivisions && !options->file && !options->brief);
     bool wants_more = !options->file || options->full;
+    if (options->brief && target(run, 1) > 0)
+        bench_note_that(
+            run, "These tracks are bare ribbons, but for the pit lane and the one with kerbs.");
     if (bench_wants_group(run, "real", !is_sized))
         measure_real(run);
     if (bench_wants_group(run, "steps", !is_sized && wants_more && !options->brief))

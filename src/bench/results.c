@@ -120,7 +120,7 @@ bench_outcome bench_judge(const bench_ratio *ratio) {
     if (target.at_least == 0 && target.at_most == 0)
         return BENCH_NO_TARGET;
     double value = ratio->estimate.value;
-    double margin = log(target.at_most ? target.at_most / value : value / target.at_least);
+    double margin = log(target.at_most > 0 ? target.at_most / value : value / target.at_least);
     if (fabs(margin) < ratio->estimate.noise)
         return BENCH_TOO_CLOSE;
     return margin >= 0 ? BENCH_MET : BENCH_MISSED;

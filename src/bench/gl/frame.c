@@ -3,6 +3,7 @@
 #include "base/vec3.h"
 #include "bench/gl/gl.h"
 #include "platform/clock.h"
+#include "render/ground/landscape.h"
 #include "render/scene.h"
 
 enum { WIDTH = 1280, HEIGHT = 720, MAX_SIZES = 4, ROADS = 5000, CHECKED_PLACES = 64 };
@@ -175,14 +176,12 @@ static void add_figures(actor *own) {
 }
 
 /* Each stage stands still, has a knot moved, and is turned round. The last is held to the first. */
-static void measure(bench_run *run, stage **stages, size_t count, const char *workload,
-                    double most) {
+static void measure(bench_run *run, stage **stages, size_t count, const char *how, double most) {
     actor *actors[MAX_SIZES][EVERY_KNOT];
     for (size_t i = 0; i < count; i++)
         for (change what = NOTHING; what < EVERY_KNOT; what++)
             actors[i][what] = enter(stages[i], what);
-    bench_measure(run, 0, 3, "%s%s%s", stages[0]->source.title, workload ? ": " : ", evenly cut",
-                  workload ? workload : "");
+    bench_measure(run, 0, 3, "%s, %s", stages[0]->source.title, how);
     for (size_t i = 0; i < count; i++) {
         for (change what = NOTHING; what < EVERY_KNOT; what++)
             add_figures(actors[i][what]);
@@ -193,15 +192,23 @@ static void measure(bench_run *run, stage **stages, size_t count, const char *wo
                        AT_MOST(most));
 }
 
+/* As the viewer shows it. The ground stays as it is, since another thread follows the edits. */
 static void measure_circuit(bench_run *run, const offscreen *target, scene_quality chosen) {
     bench_begin(run, "circuit", "ms/frame");
     bench_scene circuit =
-        bench_as_road(run, run->options.file ? bench_real_scene(run)
-                                             : bench_drawn_scene(run, BENCH_CIRCUIT_KNOTS));
-    stage *stages[] = {open_stage(run, target, circuit, chosen),
-                       run->options.quality ? NULL
-                                            : open_stage(run, target, circuit, QUALITY_FULL)};
-    measure(run, stages, stages[1] ? 2 : 1, "circuit", 0);
+        run->options.file ? bench_real_scene(run) : bench_drawn_scene(run, BENCH_CIRCUIT_KNOTS);
+    stage *stages[2];
+    size_t count = run->options.quality ? 1 : 2;
+    for (size_t i = 0; i < count; i++) {
+        stages[i] = open_stage(run, target, bench_as_road(run, circuit), i ? QUALITY_FULL : chosen);
+        if (trk_track_get_settings(circuit.track).ground == TRK_GROUND_OFF)
+            continue;
+        trk_ground *ground = trk_ground_create(stages[i]->meshed, NULL, &run->error);
+        landscape *land = ground ? landscape_create(ground, &run->error) : NULL;
+        bench_require(run, land != NULL);
+        scene_set_landscape(stages[i]->world, land);
+    }
+    measure(run, stages, count, "as it is shown", 0);
     bench_end(run);
 }
 
@@ -221,7 +228,7 @@ static void measure_sizes(bench_run *run, const offscreen *target, scene_quality
         stages[count] = open_stage(run, target, bench_sized_scene(run, sizes[count]), quality);
     while (sizes[++count]);
     bench_begin(run, NULL, "ms/frame");
-    measure(run, stages, count, NULL, 3);
+    measure(run, stages, count, "evenly cut", 3);
     bench_end(run);
     bench_begin(run, NULL, "ms/frame");
     for (size_t i = 0; i < count; i++)

@@ -50,10 +50,12 @@ static double percent_of(bench_estimate estimate) {
 static phrase verdict_on(bench_estimate speed) {
     phrase words;
     double times = greater(speed.value, 1 / speed.value), percent = percent_of(speed);
-    int decimals = times < 9.95;
-    if (log(times) > speed.noise)
-        snprintf(words.text, sizeof words.text, "%.*f× %s ±%.0f%%", decimals, times,
-                 speed.value > 1 ? "faster" : "slower", percent);
+    const char *way = speed.value > 1 ? "faster" : "slower";
+    if (log(times) > speed.noise && percent < 100)
+        snprintf(words.text, sizeof words.text, "%.*f× %s ±%.0f%%", times < 9.95, times, way,
+                 percent);
+    else if (log(times) > speed.noise)
+        snprintf(words.text, sizeof words.text, "over %.1f× %s", times / exp(speed.noise), way);
     else if (speed.noise < TIED_NOISE)
         snprintf(words.text, sizeof words.text, "tied, %.2f× ±%.0f%%", speed.value, percent);
     else
@@ -67,7 +69,7 @@ static void write_summary(document *out, const bench_results *all) {
     double reach = 4;
     for (const bench_headline *row = rows; row < end; row++)
         if (row->peer)
-            reach = greater(reach, exp(fabs(log(row->speed.value)) + row->speed.noise));
+            reach = greater(reach, 1.2 * exp(fabs(log(row->speed.value))));
     out->is_head = true;
     document_cell(out, -SUBJECT, "%s", "");
     document_cell(out, TIME, "trackmesh");
@@ -151,7 +153,7 @@ static void write_ratios(document *out, const bench_results *all, const bench_re
             snprintf(noise, sizeof noise, " ±%.0f%%", percent_of(ratio->estimate));
         if (outcome != BENCH_NO_TARGET)
             snprintf(target, sizeof target, "; at %s %g: %s",
-                     ratio->target.at_most ? "most" : "least",
+                     ratio->target.at_most > 0 ? "most" : "least",
                      ratio->target.at_most + ratio->target.at_least, outcomes[outcome]);
         document_line(out, 4, "%s = %s%s%s", ratio->name, as_number(ratio->estimate.value).text,
                       noise, target);

@@ -92,10 +92,11 @@ static json_t *pack_ratio(const bench_ratio *ratio) {
     return json_pack(
         "{ss so so so so* so* ss*}", "benchmark", ratio->benchmark, "name", pack_text(name),
         "value", pack_number(value), "noise", pack_number(expm1(ratio->estimate.noise)),
-        target.at_most ? "at_most" : "at_least",
+        target.at_most > 0 ? "at_most" : "at_least",
         verdict ? pack_number(target.at_most + target.at_least) : NULL, "met",
-        verdict ? json_boolean(target.at_most ? value <= target.at_most : value >= target.at_least)
-                : NULL,
+        verdict
+            ? json_boolean(target.at_most > 0 ? value <= target.at_most : value >= target.at_least)
+            : NULL,
         "verdict", verdict);
 }
 
