@@ -11,7 +11,7 @@ build_packages=(gcc g++ libc6-dev cmake ninja-build make pkg-config python3-glad
     libegl-mesa0 libgl1 libgl1-mesa-dri fonts-dejavu-core)
 test_packages=("${build_packages[@]}" libcmocka-dev libembree-dev libgeos-dev libx11-dev libzip-dev
     mesa-vulkan-drivers xvfb xauth xdotool x11-xkb-utils imagemagick git dpkg-dev file locales
-    python3-numpy python3-pytest weston libwayland-cursor0 libwayland-egl1)
+    libmeshoptimizer-dev python3-numpy python3-pytest weston libwayland-cursor0 libwayland-egl1)
 # Node.js from elsewhere brings its own npm, with which Debian's conflicts.
 command -v npm >/dev/null || test_packages+=(nodejs npm ca-certificates)
 

@@ -76,14 +76,17 @@ END
 test_check_layers_names_each_include_against_the_layering() {
     mkdir -p src/{base,core,io,gpu,render}
     printf '#include %s\n' '"base/a.h"' '<sys/stat.h>' '<trackmesh/io.h>' >src/core/a.c
+    echo 'FILE *file = fopen(name, "rb");' >src/io/a.c
     printf '#include %s\n' '"render/a.h"' '"core/a.h"' '"../io/a.h"' '"gpu/a.h"' >src/gpu/a.c
     printf '#include %s\n' '"gpu/a.h"' '<trackmesh/io.h>' >src/render/a.c
     expect_status 1 "$SOURCE_DIR/scripts/check-layers" src
     diff - <(sort err) <<'END'
+core/a.c:2: core may not include sys/stat.h
 core/a.c:3: core may not include trackmesh/io.h
 gpu/a.c:1: gpu may not include render/a.h
 gpu/a.c:2: gpu may not include core/a.h
 gpu/a.c:3: gpu may not include ../io/a.h
+io/a.c:1: leave fopen to platform
 END
 }
 

@@ -12,7 +12,7 @@ function(extract_block file)
   file(CONFIGURE OUTPUT ${file} CONTENT "${CMAKE_MATCH_1}" @ONLY)
 endfunction()
 
-foreach(name IN ITEMS one_path whole_track physics)
+foreach(name IN ITEMS whole_track physics)
   extract_block(${name}.c)
   file(CONFIGURE OUTPUT ${name}.txt CONTENT "${output}" @ONLY)
   add_executable(manual_${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)

@@ -30,8 +30,8 @@ static void every_chunk_arrives_as_the_mesh_outgrows_its_buffer(void **state) {
         trk_knot knot = {
             .position = {20 * (double)i, 5 * sin((double)i), 0}, .width_left = 2, .width_right = 2};
         size_t slots_before = target.slot_count;
-        trk_error error;
-        require(trk_path_splice(path, i, 0, &knot, 1, NULL) && stream(mesh, &target, &error));
+        require(trk_path_splice(path, i, 0, &knot, 1, NULL) && trk_mesh_update(mesh, NULL) &&
+                stream(mesh, &target));
         enlargements += target.slot_count > slots_before;
         assert_holds_every_chunk(mesh, &target);
     }
