@@ -140,7 +140,7 @@ test_live_follows_a_pipe() {
     exec {rows}<>rows
     printf 'x,y,width\n1000,0,60\n1100,0,60\n1200,0,60\n' >&"$rows"
     piped() {
-        WINEPATH=$BINARY_DIR/unzipped/bin wine "$BINARY_DIR/tests/windows/relay.exe" \
+        WINEPATH=$BINARY_DIR/unzipped/bin exec wine "$BINARY_DIR/tests/windows/relay.exe" \
             "trackmesh view ${options[*]} --live -" <rows {rows}>&-
     }
     launch piped
