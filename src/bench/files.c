@@ -54,8 +54,21 @@ static void remove_file(void *state) {
     tm_remove_file(((transfer *)state)->file);
 }
 
+/* It closes the file, which Windows could not otherwise replace. */
+static void read_whole(bench_run *run, const char *file, bench_text into) {
+    FILE *stream = tm_open_to_read(file);
+    size_t size = stream ? fread(into.bytes, 1, into.size, stream) : 0;
+    if (stream)
+        fclose(stream);
+    if (!stream || size != into.size)
+        BENCH_FAIL(run, TRK_ERROR_SYSTEM, "%s could not be read again", file);
+}
+
 static bench_text load(bench_run *run, const char *file) {
-    return bench_end_text(run, bench_own_stream(run, tm_open_to_read(file), file));
+    size_t size = (size_t)tm_file_facts(file).size;
+    bench_text text = {bench_allocate(run, size + 1, 1), size};
+    read_whole(run, file, text);
+    return text;
 }
 
 static void check_written(void *state) {
@@ -81,12 +94,7 @@ static void read_track(void *state) {
 
 static void read_bytes(void *state) {
     const transfer *own = state;
-    FILE *stream = tm_open_to_read(own->file);
-    size_t size = stream ? fread(own->content.bytes, 1, own->content.size, stream) : 0;
-    if (stream)
-        fclose(stream);
-    if (size != own->content.size)
-        BENCH_FAIL(own->run, TRK_ERROR_SYSTEM, "%s could not be read again", own->file);
+    read_whole(own->run, own->file, own->content);
 }
 
 static void check_read(void *state) {

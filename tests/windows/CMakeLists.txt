@@ -37,6 +37,8 @@ endforeach()
 set_tests_properties(windows_wheel PROPERTIES SKIP_RETURN_CODE 77)
 test_under_wine(commands ../cli/test_commands.sh)
 test_under_wine(gltf ../cli/test_gltf.sh)
+# Wine always has OpenGL. The other two are left to Linux for their length.
+test_under_wine(bench ../bench/test_command.sh without_opengl one_screen all_its_paths)
 # That test names a file "<b>.csv", which Windows forbids.
 test_under_wine(laps ../track/laps/test_command.sh the_report)
 test_under_wine(render ../render/test_command.sh)

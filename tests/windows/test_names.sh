@@ -37,6 +37,9 @@ test_every_command_takes_names_in_any_script() {
     expect_text "$folder/$name.html" "$name.csv"
     expect_status 0 "$PROGRAM" render "$file.track.json" --size 64x64 --color height -o "$file.png"
     [[ $(file --brief "$folder/$name.png") == 'PNG image data, 64 x 64'* ]]
+    expect_status 0 "$PROGRAM" verify --strategy worker --workload drag --report "$file.html"
+    expect_text "$folder/$name.html" Wine
+    expect_status 0 "$PROGRAM" bench edit "$file.track.json" --seconds 0.001
     expect_status 2 "$PROGRAM" info "$file.gpx"
     expect_text err "$file.gpx: cannot read it: No such file"
 }
