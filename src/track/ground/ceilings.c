@@ -54,6 +54,17 @@ static bool is_below_plane(const trk_vec3 corners[3], const trk_vec3 ceiling[3])
     return is_below;
 }
 
+/* Whether the second lies wholly outside one edge of the first, which is anticlockwise. */
+static bool lies_outside(const trk_vec3 first[3], const trk_vec3 second[3]) {
+    for (int i = 0; i < 3; i++) {
+        trk_vec3 from = first[i], to = first[(i + 1) % 3];
+        if (plan_turn(from, to, second[0]) < 0 && plan_turn(from, to, second[1]) < 0 &&
+            plan_turn(from, to, second[2]) < 0)
+            return true;
+    }
+    return false;
+}
+
 /* Both are flat, so one is below the other if it is at the corners of what they share. */
 static void pass_under_one(trk_vec3 corners[3], const double mobility[3],
                            const trk_vec3 ceiling[3]) {
@@ -77,6 +88,7 @@ static void pass_under_one(trk_vec3 corners[3], const double mobility[3],
 
 void tm_pass_under(trk_vec3 corners[3], const double mobility[3], const ceiling_group *group) {
     for (size_t i = 0; i < group->count; i++)
-        if (!is_below_plane(corners, group->corners[i]))
+        if (!lies_outside(corners, group->corners[i]) &&
+            !is_below_plane(corners, group->corners[i]))
             pass_under_one(corners, mobility, group->corners[i]);
 }

@@ -193,10 +193,15 @@ static bool add_uneven_quads(tracer *job, uint32_t id) {
             is_straight(job, quad + 1, normal))
             continue;
         deck_face own = {.count = 4};
+        double lifts[4];
         for (size_t i = 0; i < 4; i++) {
             own.corners[i] = job->edges[quad + i / 2][i % 3 != 0];
-            own.corners[i].z += tm_lift_at(&job->meshed->surface, id, own.corners[i], row[i / 2].s);
+            lifts[i] = tm_lift_at(&job->meshed->surface, id, own.corners[i], row[i / 2].s);
         }
+        /* Where a ramp ends within a long quad, the rest has all its sag and none of its lift. */
+        bool is_long = tm_twist_after(row) > job->like.drop;
+        for (size_t i = 0; i < 4; i++)
+            own.corners[i].z += is_long ? lesser(lifts[i], lifts[3 - i]) : lifts[i];
         if (!add_face(job->made, own, 2 * slack + job->feet.dish))
             return false;
     }
@@ -251,8 +256,23 @@ static bool add_lifted_row(tracer *job, double position, const lift *own, const 
     return add_row(job->made, row);
 }
 
+/* A ramp cuts a twisted quad into shorter ones, which sag between its rows. */
+static bool add_ramp_faces(tracer *job, size_t first) {
+    double slack = slack_of(&job->like);
+    for (size_t quad = first; quad + 1 < job->made->row_count; quad++) {
+        const swath_row *row = &job->made->rows[quad];
+        double twist = tm_twist_after(row);
+        deck_face own = {{row->feet[LEFT], row->feet[RIGHT], row[1].feet[RIGHT], row[1].feet[LEFT]},
+                         4};
+        if (twist > slack && !add_face(job->made, own, 2 * slack + (isinf(twist) ? 0 : twist)))
+            return false;
+    }
+    return true;
+}
+
 static bool add_approach(tracer *job, const road *on, size_t number) {
     approach way = tm_approach(on, number);
+    size_t first = job->made->row_count;
     trk_vec3 edges[2];
     for (double from = way.along.from; from < way.along.to;) {
         double to = lesser(floor(from) + 1, way.along.to);
@@ -263,7 +283,10 @@ static bool add_approach(tracer *job, const road *on, size_t number) {
                 return false;
         from = to;
     }
-    return number < on->piece_count || add_lifted_row(job, way.along.to, NULL, &way);
+    bool done = add_lifted_row(job, way.along.to, NULL, &way) &&
+                (way.ramps[0].length + way.ramps[1].length == 0 || add_ramp_faces(job, first));
+    job->made->row_count -= done && number < on->piece_count; /* the piece starts with that row */
+    return done;
 }
 
 /* A loop's swath starts at its first piece, so that no piece is split. */

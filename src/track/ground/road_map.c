@@ -60,7 +60,7 @@ bool tm_any_quad(const road_map *map, box3 bounds, quad_test *test, void *contex
 
 trk_vec3 tm_nearest_in_quad(const road_map *map, size_t quad, trk_vec3 point) {
     trk_vec3 corners[2][3];
-    struct contact found[2];
+    struct contact found[2] = {{.distance = INFINITY}, {.distance = INFINITY}};
     for (int half = 0; half < 2; half++) {
         half_of_quad(map->rows[quad].feet, map->rows[quad + 1].feet, half, corners[half]);
         triangle_reaches(corners[half], point.x, point.y, INFINITY, &found[half]);

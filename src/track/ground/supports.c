@@ -13,6 +13,7 @@
 #define LEAST_UPRIGHT 0.45   /* the z of the normal of a road that a column can meet */
 #define LEAST_HEIGHT 0.03    /* in widths; a road that is nearer the land needs none */
 #define HEADROOM 0.35        /* in widths: a beam keeps so far above other roads */
+#define CORNER_BERTH 0.5     /* in widths, more: no quad marks the paving behind a corner */
 #define RAILS_EMBEDDING 0.05 /* in widths: how far a support enters a spine or a tube */
 
 enum { SIDES = 8, SHIFTS = 6, REACHES = 4, BEAM_PROBES = 16 };
@@ -77,12 +78,14 @@ static bool is_in_the_way(void *context, size_t quad) {
     double distance = plan_distance(about->point, nearest);
     if (about->carried != SIZE_MAX && tm_are_neighbours(run->map, about->carried, quad))
         return distance < run->radius && nearest.z < about->point.z - 2 * run->radius;
-    return distance < run->radius + run->berth;
+    bool is_corner = swath_of(run->map, quad)->kind == SWATH_CORNER;
+    return distance < run->radius + run->berth + is_corner * CORNER_BERTH * run->along->width;
 }
 
 /* Whether no road is near the upright line from `top` down by `height`. */
 static bool has_room(const viaduct *run, size_t carried, trk_vec3 top, double height) {
-    box3 space = box_grown((box3){top, top}, run->radius + run->berth, 0);
+    box3 space =
+        box_grown((box3){top, top}, run->radius + run->berth + CORNER_BERTH * run->along->width, 0);
     space.min.z -= height;
     return !tm_any_quad(run->map, space, is_in_the_way, &(room_question){run, carried, top});
 }

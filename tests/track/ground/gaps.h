@@ -36,8 +36,8 @@ static inline gaps measure_gaps(const trk_meshed *meshed, const trk_ground *grou
     float(*positions)[3] = calloc(room.vertex_count + 1, sizeof *positions);
     uint32_t(*indices)[3] = calloc(room.triangle_count + 1, sizeof *indices);
     uint32_t *materials = calloc(room.triangle_count + 1, sizeof *materials);
-    trk_weld_arrays arrays = {room, .positions = {positions}, .indices = {indices},
-                              .materials = {materials}};
+    trk_weld_arrays arrays = {room, .positions.first = positions, .indices.first = indices,
+                              .materials.first = materials};
     require(positions && indices && materials && trk_meshed_weld(meshed, &desc, &arrays, NULL));
     gaps found = {.least = INFINITY};
     for (size_t i = 0; i < room.triangle_count; i++) {

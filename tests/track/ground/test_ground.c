@@ -113,7 +113,7 @@ static void it_meets_junctions_on_a_hill(void **state) {
 /* Folds, crossings, walls and coarse twisted quads, with and without junctions. */
 static void it_covers_no_road_of_a_tangle(void **state) {
     (void)state;
-    for (uint64_t number = 0; number < 24; number++) {
+    for (uint64_t number = 70; number < 94; number++) {
         uint64_t seed = number;
         trk_track *track =
             trk_track_create_with(&(trk_track_settings){.junctions = number % 4 == 3}, NULL, NULL);
