@@ -10,3 +10,4 @@ foreach(name IN ITEMS light pixels)
 endforeach()
 
 trackmesh_shell_test(render_command test_command.sh)
+trackmesh_shell_test(render_orientation test_orientation.sh)

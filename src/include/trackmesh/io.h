@@ -4,6 +4,7 @@
 #ifndef TRACKMESH_IO_H
 #define TRACKMESH_IO_H
 
+#include <trackmesh/bitmap.h>
 #include <trackmesh/formats.h>
 #include <trackmesh/read.h>
 #include <trackmesh/trackmesh.h>

@@ -2,10 +2,10 @@
  *
  * A picture is one cycle of the pattern. u runs from its left to its right, and the track from its
  * bottom to its top. */
-#include <errno.h>
 #include <png.h>
 
 #include "base/fail.h"
+#include "io/bitmap.h"
 #include "io/json/file_names.h"
 #include "io/write/looks.h"
 #include "platform/file.h"
@@ -22,11 +22,9 @@
 #define JOINT 0.08
 
 #define JOINT_STRENGTH 0.55
-#define PNG_MAGIC "\x89PNG\r\n\x1a\n"
-#define JPEG_MAGIC "\xff\xd8\xff"
 
-enum { ROAD_PIXELS = 256, BAND_PIXELS = 4, CYCLE_PIXELS = 128, READ_BYTES = 1 << 16 };
-enum { MAX_TEXTURE_BYTES = 256000000, MAX_CLEAR_PIXELS = 16384 * 16384 };
+enum { ROAD_PIXELS = 256, BAND_PIXELS = 4, CYCLE_PIXELS = 128 };
+enum { MAX_CLEAR_PIXELS = TRK_MAX_BITMAP_SIDE * TRK_MAX_BITMAP_SIDE };
 
 static const trk_vec3 white = {0.95, 0.95, 0.93};
 
@@ -101,29 +99,6 @@ bool tm_look_paint(look *painted, trk_error *error) {
     return done || fail_memory(error);
 }
 
-static bool has_magic(const byte_list *bytes, const char *magic) {
-    return bytes->size >= strlen(magic) && memcmp(bytes->items, magic, strlen(magic)) == 0;
-}
-
-static bool read_picture(look *loaded, FILE *stream, trk_error *error) {
-    byte_list *bytes = &loaded->picture;
-    do {
-        void *block = extend_bytes(bytes, READ_BYTES);
-        if (!block)
-            return fail_memory(error);
-        bytes->size -= READ_BYTES - fread(block, 1, READ_BYTES, stream);
-        if (ferror(stream))
-            return FAIL(error, TRK_ERROR_INPUT, "cannot read it: %s", strerror(errno));
-        loaded->is_jpeg = has_magic(bytes, JPEG_MAGIC);
-        if (!loaded->is_jpeg && !has_magic(bytes, PNG_MAGIC))
-            return FAIL(error, TRK_ERROR_INPUT, "it is not a PNG or JPEG picture");
-        if (bytes->size > MAX_TEXTURE_BYTES)
-            return FAIL(error, TRK_ERROR_LIMIT, "it is over the limit of %d bytes",
-                        MAX_TEXTURE_BYTES);
-    } while (!feof(stream));
-    return true;
-}
-
 /* In place, from RGBA to RGB. */
 static void lay_over(const double colour[3], uint8_t *pixels, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -170,14 +145,9 @@ static bool load_picture(look *loaded, const char *textures_from, trk_error *err
     const char *file = loaded->material->texture;
     if (loaded->material->texture_is_outside && !tm_file_is_under(file, textures_from))
         return FAIL(error, TRK_ERROR_INPUT, OUTSIDE_TEXT);
-    if (is_special_file(file))
-        return FAIL(error, TRK_ERROR_INPUT, SPECIAL_FILE_TEXT);
-    FILE *stream = tm_open_to_read(file);
-    bool done = stream ? read_picture(loaded, stream, error)
-                       : FAIL(error, TRK_ERROR_INPUT, "cannot open it: %s", strerror(errno));
-    if (stream)
-        fclose(stream);
-    return done && (loaded->is_jpeg || make_opaque(loaded, error));
+    return tm_picture_load(file, &loaded->picture, &loaded->is_jpeg, error) &&
+           (loaded->is_jpeg ? tm_jpeg_make_upright(&loaded->picture, error)
+                            : make_opaque(loaded, error));
 }
 
 bool tm_look_load(look *loaded, const char *textures_from, trk_error *error) {

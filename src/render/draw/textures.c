@@ -3,18 +3,18 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <trackmesh/bitmap.h>
 
 #include "base/fail.h"
 #include "render/draw/noise.h"
-#include "render/image/bitmap.h"
 
 enum { LAYER_SIDE = 512, MAX_LAYERS = 64 };
 
 static const float ANISOTROPY = 8; /* a driver uses its own limit if that is less */
 static const float SOFTWARE_LOD_BIAS = -0.7F;
 
-static size_t bytes_of(const bitmap *picture) {
-    return (size_t)picture->width * (size_t)picture->height * BITMAP_CHANNELS;
+static size_t bytes_of(const trk_bitmap *picture) {
+    return (size_t)picture->width * (size_t)picture->height * TRK_BITMAP_CHANNELS;
 }
 
 static void add_mipmaps(GLenum target, GLint wrap) {
@@ -51,7 +51,7 @@ static void remove_picture(ground_picture *picture) {
     *picture = (ground_picture){0};
 }
 
-static bool replace_picture(ground_picture *picture, const bitmap *read, const char *file,
+static bool replace_picture(ground_picture *picture, const trk_bitmap *read, const char *file,
                             trk_error *error) {
     GLint most = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most);
@@ -79,13 +79,13 @@ bool ground_picture_set(ground_picture *picture, const trk_picture *place, const
         return true;
     }
     if (!picture->file || strcmp(picture->file, file) != 0) {
-        bitmap read = {0};
+        trk_bitmap read = {0};
         bool replaced =
-            bitmap_read(file, &read, error) && replace_picture(picture, &read, file, error);
-        free(read.pixels);
+            trk_bitmap_read(file, &read, error) && replace_picture(picture, &read, file, error);
+        *bytes_sent += replaced ? bytes_of(&read) : 0;
+        trk_bitmap_free(&read);
         if (!replaced)
             return false;
-        *bytes_sent += bytes_of(&read);
     }
     picture->place = *place;
     picture->place.file = NULL;
@@ -103,6 +103,37 @@ box3 ground_picture_bounds(const ground_picture *picture) {
     return (box3){v3_sub(place->centre, half), v3_add(place->centre, half)};
 }
 
+/* The pixels, of `from_count`, that lie under one of `to_count`: always at least one. */
+typedef struct pixel_span {
+    size_t first, end;
+} pixel_span;
+
+static pixel_span span_under(int index, int to_count, int from_count) {
+    size_t first = (size_t)index * (size_t)from_count / (size_t)to_count;
+    size_t end = ((size_t)index + 1) * (size_t)from_count / (size_t)to_count;
+    return (pixel_span){first, end > first ? end : first + 1};
+}
+
+static void average(const trk_bitmap *from, pixel_span across, pixel_span down, uint8_t *pixel) {
+    size_t count = (across.end - across.first) * (down.end - down.first);
+    for (size_t channel = 0; channel < TRK_BITMAP_CHANNELS; channel++) {
+        size_t sum = count / 2;
+        for (size_t y = down.first; y < down.end; y++)
+            for (size_t x = across.first; x < across.end; x++)
+                sum += from->pixels[(y * (size_t)from->width + x) * TRK_BITMAP_CHANNELS + channel];
+        pixel[channel] = (uint8_t)(sum / count);
+    }
+}
+
+/* Fills `to`, whose size and pixels are set, with the mean of `from` under each pixel. */
+static void resample(const trk_bitmap *from, const trk_bitmap *to) {
+    uint8_t *pixel = to->pixels;
+    for (int y = 0; y < to->height; y++)
+        for (int x = 0; x < to->width; x++, pixel += TRK_BITMAP_CHANNELS)
+            average(from, span_under(x, to->width, from->width),
+                    span_under(y, to->height, from->height), pixel);
+}
+
 void material_textures_load(material_textures *textures, char *const *files, size_t count,
                             size_t *bytes_sent, trk_error *problem) {
     if (count <= textures->count)
@@ -113,18 +144,18 @@ void material_textures_load(material_textures *textures, char *const *files, siz
         count = MAX_LAYERS;
     }
     /* One more layer is left transparent, for the numbers past the last to be clamped to. */
-    bitmap layer = {LAYER_SIDE, LAYER_SIDE, NULL};
+    trk_bitmap layer = {LAYER_SIDE, LAYER_SIDE, NULL};
     uint8_t *pixels = calloc(count + 1, bytes_of(&layer));
     if (!pixels) {
         fail_memory(problem);
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        bitmap read = {0};
+        trk_bitmap read = {0};
         layer.pixels = pixels + i * bytes_of(&layer);
-        if (bitmap_read(files[i], &read, problem))
-            bitmap_resample(&read, &layer);
-        free(read.pixels);
+        if (trk_bitmap_read(files[i], &read, problem))
+            resample(&read, &layer);
+        trk_bitmap_free(&read);
     }
     if (!textures->texture)
         glGenTextures(1, &textures->texture);

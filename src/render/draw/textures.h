@@ -20,7 +20,7 @@ typedef struct ground_picture {
 } ground_picture;
 
 /* Reads `file` unless it holds that already, and adds to `bytes_sent`. A NULL `place` removes the
- * picture. Errors: those of bitmap_read; LIMIT if it is too large for the driver. */
+ * picture. Errors: those of trk_bitmap_read; LIMIT if it is too large for the driver. */
 bool ground_picture_set(ground_picture *picture, const trk_picture *place, const char *file,
                         size_t *bytes_sent, trk_error *error);
 
