@@ -11,7 +11,7 @@ uniform bool is_map;
 out vec4 colour;
 
 const vec3 FLOOR = vec3(0.42, 0.57, 0.37);
-const vec3 MAP = vec3(0.72, 0.78, 0.69);
+const vec3 MAP = vec3(0.56, 0.65, 0.54);
 const vec3 GRID = vec3(0.147, 0.253, 0.147);
 const vec3 ZENITH = vec3(0.06, 0.24, 0.62);
 const vec3 UP = vec3(0.0, 0.0, 1.0);

@@ -11,6 +11,7 @@ layout(std140) uniform Frame {
     vec4 cascade_ends;   // the depth in the view up to which each serves
     vec4 eye;            // from the anchor, which all that is sent is measured from
     vec4 noise_eye;      // from a corner of the noise's largest tile
+    vec4 wide_noise_eye; // the same, in units of 64 m
     vec4 picture_centre; // of the one on the ground; w is its opacity
     vec4 picture_axes;   // xy takes metres from there to its u, and zw to its v
     vec4 land_colour;    // as light
@@ -35,6 +36,7 @@ const uint PATTERN = 15u, METAL = 16u, IS_MAIN = 32u, PAINTED_KERBS = 64u, START
 const uint GRASS = 256u, TEXTURE_SHIFT = 9u;
 
 const vec3 REBUILT = vec3(1.0, 0.72, 0.1);
+const vec3 HAZE = vec3(0.36, 0.50, 0.62); // as light
 const float CASCADE_DEPTH_SIDES = 8.0;
 
 bool is_side_view() {
@@ -86,6 +88,12 @@ vec3 to_srgb(vec3 light) {
     vec3 root = sqrt(max(light - 0.001, 0.0));
     return mix(-0.0171 + root * (1.2736 + root * (-0.3938 + root * 0.139)), 12.92 * light,
                lessThan(light, vec3(0.0031308)));
+}
+
+// The land is lost in haze just at the horizon, at any scale.
+float haze_at(vec3 place) {
+    float way = min(length(place) * haze_scale, 1.0);
+    return way * (0.06 + way * way * way * (2.44 - 1.5 * way));
 }
 
 // In sRGB, as a legend mixes it.

@@ -11,7 +11,6 @@ uniform sampler2D picture;
 const vec3 SKY_LIGHT = vec3(0.25, 0.32, 0.44);
 const vec3 BOUNCED_LIGHT = vec3(0.21, 0.22, 0.16);
 const vec3 HORIZON = vec3(0.70, 0.80, 0.88);
-const vec3 HAZE = vec3(0.36, 0.50, 0.62);
 
 // At plain quality the land is in the backdrop, and so not in this depth buffer.
 bool is_behind_land() {
@@ -75,12 +74,6 @@ vec3 lit(vec3 colour, float gloss, vec3 place, vec3 normal) {
     return light / max(max(light.r, light.g), max(light.b, 1.0));
 }
 
-// The land is lost in haze just at the horizon, at any scale.
-float haze_at(vec3 place) {
-    float way = min(length(place) * haze_scale, 1.0);
-    return way * (0.06 + way * way * way * (2.44 - 1.5 * way));
-}
-
 vec3 hazy(vec3 light, vec3 place) {
     return mix(light, HAZE, haze_at(place));
 }
@@ -107,15 +100,16 @@ vec2 turned(vec2 at) {
 vec3 grass(vec3 colour, vec3 place, float wild) {
     const vec3 DRY = vec3(2.0, 1.35, 1.8), LUSH = vec3(0.66, 0.78, 0.9);
 #ifdef FULL
-    vec2 at = noise_place(place);
-    float fields = noise_at(turned(at) / 4096.0).r + 0.7 * noise_at(at / 4096.0).r;
+    vec2 at = place.xy + noise_eye.xy;
+    float fields = noise_at(turned(at) / 4096.0).r + 0.6 * noise_at(at / 4096.0).r +
+                   0.6 * noise_at(turned(place.xy / 64.0 + wide_noise_eye.xy) / 4096.0).r;
     vec4 patches = noise_at(at / 128.0);
     vec4 tufts = noise_at(turned(at) / 64.0);
     float blades = noise_at(at / 2.0).g;
     float dryness = (0.25 + 0.95 * wild) * fields + 0.4 * patches.r + 0.3 * tufts.r + 0.12 * wild;
     float shading = 0.5 * blades + 0.4 * tufts.g + (0.05 + 0.13 * wild) * patches.g;
 #else
-    float dryness = wild * (noise_at(turned(noise_place(place)) / 4096.0).r + 0.12);
+    float dryness = wild * (noise_at(turned(place.xy + noise_eye.xy) / 4096.0).r + 0.12);
     float shading = 0.0;
 #endif
     vec3 tint = mix(vec3(1.0), dryness > 0.0 ? DRY : LUSH, min(abs(dryness), 1.0));
@@ -136,7 +130,7 @@ vec3 add_picture(vec3 land, vec3 place) {
 
 // Grass, and rock where it is steep.
 vec3 land_light(vec3 place, vec3 normal, float wild) {
-    const vec3 ROCK = vec3(0.27, 0.22, 0.17);
+    const vec3 ROCK = vec3(0.21, 0.18, 0.14);
     const float RELIEF = 1.1;
     vec3 colour = grass(land_colour.rgb, place, wild);
     normal = normalize(normal);
@@ -145,12 +139,17 @@ vec3 land_light(vec3 place, vec3 normal, float wild) {
     normal.xy *= 1.0 + RELIEF * wild * normal.z * normal.z;
     vec3 rock = ROCK;
 #ifdef FULL
-    vec2 at = noise_place(place);
-    vec4 crags = noise_at(at / 32.0);
-    float strata = noise_at(vec2((place.z + noise_eye.z) / 16.0, (at.x + at.y) / 512.0)).r;
+    vec3 metres = place + noise_eye.xyz;
+    vec2 at = metres.xy;
+    // Rock is seen from the side. Its noise is wider than it is high, as strata are.
+    vec2 facing = normal.xy * normal.xy + 1e-6;
+    vec4 crags = mix(noise_at(metres.yz / vec2(64.0, 32.0)), noise_at(metres.xz / vec2(64.0, 32.0)),
+                     facing.y / (facing.x + facing.y));
+    float strata = noise_at(vec2(metres.z / 32.0, (at.x + at.y) / 1024.0)).r;
     vec2 hummocks = noise_at(turned(at) / 4096.0).ba + 0.5 * noise_at(at / 256.0).ba;
-    rock *= 1.0 + 0.5 * strata + 0.3 * crags.r + 0.4 * crags.g;
-    normal.xy += 0.16 * wild * hummocks + 1.5 * steepness * crags.ba;
+    rock *= 1.0 + 0.5 * strata + 0.5 * crags.r + 0.35 * crags.g;
+    normal.xy += 0.16 * wild * hummocks;
+    normal += 1.6 * steepness * crags.bba;
     steepness *= 1.0 + 0.7 * crags.r;
 #endif
     colour = mix(colour, rock, smoothstep(0.17, 0.27, steepness));

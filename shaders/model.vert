@@ -11,13 +11,11 @@ layout(location = 6) in vec3 in_up;
 layout(location = 7) in vec4 in_paint; // its alpha is how light the whole instance is; 0.5 is as made
 
 uniform bool can_shrink;
+uniform float lift_units;
 
 out vec3 place;
 out vec3 normal;
 out vec4 surface;
-
-// Paint on a road must win against it.
-const float LIFT_UNITS = 0.6;
 
 void main() {
     mat3 axes = mat3(in_forward, cross(in_up, in_forward), in_up * length(in_forward));
@@ -28,5 +26,5 @@ void main() {
     normal = axes * in_normal;
     surface = vec4(to_linear(mix(in_colour.rgb, in_paint.rgb, in_painted)) * 2.0 * in_paint.a,
                    in_colour.a);
-    gl_Position = lift(project(place), place, LIFT_UNITS);
+    gl_Position = lift(project(place), place, lift_units);
 }

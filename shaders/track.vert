@@ -94,6 +94,7 @@ void main() {
         paint = vec4(coloured ? colour_map(share) : own, 1.0);
     }
     paint.rgb = mix(paint.rgb, REBUILT, rebuilt);
+    paint.rgb = mix(paint.rgb, to_srgb(HAZE), coloured ? 0.0 : haze_at(place));
 #endif
 
     // Where a track crosses itself at one height, the later pass lies on top.

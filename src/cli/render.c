@@ -32,6 +32,7 @@ typedef struct render_task {
     bool angled;
     double angle[2]; /* degrees: the heading and the pitch */
     double ride_s;
+    bool asks_for_ground;
     shape_options shape;
 
     opened_track subject;
@@ -221,9 +222,11 @@ static bool choose_laps(render_task *task, trk_error *error) {
 
 /* ---- Drawing it ------------------------------------------------------------------------------ */
 
-/* A track that is made from laps has no real heights, and its colours need a calm background. */
+/* The colours and labels of compared laps need a calm background, and a track that is made from
+ * laps has no real heights. */
 static bool draws_map(const render_task *task) {
-    return task->laps && task->laps->made_track && task->picture.view != CAMERA_RIDE;
+    return task->laps && (task->laps->made_track || task->graph.row_count > 0) &&
+           task->picture.view != CAMERA_RIDE && !task->asks_for_ground;
 }
 
 /* A track that is too large for a ground is still worth drawing. */
@@ -273,8 +276,8 @@ static void ride(camera *cam, const trk_meshed *meshed, double along) {
 static camera aim(const render_task *task, const scene *world, const picture_page *page,
                   viewport port) {
     const picture_options *picture = &task->picture;
-    bool is_map = task->laps && task->laps->made_track && !picture->has_view && !task->angled;
-    camera_mode mode = is_map ? CAMERA_TOP : picture->view;
+    bool is_plan = task->laps && task->laps->made_track && !picture->has_view && !task->angled;
+    camera_mode mode = is_plan ? CAMERA_TOP : picture->view;
     trk_vec3 size = v3_sub(scene_bounds(world).max, scene_bounds(world).min);
     if (task->brush.context)
         port = page_scene_area(page, &task->brush, port,
@@ -385,7 +388,8 @@ static bool check_ride(const render_task *task, trk_error *error) {
 }
 
 static int run_render(const arguments *args) {
-    render_task task = {.output = option_text(args, "output")};
+    render_task task = {.output = option_text(args, "output"),
+                        .asks_for_ground = option_given(args, "ground")};
     trk_error error;
     bool done = input_parse_options(args, &task.shape, &error) &&
                 picture_parse(args, &task.picture, &error) && parse_angle(&task, args, &error) &&

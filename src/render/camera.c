@@ -15,10 +15,10 @@ static const double RADIANS_PER_UNIT = 0.006; /* of dragging */
 static const double FIT_SHARE = 0.9;          /* of the clear area that a fitted box fills */
 /* With no far plane, this makes a step of a 24-bit depth buffer 1/300 of a pixel at the target. */
 static const double NEAR_SHARE = 0.02;
-static const double MAX_REACH = 8; /* in distances: pan and zoom ignore ground beyond this */
-static const double DRIVER_HEIGHT = 0.16,
-                    RIDER_HEIGHT = 0.45; /* in widths: of a road, or of rails */
-static const double RIDE_DIP = 0.08;     /* radians below the tangent */
+static const double MAX_REACH = 8;        /* in distances: pan and zoom ignore ground beyond this */
+static const double DRIVER_HEIGHT = 0.16; /* in widths of a road */
+static const double RIDER_HEIGHT = 0.6;   /* in widths of rails or a tube */
+static const double RIDE_DIP = 0.08;      /* radians below the tangent */
 
 enum { CENTRING_ROUNDS = 12 };
 

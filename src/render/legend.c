@@ -180,6 +180,7 @@ static const double BAND_REACH = 0.62; /* from the centre line: at least half of
 static const double TICK_LENGTH = 0.45;
 static const double TICK_WIDTH = 0.09;
 static const double ARROW_LENGTH = 1.6;
+static const double LABEL_OPACITY = 0.7; /* of the white behind it, for grass and woods */
 
 enum { OUTLINE_POINTS = 512, MOST_LABELS = 64 };
 
@@ -242,6 +243,10 @@ static void paint_distance(const painter *brush, const camera *cam, screen_outli
     paint_line(brush, moved(centre, aside, reach), moved(centre, aside, reach + TICK_LENGTH * line),
                DARK_COLOUR, TICK_WIDTH * line);
     screen_point middle = outline->points[outline->count++] = moved(centre, aside, away);
+    double width = size.x + CARD_ROUNDING * line;
+    brush->fill(brush->context,
+                (rectangle){middle.x - width / 2, middle.y - size.y / 2, width, size.y},
+                (colour){1, 1, 1}, LABEL_OPACITY, CARD_ROUNDING * line);
     paint_text(brush, (screen_point){middle.x, middle.y - size.y / 2}, 0.5, DARK_COLOUR, text);
 }
 

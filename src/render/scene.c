@@ -329,7 +329,7 @@ static void draw_track(scene *world, const scene_look *look, const pass_options 
     glDepthMask(GL_FALSE);
     if (look->colour_by)
         pass_draw(frame, track, PASS_HAIRLINE_CASING, options);
-    else if (shows_land(frame))
+    else if (shows_land(frame) && !track->has_many_paths)
         pass_draw(frame, track, PASS_HAIRLINE_VERGE, options);
     pass_draw(frame, track, PASS_HAIRLINE, options);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);

@@ -212,7 +212,7 @@ static void a_map_has_one_calm_colour_round_the_track(void **state) {
     room->look.is_map = true;
     show(room, over_road(CAMERA_TOP));
     rgb corner = pixel(room, 0, 0);
-    assert_true(corner.r > 200 && corner.b > 200);
+    assert_true(corner.r > 180 && corner.b > 180);
     for (int y = 0; y < 80; y++)
         for (int x = 0; x < WINDOW_WIDTH; x++)
             assert_near(pixel(room, x, y).g, corner.g, 1);

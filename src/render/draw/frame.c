@@ -15,8 +15,10 @@ static const double DEPTH_ROOM_UNITS = 64; /* before and behind an orthographic 
 
 static const double ANCHOR_STEP_NEARS = 64; /* at least; a near is the least depth drawn */
 
-static const double HORIZON_REACH = 2.2;    /* times as far as the track's furthest corner */
-static const double HORIZON_HEIGHTS = 2000; /* at least, of a rider's eye above the track */
+static const double WIDE_NOISE_METRES = 64;
+
+static const double HORIZON_REACH = 2.2;           /* times as far as the track's furthest corner */
+static const interval RIDE_HORIZON = {2000, 8000}; /* in heights of the eye above the track */
 static const double MAX_DIP = 0.17;
 
 /* The Frame block of frame.glsl, in std140. */
@@ -25,7 +27,7 @@ typedef struct frame_uniforms {
     vec4 right, up, forward;
     vec4 sun_across, sun_upwards, to_sun;
     vec4 cascades[MAX_CASCADES], cascade_ends;
-    vec4 eye, noise_eye;
+    vec4 eye, noise_eye, wide_noise_eye;
     vec4 picture_centre, picture_axes;
     vec4 land_colour;
     vec4 colour_stops[COLOUR_MAP_STOPS];
@@ -71,19 +73,16 @@ static void set_projection(frame_uniforms *block, const viewport *port, const ca
     glm_mat4_mul(projection, rotation, block->to_clip);
 }
 
-static double furthest_corner(box3 bounds, trk_vec3 eye) {
-    return box_is_empty(bounds)
-               ? 0
-               : v3_length(v3_max(v3_sub(eye, bounds.min), v3_sub(bounds.max, eye)));
-}
-
 /* The plain ends well beyond the track, as on a small planet, which brings the sky into view. */
 static void set_horizon(frame_uniforms *block, const frame_desc *desc, const camera_view *view) {
     const camera *cam = desc->cam;
     double height = view->eye.z - desc->level;
-    double reach = greater(HORIZON_REACH * furthest_corner(desc->bounds, view->eye),
-                           cam->mode == CAMERA_RIDE ? HORIZON_HEIGHTS * cam->ride.height
-                                                    : HORIZON_REACH * cam->distance);
+    double furthest =
+        v3_length(v3_max(v3_sub(view->eye, desc->bounds.min), v3_sub(desc->bounds.max, view->eye)));
+    double reach = cam->mode == CAMERA_RIDE
+                       ? clamp(HORIZON_REACH * furthest, RIDE_HORIZON.from * cam->ride.height,
+                               RIDE_HORIZON.to * cam->ride.height)
+                       : HORIZON_REACH * greater(furthest, cam->distance);
     reach = greater(reach, height / MAX_DIP);
     block->level = (float)-height;
     block->dip = (float)(greater(height, 0) / reach);
@@ -147,6 +146,11 @@ static void set_picture(frame_uniforms *block, const ground_picture *picture, tr
         block->picture_axes);
 }
 
+static trk_vec3 in_noise_tile(trk_vec3 point) {
+    return (trk_vec3){remainder(point.x, NOISE_PERIOD), remainder(point.y, NOISE_PERIOD),
+                      remainder(point.z, NOISE_PERIOD)};
+}
+
 static void set_colour(vec4 to, colour ink) {
     glm_vec4_copy((vec4){ink.r, ink.g, ink.b, 1}, to);
 }
@@ -168,9 +172,8 @@ static void write_uniforms(scene_frame *frame) {
     frame->anchor = anchor_for(&view);
     set_sun(&block, frame);
     set_axis(block.eye, v3_sub(view.eye, frame->anchor));
-    set_axis(block.noise_eye,
-             (trk_vec3){remainder(view.eye.x, NOISE_PERIOD), remainder(view.eye.y, NOISE_PERIOD),
-                        remainder(view.eye.z, NOISE_PERIOD)});
+    set_axis(block.noise_eye, in_noise_tile(view.eye));
+    set_axis(block.wide_noise_eye, in_noise_tile(v3_scale(view.eye, 1 / WIDE_NOISE_METRES)));
     set_axis(block.right, view.right);
     set_axis(block.up, view.up);
     set_axis(block.forward, view.forward);

@@ -36,7 +36,8 @@ static const double FULL_CUBE_PIXELS = 2, PLAIN_CUBE_PIXELS = 5;
 static const double SHADOW_COARSENESS = 1.5; /* a shadow shows less of a shape */
 static const double LEAST_RADIUS_PIXELS = 1;
 
-static const double TREE_SHADES = 0.32; /* trees are up to this much lighter or darker */
+static const float PAINT_LIFT_UNITS = 0.6F; /* paint on a road must win against it */
+static const double TREE_SHADES = 0.32;     /* trees are up to this much lighter or darker */
 
 /* ---- Shapes ---------------------------------------------------------------------------------- */
 
@@ -234,6 +235,8 @@ void model_batch_draw(const model_batch *batch, const model_library *library, sc
         if (!lists[i].count || !shape->index_count || !frame_use(frame, PROGRAM_MODEL, 0))
             continue;
         glUniform1i(frame_uniform(frame, "can_shrink"), true);
+        glUniform1f(frame_uniform(frame, "lift_units"),
+                    i / MODEL_LEVELS == TRK_MODEL_GRID_SLOT ? PAINT_LIFT_UNITS : 0);
         glBindVertexArray(library->vertex_array);
         glBindBuffer(GL_ARRAY_BUFFER, batch->instances.buffer);
         point_at_instances(first);
@@ -251,6 +254,7 @@ void models_draw_bound_mesh(scene_frame *frame, size_t index_count, trk_vec3 ori
     if (!frame_use(frame, PROGRAM_MODEL, 0))
         return;
     glUniform1i(frame_uniform(frame, "can_shrink"), false);
+    glUniform1f(frame_uniform(frame, "lift_units"), 0);
     colour ink = material_colour(material);
     trk_vec3 place = v3_sub(origin, frame->anchor);
     glVertexAttrib4f(ATTRIBUTE_COLOUR, ink.r, ink.g, ink.b, gloss_of(material));
