@@ -11,8 +11,17 @@ vec4 layer_sample(int i) {
     return texelFetch(layer, ivec2(gl_FragCoord.xy), i);
 }
 
+// Where it has half the pixels, two texels on a diagonal smooth it well enough. On a CPU they cost
+// a fifth of what the texture's own filter would.
+vec3 behind_layer() {
+    ivec2 last = textureSize(backdrop, 0) - 1;
+    vec2 at = gl_FragCoord.xy * backdrop_scale;
+    return 0.5 * (texelFetch(backdrop, ivec2(at - 0.3), 0).rgb +
+                  texelFetch(backdrop, min(ivec2(at + 0.3), last), 0).rgb);
+}
+
 void main() {
-    vec3 behind = textureLod(backdrop, gl_FragCoord.xy / (2.0 * half_size * unit_pixels), 0.0).rgb;
+    vec3 behind = behind_layer();
     vec4 sum = vec4(0.0);
 #ifdef FULL
     for (int i = 0; i < sample_count; i++)

@@ -26,6 +26,9 @@ bool is_behind_land() {
 // The share of the sun that reaches a surface. It is looked up a little way off the surface, or
 // that would shade itself.
 float sunshine(vec3 place, vec3 normal) {
+#ifndef SHADOWS
+    return 1.0;
+#else
     float depth = dot(place, forward.xyz);
 #ifdef FULL
     vec3 past = step(cascade_ends.xyz, vec3(depth));
@@ -49,6 +52,7 @@ float sunshine(vec3 place, vec3 normal) {
     // Shadows fade out where the last map ends.
     float beyond = near > 0.0 ? clamp(5.0 * depth / cascade_ends.w - 4.0, 0.0, 1.0) : 0.0;
     return max(abs(at.x - 0.5), abs(at.y - 0.5)) < 0.5 ? max(open, beyond) : 1.0;
+#endif
 }
 
 vec3 sight_to(vec3 place) {

@@ -87,41 +87,36 @@ vec3 add_start_line(vec3 base, Footprint pixel) {
     return mix(base, chequer, band(square.y, blur.y, -1e9, max(3.0, 2.0 * blur.y * unit_pixels)));
 }
 
-// Stripes on a kerb under a pixel wide would make the edge look ragged.
-vec3 striped(vec3 base, Footprint pixel) {
-    float stripe = stripes(cycle * STRIPES_PER_CYCLE, pixel.cycle * STRIPES_PER_CYCLE, 0.5);
-    return mix(WHITE, base, mix(stripe, 0.75, smoothstep(0.04, 0.12, pixel.widths)));
-}
-
-vec3 marked_road(vec3 asphalt, Footprint pixel) {
-    float inward = 0.5 - abs(u - 0.5);
-    float kerb_end = has(PAINTED_KERBS) ? PAINTED_KERB : 0.0;
-    // On a track a few pixels wide, markings would only wash it out.
-    float strength = 1.0 - smoothstep(0.04, 0.25, pixel.u * unit_pixels);
-
-    float line_start = kerb_end + EDGE_LINE;
+// The lines along a road. On one that is a few pixels wide, they would only wash it out.
+float road_lines(float inward, Footprint pixel) {
+    float line_start = (has(PAINTED_KERBS) ? PAINTED_KERB : 0.0) + EDGE_LINE;
     float centre_half = 0.5 * max(CENTRE_LINE, LEAST_CENTRE_UNITS * pixel.u * unit_pixels);
     float dashes = band(u - 0.5, pixel.u, -centre_half, centre_half) *
                    stripes(cycle + 0.5, pixel.cycle, 0.45);
-    float lines = band(inward, pixel.u, line_start, line_start + EDGE_LINE) +
-                  ((flags & PATTERN) == ROAD ? dashes : 0.0);
-    vec3 base = mix(asphalt, WHITE, lines * strength);
-    if (has(START_LINE))
-        base = add_start_line(base, pixel);
-    float kerb = has(PAINTED_KERBS) ? band(inward, pixel.u, -1e3, kerb_end) * strength : 0.0;
-    return mix(base, striped(KERB, pixel), kerb);
+    return band(inward, pixel.u, line_start, line_start + EDGE_LINE) +
+           ((flags & PATTERN) == ROAD ? dashes : 0.0);
 }
 
+// A software renderer runs every branch, so kerbs and joints share their stripes.
 vec3 patterned(vec3 base, Footprint pixel) {
     uint pattern = flags & PATTERN;
-    if (is_road())
-        return marked_road(base, pixel);
-    if (pattern == STRIPES)
-        base = striped(base, pixel);
-    if (pattern == JOINTS)
-        base = mix(base, WHITE, 0.55 * stripes(cycle, pixel.cycle, 0.08));
-    float start = band(s, pixel.s, -1e9, 3.0 * CHEQUER * typical_width);
-    return has(START_LINE) ? mix(base, BLACK, start) : base;
+    float count = pattern == JOINTS ? 1.0 : STRIPES_PER_CYCLE;
+    float stripe = stripes(cycle * count, pixel.cycle * count, pattern == JOINTS ? 0.08 : 0.5);
+    // Stripes on a kerb under a pixel wide would make the edge look ragged.
+    vec3 kerb = mix(WHITE, is_road() ? KERB : base,
+                    mix(stripe, 0.75, smoothstep(0.04, 0.12, pixel.widths)));
+    if (!is_road()) {
+        base = pattern == STRIPES ? kerb : mix(base, WHITE, pattern == JOINTS ? 0.55 * stripe : 0.0);
+        float start = band(s, pixel.s, -1e9, 3.0 * CHEQUER * typical_width);
+        return has(START_LINE) ? mix(base, BLACK, start) : base;
+    }
+    float inward = 0.5 - abs(u - 0.5);
+    float strength = 1.0 - smoothstep(0.04, 0.25, pixel.u * unit_pixels);
+    base = mix(base, WHITE, road_lines(inward, pixel) * strength);
+    if (has(START_LINE))
+        base = add_start_line(base, pixel);
+    float kerbed = has(PAINTED_KERBS) ? band(inward, pixel.u, -1e3, PAINTED_KERB) : 0.0;
+    return mix(base, kerb, kerbed * strength);
 }
 
 vec3 band_colour() {
@@ -177,13 +172,18 @@ void main() {
                                 pixel_at(place) / typical_width, dFdx(at), dFdy(at));
     vec4 own = material(pixel);
     float gloss = has(METAL) ? 1.0 : has(GRASS) ? 0.0 : 0.12;
-    vec3 light = hazy(lit(own.rgb, gloss, place, gl_FrontFacing ? normal : -normal), place);
+    // Blades of grass stand up, even on the side of a verge, which would else be a bright line.
+    vec3 facing = has(GRASS) && abs(normal.z) < 0.5 ? vec3(0.0, 0.0, 1.0)
+                : gl_FrontFacing ? normal : -normal;
+    vec3 light = hazy(lit(own.rgb, gloss, place, facing), place);
     vec3 shade = mix(to_srgb(mix(light, own.rgb, DATA_GLOW * own.a)), REBUILT, 0.55 * rebuilt);
+#ifdef RICH
     if (show_sections) {
         float blur = blur_of(section) * unit_pixels;
         float line = clamp(1.2 - abs(fract(section + 0.5) - 0.5) / blur, 0.0, 1.0);
         shade = mix(shade, SECTION_LINE, mix(line, 0.5, smoothstep(0.25, 0.6, blur)));
     }
+#endif
     colour = vec4(shade, 1.0) * opacity;
     if (is_behind_land())
         discard;

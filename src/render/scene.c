@@ -395,6 +395,10 @@ static frame_desc describe_frame(const scene *world, const camera *cam, const sc
                        .is_full = look->quality == QUALITY_FULL,
                        .is_map = look->is_map,
                        .picture = &world->picture};
+    /* A bare ribbon that lies on the land has no shadow worth a software renderer's time. */
+    bool is_bare = has_land && !land->support_count && extent->overhang == 0 &&
+                   box_is_empty(extent->props) && !look->car_count;
+    desc.has_shadows = !look->is_map && (desc.is_full || !is_bare);
     double margin = ROOM_REACHES * (extent->width + extent->overhang);
     desc.bounds = box_union(box_grown(extent->bounds, margin, margin),
                             box_grown(extent->props, MODEL_REACH, MODEL_REACH));

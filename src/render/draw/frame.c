@@ -100,8 +100,7 @@ static void set_grid(frame_uniforms *block, const frame_desc *desc, const camera
     block->grid_origin[1] = (float)fmod(on_grid.y, GRID_PERIOD * cell);
 }
 
-/* A map has no shadows. Slices that are not needed repeat the last; if there is none, a small
- * square far from the eye leaves everything in the sun. */
+/* Slices that are not needed repeat the last. */
 static void set_sun(frame_uniforms *block, scene_frame *frame) {
     const frame_desc *desc = &frame->desc;
     int texels = frame->shadow_maps.width;
@@ -112,18 +111,20 @@ static void set_sun(frame_uniforms *block, scene_frame *frame) {
     block->shadow_texel = 1.0F / (float)texels;
     box3 shaded = desc->is_full ? box_union(desc->bounds, desc->land) : desc->bounds;
     cascade *fitted = frame->cascades;
-    fitted[0] = (cascade){.centre.x = 1e15, .side = 1, .end = 1};
-    size_t count = desc->is_map ? 0
-                                : cascades_fit(desc->cam, shaded, texels,
-                                               desc->is_full ? MAX_CASCADES : 1, fitted);
+    size_t count = desc->has_shadows ? cascades_fit(desc->cam, shaded, texels,
+                                                    desc->is_full ? MAX_CASCADES : 1, fitted)
+                                     : 0;
+    frame->cascade_count = count;
+    if (!count)
+        return;
+    frame->variant |= VARIANT_SHADOWS;
     for (size_t i = 0; i < MAX_CASCADES; i++) {
-        fitted[i] = i > 0 && i >= count ? fitted[i - 1] : fitted[i];
+        fitted[i] = i >= count ? fitted[i - 1] : fitted[i];
         set_axis(block->cascades[i], fitted[i].centre);
         block->cascades[i][3] = (float)(1 / fitted[i].side);
         block->cascade_ends[i] = i + 1 < count ? (float)fitted[i].end : FLT_MAX;
     }
     block->cascade_ends[MAX_CASCADES - 1] = (float)fitted[MAX_CASCADES - 1].end;
-    frame->cascade_count = count;
 }
 
 /* A power of two is on every finer lattice, so chunks' origins stay exact when it is subtracted. */
@@ -220,7 +221,7 @@ static void attach(const render_target *target) {
 static void allocate_backdrop(scene_frame *frame, int width, int height) {
     bind_texture(UNIT_BACKDROP, GL_TEXTURE_2D, frame->backdrop.colour);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    set_sampling(GL_TEXTURE_2D, GL_LINEAR);
+    set_sampling(GL_TEXTURE_2D, GL_NEAREST);
     bind_texture(UNIT_LAND_DEPTH, GL_TEXTURE_2D, frame->backdrop.depth);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, width, height, 0, GL_DEPTH_COMPONENT,
                  GL_FLOAT, NULL);
@@ -330,6 +331,8 @@ bool frame_begin(scene_frame *frame, const frame_desc *desc, trk_error *error) {
     glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BINDING, frame->uniforms.buffer);
     bind_texture(UNIT_PICTURE, GL_TEXTURE_2D, desc->picture->texture);
     bind_texture(UNIT_NOISE, GL_TEXTURE_2D, frame->noise);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+                    desc->is_full ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_NEAREST);
     glDisable(GL_BLEND);
     glClearColor(0, 0, 0, 0);
     return true;

@@ -28,7 +28,7 @@ typedef struct frame_desc {
     double level; /* of the plain */
     colour land_colour;
     bool is_full; /* quality */
-    bool is_map;
+    bool is_map, has_shadows;
     const ground_picture *picture;
 } frame_desc;
 

@@ -16,8 +16,10 @@ typedef struct program_source {
     const char *defines;
 } program_source;
 
+enum { SOLID = VARIANT_CASTER | VARIANT_SHADOWS };
+
 static const program_source sources[PROGRAM_COUNT] = {
-    [PROGRAM_SURFACE] = {"track.vert", NULL, "track.frag", VARIANT_CASTER | VARIANT_RICH, ""},
+    [PROGRAM_SURFACE] = {"track.vert", NULL, "track.frag", SOLID | VARIANT_RICH, ""},
     [PROGRAM_WIREFRAME] = {"track.vert", "wireframe.geom", "wireframe.frag", 0, ""},
     [PROGRAM_HAIRLINE] = {"track.vert", "stroke.geom", "paint.frag", 0,
                           "#define STROKE\n#define HAIRLINE " TEXT_OF(HAIRLINE_BELOW_UNITS)},
@@ -25,14 +27,15 @@ static const program_source sources[PROGRAM_COUNT] = {
                          "#define STROKE\n#define NORMALS"},
     [PROGRAM_STROKE] = {"stroke.vert", "stroke.geom", "paint.frag", 0, "#define STROKE"},
     [PROGRAM_FILL] = {"stroke.vert", NULL, "paint.frag", 0, ""},
-    [PROGRAM_LAND] = {"land.vert", NULL, "land.frag", VARIANT_CASTER | VARIANT_PICTURE, ""},
-    [PROGRAM_MODEL] = {"model.vert", NULL, "model.frag", VARIANT_CASTER, ""},
+    [PROGRAM_LAND] = {"land.vert", NULL, "land.frag", SOLID | VARIANT_PICTURE, ""},
+    [PROGRAM_MODEL] = {"model.vert", NULL, "model.frag", SOLID, ""},
     [PROGRAM_BACKDROP] = {"backdrop.vert", NULL, "backdrop.frag",
-                          VARIANT_PICTURE | VARIANT_LAND | VARIANT_SIDE, ""},
+                          VARIANT_SHADOWS | VARIANT_PICTURE | VARIANT_LAND | VARIANT_SIDE, ""},
     [PROGRAM_COMPOSE] = {"backdrop.vert", NULL, "compose.frag", 0, ""},
 };
 
-static const char *const variant_names[] = {"FULL", "CASTER", "RICH", "PICTURE", "LAND", "SIDE"};
+static const char *const variant_names[] = {"FULL", "CASTER", "RICH",   "PICTURE",
+                                            "LAND", "SIDE",   "SHADOWS"};
 
 static const char *const sampler_names[UNIT_COUNT] = {
     [UNIT_OWNERS] = "owners",         [UNIT_PATHS] = "paths",

@@ -23,11 +23,12 @@ typedef enum program_kind {
 enum {
     VARIANT_FULL = 1 << 0,    /* quality */
     VARIANT_CASTER = 1 << 1,  /* depth alone, as the sun sees it */
-    VARIANT_RICH = 1 << 2,    /* a surface with textures, a colouring or the band */
+    VARIANT_RICH = 1 << 2,    /* a surface with textures, a colouring, sections or the band */
     VARIANT_PICTURE = 1 << 3, /* there is one on the ground */
     VARIANT_LAND = 1 << 4,    /* there is a landscape */
     VARIANT_SIDE = 1 << 5,    /* view */
-    VARIANT_COUNT = 1 << 6
+    VARIANT_SHADOWS = 1 << 6, /* there are shadow maps */
+    VARIANT_COUNT = 1 << 7
 };
 
 /* Every program finds each texture at the same unit. The first five are a track's tables. */

@@ -29,10 +29,10 @@ typedef struct model_instance {
 } model_instance;
 
 /* Vertices in one cube of this many radii are merged, at each level of detail. */
-static const double CUBE_RADII[MODEL_LEVELS] = {0, 0.16, 0.36};
+static const double CUBE_RADII[MODEL_LEVELS] = {0, 0.16, 0.36, 0.7};
 
 /* A level serves while its cubes are at most this many pixels wide. */
-static const double FULL_CUBE_PIXELS = 2, PLAIN_CUBE_PIXELS = 5;
+static const double FULL_CUBE_PIXELS = 2, PLAIN_CUBE_PIXELS = 6;
 static const double SHADOW_COARSENESS = 1.5; /* a shadow shows less of a shape */
 static const double LEAST_RADIUS_PIXELS = 1;
 
@@ -47,17 +47,17 @@ static float gloss_of(const trk_material *material) {
 
 static uint64_t cube_of(const float position[3], double side) {
     trk_vec3 at = v3_scale(v3_of_floats(position), 1 / side);
-    return hash_position(0, (trk_vec3){floor(at.x), floor(at.y), floor(at.z)});
+    return hash_position(0, (trk_vec3){floor(at.x), floor(at.y), floor(greater(at.z, 0))});
 }
 
-/* Moves each vertex to the one of its cube that is furthest from the model's middle, so that the
- * model keeps its size. */
+/* Moves each vertex to the one of its cube and its material that is furthest from the model's
+ * middle, so that the model keeps its size. */
 static void merge_vertices(trk_model *model, double side) {
     uint64_t cubes[TRK_MAX_MODEL_VERTICES];
     trk_vec3 middle = {0};
     for (size_t i = 0; i < model->vertex_count; i++) {
         const float *position = model->vertices[i].position;
-        cubes[i] = cube_of(position, side);
+        cubes[i] = hash_word(cube_of(position, side), model->vertices[i].material);
         middle = v3_add_scaled(middle, v3_of_floats(position), 1 / (double)model->vertex_count);
     }
     for (size_t i = 0; i < model->vertex_count; i++) {

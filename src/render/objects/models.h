@@ -13,7 +13,7 @@
 #include "render/objects/placed_model.h"
 
 enum {
-    MODEL_LEVELS = 3,
+    MODEL_LEVELS = 4,
     MODEL_SHAPES = MODEL_LEVELS * TRK_MODEL_KINDS,
     MODEL_PASSES = 1 + MAX_CASCADES
 };

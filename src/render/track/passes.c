@@ -58,7 +58,8 @@ static GLenum primitive_of(list_kind list) {
 
 void pass_draw(scene_frame *frame, drawn_track *track, pass kind, const pass_options *options) {
     const pass_style *style = &pass_styles[kind];
-    bool is_rich = options->band_path >= 0 || track->profiles.texture_count > 0 || track->colour_by;
+    bool is_rich = options->band_path >= 0 || track->profiles.texture_count > 0 ||
+                   track->colour_by || options->sections;
     for (list_kind list = style->first_list; list <= style->last_list; list++) {
         if (!track->indices[list].count ||
             !frame_use(frame, style->program, is_rich ? VARIANT_RICH : 0))
