@@ -452,6 +452,9 @@ bool scene_hides(const scene *world, const camera *cam, trk_vec3 point) {
     point.z += HIDING_UNITS * camera_scale_at(cam, point) + HIDING_WIDTHS * world->extent.width;
     trk_vec3 back = view.orthographic ? v3_scale(view.forward, -1) : v3_sub(view.eye, point);
     double reach = view.orthographic ? INFINITY : v3_length(back);
+    ray from_anchor = {v3_sub(point, world->frame.anchor), v3_unit(back)};
+    if (model_batch_blocks(&world->props, &world->models, from_anchor, reach))
+        return true;
     trk_hit hit;
     if (world->track.meshed && trk_meshed_pick_ray(world->track.meshed, point, back, &hit) &&
         v3_distance(hit.point, point) < reach)

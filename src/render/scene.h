@@ -102,8 +102,8 @@ bool scene_upload(scene *world, trk_error *error);
  * of its own. With a size of 0 it does nothing. */
 bool scene_draw(scene *world, const camera *cam, const scene_look *look, trk_error *error);
 
-/* Whether the ground or the track is in front of a point, for what a caller paints over the scene.
- * A point on either, or just under it, is not hidden by it. */
+/* Whether the land, the track or a building is in front of a point, for what a caller paints over
+ * the last frame. A point on the land or the track, or just under it, is not hidden by it. */
 bool scene_hides(const scene *world, const camera *cam, trk_vec3 point);
 
 /* camera_fit on the track itself and the floor under it, which is closer than on their box. It

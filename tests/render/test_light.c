@@ -62,7 +62,7 @@ static void a_bridge_casts_a_sharp_shadow_on_the_road_under_it(void **state) {
     }
 }
 
-static void a_prop_is_its_model_and_casts_a_shadow_on_the_land(void **state) {
+static void a_house_is_drawn_casts_a_shadow_and_hides_what_is_behind_it(void **state) {
     studio *room = *state;
     trk_prop_row row = {"tree",
                         .from = 20,
@@ -84,6 +84,12 @@ static void a_prop_is_its_model_and_casts_a_shadow_on_the_land(void **state) {
     redraw(room);
     assert_false(is_grass(seen(room, roof)));
     assert_true(is_grass(seen(room, shadow)) && seen(room, shadow).g < 0.7 * sunny.g);
+    room->cam = camera_at(CAMERA_ORBIT, (trk_vec3){0, 20, 0}, 45);
+    room->cam.yaw = 0;
+    redraw(room);
+    assert_true(scene_hides(room->world, &room->cam, (trk_vec3){0, 31, 0}));
+    assert_false(scene_hides(room->world, &room->cam, (trk_vec3){0, 15, 0}));
+    assert_false(scene_hides(room->world, &room->cam, (trk_vec3){14, 31, 0}));
 }
 
 static void the_land_meets_the_road_and_never_covers_it_from_any_distance(void **state) {
@@ -232,7 +238,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         AT_BOTH_QUALITIES(level_ground_in_the_sun_has_its_own_colour),
         AT_BOTH_QUALITIES(a_bridge_casts_a_sharp_shadow_on_the_road_under_it),
-        AT_BOTH_QUALITIES(a_prop_is_its_model_and_casts_a_shadow_on_the_land),
+        AT_BOTH_QUALITIES(a_house_is_drawn_casts_a_shadow_and_hides_what_is_behind_it),
         AT_BOTH_QUALITIES(the_land_meets_the_road_and_never_covers_it_from_any_distance),
         AT_BOTH_QUALITIES(a_thin_track_is_unbroken_on_land_that_fades_into_the_sky),
         AT_BOTH_QUALITIES(a_hill_hides_a_marker_and_the_road_behind_it),

@@ -73,6 +73,9 @@ static GLuint build(const program_source *source, unsigned variant, trk_error *e
 
 GLuint programs_find(program_set *set, program_kind kind, unsigned variant, trk_error *error) {
     variant &= variant & VARIANT_CASTER ? VARIANT_CASTER : sources[kind].variants | VARIANT_FULL;
+    /* With a landscape, the plain lies beyond every shadow map. */
+    if (kind == PROGRAM_BACKDROP && variant & VARIANT_LAND)
+        variant &= ~(unsigned)VARIANT_SHADOWS;
     if (!set->built[kind][variant])
         set->built[kind][variant] = build(&sources[kind], variant, error);
     return set->built[kind][variant];

@@ -41,6 +41,10 @@ static const double TREE_SHADES = 0.32;     /* trees are up to this much lighter
 
 /* ---- Shapes ---------------------------------------------------------------------------------- */
 
+static bool is_tree(trk_model_kind kind) {
+    return kind == TRK_MODEL_TREE || kind == TRK_MODEL_PINE;
+}
+
 static float gloss_of(const trk_material *material) {
     return material->metal ? 1.0F : 0.0F;
 }
@@ -50,14 +54,14 @@ static uint64_t cube_of(const float position[3], double side) {
     return hash_position(0, (trk_vec3){floor(at.x), floor(at.y), floor(greater(at.z, 0))});
 }
 
-/* Moves each vertex to the one of its cube and its material that is furthest from the model's
- * middle, so that the model keeps its size. */
-static void merge_vertices(trk_model *model, double side) {
+/* Moves each vertex to the one of its cube that is furthest from the model's middle, so that the
+ * model keeps its size. A trunk is kept apart, or it would spread over the leaves. */
+static void merge_vertices(trk_model *model, double side, bool has_trunk) {
     uint64_t cubes[TRK_MAX_MODEL_VERTICES];
     trk_vec3 middle = {0};
     for (size_t i = 0; i < model->vertex_count; i++) {
         const float *position = model->vertices[i].position;
-        cubes[i] = hash_word(cube_of(position, side), model->vertices[i].material);
+        cubes[i] = hash_word(cube_of(position, side), has_trunk ? model->vertices[i].material : 0);
         middle = v3_add_scaled(middle, v3_of_floats(position), 1 / (double)model->vertex_count);
     }
     for (size_t i = 0; i < model->vertex_count; i++) {
@@ -108,11 +112,16 @@ static bool make_kind(model_library *library, trk_model_kind kind) {
     for (size_t level = 0; level < MODEL_LEVELS; level++) {
         trk_model_make(kind, model);
         if (level)
-            merge_vertices(model, CUBE_RADII[level] * model->radius);
+            merge_vertices(model, CUBE_RADII[level] * model->radius, is_tree(kind));
         library->shapes[MODEL_LEVELS * (size_t)kind + level] =
             add_shape(library, model, kind == TRK_MODEL_CAR);
     }
+    trk_model_make(kind, model);
     library->radii[kind] = model->radius;
+    library->boxes[kind] = EMPTY_BOX3;
+    for (size_t i = 0; i < model->vertex_count; i++)
+        library->boxes[kind] =
+            box_with(library->boxes[kind], v3_of_floats(model->vertices[i].position));
     free(model);
     return true;
 }
@@ -152,8 +161,8 @@ void model_batch_clear(model_batch *batch) {
 
 static model_instance instance_of(const placed_model *model, trk_vec3 origin) {
     uint64_t seed = hash_double(hash_double(0, model->position.x), model->position.y);
-    bool is_tree = model->kind == TRK_MODEL_TREE || model->kind == TRK_MODEL_PINE;
-    double lightness = 1 + (is_tree ? random_between(&seed, -TREE_SHADES, TREE_SHADES) : 0);
+    double lightness =
+        1 + (is_tree(model->kind) ? random_between(&seed, -TREE_SHADES, TREE_SHADES) : 0);
     model_instance instance = {.paint = {to_byte(model->paint.r), to_byte(model->paint.g),
                                          to_byte(model->paint.b), to_byte(lightness / 2)}};
     v3_to_floats(origin, instance.origin);
@@ -267,6 +276,32 @@ void models_draw_bound_mesh(scene_frame *frame, size_t index_count, trk_vec3 ori
     glDrawElements(GL_TRIANGLES, (GLsizei)index_count, GL_UNSIGNED_INT, NULL);
     glDisable(GL_CULL_FACE);
     frame->draw_count++;
+}
+
+static trk_vec3 in_model(const model_instance *instance, trk_vec3 v) {
+    trk_vec3 forward = v3_of_floats(instance->forward), up = v3_of_floats(instance->up);
+    double square = v3_dot(forward, forward);
+    return (trk_vec3){v3_dot(v, forward) / square, v3_dot(v, v3_cross(up, forward)) / square,
+                      v3_dot(v, up) / sqrt(square)};
+}
+
+bool model_batch_blocks(const model_batch *batch, const model_library *library, ray sight,
+                        double reach) {
+    static const trk_model_kind buildings[] = {TRK_MODEL_GARAGE, TRK_MODEL_GRANDSTAND,
+                                               TRK_MODEL_HOUSE};
+    for (size_t i = 0; i < COUNT_OF(buildings) * (MODEL_LEVELS - 1); i++) {
+        trk_model_kind kind = buildings[i % COUNT_OF(buildings)];
+        const instance_list *list =
+            &batch->lists[MODEL_LEVELS * (size_t)kind + i / COUNT_OF(buildings)];
+        for (size_t k = 0; k < list->count; k++) {
+            const model_instance *one = &list->items[k];
+            if (box_entry(&library->boxes[kind],
+                          in_model(one, v3_sub(sight.origin, v3_of_floats(one->origin))),
+                          in_model(one, sight.direction)) < reach)
+                return true;
+        }
+    }
+    return false;
 }
 
 void model_batch_free(model_batch *batch) {

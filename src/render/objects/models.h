@@ -27,6 +27,7 @@ typedef struct model_shape {
 typedef struct model_library {
     model_shape shapes[MODEL_SHAPES];
     double radii[TRK_MODEL_KINDS]; /* 0 until it is made */
+    box3 boxes[TRK_MODEL_KINDS];
     mirror vertices, indices;
     GLuint vertex_array;
 } model_library;
@@ -65,6 +66,11 @@ void model_batch_draw(const model_batch *batch, const model_library *library, sc
  * normals as attribute 1, and 32-bit indices. */
 void models_draw_bound_mesh(scene_frame *frame, size_t index_count, trk_vec3 origin,
                             const trk_material *material);
+
+/* Whether a ray, measured from the anchor, meets the box of a building in view within `reach`
+ * metres. Those of a few pixels do not count. */
+bool model_batch_blocks(const model_batch *batch, const model_library *library, ray sight,
+                        double reach);
 
 void model_batch_free(model_batch *batch);
 void model_library_free(model_library *library);
