@@ -4,7 +4,7 @@ if(WIN32)
   trackmesh_platform_sources(sources names)
 endif()
 trackmesh_library(io SOURCES ${sources}
-                  LIBRARIES trackmesh_core jansson csv expat minizip png z m Threads::Threads)
+                  LIBRARIES trackmesh_core jansson csv expat minizip jpeg exif png z m Threads::Threads)
 
 # The shared libtrackmesh exports only its public functions, so the shared libtrackmesh-io takes a
 # hidden copy of the private ones that it calls from the static one. Neither has any global state.

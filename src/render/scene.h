@@ -7,7 +7,7 @@
  * The folders under this one, of which each includes only from those above it here:
  *
  *     detail/   culling, level of detail and the fit of shadow maps       no GL
- *     image/    PNG and JPEG files, painting on them, and the framebuffer that is read back
+ *     image/    PNG files, painting on them, and the framebuffer that is read back
  *     draw/     programs, framebuffers, textures, and buffers that send only their changes
  *     overlay/  strokes: laps, discs and the pick
  *     objects/  props and other instanced models

@@ -64,7 +64,7 @@ static void a_bridge_casts_a_sharp_shadow_on_the_road_under_it(void **state) {
 
 static void a_house_is_drawn_casts_a_shadow_and_hides_what_is_behind_it(void **state) {
     studio *room = *state;
-    trk_prop_row row = {"tree",
+    trk_prop_row row = {"house",
                         .from = 20,
                         .anchor = TRK_ANCHOR_LEFT,
                         .across = 14,
