@@ -40,7 +40,9 @@ vec3 plain(vec3 sight) {
 #ifdef LAND
     return land_light(place, UP, 1.0);
 #else
-    vec3 paper = mix(FLOOR, GRID, grid(place.xy)) * (0.6 + 0.4 * sunshine(place, UP));
+    // From straight above, a shadow on the floor would pass for a second track.
+    float shade = near > 0.0 ? 0.6 + 0.4 * sunshine(place, UP) : 1.0;
+    vec3 paper = shade * mix(FLOOR, GRID, grid(place.xy));
     return add_picture(mix(is_map ? MAP : paper, HORIZON, haze_at(place)), on_level(sight, picture_centre.z));
 #endif
 }

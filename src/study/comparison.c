@@ -478,13 +478,7 @@ shown_laps comparison_show(comparison *laps) {
                         has_band ? BAND_COLOURS : 0, laps->path};
 }
 
-void comparison_replay(const comparison *laps, double now, lap_place *places,
-                       scene_marker *markers) {
-    for (size_t i = 0; i < laps->chosen_count; i++) {
-        lap_place place = lap_at(laps->chosen[i].line, now);
-        if (places)
-            places[i] = place;
-        if (markers)
-            markers[i] = (scene_marker){place.position, laps->chosen[i].ink};
-    }
+void comparison_replay(const comparison *laps, double now, lap_place *places) {
+    for (size_t i = 0; i < laps->chosen_count; i++)
+        places[i] = lap_at(laps->chosen[i].line, now);
 }

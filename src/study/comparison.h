@@ -166,8 +166,7 @@ shown_laps comparison_show(comparison *laps);
 /* The colour of the band where the rival loses this share of `full`, from -1 to 1. */
 colour comparison_gain_colour(const comparison *laps, double share);
 
-/* Where each chosen lap is at this time from its start, and its marker. Either may be NULL. */
-void comparison_replay(const comparison *laps, double now, lap_place *places,
-                       scene_marker *markers);
+/* Where each chosen lap is at this time from its start. */
+void comparison_replay(const comparison *laps, double now, lap_place *places);
 
 #endif

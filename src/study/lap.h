@@ -109,10 +109,4 @@ typedef struct shown_laps {
     size_t band_path;
 } shown_laps;
 
-/* A disc of one size on screen, such as a car in a replay. */
-typedef struct scene_marker {
-    trk_vec3 position;
-    colour ink;
-} scene_marker;
-
 #endif

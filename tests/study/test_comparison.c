@@ -156,12 +156,12 @@ static void a_replay_of_a_whole_log_reads_the_lap_that_it_is_on(void **state) {
     choose(&s, &s.laps->timing.lap_count, 1);
     lap_place place;
     chart_cursors cursors = {&place, .track_s = NAN, .hover_s = NAN};
-    comparison_replay(s.laps, 30, &place, NULL);
+    comparison_replay(s.laps, 30, &place);
     assert_near(place.s, 300, 0.1);
     assert_near(reading(&s, 0, 0, cursors), 10, 0);
     double again = 2 * PI * RADIUS / 10 + 300 / 50.0;
     assert_near(lap_time_at(s.laps->chosen->line, 0, 300, 60), again, 0.01);
-    comparison_replay(s.laps, again, &place, NULL);
+    comparison_replay(s.laps, again, &place);
     assert_near(reading(&s, 0, 0, cursors), 50, 0);
     cursors = hover_at(300);
     assert_string_equal(chart_read(&s.graph, s.graph.rows, s.graph.rows->series, &cursors).text,
