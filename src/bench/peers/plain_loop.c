@@ -17,28 +17,34 @@ INLINE float slope(const float terms[4][PLAIN_LANES], int lane, float t) {
     return terms[1][lane] + t * (2 * terms[2][lane] + t * 3 * terms[3][lane]);
 }
 
+/* Each field is worked out for all lanes, and only then dealt into vertices. gcc makes code of half
+ * the speed from storing them straight away. */
 INLINE void write_step(const plain_block *restrict block, float t, float step,
                        float *restrict distance, float *restrict out) {
-    for (int i = 0; i < PLAIN_LANES; i++, out += PAIR_FLOATS) {
+    float fields[PAIR_FLOATS][PLAIN_LANES];
+    for (int i = 0; i < PLAIN_LANES; i++) {
         float x = value(block->x, i, t), y = value(block->y, i, t), z = value(block->z, i, t);
         float dx = slope(block->x, i, t), dy = slope(block->y, i, t), dz = slope(block->z, i, t);
         float plan = dx * dx + dy * dy + TINY, space = plan + dz * dz;
         float by_plan = 1 / sqrtf(plan), by_space = 1 / sqrtf(space);
         float half = (block->half_width[0][i] + t * block->half_width[1][i]) * by_plan;
         float lean = -dz * by_plan * by_space;
-        out[0] = x - dy * half;
-        out[1] = y + dx * half;
-        out[8] = x + dy * half;
-        out[9] = y - dx * half;
-        out[2] = out[10] = z;
-        out[3] = out[11] = dx * lean;
-        out[4] = out[12] = dy * lean;
-        out[5] = out[13] = plan * by_plan * by_space;
-        out[6] = 0;
-        out[14] = 1;
-        out[7] = out[15] = distance[i];
+        fields[0][i] = x - dy * half;
+        fields[1][i] = y + dx * half;
+        fields[8][i] = x + dy * half;
+        fields[9][i] = y - dx * half;
+        fields[2][i] = fields[10][i] = z;
+        fields[3][i] = fields[11][i] = dx * lean;
+        fields[4][i] = fields[12][i] = dy * lean;
+        fields[5][i] = fields[13][i] = plan * by_plan * by_space;
+        fields[6][i] = 0;
+        fields[14][i] = 1;
+        fields[7][i] = fields[15][i] = distance[i];
         distance[i] += space * by_space * step;
     }
+    for (int i = 0; i < PLAIN_LANES; i++)
+        for (int k = 0; k < PAIR_FLOATS; k++)
+            out[i * PAIR_FLOATS + k] = fields[k][i];
 }
 
 INLINE void write_blocks(const plain_block *blocks, size_t count, float *out) {
