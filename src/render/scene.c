@@ -311,10 +311,10 @@ static bool prepare(scene *world, const scene_look *look, trk_error *error) {
            drawn_laps_prepare(&world->laps, frame, cam, error);
 }
 
-/* All that is solid, apart from the track. The plain quality has its land in the backdrop. */
+/* All that is solid, apart from the track and the cars. The plain quality has its land in the
+ * backdrop. */
 static void draw_scenery(scene *world) {
     scene_frame *frame = &world->frame;
-    model_batch_draw(&world->cars, &world->models, frame);
     model_batch_draw(&world->props, &world->models, frame);
     if (!frame->desc.is_map)
         drawn_land_draw_supports(&world->land, frame);
@@ -371,6 +371,7 @@ static bool draw_all(scene *world, const scene_look *look, trk_error *error) {
     bind_texture(UNIT_MATERIALS, GL_TEXTURE_2D_ARRAY, world->textures.texture);
     while (frame_next_shadow_map(frame)) {
         draw_scenery(world);
+        model_batch_draw(&world->cars, &world->models, frame);
         pass_draw(frame, &world->track, PASS_SURFACE, &options);
     }
     frame_begin_backdrop(frame);
@@ -380,7 +381,10 @@ static bool draw_all(scene *world, const scene_look *look, trk_error *error) {
     draw_scenery(world);
     draw_track(world, look, &options);
     bool drawn = draw_marks(world, look, error);
+    /* Last, so that the pick and the lines of laps lie under them. */
     glDepthMask(GL_TRUE);
+    glDisable(GL_BLEND);
+    model_batch_draw(&world->cars, &world->models, frame);
     return frame_end(frame, error) && drawn;
 }
 

@@ -175,6 +175,8 @@ static void a_car_is_a_model_in_its_colour_nearby_and_a_disc_from_afar(void **st
     show(room, camera_at(CAMERA_TOP, car.position, 12));
     assert_true(is_violet(seen_at(room, 0.6, 1.5, 0)) && !is_violet(seen_at(room, 1.5, 0.6, 0)));
     car.forward = (trk_vec3){1, 0, 0};
+    track_pick pick = track_pick_at(room->sample.meshed, 1.5, 0.6);
+    room->look.highlight = &pick.hit; /* it lies under the car */
     redraw(room);
     assert_true(!is_violet(seen_at(room, 0.6, 1.5, 0)) && is_violet(seen_at(room, 1.5, 0.6, 0)));
     for (int power = 3; power <= 4; power++) {

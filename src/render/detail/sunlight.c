@@ -8,7 +8,7 @@ static const trk_vec3 TO_SUN = {-0.76, -0.395, 0.516};
 /* The first slice counts as starting here, in nears, though it covers what is nearer too. */
 static const double FIRST_DEPTH_NEARS = 20;
 static const double LEAST_RATIO = 1.6, MOST_RATIO = 5; /* of a slice's far depth to its near */
-static const double ONLY_RATIO = 9;                    /* the most, if there is one slice */
+static const double ONLY_RATIO = 5;                    /* the most, if there is one slice */
 static const double SIZES_PER_DOUBLING = 4;
 static const double MARGIN = 1.04; /* for the filter, and for the move to a whole texel */
 

@@ -12,7 +12,7 @@ typedef struct land_tolerance {
 } land_tolerance;
 
 static land_tolerance tolerance_of(const scene_frame *frame) {
-    return frame->desc.is_full ? (land_tolerance){0.6, 0.8} : (land_tolerance){2.5, 3};
+    return frame->desc.is_full ? (land_tolerance){0.6, 0.8} : (land_tolerance){1.6, 2};
 }
 
 static GLuint send_buffer(GLenum target, const void *bytes, size_t size, size_t *bytes_sent) {

@@ -176,8 +176,10 @@ static bool add_to_pass(model_batch *batch, size_t pass, trk_model_kind kind,
                         const model_instance *instance, double pixels, bool is_full) {
     if (!(pixels >= LEAST_RADIUS_PIXELS))
         return true;
-    size_t level = MODEL_LEVELS - 1;
-    while (CUBE_RADII[level] * pixels > (is_full ? FULL_CUBE_PIXELS : PLAIN_CUBE_PIXELS))
+    /* The eye follows a car, and there are few. */
+    size_t level = kind == TRK_MODEL_CAR ? 1 : MODEL_LEVELS - 1;
+    while (level > 0 &&
+           CUBE_RADII[level] * pixels > (is_full ? FULL_CUBE_PIXELS : PLAIN_CUBE_PIXELS))
         level--;
     instance_list *list = &batch->lists[pass * MODEL_SHAPES + MODEL_LEVELS * (size_t)kind + level];
     if (!ARRAY_RESERVE(list->items, list->capacity, list->count + 1))
