@@ -68,11 +68,14 @@ static bool update_rows(viewer *v, double seconds) {
     return rows != v->feed.row_count || bad_rows != v->feed.bad_row_count || !is_following(v);
 }
 
+/* The ground is always a moment old, so it would bury parts of a demo that never stops. */
 static bool update_ground(viewer *v, double now, bool hidden) {
     landscape *land;
     bool had_failed = v->ground.made.identity != 0 && !scene_land(v->view.scene);
-    ground_news news =
-        ground_update(&v->ground, viewer_model(v), !hidden && !shows_map(v), now, &land);
+    ground_need need = v->contents == CONTENTS_MOVING_DEMO ? GROUND_UNWANTED
+                       : hidden || shows_map(v)            ? GROUND_OUT_OF_SIGHT
+                                                           : GROUND_NEEDED;
+    ground_news news = ground_update(&v->ground, viewer_model(v), need, now, &land);
     if (news == GROUND_FAILED && !had_failed)
         banner_say(&v->banner, "No ground: %s", v->ground.error.message);
     if (news != GROUND_UNCHANGED)

@@ -12,16 +12,11 @@ static bool make(track_job *task, void *context, trk_error *error) {
     return ground && (watch->next = landscape_create(ground, error));
 }
 
-static bool is_wanted(const model *m) {
-    return model_has_length(m) && trk_track_get_settings(m->track).ground != TRK_GROUND_OFF;
-}
-
-/* A result for another track, or for one that no longer wants it, is dropped. */
-static ground_news take_result(ground_watch *watch, const model *m, double now, landscape **land) {
+static ground_news take_result(ground_watch *watch, double now, landscape **land) {
     track_job *maker = &watch->maker;
     landscape *made = watch->next;
     watch->next = NULL;
-    if (maker->saw.identity != m->log.identity || !is_wanted(m) || track_job_is_cancelled(maker)) {
+    if (track_job_is_cancelled(maker)) {
         landscape_destroy(made);
         return GROUND_UNCHANGED;
     }
@@ -32,20 +27,23 @@ static ground_news take_result(ground_watch *watch, const model *m, double now, 
     return maker->succeeded ? GROUND_NEW : GROUND_FAILED;
 }
 
-ground_news ground_update(ground_watch *watch, const model *m, bool needed, double now,
+ground_news ground_update(ground_watch *watch, const model *m, ground_need need, double now,
                           landscape **land) {
     track_job *maker = &watch->maker;
+    if (!model_has_length(m) || trk_track_get_settings(m->track).ground == TRK_GROUND_OFF)
+        need = GROUND_UNWANTED;
+    if (need == GROUND_UNWANTED || maker->saw.identity != m->log.identity)
+        atomic_store(&maker->job.cancelled, true);
     *land = NULL;
     ground_news news =
-        track_job_collect(maker, m, false) ? take_result(watch, m, now, land) : GROUND_UNCHANGED;
-    if (watch->made.identity != 0 && (watch->made.identity != m->log.identity || !is_wanted(m))) {
+        track_job_collect(maker, m, false) ? take_result(watch, now, land) : GROUND_UNCHANGED;
+    if (watch->made.identity != 0 &&
+        (need == GROUND_UNWANTED || watch->made.identity != m->log.identity)) {
         watch->made = (journal_mark){0};
         news = GROUND_NEW;
     }
-    if (maker->job.busy && (maker->saw.identity != m->log.identity || !is_wanted(m)))
-        atomic_store(&maker->job.cancelled, true);
 
-    bool due = needed && is_wanted(m) && journal_has_news(&m->log, watch->made);
+    bool due = need == GROUND_NEEDED && journal_has_news(&m->log, watch->made);
     if (due && !maker->job.busy && now >= watch->next_time) {
         watch->meshing = m->options;
         track_job_start(maker, m, false, make, watch);

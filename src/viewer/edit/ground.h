@@ -24,8 +24,14 @@ typedef enum ground_news {
     GROUND_FAILED /* show none */
 } ground_news;
 
-/* Never waits. While it is not `needed`, no new ground is begun. */
-ground_news ground_update(ground_watch *watch, const model *m, bool needed, double now,
+typedef enum ground_need {
+    GROUND_NEEDED,
+    GROUND_OUT_OF_SIGHT, /* the last stays, and no new one is begun */
+    GROUND_UNWANTED      /* as it also is if the track says so, or has no road */
+} ground_need;
+
+/* Never waits. */
+ground_news ground_update(ground_watch *watch, const model *m, ground_need need, double now,
                           landscape **land);
 
 void ground_close(ground_watch *watch);

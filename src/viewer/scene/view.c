@@ -4,11 +4,13 @@
 #include <GLFW/glfw3.h>
 
 #include "base/vec3.h"
+#include "platform/clock.h"
 
 static const double DRAG_THRESHOLD = 4; /* a press that moves less is a click */
 static const double LABEL_ROOM = 30;    /* beside a track that is pushed to the right */
 static const double NEARBY = 24;
 static const double ZOOM_PER_NOTCH = 1.2;
+static const double RIDE_HOVER_SECONDS = 1; /* then the road runs under a resting mouse unpicked */
 static const double MAX_REACH = 20; /* in camera distances: beyond is as good as the horizon */
 
 static screen_point on_screen(ui_point place) {
@@ -79,7 +81,12 @@ gesture view_follow_mouse(scene_view *view, const model *m, const event *input, 
     view->cursor = input->cursor;
     view->modifiers = input->modifiers;
     view->hover = (track_pick){.location.s = NAN};
-    if (view->over_scene && !view->dragging)
+    if (input->kind == EVENT_PRESS || input->kind == EVENT_RELEASE || made.to.x != made.from.x ||
+        made.to.y != made.from.y)
+        view->mouse_used = clock_seconds();
+    bool is_left_alone =
+        view->cam.mode == CAMERA_RIDE && clock_seconds() - view->mouse_used > RIDE_HOVER_SECONDS;
+    if (view->over_scene && !view->dragging && !is_left_alone)
         view->hover =
             camera_pick(&view->cam, m->meshed, on_screen(view->cursor), scene_ground(view->scene));
     return made;

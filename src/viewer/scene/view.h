@@ -19,8 +19,9 @@ typedef struct scene_view {
 
     ui_point cursor;
     int modifiers;
-    bool over_scene;  /* the cursor is, and no panel has it */
-    track_pick hover; /* its s is NaN if there is none, as during a drag */
+    double mouse_used; /* when it last was */
+    bool over_scene;   /* the cursor is, and no panel has it */
+    track_pick hover;  /* its s is NaN if there is none, as during a drag */
     bool held, dragging;
     int button;          /* that is held */
     ui_point pressed_at; /* where it went down */

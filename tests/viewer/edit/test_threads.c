@@ -26,7 +26,7 @@ static bool turn(window *w) {
     w->now += 1000;
     problems_update(&w->problems, &w->ed.model, w->now);
     assert_true(recovery_update(&w->kept, &w->ed, NULL, w->now, NULL));
-    ground_news news = ground_update(&w->ground, &w->ed.model, true, w->now, &land);
+    ground_news news = ground_update(&w->ground, &w->ed.model, GROUND_NEEDED, w->now, &land);
     assert_int_not_equal(news, GROUND_FAILED);
     if (news == GROUND_NEW) {
         landscape_destroy(w->land);
