@@ -212,23 +212,23 @@ bool editor_fit_props(const editor *ed, trk_prop_row *row) {
  * whole length. They clear the verge of a circuit, and trees stand behind the buildings. */
 static const struct {
     trk_anchor anchor;
-    double across, spacing, turn, scatter;
     int count;
+    double across, spacing, turn, scatter;
 } first_rows[TRK_MODEL_KINDS] = {
-    [TRK_MODEL_NONE] = {TRK_ANCHOR_LEFT, 1, 20, 0, 0, 0},
-    [TRK_MODEL_LAMP] = {TRK_ANCHOR_LEFT, 2, 40, -PI / 2, 0, 0},
-    [TRK_MODEL_POST] = {TRK_ANCHOR_LEFT, 2, 10, 0, 0, 0},
-    [TRK_MODEL_CONE] = {TRK_ANCHOR_LEFT, -0.5, 4, 0, 0, 10},
-    [TRK_MODEL_TYRE_STACK] = {TRK_ANCHOR_LEFT, 6, 0.7, 0, 0, 60},
-    [TRK_MODEL_TREE] = {TRK_ANCHOR_LEFT, 32, 6, 0, 50, 0},
-    [TRK_MODEL_PINE] = {TRK_ANCHOR_LEFT, 32, 5, 0, 50, 0},
-    [TRK_MODEL_GANTRY] = {TRK_ANCHOR_CENTRE, 0, 0, 0, 0, 1},
-    [TRK_MODEL_GRID_SLOT] = {TRK_ANCHOR_CENTRE, 2.5, 16, 0, 0, 6},
-    [TRK_MODEL_CROSS_TIE] = {TRK_ANCHOR_CENTRE, 0, 1.5, 0, 0, 0},
-    [TRK_MODEL_GARAGE] = {TRK_ANCHOR_LEFT, 6, 12, -PI / 2, 0, 6},
-    [TRK_MODEL_GRANDSTAND] = {TRK_ANCHOR_LEFT, 12, 24, -PI / 2, 0, 3},
-    [TRK_MODEL_HOUSE] = {TRK_ANCHOR_LEFT, 8, 22, -PI / 2, 0, 0},
-    [TRK_MODEL_CAR] = {TRK_ANCHOR_LEFT, -1.5, 8, 0, 0, 3},
+    [TRK_MODEL_NONE] = {TRK_ANCHOR_LEFT, 0, 1, 20, 0, 0},
+    [TRK_MODEL_LAMP] = {TRK_ANCHOR_LEFT, 0, 2, 40, -PI / 2, 0},
+    [TRK_MODEL_POST] = {TRK_ANCHOR_LEFT, 0, 2, 10, 0, 0},
+    [TRK_MODEL_CONE] = {TRK_ANCHOR_LEFT, 10, -0.5, 4, 0, 0},
+    [TRK_MODEL_TYRE_STACK] = {TRK_ANCHOR_LEFT, 60, 6, 0.7, 0, 0},
+    [TRK_MODEL_TREE] = {TRK_ANCHOR_LEFT, 0, 32, 6, 0, 50},
+    [TRK_MODEL_PINE] = {TRK_ANCHOR_LEFT, 0, 32, 5, 0, 50},
+    [TRK_MODEL_GANTRY] = {TRK_ANCHOR_CENTRE, 1, 0, 0, 0, 0},
+    [TRK_MODEL_GRID_SLOT] = {TRK_ANCHOR_CENTRE, 6, 2.5, 16, 0, 0},
+    [TRK_MODEL_CROSS_TIE] = {TRK_ANCHOR_CENTRE, 0, 0, 1.5, 0, 0},
+    [TRK_MODEL_GARAGE] = {TRK_ANCHOR_LEFT, 6, 6, 12, -PI / 2, 0},
+    [TRK_MODEL_GRANDSTAND] = {TRK_ANCHOR_LEFT, 3, 12, 24, -PI / 2, 0},
+    [TRK_MODEL_HOUSE] = {TRK_ANCHOR_LEFT, 0, 8, 22, -PI / 2, 0},
+    [TRK_MODEL_CAR] = {TRK_ANCHOR_LEFT, 3, -1.5, 8, 0, 0},
 };
 
 static bool turns_left(const editor *ed, const trk_prop_row *row) {

@@ -19,7 +19,7 @@ static void select_middle_to_end(ground_map map) {
 
 static void a_track_is_dressed_by_its_controls_and_each_step_is_undone(void **state) {
     (void)state;
-    assert_int_equal(symlink(SOURCE_DIR "/docs/images/editor.png", "paving.png"), 0);
+    assert_int_equal(symlink(SOURCE_DIR "/docs/images/viewer-laps.png", "paving.png"), 0);
     select_middle_to_end(open_straight(TALL "straight.csv"));
     press("Raised on supports");
     press("Dress");

@@ -220,7 +220,7 @@ static void crowded_knots_move_only_once_they_are_selected(void **state) {
 static void a_picture_is_scaled_traced_and_named_in_the_file(void **state) {
     (void)state;
     static const ui_point a = {200, 300}, b = {400, 300};
-    assert_int_equal(symlink(SOURCE_DIR "/docs/images/editor.png", "plan.png"), 0);
+    assert_int_equal(symlink(SOURCE_DIR "/docs/images/viewer-laps.png", "plan.png"), 0);
     open_straight(SMALL "straight.csv");
     xdotool("key ctrl+n");
     WAIT_FOR(title_has("untitled"));
