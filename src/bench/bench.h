@@ -49,11 +49,11 @@ typedef struct bench_method {
     bench_step *check;   /* the same, after the first `run` and the last; it may call bench_wrong */
     bench_step *rest;    /* the same, when the next method's turn comes */
     double work;         /* how many vertices, queries or frames a `run` does; 0 is 1 */
-    bool by_the_run;    /* ratios are of its whole runs, as its rivals divide the job differently */
-    double bytes;       /* optional: in a piece of work, for the figures "bytes" and "gb_per_s" */
-    uint32_t threads;   /* 0 is 1 */
-    bool on_one_thread; /* it uses no more, however many it may */
+    double bytes;        /* optional: in a piece of work, for the figures "bytes" and "gb_per_s" */
+    uint32_t threads;    /* 0 is 1 */
+    bool on_one_thread;  /* it uses no more, however many it may */
     bool peer;
+    bool by_the_run;   /* ratios are of its whole runs, as its rivals divide the job differently */
     const char *label; /* for the summary, if the name would not do there */
     size_t size;       /* this and the next, where they differ from the contest's */
     const char *unit;

@@ -32,6 +32,7 @@ typedef struct quiz {
     bool hits[POINTS]; /* by trackmesh, one at a time */
 
     const bench_triangles *surface;
+    bool ribbon_hits[POINTS]; /* the same, on the peers' surface, which has no rounded corners */
     double centred[POINTS][2];
     bench_ray rays[POINTS];
     double (*plan)[3][2]; /* of each triangle, for the scan */
@@ -125,9 +126,10 @@ static void next_batch(void *state) {
 }
 
 static size_t count_differences(const picker *own) {
+    const bool *expected = own->is_peer ? own->asked->ribbon_hits : own->asked->hits;
     size_t count = 0;
     for (size_t i = 0; i < own->batch; i++)
-        count += own->hits[i] != own->asked->hits[own->first + i];
+        count += own->hits[i] != expected[own->first + i];
     return count;
 }
 
@@ -222,6 +224,8 @@ static peers enter_peers(quiz *asked, bench_scene scene) {
     for (size_t i = 0; i < POINTS; i++) {
         double x = asked->centred[i][0] = asked->xy[i][0] - surface->centre.x;
         double y = asked->centred[i][1] = asked->xy[i][1] - surface->centre.y;
+        asked->ribbon_hits[i] =
+            trk_meshed_pick(surface->source, asked->xy[i][0], asked->xy[i][1], 0, &(trk_hit){0});
         asked->rays[i] = (bench_ray){{(float)x, (float)y, top}, {0, 0, -1}, INFINITY};
     }
     asked->plan = bench_allocate(run, surface->count, sizeof *asked->plan);

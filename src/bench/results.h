@@ -63,10 +63,10 @@ typedef struct bench_result {
     bool peer; /* a baseline or another library, not trackmesh's own work */
 
     /* These are not stored. */
+    bool is_fastest;             /* of its contest, or tied with that one */
     char title[BENCH_TEXT_SIZE]; /* of its contest */
     const char *label;           /* the method, in the summary's words */
     double seconds;              /* the typical time that ratios are taken of */
-    bool is_fastest;             /* of its contest, or tied with that one */
 } bench_result;
 
 /* A quotient, and the natural logarithm of the factor by which it may be wrong. */

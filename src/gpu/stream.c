@@ -146,12 +146,11 @@ bool gpu_stream_configure(gpu_stream *stream, const gpu_stream_desc *desc, trk_e
     if (!gpu_strategy_check(strategy, driver, error))
         return false;
     assert(!stream->has_begun);
-    gpu_members members = stream->upload.members;
-    assert(!members.id_count || members.sole == (desc->mesh != NULL));
+    assert(!stream->upload.members.id_count || stream->upload.members.sole == (desc->mesh != NULL));
     if (desc->mesh && !gpu_members_set(&stream->upload.members, 0, desc->mesh))
         return fail_memory(error);
     release_storage(stream);
-    members = stream->upload.members;
+    gpu_members members = stream->upload.members;
     members.sole = desc->mesh != NULL;
     stream->strategy = strategy;
     stream->upload = (gpu_upload){.driver = driver,

@@ -133,6 +133,11 @@ test_pick_leaves_out_a_peer_that_is_wrong_about_a_crossing() {
     fi
 }
 
+test_pick_keeps_its_peers_where_junctions_have_rounded_corners() {
+    expect_status 0 "$PROGRAM" bench pick "$SOURCE_DIR/examples/town.track.json" --seconds 0.001 --json
+    expect_methods trackmesh scan
+}
+
 test_compare_reads_version_1_and_fails_on_a_regression_only() {
     sed 's/"p50": 2.0/"p50": 3.0/' "$sample" >slow.json
     expect_status 1 "$PROGRAM" bench compare "$sample" slow.json

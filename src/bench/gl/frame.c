@@ -159,7 +159,7 @@ static actor *enter(stage *on, change what) {
 
 /* The counts are of a frame that follows others of its kind. */
 static void add_figures(actor *own) {
-    for (int i = 0; i < GPU_RING_REGIONS; i++)
+    for (int i = 0; i < (own->what == ONE_KNOT ? GPU_RING_REGIONS : 2); i++)
         play_frame(own);
     scene_stats stats = scene_statistics(own->on->world);
     double ms = 1e3 / own->frames;
@@ -177,15 +177,23 @@ static void add_figures(actor *own) {
 
 /* Each stage stands still, has a knot moved, and is turned round. The last is held to the first. */
 static void measure(bench_run *run, stage **stages, size_t count, const char *how, double most) {
-    actor *actors[MAX_SIZES][EVERY_KNOT];
-    for (size_t i = 0; i < count; i++)
-        for (change what = NOTHING; what < EVERY_KNOT; what++)
+    actor *actors[MAX_SIZES][EVERY_KNOT] = {0};
+    for (size_t i = 0; i < count; i++) {
+        /* In software, such a frame takes seconds whatever has changed. */
+        bool is_slow = stages[i]->target->driver->software &&
+                       stages[i]->look.quality == QUALITY_FULL && !run->options.quality &&
+                       !run->options.full;
+        for (change what = is_slow ? CAMERA : NOTHING; what < EVERY_KNOT; what++)
             actors[i][what] = enter(stages[i], what);
+    }
     bench_measure(run, 0, 3, "%s, %s", stages[0]->source.title, how);
     for (size_t i = 0; i < count; i++) {
         for (change what = NOTHING; what < EVERY_KNOT; what++)
-            add_figures(actors[i][what]);
-        bench_ratio_of(run, actors[i][ONE_KNOT]->result, actors[i][CAMERA]->result, AT_MOST(1.5));
+            if (actors[i][what])
+                add_figures(actors[i][what]);
+        if (actors[i][ONE_KNOT])
+            bench_ratio_of(run, actors[i][ONE_KNOT]->result, actors[i][CAMERA]->result,
+                           AT_MOST(1.5));
     }
     if (count > 1)
         bench_ratio_of(run, actors[count - 1][CAMERA]->result, actors[0][CAMERA]->result,

@@ -5,8 +5,6 @@
 #include "gpu/headless.h"
 #include "gpu/timer.h"
 
-enum { MIN_BURST = 8, BURST_BYTES = 128 << 20 };
-
 static void close_context(void *headless) {
     gpu_headless_close(headless);
 }
@@ -69,6 +67,8 @@ size_t bench_list_strategies(bench_run *run, const gpu_driver *driver,
     return count;
 }
 
-size_t bench_burst_frames(size_t bytes) {
-    return (size_t)clamp(BURST_BYTES / (double)bytes, MIN_BURST, GPU_MAX_BURST);
+/* A GPU needs more frames, so that the last one's drain counts for little. */
+size_t bench_burst_frames(const gpu_driver *driver, size_t bytes) {
+    return (size_t)(driver->software ? clamp(16e6 / (double)bytes, 4, GPU_MAX_BURST)
+                                     : clamp(128e6 / (double)bytes, 8, GPU_MAX_BURST));
 }

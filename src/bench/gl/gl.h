@@ -21,7 +21,7 @@ size_t bench_list_strategies(bench_run *run, const gpu_driver *driver,
                              const gpu_strategy *strategies[GPU_STRATEGY_COUNT]);
 
 /* A burst is long enough to wrap every buffer, and so meet its stalls. */
-size_t bench_burst_frames(size_t bytes);
+size_t bench_burst_frames(const gpu_driver *driver, size_t bytes);
 
 /* Enters plain transfers of this many bytes, with no meshing and no drawing, and a memcpy. */
 enum { PLAIN_TRANSFERS = 4 };

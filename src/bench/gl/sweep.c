@@ -41,7 +41,7 @@ static double play_frame(sender *own, bool draws) {
 
 static void play_burst(void *state) {
     sender *own = state;
-    size_t frames = bench_burst_frames(own->payload->bytes);
+    size_t frames = bench_burst_frames(own->driver, own->payload->bytes);
     double held = 0;
     for (size_t i = 0; i < frames; i++)
         held += play_frame(own, own->draws) / (double)frames;
@@ -105,7 +105,7 @@ static sender *enter(sender how, const char *name, const gpu_strategy *strategy)
     *own = how;
     own->desc.strategy = strategy;
     bench_method method = {name, play_burst, own, start_turn, check, end_turn, .peer = !how.draws};
-    method.work = (double)bench_burst_frames(how.payload->bytes);
+    method.work = (double)bench_burst_frames(how.driver, how.payload->bytes);
     method.bytes = (double)how.payload->bytes;
     own->result = bench_enter(how.run, method);
     return bench_own(how.run, own, release_sender);
@@ -114,7 +114,7 @@ static sender *enter(sender how, const char *name, const gpu_strategy *strategy)
 void bench_enter_plain_transfers(bench_run *run, gpu_driver *driver, size_t bytes,
                                  bench_result *results[PLAIN_TRANSFERS]) {
     sender how = set_up(run, driver, bytes);
-    results[0] = bench_enter(run, memory_copying(run, bytes, bench_burst_frames(bytes)));
+    results[0] = bench_enter(run, memory_copying(run, bytes, bench_burst_frames(driver, bytes)));
     results[1] = enter(how, "plain-sub-data", gpu_strategy_find("sub-data", NULL))->result;
     results[2] = enter(how, "plain-map", gpu_strategy_find("map-invalidate", NULL))->result;
     results[3] = enter(how, "plain-copy", gpu_strategy_find("staging", NULL))->result;
@@ -128,7 +128,7 @@ static void add_headlines(bench_run *run, const gpu_driver *driver, bench_result
         *(strcmp(ranked[i]->method, usual) == 0 ? &ours : &best) = ranked[i];
         simple = strcmp(ranked[i]->method, "buffer-data") == 0 ? ranked[i] : simple;
     }
-    if (!ours || !simple)
+    if (!ours || !best || !simple)
         return;
     const char *title =
         driver->software ? "1 MB, to a software renderer" : "1 MB, which the GPU reads";
@@ -150,7 +150,7 @@ static void measure(bench_run *run, gpu_driver *driver, size_t bytes) {
     bytes = how.payload->bytes;
     for (size_t i = 0; i < count; i++)
         senders[i] = enter(how, gpu_strategy_name(strategies[i]), strategies[i]);
-    bench_enter(run, memory_copying(run, bytes, bench_burst_frames(bytes)));
+    bench_enter(run, memory_copying(run, bytes, bench_burst_frames(driver, bytes)));
     bench_measure(run, bytes / sizeof(trk_vertex), 2, "%zu bytes a frame", bytes);
     for (size_t i = 0; i < count; i++) {
         double held = bench_summarise(senders[i]->held, senders[i]->burst_count).p50;

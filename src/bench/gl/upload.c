@@ -249,7 +249,7 @@ static void measure(bench_run *run, gpu_driver *driver, const gpu_workload *work
     bench_begin(run, workload->name, "ms/frame");
     bench_scene scene = bench_sized_scene(run, size);
     size_t bytes = scene.size * sizeof(trk_vertex);
-    player how = {run, driver, &scene, workload, .burst = bench_burst_frames(bytes)};
+    player how = {run, driver, &scene, workload, .burst = bench_burst_frames(driver, bytes)};
     player *players[GPU_STRATEGY_COUNT + 1];
     bench_result *results[GPU_STRATEGY_COUNT], *plain[PLAIN_TRANSFERS];
     for (size_t i = 0; i < count; i++) {

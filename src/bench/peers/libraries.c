@@ -30,6 +30,7 @@ static bench_triangles *create_triangles(bench_run *run, const trk_meshed *meshe
                                          size_t vertex_count, size_t count) {
     trk_meshed_info info = trk_meshed_describe(meshed);
     bench_triangles *surface = bench_allocate(run, 1, sizeof *surface);
+    surface->source = meshed;
     surface->centre = v3_lerp(info.min, info.max, 0.5);
     surface->vertices = bench_allocate(run, vertex_count, sizeof *surface->vertices);
     surface->corners = bench_allocate(run, count, sizeof *surface->corners);

@@ -8,6 +8,7 @@
 
 /* A surface, relative to its middle so that floats hold it well. */
 typedef struct bench_triangles {
+    const trk_meshed *source;
     trk_vec3 centre;
     trk_vertex *vertices;
     uint32_t (*corners)[3];

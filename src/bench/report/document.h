@@ -49,7 +49,7 @@ typedef struct plot {
     const char *figure; /* the key of what is plotted against bytes; NULL is p50 against size */
 } plot;
 
-void plot_against_size(document *out, const bench_results *results, plot what);
+void plot_against_size(document *out, const bench_results *all, plot what);
 
 /* Cells of a table: an axis that reaches `reach` times either side of 1, and a ratio on it. */
 void plot_ratio_axis(document *out, double reach);

@@ -12,7 +12,7 @@ typedef struct bench_stored {
 } bench_stored;
 
 /* NULL if memory runs out. */
-struct json_t *bench_pack(const bench_results *results);
+struct json_t *bench_pack(const bench_results *all);
 
 /* Errors: MEMORY. Write errors are left on the stream. */
 bool bench_write_json(FILE *stream, const bench_results *results, trk_error *error);
