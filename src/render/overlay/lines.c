@@ -125,7 +125,8 @@ bool drawn_laps_prepare(drawn_laps *laps, scene_frame *frame, const camera *cam,
         return true;
     strokes_begin(&laps->list, frame->anchor);
     laps->band.strokes = list_line(&laps->list, cam, &laps->band, false);
-    for (drawn_line *line = laps->lines; line < laps->lines + laps->line_count; line++) {
+    for (size_t i = 0; i < laps->line_count; i++) {
+        drawn_line *line = &laps->lines[i];
         line->strokes = list_line(&laps->list, cam, line, false);
         line->off_track = list_line(&laps->list, cam, line, true);
     }
@@ -171,9 +172,9 @@ void drawn_laps_draw_lines(const drawn_laps *laps, scene_frame *frame, double wi
 
 box3 drawn_laps_bounds(const drawn_laps *laps) {
     box3 bounds = EMPTY_BOX3;
-    for (const drawn_line *line = laps->lines; line < laps->lines + laps->line_count; line++)
-        for (size_t i = 0; i < line->count; i++)
-            bounds = box_union(bounds, (box3){line->points[i].position, line->points[i].position});
+    for (size_t line = 0; line < laps->line_count; line++)
+        for (size_t i = 0; i < laps->lines[line].count; i++)
+            bounds = box_with(bounds, laps->lines[line].points[i].position);
     return bounds;
 }
 

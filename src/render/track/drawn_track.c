@@ -378,9 +378,10 @@ static bool list_path(drawn_track *track, uint32_t id) {
         return false;
     for (int kind = 0; kind < LIST_COUNT; kind++)
         index_buffer_put(&track->indices[kind], &path->ranges[kind], &draws->lists[kind]);
-    for (const listed_row *row = draws->rows; row < draws->rows + draws->row_count; row++)
-        mirror_write(&track->tables[TABLE_CHUNKS], (path->first_row + row->id) * sizeof(chunk_row),
-                     &row->row, sizeof(chunk_row));
+    for (size_t i = 0; i < draws->row_count; i++)
+        mirror_write(&track->tables[TABLE_CHUNKS],
+                     (path->first_row + draws->rows[i].id) * sizeof(chunk_row), &draws->rows[i].row,
+                     sizeof(chunk_row));
     track->chunks_in_view = track->chunks_in_view - path->chunks_in_view + draws->chunk_count;
     path->chunks_in_view = draws->chunk_count;
     return true;
