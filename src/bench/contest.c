@@ -285,8 +285,11 @@ void bench_ratio_of(bench_run *run, const bench_result *a, const bench_result *b
     char above[BENCH_NAME_SIZE], below[BENCH_NAME_SIZE];
     name_apart(above, a, b);
     name_apart(below, b, a);
-    snprintf(add_ratio(run, bench_divide(a, b), target)->name, BENCH_TEXT_SIZE, "%s / %s", above,
-             below);
+    char *name = add_ratio(run, bench_divide(a, b), target)->name;
+    bool needs_size = a->size == b->size && a->size != run->contest->entrants->result.size;
+    int length = snprintf(name, BENCH_TEXT_SIZE, "%s / %s", above, below);
+    if (needs_size)
+        snprintf(name + length, BENCH_TEXT_SIZE - (size_t)length, ", both at %zu", a->size);
 }
 
 void bench_count_of(bench_run *run, const char *name, double value, bench_target target) {

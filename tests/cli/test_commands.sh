@@ -230,7 +230,7 @@ test_an_option_that_a_later_one_overrides_is_named() {
 
 test_the_read_benchmark_checks_its_own_result() {
     expect_status 0 "$PROGRAM" bench read --size 1000
-    expect_text out '/ strtod = '
+    expect_text out '/ strtod, both at 1000 = '
 }
 
 run_all_tests
