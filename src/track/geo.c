@@ -25,8 +25,10 @@ static double flattening_term(double latitude) {
     return ECCENTRICITY * atanh(ECCENTRICITY * sin(latitude));
 }
 
+/* At a pole, tm_geo_start divides one rounding error of cos by another, so both must be of cos.
+ * MinGW's tan has another. */
 static void conformal_latitude(double latitude, double *sine, double *cosine) {
-    double isometric = asinh(tan(latitude)) - flattening_term(latitude);
+    double isometric = asinh(sin(latitude) / cos(latitude)) - flattening_term(latitude);
     *sine = tanh(isometric);
     *cosine = 1 / cosh(isometric);
 }

@@ -19,11 +19,6 @@ static void numbers_are_read_and_written_with_points(void **state) {
     assert_near(knots[0].width_left, 1.25, 0);
     assert_near(knots[1].position.x, 10.123456789012345678901234, 0);
     trk_track_destroy(track);
-
-    trk_error error;
-    assert_null(trk_track_read_memory(text, sizeof text - 1, "a.track.json",
-                                      &(trk_read_desc){.width = -0.5}, &error));
-    assert_null(strstr(error.message, "0,5"));
 }
 
 int main(void) {

@@ -134,16 +134,17 @@ test_live_follows_a_growing_file() {
     quit
 }
 
+view_through_a_pipe() {
+    WINEPATH=$BINARY_DIR/unzipped/bin exec wine "$BINARY_DIR/tests/windows/relay.exe" \
+        "trackmesh view ${options[*]} --live -" <rows {rows}>&-
+}
+
 # The pipe's writer then stays silent, which must not stall the window.
 test_live_follows_a_pipe() {
     mkfifo rows
     exec {rows}<>rows
     printf 'x,y,width\n1000,0,60\n1100,0,60\n1200,0,60\n' >&"$rows"
-    piped() {
-        WINEPATH=$BINARY_DIR/unzipped/bin exec wine "$BINARY_DIR/tests/windows/relay.exe" \
-            "trackmesh view ${options[*]} --live -" <rows {rows}>&-
-    }
-    launch piped
+    launch view_through_a_pipe
     wait_for picks_a_hit 320 240
     is_near "$x" 1100 101
     exec {rows}>&-
