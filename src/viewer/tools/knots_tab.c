@@ -211,6 +211,7 @@ static void show_spans(tools *t) {
         if (part % 2 == 0)
             ui_share_row(trk_profile_part(&profile, part + 1) ? 2 : 1);
         show_part(t, part, name);
+        profile = editor_details(ed).profile; /* an edit ends the old one */
     }
 }
 

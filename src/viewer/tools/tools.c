@@ -58,12 +58,8 @@ void tools_escape(tools *t) {
         editor_select(ed, ed->path < ed->model.path_count ? ed->path : 0, NO_KNOT);
 }
 
-void tools_paint(tools *t) {
+static void paint_editing(tools *t) {
     const editor *ed = &t->doc->editor;
-    if (t->view->cam.mode != CAMERA_RIDE)
-        paint_scale_and_north(t->view);
-    if (!may_edit(t))
-        return;
     if (ed->path < ed->model.path_count && t->view->cam.mode != CAMERA_RIDE)
         paint_directions(t->view, model_mesh(&ed->model, ed->path),
                          model_path(&ed->model, ed->path).closed);
@@ -74,6 +70,13 @@ void tools_paint(tools *t) {
     paint_drag(t);
     paint_preview(t);
     paint_measuring(t);
+}
+
+void tools_paint(tools *t) {
+    if (may_edit(t))
+        paint_editing(t);
+    if (t->view->cam.mode != CAMERA_RIDE)
+        paint_scale_and_north(t->view);
 }
 
 bool tools_pointer(tools *t, const gesture *made) {
