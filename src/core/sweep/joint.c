@@ -36,7 +36,11 @@ uint32_t tm_joint_kind(const struct span_store *store, size_t before, size_t aft
         return 0;
     /* A mitre's length is sqrt(2 / (1 + cosine)) half-widths. */
     bool fits = 1 + v3_dot(a.side, b.side) >= 2.0 / (MITRE_LIMIT * MITRE_LIMIT);
-    return fits && 1 + v3_dot(a.normal, b.normal) > FLIPPED ? SPAN_MITRE : SPAN_BEVEL;
+    /* Where a banked road turns right back, the two means are parallel, and give no frame. */
+    trk_vec3 ahead = v3_cross(v3_add(a.side, b.side), v3_add(a.normal, b.normal));
+    return fits && 1 + v3_dot(a.normal, b.normal) > FLIPPED && v3_length(ahead) > FLIPPED
+               ? SPAN_MITRE
+               : SPAN_BEVEL;
 }
 
 struct section {
