@@ -11,4 +11,9 @@
 
 #define ARRAY_RESERVE(items, capacity, count) RESERVE(NULL, items, capacity, count)
 
+typedef struct id_list {
+    uint32_t *items;
+    size_t count, capacity;
+} id_list;
+
 #endif

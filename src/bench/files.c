@@ -9,16 +9,16 @@
 enum { SMALL_ROWS = 1400, LARGE_ROWS = 200000, MIN_ROWS = 100, ROWS_A_KNOT = 10 };
 
 /* A drive round the drawn circuit, with a fix every 2 m; or the user's file. */
-typedef struct sample {
+typedef struct sample_log {
     size_t rows;
     bench_fix *fixes;
     double length; /* in plan; 0 if unknown */
     trk_track *track;
-} sample;
+} sample_log;
 
 typedef struct transfer {
     bench_run *run;
-    const sample *from;
+    const sample_log *from;
     const trk_format *format;
     const char *file;
     bench_text content;
@@ -113,7 +113,7 @@ static void check_read(void *state) {
 
 /* ---- The contests ---------------------------------------------------------------------------- */
 
-static transfer *begin(bench_run *run, const sample *from, const trk_format *format) {
+static transfer *begin(bench_run *run, const sample_log *from, const trk_format *format) {
     bench_begin(run, format->name, "ms");
     transfer *own = bench_own(run, bench_allocate(run, 1, sizeof *own), forget_track);
     char ending[BENCH_NAME_SIZE];
@@ -135,7 +135,7 @@ static void finish(transfer *own, const char *doing, bench_method ours, bench_me
     bench_end(run);
 }
 
-static void measure_writing(bench_run *run, const sample *from, const trk_format *format) {
+static void measure_writing(bench_run *run, const sample_log *from, const trk_format *format) {
     transfer *own = begin(run, from, format);
     if (!try_writing(own)) {
         bench_require(run, run->options.file && run->error.status == TRK_ERROR_INPUT);
@@ -167,7 +167,7 @@ static void write_kmz(const transfer *own) {
         BENCH_FAIL(own->run, TRK_ERROR_SYSTEM, "%s could not be written", own->file);
 }
 
-static void measure_reading(bench_run *run, const sample *from, const trk_format *format) {
+static void measure_reading(bench_run *run, const sample_log *from, const trk_format *format) {
     transfer *own = begin(run, from, format);
     if (run->options.file)
         own->file = run->options.path;
@@ -182,11 +182,11 @@ static void measure_reading(bench_run *run, const sample *from, const trk_format
            (bench_method){"read()", read_bytes, .peer = true});
 }
 
-static sample drive(bench_run *run, size_t rows) {
+static sample_log drive(bench_run *run, size_t rows) {
     if (rows < MIN_ROWS || rows > TRK_MAX_KNOTS)
         BENCH_FAIL(run, TRK_ERROR_INPUT, "--size must be from %d to %d rows", MIN_ROWS,
                    TRK_MAX_KNOTS);
-    sample made = {rows, bench_allocate(run, rows, sizeof *made.fixes), 0, NULL};
+    sample_log made = {rows, bench_allocate(run, rows, sizeof *made.fixes), 0, NULL};
     bench_scene circuit = bench_drawn_scene(run, rows / ROWS_A_KNOT);
     const trk_mesh *mesh = trk_meshed_mesh(bench_meshed(run, &circuit), 0);
     double step = trk_mesh_describe(mesh).length / (double)rows;
@@ -202,7 +202,7 @@ static sample drive(bench_run *run, size_t rows) {
     return made;
 }
 
-static void measure(bench_run *run, sample from) {
+static void measure(bench_run *run, sample_log from) {
     const trk_format *format;
     for (size_t i = 0; (format = trk_format_at(TRK_FORMAT_WRITTEN, i)); i++)
         if (bench_wants_group(run, "write", true))
@@ -217,7 +217,7 @@ static void measure(bench_run *run, sample from) {
 void bench_files(bench_run *run) {
     const bench_options *options = &run->options;
     if (options->file) {
-        measure(run, (sample){.rows = bench_knot_count(options->file), .track = options->file});
+        measure(run, (sample_log){.rows = bench_knot_count(options->file), .track = options->file});
         return;
     }
     if (!options->size)

@@ -15,9 +15,9 @@ enum { RIDE_KILOMETRES = 500, ROADS = 50000, CHECKED_PLACES = 200 };
 
 /* ---- An allocator that keeps count ----------------------------------------------------------- */
 
-typedef struct tally {
+typedef struct heap_tally {
     _Atomic size_t bytes, peak;
-} tally;
+} heap_tally;
 
 /* It lies just before the memory that is handed out. */
 typedef struct header {
@@ -26,7 +26,7 @@ typedef struct header {
 } header;
 
 static void *allocate_counted(void *context, size_t size, size_t alignment) {
-    tally *count = context;
+    heap_tally *count = context;
     char *block = malloc(sizeof(header) + alignment + size);
     if (!block)
         return NULL;
@@ -41,7 +41,7 @@ static void *allocate_counted(void *context, size_t size, size_t alignment) {
 
 static void release_counted(void *context, void *memory) {
     header own = ((header *)memory)[-1];
-    atomic_fetch_sub(&((tally *)context)->bytes, own.size);
+    atomic_fetch_sub(&((heap_tally *)context)->bytes, own.size);
     free(own.block);
 }
 
@@ -50,7 +50,7 @@ static void release_counted(void *context, void *memory) {
 typedef struct maker {
     bench_run *run;
     const trk_meshed *meshed;
-    tally *memory;
+    heap_tally *memory;
     trk_ground_desc desc;
     trk_ground *ground;
     trk_footprint *footprint;
@@ -118,7 +118,7 @@ static bench_result *enter(maker how, const char *name, bench_step *step) {
 
 /* Ends the contest that `scene` was made in. */
 static void measure(bench_run *run, bench_scene scene, const char *workload) {
-    tally *memory = bench_allocate(run, 1, sizeof *memory);
+    heap_tally *memory = bench_allocate(run, 1, sizeof *memory);
     trk_host host = {
         .allocator = {.allocate = allocate_counted, .release = release_counted, .context = memory}};
     scene = bench_as_road(run, scene);

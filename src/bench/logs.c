@@ -198,24 +198,24 @@ void bench_laps(bench_run *run) {
 
 enum { USUAL_CARS = 40, FIXES_A_SECOND = 20, FRAMES_A_SECOND = 60 };
 
-typedef struct meeting {
+typedef struct simulated_race {
     bench_run *run;
     size_t car_count, seconds;
     const trk_mesh *circuit;
     FILE *logger;
     feed rows;
     race cars;
-} meeting;
+} simulated_race;
 
 static void end_meeting(void *state) {
-    meeting *own = state;
+    simulated_race *own = state;
     feed_stop(&own->rows);
     race_clear(&own->cars);
 }
 
 static void drive_a_second(void *state) {
     static const double SPEED = 60, GAP = 12;
-    meeting *own = state;
+    simulated_race *own = state;
     for (int fix = 0; fix < FIXES_A_SECOND; fix++) {
         double time = (double)own->seconds + (double)fix / FIXES_A_SECOND;
         for (size_t i = 0; i < own->car_count; i++) {
@@ -230,14 +230,14 @@ static void drive_a_second(void *state) {
 
 /* As many polls as there are frames, though the first finds all the rows. */
 static void follow(void *state) {
-    meeting *own = state;
+    simulated_race *own = state;
     for (int frame = 0; frame < FRAMES_A_SECOND; frame++)
         bench_require(own->run, race_poll(&own->cars, &own->rows, own->circuit, true, INFINITY,
                                           &own->run->error));
 }
 
 static void check_order(void *state) {
-    const meeting *own = state;
+    const simulated_race *own = state;
     bool right = own->rows.row_count == own->seconds * FIXES_A_SECOND * own->car_count;
     for (size_t i = 0; right && i < own->car_count; i++)
         right = own->cars.cars[i]->number == i;
@@ -252,7 +252,7 @@ void bench_race(bench_run *run) {
         BENCH_FAIL(run, TRK_ERROR_INPUT, "bench race takes at most %d cars, and no file", MAX_CARS);
     bench_begin(run, NULL, "us/frame");
     const char *file = bench_file_in(run, bench_temporary_folder(run), "race", ".csv");
-    meeting *own = bench_allocate(run, 1, sizeof *own);
+    simulated_race *own = bench_allocate(run, 1, sizeof *own);
     own->run = run;
     own->car_count = cars;
     own->circuit = real_circuit(run);

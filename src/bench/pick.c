@@ -41,12 +41,12 @@ typedef struct quiz {
 } quiz;
 
 /* A sample answers the next `batch` points, so that no method meets the same ones again soon. */
-typedef struct picker {
+typedef struct pick_method {
     const quiz *asked;
     size_t first, batch;
     int packet;
     bool is_peer, hits[BATCH];
-} picker;
+} pick_method;
 
 /* ---- The methods ----------------------------------------------------------------------------- */
 
@@ -57,14 +57,14 @@ static bool pick_one(const quiz *asked, size_t point, trk_hit *hit) {
 }
 
 static void pick_singly(void *state) {
-    picker *own = state;
+    pick_method *own = state;
     trk_hit hit;
     for (size_t i = 0; i < own->batch; i++)
         own->hits[i] = pick_one(own->asked, own->first + i, &hit);
 }
 
 static void pick_many(void *state) {
-    picker *own = state;
+    pick_method *own = state;
     const quiz *asked = own->asked;
     trk_point_pick picks[BATCH];
     if (asked->sole)
@@ -76,7 +76,7 @@ static void pick_many(void *state) {
 }
 
 static void locate(void *state) {
-    picker *own = state;
+    pick_method *own = state;
     const quiz *asked = own->asked;
     for (size_t i = 0; i < own->batch; i++) {
         const double *xy = asked->xy[own->first + i];
@@ -91,7 +91,7 @@ static double side_of(const double from[2], const double to[2], const double poi
 
 /* The textbook's pick: the containment test on every triangle. */
 static void scan(void *state) {
-    picker *own = state;
+    pick_method *own = state;
     const quiz *asked = own->asked;
     for (size_t i = 0; i < own->batch; i++) {
         const double *point = asked->centred[own->first + i];
@@ -106,7 +106,7 @@ static void scan(void *state) {
 }
 
 static void ask_embree(void *state) {
-    picker *own = state;
+    pick_method *own = state;
     float distances[BATCH];
     embree_cast(own->asked->embree, own->asked->rays + own->first, own->batch, own->packet,
                 distances);
@@ -115,17 +115,17 @@ static void ask_embree(void *state) {
 }
 
 static void ask_geos(void *state) {
-    picker *own = state;
+    pick_method *own = state;
     for (size_t i = 0; i < own->batch; i++)
         own->hits[i] = geos_meets(own->asked->geos, own->first + i);
 }
 
 static void next_batch(void *state) {
-    picker *own = state;
+    pick_method *own = state;
     own->first = own->first + 2 * own->batch > POINTS ? 0 : own->first + own->batch;
 }
 
-static size_t count_differences(const picker *own) {
+static size_t count_differences(const pick_method *own) {
     const bool *expected = own->is_peer ? own->asked->ribbon_hits : own->asked->hits;
     size_t count = 0;
     for (size_t i = 0; i < own->batch; i++)
@@ -134,7 +134,7 @@ static size_t count_differences(const picker *own) {
 }
 
 static void check_batch(void *state) {
-    const picker *own = state;
+    const pick_method *own = state;
     size_t count = count_differences(own);
     if (count > (own->is_peer ? BATCH / 20 : 0))
         bench_wrong(own->asked->run, "%zu points differ from single picks", count);
@@ -177,9 +177,9 @@ static quiz *create_quiz(bench_run *run, bench_scene scene) {
     return asked;
 }
 
-static bench_result *enter(const quiz *asked, bench_method method, picker how) {
-    picker *own = method.state = bench_allocate(asked->run, 1, sizeof *own);
-    *own = (picker){asked, 0, how.batch ? how.batch : BATCH, how.packet, method.peer, {0}};
+static bench_result *enter(const quiz *asked, bench_method method, pick_method how) {
+    pick_method *own = method.state = bench_allocate(asked->run, 1, sizeof *own);
+    *own = (pick_method){asked, 0, how.batch ? how.batch : BATCH, how.packet, method.peer, {0}};
     method.prepare = next_batch;
     method.check = check_batch;
     method.work = (double)own->batch;
@@ -201,11 +201,11 @@ static bench_result *enter(const quiz *asked, bench_method method, picker how) {
 }
 
 static bench_result *enter_ours(const quiz *asked, const char *name, bench_step *step) {
-    return enter(asked, (bench_method){name, step, .peer = false}, (picker){0});
+    return enter(asked, (bench_method){name, step, .peer = false}, (pick_method){0});
 }
 
 static bench_result *enter_peer(const quiz *asked, const char *name, const char *label,
-                                bench_step *step, picker how) {
+                                bench_step *step, pick_method how) {
     return enter(asked, (bench_method){name, step, .peer = true, .label = label}, how);
 }
 
@@ -232,21 +232,23 @@ static peers enter_peers(quiz *asked, bench_scene scene) {
     for (size_t i = 0; i < 6 * surface->count; i++)
         asked->plan[i / 6][i / 2 % 3][i % 2] =
             surface->vertices[surface->corners[i / 6][i / 2 % 3]].position[i % 2];
-    picker few = {.batch = (size_t)clamp(SCAN_BATCH_TESTS / (double)surface->count, 1, BATCH)};
+    pick_method few = {.batch = (size_t)clamp(SCAN_BATCH_TESTS / (double)surface->count, 1, BATCH)};
     entered.scan = enter_peer(asked, "scan", "a scan of all triangles", scan, few);
     if (surface->count > MAX_INDEXED_SIZE && !run->options.full) {
         bench_note_that(run, "At this size, Embree and GEOS need --full.");
         return entered;
     }
     if ((asked->embree = embree_create(run, surface))) {
-        entered.embree = enter_peer(asked, "embree", "Embree", ask_embree, (picker){.packet = 1});
+        entered.embree =
+            enter_peer(asked, "embree", "Embree", ask_embree, (pick_method){.packet = 1});
         static const char *const names[] = {"embree-4", "embree-8", "embree-16"};
         for (int i = 0; entered.embree && i < 3; i++)
-            enter_peer(asked, names[i], "Embree's packets", ask_embree, (picker){.packet = 4 << i});
+            enter_peer(asked, names[i], "Embree's packets", ask_embree,
+                       (pick_method){.packet = 4 << i});
     }
     if ((asked->geos = geos_create(run, surface, *asked->centred, POINTS)))
         entered.geos = enter_peer(asked, surface->path_count > 1 ? "geos-strtree" : "geos", "GEOS",
-                                  ask_geos, (picker){0});
+                                  ask_geos, (pick_method){0});
     return entered;
 }
 

@@ -110,13 +110,13 @@ static void close_session(session *opened) {
 
 /* ---- What is asked for ----------------------------------------------------------------------- */
 
-typedef struct request {
+typedef struct laps_request {
     const char *option; /* "delta" or "corners", which names two laps; or NULL */
     size_t numbers[2];
     double step;
-} request;
+} laps_request;
 
-static bool parse_request(const arguments *args, request *asked, trk_error *error) {
+static bool parse_request(const arguments *args, laps_request *asked, trk_error *error) {
     bool delta = option_given(args, "delta"), corners = option_given(args, "corners");
     if (delta + corners + option_given(args, "json") > 1)
         return FAIL(error, TRK_ERROR_INPUT, "give only one of --delta, --corners and --json");
@@ -146,7 +146,7 @@ static size_t closest_rival(const trk_laps_info *info) {
     return rival ? (size_t)(rival - info->laps) : info->lap_count;
 }
 
-static bool choose_pair(const trk_laps_info *info, const request *asked, size_t pair[2],
+static bool choose_pair(const trk_laps_info *info, const laps_request *asked, size_t pair[2],
                         trk_error *error) {
     for (int i = 0; i < 2; i++) {
         bool is_best = asked->option ? asked->numbers[i] == TRK_BEST_LAP : true;
@@ -162,7 +162,7 @@ static bool choose_pair(const trk_laps_info *info, const request *asked, size_t 
                 "a report compares two valid laps in one direction, and there is only one");
 }
 
-static int answer(const session *opened, const arguments *args, const request *asked) {
+static int answer(const session *opened, const arguments *args, const laps_request *asked) {
     trk_error error;
     trk_laps_info info = trk_laps_describe(opened->laps);
     const char *report = option_text(args, "report");
@@ -194,7 +194,7 @@ static int answer(const session *opened, const arguments *args, const request *a
 static int run_laps(const arguments *args) {
     trk_error error;
     session opened = {0};
-    request asked = {0};
+    laps_request asked = {0};
     int status = parse_request(args, &asked, &error) && open_session(args, &opened, &error)
                      ? answer(&opened, args, &asked)
                      : report_error(&error);

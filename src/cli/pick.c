@@ -5,14 +5,14 @@
 #include "cli/points.h"
 #include "cli/report.h"
 
-typedef struct picker {
+typedef struct pick_session {
     opened_track opened;
     trk_locate_desc desc;
     trk_location last; /* of the journey */
-} picker;
+} pick_session;
 
 static void print_pick(void *context, const double point[2]) {
-    picker *picks = context;
+    pick_session *picks = context;
     trk_location location;
     trk_meshed_locate_points(picks->opened.meshed, point, 1, &picks->desc, &location);
     if (!isnan(location.s)) {
@@ -24,7 +24,7 @@ static void print_pick(void *context, const double point[2]) {
 
 static int run_pick(const arguments *args) {
     trk_error error;
-    picker picks = {.desc.follow = option_given(args, "follow")};
+    pick_session picks = {.desc.follow = option_given(args, "follow")};
     if (!points_check_options(args, &error) ||
         !option_number(args, "tolerance", 0, TRK_MAX_COORDINATE, &picks.desc.tolerance, &error) ||
         !input_open(args, args->operands[0], &picks.opened, &error))

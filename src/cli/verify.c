@@ -19,13 +19,13 @@
 #define MAX_SOAK_SECONDS 1e7
 #define SEEDS_A_SECOND 1000 /* more than any soak plays, so that a later one repeats none */
 
-typedef struct request {
+typedef struct verify_request {
     double soak_seconds;
     const char *page;
     const gpu_findings *findings;
     double sweep_seconds;
     const bench_run *sweep; /* once it has run */
-} request;
+} verify_request;
 
 static bool choose_pairs(const arguments *args, gpu_findings *findings, trk_error *error) {
     const char *name = option_text(args, "strategy");
@@ -42,7 +42,7 @@ static bool choose_pairs(const arguments *args, gpu_findings *findings, trk_erro
     return workload || !name;
 }
 
-static bool read_options(const arguments *args, request *asked, gpu_findings *findings,
+static bool read_options(const arguments *args, verify_request *asked, gpu_findings *findings,
                          trk_error *error) {
     asked->page = option_text(args, "report");
     if (asked->page && strcmp(asked->page, "-") == 0)
@@ -58,7 +58,7 @@ static bool read_options(const arguments *args, request *asked, gpu_findings *fi
 }
 
 static bool write_page(FILE *stream, void *context, trk_error *error) {
-    const request *asked = context;
+    const verify_request *asked = context;
     char name[BENCH_NAME_SIZE], processor[BENCH_TEXT_SIZE], system[TRK_MESSAGE_SIZE];
     (void)error;
     tm_name_system(name, sizeof name);
@@ -71,13 +71,13 @@ static bool write_page(FILE *stream, void *context, trk_error *error) {
     return true;
 }
 
-static bool save_page(request *asked, trk_error *error) {
+static bool save_page(verify_request *asked, trk_error *error) {
     return !asked->page || trk_write_file(asked->page, write_page, asked, error);
 }
 
 /* A soak saves its page after the first seed and after each fault, since a driver that is failing
  * may go on to hang the machine. */
-static bool play_seeds(request *asked, gpu_findings *findings, trk_error *error) {
+static bool play_seeds(verify_request *asked, gpu_findings *findings, trk_error *error) {
     progress_meter meter;
     progress_start(&meter, "verifying");
     double start = clock_seconds();
@@ -156,7 +156,8 @@ static void report_faults(const gpu_findings *findings) {
 }
 
 /* The page is saved first, so that it keeps the faults whatever the sweep does to the driver. */
-static bool run_sweep(const arguments *args, request *asked, bench_run *sweep, trk_error *error) {
+static bool run_sweep(const arguments *args, verify_request *asked, bench_run *sweep,
+                      trk_error *error) {
     if (!option_given(args, "sweep"))
         return true;
     sweep->options = (bench_options){.sweep = true,
@@ -170,7 +171,7 @@ static bool run_sweep(const arguments *args, request *asked, bench_run *sweep, t
 }
 
 static int verify(const arguments *args, gpu_findings *findings, bench_run *sweep) {
-    request asked = {.findings = findings};
+    verify_request asked = {.findings = findings};
     trk_error error;
     if (!read_options(args, &asked, findings, &error) || !play_seeds(&asked, findings, &error)) {
         report_faults(findings);

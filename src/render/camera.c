@@ -136,20 +136,20 @@ double camera_scale_at(const camera *cam, trk_vec3 point) {
 }
 
 /* What is to be fitted, as seen along one axis of the screen. */
-typedef struct subject {
+typedef struct fitted_points {
     const trk_vec3 *points;
     size_t count;
     double margin;
     trk_vec3 centre, forward, axis;
-} subject;
+} fitted_points;
 
 /* The eye's place, from the subject's centre. */
-typedef struct stance {
+typedef struct camera_stance {
     double aside, back;
-} stance;
+} camera_stance;
 
 /* Slides the two sides of a view, which open at `slope`, inwards until each touches a point. */
-static stance close_in(const subject *seen, double slope) {
+static camera_stance close_in(const fitted_points *seen, double slope) {
     double high = -INFINITY;
     double low = INFINITY;
     double margin = seen->margin * hypot(1, slope);
@@ -159,11 +159,11 @@ static stance close_in(const subject *seen, double slope) {
         high = greater(high, v3_dot(place, seen->axis) - room);
         low = lesser(low, v3_dot(place, seen->axis) + room);
     }
-    return (stance){(high + low) / 2, (high - low) / (2 * slope)};
+    return (camera_stance){(high + low) / 2, (high - low) / (2 * slope)};
 }
 
 /* Centres the subject on screen from `back`, by finding the narrowest view that holds it. */
-static double centre_from(const subject *seen, double back, double slope) {
+static double centre_from(const fitted_points *seen, double back, double slope) {
     double too_narrow = 0;
     for (int i = 0; i < CENTRING_ROUNDS; i++) {
         double middle = (too_narrow + slope) / 2;
@@ -172,13 +172,13 @@ static double centre_from(const subject *seen, double back, double slope) {
     return close_in(seen, slope).aside;
 }
 
-static void fit_in_perspective(camera *cam, subject across, double slope_x, double slope_y) {
+static void fit_in_perspective(camera *cam, fitted_points across, double slope_x, double slope_y) {
     camera orbiting = *cam;
     orbiting.mode = CAMERA_ORBIT;
     camera_view view = camera_resolve(&orbiting);
     across.forward = view.forward;
     across.axis = view.right;
-    subject upwards = across;
+    fitted_points upwards = across;
     upwards.axis = view.up;
     double back = greater(close_in(&across, slope_x).back, close_in(&upwards, slope_y).back);
     double x = centre_from(&across, back, slope_x);
@@ -203,8 +203,8 @@ void camera_fit_points(camera *cam, box3 bounds, const trk_vec3 *points, size_t 
             greater((half.x * fabs(cos(cam->yaw)) + half.y * fabs(sin(cam->yaw))) / slope_x,
                     half.z / slope_y);
     else if (cam->mode != CAMERA_TOP && count)
-        fit_in_perspective(cam, (subject){points, count, margin, .centre = cam->target}, slope_x,
-                           slope_y);
+        fit_in_perspective(cam, (fitted_points){points, count, margin, .centre = cam->target},
+                           slope_x, slope_y);
     cam->distance =
         cam->distance > 0 ? clamp(cam->distance, MIN_DISTANCE, MAX_DISTANCE) : START_DISTANCE;
 }

@@ -50,11 +50,11 @@ typedef struct kerbing {
     uint32_t left, right; /* the parts; a kerb of neither side is in both */
 } kerbing;
 
-typedef struct bend {
+typedef struct turning_run {
     size_t first, end; /* steps; on a loop they may run on past the start */
     double turn;       /* to the left */
     double sharpest;   /* the greatest turn of one step */
-} bend;
+} turning_run;
 
 /* How far the path turns in a step, or 0 if that is in no bend. */
 static double turn_in(const kerbing *job, size_t step) {
@@ -63,8 +63,8 @@ static double turn_in(const kerbing *job, size_t step) {
     return fabs(curvature) * job->radius > EASING ? curvature * job->step : 0;
 }
 
-static bend bend_from(const kerbing *job, size_t first, size_t limit) {
-    bend found = {first, first + 1, .turn = turn_in(job, first)};
+static turning_run bend_from(const kerbing *job, size_t first, size_t limit) {
+    turning_run found = {first, first + 1, .turn = turn_in(job, first)};
     found.sharpest = fabs(found.turn);
     for (; found.turn != 0 && found.end < limit; found.end++) {
         double turn = turn_in(job, found.end);
@@ -100,7 +100,7 @@ static void lay_kerb(const kerbing *job, double from, double to, uint32_t parts)
     }
 }
 
-static void lay_kerbs_of(const kerbing *job, const bend *own) {
+static void lay_kerbs_of(const kerbing *job, const turning_run *own) {
     /* Each runs between two shares of the turn, and so many widths further at each end. */
     static const struct {
         bool is_inside;
@@ -121,14 +121,14 @@ static void lay_kerbs_of(const kerbing *job, const bend *own) {
 }
 
 static void lay_kerbs(const kerbing *job, size_t steps) {
-    bend first = bend_from(job, 0, steps);
+    turning_run first = bend_from(job, 0, steps);
     if (job->is_loop && first.end == steps) { /* a ring has no entry or exit */
         if (first.sharpest * job->radius > job->step)
             lay_kerb(job, 0, job->length, first.turn > 0 ? job->left : job->right);
         return;
     }
     size_t start = job->is_loop ? first.end : 0; /* so that no bend is cut in two */
-    for (bend next = {.end = start}; next.end < start + steps;) {
+    for (turning_run next = {.end = start}; next.end < start + steps;) {
         next = bend_from(job, next.end, start + steps);
         if (fabs(next.turn) > LEAST_TURN && next.sharpest * job->radius > job->step)
             lay_kerbs_of(job, &next);

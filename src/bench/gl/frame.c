@@ -22,14 +22,14 @@ typedef struct stage {
     double nudge, turn; /* each changes sign when used, so that all stays where it is */
 } stage;
 
-typedef enum change { NOTHING, ONE_KNOT, CAMERA, EVERY_KNOT } change;
+typedef enum frame_change { NOTHING, ONE_KNOT, CAMERA, EVERY_KNOT } frame_change;
 
 /* Where a frame's time goes. */
 enum { MESHING, UPLOADING, DRAWING, WAITING, PHASES };
 
 typedef struct actor {
     stage *on;
-    change what;
+    frame_change what;
     double seconds[PHASES], frames;
     bench_result *result;
 } actor;
@@ -44,7 +44,7 @@ static void move_knots(stage *on, size_t path, size_t first, size_t count) {
                                             NULL, &on->run->error));
 }
 
-static void make_change(stage *on, change what) {
+static void make_change(stage *on, frame_change what) {
     size_t path_count = trk_track_describe(on->source.track).path_count;
     if (what == CAMERA)
         on->cam.yaw += on->turn = -on->turn;
@@ -144,7 +144,7 @@ static stage *open_stage(bench_run *run, const offscreen *target, bench_scene so
     return on;
 }
 
-static actor *enter(stage *on, change what) {
+static actor *enter(stage *on, frame_change what) {
     static const char *const names[][4] = {
         {"static", "edit", "turn", "animate"},
         {"static-full", "edit-full", "turn-full", "animate-full"}};
@@ -183,12 +183,12 @@ static void measure(bench_run *run, stage **stages, size_t count, const char *ho
         bool is_slow = stages[i]->target->driver->software &&
                        stages[i]->look.quality == QUALITY_FULL && !run->options.quality &&
                        !run->options.full;
-        for (change what = is_slow ? CAMERA : NOTHING; what < EVERY_KNOT; what++)
+        for (frame_change what = is_slow ? CAMERA : NOTHING; what < EVERY_KNOT; what++)
             actors[i][what] = enter(stages[i], what);
     }
     bench_measure(run, 0, 3, "%s, %s", stages[0]->source.title, how);
     for (size_t i = 0; i < count; i++) {
-        for (change what = NOTHING; what < EVERY_KNOT; what++)
+        for (frame_change what = NOTHING; what < EVERY_KNOT; what++)
             if (actors[i][what])
                 add_figures(actors[i][what]);
         if (actors[i][ONE_KNOT])

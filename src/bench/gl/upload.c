@@ -21,11 +21,11 @@ enum {
 };
 
 /* What has been measured since the first check, which ends the warm-up. */
-typedef struct totals {
+typedef struct upload_totals {
     size_t frames;
     double seconds, draw_seconds;
     gpu_upload_stats upload;
-} totals;
+} upload_totals;
 
 typedef struct player {
     bench_run *run;
@@ -42,7 +42,7 @@ typedef struct player {
     gpu_timer timer;
 
     bool is_warm;
-    totals total;
+    upload_totals total;
     double last_burst_seconds, *frame_ms;
     size_t frame_capacity;
 } player;
@@ -170,7 +170,7 @@ static void check(void *state) {
         bench_wrong(own->run, "%s", fault.message);
     limit_draws(own);
     if (!own->is_warm) {
-        own->total = (totals){0};
+        own->total = (upload_totals){0};
         own->timer.good_frames = own->timer.bad_frames = 0;
         own->timer.draw_seconds = own->timer.upload_seconds = 0;
     }
@@ -200,7 +200,7 @@ static player *enter(player how, const char *name) {
 /* Its percentiles become those of single frames. `plain_rate` is in GB/s. */
 static void add_figures(player *own, double plain_rate) {
     bench_result *result = own->result;
-    const totals *total = &own->total;
+    const upload_totals *total = &own->total;
     const gpu_timer *timer = &own->timer;
     double frames = (double)total->frames, ms = 1e3 / frames, bytes = (double)total->upload.bytes;
     for (; result->trace_count < BENCH_MAX_TRACE && result->trace_count < total->frames;

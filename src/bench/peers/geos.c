@@ -26,16 +26,16 @@
 
 enum { NODE_CAPACITY = 10 }; /* as its manual advises */
 
-typedef struct outline {
+typedef struct prepared_outline {
     GEOSGeometry *polygon;
     const GEOSPreparedGeometry *prepared;
-} outline;
+} prepared_outline;
 
 struct geos {
     FUNCTIONS(LIBRARY_POINTER)
     GEOSContextHandle_t context;
     GEOSSTRtree *tree;
-    outline *outlines;
+    prepared_outline *outlines;
     const double *xy;
     GEOSGeometry **points;
     size_t outline_count, point_count;
@@ -65,7 +65,7 @@ static bool add_outline(geos *own, const trk_vertex *vertices, unsigned count) {
         own->GEOSCoordSeq_setXY_r(context, sequence, i, at[0], at[1]);
     }
     GEOSGeometry *ring = sequence ? own->GEOSGeom_createLinearRing_r(context, sequence) : NULL;
-    outline *next = &own->outlines[own->outline_count++];
+    prepared_outline *next = &own->outlines[own->outline_count++];
     next->polygon = ring ? own->GEOSGeom_createPolygon_r(context, ring, NULL, 0) : NULL;
     next->prepared = next->polygon ? own->GEOSPrepare_r(context, next->polygon) : NULL;
     if (next->prepared)
@@ -106,7 +106,7 @@ typedef struct query {
 } query;
 
 static void test_outline(void *item, void *context) {
-    const outline *candidate = item;
+    const prepared_outline *candidate = item;
     query *asked = context;
     const geos *own = asked->peer;
 #if TAKES_COORDINATES

@@ -10,16 +10,16 @@
 #define FUNCTIONS(X)                                                                               \
     X(meshopt_generateVertexRemap) X(meshopt_remapVertexBuffer) X(meshopt_remapIndexBuffer)
 
-typedef struct welder {
+typedef struct peer_welder {
     FUNCTIONS(LIBRARY_POINTER)
     bench_run *run;
     const bench_triangles *from;
     unsigned *remap, *indices;
     trk_vertex *vertices;
-} welder;
+} peer_welder;
 
 static void weld(void *state) {
-    const welder *own = state;
+    const peer_welder *own = state;
     const bench_triangles *from = own->from;
     own->meshopt_generateVertexRemap(own->remap, *from->corners, 3 * from->count, from->vertices,
                                      from->vertex_count, sizeof(trk_vertex));
@@ -29,7 +29,7 @@ static void weld(void *state) {
 }
 
 static void check(void *state) {
-    const welder *own = state;
+    const peer_welder *own = state;
     for (size_t i = 0; i < own->from->count; i++)
         if (own->vertices[own->indices[3 * i]].position[0] !=
             own->from->vertices[own->from->corners[i][0]].position[0])
@@ -41,7 +41,7 @@ bench_result *meshopt_enter_weld(bench_run *run, const bench_triangles *welded) 
     char title[BENCH_NAME_SIZE];
     snprintf(title, sizeof title, "meshoptimizer %d.%d", MESHOPTIMIZER_VERSION / 1000,
              MESHOPTIMIZER_VERSION % 1000 / 10);
-    welder *own = bench_allocate(run, 1, sizeof *own);
+    peer_welder *own = bench_allocate(run, 1, sizeof *own);
     if (!bench_load(run, title, LIBRARY_FOLDER, "libmeshoptimizer.so", names, own))
         return NULL;
     own->run = run;

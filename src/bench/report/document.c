@@ -35,7 +35,7 @@ static void wrap(FILE *stream, int indent, const char *text) {
     }
 }
 
-static void write_block(document *out, const char *tag, const char *text) {
+static void write_block(report_document *out, const char *tag, const char *text) {
     document_end_table(out);
     if (out->is_page)
         html_element(out->stream, tag, "text", text);
@@ -45,19 +45,19 @@ static void write_block(document *out, const char *tag, const char *text) {
         wrap(out->stream, 0, text);
 }
 
-void document_heading(document *out, const char *format, ...) {
+void document_heading(report_document *out, const char *format, ...) {
     FORMAT_INTO(text, format);
     write_block(out, "h2", text);
 }
 
-void document_paragraph(document *out, const char *format, ...) {
+void document_paragraph(report_document *out, const char *format, ...) {
     FORMAT_INTO(text, format);
     if (out->in_table && !out->is_page)
         fputc('\n', out->stream);
     write_block(out, "p", text);
 }
 
-static void begin_row(document *out) {
+static void begin_row(report_document *out) {
     if (!out->in_table)
         fputs(out->is_page ? "<div class='wide'><table class='figures'>\n" : "\n", out->stream);
     if (!out->in_row && out->is_page)
@@ -65,7 +65,7 @@ static void begin_row(document *out) {
     out->in_table = out->in_row = true;
 }
 
-void document_cell(document *out, int width, const char *format, ...) {
+void document_cell(report_document *out, int width, const char *format, ...) {
     FORMAT_INTO(text, format);
     begin_row(out);
     if (out->is_page) {
@@ -85,14 +85,14 @@ void document_cell(document *out, int width, const char *format, ...) {
     out->gap += width < 0 ? spare : 0;
 }
 
-bool document_picture_cell(document *out) {
+bool document_picture_cell(report_document *out) {
     begin_row(out);
     if (out->is_page)
         fputs("<td class='picture'>", out->stream);
     return out->is_page;
 }
 
-void document_line(document *out, int indent, const char *format, ...) {
+void document_line(report_document *out, int indent, const char *format, ...) {
     FORMAT_INTO(text, format);
     begin_row(out);
     out->in_row = false;
@@ -105,13 +105,13 @@ void document_line(document *out, int indent, const char *format, ...) {
     fputs("</td></tr>\n", out->stream);
 }
 
-void document_end_row(document *out) {
+void document_end_row(report_document *out) {
     fputs(out->is_page ? "</tr>\n" : "\n", out->stream);
     out->in_row = out->is_head = false;
     out->column = out->gap = 0;
 }
 
-void document_end_table(document *out) {
+void document_end_table(report_document *out) {
     if (out->in_table && out->is_page)
         fputs("</table></div>\n", out->stream);
     out->in_table = false;

@@ -8,28 +8,28 @@
 enum { DOCUMENT_COLUMNS = 100 };
 
 /* Starts with its first two fields. */
-typedef struct document {
+typedef struct report_document {
     FILE *stream;
     bool is_page;
     bool in_table, in_row, is_head;
     int column, gap; /* of text: the room taken so far, and the spaces that are not yet written */
-} document;
+} report_document;
 
-BENCH_PRINTF(2) void document_heading(document *out, const char *format, ...);
-BENCH_PRINTF(2) void document_paragraph(document *out, const char *format, ...);
+BENCH_PRINTF(2) void document_heading(report_document *out, const char *format, ...);
+BENCH_PRINTF(2) void document_paragraph(report_document *out, const char *format, ...);
 
 /* A cell of this many columns, with its text at the left if that is negative. In text, one that is
  * past the last column is left out, and a long one is cut. Set `is_head` first, for headings. */
-BENCH_PRINTF(3) void document_cell(document *out, int width, const char *format, ...);
+BENCH_PRINTF(3) void document_cell(report_document *out, int width, const char *format, ...);
 
 /* Starts a cell that only a page has, for the caller's own markup. */
-bool document_picture_cell(document *out);
+bool document_picture_cell(report_document *out);
 
 /* A row of one line across the table, indented by so many columns. */
-BENCH_PRINTF(3) void document_line(document *out, int indent, const char *format, ...);
+BENCH_PRINTF(3) void document_line(report_document *out, int indent, const char *format, ...);
 
-void document_end_row(document *out);
-void document_end_table(document *out);
+void document_end_row(report_document *out);
+void document_end_table(report_document *out);
 
 typedef struct phrase {
     char text[BENCH_NAME_SIZE];
@@ -49,10 +49,10 @@ typedef struct plot {
     const char *figure; /* the key of what is plotted against bytes; NULL is p50 against size */
 } plot;
 
-void plot_against_size(document *out, const bench_results *all, plot what);
+void plot_against_size(report_document *out, const bench_results *all, plot what);
 
 /* Cells of a table: an axis that reaches `reach` times either side of 1, and a ratio on it. */
-void plot_ratio_axis(document *out, double reach);
-void plot_ratio(document *out, bench_estimate ratio, double reach);
+void plot_ratio_axis(report_document *out, double reach);
+void plot_ratio(report_document *out, bench_estimate ratio, double reach);
 
 #endif

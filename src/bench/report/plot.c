@@ -73,7 +73,7 @@ static void draw_grid(FILE *stream, const axis *x, const axis *y, bool of_bytes)
     }
 }
 
-void plot_against_size(document *out, const bench_results *all, plot what) {
+void plot_against_size(report_document *out, const bench_results *all, plot what) {
     static const char *const colours[] = {"#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7",
                                           "#56b4e9", "#8c6d31", "#8a5cd0", "#b2b200", "#e7298a",
                                           "#1b7e83", "#e02020", "#888888"};
@@ -116,7 +116,7 @@ void plot_against_size(document *out, const bench_results *all, plot what) {
 
 /* ---- Ratios ---------------------------------------------------------------------------------- */
 
-static axis begin_ratio(document *out, double reach, bool has_labels) {
+static axis begin_ratio(report_document *out, double reach, bool has_labels) {
     axis x = {1 / reach, reach, 14, BAR_WIDTH - 14};
     fprintf(out->stream, "<svg width='%d' height='24'>", BAR_WIDTH);
     double factor = reach > 40 ? 10 : reach > 10 ? 3 : 2;
@@ -131,7 +131,7 @@ static axis begin_ratio(document *out, double reach, bool has_labels) {
     return x;
 }
 
-void plot_ratio_axis(document *out, double reach) {
+void plot_ratio_axis(report_document *out, double reach) {
     if (!document_picture_cell(out))
         return;
     fputs("<div class='sides'><span>slower</span><span>faster</span></div>", out->stream);
@@ -139,7 +139,7 @@ void plot_ratio_axis(document *out, double reach) {
     fputs("</svg></td>", out->stream);
 }
 
-void plot_ratio(document *out, bench_estimate ratio, double reach) {
+void plot_ratio(report_document *out, bench_estimate ratio, double reach) {
     if (!document_picture_cell(out))
         return;
     axis x = begin_ratio(out, reach, false);

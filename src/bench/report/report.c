@@ -26,7 +26,7 @@ static const char style[] =
     ".peer path{stroke-dasharray:3 4}.line:hover path{stroke-width:5}\n"
     "</style>\n";
 
-static void write_machine(document *out, const bench_machine *machine) {
+static void write_machine(report_document *out, const bench_machine *machine) {
     document_paragraph(out, "trackmesh %s on %s, %u cores, %s, %s", trk_version(), machine->cpu,
                        machine->cores, machine->isa, machine->compiler);
     if (machine->gl_renderer[0])
@@ -35,7 +35,7 @@ static void write_machine(document *out, const bench_machine *machine) {
 }
 
 /* Those of one benchmark, or of all. */
-static void write_notes(document *out, const bench_results *all, const char *benchmark) {
+static void write_notes(report_document *out, const bench_results *all, const char *benchmark) {
     for (const bench_note *note = all->notes; note < all->notes + all->note_count; note++)
         if (!benchmark || strcmp(note->benchmark, benchmark) == 0)
             document_paragraph(out, "%s", note->text);
@@ -63,7 +63,7 @@ static phrase verdict_on(bench_estimate speed) {
     return words;
 }
 
-static void write_summary(document *out, const bench_results *all) {
+static void write_summary(report_document *out, const bench_results *all) {
     enum { SUBJECT = 31, TIME = 9, PEER = 26, VERDICT = 21 };
     const bench_headline *rows = all->headlines, *end = rows + all->headline_count;
     double reach = 4;
@@ -104,7 +104,7 @@ static bool is_of_sweep(const bench_result *result) {
 }
 
 /* A row for each method and a column for each size. Every size has the same methods. */
-static void write_grid(document *out, const bench_result *first, const bench_result *end,
+static void write_grid(report_document *out, const bench_result *first, const bench_result *end,
                        const char *title, const char *key, bool marks_fastest) {
     enum { NAME = 24, CELL = 8 };
     size_t methods = 1;
@@ -127,7 +127,7 @@ static void write_grid(document *out, const bench_result *first, const bench_res
     }
 }
 
-static void write_sweep(document *out, const bench_results *all, const bench_result *first,
+static void write_sweep(report_document *out, const bench_results *all, const bench_result *first,
                         const bench_result *end) {
     plot_against_size(
         out, all, (plot){"GB/s against the bytes in a frame", "upload", BENCH_SWEEP, "gb_per_s"});
@@ -141,7 +141,7 @@ static void write_sweep(document *out, const bench_results *all, const bench_res
 
 /* ---- Details --------------------------------------------------------------------------------- */
 
-static void write_ratios(document *out, const bench_results *all, const bench_result *of) {
+static void write_ratios(report_document *out, const bench_results *all, const bench_result *of) {
     static const char *const outcomes[] = {
         [BENCH_MET] = "met", [BENCH_MISSED] = "MISSED", [BENCH_TOO_CLOSE] = "too close to call"};
     for (const bench_ratio *ratio = all->ratios; ratio < all->ratios + all->ratio_count; ratio++) {
@@ -161,7 +161,7 @@ static void write_ratios(document *out, const bench_results *all, const bench_re
 }
 
 /* A bar for each frame, as high as its share of the longest. */
-static void write_trace(document *out, const bench_result *result) {
+static void write_trace(report_document *out, const bench_result *result) {
     static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     const size_t levels = COUNT_OF(bars);
     size_t count = result->trace_count < TRACE_FRAMES ? result->trace_count : TRACE_FRAMES;
@@ -194,7 +194,7 @@ static int width_of(const char *key) {
     return (int)greater((double)strlen(key), 8);
 }
 
-static void write_table(document *out, const bench_results *all, const bench_result *first,
+static void write_table(report_document *out, const bench_results *all, const bench_result *first,
                         const bench_result *end) {
     enum { NAME = 22, SIZE = 8, THREADS = 7, TIME = 7, UNIT = 9, SPREAD = 6 };
     const char *keys[MAX_FIGURE_COLUMNS];
@@ -232,7 +232,7 @@ static void write_table(document *out, const bench_results *all, const bench_res
 }
 
 /* A benchmark's results are together, and so are those of a contest. */
-static void write_details(document *out, const bench_results *all, bool with_notes) {
+static void write_details(report_document *out, const bench_results *all, bool with_notes) {
     const bench_result *first = all->results, *last = first + all->result_count;
     for (const bench_benchmark *benchmark = bench_benchmarks; benchmark->name; benchmark++) {
         const bench_result *end = first;
@@ -261,7 +261,7 @@ static void write_details(document *out, const bench_results *all, bool with_not
 /* ---- Whole reports --------------------------------------------------------------------------- */
 
 void bench_print(FILE *stream, const bench_run *run) {
-    document out = {.stream = stream};
+    report_document out = {.stream = stream};
     write_machine(&out, &run->results.machine);
     if (!run->options.brief) {
         write_details(&out, &run->results, true);
@@ -274,7 +274,7 @@ void bench_print(FILE *stream, const bench_run *run) {
 }
 
 void bench_write_page(FILE *stream, const bench_run *run) {
-    document out = {.stream = stream, .is_page = true};
+    report_document out = {.stream = stream, .is_page = true};
     html_begin(stream, "trackmesh benchmarks");
     fputs(style, stream);
     write_machine(&out, &run->results.machine);
@@ -288,5 +288,5 @@ void bench_write_page(FILE *stream, const bench_run *run) {
 
 void bench_write_sections(FILE *stream, const bench_run *run) {
     fputs(style, stream);
-    write_details(&(document){.stream = stream, .is_page = true}, &run->results, true);
+    write_details(&(report_document){.stream = stream, .is_page = true}, &run->results, true);
 }

@@ -5,12 +5,12 @@
 #include "core/kernel/kernel.h"
 #include "core/kernel/wide3.h"
 
-struct range {
+struct lane_range {
     wide low, high;
 };
 
-INLINE struct range range_union(struct range a, struct range b) {
-    return (struct range){wide_min(a.low, b.low), wide_max(a.high, b.high)};
+INLINE struct lane_range range_union(struct lane_range a, struct lane_range b) {
+    return (struct lane_range){wide_min(a.low, b.low), wide_max(a.high, b.high)};
 }
 
 enum { FANOUT_VECTORS = FANOUT / LANES };
@@ -30,11 +30,11 @@ INLINE wide measured(struct measure measure, uint32_t leaf, size_t point) {
 }
 
 /* Its lanes together hold the range over the sections of a leaf. */
-INLINE struct range leaf_range(struct measure measure, uint32_t leaf) {
+INLINE struct lane_range leaf_range(struct measure measure, uint32_t leaf) {
     size_t first = (size_t)leaf * LEAF_QUADS;
     wide a = measured(measure, leaf, first + LEAF_QUADS - LANES + 1);
     wide b = measured(measure, leaf, first + LEAF_QUADS - LANES + 1 + VECTOR_FLOATS);
-    struct range range = {wide_min(a, b), wide_max(a, b)};
+    struct lane_range range = {wide_min(a, b), wide_max(a, b)};
     UNROLLED
     for (size_t i = first; i < first + LEAF_QUADS; i += LANES) {
         a = measured(measure, leaf, i);
@@ -46,23 +46,23 @@ INLINE struct range leaf_range(struct measure measure, uint32_t leaf) {
 }
 
 /* Within each four lanes, lane k becomes the range of those lanes of ranges[k]. */
-INLINE struct range ranges_of_fours(const struct range ranges[4]) {
+INLINE struct lane_range ranges_of_fours(const struct lane_range ranges[4]) {
     wide low[4], high[4];
     wide_transpose(ranges[0].low, ranges[1].low, ranges[2].low, ranges[3].low, low);
     wide_transpose(ranges[0].high, ranges[1].high, ranges[2].high, ranges[3].high, high);
-    return (struct range){wide_min(wide_min(low[0], low[1]), wide_min(low[2], low[3])),
-                          wide_max(wide_max(high[0], high[1]), wide_max(high[2], high[3]))};
+    return (struct lane_range){wide_min(wide_min(low[0], low[1]), wide_min(low[2], low[3])),
+                               wide_max(wide_max(high[0], high[1]), wide_max(high[2], high[3]))};
 }
 
 /* Writes each leaf's range. That of an unused one is inside out. */
 INLINE void bound_leaves(float *min, float *max, struct measure measure, uint32_t leaf_count) {
-    const struct range none = {wide_all(INFINITY), wide_all(-INFINITY)};
-    struct range groups[4] = {none, none, none, none};
+    const struct lane_range none = {wide_all(INFINITY), wide_all(-INFINITY)};
+    struct lane_range groups[4] = {none, none, none, none};
     UNROLLED
     for (uint32_t first = 0; first < FANOUT; first += 4) {
         if (first >= leaf_count)
             break;
-        struct range leaves[4];
+        struct lane_range leaves[4];
         UNROLLED
         for (uint32_t k = 0; k < 4; k++)
             leaves[k] = first + k < leaf_count ? leaf_range(measure, first + k) : none;
@@ -115,12 +115,12 @@ static void bound_chunk(struct chunk *chunk, float *edges, int edge_count) {
                  leaf_count);
     if (chunk->slabs)
         bound_slabs(chunk->slabs, edges, leaf_count);
-    struct range x = {wide_all(INFINITY), wide_all(-INFINITY)}, y = x, z = x;
+    struct lane_range x = {wide_all(INFINITY), wide_all(-INFINITY)}, y = x, z = x;
     for (int i = 0; i < FANOUT; i += LANES) {
-        x = range_union(x,
-                        (struct range){wide_load(leaves->min_x + i), wide_load(leaves->max_x + i)});
-        y = range_union(y,
-                        (struct range){wide_load(leaves->min_y + i), wide_load(leaves->max_y + i)});
+        x = range_union(
+            x, (struct lane_range){wide_load(leaves->min_x + i), wide_load(leaves->max_x + i)});
+        y = range_union(
+            y, (struct lane_range){wide_load(leaves->min_y + i), wide_load(leaves->max_y + i)});
     }
     for (uint32_t leaf = 0; leaf < leaf_count; leaf++)
         z = range_union(z, leaf_range((struct measure){.points = edges + 2 * PLANE_FLOATS}, leaf));

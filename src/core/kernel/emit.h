@@ -13,7 +13,7 @@ enum {
     OUTLET_LAG = 2 * OUTLET_SECTIONS /* a load would wait for a store that is more recent */
 };
 
-struct source {
+struct emitted_sections {
     const struct sections *sections;
     const float *edges;
     uint32_t first_section, section_count;
@@ -66,8 +66,8 @@ INLINE void put_vertex(struct output *out, const struct vertices *vertices, int 
     }
 }
 
-INLINE void put_ribbon_sections(struct output *out, const struct source *source, uint32_t first,
-                                uint32_t count) {
+INLINE void put_ribbon_sections(struct output *out, const struct emitted_sections *source,
+                                uint32_t first, uint32_t count) {
     wide3 normal = w3_load(source->sections->normals + first);
     wide v = wide_load(source->sections->v + first);
     struct vertices left =
@@ -88,7 +88,8 @@ INLINE void put_ribbon_sections(struct output *out, const struct source *source,
 #define ONLY_U(i) 0, 0, 1, 0
 
 /* The same for LANES sections in the standard layout, in which each fills one line of the cache. */
-INLINE void put_ribbon_lines(struct output *out, const struct source *source, uint32_t first) {
+INLINE void put_ribbon_lines(struct output *out, const struct emitted_sections *source,
+                             uint32_t first) {
     enum { LINE_VECTORS = CACHE_LINE / sizeof(wide) };
     wide3 left = w3_load(source->edges + first),
           right = w3_load(source->edges + VECTOR_FLOATS + first);
@@ -113,7 +114,7 @@ INLINE void put_ribbon_lines(struct output *out, const struct source *source, ui
     }
 }
 
-INLINE void emit_ribbon(struct source source, struct output out) {
+INLINE void emit_ribbon(struct emitted_sections source, struct output out) {
     uint32_t i = source.first_section;
     out.to += 2 * sizeof(trk_vertex) * i;
     for (; i + LANES <= source.section_count; i += LANES) {
@@ -136,10 +137,10 @@ NOT_INLINE void feed_outlet(struct sections *sections) {
         for (int plane = 0; plane < 1 + 3 * 2; plane++)
             __builtin_prefetch(outlet->next_planes + plane * PLANE_FLOATS + first, 1, 2);
     }
-    const struct source source = {.sections = sections,
-                                  .edges = sections_edge(sections, EDGE_LEFT),
-                                  .first_section = first,
-                                  .section_count = first + OUTLET_SECTIONS};
+    const struct emitted_sections source = {.sections = sections,
+                                            .edges = sections_edge(sections, EDGE_LEFT),
+                                            .first_section = first,
+                                            .section_count = first + OUTLET_SECTIONS};
     if (outlet->vertices && outlet->stream && (uintptr_t)outlet->vertices % STREAM_ALIGNMENT == 0)
         emit_ribbon(source, (struct output){(char *)outlet->vertices, false, true, 0});
     else if (outlet->vertices)
@@ -158,8 +159,8 @@ INLINE wide3 in_all_lanes(const float *planes) {
 
 /* One section of a profile, as <trackmesh/sweep.h> defines it. `cap` is 0, or the sign of a cap's
  * normal along the path. */
-INLINE void put_row(struct output *out, const struct source *source, const struct profile *profile,
-                    uint32_t section, float cap) {
+INLINE void put_row(struct output *out, const struct emitted_sections *source,
+                    const struct profile *profile, uint32_t section, float cap) {
     const struct sections *sections = source->sections;
     const float *edges = source->edges + section;
     wide3 left = in_all_lanes(edges), right = in_all_lanes(edges + VECTOR_FLOATS);
@@ -204,7 +205,8 @@ INLINE void put_row(struct output *out, const struct source *source, const struc
     }
 }
 
-INLINE void emit_profile(struct source source, const struct profile *profile, struct output out) {
+INLINE void emit_profile(struct emitted_sections source, const struct profile *profile,
+                         struct output out) {
     /* Caps go through the same instructions as their sections, so that they meet them exactly. */
     uint32_t count = source.section_count, row_count = count + source.start_cap + source.end_cap;
     for (uint32_t row = 0; row < row_count; row++) {
@@ -231,7 +233,7 @@ static void stream_bytes(void *to, const void *from, size_t size) {
 }
 
 /* Packed vertices do not fill whole vectors, so to be streamed they are gathered in a buffer. */
-static void emit_packed_ribbon(const struct source *source, struct output out) {
+static void emit_packed_ribbon(const struct emitted_sections *source, struct output out) {
     trk_packed_vertex buffer[2 * (CHUNK_QUADS + 1)];
     emit_ribbon(*source,
                 (struct output){out.stream ? (char *)buffer : out.to, true, false, out.v_scale});
@@ -243,12 +245,13 @@ static void emit_chunk(const struct sections *sections, const struct profile *pr
                        const struct emit_options *options, void *vertices) {
     const struct outlet *outlet = &sections->outlet;
     assert(!outlet->vertices || outlet->vertices == vertices);
-    const struct source *source = &(struct source){sections,
-                                                   sections_edge(sections, EDGE_LEFT),
-                                                   outlet->vertices ? outlet->done : 0,
-                                                   options->section_count,
-                                                   options->start_cap,
-                                                   options->end_cap};
+    const struct emitted_sections *source =
+        &(struct emitted_sections){sections,
+                                   sections_edge(sections, EDGE_LEFT),
+                                   outlet->vertices ? outlet->done : 0,
+                                   options->section_count,
+                                   options->start_cap,
+                                   options->end_cap};
     bool packed = options->layout == TRK_LAYOUT_PACKED;
     float v_scale = packed && options->length > 0 ? TRK_PACKED_V_SCALE / options->length : 0;
     bool stream = options->stream && (packed || (uintptr_t)vertices % STREAM_ALIGNMENT == 0);

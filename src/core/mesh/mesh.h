@@ -19,13 +19,13 @@ struct frame_history {
 /* The memory of an update, kept so that the next small one need not allocate. */
 struct scratch {
     struct span_store old_spans; /* those that it replaces, until it can no longer fail */
-    struct chunk_plan *plans;
+    struct packed_chunk *plans;
     uint32_t *ids; /* room for every slot */
     size_t plan_capacity, id_capacity;
 };
 
 /* A chunk that an update is going to build. */
-struct chunk_plan {
+struct packed_chunk {
     struct chunk *chunk;
     uint32_t first_span;
     struct chunk_content content;

@@ -25,7 +25,7 @@ static trk_vec3 at_width(struct place place, double width) {
 }
 
 /* An outline's points and edges, in the order in which they face outwards. */
-struct ring {
+struct outline_loop {
     const struct outline_point *points[TRK_MAX_PROFILE_POINTS];
     struct edge edges[TRK_MAX_PROFILE_POINTS];
     trk_vec3 typical[TRK_MAX_PROFILE_POINTS]; /* the points' places at the typical width */
@@ -34,7 +34,8 @@ struct ring {
     double width;
 };
 
-static void fill_ring(struct ring *ring, const struct outline_point *points, bool reversed) {
+static void fill_ring(struct outline_loop *ring, const struct outline_point *points,
+                      bool reversed) {
     for (uint32_t i = 0, count = ring->count; i < count; i++) {
         ring->points[i] = &points[reversed ? (count - i) % count : i];
         ring->typical[i] = at_width(place_of(ring->points[i]), ring->width);
@@ -46,14 +47,14 @@ static void fill_ring(struct ring *ring, const struct outline_point *points, boo
     }
 }
 
-static double twice_area(const struct ring *ring) {
+static double twice_area(const struct outline_loop *ring) {
     double area = 0;
     for (uint32_t i = 0; i < ring->count; i++)
         area += v3_cross(ring->typical[i], ring->typical[(i + 1) % ring->count]).z;
     return area;
 }
 
-static double side_length(const struct ring *ring, uint32_t side) {
+static double side_length(const struct outline_loop *ring, uint32_t side) {
     return v3_distance(ring->typical[side], ring->typical[(side + 1) % ring->count]);
 }
 
@@ -63,7 +64,7 @@ static void add_turned(float normal[2], trk_vec3 along, double scale) {
 }
 
 /* Adds the normal of the side from point `side` to the next: a unit vector at the typical width. */
-static void add_normal(trk_column *column, const struct ring *ring, uint32_t side) {
+static void add_normal(trk_column *column, const struct outline_loop *ring, uint32_t side) {
     struct place from = place_of(ring->points[side]);
     struct place to = place_of(ring->points[(side + 1) % ring->count]);
     struct place along = {v3_sub(to.fixed, from.fixed), v3_sub(to.per_left, from.per_left),
@@ -103,7 +104,7 @@ static trk_column *add_column(struct columns *columns, const struct outline_poin
 }
 
 /* Gives u to the edges that have none of their own, by distance along each run. */
-static void spread_u(struct ring *ring) {
+static void spread_u(struct outline_loop *ring) {
     for (uint32_t first = 0, end; first < ring->side_count; first = end) {
         double length = 1e-300 + side_length(ring, first), distance = 0;
         for (end = first + 1; end < ring->side_count && !ring->edges[end].starts_u; end++)
@@ -121,7 +122,7 @@ static void spread_u(struct ring *ring) {
 }
 
 /* Whether a side starts at the column where the one before it ends. */
-static bool shares_column(const struct ring *ring, uint32_t side) {
+static bool shares_column(const struct outline_loop *ring, uint32_t side) {
     if (side == 0 || !ring->points[side]->smooth)
         return false;
     const struct edge *before = &ring->edges[side - 1], *edge = &ring->edges[side];
@@ -131,7 +132,7 @@ static bool shares_column(const struct ring *ring, uint32_t side) {
 }
 
 /* The one material of an outline's edges, or else concrete. */
-static uint8_t cap_material_of(const struct ring *ring) {
+static uint8_t cap_material_of(const struct outline_loop *ring) {
     for (uint32_t side = 1; side < ring->side_count; side++)
         if (ring->edges[side].material != ring->edges[0].material)
             return TRK_MATERIAL_CONCRETE;
@@ -139,7 +140,7 @@ static uint8_t cap_material_of(const struct ring *ring) {
 }
 
 /* Adds the column at the start (0) or the end (1) of a side. */
-static void add_side_column(struct columns *columns, const struct ring *ring, uint32_t side,
+static void add_side_column(struct columns *columns, const struct outline_loop *ring, uint32_t side,
                             uint32_t end) {
     const struct outline_point *point = ring->points[(side + end) % ring->count];
     const struct edge *edge = &ring->edges[side];
@@ -157,7 +158,7 @@ static void add_side_column(struct columns *columns, const struct ring *ring, ui
 }
 
 /* Adds a strip for each side, and notes a column at each point in `corners`. */
-static void add_strips(struct columns *columns, const struct ring *ring, uint8_t *corners) {
+static void add_strips(struct columns *columns, const struct outline_loop *ring, uint8_t *corners) {
     for (uint32_t side = 0; side < ring->side_count; side++) {
         if (!shares_column(ring, side))
             add_side_column(columns, ring, side, 0);
@@ -169,7 +170,7 @@ static void add_strips(struct columns *columns, const struct ring *ring, uint8_t
     }
 }
 
-static void add_cap(struct columns *columns, struct ring *ring, uint8_t *corners) {
+static void add_cap(struct columns *columns, struct outline_loop *ring, uint8_t *corners) {
     clip_ears(ring->typical, corners, ring->count, (trk_vec3){0, 0, 1},
               columns->cap + columns->cap_index_count);
     columns->cap_index_count += 3 * (ring->count - 2);
@@ -181,7 +182,7 @@ void tm_columns_build(struct columns *columns, const struct outline_point *point
     columns->overhang = 0;
     for (uint32_t i = 0; i < point_count; i++)
         columns->overhang = greater(columns->overhang, overhang_of(&points[i]));
-    struct ring ring;
+    struct outline_loop ring;
     ring.width = width;
     for (uint32_t first = 0; first < point_count; first += ring.count) {
         ring.count = 2;

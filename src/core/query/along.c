@@ -4,7 +4,7 @@
 #include "core/query/descend.h"
 #include "core/query/pick.h"
 
-struct follower {
+struct journey_search {
     struct search search;
     const trk_mesh *mesh;
     double s;
@@ -15,7 +15,7 @@ struct follower {
 
 static void keep_nearest_along(struct search *search, const struct chunk *chunk,
                                uint32_t triangle) {
-    struct follower *follower = (struct follower *)search;
+    struct journey_search *follower = (struct journey_search *)search;
     const trk_mesh *mesh = follower->mesh;
     struct surface_point found;
     if (!tm_touch_triangle(chunk, triangle, search->x, search->y, search->tolerance, &found))
@@ -34,7 +34,8 @@ static void keep_nearest_along(struct search *search, const struct chunk *chunk,
 
 /* How far along the track an entry that starts at `start` is, or infinity if it is not at the
  * point. */
-static double gap_to(const struct follower *follower, const struct entry *entry, double start) {
+static double gap_to(const struct journey_search *follower, const struct entry *entry,
+                     double start) {
     const struct tree *tree = &follower->mesh->tree;
     const struct search *search = &follower->search;
     double x = search->x - tree->origin.x, y = search->y - tree->origin.y,
@@ -47,7 +48,7 @@ static double gap_to(const struct follower *follower, const struct entry *entry,
     return lesser(distance_along(tree, follower->s, start), distance_along(tree, follower->s, end));
 }
 
-static void search_node(struct follower *follower, const struct node *node, double start) {
+static void search_node(struct journey_search *follower, const struct node *node, double start) {
     const trk_mesh *mesh = follower->mesh;
     double gaps[FANOUT];
     for (uint32_t i = 0; i < node->count; i++)
@@ -71,12 +72,13 @@ bool tm_pick_nearest_along(const trk_mesh *mesh, double x, double y, double tole
                       : mesh->settings.kernel->pick(&mesh->tree, step, x, y, best, NULL);
     if (outcome != PICK_SEVERAL)
         return outcome == PICK_ONE;
-    struct follower follower = {.search = {x, y, tolerance, step, keep_nearest_along},
-                                .mesh = mesh,
-                                .s = s,
-                                .best = best,
-                                .gap = INFINITY,
-                                .tie = 2 * lesser(tolerance, mesh->settings.scale.widest) + step};
+    struct journey_search follower = {.search = {x, y, tolerance, step, keep_nearest_along},
+                                      .mesh = mesh,
+                                      .s = s,
+                                      .best = best,
+                                      .gap = INFINITY,
+                                      .tie = 2 * lesser(tolerance, mesh->settings.scale.widest) +
+                                             step};
     best->chunk = NULL;
     search_node(&follower, &mesh->tree.nodes[mesh->tree.root], 0);
     return best->chunk != NULL;

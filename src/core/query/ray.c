@@ -5,7 +5,7 @@
 
 #define MARGIN_STEPS 4 /* of the lattice: keeps boxes from deciding a tie or a grazing hit */
 
-struct ray {
+struct ray_search {
     struct descent descent;
     trk_vec3 origin;
     struct frame frame; /* its tangent is the ray's direction */
@@ -14,13 +14,13 @@ struct ray {
 };
 
 static double distance_to_box(const struct descent *descent, trk_vec3 min, trk_vec3 max) {
-    const struct ray *ray = (const struct ray *)descent;
+    const struct ray_search *ray = (const struct ray_search *)descent;
     box3 roomy = box_grown((box3){min, max}, ray->margin, ray->margin);
     return box_entry(&roomy, ray->origin, ray->frame.tangent);
 }
 
 static void try_triangle(struct descent *descent, const struct chunk *chunk, uint32_t triangle) {
-    struct ray *ray = (struct ray *)descent;
+    struct ray_search *ray = (struct ray_search *)descent;
     trk_vec3 corners[3], seen[3];
     chunk_triangle(chunk, triangle, corners);
     for (int i = 0; i < 3; i++) {
@@ -46,10 +46,10 @@ bool trk_mesh_pick_ray(const trk_mesh *mesh, trk_vec3 origin, trk_vec3 direction
     double length = v3_length(direction);
     if (!mesh->tree.first || length == 0 || !isfinite(length + v3_length(origin)))
         return false;
-    struct ray ray = {.descent = {mesh, distance_to_box, try_triangle, INFINITY},
-                      .origin = origin,
-                      .frame = tm_frame_from_axis((trk_vec3){0, 0, 1}, v3_unit(direction)),
-                      .margin = MARGIN_STEPS * mesh->settings.scale.step};
+    struct ray_search ray = {.descent = {mesh, distance_to_box, try_triangle, INFINITY},
+                             .origin = origin,
+                             .frame = tm_frame_from_axis((trk_vec3){0, 0, 1}, v3_unit(direction)),
+                             .margin = MARGIN_STEPS * mesh->settings.scale.step};
     tm_descend(&ray.descent);
     if (ray.best.chunk)
         tm_point_to_hit(mesh, &ray.best, hit);

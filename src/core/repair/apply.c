@@ -5,7 +5,7 @@
 #include "core/sweep/sweep.h"
 
 /* A chunk's edges while they are repaired, in planes of PLANE_FLOATS. */
-struct draft {
+struct repaired_edges {
     const struct chunk *chunk;
     int32_t offset;                            /* the number of its first section */
     uint64_t moved[MAX_EDGES][QUAD_WORDS + 1]; /* a bit for each section */
@@ -25,7 +25,7 @@ struct cut_chunk {
 
 struct repairer {
     struct cut_chunk cut[2]; /* one chunk's, and those of the one before or after it */
-    struct draft draft;
+    struct repaired_edges draft;
     const struct repair_job *job;
     const struct mend_list *list;
 };
@@ -42,7 +42,7 @@ static struct mends mends_in(struct mends all, const struct cursor *start) {
 }
 
 static void apply_mend(const struct trimmed_edge *edge, const struct mend *mend,
-                       struct draft *draft) {
+                       struct repaired_edges *draft) {
     struct mended_part part;
     for (start_parts(mend, &part);
          tm_next_part(edge, mend, &part) && part.start.offset <= draft->offset;) {
@@ -133,7 +133,7 @@ static bool find_seam(struct repairer *repairer, const struct cursor *start, boo
 
 /* A pinch goes before a cut. */
 static void apply_seam(const struct seam *seam, const struct cut_chunk *own, uint32_t section,
-                       struct draft *draft) {
+                       struct repaired_edges *draft) {
     for (int edge = 0; edge < MAX_EDGES; edge++) {
         if (!seam->moved[edge] || (own && quad_bit(own->cuts.pinched[edge / 2], section)))
             continue;
@@ -145,7 +145,7 @@ static void apply_seam(const struct seam *seam, const struct cut_chunk *own, uin
 
 /* ---- Chunks ---------------------------------------------------------------------------------- */
 
-static bool draft_equals(const struct draft *draft, const float *edges, int edge_count) {
+static bool draft_equals(const struct repaired_edges *draft, const float *edges, int edge_count) {
     const struct chunk *chunk = draft->chunk;
     for (size_t plane = 0; plane < 3 * (size_t)edge_count; plane++)
         if (memcmp(draft->edges + plane * PLANE_FLOATS, edges + plane * chunk->stride,
@@ -155,7 +155,8 @@ static bool draft_equals(const struct draft *draft, const float *edges, int edge
 }
 
 /* A chunk keeps its revision if repair has come to the same result as before. */
-static void keep_draft(const struct repair_job *job, struct chunk *chunk, struct draft *draft) {
+static void keep_draft(const struct repair_job *job, struct chunk *chunk,
+                       struct repaired_edges *draft) {
     int edge_count = job->mesh.settings->profile.edge_count;
     if (draft_equals(draft, chunk->edges, edge_count))
         return;
@@ -174,7 +175,7 @@ static void keep_draft(const struct repair_job *job, struct chunk *chunk, struct
     job->changed(job->context, chunk);
 }
 
-static void start_draft(struct draft *draft, const struct cursor *start,
+static void start_draft(struct repaired_edges *draft, const struct cursor *start,
                         const struct cut_chunk *cut, int edge_count) {
     const struct chunk *chunk = draft->chunk = start->chunk;
     draft->offset = start->offset;
@@ -207,7 +208,7 @@ static void repair_chunk(struct repairer *repairer, const struct cursor *start) 
     if (!changes)
         return;
 
-    struct draft *draft = &repairer->draft;
+    struct repaired_edges *draft = &repairer->draft;
     start_draft(draft, start, cut, edge_count);
     apply_seam(&seams[0], cut, 0, draft);
     apply_seam(&seams[1], cut, start->chunk->content.quad_count, draft);

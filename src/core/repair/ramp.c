@@ -78,7 +78,7 @@ static inline bool walk_on(const struct trimmed_edge *edge, struct edge_walk *wa
     return !meets_cut(edge, walk, forwards);
 }
 
-struct stretch {
+struct ramp_reach {
     struct edge_walk ends[2];
     double length;   /* in plan, along the edge */
     double steepest; /* of its steps, as a rise above what the allowed slope gives */
@@ -86,7 +86,7 @@ struct stretch {
 };
 
 static bool measure(const struct trimmed_edge *edge, const struct cursor *start, int32_t end,
-                    double slope, struct stretch *stretch) {
+                    double slope, struct ramp_reach *stretch) {
     struct edge_walk walk;
     start_walk(edge, start, &walk);
     if (meets_cut(edge, &walk, false))
@@ -138,7 +138,7 @@ static inline bool widen(const struct trimmed_edge *edge, const struct fold *fol
 
 bool tm_start_ramp(const struct trimmed_edge *edge, const struct fold *fold, struct mend *ramp) {
     double slope = allowed_slope(edge->mesh->spans, fold->span);
-    struct stretch stretch;
+    struct ramp_reach stretch;
     if (isinf(slope) ||
         !measure(edge, &fold->ends[0], number_at(&fold->ends[1]), slope, &stretch) ||
         stretch.steepest <= ROUNDING_BACK * edge->mesh->settings->scale.step ||
@@ -173,7 +173,7 @@ bool tm_finish_ramp(const struct trimmed_edge *edge, struct mend *ramp) {
     int32_t steps = ramp->end - number_at(&ramp->start);
     if (steps > MAX_BRANCH_STEPS)
         return false;
-    struct stretch stretch;
+    struct ramp_reach stretch;
     if (isnan(ramp->slope) && measure(edge, &ramp->start, ramp->end, 0, &stretch))
         ramp->slope = (stretch.ends[1].point.z - stretch.ends[0].point.z) / stretch.length;
     /* Its last step may be a long one, so the section before that counts. */

@@ -16,7 +16,7 @@ enum { MANY_CHUNKS = 1024, LARGE_BATCH_CHUNKS = 64 };
 
 /* An old chunk keeps its planes if they are the size for its new content. */
 static void clear_old_chunks(trk_mesh *mesh, const struct chunk_range *range) {
-    const struct chunk_plan *plans =
+    const struct packed_chunk *plans =
         range->plan_count ? mesh->scratch.plans + range->first_plan : NULL;
     struct chunk *chunk = range->old_first;
     for (size_t i = 0; i < range->old_count; i++, chunk = chunk->next) {
@@ -46,7 +46,7 @@ static void assign_chunks(trk_mesh *mesh, const struct chunk_range *range) {
             tm_storage_give_chunk(&mesh->chunks, chunk);
             continue;
         }
-        struct chunk_plan *plan = &mesh->scratch.plans[range->first_plan + i];
+        struct packed_chunk *plan = &mesh->scratch.plans[range->first_plan + i];
         previous = plan->chunk = chunk;
         chunk->content = plan->content;
         if (!chunk->planes)
@@ -61,7 +61,7 @@ struct build_job {
     atomic_size_t folded_count;
 };
 
-static void build_chunk(struct build_job *job, const struct chunk_plan *plan,
+static void build_chunk(struct build_job *job, const struct packed_chunk *plan,
                         const struct chunk *next, struct sections *sections) {
     trk_mesh *mesh = job->mesh;
     const struct mesh_settings *settings = &mesh->settings;
@@ -95,7 +95,7 @@ static void build_chunk(struct build_job *job, const struct chunk_plan *plan,
 static void build_batch(void *context, size_t first, size_t end) {
     struct build_job *job = context;
     struct sections sections;
-    const struct chunk_plan *plans = job->mesh->scratch.plans;
+    const struct packed_chunk *plans = job->mesh->scratch.plans;
     for (size_t i = first; i < end; i++)
         build_chunk(job, &plans[i], i + 1 < end ? plans[i + 1].chunk : NULL, &sections);
     if (job->stream)
@@ -132,7 +132,7 @@ static void note_repair(void *context, struct chunk *chunk) {
 
 static void repair_folds(const struct update *update, const trk_target *target) {
     trk_mesh *mesh = update->mesh;
-    const struct chunk_plan *plans = mesh->scratch.plans;
+    const struct packed_chunk *plans = mesh->scratch.plans;
     const struct repair_job job = {{&mesh->settings, &mesh->spans, &mesh->tree},
                                    &mesh->chunks,
                                    &mesh->repairs,

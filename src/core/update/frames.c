@@ -127,7 +127,7 @@ static trk_vec3 known_side(const struct framer *framer, struct joint joint, bool
     return tm_carry_side(tm_frame_from_axis(world_up, flatter).side, flatter, own);
 }
 
-struct stretch {
+struct transported_spans {
     struct joint start, end;
     size_t count; /* live spans */
     double length;
@@ -135,8 +135,9 @@ struct stretch {
 };
 
 /* A stretch ends at `stop` in any case. */
-static struct stretch stretch_from(const struct framer *framer, struct joint start, size_t stop) {
-    struct stretch stretch = {.start = start, .end = start};
+static struct transported_spans stretch_from(const struct framer *framer, struct joint start,
+                                             size_t stop) {
+    struct transported_spans stretch = {.start = start, .end = start};
     stretch.transported = framer->path->frame == TRK_FRAME_TRANSPORT || pin_at(framer, start);
     bool automatic = framer->path->frame == TRK_FRAME_AUTO;
     do {
@@ -157,8 +158,8 @@ static struct stretch stretch_from(const struct framer *framer, struct joint sta
 }
 
 /* Adds `start` to the roll of a stretch, and `spread` more from its start to its end. */
-static void add_roll(const struct framer *framer, const struct stretch *stretch, double start,
-                     double spread) {
+static void add_roll(const struct framer *framer, const struct transported_spans *stretch,
+                     double start, double spread) {
     const struct span_store *store = framer->store;
     size_t index = stretch->start.after;
     for (size_t i = 0; i < stretch->count; i++) {
@@ -170,8 +171,8 @@ static void add_roll(const struct framer *framer, const struct stretch *stretch,
     }
 }
 
-static struct transport transport(const struct framer *framer, const struct stretch *stretch,
-                                  trk_vec3 side) {
+static struct transport transport(const struct framer *framer,
+                                  const struct transported_spans *stretch, trk_vec3 side) {
     size_t index = stretch->start.after;
     struct transport transport = {tangent_at(framer, index, 0), side, 0};
     for (size_t i = 0; i < stretch->count; i++) {
@@ -184,7 +185,8 @@ static struct transport transport(const struct framer *framer, const struct stre
 }
 
 /* With `upright`, a level end is the right way up whatever that takes. */
-static void transport_stretch(struct framer *framer, const struct stretch *stretch, bool upright) {
+static void transport_stretch(struct framer *framer, const struct transported_spans *stretch,
+                              bool upright) {
     trk_frame frame = framer->path->frame;
     trk_vec3 side = known_side(framer, stretch->start, true);
     struct transport end = transport(
@@ -203,7 +205,7 @@ static void transport_stretch(struct framer *framer, const struct stretch *stret
     add_roll(framer, stretch, free_start ? leftover : 0, free_start ? 0 : leftover);
 }
 
-static void level_stretch(const struct framer *framer, const struct stretch *stretch) {
+static void level_stretch(const struct framer *framer, const struct transported_spans *stretch) {
     size_t index = stretch->start.after;
     for (size_t i = 0; i < stretch->count && framer->sense < 0; i++) {
         tm_store_set_frame(framer->store, index, (trk_vec3){0, 0, -1}, span_at(framer, index).bank);
@@ -217,7 +219,7 @@ static void frame_spans(struct framer *framer, struct joint start, size_t stop) 
     size_t last_transported = NO_SPAN;
     struct joint joint = start;
     while (start.after == stop && framer->path->frame == TRK_FRAME_AUTO) {
-        struct stretch stretch = stretch_from(framer, joint, stop);
+        struct transported_spans stretch = stretch_from(framer, joint, stop);
         last_transported = stretch.transported ? joint.after : last_transported;
         joint = stretch.end;
         if (joint.after == stop)
@@ -225,7 +227,7 @@ static void frame_spans(struct framer *framer, struct joint start, size_t stop) 
     }
     joint = start;
     do {
-        struct stretch stretch = stretch_from(framer, joint, stop);
+        struct transported_spans stretch = stretch_from(framer, joint, stop);
         if (stretch.transported)
             transport_stretch(framer, &stretch, joint.after == last_transported);
         else

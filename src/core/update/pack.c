@@ -15,12 +15,12 @@ enum {
 struct packer {
     struct update *update;
     double extent;
-    struct chunk_plan *plan; /* the one being filled, or NULL */
-    double length;           /* of its spans */
-    uint64_t quads;          /* in the mesh so far */
+    struct packed_chunk *plan; /* the one being filled, or NULL */
+    double length;             /* of its spans */
+    uint64_t quads;            /* in the mesh so far */
 };
 
-static bool start_chunk(struct packer *packer, struct chunk_plan plan) {
+static bool start_chunk(struct packer *packer, struct packed_chunk plan) {
     struct update *update = packer->update;
     struct scratch *scratch = &update->mesh->scratch;
     if (!RESERVE(mesh_allocator(update->mesh), scratch->plans, scratch->plan_capacity,
@@ -38,8 +38,8 @@ static bool start_span(struct packer *packer, size_t first, size_t index) {
     packer->length = store_values(spans, VALUE_LENGTH)[index];
     if (packer->length > packer->extent)
         most = tm_steps_per_chunk(&packer->update->settings, spans, index);
-    struct chunk_plan plan = {.first_span = (uint32_t)first,
-                              .content = {0, joint_quads(flags), (uint32_t)(index - first + 1)}};
+    struct packed_chunk plan = {.first_span = (uint32_t)first,
+                                .content = {0, joint_quads(flags), (uint32_t)(index - first + 1)}};
     for (uint32_t done = 0; done < total;) {
         uint32_t steps = CHUNK_QUADS - plan.content.quad_count;
         steps = most < steps ? most : steps;
@@ -50,7 +50,7 @@ static bool start_span(struct packer *packer, size_t first, size_t index) {
         if (!start_chunk(packer, plan))
             return false;
         done += steps;
-        plan = (struct chunk_plan){.first_span = (uint32_t)index, .content.first_step = done};
+        plan = (struct packed_chunk){.first_span = (uint32_t)index, .content.first_step = done};
     }
     return true;
 }
@@ -58,7 +58,7 @@ static bool start_span(struct packer *packer, size_t first, size_t index) {
 /* Adds `count` spans to the chunk that is being filled, if they all fit. */
 static inline bool add_spans(struct packer *packer, uint32_t count, uint32_t quads, double length,
                              uint32_t flags) {
-    struct chunk_plan *plan = packer->plan;
+    struct packed_chunk *plan = packer->plan;
     if (!plan || (quads && (plan->content.quad_count + quads > CHUNK_QUADS ||
                             packer->length + length > packer->extent)))
         return false;
@@ -146,7 +146,7 @@ bool tm_update_pack(struct update *update, trk_error *error) {
  * range's chunks may fold. */
 static size_t add_needs(const struct update *update, const struct chunk_range *range,
                         struct storage_needs *needs) {
-    const struct chunk_plan *plans =
+    const struct packed_chunk *plans =
         range->plan_count ? update->mesh->scratch.plans + range->first_plan : NULL;
     const struct chunk *old = range->old_first, *beside[2] = {old ? old->previous : NULL};
     size_t count = range->plan_count, folding = 0;

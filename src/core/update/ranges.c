@@ -215,7 +215,7 @@ void tm_update_find_ranges(struct update *update) {
 
 /* Whether a chunk that the update has not touched could be one with the planned one beside it. */
 static bool fits_with(const struct update *update, const struct chunk *chunk,
-                      const struct chunk_plan *plan) {
+                      const struct packed_chunk *plan) {
     return !chunk_continues(chunk) && !(chunk->next && chunk_continues(chunk->next)) &&
            chunk->content.quad_count + plan->content.quad_count <= CHUNK_QUADS &&
            chunk->length + plan->length <= settings_step_rule(&update->settings).extent;
@@ -225,7 +225,7 @@ bool tm_update_take_small_neighbours(struct update *update) {
     bool any = false;
     for (size_t i = 0; i < update->chunk_range_count && !update->whole; i++) {
         struct chunk_range *range = &update->chunk_ranges[i];
-        const struct chunk_plan *plans = update->mesh->scratch.plans + range->first_plan;
+        const struct packed_chunk *plans = update->mesh->scratch.plans + range->first_plan;
         struct chunk *before = range->old_first->previous, *after = range->old_first;
         for (size_t k = 0; k < range->old_count; k++)
             after = after->next;

@@ -36,13 +36,13 @@ static void drop_empty_channels(draft *path) {
 }
 
 /* A run of rows. */
-typedef struct window {
+typedef struct row_window {
     double mean_speed;
     double ratio; /* of the distance that its speeds add up to, to that between its positions */
-} window;
+} row_window;
 
-static window measure_window(const draft *path, const double *times, const double *speeds,
-                             size_t first, size_t last) {
+static row_window measure_window(const draft *path, const double *times, const double *speeds,
+                                 size_t first, size_t last) {
     double by_speed = 0;
     double by_position = 0;
     double speed = 0;
@@ -52,14 +52,14 @@ static window measure_window(const draft *path, const double *times, const doubl
         by_speed += (speed + or_else(speeds[i + 1], speed)) / 2 * (times[i + 1] - times[i]);
         by_position += sqrt(step.x * step.x + step.y * step.y);
     }
-    return (window){by_speed / (times[last] - times[first]), by_speed / by_position};
+    return (row_window){by_speed / (times[last] - times[first]), by_speed / by_position};
 }
 
 /* The median over the faster windows, which stops, jitter and gaps do not sway. Or NaN. */
 static double speed_ratio(const draft *path, const double *times, const double *speeds) {
     size_t steps = path->knot_count - 1;
     size_t count = (size_t)clamp((double)steps / WINDOW_ROWS, 1, MAX_WINDOWS);
-    window windows[MAX_WINDOWS];
+    row_window windows[MAX_WINDOWS];
     double fastest = 0;
     for (size_t w = 0; w < count; w++) {
         windows[w] =

@@ -16,7 +16,15 @@
 #define MINUTES_PER_DEGREE 60.0
 #define SATELLITE_FLAGS 64
 
-typedef enum section { HEADER, COLUMN_NAMES, DATA, LAP_TIMING, SESSION, UNITS, OTHER } section;
+typedef enum vbo_section {
+    HEADER,
+    COLUMN_NAMES,
+    DATA,
+    LAP_TIMING,
+    SESSION,
+    UNITS,
+    OTHER
+} vbo_section;
 
 static const char *const section_names[] = {"[header]",    "[column names]", "[data]",
                                             "[laptiming]", "[session data]", "[channel units]",
@@ -31,7 +39,7 @@ typedef struct vbo_column {
 
 typedef struct vbo_reader {
     reading *from;
-    section in;
+    vbo_section in;
     vbo_column *columns; /* TRK_MAX_COLUMNS of them */
     size_t header_count, name_count, name_lines, unit_count;
     size_t satellites;      /* its column, or TRK_MAX_COLUMNS */
@@ -203,7 +211,7 @@ static bool read_line(void *context, const csv_record *line) {
         return true;
     if (*text == '[') {
         int found = tm_name_index(section_names, text);
-        reader->in = found < 0 ? OTHER : (section)found;
+        reader->in = found < 0 ? OTHER : (vbo_section)found;
         return true;
     }
     if (reader->in == DATA)

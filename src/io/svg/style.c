@@ -37,12 +37,12 @@ static css_text take_until(css_text *rest, const char *stops) {
     return trimmed(start, stop);
 }
 
-typedef struct cascade {
+typedef struct style_weights {
     css_text *values;
     int weights[SVG_PROPERTY_COUNT];
-} cascade;
+} style_weights;
 
-static void apply_declarations(css_text body, int weight, cascade *found) {
+static void apply_declarations(css_text body, int weight, style_weights *found) {
     while (body.length > 0) {
         css_text declaration = take_until(&body, ";{}");
         css_text name = take_until(&declaration, ":"), value = take_until(&declaration, "!");
@@ -110,7 +110,7 @@ static bool add_rule(style_sheet *sheet, css_text selector, css_text body, trk_e
 /* A shape that is partly see-through is still drawn, so most rules on opacity do not matter. */
 static bool matters(css_text body) {
     css_text values[SVG_PROPERTY_COUNT] = {0};
-    apply_declarations(body, 0, &(cascade){.values = values});
+    apply_declarations(body, 0, &(style_weights){.values = values});
     double opacity = 1;
     if (values[SVG_OPACITY].start)
         tm_scan_number(values[SVG_OPACITY].start, &opacity);
@@ -185,7 +185,7 @@ static int match(css_text selector, const char *tag, css_text classes, css_text 
 
 void tm_svg_style(const style_sheet *sheet, const xml_element *element,
                   css_text values[SVG_PROPERTY_COUNT]) {
-    cascade found = {.values = values};
+    style_weights found = {.values = values};
     for (int i = 0; i < SVG_PROPERTY_COUNT; i++)
         values[i] = attribute_of(element, property_names[i]);
     css_text classes = attribute_of(element, "class"), id = attribute_of(element, "id");

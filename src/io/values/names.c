@@ -19,7 +19,7 @@ enum {
 typedef struct stem_row {
     const char *stems;
     name_role role;
-    quantity measures;
+    unit_quantity measures;
     int rank;
     unsigned quirks;
     const char *unit; /* that the stem itself states */
@@ -111,15 +111,15 @@ static const char *const other_things[] = {
     "wheel", "engine", "motor", "shaft", "fan",  "turbo",   "north", "east"};
 
 /* A name's letters and digits, in lower case. */
-typedef struct key {
+typedef struct name_key {
     char text[KEY_SIZE];
     bool starts_word[KEY_SIZE];
     size_t first, end; /* of the part that is not yet explained */
     bool has_source;
-} key;
+} name_key;
 
-static key key_of(const char *name) {
-    key made = {0};
+static name_key key_of(const char *name) {
+    name_key made = {0};
     bool after_gap = true;
     for (const char *c = name; *c && made.end + 1 < KEY_SIZE; c++) {
         bool micro = starts_with(c, "µ") || starts_with(c, "μ");
@@ -135,7 +135,7 @@ static key key_of(const char *name) {
     return made;
 }
 
-static void drop_sources(key *name) {
+static void drop_sources(name_key *name) {
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
         size_t length = strlen(sources[i]);
         if (name->end - name->first <= length)
@@ -150,7 +150,7 @@ static void drop_sources(key *name) {
 }
 
 /* Tries the key as a stem up to `cut`, and a unit from there. */
-static bool match_at(const stem_row *rows, key name, size_t cut, name_meaning *found) {
+static bool match_at(const stem_row *rows, name_key name, size_t cut, name_meaning *found) {
     char unit_text[LONGEST_UNIT + 1];
     if (name.end - cut > LONGEST_UNIT)
         return false;
@@ -177,7 +177,7 @@ static bool match_at(const stem_row *rows, key name, size_t cut, name_meaning *f
 }
 
 /* The unit of a name that has no stem: in its last brackets, or its last word. */
-static void find_channel_unit(const char *name, const key *words, name_meaning *found) {
+static void find_channel_unit(const char *name, const name_key *words, name_meaning *found) {
     for (const char *open = strpbrk(name, "(["); open; open = strpbrk(open + 1, "([")) {
         excerpt inside = tm_excerpt(open + 1);
         inside.text[strcspn(inside.text, ")]")] = '\0';
@@ -194,14 +194,14 @@ static void find_channel_unit(const char *name, const key *words, name_meaning *
         }
 }
 
-static quantity quantity_of(const stem_row *rows, name_role role) {
+static unit_quantity quantity_of(const stem_row *rows, name_role role) {
     while (rows->stems && rows->role != role)
         rows++;
     return rows->measures;
 }
 
 static void take_stated_unit(const stem_row *rows, const char *text, name_meaning *found) {
-    quantity wanted = quantity_of(rows, found->role);
+    unit_quantity wanted = quantity_of(rows, found->role);
     found->unit_text = tm_excerpt(text);
     found->unit = tm_unit_find(text, wanted);
     const known_unit *other = found->unit ? NULL : tm_unit_find(text, QUANTITY_ANY);
@@ -211,11 +211,11 @@ static void take_stated_unit(const stem_row *rows, const char *text, name_meanin
 
 /* A name that follows no rule may still hold a telling word, or have the unit of a speed. Such a
  * name gets its role only if there is no better. */
-static void guess_role(const key *words, name_meaning *found) {
+static void guess_role(const name_key *words, name_meaning *found) {
     for (size_t i = 0; i < COUNT_OF(other_things); i++)
         if (strstr(words->text, other_things[i]))
             return;
-    quantity measures = found->unit ? found->unit->measures : QUANTITY_ANY;
+    unit_quantity measures = found->unit ? found->unit->measures : QUANTITY_ANY;
     bool may_be_angle = !measures || measures == QUANTITY_ANGLE;
     if (measures == QUANTITY_SPEED ||
         (!measures && (strstr(words->text, "speed") || strstr(words->text, "veloc"))))
@@ -237,7 +237,7 @@ static name_meaning find_meaning(const stem_row *rows, const char *name, const c
     if (*name == '\0' || strcmp(name, "-") == 0)
         return (name_meaning){.role = ROLE_IGNORED};
     name_meaning found = {.role = ROLE_CHANNEL};
-    key words = key_of(name);
+    name_key words = key_of(name);
     drop_sources(&words);
     bool matched = false;
     bool prefixed = (unsigned char)*name >= 0x80; /* Δx is not x */

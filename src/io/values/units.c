@@ -59,7 +59,7 @@ static const known_unit units[] = {
     {"bpm", QUANTITY_OTHER, 1, "bpm"},
 };
 
-const known_unit *tm_unit_find(const char *text, quantity wanted) {
+const known_unit *tm_unit_find(const char *text, unit_quantity wanted) {
     char spelling[MAX_SPELLING];
     size_t length = 0;
     for (; *text && length + 1 < sizeof spelling; text++)

@@ -16,12 +16,12 @@
 
 enum { DIGITS_OF_STEP = 5, DECIMALS = 6, MAX_DECIMALS = 17, BATCH = 64 };
 
-typedef struct sampling {
+typedef struct csv_layout {
     double step;
     int decimals; /* of lengths */
     bool with_up;
     trk_path_details columns; /* whose channels are written */
-} sampling;
+} csv_layout;
 
 static double length_of(const writing *to, size_t path) {
     return trk_mesh_describe(writing_mesh(to, path)).length;
@@ -100,7 +100,7 @@ static double channel_at(const trk_path_details *path, size_t channel, size_t kn
     return values[at->span] + (holds || at->t == 0 ? 0 : at->t * (values[next] - values[at->span]));
 }
 
-static void print_channels(text_block *block, const sampling *plan, const trk_path_details *path,
+static void print_channels(text_block *block, const csv_layout *plan, const trk_path_details *path,
                            size_t knot_count, const trk_sample *at) {
     for (size_t c = 0; c < plan->columns.channel_count; c++) {
         double value = path->channel_count ? channel_at(path, c, knot_count, at) : NAN;
@@ -110,7 +110,7 @@ static void print_channels(text_block *block, const sampling *plan, const trk_pa
 }
 
 /* With a comma at its end. */
-static char *put_row(char *text, const sampling *plan, const trk_sample *at) {
+static char *put_row(char *text, const csv_layout *plan, const trk_sample *at) {
     int n = plan->decimals;
     char *end = put_each(text, (double[]){at->s, at->position.x, at->position.y, at->position.z}, 4,
                          n, ',');
@@ -126,7 +126,7 @@ static char *put_row(char *text, const sampling *plan, const trk_sample *at) {
     return end;
 }
 
-static void print_path(const writing *to, const sampling *plan, size_t path, text_block *block) {
+static void print_path(const writing *to, const csv_layout *plan, size_t path, text_block *block) {
     trk_path_details details = trk_track_details(to->track, path);
     size_t knot_count = trk_path_describe(trk_track_path(to->track, path)).knot_count;
     double length = length_of(to, path), s[BATCH];
@@ -148,7 +148,7 @@ static void print_path(const writing *to, const sampling *plan, size_t path, tex
 }
 
 bool tm_write_csv(const writing *to) {
-    sampling plan = {0};
+    csv_layout plan = {0};
     if (!tm_writing_step(to, &plan.step) || !choose_channels(to, &plan.columns))
         return false;
     plan.decimals = (int)clamp(DIGITS_OF_STEP - floor(log10(plan.step)), DECIMALS, MAX_DECIMALS);

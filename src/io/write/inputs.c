@@ -7,33 +7,33 @@
 #include "track/track.h"
 #include "track/user_keys.h"
 
-typedef struct output {
+typedef struct output_file {
     const char *name;
     file_facts facts;
-} output;
+} output_file;
 
-static output output_of(const char *file) {
-    return strcmp(file, "-") == 0 ? (output){"standard output", tm_stream_facts(stdout)}
-                                  : (output){file, tm_file_facts(file)};
+static output_file output_of(const char *file) {
+    return strcmp(file, "-") == 0 ? (output_file){"standard output", tm_stream_facts(stdout)}
+                                  : (output_file){file, tm_file_facts(file)};
 }
 
-static bool is_named(const output *out, const char *name) {
+static bool is_named(const output_file *out, const char *name) {
     file_facts facts = name ? tm_file_facts(name) : (file_facts){0};
     return is_same_inode(&out->facts, &facts);
 }
 
 /* An inode's number is used again once its file is deleted, so that alone tells nothing. */
-static bool is_source(const output *out, const source_file *input) {
+static bool is_source(const output_file *out, const source_file *input) {
     return is_named(out, input->name) || (is_same_inode(&out->facts, &input->facts) &&
                                           is_same_version(&out->facts, &input->facts));
 }
 
-static bool refuse(const output *out, const char *what, trk_error *error) {
+static bool refuse(const output_file *out, const char *what, trk_error *error) {
     return FAIL(error, TRK_ERROR_INPUT, "%s is %s, and is never overwritten; choose another name",
                 out->name, what);
 }
 
-static bool check_pictures(const trk_track *track, const output *out, trk_error *error) {
+static bool check_pictures(const trk_track *track, const output_file *out, trk_error *error) {
     if (is_named(out, track->picture.file))
         return refuse(out, "the track's picture", error);
     for (size_t i = 0; i < track->path_count; i++) {
@@ -46,7 +46,7 @@ static bool check_pictures(const trk_track *track, const output *out, trk_error 
 }
 
 bool trk_track_may_overwrite(const trk_track *track, const char *file, trk_error *error) {
-    output out = output_of(file);
+    output_file out = output_of(file);
     for (size_t i = 0; i < track->source_count; i++)
         if (is_source(&out, &track->sources[i]))
             return refuse(&out, "an input", error);
@@ -68,7 +68,7 @@ bool trk_track_keeps_user_keys(const trk_track *track, trk_error *error) {
 }
 
 static bool check_other_inputs(const writing *to, const char *file) {
-    output out = output_of(file);
+    output_file out = output_of(file);
     for (const char *const *kept = to->desc->keep; kept && *kept; kept++)
         if (is_named(&out, *kept))
             return refuse(&out, "an input", to->error);
@@ -84,7 +84,7 @@ bool tm_may_export(const writing *to, const char *file) {
 
 bool tm_may_save(const writing *to) {
     const source_file *own = to->track->sources;
-    output out = output_of(to->file);
+    output_file out = output_of(to->file);
     if (!own || !own->is_track_file || strcmp(to->file, "-") == 0 || !is_source(&out, own))
         return tm_may_export(to, to->file);
     if (!check_other_inputs(to, to->file))
@@ -100,7 +100,7 @@ bool tm_may_save(const writing *to) {
 }
 
 void tm_note_saved(trk_track *track, const char *file) {
-    output out = output_of(file);
+    output_file out = output_of(file);
     if (track->sources && is_named(&out, track->sources->name))
         track->sources->facts = out.facts;
 }

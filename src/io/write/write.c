@@ -7,10 +7,10 @@
 
 #define MIN_TILE 1e-6
 
-typedef struct request {
+typedef struct write_request {
     const format_row *format;
     writing to;
-} request;
+} write_request;
 
 bool tm_writing_reports(const writing *to, double paths_done) {
     double share = paths_done / (double)to->path_count;
@@ -54,7 +54,7 @@ static trk_meshed *mesh_track(trk_track *track, const trk_write_desc *desc, trk_
 }
 
 /* Gives the writing its ground, if it needs any. Destroy both results in any case. */
-static bool make_ground(request *asked, trk_footprint **footprint, trk_ground **ground) {
+static bool make_ground(write_request *asked, trk_footprint **footprint, trk_ground **ground) {
     writing *to = &asked->to;
     bool is_wanted = trk_track_get_settings(to->track).ground == TRK_GROUND_ON;
     if (asked->format->write != tm_write_heightmap &&
@@ -68,14 +68,14 @@ static bool make_ground(request *asked, trk_footprint **footprint, trk_ground **
     return *ground != NULL;
 }
 
-static bool may_write(const request *asked) {
+static bool may_write(const write_request *asked) {
     return asked->format->write == tm_write_track_json ? tm_may_save(&asked->to)
                                                        : tm_may_export(&asked->to, asked->to.file);
 }
 
 /* Another program may have saved the file meanwhile, so it is looked at again. */
 static bool write_stream(FILE *stream, void *context, trk_error *error) {
-    request *asked = context;
+    write_request *asked = context;
     asked->to.stream = stream;
     bool written = asked->format->write(&asked->to);
     return *asked->to.cancelled ? FAIL(error, TRK_ERROR_CANCELLED, "cancelled")
@@ -90,7 +90,7 @@ bool trk_track_write(trk_track *track, const char *file, const trk_write_desc *d
     if (!format || !check_desc(desc, error))
         return false;
     writing planned = {.track = track, .file = file, .desc = desc, .error = error};
-    if (!may_write(&(request){format, planned}))
+    if (!may_write(&(write_request){format, planned}))
         return false;
     bool needs_meshes = format->write != tm_write_track_json;
     trk_meshed *meshed = needs_meshes ? mesh_track(track, desc, error) : NULL;
@@ -98,7 +98,7 @@ bool trk_track_write(trk_track *track, const char *file, const trk_write_desc *d
         return false;
     trk_track_info info = trk_track_describe(track);
     bool cancelled = false;
-    request asked = {
+    write_request asked = {
         format,
         {.track = track,
          .path_count = info.path_count,

@@ -90,12 +90,12 @@ void chart_pan(chart *graph, double dx) {
 /* ---- Reducing -------------------------------------------------------------------------------- */
 
 /* A place on a line, with x counted in columns. */
-typedef struct sample {
+typedef struct chart_sample {
     double x, value;
-} sample;
+} chart_sample;
 
 /* Each column gets the values at both of its sides, so that neighbours join. */
-static void add_step(chart_series *series, sample from, sample to, bool outside) {
+static void add_step(chart_series *series, chart_sample from, chart_sample to, bool outside) {
     if (to.x < from.x) {
         add_step(series, to, from, outside);
         return;
@@ -115,19 +115,21 @@ static void add_step(chart_series *series, sample from, sample to, bool outside)
 }
 
 /* It leaves the chart at one end of a loop, and comes in at the other. */
-static void add_step_over_seam(chart_series *series, sample from, sample to, double loop_columns) {
+static void add_step_over_seam(chart_series *series, chart_sample from, chart_sample to,
+                               double loop_columns) {
     double shift = to.x < from.x ? loop_columns : -loop_columns;
-    add_step(series, from, (sample){to.x + shift, to.value}, false);
-    add_step(series, (sample){from.x - shift, from.value}, to, false);
+    add_step(series, from, (chart_sample){to.x + shift, to.value}, false);
+    add_step(series, (chart_sample){from.x - shift, from.value}, to, false);
 }
 
 static void reduce_lap(chart_series *series, const lap *line, size_t path, value_range span,
                        bool marks_outside) {
     double per_metre = CHART_COLUMNS / (span.high - span.low);
-    sample last = {0};
+    chart_sample last = {0};
     for (size_t i = 0; i < line->point_count; i++) {
         const lap_point *point = &line->points[i];
-        sample here = {(point->along - span.low) * per_metre, series->values[i] * series->factor};
+        chart_sample here = {(point->along - span.low) * per_metre,
+                             series->values[i] * series->factor};
         bool outside = marks_outside && point->outside;
         if (point->path == path) {
             add_step(series, here, here, outside);
@@ -143,11 +145,11 @@ static void reduce_lap(chart_series *series, const lap *line, size_t path, value
 static void reduce_track(chart_series *series, const trk_mesh *mesh, quantity kind,
                          value_range span) {
     enum { STEPS = CHART_COLUMNS * SAMPLES_PER_COLUMN };
-    sample last = {0};
+    chart_sample last = {0};
     for (int i = 0; i < STEPS; i++) {
         trk_sample at =
             trk_mesh_sample(mesh, span.low + (span.high - span.low) * (i + 0.5) / STEPS);
-        sample here = {(i + 0.5) / SAMPLES_PER_COLUMN, quantity_at(kind, &at)};
+        chart_sample here = {(i + 0.5) / SAMPLES_PER_COLUMN, quantity_at(kind, &at)};
         add_step(series, i ? last : here, here, false);
         last = here;
     }

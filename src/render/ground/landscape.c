@@ -18,19 +18,19 @@ static const double CULLING_RADII = 3;
 /* Metres from a road. */
 static const double MOWN_WITHIN = 10, WILD_BEYOND = 70;
 
-typedef struct cluster {
+typedef struct land_cluster {
     uint32_t first_vertex, end_vertex;
     uint32_t stand_in;    /* the vertex that it collapses to */
     uint32_t second_half; /* a cluster, or 0 for a leaf */
     uint32_t first_triangle, triangle_count;
     float radius, error; /* round the stand-in, and of a collapse, in metres */
-} cluster;
+} land_cluster;
 
 struct landscape {
     trk_ground *ground;
     land_vertex *vertices; /* each cluster's are consecutive */
     size_t vertex_count;
-    cluster *clusters; /* each is followed by its first half */
+    land_cluster *clusters; /* each is followed by its first half */
     size_t cluster_count, cluster_capacity;
     uint32_t (*triangles)[3]; /* by the cluster that must be open for them to have three corners */
     uint32_t *stand_ins;      /* for each vertex, the one that it was last collapsed to */
@@ -44,7 +44,7 @@ typedef struct sorted_vertex {
     uint32_t index; /* in the ground */
 } sorted_vertex;
 
-static box3 bounds_of(const sorted_vertex *vertices, const cluster *part) {
+static box3 bounds_of(const sorted_vertex *vertices, const land_cluster *part) {
     box3 bounds = EMPTY_BOX3;
     for (uint32_t i = part->first_vertex; i < part->end_vertex; i++)
         bounds = box_with(bounds, v3_of_floats(vertices[i].position));
@@ -55,7 +55,7 @@ static double square(trk_vec3 v) {
     return v3_dot(v, v);
 }
 
-static void measure(const sorted_vertex *vertices, trk_vec3 middle, cluster *part) {
+static void measure(const sorted_vertex *vertices, trk_vec3 middle, land_cluster *part) {
     double nearest = INFINITY;
     for (uint32_t i = part->first_vertex; i < part->end_vertex; i++) {
         double away = square(v3_sub(v3_of_floats(vertices[i].position), middle));
@@ -77,7 +77,7 @@ static void measure(const sorted_vertex *vertices, trk_vec3 middle, cluster *par
 }
 
 /* Cuts the longer side in plan, and returns where the second half starts. */
-static uint32_t halve(sorted_vertex *vertices, const cluster *part, box3 bounds) {
+static uint32_t halve(sorted_vertex *vertices, const land_cluster *part, box3 bounds) {
     int axis = bounds.max.y - bounds.min.y > bounds.max.x - bounds.min.x;
     trk_vec3 middle = v3_lerp(bounds.min, bounds.max, 0.5);
     double cut = axis ? middle.y : middle.x;
@@ -98,7 +98,7 @@ static bool add_cluster(landscape *land, sorted_vertex *vertices, uint32_t first
     if (!ARRAY_RESERVE(land->clusters, land->cluster_capacity, land->cluster_count + 1))
         return false;
     size_t number = land->cluster_count++;
-    cluster part = {.first_vertex = first, .end_vertex = end};
+    land_cluster part = {.first_vertex = first, .end_vertex = end};
     box3 bounds = bounds_of(vertices, &part);
     bool is_leaf = end - first <= LEAF_VERTICES || depth == MAX_DEPTH;
     uint32_t split = is_leaf ? first : halve(vertices, &part, bounds);
@@ -144,7 +144,7 @@ static bool sort_triangles(landscape *land, const trk_ground_mesh *mesh, const u
         land->clusters[owners[i]].triangle_count++;
     }
     uint32_t end = 0;
-    for (cluster *part = land->clusters; part < land->clusters + land->cluster_count; part++)
+    for (land_cluster *part = land->clusters; part < land->clusters + land->cluster_count; part++)
         part->first_triangle = end += part->triangle_count;
     for (size_t i = 0; has_room && i < count; i++) {
         uint32_t *corners = land->triangles[--land->clusters[owners[i]].first_triangle];
@@ -232,7 +232,7 @@ typedef struct land_listing {
     index_list *list;
 } land_listing;
 
-static bool may_collapse(const land_listing *listing, const cluster *part) {
+static bool may_collapse(const land_listing *listing, const land_cluster *part) {
     trk_vec3 centre =
         v3_add(listing->origin, v3_of_floats(listing->land->vertices[part->stand_in].position));
     scales seen = frustum_scales(listing->sides, centre, CULLING_RADII * part->radius);
@@ -243,7 +243,7 @@ static bool may_collapse(const land_listing *listing, const cluster *part) {
 // NOLINTNEXTLINE(misc-no-recursion): at most MAX_DEPTH deep
 static bool list_cluster(const land_listing *listing, uint32_t number) {
     landscape *land = listing->land;
-    const cluster *part = &land->clusters[number];
+    const land_cluster *part = &land->clusters[number];
     bool collapses = may_collapse(listing, part);
     if (collapses || !part->second_half)
         for (uint32_t i = part->first_vertex; i < part->end_vertex; i++)

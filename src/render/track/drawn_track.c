@@ -26,8 +26,8 @@ void drawn_track_close(drawn_track *track) {
         props_free(&track->paths[id].props);
     }
     free(track->paths);
-    free(track->changed.ids);
-    free(track->stale.ids);
+    free(track->changed.items);
+    free(track->stale.items);
     profile_set_free(&track->profiles);
     gpu_stream_destroy(track->stream);
     for (int kind = 0; kind < TABLE_COUNT; kind++)
@@ -43,8 +43,8 @@ void drawn_track_close(drawn_track *track) {
 
 static bool make_room(drawn_track *track, size_t id_count) {
     if (!ARRAY_RESERVE(track->paths, track->id_capacity, id_count) ||
-        !ARRAY_RESERVE(track->changed.ids, track->changed.capacity, id_count) ||
-        !ARRAY_RESERVE(track->stale.ids, track->stale.capacity, id_count))
+        !ARRAY_RESERVE(track->changed.items, track->changed.capacity, id_count) ||
+        !ARRAY_RESERVE(track->stale.items, track->stale.capacity, id_count))
         return false;
     while (track->id_count < id_count)
         track->paths[track->id_count++] = (drawn_path){0};
@@ -53,7 +53,7 @@ static bool make_room(drawn_track *track, size_t id_count) {
 
 static void mark_stale(drawn_track *track, uint32_t id) {
     if (!track->paths[id].is_stale)
-        track->stale.ids[track->stale.count++] = id;
+        track->stale.items[track->stale.count++] = id;
     track->paths[id].is_stale = true;
 }
 
@@ -178,7 +178,7 @@ void drawn_track_next_upload(drawn_track *track) {
     if (track->upload == UPLOAD_OPEN)
         return;
     for (size_t i = 0; track->view.tint_rebuilt && i < track->changed.count; i++)
-        mark_stale(track, track->changed.ids[i]);
+        mark_stale(track, track->changed.items[i]);
     track->changed.count = track->changed_count = 0;
     track->upload = UPLOAD_OPEN;
     track->upload_number++;
@@ -193,10 +193,10 @@ bool drawn_track_follow(drawn_track *track, trk_error *error) {
     if (!make_room(track, info.id_count))
         return fail_memory(error);
     id_list *changed = &track->changed;
-    changed->count = trk_meshed_changes(track->meshed, track->followed_revision, changed->ids,
+    changed->count = trk_meshed_changes(track->meshed, track->followed_revision, changed->items,
                                         changed->capacity);
     for (size_t i = 0; i < changed->count; i++)
-        if (!follow_path(track, changed->ids[i], error))
+        if (!follow_path(track, changed->items[i], error))
             return false;
     if (patches_are_sparse(&track->patches))
         pack_patches(track);
@@ -292,7 +292,7 @@ bool drawn_track_upload(drawn_track *track, trk_error *error) {
     write_styles(track);
     if (track->tabled_generation == gpu_stream_generation(track->stream)) {
         for (size_t i = 0; i < track->stale.count; i++)
-            write_path(track, track->stale.ids[i]);
+            write_path(track, track->stale.items[i]);
         return true;
     }
     track->tabled_generation = gpu_stream_generation(track->stream);
@@ -362,7 +362,7 @@ static bool choose_sketches(drawn_track *track, const list_view *view) {
     bool changed = false;
     if (drawn_track_is_listed_for(track, view)) {
         for (size_t i = 0; i < track->stale.count; i++)
-            changed |= fill_in(track, track->stale.ids[i], view);
+            changed |= fill_in(track, track->stale.items[i], view);
         return changed;
     }
     for (uint32_t id = 0; id < track->id_count; id++)
@@ -406,7 +406,7 @@ static bool list_changes(drawn_track *track, const list_view *view) {
     if (!keep)
         return list_all(track);
     for (size_t i = 0; i < track->stale.count; i++)
-        if (!list_path(track, track->stale.ids[i]))
+        if (!list_path(track, track->stale.items[i]))
             return false;
     return true;
 }
@@ -442,7 +442,7 @@ bool drawn_track_prepare(drawn_track *track, const list_view *view, quantity col
     if (track->lists == LISTS_VOID || !sample_values(track, colour_by))
         return fail_memory(error);
     while (track->stale.count > 0)
-        track->paths[track->stale.ids[--track->stale.count]].is_stale = false;
+        track->paths[track->stale.items[--track->stale.count]].is_stale = false;
     for (int kind = 0; kind < TABLE_COUNT; kind++)
         if (!mirror_send(&track->tables[kind], bytes_sent, error))
             return false;

@@ -21,6 +21,7 @@
 #ifndef RENDER_TRACK_DRAWN_TRACK_H
 #define RENDER_TRACK_DRAWN_TRACK_H
 
+#include "base/array.h"
 #include "gpu/stream.h"
 #include "render/objects/props.h"
 #include "render/track/index_buffer.h"
@@ -61,11 +62,6 @@ typedef struct drawn_path {
     path_values values;
     path_props props;
 } drawn_path;
-
-typedef struct id_list {
-    uint32_t *ids;
-    size_t count, capacity;
-} id_list;
 
 typedef enum table_kind {
     TABLE_OWNERS, /* the path of each grain of the vertex buffer */

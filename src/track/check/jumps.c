@@ -10,7 +10,7 @@ enum { MIN_AROUND = 4 }; /* with fewer, nothing is usual */
 #define EVEN_SPREAD 1.25 /* between even steps, leaving out the longest and the shortest */
 #define MIN_SLOPE 0.5    /* the least change of height, width or edge height, per usual step */
 
-typedef enum quantity { STEP, HEIGHT, WIDTH, TILT, QUANTITY_COUNT } quantity;
+typedef enum jump_kind { STEP, HEIGHT, WIDTH, TILT, QUANTITY_COUNT } jump_kind;
 
 static const char *const wording[QUANTITY_COUNT] = {
     "one step is",
@@ -20,7 +20,7 @@ static const char *const wording[QUANTITY_COUNT] = {
 };
 
 /* Over the span that starts at knot `span`. */
-static double change(const trk_path_desc *path, size_t span, quantity what) {
+static double change(const trk_path_desc *path, size_t span, jump_kind what) {
     const trk_knot *from = &path->knots[span];
     const trk_knot *to = span + 1 < path->knot_count ? from + 1 : path->knots;
     switch (what) {
@@ -37,7 +37,7 @@ static double change(const trk_path_desc *path, size_t span, quantity what) {
 }
 
 /* Sorts the changes over the spans around one, and returns their number. */
-static size_t changes_around(const trk_path_desc *path, size_t span, quantity what,
+static size_t changes_around(const trk_path_desc *path, size_t span, jump_kind what,
                              double sorted[2 * REACH]) {
     size_t span_count = path->knot_count - !path->closed;
     bool wraps = path->closed && span_count > 2 * REACH;
@@ -63,7 +63,7 @@ static bool is_jump(const trk_path_desc *path, size_t span, trk_problem *jump) {
     if (count < MIN_AROUND || change(path, span, STEP) == 0)
         return false;
     bool even = steps[count - 2] <= EVEN_SPREAD * steps[1];
-    for (quantity what = even ? STEP : HEIGHT; what < QUANTITY_COUNT; what++) {
+    for (jump_kind what = even ? STEP : HEIGHT; what < QUANTITY_COUNT; what++) {
         double around[2 * REACH];
         double size = change(path, span, what);
         if (size <= MIN_SLOPE * greater(steps[count / 2], change(path, span, STEP)))

@@ -26,7 +26,7 @@ static double edge_error(const trk_knot *from, const trk_knot *to, double t, con
         turn * reach);
 }
 
-static bool edges_vary(const knot_range *range) {
+static bool edges_vary(const fit_range *range) {
     const trk_knot *first = &range->desc.knots[range->first];
     for (size_t place = 0; place < range->count; place++) {
         const trk_knot *knot = &range->desc.knots[range_index(range, place)];
@@ -38,7 +38,7 @@ static bool edges_vary(const knot_range *range) {
 
 /* The sample at which to split a span, or 0. A long span is cut near its middle at worst, so that a
  * slow change costs no more than a few passes over the samples. */
-static size_t worst_edge(const spline *curve, const knot_range *range, const fit_span *span,
+static size_t worst_edge(const spline *curve, const fit_range *range, const fit_span *span,
                          double allowed) {
     const sample *at = curve->samples->at;
     trk_knot from = tm_range_knot(range, at[span->first].leaves);
@@ -62,7 +62,7 @@ static size_t worst_edge(const spline *curve, const knot_range *range, const fit
                  : 0;
 }
 
-bool tm_mark_edge_misses(spline *curve, const knot_range *range, double tolerance) {
+bool tm_mark_edge_misses(spline *curve, const fit_range *range, double tolerance) {
     bool misses = false;
     for (size_t i = edges_vary(range) ? curve->count : 0; i-- > 0;) {
         fit_span *span = &curve->spans[i];

@@ -10,6 +10,6 @@
 
 /* Asks for a knot in each span of a solved spline that has an edge too far off. Returns whether any
  * has. */
-bool tm_mark_edge_misses(spline *curve, const knot_range *range, double tolerance);
+bool tm_mark_edge_misses(spline *curve, const fit_range *range, double tolerance);
 
 #endif

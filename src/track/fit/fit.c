@@ -5,9 +5,9 @@
 #include "track/fit/refine.h"
 #include "track/shape/knots.h"
 
-knot_range tm_knot_range(const trk_path *path, size_t first, size_t count) {
+fit_range tm_knot_range(const trk_path *path, size_t first, size_t count) {
     trk_path_desc desc = trk_path_describe(path);
-    return (knot_range){path, desc, first, count, desc.closed && count == desc.knot_count};
+    return (fit_range){path, desc, first, count, desc.closed && count == desc.knot_count};
 }
 
 bool tm_new_knots_reserve(new_knots *result, size_t count) {
@@ -16,7 +16,7 @@ bool tm_new_knots_reserve(new_knots *result, size_t count) {
     return result->knots && result->places;
 }
 
-bool tm_new_knots_copy(new_knots *result, const knot_range *range) {
+bool tm_new_knots_copy(new_knots *result, const fit_range *range) {
     if (!tm_new_knots_reserve(result, range->count))
         return false;
     for (result->count = 0; result->count < range->count; result->count++) {
@@ -27,7 +27,7 @@ bool tm_new_knots_copy(new_knots *result, const knot_range *range) {
 }
 
 /* An automatic handle depends on the knots on both sides, so the outer one is written down. */
-void tm_new_knots_join(new_knots *result, const knot_range *range) {
+void tm_new_knots_join(new_knots *result, const fit_range *range) {
     if (range->loops)
         return;
     size_t last = range_index(range, range->count - 1);
@@ -47,7 +47,7 @@ void tm_new_knots_join(new_knots *result, const knot_range *range) {
     }
 }
 
-static trk_knot *add_knot(new_knots *result, const knot_range *range, double place,
+static trk_knot *add_knot(new_knots *result, const fit_range *range, double place,
                           trk_vec3 position) {
     trk_knot *knot = &result->knots[result->count];
     result->places[result->count++] = place;
@@ -63,7 +63,7 @@ static void set_in(trk_knot *knot, const fit_span *span) {
 
 /* A repeated point stays two knots if the track steps there, or if it closes a loop, as its
  * channels may end on other values than they start with. */
-static void write_knots(new_knots *result, const knot_range *range, const spline *curve,
+static void write_knots(new_knots *result, const fit_range *range, const spline *curve,
                         bool exact) {
     const sample_list *samples = curve->samples;
     for (const fit_span *span = curve->spans; span < curve->spans + curve->count; span++) {
@@ -91,7 +91,7 @@ static void write_knots(new_knots *result, const knot_range *range, const spline
     set_in(knot, &curve->spans[curve->count - 1]);
 }
 
-bool tm_fit_range(new_knots *result, const knot_range *range, double max_error) {
+bool tm_fit_range(new_knots *result, const fit_range *range, double max_error) {
     sample_list samples = {.allocator = result->allocator};
     spline curve = {.samples = &samples};
     bool done = range->count == 0 || tm_samples_gather(&samples, range, max_error);

@@ -21,15 +21,15 @@ typedef struct new_knots {
     double noise;
 } new_knots;
 
-knot_range tm_knot_range(const trk_path *path, size_t first, size_t count);
+fit_range tm_knot_range(const trk_path *path, size_t first, size_t count);
 
 /* Each returns false if memory runs out. */
-bool tm_fit_range(new_knots *result, const knot_range *range, double max_error);
-bool tm_smooth_range(new_knots *result, const knot_range *range, double length);
+bool tm_fit_range(new_knots *result, const fit_range *range, double max_error);
+bool tm_smooth_range(new_knots *result, const fit_range *range, double length);
 
 /* For those two. */
 bool tm_new_knots_reserve(new_knots *result, size_t count);
-bool tm_new_knots_copy(new_knots *result, const knot_range *range);
-void tm_new_knots_join(new_knots *result, const knot_range *range);
+bool tm_new_knots_copy(new_knots *result, const fit_range *range);
+void tm_new_knots_join(new_knots *result, const fit_range *range);
 
 #endif

@@ -277,7 +277,7 @@ static bool mend_all(refinement *fit) {
     return true;
 }
 
-bool tm_spline_refine(spline *curve, const knot_range *range, double tolerance) {
+bool tm_spline_refine(spline *curve, const fit_range *range, double tolerance) {
     refinement fit = {curve, greater(tolerance, LEAST_TOLERANCE), false};
     mark_first_knots(curve->samples, tolerance);
     if (!tm_spline_start(curve))

@@ -18,7 +18,7 @@
 
 /* Fits `curve`, which has only its samples, to within `tolerance`. Returns false if memory runs
  * out. */
-bool tm_spline_refine(spline *curve, const knot_range *range, double tolerance);
+bool tm_spline_refine(spline *curve, const fit_range *range, double tolerance);
 
 /* The greatest distance of a sample from the curve, guides apart. */
 double tm_spline_greatest_error(const spline *curve);

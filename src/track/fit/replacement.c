@@ -11,7 +11,7 @@ typedef struct owned_replacement {
     trk_allocator allocator;
 } owned_replacement;
 
-typedef bool range_function(new_knots *result, const knot_range *range, double distance);
+typedef bool range_function(new_knots *result, const fit_range *range, double distance);
 
 static bool check_arguments(const trk_track *track, size_t index, size_t first, size_t count,
                             double distance, trk_error *error) {
@@ -26,7 +26,7 @@ static bool check_arguments(const trk_track *track, size_t index, size_t first, 
                 TRK_MAX_COORDINATE);
 }
 
-static double *follow_channels(const new_knots *made, const knot_range *range,
+static double *follow_channels(const new_knots *made, const fit_range *range,
                                const trk_path_details *details) {
     size_t width = details->channel_count;
     double *values = tm_allocate(made->allocator, made->count, width * sizeof *values);
@@ -41,7 +41,7 @@ static trk_replacement *replace(range_function *function, const trk_track *track
                                 size_t first, size_t count, double distance, trk_error *error) {
     if (!check_arguments(track, index, first, count, distance, error))
         return NULL;
-    knot_range range = tm_knot_range(trk_track_path(track, index), first, count);
+    fit_range range = tm_knot_range(trk_track_path(track, index), first, count);
     trk_path_details details = trk_track_details(track, index);
     new_knots made = {.allocator = &track->host.allocator};
     double *values =

@@ -16,11 +16,11 @@
 
 enum { GUIDE_STEPS = 4, MIN_CURVE_STEPS = 4, MAX_CURVE_STEPS = 64 };
 
-static const trk_knot *knot_at(const knot_range *range, size_t place) {
+static const trk_knot *knot_at(const fit_range *range, size_t place) {
     return &range->desc.knots[range_index(range, place)];
 }
 
-trk_knot tm_range_knot(const knot_range *range, double place) {
+trk_knot tm_range_knot(const fit_range *range, double place) {
     size_t whole = (size_t)place;
     double share = place - (double)whole;
     const trk_knot *from = knot_at(range, whole);
@@ -39,7 +39,7 @@ static bool is_repeat(const trk_knot *from, const trk_knot *to) {
            !(to->flags & TRK_KNOT_IN && v3_length(to->in) > 0);
 }
 
-static bool list_knots(sample_list *samples, const knot_range *range) {
+static bool list_knots(sample_list *samples, const fit_range *range) {
     if (!RESERVE(samples->allocator, samples->at, samples->capacity, range->count + 1))
         return false;
     for (size_t place = 0; place < range->count; place++) {
@@ -61,12 +61,12 @@ static bool list_knots(sample_list *samples, const knot_range *range) {
     return true;
 }
 
-static trk_knot resolved(const knot_range *range, double place) {
+static trk_knot resolved(const fit_range *range, double place) {
     return trk_path_resolve_knot(range->path, range_index(range, (size_t)place));
 }
 
 /* The direction of the old curve at t, of the span that leaves a place. */
-static trk_vec3 direction_at_end(const knot_range *range, double place, bool at_start) {
+static trk_vec3 direction_at_end(const fit_range *range, double place, bool at_start) {
     size_t index = range_index(range, (size_t)place);
     trk_knot from = trk_path_resolve_knot(range->path, index);
     trk_knot to = trk_path_resolve_knot(range->path, (index + 1) % range->desc.knot_count);
@@ -81,7 +81,7 @@ static trk_vec3 direction_at_end(const knot_range *range, double place, bool at_
 }
 
 /* Marks what the knots themselves say: corners, and changes that no blend could make. */
-static void mark_knots(sample_list *samples, const knot_range *range) {
+static void mark_knots(sample_list *samples, const fit_range *range) {
     bool polyline = range->desc.curve == TRK_CURVE_POLYLINE;
     size_t last = last_sample(samples);
     for (size_t i = samples->loops ? 0 : 1; i < last; i++) {
@@ -101,7 +101,7 @@ static void mark_knots(sample_list *samples, const knot_range *range) {
     }
 }
 
-static void hold_directions(sample_list *samples, const knot_range *range) {
+static void hold_directions(sample_list *samples, const fit_range *range) {
     if (range->loops || samples->count < 2)
         return;
     if (range->desc.closed || range->first > 0)
@@ -126,7 +126,7 @@ typedef struct filling {
     float slack;
 } filling;
 
-static filling plan_filling(const sample_list *samples, const knot_range *range, size_t index,
+static filling plan_filling(const sample_list *samples, const fit_range *range, size_t index,
                             double tolerance) {
     const sample *from = &samples->at[index];
     const sample *to = from + 1;
@@ -157,7 +157,7 @@ static filling plan_filling(const sample_list *samples, const knot_range *range,
     return plan;
 }
 
-static bool fill_steps(sample_list *samples, const knot_range *range, double tolerance) {
+static bool fill_steps(sample_list *samples, const fit_range *range, double tolerance) {
     sample_list filled = *samples;
     filled.at = NULL;
     filled.count = filled.capacity = 0;
@@ -220,7 +220,7 @@ static bool discount_noise(sample_list *samples, double reach) {
     return true;
 }
 
-bool tm_samples_gather(sample_list *samples, const knot_range *range, double tolerance) {
+bool tm_samples_gather(sample_list *samples, const fit_range *range, double tolerance) {
     samples->loops = range->loops;
     samples->origin = knot_at(range, 0)->position;
     if (!list_knots(samples, range))

@@ -11,12 +11,12 @@
 #include "base/vec3.h"
 
 /* `count` knots from `first`, which on a loop may run on past the last. */
-typedef struct knot_range {
+typedef struct fit_range {
     const trk_path *path;
     trk_path_desc desc;
     size_t first, count;
     bool loops; /* it is the whole of a loop */
-} knot_range;
+} fit_range;
 
 typedef struct sample {
     trk_vec3 position; /* from the list's origin */
@@ -44,7 +44,7 @@ typedef struct sample_list {
 
 /* Lists the samples for a fit to within `tolerance`. `samples` starts with only its allocator, with
  * which `at` is released afterwards. Returns false if memory runs out. */
-bool tm_samples_gather(sample_list *samples, const knot_range *range, double tolerance);
+bool tm_samples_gather(sample_list *samples, const fit_range *range, double tolerance);
 
 /* The steps of that, which are in noise.c and corners.c. */
 void tm_samples_untangle(sample_list *samples, double tolerance);
@@ -53,16 +53,16 @@ void tm_samples_drop_wild(sample_list *samples, double tolerance);
 void tm_samples_mark_corners(sample_list *samples);
 
 /* The knot at a place in a range, without handles. Between two it is a blend of them. */
-trk_knot tm_range_knot(const knot_range *range, double place);
+trk_knot tm_range_knot(const fit_range *range, double place);
 
 /* The index in the path of the knot at a whole place in a range. */
-static inline size_t range_index(const knot_range *range, size_t place) {
+static inline size_t range_index(const fit_range *range, size_t place) {
     size_t index = range->first + place;
     return index < range->desc.knot_count ? index : index - range->desc.knot_count;
 }
 
 /* A channel's value at a place in a range. */
-static inline double range_value(const knot_range *range, const double *values, double place) {
+static inline double range_value(const fit_range *range, const double *values, double place) {
     size_t whole = (size_t)place;
     double share = place - (double)whole;
     double from = values[range_index(range, whole)];

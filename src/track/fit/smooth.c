@@ -33,18 +33,18 @@ static void space_knots(sample_list *samples, double length) {
 }
 
 /* Walks along a spline, from one old knot to the next. */
-typedef struct cursor {
+typedef struct sample_cursor {
     const spline *curve;
     const sample *at;
     const fit_span *span;
     double t;
-} cursor;
+} sample_cursor;
 
 static double u_per_place(const sample *from) {
     return (from[1].u - from->u) / (from[1].arrives - from->leaves);
 }
 
-static void move_to(cursor *walk, double place) {
+static void move_to(sample_cursor *walk, double place) {
     const sample_list *samples = walk->curve->samples;
     const sample *last = samples->at + last_sample(samples);
     while (walk->at < last && walk->at[1].arrives <= place)
@@ -57,13 +57,13 @@ static void move_to(cursor *walk, double place) {
     walk->t = (u - samples->at[walk->span->first].u) / walk->span->extent;
 }
 
-static cursor start_of(const spline *curve) {
-    return (cursor){.curve = curve, .at = curve->samples->at, .span = curve->spans};
+static sample_cursor start_of(const spline *curve) {
+    return (sample_cursor){.curve = curve, .at = curve->samples->at, .span = curve->spans};
 }
 
 /* Handles keep their lengths, and turn with the curve. */
 static void move_knots(new_knots *result, const spline *curve) {
-    cursor walk = start_of(curve);
+    sample_cursor walk = start_of(curve);
     for (size_t place = 0; place < result->count; place++) {
         trk_knot *knot = &result->knots[place];
         move_to(&walk, (double)place);
@@ -79,7 +79,7 @@ static void move_knots(new_knots *result, const spline *curve) {
 
 /* Widths and bank take the place of x, y and z in the same spline. A step in them is meant, and a
  * spline would ring at it, so then they stay as they are. */
-static bool smooth_edges(new_knots *result, const knot_range *range, spline *curve) {
+static bool smooth_edges(new_knots *result, const fit_range *range, spline *curve) {
     sample_list *samples = curve->samples;
     trk_knot first = tm_range_knot(range, 0);
     trk_vec3 base = {first.width_left, first.width_right, first.bank};
@@ -97,7 +97,7 @@ static bool smooth_edges(new_knots *result, const knot_range *range, spline *cur
         curve->spans[i].stride = 0;
     if (!tm_spline_solve(curve))
         return false;
-    cursor walk = start_of(curve);
+    sample_cursor walk = start_of(curve);
     for (size_t place = !range->loops; place + !range->loops < result->count; place++) {
         move_to(&walk, (double)place);
         trk_vec3 edges = v3_add(base, span_point(walk.span, walk.t));
@@ -108,7 +108,7 @@ static bool smooth_edges(new_knots *result, const knot_range *range, spline *cur
     return true;
 }
 
-bool tm_smooth_range(new_knots *result, const knot_range *range, double length) {
+bool tm_smooth_range(new_knots *result, const fit_range *range, double length) {
     sample_list samples = {.allocator = result->allocator};
     spline curve = {.samples = &samples};
     bool done = tm_new_knots_copy(result, range) &&

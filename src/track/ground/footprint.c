@@ -88,7 +88,7 @@ static stance stance_of(const cross_section *section, uint32_t absent) {
 /* ---- A path's own rows ----------------------------------------------------------------------- */
 
 /* Starts as zeros, but for the first two fields. Its memory serves one path after another. */
-typedef struct tracer {
+typedef struct footprint_maker {
     const trk_meshed *meshed;
     trk_footprint *made;
 
@@ -100,16 +100,16 @@ typedef struct tracer {
     swath_row *plain;     /* a row for each section of the mesh */
     trk_vec3 (*edges)[2]; /* and its deck's edges */
     size_t plain_count, vertex_capacity, plain_capacity, edge_capacity;
-} tracer;
+} footprint_maker;
 
-static const stance *stance_without(tracer *job, uint32_t absent) {
+static const stance *stance_without(footprint_maker *job, uint32_t absent) {
     if ((absent & job->section.parts) != job->feet.absent)
         job->feet = stance_of(&job->section, absent & job->section.parts);
     return &job->feet;
 }
 
 /* A row between two quads has the parts of both. */
-static void read_row(tracer *job, const trk_chunk *chunk, size_t index, uint32_t absent) {
+static void read_row(footprint_maker *job, const trk_chunk *chunk, size_t index, uint32_t absent) {
     const cross_section *section = &job->section;
     const trk_vertex *vertices = job->vertices + index * section->column_count;
     const stance *own = stance_without(job, absent);
@@ -124,7 +124,7 @@ static void read_row(tracer *job, const trk_chunk *chunk, size_t index, uint32_t
     job->plain_count++;
 }
 
-static bool read_rows(tracer *job, const trk_mesh *mesh) {
+static bool read_rows(footprint_maker *job, const trk_mesh *mesh) {
     const trk_allocator *allocator = &job->meshed->allocator;
     trk_mesh_info info = trk_mesh_describe(mesh);
     size_t room = info.section_count + 1;
@@ -170,7 +170,7 @@ static bool add_face(trk_footprint *made, deck_face own, double clearance) {
 }
 
 /* Whether a row's edges lie between its feet. At a fold, each is cut back by itself. */
-static bool is_straight(const tracer *job, size_t row, trk_vec3 normal) {
+static bool is_straight(const footprint_maker *job, size_t row, trk_vec3 normal) {
     const trk_vec3 *feet = job->plain[row].feet, *edges = job->edges[row];
     trk_vec3 ahead = v3_unit(v3_cross(v3_sub(feet[LEFT], feet[RIGHT]), normal));
     double slack = slack_of(&job->like);
@@ -184,7 +184,7 @@ static bool is_straight(const tracer *job, size_t row, trk_vec3 normal) {
     return true;
 }
 
-static bool add_uneven_quads(tracer *job, uint32_t id) {
+static bool add_uneven_quads(footprint_maker *job, uint32_t id) {
     double slack = slack_of(&job->like);
     for (size_t quad = 0; job->section.deck.count && quad + 1 < job->plain_count; quad++) {
         const swath_row *row = &job->plain[quad];
@@ -232,7 +232,7 @@ static bool add_row(trk_footprint *made, swath_row row) {
 }
 
 /* On a loop, the position may pass the end. `edges` gets the deck's. */
-static swath_row plain_row_at(const tracer *job, double position, trk_vec3 edges[2]) {
+static swath_row plain_row_at(const footprint_maker *job, double position, trk_vec3 edges[2]) {
     double quads = (double)job->plain_count - 1, lap = position > quads;
     position -= lap * quads;
     size_t quad = (size_t)lesser(position, quads - 1);
@@ -245,7 +245,8 @@ static swath_row plain_row_at(const tracer *job, double position, trk_vec3 edges
 }
 
 /* `own` is the lift within a piece; if it is NULL, `way` gives it. */
-static bool add_lifted_row(tracer *job, double position, const lift *own, const approach *way) {
+static bool add_lifted_row(footprint_maker *job, double position, const lift *own,
+                           const approach *way) {
     trk_vec3 edges[2];
     swath_row row = plain_row_at(job, position, edges);
     lift by = own ? *own : tm_approach_lift(way, row.s);
@@ -257,7 +258,7 @@ static bool add_lifted_row(tracer *job, double position, const lift *own, const 
 }
 
 /* A ramp cuts a twisted quad into shorter ones, which sag between its rows. */
-static bool add_ramp_faces(tracer *job, size_t first) {
+static bool add_ramp_faces(footprint_maker *job, size_t first) {
     double slack = slack_of(&job->like);
     for (size_t quad = first; quad + 1 < job->made->row_count; quad++) {
         const swath_row *row = &job->made->rows[quad];
@@ -270,7 +271,7 @@ static bool add_ramp_faces(tracer *job, size_t first) {
     return true;
 }
 
-static bool add_approach(tracer *job, const road *on, size_t number) {
+static bool add_approach(footprint_maker *job, const road *on, size_t number) {
     approach way = tm_approach(on, number);
     size_t first = job->made->row_count;
     trk_vec3 edges[2];
@@ -290,7 +291,7 @@ static bool add_approach(tracer *job, const road *on, size_t number) {
 }
 
 /* A loop's swath starts at its first piece, so that no piece is split. */
-static bool add_joined_rows(tracer *job, const road *on) {
+static bool add_joined_rows(footprint_maker *job, const road *on) {
     for (size_t number = 0; number < on->piece_count; number++) {
         const piece *own = on->pieces[number];
         if ((number > 0 || !on->closed) && !add_approach(job, on, number))
@@ -343,7 +344,8 @@ static bool end_swath(trk_footprint *made, size_t first, swath own) {
 
 /* ---- Junctions ------------------------------------------------------------------------------- */
 
-static swath_row corner_row(tracer *job, const piece *on, const corner_edge *edge, int end) {
+static swath_row corner_row(footprint_maker *job, const piece *on, const corner_edge *edge,
+                            int end) {
     const cross_section *section = &job->section;
     const stance *own = stance_without(job, edge->absent);
     uint8_t column = own->columns[edge->side];
@@ -356,7 +358,7 @@ static swath_row corner_row(tracer *job, const piece *on, const corner_edge *edg
 }
 
 /* Edges that follow each other make one swath. */
-static bool add_corners(tracer *job, const piece *on) {
+static bool add_corners(footprint_maker *job, const piece *on) {
     trk_footprint *made = job->made;
     swath like = job->like;
     like.kind = SWATH_CORNER;
@@ -387,7 +389,7 @@ static double drop_of(const trk_meshed *meshed, double width) {
     return is_large ? lesser(0.03 * width, 0.12) : lesser(0.006 * width, 0.08);
 }
 
-static bool add_path(tracer *job, size_t index) {
+static bool add_path(footprint_maker *job, size_t index) {
     const trk_meshed *meshed = job->meshed;
     const trk_mesh *mesh = trk_meshed_mesh(meshed, index);
     if (trk_mesh_describe(mesh).first_chunk == TRK_NO_CHUNK)
@@ -424,7 +426,8 @@ trk_footprint *trk_footprint_create(const trk_meshed *meshed, trk_error *error) 
                   "the meshed track must be updated before its ground is made");
         return NULL;
     }
-    tracer job = {.meshed = meshed, .made = tm_allocate_zeroed(allocator, 1, sizeof *job.made)};
+    footprint_maker job = {.meshed = meshed,
+                           .made = tm_allocate_zeroed(allocator, 1, sizeof *job.made)};
     bool done = job.made || fail_memory(error);
     if (done)
         job.made->allocator = *allocator;

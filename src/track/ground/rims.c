@@ -38,7 +38,7 @@ static bool cut_by_quad(void *context, size_t other) {
                  (other < cutter->quad ? -1 : 1);
     for (int half = 0; half < 2 && !tm_are_neighbours(map, cutter->quad, other); half++) {
         trk_vec3 corners[3];
-        overlap found;
+        line_overlap found;
         half_of_quad(map->rows[other].feet, map->rows[other + 1].feet, half, corners);
         if (!tm_line_overlaps(cutter->from, cutter->to, corners, &found))
             continue;

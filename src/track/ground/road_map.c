@@ -33,26 +33,27 @@ bool tm_are_neighbours(const road_map *map, size_t a, size_t b) {
             (own->closed && first->s + own->length - second[1].s < own->width));
 }
 
-typedef struct quad_search {
+typedef struct lowest_first_search {
     box_ranking ranking;
     box3 bounds;
     quad_test *test;
     void *context;
     size_t tested;
-} quad_search;
+} lowest_first_search;
 
 static double bottom_if_touching(void *context, const box3 *bounds) {
-    return boxes_touch(&((quad_search *)context)->bounds, bounds) ? bounds->min.z : INFINITY;
+    return boxes_touch(&((lowest_first_search *)context)->bounds, bounds) ? bounds->min.z
+                                                                          : INFINITY;
 }
 
 static void test_quad(void *context, uint32_t quad) {
-    quad_search *search = context;
+    lowest_first_search *search = context;
     if (search->test(search->context, quad) || ++search->tested == MOST_TESTED)
         search->ranking.limit = -INFINITY;
 }
 
 bool tm_any_quad(const road_map *map, box3 bounds, quad_test *test, void *context) {
-    quad_search search = {
+    lowest_first_search search = {
         {bottom_if_touching, test_quad, &search, INFINITY}, bounds, test, .context = context};
     tm_box_tree_rank(&map->quads, &search.ranking);
     return search.ranking.limit < 0;
@@ -69,21 +70,21 @@ trk_vec3 tm_nearest_in_quad(const road_map *map, size_t quad, trk_vec3 point) {
     return triangle_point(corners[half], found[half].weights);
 }
 
-typedef struct nearest_search {
+typedef struct nearest_quad_search {
     box_ranking ranking;
     const road_map *map;
     trk_vec3 point;
     double distance;
     size_t measured;
-} nearest_search;
+} nearest_quad_search;
 
 static double distance_to_box(void *context, const box3 *bounds) {
-    trk_vec3 point = ((nearest_search *)context)->point;
+    trk_vec3 point = ((nearest_quad_search *)context)->point;
     return plan_distance(point, box_nearest(*bounds, point));
 }
 
 static void measure_quad(void *context, uint32_t quad) {
-    nearest_search *search = context;
+    nearest_quad_search *search = context;
     if (!search->map->rows[quad].is_raised)
         search->distance = lesser(
             plan_distance(search->point, tm_nearest_in_quad(search->map, quad, search->point)),
@@ -93,13 +94,13 @@ static void measure_quad(void *context, uint32_t quad) {
 }
 
 double tm_distance_to_grounded(const road_map *map, trk_vec3 point, double limit) {
-    nearest_search search = {
+    nearest_quad_search search = {
         {distance_to_box, measure_quad, &search, limit}, map, point, .distance = limit};
     tm_box_tree_rank(&map->quads, &search.ranking);
     return search.distance;
 }
 
-bool tm_line_overlaps(trk_vec3 from, trk_vec3 to, const trk_vec3 corners[3], overlap *found) {
+bool tm_line_overlaps(trk_vec3 from, trk_vec3 to, const trk_vec3 corners[3], line_overlap *found) {
     double area = plan_turn(corners[0], corners[1], corners[2]), below[2] = {0, 0};
     interval shares = {0, 1};
     if (fabs(area) < 1e-12)
@@ -117,7 +118,7 @@ bool tm_line_overlaps(trk_vec3 from, trk_vec3 to, const trk_vec3 corners[3], ove
         below[1] += end * corners[i].z;
     }
     double first = from.z - below[0], change = to.z - below[1] - first;
-    *found = (overlap){shares, {first + shares.from * change, first + shares.to * change}};
+    *found = (line_overlap){shares, {first + shares.from * change, first + shares.to * change}};
     return shares.from < shares.to;
 }
 
@@ -219,7 +220,7 @@ static bool passes_over(void *context, size_t other) {
     for (int i = 0; i < 6 && !tm_are_neighbours(about->map, about->quad, other); i++) {
         double share = 0.25 * (1 + i % 3);
         trk_vec3 corners[3];
-        overlap found;
+        line_overlap found;
         half_of_quad(lower->feet, lower[1].feet, i / 3, corners);
         if (tm_line_overlaps(v3_lerp(row->feet[LEFT], row->feet[RIGHT], share),
                              v3_lerp(row[1].feet[LEFT], row[1].feet[RIGHT], share), corners,

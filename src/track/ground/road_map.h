@@ -72,11 +72,11 @@ trk_vec3 tm_nearest_in_quad(const road_map *map, size_t quad, trk_vec3 point);
 double tm_distance_to_grounded(const road_map *map, trk_vec3 point, double limit);
 
 /* The part of a line that lies over or under a triangle. */
-typedef struct overlap {
+typedef struct line_overlap {
     interval shares;   /* of the way along the line */
     double heights[2]; /* of the line above the triangle, at those two */
-} overlap;
+} line_overlap;
 
-bool tm_line_overlaps(trk_vec3 from, trk_vec3 to, const trk_vec3 corners[3], overlap *found);
+bool tm_line_overlaps(trk_vec3 from, trk_vec3 to, const trk_vec3 corners[3], line_overlap *found);
 
 #endif

@@ -12,16 +12,16 @@ enum { MAX_PASSES = 256, CANDIDATES = 256, MOST_SPACINGS = 10, MAX_LAP_CHANGES =
 
 /* ---- Passes of a place ----------------------------------------------------------------------- */
 
-typedef struct pass {
+typedef struct gate_pass {
     trk_vec3 heading;
     double distance, speed;
     bool is_whole; /* the drive neither starts after the place nor ends before it */
-} pass;
+} gate_pass;
 
 /* Finds the next time, from the fix `*from` on, that the car comes within `radius` of `place`. It
  * leaves `*from` where the car has gone well away again. */
 static bool next_pass(const fix_list *fixes, size_t *from, trk_vec3 place, double radius,
-                      pass *found) {
+                      gate_pass *found) {
     size_t first = tm_fixes_next_near(fixes, *from, place, radius);
     if (first == fixes->count)
         return false;
@@ -61,7 +61,7 @@ static double nearest_approach(const fix_list *fixes, trk_vec3 place) {
 /* The mean heading of the passes that agree with most others. Near ones have more say in which
  * those are, and so have those along `axis`, which may be zero. */
 static trk_vec3 usual_heading(const fix_list *fixes, trk_vec3 place, double radius, trk_vec3 axis) {
-    pass passes[MAX_PASSES];
+    gate_pass passes[MAX_PASSES];
     size_t count = 0;
     for (size_t from = 0;
          count < MAX_PASSES && next_pass(fixes, &from, place, radius, &passes[count]);)
@@ -71,7 +71,7 @@ static trk_vec3 usual_heading(const fix_list *fixes, trk_vec3 place, double radi
     for (size_t i = 0; i < count; i++) {
         trk_vec3 sum = {0};
         double votes = 0;
-        for (const pass *other = passes; other < passes + count; other++) {
+        for (const gate_pass *other = passes; other < passes + count; other++) {
             if (v3_dot(other->heading, passes[i].heading) >= SAME_WAY) {
                 sum = v3_add(sum, other->heading);
                 votes += 1 / (other->distance + fixes->grain / 4);
@@ -89,15 +89,15 @@ static trk_vec3 usual_heading(const fix_list *fixes, trk_vec3 place, double radi
 
 /* ---- The sources ----------------------------------------------------------------------------- */
 
-typedef struct proposal {
+typedef struct gate_proposal {
     trk_gate_source source;
     trk_vec3 centre;
     trk_vec3 axis; /* the direction of travel or its opposite, or zero if that is unknown */
-} proposal;
+} gate_proposal;
 
-static bool given_place(const trk_laps_desc *desc, proposal *gate, trk_error *error) {
+static bool given_place(const trk_laps_desc *desc, gate_proposal *gate, trk_error *error) {
     const trk_origin *origin = trk_track_describe(desc->logs[0]).origin;
-    *gate = (proposal){TRK_GATE_GIVEN, .centre = {desc->gate[0], desc->gate[1], 0}};
+    *gate = (gate_proposal){TRK_GATE_GIVEN, .centre = {desc->gate[0], desc->gate[1], 0}};
     if (!(fabs(desc->gate[0]) <= TRK_MAX_COORDINATE && fabs(desc->gate[1]) <= TRK_MAX_COORDINATE))
         return FAIL(error, TRK_ERROR_INPUT, "the option `gate` must be within %g of zero",
                     TRK_MAX_COORDINATE);
@@ -112,23 +112,23 @@ static bool given_place(const trk_laps_desc *desc, proposal *gate, trk_error *er
     return true;
 }
 
-static proposal track_place(const trk_mesh *track) {
+static gate_proposal track_place(const trk_mesh *track) {
     trk_sample start = trk_mesh_sample(track, 0);
     start.position.z = start.tangent.z = 0;
-    return (proposal){TRK_GATE_TRACK, start.position, v3_unit(start.tangent)};
+    return (gate_proposal){TRK_GATE_TRACK, start.position, v3_unit(start.tangent)};
 }
 
 /* A logger may still hold the line of another circuit, which is no use. */
-static proposal stated_place(const fix_list *fixes, const trk_laps_desc *desc) {
+static gate_proposal stated_place(const fix_list *fixes, const trk_laps_desc *desc) {
     for (size_t log = 0; log < desc->log_count; log++) {
         const trk_vec3 *stated = trk_track_get_settings(desc->logs[log]).gate;
         if (!stated)
             continue;
         trk_vec3 centre = {stated->x, stated->y, 0};
         if (tm_fixes_next_near(fixes, 0, centre, NEAR_ENOUGH * fixes->grain) < fixes->count)
-            return (proposal){TRK_GATE_FILE, .centre = centre};
+            return (gate_proposal){TRK_GATE_FILE, .centre = centre};
     }
-    return (proposal){0};
+    return (gate_proposal){0};
 }
 
 /* Lists the first fixes whose lap number is one more than the last. */
@@ -150,10 +150,10 @@ static size_t list_lap_changes(const fix_list *fixes, size_t *changes) {
 }
 
 /* The number may also change in the pits, so the change in the midst of the others is taken. */
-static proposal lap_number_place(const fix_list *fixes) {
+static gate_proposal lap_number_place(const fix_list *fixes) {
     size_t changes[MAX_LAP_CHANGES];
     size_t count = list_lap_changes(fixes, changes);
-    proposal best = {0};
+    gate_proposal best = {0};
     double least = INFINITY;
     for (size_t i = 0; i < count; i++) {
         const fix *at = &fixes->at[changes[i]];
@@ -162,8 +162,8 @@ static proposal lap_number_place(const fix_list *fixes) {
             sum += fix_distance(at, &fixes->at[changes[other]]);
         if (sum < least) {
             least = sum;
-            best = (proposal){TRK_GATE_LAP_NUMBER, fix_position(at),
-                              tm_fixes_heading(fixes, changes[i])};
+            best = (gate_proposal){TRK_GATE_LAP_NUMBER, fix_position(at),
+                                   tm_fixes_heading(fixes, changes[i])};
         }
     }
     return best;
@@ -171,11 +171,11 @@ static proposal lap_number_place(const fix_list *fixes) {
 
 /* Each pass counts for one, and speed decides between equal counts. A spin passes a place twice
  * within a short way, which counts once. */
-static double merit(const fix_list *fixes, const proposal *gate) {
+static double merit(const fix_list *fixes, const gate_proposal *gate) {
     double passes = 0;
     double speeds = 0;
     double last = -INFINITY;
-    pass found;
+    gate_pass found;
     for (size_t from = 0;
          next_pass(fixes, &from, gate->centre, TRACK_REACH * fixes->grain, &found);) {
         double travelled = fixes->at[from].travelled;
@@ -190,8 +190,8 @@ static double merit(const fix_list *fixes, const proposal *gate) {
 }
 
 /* Tries places all along the logs. Where they lap, fewer are needed, and each costs more. */
-static proposal busiest_place(const fix_list *fixes) {
-    proposal best = {0};
+static gate_proposal busiest_place(const fix_list *fixes) {
+    gate_proposal best = {0};
     double greatest = 0;
     double spacing = fixes->at[fixes->count - 1].travelled / CANDIDATES;
     double next = 0;
@@ -199,7 +199,7 @@ static proposal busiest_place(const fix_list *fixes) {
         const fix *at = &fixes->at[i];
         if (at->travelled < next || at->kind != FIX_MEASURED)
             continue;
-        proposal candidate = {TRK_GATE_FOUND, fix_position(at), tm_fixes_heading(fixes, i)};
+        gate_proposal candidate = {TRK_GATE_FOUND, fix_position(at), tm_fixes_heading(fixes, i)};
         double value = merit(fixes, &candidate);
         next = at->travelled + spacing * clamp(value / 4, 1, MOST_SPACINGS);
         if (value > greatest) {
@@ -210,20 +210,21 @@ static proposal busiest_place(const fix_list *fixes) {
     return best;
 }
 
-static trk_gate gate_facing(const proposal *place, trk_vec3 forward) {
+static trk_gate gate_facing(const gate_proposal *place, trk_vec3 forward) {
     return (trk_gate){place->source, place->centre.x, place->centre.y, forward.x,
                       .forward_y = forward.y};
 }
 
 trk_gate tm_busiest_gate(const fix_list *fixes) {
-    proposal busiest = busiest_place(fixes);
+    gate_proposal busiest = busiest_place(fixes);
     return gate_facing(&busiest, busiest.axis);
 }
 
-static bool propose(const fix_list *fixes, const trk_laps_desc *desc, proposal *gate,
+static bool propose(const fix_list *fixes, const trk_laps_desc *desc, gate_proposal *gate,
                     trk_error *error) {
     if (desc->gate_point) {
-        *gate = (proposal){TRK_GATE_GIVEN, .centre = {desc->gate_point->x, desc->gate_point->y, 0}};
+        *gate = (gate_proposal){TRK_GATE_GIVEN,
+                                .centre = {desc->gate_point->x, desc->gate_point->y, 0}};
         return isfinite(v3_length(gate->centre)) ||
                FAIL(error, TRK_ERROR_INPUT, "the gate is not a finite point");
     }
@@ -251,7 +252,7 @@ static bool fail_far(const trk_laps_desc *desc, double offset, trk_error *error)
 
 bool tm_gate_place(trk_gate *gate, double *offset, const fix_list *fixes, const trk_laps_desc *desc,
                    trk_error *error) {
-    proposal chosen;
+    gate_proposal chosen;
     *gate = (trk_gate){0};
     if (!propose(fixes, desc, &chosen, error))
         return false;

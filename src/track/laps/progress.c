@@ -13,10 +13,10 @@ typedef struct mark {
     double s; /* from the gate, in its direction */
 } mark;
 
-typedef struct crossing {
+typedef struct gate_crossing {
     size_t step; /* the fix before it */
     double time;
-} crossing;
+} gate_crossing;
 
 typedef struct drive_timer {
     const fix_list *fixes;
@@ -30,7 +30,7 @@ typedef struct drive_timer {
 
     /* The line that was crossed last, which is NaN until there is one. */
     double line;
-    crossing first, latest;
+    gate_crossing first, latest;
     int lap_sense; /* of the lap that ended there, or 0 */
 } drive_timer;
 
@@ -48,11 +48,11 @@ static mark make_mark(const drive_timer *timer, const fix *at, size_t index, dou
 
 /* Where the car meets the gate's line between two marks, and nearest to the gate; or else where its
  * progress says. */
-static crossing find_crossing(const drive_timer *timer, mark to, double line) {
+static gate_crossing find_crossing(const drive_timer *timer, mark to, double line) {
     const fix *fixes = timer->fixes->at;
     mark from = timer->last;
     double share = share_between(from.s, to.s, line * timer->way->length), least = INFINITY;
-    crossing found = {from.index, from.time + share * (to.time - from.time)};
+    gate_crossing found = {from.index, from.time + share * (to.time - from.time)};
     while (found.step + 1 < to.index && fixes[found.step + 1].time < found.time)
         found.step++;
     for (size_t i = from.index; timer->gate && i < to.index; i++) {
@@ -62,7 +62,7 @@ static crossing find_crossing(const drive_timer *timer, mark to, double line) {
         double aside = fabs(v3_lerp(a, b, share).y);
         if ((a.x < 0) != (b.x < 0) && (a.x < 0) == (to.s > from.s) && aside < least) {
             least = aside;
-            found = (crossing){i, fixes[i].time + share * (fixes[i + 1].time - fixes[i].time)};
+            found = (gate_crossing){i, fixes[i].time + share * (fixes[i + 1].time - fixes[i].time)};
         }
     }
     found.step -= found.step == timer->last_fix;
@@ -71,12 +71,12 @@ static crossing find_crossing(const drive_timer *timer, mark to, double line) {
 
 /* A lap that follows another starts where that ended. Any other starts when the car last left the
  * line, as after waiting on it. */
-static void cross(drive_timer *timer, double line, int sense, crossing at) {
+static void cross(drive_timer *timer, double line, int sense, gate_crossing at) {
     if (line == timer->line) {
         timer->latest = at;
         return;
     }
-    crossing start = timer->lap_sense == sense ? timer->first : timer->latest;
+    gate_crossing start = timer->lap_sense == sense ? timer->first : timer->latest;
     bool ends_lap = line == timer->line + sense && (timer->gate || sense > 0) &&
                     at.time > start.time && at.step > start.step;
     stretch_list *laps = timer->laps;

@@ -4,11 +4,11 @@
 #include "base/fail.h"
 #include "platform/memory.h"
 
-typedef enum crossing {
+typedef enum timer_event {
     CROSSED_NOT,
     CROSSED_FIRST, /* a lap starts, and none ends */
     CROSSED_LAP
-} crossing;
+} timer_event;
 
 static trk_lap_timer new_timer(const trk_gate *gate) {
     return (trk_lap_timer){.gate = *gate,
@@ -42,7 +42,7 @@ static double crossing_share(const trk_lap_timer *timer, trk_vec3 place) {
 }
 
 /* A car that waits on the line before its first lap starts that lap when it leaves. */
-static crossing cross(trk_lap_timer *timer, double time) {
+static timer_event cross(trk_lap_timer *timer, double time) {
     trk_lap_timer_info *info = &timer->info;
     bool ends_lap = timer->lap_under_way && timer->been_clear;
     if (timer->lap_under_way && !ends_lap && !timer->first_of_drive)
@@ -60,9 +60,9 @@ static crossing cross(trk_lap_timer *timer, double time) {
 }
 
 /* The car left its last place at the time `left`. */
-static crossing move(trk_lap_timer *timer, double left, double time, trk_vec3 place) {
+static timer_event move(trk_lap_timer *timer, double left, double time, trk_vec3 place) {
     double share = crossing_share(timer, place);
-    crossing result = isnan(share) ? CROSSED_NOT : cross(timer, left + share * (time - left));
+    timer_event result = isnan(share) ? CROSSED_NOT : cross(timer, left + share * (time - left));
     double clearance = timer->gate.clearance;
     timer->been_clear |= v3_dot(place, place) >= clearance * clearance;
     /* The clearance is about a third of the circuit's size. */
@@ -125,7 +125,7 @@ static bool time_drive(const fix_list *fixes, size_t first, size_t last, const t
     stretch lap = {0};
     for (size_t i = first; i <= last + 1; i++) {
         const fix *at = i <= last ? &fixes->at[i] : &after;
-        crossing result =
+        timer_event result =
             move(&timer, timer.arrived, at->time, seen_from_gate(gate, fix_position(at)));
         if (result == CROSSED_NOT)
             continue;

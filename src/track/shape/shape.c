@@ -45,7 +45,7 @@ static void mirror_times(const path_draft *draft, double *times) {
 }
 
 static void follow_channel(const path_draft *draft, const trk_channel *old, double *values) {
-    knot_range range = tm_knot_range(draft->old, 0, trk_path_describe(draft->old).knot_count);
+    fit_range range = tm_knot_range(draft->old, 0, trk_path_describe(draft->old).knot_count);
     for (size_t i = 0; i < draft->desc.knot_count; i++)
         values[i] = range_value(&range, old->values, draft->places[i]);
     if (draft->mirror_time && strcmp(old->name, TRK_CHANNEL_TIME) == 0)
@@ -81,7 +81,7 @@ static void free_draft(const path_draft *draft) {
 }
 
 static bool fit_path(path_draft *draft) {
-    knot_range range = tm_knot_range(draft->old, 0, draft->desc.knot_count);
+    fit_range range = tm_knot_range(draft->old, 0, draft->desc.knot_count);
     new_knots made = {.allocator = draft->allocator};
     bool done = tm_fit_range(&made, &range, *draft->wanted->fit);
     tm_release(draft->allocator, draft->knots);
@@ -114,22 +114,22 @@ static bool choose_kerbs(path_draft *draft) {
 
 /* ---- The whole track ------------------------------------------------------------------------- */
 
-typedef struct reshaping {
+typedef struct shape_steps {
     trk_track *track;
     const trk_shape_desc *wanted;
     trk_error *error;
     trk_track *latest; /* `track` itself until a step has been taken */
     shape_tally tally;
-} reshaping;
+} shape_steps;
 
-static bool take_result(reshaping *job, trk_track *result) {
+static bool take_result(shape_steps *job, trk_track *result) {
     if (job->latest != job->track)
         trk_track_destroy(job->latest);
     job->latest = result;
     return result != NULL;
 }
 
-static bool take_step(reshaping *job, path_step *step) {
+static bool take_step(shape_steps *job, path_step *step) {
     trk_track *result = tm_track_create_like(job->track, job->error);
     for (size_t i = 0; result && i < job->latest->path_count; i++) {
         path_draft draft = {job->wanted, &job->track->host.allocator, &job->tally, job->error,
@@ -148,7 +148,7 @@ static bool is_scaled(const trk_shape_desc *wanted) {
 }
 
 /* A width that was guessed from the whole file is guessed again from what is left of it. */
-static bool resize(reshaping *job) {
+static bool resize(shape_steps *job) {
     trk_vec3 min = {INFINITY, INFINITY, INFINITY};
     trk_vec3 max = v3_scale(min, -1);
     job->tally.old_guess = job->track->guessed_width;
@@ -166,7 +166,7 @@ static bool resize(reshaping *job) {
     return take_step(job, tm_scale_path);
 }
 
-static bool take_steps(reshaping *job) {
+static bool take_steps(shape_steps *job) {
     const trk_shape_desc *wanted = job->wanted;
     const trk_profile *profile = wanted->read ? wanted->read->profile : NULL;
     return (!wanted->lap || take_result(job, tm_lap_as_loop(job->track, wanted, job->error))) &&
@@ -181,7 +181,7 @@ static bool take_steps(reshaping *job) {
 }
 
 /* Writes the notices into the result, which has none of its own. */
-static bool add_notices(const reshaping *job) {
+static bool add_notices(const shape_steps *job) {
     const shape_tally *tally = &job->tally;
     const notice_list *old = &job->track->notices;
     trk_track *to = job->latest;
@@ -220,7 +220,7 @@ static bool add_notices(const reshaping *job) {
 }
 
 /* Nothing here can fail once the paths are taken. */
-static bool hand_over(reshaping *job) {
+static bool hand_over(shape_steps *job) {
     trk_track *track = job->track;
     if (!tm_track_take_paths(track, job->latest, job->error))
         return false;
@@ -260,7 +260,7 @@ static bool check_desc(const trk_shape_desc *desc, trk_error *error) {
 }
 
 bool trk_track_shape(trk_track *track, const trk_shape_desc *desc, trk_error *error) {
-    reshaping job = {track, desc, error, .latest = track};
+    shape_steps job = {track, desc, error, .latest = track};
     locale_t locale = tm_locale_enter();
     bool done = check_desc(desc, error) && take_steps(&job) &&
                 (job.latest == track || (add_notices(&job) && hand_over(&job)));

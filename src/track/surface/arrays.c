@@ -6,23 +6,23 @@
 #include "track/surface/weld.h"
 
 /* Where the next value goes. */
-typedef struct cursor {
+typedef struct array_cursor {
     char *at;
     size_t stride;
-} cursor;
+} array_cursor;
 
 /* Every value is made of 32-bit words. */
-static cursor cursor_at(trk_strided array, size_t words, size_t index) {
+static array_cursor cursor_at(trk_strided array, size_t words, size_t index) {
     size_t stride = array.stride ? array.stride : words * sizeof(uint32_t);
-    return (cursor){array.first ? (char *)array.first + index * stride : NULL, stride};
+    return (array_cursor){array.first ? (char *)array.first + index * stride : NULL, stride};
 }
 
-static inline void put(cursor *to, const void *value, size_t size) {
+static inline void put(array_cursor *to, const void *value, size_t size) {
     memcpy(to->at, value, size);
     to->at += to->stride;
 }
 
-static inline void put_vector(cursor *to, trk_vec3 value) {
+static inline void put_vector(array_cursor *to, trk_vec3 value) {
     const float x = (float)value.x, y = (float)value.y, z = (float)value.z;
     memcpy(to->at, &x, sizeof x);
     memcpy(to->at + sizeof x, &y, sizeof y);
@@ -32,9 +32,10 @@ static inline void put_vector(cursor *to, trk_vec3 value) {
 
 /* The arrays could alias anything, so what the loop needs is read before it. */
 static void put_vertices(const trk_weld_arrays *arrays, size_t first, const welder *job) {
-    cursor positions = cursor_at(arrays->positions, 3, first),
-           normals = cursor_at(arrays->normals, 3, first);
-    cursor tangents = cursor_at(arrays->tangents, 4, first), uvs = cursor_at(arrays->uvs, 2, first);
+    array_cursor positions = cursor_at(arrays->positions, 3, first),
+                 normals = cursor_at(arrays->normals, 3, first);
+    array_cursor tangents = cursor_at(arrays->tangents, 4, first),
+                 uvs = cursor_at(arrays->uvs, 2, first);
     const trk_vertex *own = job->mesh->vertices, *end = own + job->mesh->vertex_count;
     const uint32_t *number = job->numbers;
     const trk_vec3 shift = job->shift;
@@ -61,9 +62,9 @@ static void put_vertices(const trk_weld_arrays *arrays, size_t first, const weld
 /* `base` is the path's first vertex. */
 static void put_triangles(const trk_weld_arrays *arrays, size_t first, const welder *job,
                           uint32_t base, uint32_t path) {
-    cursor indices = cursor_at(arrays->indices, 3, first),
-           paths = cursor_at(arrays->paths, 1, first);
-    cursor materials = cursor_at(arrays->materials, 1, first);
+    array_cursor indices = cursor_at(arrays->indices, 3, first),
+                 paths = cursor_at(arrays->paths, 1, first);
+    array_cursor materials = cursor_at(arrays->materials, 1, first);
     const uint32_t *numbers = job->numbers, *end = job->indices + job->index_count;
     const uint8_t *vertex_materials = job->mesh->materials;
     for (const uint32_t *own = job->indices; indices.at && own < end; own += 3) {

@@ -6,15 +6,15 @@
 #include "track/surface/meshed.h"
 #include "track/surface/patch.h"
 
-typedef struct replacement {
+typedef struct chunk_replacement {
     uint32_t path_id, chunk_id;
     collider_chunk *made; /* NULL if the chunk is gone */
-} replacement;
+} chunk_replacement;
 
 typedef struct collider_update {
     trk_collider *collider;
     const trk_meshed *meshed;
-    replacement *items;
+    chunk_replacement *items;
     size_t count, capacity, new_entries;
     cross_section section; /* of the path that it is at */
     patch scratch;
@@ -22,7 +22,7 @@ typedef struct collider_update {
 
 /* ---- Making the new chunks ------------------------------------------------------------------- */
 
-static bool add_replacement(collider_update *job, replacement next) {
+static bool add_replacement(collider_update *job, chunk_replacement next) {
     if (!RESERVE(&job->collider->allocator, job->items, job->capacity, job->count + 1)) {
         tm_collider_chunk_destroy(next.made, &job->collider->allocator);
         return false;
@@ -54,7 +54,7 @@ static bool replace_chunk(collider_update *job, uint32_t path_id, uint32_t id,
         return false;
     made->revision = held ? held->revision : trk_mesh_revisions(mesh)[id];
     made->signature = signature;
-    return add_replacement(job, (replacement){path_id, id, made});
+    return add_replacement(job, (chunk_replacement){path_id, id, made});
 }
 
 /* The collider's copy of a chunk, if it is of the chunk's revision; otherwise NULL. */
@@ -101,7 +101,7 @@ static bool prepare_path(collider_update *job, uint32_t path_id) {
     bool done = true;
     for (uint32_t id = 0; done && id < own->chunk_count; id++) {
         if (id >= info.slot_count || !trk_mesh_revisions(mesh)[id])
-            done = !own->chunks[id] || add_replacement(job, (replacement){path_id, id, NULL});
+            done = !own->chunks[id] || add_replacement(job, (chunk_replacement){path_id, id, NULL});
         else if (!current_copy(job, path_id, id))
             done = replace_with_neighbours(job, path_id, id);
     }
@@ -195,7 +195,7 @@ static void follow_paths(trk_collider *collider, const trk_meshed *meshed) {
 
 static void commit(const collider_update *job) {
     trk_collider *collider = job->collider;
-    for (const replacement *next = job->items; next < job->items + job->count; next++) {
+    for (const chunk_replacement *next = job->items; next < job->items + job->count; next++) {
         collider_chunk **slot = &collider->paths[next->path_id].chunks[next->chunk_id];
         if (*slot)
             remove_chunk(collider, *slot);

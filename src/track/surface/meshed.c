@@ -1,8 +1,9 @@
 /* Creates, describes and destroys meshed tracks, and keeps their sums. */
 #include "track/surface/meshed.h"
-
+#include "base/array.h"
 #include <assert.h>
 
+#include "base/array.h"
 #include "base/fail.h"
 #include "base/vec3.h"
 #include "platform/memory.h"
@@ -177,22 +178,17 @@ bool trk_meshed_find(const trk_meshed *meshed, uint32_t id, trk_meshed_path *pat
     return true;
 }
 
-typedef struct id_list {
-    uint32_t *ids;
-    size_t count, capacity;
-} id_list;
-
 static void list_id(void *context, uint32_t id) {
     id_list *list = context;
     if (list->count < list->capacity)
-        list->ids[list->count] = id;
+        list->items[list->count] = id;
     list->count++;
 }
 
 size_t trk_meshed_changes(const trk_meshed *meshed, uint64_t since, uint32_t *ids,
                           size_t capacity) {
     id_list list = {.capacity = capacity};
-    list.ids = ids;
+    list.items = ids;
     for (uint32_t id = change_log_first(&meshed->changes, since); id != NO_ID;
          id = change_log_next(&meshed->changes, id, since))
         list_id(&list, id);
@@ -202,7 +198,7 @@ size_t trk_meshed_changes(const trk_meshed *meshed, uint64_t since, uint32_t *id
 size_t trk_meshed_search(const trk_meshed *meshed, trk_vec3 min, trk_vec3 max, uint32_t *ids,
                          size_t capacity) {
     id_list list = {.capacity = capacity};
-    list.ids = ids;
+    list.items = ids;
     tm_box_tree_search(&meshed->boxes, &(box3){min, max}, list_id, &list);
     return list.count;
 }

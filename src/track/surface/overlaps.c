@@ -33,7 +33,7 @@ typedef struct quad {
     uint32_t layers; /* other quads over its middle */
 } quad;
 
-typedef struct overlap_search {
+typedef struct meeting_search {
     const trk_meshed *meshed;
     const road_range *ranges;
     size_t range_count;
@@ -45,7 +45,7 @@ typedef struct overlap_search {
     bool has_pair[2]; /* the run's first quad, and its last */
     int64_t work_left;
     trk_status status;
-} overlap_search;
+} meeting_search;
 
 /* ---- One pair of quads ----------------------------------------------------------------------- */
 
@@ -121,7 +121,7 @@ static interval heights_of(const quad *own, interval shares) {
 }
 
 /* How many quads ahead of one (1) or behind it (-1) are of its own pass. */
-static int64_t measure_pass(overlap_search *search, const quad *own, int64_t way) {
+static int64_t measure_pass(meeting_search *search, const quad *own, int64_t way) {
     const road *on = own->on;
     edge_reader reader = {.on = on};
     int64_t count = (int64_t)on->quad_count, steps = 1;
@@ -137,7 +137,7 @@ static int64_t measure_pass(overlap_search *search, const quad *own, int64_t way
     return steps;
 }
 
-static bool is_same_pass(overlap_search *search, quad *own, const quad *other) {
+static bool is_same_pass(meeting_search *search, quad *own, const quad *other) {
     if (own->pass[0] == 0) {
         own->pass[0] = measure_pass(search, own, -1);
         own->pass[1] = measure_pass(search, own, 1);
@@ -204,7 +204,7 @@ static bool comes_first(const quad *a, const quad *b) {
     return a->on != b->on ? a->on->id < b->on->id : a->number < b->number;
 }
 
-static void add_pair(overlap_search *search, quad *own, quad *other) {
+static void add_pair(meeting_search *search, quad *own, quad *other) {
     meeting pair;
     meeting_list *found = search->found;
     search->work_left--;
@@ -261,7 +261,7 @@ static void keep_meetings(meeting_list *found) {
 
 /* ---- The search ------------------------------------------------------------------------------ */
 
-static bool is_in_ranges(const overlap_search *search, const quad *own) {
+static bool is_in_ranges(const meeting_search *search, const quad *own) {
     size_t low = 0;
     for (size_t high = search->range_count; low < high;) {
         const road_range *middle = &search->ranges[(low + high) / 2];
@@ -276,7 +276,7 @@ static bool is_in_ranges(const overlap_search *search, const quad *own) {
 }
 
 /* Whether quads near the run, on its own road, turn too little to come back to it. */
-static bool runs_straight_to(const overlap_search *search, edge_reader *reader, int64_t first,
+static bool runs_straight_to(const meeting_search *search, edge_reader *reader, int64_t first,
                              int64_t end) {
     const quad *own = search->run;
     first = first < own->number ? first : own->number;
@@ -297,7 +297,7 @@ static bool runs_straight_to(const overlap_search *search, edge_reader *reader, 
 }
 
 static void search_quads(void *context, const chunk_edges *edges, uint32_t first, uint32_t end) {
-    overlap_search *search = context;
+    meeting_search *search = context;
     edge_reader reader = {search->other, *edges};
     int64_t start = (int64_t)edges->first_quad;
     if (search->other == search->run->on &&
@@ -321,7 +321,7 @@ static void search_quads(void *context, const chunk_edges *edges, uint32_t first
 }
 
 static void search_road(void *context, uint32_t id) {
-    overlap_search *search = context;
+    meeting_search *search = context;
     search->other = road_by_id(&search->meshed->surface, id);
     if (!search->other || !search->other->can_join)
         return;
@@ -330,7 +330,7 @@ static void search_road(void *context, uint32_t id) {
     tm_search_quads(search->other->mesh, &reach, search_quads, search);
 }
 
-static void search_run(overlap_search *search, edge_reader *reader, int64_t first, size_t count) {
+static void search_run(meeting_search *search, edge_reader *reader, int64_t first, size_t count) {
     search->run_count = count;
     search->run_bounds = EMPTY_BOX3;
     search->has_pair[0] = search->has_pair[1] = false;
@@ -345,7 +345,7 @@ static void search_run(overlap_search *search, edge_reader *reader, int64_t firs
 }
 
 /* An overlap is followed out of the range, for as long as it goes on. */
-static void search_range(overlap_search *search, const road_range *range) {
+static void search_range(meeting_search *search, const road_range *range) {
     edge_reader reader = {.on = &search->meshed->surface.roads[range->road]};
     int64_t first = (int64_t)range->along.from, end = (int64_t)range->along.to;
     bool goes_on[2] = {false, false};
@@ -389,7 +389,7 @@ static size_t merge_ranges(road_range *ranges, size_t count) {
 
 bool tm_find_meetings(const trk_meshed *meshed, road_range *ranges, size_t *range_count,
                       meeting_list *found, trk_error *error) {
-    overlap_search search;
+    meeting_search search;
     search.meshed = meshed;
     search.ranges = ranges;
     search.range_count = *range_count = merge_ranges(ranges, *range_count);

@@ -56,35 +56,35 @@ static bool raise_hit(const trk_meshed *meshed, uint32_t id, trk_hit *hit) {
 
 /* ---- Picks from above ------------------------------------------------------------------------ */
 
-typedef struct picker {
+typedef struct path_picker {
     const trk_meshed *meshed;
     double x, y, tolerance;
     size_t skipped; /* a path that may not answer, or NO_PATH */
     bool found;
     trk_hit *best;
-} picker;
+} path_picker;
 
-static double distance_to_hit(const picker *pick, const trk_hit *hit) {
+static double distance_to_hit(const path_picker *pick, const trk_hit *hit) {
     if (pick->tolerance == 0 || trk_triangle_contains(hit->corners, pick->x, pick->y, 0))
         return 0;
     return hypot(hit->point.x - pick->x, hit->point.y - pick->y);
 }
 
-static bool beats_best(const picker *pick, const trk_hit *hit) {
+static bool beats_best(const path_picker *pick, const trk_hit *hit) {
     double distance = distance_to_hit(pick, hit), best = distance_to_hit(pick, pick->best);
     if (distance != best)
         return distance < best;
     return is_on_top(pick->meshed, hit, pick->best, hit->point.z - pick->best->point.z);
 }
 
-static void offer(picker *pick, const trk_hit *hit) {
+static void offer(path_picker *pick, const trk_hit *hit) {
     if (!pick->found || beats_best(pick, hit))
         *pick->best = *hit;
     pick->found = true;
 }
 
 static void pick_in_junction(void *context, uint32_t id) {
-    picker *pick = context;
+    path_picker *pick = context;
     const trk_meshed *meshed = pick->meshed;
     deck_hit found;
     if (!tm_junction_pick(meshed->surface.junctions[id], pick->x, pick->y, pick->tolerance, &found))
@@ -94,7 +94,7 @@ static void pick_in_junction(void *context, uint32_t id) {
 }
 
 static void pick_on_path(void *context, uint32_t id) {
-    picker *pick = context;
+    path_picker *pick = context;
     const meshed_path *path = &pick->meshed->paths[id];
     trk_hit hit;
     if (path->index == pick->skipped ||
@@ -108,7 +108,7 @@ static void pick_on_path(void *context, uint32_t id) {
 bool tm_meshed_pick_except(const trk_meshed *meshed, size_t skipped, double x, double y,
                            double tolerance, trk_hit *hit) {
     tolerance = greater(tolerance, 0);
-    picker pick = {meshed, x, y, tolerance, skipped, false, hit};
+    path_picker pick = {meshed, x, y, tolerance, skipped, false, hit};
     box3 reach = {{x - tolerance, y - tolerance, -INFINITY},
                   {x + tolerance, y + tolerance, INFINITY}};
     tm_box_tree_search(&meshed->boxes, &reach, pick_on_path, &pick);

@@ -209,17 +209,17 @@ static uint32_t add_row(const solid *job, const roadside *own, ring loop, size_t
     return first;
 }
 
-typedef struct capping {
+typedef struct roadside_capping {
     triangle_mesh *mesh;
     const face *first_face; /* if the row has two vertices for each face from this one */
     const trk_vertex *row;  /* otherwise it is this, by column */
     uint32_t first_vertex;
     bool faces_ahead;
     double step;
-} capping;
+} roadside_capping;
 
 static void add_cap(void *context, const face *faces, uint32_t count) {
-    const capping *job = context;
+    const roadside_capping *job = context;
     trk_vertex corners[MAX_FACES + 1];
     for (uint32_t i = 0; i <= count; i++) {
         uint32_t vertex = i < count ? 2 * i : 2 * count - 1;
@@ -272,8 +272,8 @@ static void sweep_roadsides(const solid *job, ring loop) {
             if (!(end ? runs_on(job, &own, edge, after, after)
                       : runs_on(job, &own, before, edge, before)))
                 tm_visit_runs(&own.faces, edge->side, add_cap,
-                              &(capping){mesh, own.faces.items, NULL, rows[end], end == edge->side,
-                                         on->section.step});
+                              &(roadside_capping){mesh, own.faces.items, NULL, rows[end],
+                                                  end == edge->side, on->section.step});
     }
 }
 
@@ -329,10 +329,10 @@ static void cap_portals(const deck *on) {
         tm_list_faces(&on->section, on->own->rows[row].absent, &faces);
         if (!on->own->is_end[end])
             tm_visit_runs(&faces, FACE_MIDDLE, add_cap,
-                          &(capping){.mesh = &on->own->mesh,
-                                     .row = deck_row(on, row),
-                                     .faces_ahead = !end,
-                                     on->section.step});
+                          &(roadside_capping){.mesh = &on->own->mesh,
+                                              .row = deck_row(on, row),
+                                              .faces_ahead = !end,
+                                              on->section.step});
     }
 }
 

@@ -8,6 +8,7 @@
 #ifndef TRACK_SURFACE_UPDATE_H
 #define TRACK_SURFACE_UPDATE_H
 
+#include "base/array.h"
 #include "track/surface/overlaps.h"
 
 /* Each list starts as zeros. */
@@ -15,11 +16,6 @@ typedef struct range_list {
     road_range *items;
     size_t count, capacity;
 } range_list;
-
-typedef struct id_list {
-    uint32_t *items;
-    size_t count, capacity;
-} id_list;
 
 typedef struct surface_update {
     trk_meshed *meshed;

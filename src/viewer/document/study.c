@@ -8,12 +8,12 @@
 static const double LAYING_SHARE = 0.1; /* of all time, at most, goes to laying the laps again */
 static const double GROWTH_SECONDS = 1;
 
-typedef struct entry_list {
+typedef struct chosen_entries {
     size_t entries[MAX_CHOSEN + 1];
     size_t count;
-} entry_list;
+} chosen_entries;
 
-static void add_entry(entry_list *list, size_t entry) {
+static void add_entry(chosen_entries *list, size_t entry) {
     for (size_t i = 0; i < list->count; i++)
         if (list->entries[i] == entry)
             return;
@@ -29,7 +29,7 @@ static size_t first_lap_of(const comparison *laps, size_t log) {
 }
 
 /* Laps are numbered through all the logs, so when one log grows, those of the next move up. */
-static void add_same_entry(entry_list *list, const comparison *old, size_t entry,
+static void add_same_entry(chosen_entries *list, const comparison *old, size_t entry,
                            const comparison *laps) {
     size_t log = old->entries[entry].log;
     size_t same = old->entries[entry].timing
@@ -47,9 +47,9 @@ static bool has_suggested_choice(const comparison *laps) {
     return same;
 }
 
-static entry_list carry_choice_over(const lap_study *study, const comparison *laps) {
-    entry_list suggested = {0};
-    entry_list kept = {0};
+static chosen_entries carry_choice_over(const lap_study *study, const comparison *laps) {
+    chosen_entries suggested = {0};
+    chosen_entries kept = {0};
     suggested.count = comparison_suggest(laps, suggested.entries);
     if (!study->laps || (!study->chosen_by_user && has_suggested_choice(study->laps)))
         return suggested;
@@ -84,7 +84,7 @@ bool study_take(lap_study *study, opened_files *opened, const model *m, const do
             !comparison_set_lines(laps, lines, m->meshed, error))
             return false;
     }
-    entry_list list = carry_choice_over(study, laps);
+    chosen_entries list = carry_choice_over(study, laps);
     if (!comparison_choose(laps, list.entries, list.count, m->meshed, error))
         return false;
     free_lines(study);
@@ -114,7 +114,7 @@ bool study_holds(const lap_study *study, const char *file) {
 
 bool study_choose(lap_study *study, size_t entry, choice how, const model *m, trk_error *error) {
     comparison *laps = study->laps;
-    entry_list list = {{entry}, 1};
+    chosen_entries list = {{entry}, 1};
     for (size_t i = 0; how == CHOOSE_AS_REFERENCE && i < laps->chosen_count; i++)
         add_entry(&list, laps->chosen[i].entry);
     if (!(how == CHOOSE_TOO ? comparison_toggle(laps, entry, m->meshed, error)

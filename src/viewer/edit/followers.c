@@ -12,14 +12,14 @@ enum {
     MAX_CHAIN = 3   /* of roads that follow one another; each moves far less than the last */
 };
 
-typedef struct search {
+typedef struct end_search {
     follower_list *list;
     const editor *ed;
     const selection *moved;
     knot_range host; /* knots that move */
-} search;
+} end_search;
 
-static trk_vec3 place_of(const editor *ed, const follower *own) {
+static trk_vec3 place_of(const editor *ed, const attached_end *own) {
     trk_sample at = trk_mesh_sample_span(model_mesh(&ed->model, own->host), own->span, own->t);
     return v3_add_scaled(at.position, at.side, own->d);
 }
@@ -31,7 +31,7 @@ static bool is_reshaped(const trk_path_desc *path, knot_range moved, size_t span
 }
 
 /* Whether a place is at an end of the host that is selected without the knot beside it. */
-static bool is_at_dragged_end(const search *s, const trk_path_desc *host, trk_vec3 place,
+static bool is_at_dragged_end(const end_search *s, const trk_path_desc *host, trk_vec3 place,
                               double width) {
     for (size_t end = 0; end < 2 && !host->closed; end++) {
         size_t knot = end ? host->knot_count - 1 : 0;
@@ -44,7 +44,7 @@ static bool is_at_dragged_end(const search *s, const trk_path_desc *host, trk_ve
 }
 
 /* Returns false if memory runs out. */
-static bool try_end(const search *s, size_t path, size_t knot) {
+static bool try_end(const end_search *s, size_t path, size_t knot) {
     follower_list *list = s->list;
     const model *m = &s->ed->model;
     const trk_mesh *mesh = model_mesh(m, s->host.path);
@@ -58,7 +58,7 @@ static bool try_end(const search *s, size_t path, size_t knot) {
     trk_sample on = trk_mesh_sample(mesh, at.s);
     if (!is_reshaped(&host, s->host, on.span) || is_at_dragged_end(s, &host, position, width))
         return true;
-    follower found = {path, knot, s->host.path, on.span, on.t, at.d, {0, 0, 0}};
+    attached_end found = {path, knot, s->host.path, on.span, on.t, at.d, {0, 0, 0}};
     found.offset = v3_sub(position, place_of(s->ed, &found));
     if (!ARRAY_RESERVE(list->items, list->capacity, list->count + 1))
         return false;
@@ -66,7 +66,7 @@ static bool try_end(const search *s, size_t path, size_t knot) {
     return selection_add(&list->ends, (knot_range){path, knot, 1});
 }
 
-static bool search_host(const search *s) {
+static bool search_host(const end_search *s) {
     const model *m = &s->ed->model;
     trk_mesh_info info = trk_mesh_describe(model_mesh(m, s->host.path));
     box3 reach = box_grown((box3){info.min, info.max}, 0, HEIGHT_REACH * info.typical_width);
@@ -95,11 +95,11 @@ bool followers_find(follower_list *list, const editor *ed, const selection *move
         return true;
     bool done = true;
     for (size_t i = 0; done && i < moved->count; i++)
-        done = search_host(&(search){list, ed, moved, moved->ranges[i]});
+        done = search_host(&(end_search){list, ed, moved, moved->ranges[i]});
     for (size_t link = 1, i = 0; link < MAX_CHAIN; link++)
         for (size_t end = list->count; done && i < end; i++)
             done = search_host(
-                &(search){list, ed, moved, {list->items[i].path, list->items[i].knot, 1}});
+                &(end_search){list, ed, moved, {list->items[i].path, list->items[i].knot, 1}});
     return done || fail_memory(error);
 }
 
@@ -110,7 +110,7 @@ void followers_free(follower_list *list) {
 }
 
 bool followers_follow(const follower_list *list, editor *ed, trk_error *error) {
-    for (const follower *own = list->items; own < list->items + list->count; own++) {
+    for (const attached_end *own = list->items; own < list->items + list->count; own++) {
         trk_knot knot = model_path(&ed->model, own->path).knots[own->knot];
         trk_vec3 place = v3_add(place_of(ed, own), own->offset);
         /* The last bits of a place that has not moved must not count as an edit. */

@@ -8,16 +8,16 @@
 
 #include "viewer/edit/editor.h"
 
-typedef struct follower {
+typedef struct attached_end {
     size_t path, knot;
     size_t host, span; /* the path that it ends on, and where */
     double t, d;
     trk_vec3 offset; /* from that place to the knot */
-} follower;
+} attached_end;
 
 /* Zero is empty. */
 typedef struct follower_list {
-    follower *items; /* each after any that moves its host */
+    attached_end *items; /* each after any that moves its host */
     size_t count, capacity;
     selection ends; /* their knots */
 } follower_list;

@@ -8,7 +8,7 @@
 #include "base/fail.h"
 #include "viewer/edit/knot_list.h"
 
-typedef struct change {
+typedef struct undo_change {
     change_kind kind;
     size_t path;
     size_t first, count; /* the knots or paths that the model has in place of ours */
@@ -16,18 +16,18 @@ typedef struct change {
     trk_track *holder;   /* holds our paths or settings */
     bool starts_step;
     bookmark mark; /* if it does */
-} change;
+} undo_change;
 
-static void free_content(change *c) {
+static void free_content(undo_change *c) {
     trk_track_destroy(c->holder);
     knot_list_free(&c->knots);
 }
 
-static size_t held_count(const change *c) {
+static size_t held_count(const undo_change *c) {
     return c->holder ? trk_track_describe(c->holder).path_count : c->knots.count;
 }
 
-static bool swap_knots(model *m, const change *c, change *inverse, trk_error *error) {
+static bool swap_knots(model *m, const undo_change *c, undo_change *inverse, trk_error *error) {
     return knot_list_read(&inverse->knots, m->track, c->path, c->first, c->count, error) &&
            trk_track_splice(m->track, c->path, c->first, c->count, c->knots.knots, c->knots.count,
                             knot_list_values(&c->knots, 0), error);
@@ -38,7 +38,7 @@ static void remove_paths(model *m, size_t first, size_t count) {
         trk_track_remove_path(m->track, first + --count);
 }
 
-static bool swap_paths(model *m, const change *c, change *inverse, trk_error *error) {
+static bool swap_paths(model *m, const undo_change *c, undo_change *inverse, trk_error *error) {
     if (!(inverse->holder = trk_track_create(NULL, error)))
         return false;
     for (size_t i = 0; i < c->count; i++)
@@ -57,19 +57,19 @@ static bool swap_paths(model *m, const change *c, change *inverse, trk_error *er
     return true;
 }
 
-static bool swap_settings(model *m, const change *c, change *inverse, trk_error *error) {
+static bool swap_settings(model *m, const undo_change *c, undo_change *inverse, trk_error *error) {
     trk_track_settings old = trk_track_get_settings(m->track);
     trk_track_settings held = trk_track_get_settings(c->holder);
     inverse->holder = trk_track_create_with(&old, NULL, error);
     return inverse->holder && trk_track_set_settings(m->track, &held, error);
 }
 
-static bool swap(model *m, change *c, trk_error *error) {
-    static bool (*const swaps[])(model *, const change *, change *,
+static bool swap(model *m, undo_change *c, trk_error *error) {
+    static bool (*const swaps[])(model *, const undo_change *, undo_change *,
                                  trk_error *) = {[CHANGE_KNOTS] = swap_knots,
                                                  [CHANGE_PATHS] = swap_paths,
                                                  [CHANGE_SETTINGS] = swap_settings};
-    change inverse = *c;
+    undo_change inverse = *c;
     inverse.count = held_count(c);
     inverse.knots = (knot_list){0};
     inverse.holder = NULL;
@@ -84,7 +84,8 @@ static bool swap(model *m, change *c, trk_error *error) {
 }
 
 /* Swaps the changes in turn and updates the meshes once, or else swaps them back. */
-static bool swap_all(model *m, change *changes, size_t count, bool backwards, trk_error *error) {
+static bool swap_all(model *m, undo_change *changes, size_t count, bool backwards,
+                     trk_error *error) {
     size_t swapped = 0;
     while (swapped < count && swap(m, &changes[backwards ? count - 1 - swapped : swapped], error))
         swapped++;
@@ -98,7 +99,7 @@ static bool swap_all(model *m, change *changes, size_t count, bool backwards, tr
 
 void history_forget_undone(history *h) {
     while (h->count > h->done) {
-        change *c = &h->changes[--h->count];
+        undo_change *c = &h->changes[--h->count];
         free_content(c);
         selection_free(&c->mark.knots);
     }
@@ -107,7 +108,7 @@ void history_forget_undone(history *h) {
 }
 
 /* Whether undoing `earlier` also undoes `later`, if nothing between them has shifted any index. */
-static bool covers(const change *earlier, const change *later) {
+static bool covers(const undo_change *earlier, const undo_change *later) {
     return earlier->kind == later->kind && earlier->path == later->path &&
            earlier->first == later->first && earlier->count == later->count &&
            held_count(later) == later->count;
@@ -115,11 +116,11 @@ static bool covers(const change *earlier, const change *later) {
 
 /* The index of a change of the open step that covers `later`, or `done`. A drag repeats its
  * changes in their order, so the one after the `previous` answer is tried first. */
-static size_t find_cover(const history *h, const change *later, size_t previous) {
+static size_t find_cover(const history *h, const undo_change *later, size_t previous) {
     if (previous + 1 < h->done && covers(&h->changes[previous + 1], later))
         return previous + 1;
     for (size_t i = h->done; h->in_step && i-- > 0;) {
-        const change *earlier = &h->changes[i];
+        const undo_change *earlier = &h->changes[i];
         if (covers(earlier, later))
             return i;
         if (earlier->starts_step || earlier->kind != later->kind ||
@@ -130,7 +131,7 @@ static size_t find_cover(const history *h, const change *later, size_t previous)
 }
 
 /* Takes the content of `changes`, also on failure. */
-static bool record(history *h, model *m, change *changes, size_t count, trk_error *error) {
+static bool record(history *h, model *m, undo_change *changes, size_t count, trk_error *error) {
     bool has_room = ARRAY_RESERVE(h->changes, h->capacity, h->done + count) || fail_memory(error);
     if (!has_room || !swap_all(m, changes, count, false, error)) {
         for (size_t i = 0; i < count; i++)
@@ -160,9 +161,10 @@ void history_clear(history *h) {
     *h = (history){0};
 }
 
-static bool hold_splice(change *c, const model *m, const knot_splice *splice, trk_error *error) {
+static bool hold_splice(undo_change *c, const model *m, const knot_splice *splice,
+                        trk_error *error) {
     knot_range replaced = splice->replaced;
-    *c = (change){.path = replaced.path, .first = replaced.first, .count = replaced.count};
+    *c = (undo_change){.path = replaced.path, .first = replaced.first, .count = replaced.count};
     if (splice->values)
         c->knots.channel_count = trk_track_details(m->track, c->path).channel_count;
     if (!knot_list_resize(&c->knots, splice->knot_count, error))
@@ -178,7 +180,7 @@ bool history_splice(history *h, model *m, const knot_splice *splices, size_t cou
                     trk_error *error) {
     if (count == 0)
         return true;
-    change *changes = calloc(count, sizeof *changes);
+    undo_change *changes = calloc(count, sizeof *changes);
     if (!changes)
         return fail_memory(error);
     bool held = true;
@@ -193,13 +195,13 @@ bool history_splice(history *h, model *m, const knot_splice *splices, size_t cou
 
 bool history_replace_paths(history *h, model *m, size_t first, size_t count, trk_track *made,
                            trk_error *error) {
-    change c = {.kind = CHANGE_PATHS, .first = first, .count = count, .holder = made};
+    undo_change c = {.kind = CHANGE_PATHS, .first = first, .count = count, .holder = made};
     return record(h, m, &c, 1, error);
 }
 
 bool history_replace_settings(history *h, model *m, trk_track *made, trk_error *error) {
     assert(trk_track_describe(made).path_count == 0);
-    return record(h, m, &(change){.kind = CHANGE_SETTINGS, .holder = made}, 1, error);
+    return record(h, m, &(undo_change){.kind = CHANGE_SETTINGS, .holder = made}, 1, error);
 }
 
 void history_end_step(history *h) {

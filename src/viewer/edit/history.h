@@ -10,7 +10,7 @@
 #include "viewer/edit/selection.h"
 
 typedef struct history {
-    struct change *changes;
+    struct undo_change *changes;
     size_t count, capacity;
     size_t done;  /* the changes from here on are undone */
     size_t saved; /* what `done` was at the last save; SIZE_MAX if there is no way back there */

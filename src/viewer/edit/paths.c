@@ -275,23 +275,24 @@ bool editor_split(editor *ed, trk_error *error) {
 /* ---- Joining ends ---- */
 
 /* An end of the active path, and an end of another. */
-typedef struct meeting {
+typedef struct meeting_ends {
     bool at_own_start;
     size_t other;
     bool at_other_start;
     int selected_count;
     double gap;
-} meeting;
+} meeting_ends;
 
-static meeting meeting_of(const editor *ed, size_t other, bool at_own_start, bool at_other_start) {
+static meeting_ends meeting_of(const editor *ed, size_t other, bool at_own_start,
+                               bool at_other_start) {
     trk_path_desc a = model_path(&ed->model, ed->path);
     trk_path_desc b = model_path(&ed->model, other);
     size_t own_end = at_own_start ? 0 : a.knot_count - 1;
     size_t other_end = at_other_start ? 0 : b.knot_count - 1;
-    return (meeting){at_own_start, other, at_other_start,
-                     selection_has(&ed->selected, ed->path, own_end) +
-                         selection_has(&ed->selected, other, other_end),
-                     v3_distance(a.knots[own_end].position, b.knots[other_end].position)};
+    return (meeting_ends){at_own_start, other, at_other_start,
+                          selection_has(&ed->selected, ed->path, own_end) +
+                              selection_has(&ed->selected, other, other_end),
+                          v3_distance(a.knots[own_end].position, b.knots[other_end].position)};
 }
 
 static bool is_joinable(const editor *ed, size_t path) {
@@ -299,11 +300,11 @@ static bool is_joinable(const editor *ed, size_t path) {
     return !desc.closed && desc.knot_count > 0;
 }
 
-static bool find_meeting(const editor *ed, meeting *best) {
-    *best = (meeting){.selected_count = -1};
+static bool find_meeting(const editor *ed, meeting_ends *best) {
+    *best = (meeting_ends){.selected_count = -1};
     for (size_t other = 0; is_joinable(ed, ed->path) && other < ed->model.path_count; other++) {
         for (int ends = 0; ends < 4 && other != ed->path && is_joinable(ed, other); ends++) {
-            meeting tried = meeting_of(ed, other, ends & 1, ends & 2);
+            meeting_ends tried = meeting_of(ed, other, ends & 1, ends & 2);
             if (tried.selected_count > best->selected_count ||
                 (tried.selected_count == best->selected_count && tried.gap < best->gap))
                 *best = tried;
@@ -340,7 +341,7 @@ static trk_knot merged(trk_knot before, trk_knot after) {
 }
 
 /* Splices `added` on to one end of the first path of `made`. */
-static bool extend(trk_track *made, knot_list *added, const meeting *at, trk_error *error) {
+static bool extend(trk_track *made, knot_list *added, const meeting_ends *at, trk_error *error) {
     trk_path_desc own = trk_path_describe(trk_track_path(made, 0));
     bool merges = at->gap == 0;
     trk_knot *last = &added->knots[added->count - 1];
@@ -354,7 +355,7 @@ static bool extend(trk_track *made, knot_list *added, const meeting *at, trk_err
 
 /* Copies the active path into `made`, with the props and the user's keys of `other` too. */
 static bool copy_with_props(trk_track *made, const editor *ed, const trk_track *other,
-                            const meeting *at, trk_error *error) {
+                            const meeting_ends *at, trk_error *error) {
     path_piece own = whole_path(&ed->model, ed->path);
     path_piece theirs = whole_path(&ed->model, at->other);
     theirs.details = trk_track_details(other, 0);
@@ -374,7 +375,7 @@ static bool copy_with_props(trk_track *made, const editor *ed, const trk_track *
 }
 
 bool editor_join(editor *ed, trk_error *error) {
-    meeting at;
+    meeting_ends at;
     if (!find_meeting(ed, &at))
         return FAIL(error, TRK_ERROR_INPUT, "joining needs two open paths");
     trk_shape_desc turn = {.reverse = at.at_own_start == at.at_other_start};

@@ -74,13 +74,13 @@ bool recovery_file_claim(recovery_file *found, const char *track) {
            strcmp(given, resolved) == 0 && claim(found, name);
 }
 
-typedef struct search {
+typedef struct recovery_search {
     recovery_file *latest;
     size_t count;
-} search;
+} recovery_search;
 
 static bool keep_if_latest(void *context, const char *name, bool is_folder) {
-    search *so_far = context;
+    recovery_search *so_far = context;
     recovery_file other;
     if (is_folder || !claim(&other, name))
         return true;
@@ -95,7 +95,7 @@ static bool keep_if_latest(void *context, const char *name, bool is_folder) {
 
 size_t recovery_file_find(recovery_file *found) {
     char folder[PATH_MAX];
-    search all = {.latest = found};
+    recovery_search all = {.latest = found};
     recovery_file_release(found);
     if (state_file(folder, "", false, NULL))
         tm_list_folder(folder, keep_if_latest, &all);

@@ -15,23 +15,23 @@ static double chord_after(const trk_path_desc *path, size_t index) {
 }
 
 /* Visits the knots outwards from one end of a selected range, up to the next selected one. */
-typedef struct walk {
+typedef struct selection_walk {
     const selection *selected;
     trk_path_desc desc;
     size_t path, knot;
     bool forwards;
     double distance;
-} walk;
+} selection_walk;
 
-static walk walk_from(const editor *ed, knot_range range, bool forwards) {
-    return (walk){.selected = &ed->selected,
-                  .desc = model_path(&ed->model, range.path),
-                  .path = range.path,
-                  .knot = forwards ? range.first + range.count - 1 : range.first,
-                  .forwards = forwards};
+static selection_walk walk_from(const editor *ed, knot_range range, bool forwards) {
+    return (selection_walk){.selected = &ed->selected,
+                            .desc = model_path(&ed->model, range.path),
+                            .path = range.path,
+                            .knot = forwards ? range.first + range.count - 1 : range.first,
+                            .forwards = forwards};
 }
 
-static bool walk_on(walk *w, double limit) {
+static bool walk_on(selection_walk *w, double limit) {
     size_t count = w->desc.knot_count;
     if (!w->desc.closed && w->knot == (w->forwards ? count - 1 : 0))
         return false;
@@ -52,7 +52,7 @@ bool editor_reach(const editor *ed, double falloff, selection *reach, trk_error 
     if (!selection_copy(reach, &ed->selected))
         return fail_memory(error);
     for (size_t i = 0; i < 2 * ed->selected.count; i++) {
-        walk w = walk_from(ed, ed->selected.ranges[i / 2], i % 2);
+        selection_walk w = walk_from(ed, ed->selected.ranges[i / 2], i % 2);
         knot_range passed = {.path = w.path};
         for (; walk_on(&w, falloff); passed.count++)
             passed.first = w.forwards && passed.count > 0 ? passed.first : w.knot;
@@ -63,7 +63,7 @@ bool editor_reach(const editor *ed, double falloff, selection *reach, trk_error 
 }
 
 /* Falls from 1 to 0 with no jump in slope or curvature at either end, so it adds none to a bend. */
-static void weigh(grabbed_knot *knot, const walk *w, double falloff) {
+static void weigh(grabbed_knot *knot, const selection_walk *w, double falloff) {
     double t = w->distance / falloff;
     double weight = 1 - t * t * t * (10 + t * (6 * t - 15));
     double slope = -30 * t * t * (1 - t) * (1 - t) / falloff;
@@ -75,7 +75,7 @@ static void weigh(grabbed_knot *knot, const walk *w, double falloff) {
 /* `starts` has the place in `held->knots` of each range of the reach. */
 static void weigh_all(grab *held, const editor *ed, const size_t *starts, double falloff) {
     for (size_t i = 0; i < 2 * ed->selected.count; i++) {
-        walk w = walk_from(ed, ed->selected.ranges[i / 2], i % 2);
+        selection_walk w = walk_from(ed, ed->selected.ranges[i / 2], i % 2);
         while (walk_on(&w, falloff)) {
             size_t range = selection_find(&held->reach, w.path, w.knot);
             assert(range < held->reach.count);

@@ -10,22 +10,22 @@ static const double BESIDE_WIDTHS = 5;
 
 enum { MAX_CANDIDATES = 64 };
 
-typedef struct search {
+typedef struct snap_search {
     const editor *ed;
     const camera *cam;
     screen_point cursor;
     const selection *followers;
     bool onto_surface;
     snapped best;
-} search;
+} snap_search;
 
-static bool is_in_reach(const search *s, trk_vec3 point) {
+static bool is_in_reach(const snap_search *s, trk_vec3 point) {
     screen_point place;
     return camera_project(s->cam, point, &place) &&
            hypot(place.x - s->cursor.x, place.y - s->cursor.y) <= REACH;
 }
 
-static void offer(search *s, snap_kind kind, trk_vec3 place) {
+static void offer(snap_search *s, snap_kind kind, trk_vec3 place) {
     if (kind > s->best.kind && is_in_reach(s, place))
         s->best = (snapped){place, kind};
 }
@@ -35,12 +35,12 @@ static bool has_path(const selection *set, size_t path) {
     return index < set->count && set->ranges[index].path == path;
 }
 
-static bool is_moving(const search *s, size_t path) {
+static bool is_moving(const snap_search *s, size_t path) {
     return path == s->ed->path || has_path(&s->ed->selected, path) ||
            (s->followers && has_path(s->followers, path));
 }
 
-static void try_path(search *s, size_t path, const trk_location *at) {
+static void try_path(snap_search *s, size_t path, const trk_location *at) {
     const model *m = &s->ed->model;
     if (is_moving(s, path) || isnan(at->s))
         return;
@@ -55,11 +55,11 @@ static void try_path(search *s, size_t path, const trk_location *at) {
 static snapped snap_to_paths(const editor *ed, const camera *cam, trk_vec3 wanted,
                              bool onto_surface, const selection *followers) {
     const trk_meshed *meshed = ed->model.meshed;
-    search s = {.ed = ed,
-                .cam = cam,
-                .followers = followers,
-                .onto_surface = onto_surface,
-                .best = {wanted, SNAP_NONE}};
+    snap_search s = {.ed = ed,
+                     .cam = cam,
+                     .followers = followers,
+                     .onto_surface = onto_surface,
+                     .best = {wanted, SNAP_NONE}};
     if (ed->model.path_count == 0 || !camera_project(cam, wanted, &s.cursor))
         return s.best;
     ray sight = camera_ray(cam, s.cursor);

@@ -14,11 +14,11 @@ static const double GRID_SHARE = 0.25; /* a car first seen this near the lap's e
 static const double LINE_SHARE = 0.05; /* this near the line, a logger's lap number may be off */
 
 /* What a row says of a car. */
-typedef struct fix {
+typedef struct live_fix {
     double x, y, time;
     double lap;   /* NaN unless the rows count laps */
     double speed; /* or tell it */
-} fix;
+} live_fix;
 
 typedef struct arrivals {
     race *r;
@@ -59,7 +59,7 @@ static car *add_car(race *r, const char *name, trk_error *error) {
 }
 
 /* The progress of a car that is now at this share of the lap. */
-static double count_on(race *r, const car *c, double share, fix f) {
+static double count_on(race *r, const car *c, double share, live_fix f) {
     if (!r->closed)
         return share;
     double progress = share > 1 - GRID_SHARE ? share - 1 : share;
@@ -110,7 +110,7 @@ static trk_vec3 position_of(const car *c) {
     return (trk_vec3){c->at.x, c->at.y, c->at.z};
 }
 
-static void move_car(race *r, car *c, const trk_mesh *circuit, fix f) {
+static void move_car(race *r, car *c, const trk_mesh *circuit, live_fix f) {
     bool is_new = c->trail_count == 0;
     trk_location before = c->at;
     trk_locate_desc journey = {.follow = true, .previous = is_new ? NULL : &before};
@@ -137,9 +137,9 @@ static void move_car(race *r, car *c, const trk_mesh *circuit, fix f) {
     }
 }
 
-static fix read_fix(const trk_rows_info *info, const trk_row *row, double now) {
+static live_fix read_fix(const trk_rows_info *info, const trk_row *row, double now) {
     static const double MAX_LAP = 1e6;
-    fix f = {row->knot.position.x, row->knot.position.y, now, NAN, NAN};
+    live_fix f = {row->knot.position.x, row->knot.position.y, now, NAN, NAN};
     for (size_t i = info->channel_count; i-- > 0;) { /* the first of a role wins */
         if (info->meanings[i].role == TRK_ROLE_TIME)
             f.time = row->values[i];
@@ -163,7 +163,7 @@ static trk_row_result take_row(void *context, const feed *from, const trk_row *r
     }
     if (from->row_count == 0)
         race_clear(a->r);
-    fix f = read_fix(&info, row, a->now);
+    live_fix f = read_fix(&info, row, a->now);
     car *c = find_car(a->r, row->car);
     if (!isfinite(f.time)) {
         set_error(error, TRK_ERROR_INPUT, "line %zu has no time", row->line);
