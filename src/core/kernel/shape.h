@@ -245,7 +245,9 @@ NOT_INLINE void shape_block(struct shaped *shaped, struct span_store *store, siz
         shaped->any = SPAN_TILTED;
         shape_body(shaped, store, first, &window, false);
     }
-    if (!distinct || window.count < end - first)
+    /* The repeat before a loop's first span is at the other end of the arrays. */
+    if (!distinct || window.count < end - first ||
+        (first == 0 && store->closed && window.spans[WINDOW_BODY - 1] != store->count - 1))
         tm_store_spread(store, first, end, &window, shaped->flags, shaped->setbacks);
 }
 
