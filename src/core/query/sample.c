@@ -95,7 +95,7 @@ static trk_sample sample_at(const struct span *span, struct span_place place, do
 void trk_mesh_sample_points(const trk_mesh *mesh, const double *s, size_t count,
                             trk_sample *samples) {
     struct last_span last;
-    last.start = NAN;
+    last.start = last.span.length = NAN;
     for (size_t i = 0; i < count; i++) {
         double along = onto_path(mesh, s[i]);
         samples[i] = mesh->tree.first && isfinite(s[i])
@@ -130,7 +130,7 @@ trk_sample trk_mesh_sample_span(const trk_mesh *mesh, size_t span, double t) {
 
 void trk_mesh_place_points(const trk_mesh *mesh, const double *sd, size_t count, trk_vec3 *points) {
     struct last_span last;
-    last.start = NAN;
+    last.start = last.span.length = NAN;
     for (size_t i = 0; i < count; i++) {
         double s = sd[2 * i], d = sd[2 * i + 1];
         if (!mesh->tree.first || !isfinite(s)) {

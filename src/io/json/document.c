@@ -303,8 +303,8 @@ static bool start(json_reader *reader) {
 bool tm_json_has_more(json_reader *reader) {
     if (!start(reader))
         return true;
-    while (skip_space(reader) == JSON_RECORD_MARK || *reader->at == ',')
-        reader->at++;
+    for (char c; (c = skip_space(reader)) == JSON_RECORD_MARK || c == ',';)
+        reader->at += 1;
     return reader->has_failed || bytes_left(reader) > 0;
 }
 

@@ -67,27 +67,27 @@ static inline bool json_is_flag(const json_value *value) {
 }
 
 static inline double json_as_number(const json_value *value) {
-    return json_is(value, KIND_NUMBER) ? value->number : 0;
+    return value && value->kind == KIND_NUMBER ? value->number : 0;
 }
 
 static inline const char *json_as_text(const json_value *value) {
-    return json_is(value, KIND_TEXT) ? value->text : NULL;
+    return value && value->kind == KIND_TEXT ? value->text : NULL;
 }
 
 static inline size_t json_length(const json_value *list) {
-    return json_is(list, KIND_LIST) ? list->count : 0;
+    return list && list->kind == KIND_LIST ? list->count : 0;
 }
 
 static inline const json_value *json_item(const json_value *list, size_t index) {
-    return index < json_length(list) ? &list->items[index] : NULL;
+    return list && index < json_length(list) ? &list->items[index] : NULL;
 }
 
 static inline size_t json_key_count(const json_value *object) {
-    return json_is(object, KIND_OBJECT) ? object->count : 0;
+    return object && object->kind == KIND_OBJECT ? object->count : 0;
 }
 
 static inline const json_value *json_member(const json_value *object, const char *key) {
-    for (size_t i = json_key_count(object); i-- > 0;)
+    for (size_t i = object ? json_key_count(object) : 0; i-- > 0;)
         if (*object->items[i].key == *key && strcmp(object->items[i].key, key) == 0)
             return &object->items[i];
     return NULL;
@@ -97,7 +97,7 @@ static inline const json_value *json_member(const json_value *object, const char
 static inline const json_value *json_next_member(const json_value *object,
                                                  const json_value *member) {
     size_t index = member ? (size_t)(member - object->items) + 1 : 0;
-    return index < json_key_count(object) ? &object->items[index] : NULL;
+    return object && index < json_key_count(object) ? &object->items[index] : NULL;
 }
 
 #endif

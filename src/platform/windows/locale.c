@@ -2,6 +2,7 @@
  * within a DLL they find this one, so that a program's locale never changes what is read or
  * written.
  */
+#undef _CRTIMP
 #define _CRTIMP /* or the header would declare it as another DLL's */
 #include <locale.h>
 
