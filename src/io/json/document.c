@@ -117,7 +117,7 @@ static bool read_more(json_reader *reader) {
 /* Returns the character that it stops at. */
 static inline char skip_space(json_reader *reader) {
     for (;;) {
-        char c = *reader->at;
+        char c = *reader->at; // NOLINT(clang-analyzer-core.NullDereference): start() has set it
         if (c > ' ' || (!is_space(c) && (bytes_left(reader) > 0 || !read_more(reader))))
             return c;
         reader->at += c != '\0';
@@ -303,8 +303,8 @@ static bool start(json_reader *reader) {
 bool tm_json_has_more(json_reader *reader) {
     if (!start(reader))
         return true;
-    for (char c; (c = skip_space(reader)) == JSON_RECORD_MARK || c == ',';)
-        reader->at += 1;
+    while (skip_space(reader) == JSON_RECORD_MARK || *reader->at == ',')
+        reader->at++;
     return reader->has_failed || bytes_left(reader) > 0;
 }
 
