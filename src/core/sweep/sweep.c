@@ -129,7 +129,9 @@ static void sweep_part(struct sweeper *sweeper, const struct spaced_span *loaded
                        int32_t step, uint32_t count, uint32_t number) {
     struct sections *sections = sweeper->sections;
     double t = step > 0 ? tm_step_parameter(loaded, (uint32_t)step) : 0;
-    double along = t >= 1 ? 0 : t > 0 ? span_distance(&loaded->span, t) : 0;
+    /* Just before the span's end, the estimate may pass its length. */
+    double along =
+        t > 0 && t < 1 ? lesser(span_distance(&loaded->span, t), loaded->span.length) : 0;
     if (!sweeper->section && t > 0) {
         sections->origin = on_lattice(span_position(&loaded->span, t), sections->step);
         sweeper->lead = along;
