@@ -200,6 +200,22 @@ static void a_knot_far_wider_than_the_rest_coarsens_the_lattice_while_it_is_ther
     track_free(&track);
 }
 
+static void a_wide_knot_among_repeats_gives_one_lattice_however_it_came_there(void **state) {
+    (void)state;
+    struct track track = long_track((trk_mesh_desc){.subdivisions = 2});
+    trk_knot knot = trk_path_describe(track.path).knots[100], repeats[] = {knot, knot, knot};
+    repeats[1].width_left = 1e5;
+    assert_true(trk_path_splice(track.path, 100, 1, &repeats[1], 1, NULL));
+    assert_true(trk_mesh_update(track.mesh, NULL));
+    assert_true(trk_path_splice(track.path, 100, 1, repeats, 3, NULL));
+    assert_true(trk_mesh_update(track.mesh, NULL));
+    trk_mesh *fresh = trk_mesh_create(track.path, &(trk_mesh_desc){.subdivisions = 2}, NULL);
+    assert_near(trk_mesh_describe(track.mesh).lattice_step, trk_mesh_describe(fresh).lattice_step,
+                0);
+    trk_mesh_destroy(fresh);
+    track_free(&track);
+}
+
 static void meshes_follow_one_path_at_their_own_pace_and_outlive_it(void **state) {
     (void)state;
     struct track track = long_track((trk_mesh_desc){.subdivisions = 3});
@@ -327,6 +343,7 @@ int main(void) {
         cmocka_unit_test(options_past_their_limits_are_refused),
         cmocka_unit_test(an_update_past_the_vertex_limit_waits_for_a_better_path),
         cmocka_unit_test(a_knot_far_wider_than_the_rest_coarsens_the_lattice_while_it_is_there),
+        cmocka_unit_test(a_wide_knot_among_repeats_gives_one_lattice_however_it_came_there),
         cmocka_unit_test(meshes_follow_one_path_at_their_own_pace_and_outlive_it),
         cmocka_unit_test(handles_are_automatic_mirrored_or_given),
         cmocka_unit_test(a_target_gets_just_the_chunks_that_it_lacks),

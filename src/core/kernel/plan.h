@@ -139,7 +139,8 @@ INLINE void finish_lanes(struct planner *planner, size_t offset, const struct sp
     flags |= live & ((mitres_fold & SPAN_MAY_FOLD) | (large & SPAN_LARGE));
     wide_store_some(store->flags + index, (wide)flags, count);
     wide_store_some(store->steps + index, (wide)(steps & live), count);
-    planner->summary.widest = wide_max(planner->summary.widest, wide_keep(live, spans->width));
+    wide width = wide_keep(wide_lane_numbers() < (float)count, spans->width);
+    planner->summary.widest = wide_max(planner->summary.widest, width);
     planner->summary.longest = wide_max(planner->summary.longest, wide_keep(live, length));
     planner->summary.flags |= flags & live;
 }

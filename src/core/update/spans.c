@@ -9,6 +9,8 @@
 #include "core/update/update.h"
 #include "platform/thread.h"
 
+#define ROUNDED_UP 1.001 /* from a summary's float to at least the store's double */
+
 enum { BATCH_SPANS = 256 };
 
 struct span_job {
@@ -109,8 +111,9 @@ static double step_called_for(const struct update *update, struct span_summary s
     const struct span_store *spans = &mesh->spans, *old_spans = &mesh->scratch.old_spans;
     if (update->whole) {
         /* No path of such spans is longer than this, so most often there is no need to look. */
-        struct path_size size = {summary.widest, summary.longest, 0,
-                                 summary.longest * (double)spans->count, spans->count};
+        double longest = summary.longest * ROUNDED_UP;
+        struct path_size size = {summary.widest * ROUNDED_UP, longest, 0,
+                                 longest * (double)spans->count, spans->count};
         if (!tm_may_be_too_far(&settings->scale) &&
             tm_step_for(settings, size) == tm_finest_step(&settings->scale))
             return tm_finest_step(&settings->scale);
