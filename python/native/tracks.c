@@ -7,7 +7,7 @@
 
 static bool add_knots(reading *from, const trk_knot *knots, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (!tm_validate_knot(&knots[i], from->error))
+        if (!validate_knot(&knots[i], from->error))
             return FAIL_AT(from->error, "point %zu", i);
         if (!tm_draft_add(from, &knots[i]))
             return false;

@@ -5,6 +5,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -22,14 +23,15 @@ static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6, 
                                        1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                        1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
-/* A digit in each byte. The word is split into halves, quarters and eighths, and each step divides
- * all of its parts by one multiplication. */
+/* Looking digits up takes half as long as the multiplications that would find them. */
+extern const uint8_t tm_four_digits[10000][4];
+
+/* A digit in each byte. */
 static inline uint64_t spread_digits(uint32_t number) {
-    uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
-    uint64_t hundreds = (fours * 10486 >> 20) & 0x7f0000007f;
-    uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
-    uint64_t tens = (pairs * 103 >> 10) & 0x000f000f000f000f;
-    return tens | (pairs - 10 * tens) << 8;
+    uint32_t high, low;
+    memcpy(&high, tm_four_digits[number / 10000], sizeof high);
+    memcpy(&low, tm_four_digits[number % 10000], sizeof low);
+    return high | (uint64_t)low << 32;
 }
 
 static inline char *put_spread(char *at, uint64_t digits, int count) {
@@ -61,6 +63,8 @@ static inline char *put_whole(char *at, uint64_t number) {
 
 /* A whole number, with a point before its last `decimals` digits, and no zeros at their end. */
 static inline char *put_decimal(char *at, uint64_t digits, int decimals) {
+    for (; decimals >= 4 && digits % 10000 == 0; decimals -= 4)
+        digits /= 10000;
     for (; decimals > 0 && digits % 10 == 0; decimals--)
         digits /= 10;
     uint64_t unit = decimals < 19 ? (uint64_t)powers_of_ten[decimals] : UINT64_MAX;
@@ -69,11 +73,12 @@ static inline char *put_decimal(char *at, uint64_t digits, int decimals) {
     return decimals > 0 ? put_padded(at + 1, digits % unit, decimals) : at;
 }
 
-/* As "%.*f", but that zero has no sign, and that a near tie may round either way. */
-static inline char *put_fixed(char *at, double value, int decimals) {
+/* With `trims`, there are at most eight decimals. Their zeros are counted before they are stored,
+ * as reading them back would wait for the store. */
+static inline char *put_rounded(char *at, double value, int decimals, bool trims) {
     double size = fabs(value), unit = decimals <= DBL_DIG ? powers_of_ten[decimals] : NAN;
-    if (!(size * unit < 1e15))
-        return at + snprintf(at, NUMBER_BYTES, "%.*f", decimals, value);
+    if (!((trims ? size : size * unit) < 1e15))
+        return at + snprintf(at, NUMBER_BYTES, "%.*f", trims ? 0 : decimals, value);
     int64_t whole = (int64_t)size, rest = (int64_t)((size - (double)whole) * unit + 0.5);
     if (rest == (int64_t)unit) {
         whole++;
@@ -82,17 +87,20 @@ static inline char *put_fixed(char *at, double value, int decimals) {
     *at = '-';
     at = put_whole(at + ((value < 0) & ((whole | rest) != 0)), (uint64_t)whole);
     *at = '.';
-    return decimals > 0 ? put_padded(at + 1, (uint64_t)rest, decimals) : at;
+    if (decimals == 0 || (trims && rest == 0))
+        return at;
+    at = put_padded(at + 1, (uint64_t)rest, decimals);
+    return trims ? at - __builtin_clzll(spread_digits((uint32_t)rest)) / 8 : at;
 }
 
-/* The same for a finite value, without zeros at the end of its decimals. */
+/* As "%.*f", but that zero has no sign, and that a near tie may round either way. */
+static inline char *put_fixed(char *at, double value, int decimals) {
+    return put_rounded(at, value, decimals, false);
+}
+
+/* The same with up to eight decimals, and no zeros at their end. */
 static inline char *put_trimmed(char *at, double value, int decimals) {
-    char *end = put_fixed(at, value, decimals);
-    if (decimals == 0)
-        return end;
-    while (end[-1] == '0')
-        end--;
-    return end - (end[-1] == '.');
+    return put_rounded(at, value, decimals, true);
 }
 
 /* As "%g", with the same two differences. */
@@ -127,35 +135,5 @@ static inline char *put_each(char *at, const double *values, int count, int deci
 
 /* Without its '\0'. */
 #define PUT_LITERAL(at, text) ((char *)memcpy(at, text, sizeof(text)) + sizeof(text) - 1)
-
-/* ---- Many lines ---- */
-
-enum { TEXT_BLOCK_BYTES = 1 << 16, TEXT_LINE_BYTES = 16 * NUMBER_BYTES };
-
-/* Lines are put straight into a block, and the stream gets whole blocks. */
-typedef struct text_block {
-    FILE *stream;
-    char *end; /* there is room here for TEXT_LINE_BYTES */
-    char text[TEXT_BLOCK_BYTES + TEXT_LINE_BYTES];
-} text_block;
-
-static inline void start_block(text_block *block, FILE *stream) {
-    block->stream = stream;
-    block->end = block->text;
-}
-
-/* Call it before anything else is written to the stream. */
-static inline void flush_block(text_block *block) {
-    fwrite(block->text, 1, (size_t)(block->end - block->text), block->stream);
-    block->end = block->text;
-}
-
-/* Keeps what was put, up to `end`, with `last` in place of its last separator. */
-static inline void keep_put(text_block *block, char *end, char last) {
-    end[-1] = last;
-    block->end = end;
-    if (end >= block->text + TEXT_BLOCK_BYTES)
-        flush_block(block);
-}
 
 #endif

@@ -1,4 +1,4 @@
-trackmesh_find_sources(sources . ../geom ../track)
+trackmesh_find_sources(sources . ../base ../geom ../track)
 list(APPEND sources ../platform/memory.c ../platform/pool.c) # this library opens no file
 trackmesh_platform_sources(sources thread)
 if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -15,13 +15,9 @@ set_property(SOURCE kernel/avx512.c PROPERTY COMPILE_OPTIONS ${avx2_options} -ma
                                                              -mavx512dq)
 
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
-  # Keep structs of several vectors in registers, and copy short runs with the C library's vector
-  # code rather than `rep movs`, which is slow to start.
+  # Keep structs of several vectors in registers.
   target_compile_options(trackmesh_core_objects
                          PRIVATE --param=sra-max-scalarization-size-Ospeed=4096)
-  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    target_compile_options(trackmesh_core_objects PRIVATE -mstringop-strategy=libcall)
-  endif()
 endif()
 target_compile_options(trackmesh_core_objects PRIVATE $<$<CONFIG:Quick>:-O1>)
 if(TRACKMESH_FUZZ)

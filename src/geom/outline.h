@@ -3,7 +3,16 @@
  *
  * The strip's edges and folds are noded and triangulated, so that each region between them is all
  * covered or all bare. Covered regions that share an edge are one polygon. Its corners have whole
- * coordinates, so it is still valid once they are printed. */
+ * coordinates, so it is still valid once they are printed.
+ *
+ * Most of a road meets nothing, and is spared all that. Such a run is cut out, which leaves a gate
+ * at either end. What reaches one gate goes on from the other, and a ring copies the run's side.
+ *
+ *           gate              gate
+ *     ---------+- - - - - - - - -+---+  +---
+ *     noded    |    cut out      |    \/
+ *     ---------+- - - - - - - - -+----/\----
+ */
 #ifndef GEOM_OUTLINE_H
 #define GEOM_OUTLINE_H
 

@@ -115,6 +115,13 @@ typedef bool file_filler(FILE *stream, void *context, trk_error *error);
 /* As trk_write_file. */
 bool tm_replace_file(const char *file, file_filler *writer, void *context, trk_error *error);
 
+/* Two hints for a large file that tm_replace_file is filling. The first gives its size, so that its
+ * place on the disk is found at once. The second sets what has been written on its way there, and
+ * lets go of what has arrived. So there is less to wait for at the end, and the same few pages of
+ * memory serve again and again. */
+void tm_expect_size(FILE *stream, uint64_t size);
+void tm_start_writeback(FILE *stream);
+
 bool tm_remove_file(const char *name);
 
 /* Opens a file to read and write, making it if it is missing, with a lock that lasts until it is

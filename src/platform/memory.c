@@ -6,6 +6,10 @@
 #include <string.h>
 #ifndef _WIN32
 #include <sys/mman.h>
+#include <unistd.h>
+#endif
+#ifdef MADV_HUGEPAGE
+#include <malloc.h>
 #endif
 
 #include "base/fail.h"
@@ -23,19 +27,32 @@ static size_t total_bytes(size_t count, size_t item_size) {
     return count && item_size ? count * item_size : 1;
 }
 
+/* A first touch of each small page would take longer than filling it. The hint covers all of the C
+ * library's block, which could not grow in place once it had two kinds of page. */
+static void *on_huge_pages(void *memory, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    if (memory && bytes >= HUGE_PAGE) {
+        size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+        madvise((char *)memory - lead, lead + malloc_usable_size(memory), MADV_HUGEPAGE);
+    }
+#endif
+    (void)bytes;
+    return memory;
+}
+
 void *tm_allocate(const trk_allocator *allocator, size_t count, size_t item_size) {
     size_t bytes = total_bytes(count, item_size);
     if (!bytes)
         return NULL;
     return is_given(allocator)
                ? allocator->allocate(allocator->context, bytes, alignof(max_align_t))
-               : malloc(bytes);
+               : on_huge_pages(malloc(bytes), bytes);
 }
 
 void *tm_allocate_zeroed(const trk_allocator *allocator, size_t count, size_t item_size) {
     size_t bytes = total_bytes(count, item_size);
     if (!is_given(allocator))
-        return bytes ? calloc(1, bytes) : NULL;
+        return bytes ? on_huge_pages(calloc(1, bytes), bytes) : NULL;
     void *memory = tm_allocate(allocator, count, item_size);
     return memory ? memset(memory, 0, bytes) : NULL;
 }
@@ -44,7 +61,7 @@ void *tm_resize(const trk_allocator *allocator, void *memory, size_t old_count, 
                 size_t item_size) {
     size_t bytes = total_bytes(count, item_size);
     if (!is_given(allocator))
-        return bytes ? realloc(memory, bytes) : NULL;
+        return bytes ? on_huge_pages(realloc(memory, bytes), bytes) : NULL;
     void *moved = tm_allocate(allocator, count, item_size);
     if (moved && memory) {
         memcpy(moved, memory, (old_count < count ? old_count : count) * item_size);
@@ -81,12 +98,8 @@ static void system_release_aligned(void *memory) {
 
 static void *system_allocate_aligned(size_t bytes) {
     size_t alignment = bytes >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
-    void *memory = aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
-#ifdef MADV_HUGEPAGE
-    if (memory && alignment == HUGE_PAGE)
-        madvise(memory, bytes / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE); /* only a hint */
-#endif
-    return memory;
+    return on_huge_pages(aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment),
+                         bytes);
 }
 
 static void system_release_aligned(void *memory) {

@@ -1,7 +1,8 @@
 /* Memory from a program's allocator or, where that is NULL or zero, from the C library.
  *
  * Sizes are given as a count and an item's size, so that no product can overflow unseen. Each
- * function that allocates returns NULL if it cannot. */
+ * function that allocates returns NULL if it cannot. A large block is put on huge pages, where the
+ * system has them. */
 #ifndef PLATFORM_MEMORY_H
 #define PLATFORM_MEMORY_H
 
@@ -19,7 +20,7 @@ void *tm_resize(const trk_allocator *allocator, void *memory, size_t old_count, 
 /* Accepts NULL. */
 void tm_release(const trk_allocator *allocator, void *memory);
 
-/* Starts on a cache line. A large block is put on huge pages, where the system has them. */
+/* Starts on a cache line. */
 void *tm_allocate_aligned(const trk_allocator *allocator, size_t count, size_t item_size);
 void tm_release_aligned(const trk_allocator *allocator, void *memory);
 
@@ -36,6 +37,12 @@ bool tm_grow(const trk_allocator *allocator, void *items_address, size_t *capaci
 static inline void fetch_lines(const void *first, size_t bytes) {
     for (size_t offset = 0; offset < bytes; offset += CACHE_LINE)
         __builtin_prefetch((const char *)first + offset);
+}
+
+/* For each item of a walk through a large array, which the processor foresees less far. */
+static inline void fetch_ahead(const void *item, size_t bytes) {
+    enum { AHEAD = 4096 };
+    fetch_lines((const char *)item + AHEAD, bytes);
 }
 
 /* Copies a host that a program gave, or zero for NULL. Errors: INPUT for half an allocator. */

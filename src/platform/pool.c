@@ -11,7 +11,7 @@
 /* Waking a sleeper costs about as much as this, and one update posts its jobs close together. */
 #define SPIN_SECONDS 50e-6
 
-enum { MIN_PARALLEL_BATCHES = 8 };
+enum { MIN_PARALLEL_BATCHES = 8, SLOTS_PER_THREAD = 8 };
 
 struct workers {
     uint32_t count;
@@ -105,8 +105,8 @@ void tm_pool_stop(struct pool *pool) {
     pool->workers = NULL;
 }
 
-static void run_on_workers(struct workers *workers, struct pool_job job) {
-    post(workers, job, false);
+/* For a job that has been posted. */
+static void help_and_wait(struct workers *workers, struct pool_job job) {
     take_batches(workers, job);
 
     spin_while(&workers->busy, false, 0);
@@ -122,21 +122,141 @@ static void do_numbered_batch(void *job_address, size_t index) {
     do_batch(*job, index * job->batch);
 }
 
+/* Returns NULL if the pool has none of its own. */
+static struct workers *workers_of(struct pool *pool) {
+    if (!pool->workers && !pool->host.tasks.run)
+        pool->workers = start_workers(pool);
+    return pool->workers;
+}
+
 void tm_pool_run(struct pool *pool, struct pool_job job) {
     const trk_task_system *tasks = &pool->host.tasks;
     bool is_worth_sharing = pool->size > 1 && job.count / job.batch >= MIN_PARALLEL_BATCHES;
     if (is_worth_sharing && tasks->run) {
         tasks->run(tasks->context, do_numbered_batch, &job, (job.count - 1) / job.batch + 1);
-        return;
-    }
-    if (is_worth_sharing && !pool->workers)
-        pool->workers = start_workers(pool);
-    if (is_worth_sharing && pool->workers)
-        run_on_workers(pool->workers, job);
-    else
+    } else if (is_worth_sharing && workers_of(pool)) {
+        post(pool->workers, job, false);
+        help_and_wait(pool->workers, job);
+    } else {
         for (size_t first = 0; first < job.count; first += job.batch)
             do_batch(job, first);
+    }
 }
+
+/* ---- Jobs in order --------------------------------------------------------------------------- */
+
+/* The pieces from `taken` to before `begun` are in slots. Each thread makes its pieces in slots of
+ * its own, as memory that another core has written is slow to write again. */
+struct ring {
+    struct ordered_job job;
+    size_t begun, taken;
+    struct {
+        size_t slot;
+        bool is_made;
+    } pieces[MAX_POOL_SLOTS]; /* piece i is at i % MAX_POOL_SLOTS */
+    bool is_used[MAX_POOL_SLOTS], has_stopped;
+    struct lock lock;
+    struct condition changed;
+    atomic_uint changes;
+};
+
+/* The caller of each of these three holds the lock. */
+static void note_change(struct ring *ring) {
+    atomic_fetch_add(&ring->changes, 1);
+    tm_wake_all(&ring->changed);
+}
+
+static void wait_for_change(struct ring *ring) {
+    unsigned seen = atomic_load(&ring->changes);
+    tm_unlock(&ring->lock);
+    spin_while(&ring->changes, true, seen);
+    tm_lock(&ring->lock);
+    while (atomic_load(&ring->changes) == seen)
+        tm_wait(&ring->changed, &ring->lock);
+}
+
+static void make_or_wait(struct ring *ring, size_t thread) {
+    size_t piece = ring->begun, slot = thread * SLOTS_PER_THREAD, end = slot + SLOTS_PER_THREAD;
+    while (slot < end && ring->is_used[slot])
+        slot++;
+    if (piece == ring->job.count || slot == end) {
+        wait_for_change(ring);
+        return;
+    }
+    ring->begun++;
+    ring->is_used[slot] = true;
+    tm_unlock(&ring->lock);
+    ring->job.make(ring->job.context, piece, slot);
+    tm_lock(&ring->lock);
+    ring->pieces[piece % MAX_POOL_SLOTS].slot = slot;
+    ring->pieces[piece % MAX_POOL_SLOTS].is_made = true;
+    note_change(ring);
+}
+
+/* The caller's thread is the first. */
+static void fill_ring(void *context, size_t worker, size_t end) {
+    struct ring *ring = context;
+    (void)end;
+    tm_lock(&ring->lock);
+    while (ring->begun < ring->job.count && !ring->has_stopped)
+        make_or_wait(ring, worker + 1);
+    tm_unlock(&ring->lock);
+}
+
+static bool run_ring(struct workers *workers, struct ordered_job job) {
+    const size_t most = MAX_POOL_SLOTS / SLOTS_PER_THREAD - 1;
+    struct ring ring = {job, .lock = UNLOCKED, .changed = NO_WAITERS};
+    struct pool_job filling = {fill_ring, &ring, workers->count < most ? workers->count : most, 1};
+    post(workers, filling, false);
+    tm_lock(&ring.lock);
+    for (; ring.taken < job.count && !ring.has_stopped; ring.taken++) {
+        size_t at = ring.taken % MAX_POOL_SLOTS;
+        while (!ring.pieces[at].is_made)
+            make_or_wait(&ring, 0);
+        size_t slot = ring.pieces[at].slot;
+        tm_unlock(&ring.lock);
+        bool goes_on = job.take(job.context, ring.taken, slot);
+        tm_lock(&ring.lock);
+        ring.has_stopped = !goes_on;
+        ring.pieces[at].is_made = ring.is_used[slot] = false;
+        note_change(&ring);
+    }
+    tm_unlock(&ring.lock);
+    help_and_wait(workers, filling);
+    return !ring.has_stopped;
+}
+
+struct round {
+    struct ordered_job job;
+    size_t first;
+};
+
+static void make_in_slots(void *context, size_t first, size_t end) {
+    const struct round *own = context;
+    for (size_t slot = first; slot < end; slot++)
+        own->job.make(own->job.context, own->first + slot, slot);
+}
+
+/* A program's tasks may not wait for each other, so they fill the slots, which are then taken. */
+static bool run_rounds(struct pool *pool, struct ordered_job job, size_t slots) {
+    for (size_t first = 0; first < job.count; first += slots) {
+        size_t count = job.count - first < slots ? job.count - first : slots;
+        tm_pool_run(pool, (struct pool_job){make_in_slots, &(struct round){job, first}, count, 1});
+        for (size_t slot = 0; slot < count; slot++)
+            if (!job.take(job.context, first + slot, slot))
+                return false;
+    }
+    return true;
+}
+
+bool tm_pool_run_in_order(struct pool *pool, struct ordered_job job) {
+    if (pool->size == 1 || job.count < MIN_PARALLEL_BATCHES)
+        return run_rounds(pool, job, 1);
+    return workers_of(pool) ? run_ring(pool->workers, job)
+                            : run_rounds(pool, job, MAX_POOL_SLOTS / 2);
+}
+
+/* ---- Lending the pool ------------------------------------------------------------------------ */
 
 struct lent_job {
     trk_task *task;

@@ -29,6 +29,20 @@ void tm_pool_stop(struct pool *pool);
  * One job runs at a time, and its task may not start another on the same pool. */
 void tm_pool_run(struct pool *pool, struct pool_job job);
 
+/* Pieces that are made on any threads, and taken in order on the caller's while later ones are
+ * made. Each is handed over in a slot, which is its own from its making until it has been taken. */
+struct ordered_job {
+    void (*make)(void *context, size_t piece, size_t slot);
+    bool (*take)(void *context, size_t piece, size_t slot); /* false stops the job */
+    void *context;
+    size_t count;
+};
+
+enum { MAX_POOL_SLOTS = 64 };
+
+/* Returns whether every piece was taken. Neither function may start another job on the pool. */
+bool tm_pool_run_in_order(struct pool *pool, struct ordered_job job);
+
 /* A host whose tasks run on this pool, so that many objects can share one set of threads. */
 trk_host tm_pool_as_host(struct pool *pool);
 

@@ -3,6 +3,7 @@
 #include "track/geo.h"
 
 #include "base/fail.h"
+#include "geom/lattice.h"
 #include "track/text.h"
 
 #define EQUATOR_RADIUS 6378137.0
@@ -20,21 +21,29 @@ bool tm_geo_check(trk_origin place, trk_error *error) {
                 place.longitude_deg);
 }
 
-/* How far the ellipsoid's isometric latitude falls short of a sphere's. */
-static double flattening_term(double latitude) {
-    return ECCENTRICITY * atanh(ECCENTRICITY * sin(latitude));
+/* How far the ellipsoid's isometric latitude falls short of a sphere's: e atanh(e sine). Both this
+ * series and the next are of a small number, and reach a double's precision. */
+static double flattening_term(double sine) {
+    double x = ECCENTRICITY * sine, square = x * x, sum = 0;
+    for (int power = 15; power > 0; power -= 2)
+        sum = sum * square + 1.0 / power;
+    return ECCENTRICITY * x * sum;
 }
 
-/* At a pole, tm_geo_start divides one rounding error of cos by another, so both must be of cos.
- * MinGW's tan has another. */
+/* Subtracts that term, by the sum of angles for sinh. At a pole, tm_geo_start divides one rounding
+ * error of cos by another, so both must be of cos. */
 static void conformal_latitude(double latitude, double *sine, double *cosine) {
-    double isometric = asinh(sin(latitude) / cos(latitude)) - flattening_term(latitude);
-    *sine = tanh(isometric);
-    *cosine = 1 / cosh(isometric);
+    double s = sin(latitude), c = cos(latitude), term = flattening_term(s), square = term * term;
+    double sinh_term = term * (1 + square * (1.0 / 6 + square * (1.0 / 120)));
+    double cosh_term = 1 + square * (0.5 + square * (1.0 / 24 + square * (1.0 / 720)));
+    double scale = 1 / (cosh_term - s * sinh_term);
+    *sine = (s * cosh_term - sinh_term) * scale;
+    *cosine = c * scale;
 }
 
-/* The inverse, by the series in the third flattening n. Its error of about n^6 is nanometres. */
-static double geodetic_latitude(double conformal) {
+/* The inverse, for a direction on the sphere, by the series in the third flattening n. Its error of
+ * about n^6 is nanometres. */
+static double geodetic_latitude(double polar, double equatorial) {
     const double n = 1 / (2 * 298.257223563 - 1);
     const double terms[] = {
         n * (2 + n * (-2.0 / 3 + n * (-2 + n * (116.0 / 45 + n * 26 / 45)))),
@@ -43,7 +52,9 @@ static double geodetic_latitude(double conformal) {
         n * n * n * n * (4279.0 / 630 - n * 332 / 35),
         n * n * n * n * n * 4174 / 315,
     };
-    double twice_cosine = 2 * cos(2 * conformal), sine = sin(2 * conformal), before = 0, sum = 0;
+    double scale = 2 / (polar * polar + equatorial * equatorial);
+    double twice_cosine = scale * (equatorial * equatorial - polar * polar);
+    double sine = scale * polar * equatorial, before = 0, sum = 0;
     for (size_t k = 0; k < sizeof terms / sizeof *terms;
          k++) { /* `sine` is of 2 (k + 1) times it */
         double next = twice_cosine * sine - before;
@@ -51,7 +62,7 @@ static double geodetic_latitude(double conformal) {
         before = sine;
         sine = next;
     }
-    return conformal + sum;
+    return atan2(polar, equatorial) + sum;
 }
 
 projection tm_geo_start(const trk_origin *origin) {
@@ -71,8 +82,8 @@ void tm_geo_project(projection *map, trk_origin place, trk_vec3 *point) {
     double sine;
     double cosine;
     conformal_latitude(place.latitude_deg * RADIANS_PER_DEGREE, &sine, &cosine);
-    double east =
-        remainder(place.longitude_deg - map->origin.longitude_deg, 360) * RADIANS_PER_DEGREE;
+    double east = place.longitude_deg - map->origin.longitude_deg;
+    east = (east - 360 * nearest_whole(east / 360)) * RADIANS_PER_DEGREE;
     double towards_origin = cosine * cos(east);
     double scale = map->diameter / (1 + map->sin_origin * sine + map->cos_origin * towards_origin);
     point->x = scale * cosine * sin(east);
@@ -99,8 +110,7 @@ trk_origin tm_geo_unproject(const projection *map, trk_vec3 point) {
     double polar = up * map->sin_origin + north * map->cos_origin;
     double towards_origin = up * map->cos_origin - north * map->sin_origin;
 
-    double latitude =
-        geodetic_latitude(atan2(polar, sqrt(east * east + towards_origin * towards_origin)));
+    double latitude = geodetic_latitude(polar, sqrt(east * east + towards_origin * towards_origin));
     return (trk_origin){latitude / RADIANS_PER_DEGREE,
                         map->origin.longitude_deg +
                             atan2(east, towards_origin) / RADIANS_PER_DEGREE};

@@ -2,6 +2,7 @@
 #include <assert.h>
 
 #include "base/fail.h"
+#include "core/path/path.h"
 #include "platform/memory.h"
 #include "track/profile.h"
 #include "track/props.h"
@@ -50,12 +51,14 @@ static bool copy_channels(channel_set *set, const trk_path_details *details, siz
     return true;
 }
 
-static bool fill_path(track_path *entry, const trk_host *host, trk_path_desc desc,
+static bool fill_path(track_path *entry, const trk_host *host, trk_path_desc desc, trk_knot **taken,
                       const trk_path_details *details, trk_error *error) {
+    size_t knot_count = desc.knot_count;
     desc.host = host;
+    desc.knot_count = taken ? 0 : knot_count;
     entry->channels.allocator = &host->allocator;
     entry->path = trk_path_create(&desc, error);
-    if (!entry->path)
+    if (!entry->path || (taken && !tm_path_take_knots(entry->path, taken, knot_count, error)))
         return false;
     entry->name = tm_text_copy_with(&host->allocator, details->name ? details->name : "");
     if (!entry->name)
@@ -65,7 +68,7 @@ static bool fill_path(track_path *entry, const trk_host *host, trk_path_desc des
     return entry->profile &&
            tm_props_clone(&entry->props, details->props, details->prop_count, &host->allocator,
                           error) &&
-           copy_channels(&entry->channels, details, desc.knot_count, error) &&
+           copy_channels(&entry->channels, details, knot_count, error) &&
            tm_path_keys_clone(&entry->user_keys, details->user_keys, entry->path, &host->allocator,
                               error);
 }
@@ -134,8 +137,8 @@ static track_path take_path(trk_track *track, size_t index) {
     return entry;
 }
 
-bool trk_track_insert_path(trk_track *track, size_t index, const trk_path_desc *desc,
-                           const trk_path_details *details, trk_error *error) {
+bool tm_track_insert_path(trk_track *track, size_t index, const trk_path_desc *desc,
+                          trk_knot **taken, const trk_path_details *details, trk_error *error) {
     if (index > track->path_count)
         return FAIL(error, TRK_ERROR_INPUT, "cannot insert path %zu into a track of %zu", index,
                     track->path_count);
@@ -144,13 +147,18 @@ bool trk_track_insert_path(trk_track *track, size_t index, const trk_path_desc *
     if (!reserve_paths(track, track->path_count + 1))
         return fail_memory(error);
     track_path entry = {0};
-    if (!fill_path(&entry, &track->host, *desc, details ? details : &(trk_path_details){0},
+    if (!fill_path(&entry, &track->host, *desc, taken, details ? details : &(trk_path_details){0},
                    error)) {
         free_path(&entry, &track->host.allocator);
         return false;
     }
     put_path(track, index, entry);
     return true;
+}
+
+bool trk_track_insert_path(trk_track *track, size_t index, const trk_path_desc *desc,
+                           const trk_path_details *details, trk_error *error) {
+    return tm_track_insert_path(track, index, desc, NULL, details, error);
 }
 
 bool trk_track_set_start(trk_track *track, size_t index, double s, trk_error *error) {

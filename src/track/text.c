@@ -4,8 +4,8 @@
 #include <float.h>
 #include <stdlib.h>
 
-#include "base/digits.h"
 #include "base/fail.h"
+#include "geom/lattice.h"
 
 /* The length of the UTF-8 sequence at `text`, or 0 if there is no valid one. */
 static size_t sequence_length(const char *text) {
@@ -83,14 +83,6 @@ void tm_add_place(trk_error *error, const char *format, ...) {
     set_error(error, cause.status, "%s: %s", place, cause.message);
 }
 
-static inline const char *add_digits(const char *text, uint64_t *digits) {
-    uint64_t sum = *digits;
-    for (uint64_t digit; (digit = (uint64_t)(unsigned char)*text - '0') <= 9; text++)
-        sum = sum * 10 + digit;
-    *digits = sum;
-    return text;
-}
-
 static const char *scan_exponent(const char *text) {
     if (*text != 'e' && *text != 'E')
         return text;
@@ -132,21 +124,30 @@ const char *tm_scan_number(const char *text, double *value) {
     return isfinite(*value) ? rest : NULL;
 }
 
-/* What printf and strtod would find below, in a tenth of the time. A number times a power of ten is
+static char *put_signed(char *at, double value, int64_t digits, int decimals) {
+    *at = '-';
+    return put_decimal(at + (value < 0), (uint64_t)digits, decimals);
+}
+
+/* What printf and strtod would find below, in a tenth of the time. Most numbers came from text, and
+ * a division shows that DBL_DIG digits read back. Otherwise, a number times a power of ten is
  * exactly a rounded product plus what fma leaves over, so the nearest whole number and its error
  * are known. The digits read back if that error is under half the gap between doubles. Returns
  * NULL for a number that needs an exponent, and where a rounding is too close to call. */
-static char *put_plain(char *at, double value) {
+static char *put_plain(char *at, double value, bool is_exact) {
     const double too_close = 1e-9;
-    double size = fabs(value), power = 10;
+    double size = fabs(value);
     if (size == 0)
         return put_whole(at, 0);
     if (!(size >= 1e-4 && size < 1e14))
         return NULL;
-    int decimals = 1, exponent;
-    for (; size * power < 1e14; decimals++) /* until there are DBL_DIG digits */
-        power *= 10;
-    double half_gap = ldexp(size / frexp(size, &exponent), -DBL_MANT_DIG - 1);
+    int decimals = size < 1e5 ? 10 : 1, exponent;
+    while (size * powers_of_ten[decimals] < 1e14) /* until there are DBL_DIG digits */
+        decimals++;
+    double power = powers_of_ten[decimals], nearest = nearest_whole(size * power);
+    if (nearest / power == size)
+        return put_signed(at, value, (int64_t)nearest, decimals);
+    double half_gap = is_exact ? ldexp(size / frexp(size, &exponent), -DBL_MANT_DIG - 1) : INFINITY;
     for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++, decimals++, power *= 10) {
         double product = size * power, whole = floor(product);
         double rest = product - whole + fma(size, power, -product), carry = round(rest);
@@ -155,14 +156,18 @@ static char *put_plain(char *at, double value) {
             continue;
         if (error > lesser(allowed, 0.5) - too_close)
             return NULL;
-        *at = '-';
-        return put_decimal(at + (value < 0), (uint64_t)((int64_t)whole + (int64_t)carry), decimals);
+        return put_signed(at, value, (int64_t)whole + (int64_t)carry, decimals);
     }
     return NULL;
 }
 
+char *tm_put_rounded(char *at, double value) {
+    char *end = put_plain(at, value, false);
+    return end ? end : at + snprintf(at, NUMBER_BYTES, "%.*g", DBL_DIG, value);
+}
+
 char *tm_put_exact(char *at, double value) {
-    char *end = put_plain(at, value);
+    char *end = put_plain(at, value, true);
     for (int digits = DBL_DIG; !end; digits++) {
         int length = snprintf(at, NUMBER_BYTES, "%.*g", digits, value);
         if (digits == DBL_DECIMAL_DIG || strtod(at, NULL) == value)

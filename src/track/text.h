@@ -7,6 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/digits.h"
 #include "base/fail.h"
 #include "base/vec3.h"
 #include "platform/locale.h"
@@ -43,6 +44,27 @@ __attribute__((format(PRINTF_STYLE, 2, 3))) void tm_add_place(trk_error *error, 
  */
 const char *tm_scan_number(const char *text, double *value);
 
+static inline const char *add_digits(const char *text, uint64_t *digits) {
+    uint64_t sum = *digits;
+    for (uint64_t digit; (digit = (uint64_t)(unsigned char)*text - '0') <= 9; text++)
+        sum = sum * 10 + digit;
+    *digits = sum;
+    return text;
+}
+
+/* The same, with no call for the usual number. Up to DBL_DIG digits both operands are exact, so the
+ * quotient is what strtod would give. */
+static inline const char *scan_number(const char *text, double *value) {
+    uint64_t digits = 0;
+    const char *start = text + (*text == '-'), *point = add_digits(start, &digits);
+    const char *end = *point == '.' ? add_digits(point + 1, &digits) : point;
+    if (point == start || end - start > DBL_DIG || (*end | ' ') == 'e')
+        return tm_scan_number(text, value);
+    double size = (double)(int64_t)digits / powers_of_ten[end - point - (end > point)];
+    *value = start > text ? -size : size;
+    return end;
+}
+
 /* Accepts a finite decimal number, and nothing before or after it. */
 static inline bool tm_parse_number(const char *text, double *value) {
     double scanned;
@@ -56,6 +78,9 @@ static inline bool tm_parse_number(const char *text, double *value) {
 /* The fewest digits, from 15, that read back as the same double; the first as in base/digits.h. */
 char *tm_put_exact(char *at, double value);
 void tm_print_exact(FILE *stream, double value);
+
+/* To DBL_DIG digits, which is what survives a change of unit and back. */
+char *tm_put_rounded(char *at, double value);
 
 /* A positive value, to one significant digit. */
 double tm_round_figure(double value);

@@ -88,6 +88,11 @@ bool tm_check_ground_choice(trk_ground_choice choice, trk_error *error);
 /* Adds a copy, unless the track has it already. Errors: MEMORY. */
 bool tm_track_add_source(trk_track *track, const source_file *file, trk_error *error);
 
+/* As trk_track_insert_path. With `taken`, the knots are that array's, and the path may keep it: see
+ * tm_path_take_knots. */
+bool tm_track_insert_path(trk_track *track, size_t index, const trk_path_desc *desc,
+                          trk_knot **taken, const trk_path_details *details, trk_error *error);
+
 /* Replaces the track's paths with those of `donor`, which has the same host and is left with none.
  * Errors: MEMORY. */
 bool tm_track_take_paths(trk_track *track, trk_track *donor, trk_error *error);

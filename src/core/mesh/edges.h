@@ -39,8 +39,9 @@ void tm_changed_quads(const trk_mesh *mesh, uint64_t since, size_t *first, size_
 void tm_spans_of_quads(const trk_mesh *mesh, uint32_t id, uint32_t first, uint32_t count,
                        uint32_t *spans);
 
-/* Writes the point of the centre line at which each of a chunk's quads starts. */
-void tm_centres_of_quads(const trk_mesh *mesh, const chunk_edges *edges, trk_vec3 *centres);
+/* Writes the point of the centre line at which each of a chunk's quads starts, but for those that
+ * have no length, as at a corner. Returns how many there are. */
+size_t tm_centres_of_quads(const trk_mesh *mesh, const chunk_edges *edges, trk_vec3 *centres);
 
 /* Visits runs of a chunk's quads, from `first` to before `end`, among which are all that touch the
  * box. They come in their order along the path. */
@@ -50,6 +51,9 @@ void tm_search_quads(const trk_mesh *mesh, const box3 *bounds, quad_visitor *vis
 /* Each is the other's inverse, on a mesh that is not empty. */
 double tm_s_at_position(const trk_mesh *mesh, double position);
 double tm_position_at_s(const trk_mesh *mesh, double s);
+
+/* Whether a span surely has the level frame, the right way up, or else has no length. */
+bool tm_span_is_level(const trk_mesh *mesh, size_t span);
 
 bool tm_mesh_is_loop(const trk_mesh *mesh);
 

@@ -1,6 +1,8 @@
 /* Keeps a path's knots valid, and tells its meshes of each splice. */
 #include "core/path/path.h"
 
+#include <assert.h>
+
 #include "base/array.h"
 #include "base/fail.h"
 #include "base/vec3.h"
@@ -133,6 +135,20 @@ bool trk_path_splice(trk_path *path, size_t first, size_t remove_count, const tr
 
     for (struct edits *edits = path->followers; edits; edits = edits->next)
         tm_edits_add(edits, first, remove_count, knot_count);
+    return true;
+}
+
+bool tm_path_take_knots(trk_path *path, trk_knot **knots, size_t count, trk_error *error) {
+    assert(!path->knots && !path->followers && count <= TRK_MAX_KNOTS);
+    uint32_t flags;
+    if (!check_knots(*knots, count, 0, &flags, error))
+        return false;
+    if (!(path->knots = tm_resize(&path->host.allocator, *knots, count, count, sizeof **knots)))
+        return fail_memory(error);
+    *knots = NULL;
+    path->knot_count = path->knot_capacity = count;
+    path->pin_count = flags & TRK_KNOT_UP ? count_pins(path->knots, count) : 0;
+    path->may_have_handles = flags & (TRK_KNOT_IN | TRK_KNOT_OUT);
     return true;
 }
 

@@ -23,6 +23,10 @@ static inline size_t path_next_knot(const trk_path *path, size_t index) {
     return index + 1 < path->knot_count ? index + 1 : 0;
 }
 
+/* Fills a new, empty path without copying. The array is of the path's allocator; once the path has
+ * it, the pointer is NULL. Errors: as trk_path_splice. */
+bool tm_path_take_knots(trk_path *path, trk_knot **knots, size_t count, trk_error *error);
+
 void tm_path_follow(trk_path *path, struct edits *edits);
 void tm_path_unfollow(struct edits *edits);
 

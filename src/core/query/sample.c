@@ -150,14 +150,24 @@ trk_vec3 trk_mesh_place(const trk_mesh *mesh, double s, double d) {
     return point;
 }
 
-void tm_centres_of_quads(const trk_mesh *mesh, const chunk_edges *edges, trk_vec3 *centres) {
+bool tm_span_is_level(const trk_mesh *mesh, size_t span) {
+    return !mesh->tree.first || !mesh->spans.steps[span] ||
+           !(mesh->spans.flags[span] & (SPAN_STEEP | SPAN_OWN_FRAME));
+}
+
+size_t tm_centres_of_quads(const trk_mesh *mesh, const chunk_edges *edges, trk_vec3 *centres) {
     const struct chunk *chunk = tm_tree_find_quad(&mesh->tree, edges->first_quad);
     struct totals before = tree_before(&mesh->tree, chunk);
     struct span span;
+    size_t count = 0;
     for (size_t quad = 0, loaded = NO_SPAN; quad < edges->quad_count; quad++) {
+        if (chunk->planes[quad + 1] == chunk->planes[quad])
+            continue;
         struct span_place place = place_in_quad(&mesh->spans, chunk, before, (uint32_t)quad, 0);
-        if (quad == 0 || place.span != loaded)
+        if (place.t > 0 && place.span != loaded)
             tm_store_load_span(&mesh->spans, loaded = place.span, &span);
-        centres[quad] = span_position(&span, place.t);
+        centres[count++] =
+            place.t > 0 ? span_position(&span, place.t) : store_knot(&mesh->spans, place.span);
     }
+    return count;
 }

@@ -12,6 +12,8 @@
 #define STEEP 0.866025404         /* 60°: ...from a knot below this, so that it sets out gently */
 #define CLIMBING 0.642787610      /* 40°: a corner between two such slopes can pass the vertical */
 
+#define SAFE_SLOPE 5.6 /* the tangent of a little less than 80° */
+
 enum { SLOPE_SAMPLES = 32 };
 
 static const trk_vec3 world_up = {0, 0, 1};
@@ -103,10 +105,24 @@ static bool is_free(const struct framer *framer, struct joint joint) {
     return slope > STEEP || (slope > CLIMBING && passes_vertical(in, out));
 }
 
+/* Whether the whole hull of the velocity leans away from the vertical, in the way that the span
+ * goes. That settles most steep spans at once. */
+static bool leans_one_way(const struct span *span) {
+    trk_vec3 hodograph[3], way = span_velocity(span, 0.5);
+    span_hodograph(span, hodograph);
+    way = v3_unit((trk_vec3){way.x, way.y, 0});
+    bool leans = true;
+    for (int i = 0; i < 3; i++)
+        leans &= fabs(hodograph[i].z) < SAFE_SLOPE * v3_dot(hodograph[i], way);
+    return leans;
+}
+
 static bool is_near_vertical(const struct framer *framer, size_t index) {
     if (!may_be_steep(framer, index))
         return false;
     const struct span span = span_at(framer, index);
+    if (leans_one_way(&span))
+        return false;
     for (int i = 0; i < SLOPE_SAMPLES; i++)
         if (passes_vertical(span_velocity(&span, (double)i / SLOPE_SAMPLES),
                             span_velocity(&span, (i + 1.0) / SLOPE_SAMPLES)))
@@ -213,20 +229,37 @@ static void level_stretch(const struct framer *framer, const struct transported_
     }
 }
 
+/* Spans that cannot be steep are level, and have nothing to be done unless the track is upside
+ * down. This goes to the last of a run of them. */
+static struct joint past_level_spans(const struct framer *framer, struct joint joint, size_t stop) {
+    const struct span_store *store = framer->store;
+    if (framer->path->frame != TRK_FRAME_AUTO || framer->path->pin_count || framer->sense < 0)
+        return joint;
+    size_t end = stop > joint.after && stop != NO_SPAN ? stop : store->count;
+    size_t last = store_find(store, joint.after, end, SPAN_STEEP);
+    while (last > joint.after && !store->steps[last - 1])
+        last--;
+    return last > joint.after ? joint_before(framer, last - 1) : joint;
+}
+
 /* Frames the spans from `start` up to `stop`: all the way round a loop, if that is where it starts.
  * A loop's last transported stretch then has to end the right way up. */
 static void frame_spans(struct framer *framer, struct joint start, size_t stop) {
     size_t last_transported = NO_SPAN;
     struct joint joint = start;
     while (start.after == stop && framer->path->frame == TRK_FRAME_AUTO) {
+        joint = past_level_spans(framer, joint, stop);
         struct transported_spans stretch = stretch_from(framer, joint, stop);
         last_transported = stretch.transported ? joint.after : last_transported;
         joint = stretch.end;
+        if (joint.after == stop && last_transported == NO_SPAN && framer->sense > 0)
+            return; /* it is level all round */
         if (joint.after == stop)
             break;
     }
     joint = start;
     do {
+        joint = past_level_spans(framer, joint, stop);
         struct transported_spans stretch = stretch_from(framer, joint, stop);
         if (stretch.transported)
             transport_stretch(framer, &stretch, joint.after == last_transported);

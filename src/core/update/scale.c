@@ -46,6 +46,7 @@ static bool find_typical_width(struct scale *scale, const trk_path *path,
     if (!widths)
         return false;
     for (size_t i = 0; i < path->knot_count; i++) {
+        fetch_ahead(&path->knots[i], sizeof *path->knots);
         widths[i] = path->knots[i].width_left + path->knots[i].width_right;
         widest = greater(widest, widths[i]);
     }

@@ -183,9 +183,10 @@ static enum outcome plan_ranges(struct update *update) {
             return OUT_OF_MEMORY;
         if (!frame_ranges(update))
             return REACHES_FURTHER;
+        job.framed = job.only_shapes || update->frames.has_own_frames;
         job.only_shapes = false;
-        job.framed = true;
-        for_each_batch(update, &job);
+        if (job.framed)
+            for_each_batch(update, &job);
     }
     for (size_t i = 0; i < update->span_range_count; i++)
         join_batches(&job, update->span_ranges[i]);

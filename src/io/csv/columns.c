@@ -193,27 +193,26 @@ trk_vec3 tm_columns_vector(const csv_columns *table, const double *parts, name_r
                                       : (trk_vec3){xyz[0], xyz[1], xyz[2]};
 }
 
-trk_knot tm_columns_knot(const csv_columns *table, const double *parts) {
+void tm_columns_knot(const csv_columns *table, const double *parts, trk_knot *knot) {
     double half = parts[ROLE_WIDTH] / 2;
     double right = parts[ROLE_WIDTH_RIGHT];
-    trk_knot knot = {.position = tm_columns_vector(table, parts, ROLE_X),
-                     .width_left = or_else(parts[ROLE_WIDTH_LEFT], half),
-                     .width_right =
-                         or_else(table->quirks & QUIRK_SIGNED_RIGHT ? fabs(right) : right, half),
-                     .bank = parts[ROLE_BANK]};
+    *knot = (trk_knot){.position = tm_columns_vector(table, parts, ROLE_X),
+                       .width_left = or_else(parts[ROLE_WIDTH_LEFT], half),
+                       .width_right =
+                           or_else(table->quirks & QUIRK_SIGNED_RIGHT ? fabs(right) : right, half),
+                       .bank = parts[ROLE_BANK]};
     if (table->quirks & QUIRK_PLAN_WIDTHS) {
-        double foreshortening = fabs(cos(or_else(knot.bank, 0)));
-        knot.width_left /= foreshortening;
-        knot.width_right /= foreshortening;
+        double foreshortening = fabs(cos(or_else(knot->bank, 0)));
+        knot->width_left /= foreshortening;
+        knot->width_right /= foreshortening;
     }
     if (!isnan(parts[ROLE_UP_X] + parts[ROLE_UP_Y] + parts[ROLE_UP_Z])) {
-        knot.up = tm_columns_vector(table, parts, ROLE_UP_X);
-        knot.flags = TRK_KNOT_UP;
+        knot->up = tm_columns_vector(table, parts, ROLE_UP_X);
+        knot->flags = TRK_KNOT_UP;
     }
     if (table->position == POSITION_EDGES)
         tm_span_edges(tm_columns_vector(table, parts, ROLE_LEFT_X),
-                      tm_columns_vector(table, parts, ROLE_RIGHT_X), &knot);
+                      tm_columns_vector(table, parts, ROLE_RIGHT_X), knot);
     if (table->position == POSITION_GEO)
-        knot.position = (trk_vec3){parts[ROLE_LONGITUDE], parts[ROLE_LATITUDE], parts[ROLE_Z]};
-    return knot;
+        knot->position = (trk_vec3){parts[ROLE_LONGITUDE], parts[ROLE_LATITUDE], parts[ROLE_Z]};
 }

@@ -46,7 +46,7 @@ void tm_columns_free(csv_columns *table);
 
 /* `parts` has one number for each of the KNOT_ROLES, or NaN. The knot keeps such NaNs. A place on
  * the Earth is left in degrees: x is its longitude and y its latitude. */
-trk_knot tm_columns_knot(const csv_columns *table, const double *parts);
+void tm_columns_knot(const csv_columns *table, const double *parts, trk_knot *knot);
 
 /* The vector that starts at a role such as ROLE_LEFT_X, with Z up. */
 trk_vec3 tm_columns_vector(const csv_columns *table, const double *parts, name_role first);

@@ -89,12 +89,16 @@ static csv_record take_record(csv_records *records) {
     return (csv_record){text + mark, (size_t)(end - text) - mark, line, mark > 0, unended};
 }
 
-trk_row_result tm_records_next(csv_records *records, bool multiline, csv_record *record,
-                               trk_error *error) {
+static void pass_line_feed(csv_records *records) {
     if (records->after_return && records->start < records->size) {
         records->start += records->buffer[records->start] == '\n';
         records->after_return = false;
     }
+}
+
+trk_row_result tm_records_next(csv_records *records, bool multiline, csv_record *record,
+                               trk_error *error) {
+    pass_line_feed(records);
     if (records->start == records->size)
         return TRK_ROW_NONE;
     bool whole = scan(records, multiline);
@@ -106,6 +110,22 @@ trk_row_result tm_records_next(csv_records *records, bool multiline, csv_record 
     if (whole)
         *record = take_record(records);
     return whole ? TRK_ROW_READY : TRK_ROW_NONE;
+}
+
+bool tm_records_next_numbers(csv_records *records, char separator, double *numbers, size_t count,
+                             csv_record *record) {
+    pass_line_feed(records);
+    const char *start = records->buffer + records->start, *at = start;
+    for (size_t i = 0; i < count; i++, at++)
+        if (!(at = scan_number(at, &numbers[i])) ||
+            (i + 1 < count ? *at != separator : *at != '\n' && *at != '\r'))
+            return false;
+    if (at - start > TRK_MAX_LINE_BYTES)
+        return false;
+    records->after_return = at[-1] == '\r';
+    records->start += (size_t)(at - start);
+    *record = (csv_record){.line = ++records->lines_done};
+    return true;
 }
 
 void tm_fields_start(csv_fields *fields, const trk_allocator *allocator) {

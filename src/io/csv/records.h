@@ -34,6 +34,12 @@ void tm_records_free(csv_records *records);
 trk_row_result tm_records_next(csv_records *records, bool multiline, csv_record *record,
                                trk_error *error);
 
+/* Takes the next record if it is a whole line of just `count` numbers, with one separator between
+ * each two and nothing else. Its text is not given. Most of a large file is such lines, and this
+ * reads them in one pass. */
+bool tm_records_next_numbers(csv_records *records, char separator, double *numbers, size_t count,
+                             csv_record *record);
+
 typedef struct csv_fields {
     const trk_allocator *allocator;
     struct csv_parser parser;

@@ -19,7 +19,8 @@ struct trk_rows {
     csv_records records;
     csv_fields fields;
     csv_header header;
-    trk_error failure; /* TRK_OK until reading fails for good */
+    bool needs_no_text; /* of a row that is all numbers; for the caller to set */
+    trk_error failure;  /* TRK_OK until reading fails for good */
 
     /* What the lines so far have shown. */
     number_style style;
@@ -33,12 +34,14 @@ struct trk_rows {
     size_t field_limit; /* of a row */
     size_t row_count, bad_row_count, unread_times, summary_rows;
     trk_knot last_knot;
+    bool was_numbers; /* the last row, so the next is likely to be */
 
     /* The row in hand. */
     csv_record record; /* its text is not kept */
     bool is_text;
     bool is_held; /* split already, but behind the empty rows above it */
     bool is_blank;
+    double numbers[TRK_MAX_COLUMNS]; /* by column, if it is nothing else */
     double parts[KNOT_ROLES];
     double values[TRK_MAX_COLUMNS + 1];
 

@@ -48,6 +48,16 @@ static void read_time(trk_rows *rows, const csv_column *column, const char *text
         isfinite(seconds) ? tm_clock_advance(&rows->clock, seconds) : NAN;
 }
 
+static inline void keep_value(trk_rows *rows, const csv_column *column, double value,
+                              const char *text) {
+    if (column->role < KNOT_ROLES)
+        rows->parts[column->role] = value * column->scale;
+    else
+        rows->values[column->channel] = value;
+    if (column->meaning.role == ROLE_TIME)
+        read_time(rows, column, text);
+}
+
 /* What is left out, and text in a channel, are NaN. */
 static bool read_value(trk_rows *rows, const csv_column *column, trk_error *error) {
     const char *text = field_at(&rows->fields, column->field);
@@ -63,12 +73,8 @@ static bool read_value(trk_rows *rows, const csv_column *column, trk_error *erro
     }
     if (column->role <= ROLE_Z && rows->style.separator == ';' && !isnan(value))
         rows->spellings[column->role] |= tm_number_spelling(text);
-    if (column->role < KNOT_ROLES)
-        rows->parts[column->role] = value * column->scale;
-    else
-        rows->values[column->channel] = value;
-    if (column->meaning.role == ROLE_TIME)
-        read_time(rows, column, text);
+    rows->was_numbers &= result == NUMBER_READ;
+    keep_value(rows, column, value, text);
     return true;
 }
 
@@ -124,7 +130,17 @@ static void convert_semicircles(const csv_columns *table, double *parts) {
 
 static bool check_knot(const csv_columns *table, const trk_knot *knot, trk_error *error) {
     return (table->position != POSITION_GEO || check_place(place_of(knot->position), error)) &&
-           tm_validate_knot(knot, error);
+           validate_knot(knot, error);
+}
+
+static inline trk_row_result make_knot(trk_rows *rows, trk_row *row, trk_error *error) {
+    const csv_columns *table = &rows->header.table;
+    convert_semicircles(table, rows->parts);
+    tm_columns_knot(table, rows->parts, &row->knot);
+    if (check_knot(table, &row->knot, error))
+        return TRK_ROW_READY;
+    tm_add_place(error, "line %zu", row->line);
+    return TRK_ROW_BAD;
 }
 
 static trk_row_result read_row(trk_rows *rows, trk_row *row, trk_error *error) {
@@ -134,24 +150,21 @@ static trk_row_result read_row(trk_rows *rows, trk_row *row, trk_error *error) {
     for (size_t role = 0; role < KNOT_ROLES; role++)
         rows->parts[role] = NAN;
     const csv_column *missing = NULL;
+    rows->was_numbers = true;
     for (const csv_column *column = table->columns; column < table->columns + table->count;
          column++) {
         if (column->role != ROLE_IGNORED && !read_value(rows, column, error))
             return TRK_ROW_BAD;
         if (column->required && !missing && isnan(rows->parts[column->role]))
             missing = column;
+        rows->was_numbers &= column->field == (size_t)(column - table->columns);
     }
     if (missing)
         return judge_missing(rows, missing, error);
     if (is_torn(rows))
         return TRK_ROW_EMPTY;
-    convert_semicircles(table, rows->parts);
     tm_apply_hemisphere_columns(table, &rows->fields, rows->parts);
-    row->knot = tm_columns_knot(table, rows->parts);
-    if (check_knot(table, &row->knot, error))
-        return TRK_ROW_READY;
-    tm_add_place(error, "line %zu", row->line);
-    return TRK_ROW_BAD;
+    return make_knot(rows, row, error);
 }
 
 /* ---- Lines that are not rows ----------------------------------------------------------------- */
@@ -288,8 +301,34 @@ static trk_row_result take_blank(trk_rows *rows) {
     return TRK_ROW_EMPTY;
 }
 
+/* Between semicolons, how a number is spelt matters too. */
+static bool takes_bare_numbers(const trk_rows *rows) {
+    const size_t *with_role = rows->header.table.with_role;
+    return rows->needs_no_text && rows->style.decimal_mark == '.' && rows->style.separator != ';' &&
+           rows->fields.count == rows->header.table.count &&
+           (with_role[ROLE_PATH] & with_role[ROLE_CAR] & with_role[ROLE_TAG]) == NO_COLUMN;
+}
+
+/* The row before has left NaN in the parts that have no column. */
+static trk_row_result take_numbers(trk_rows *rows, trk_row *row, trk_error *error) {
+    const csv_columns *table = &rows->header.table;
+    row->line = rows->record.line;
+    row->values = rows->values;
+    for (size_t i = 0; i < table->count; i++)
+        if (table->columns[i].role != ROLE_IGNORED)
+            keep_value(rows, &table->columns[i], rows->numbers[i], "");
+    trk_row_result result = make_knot(rows, row, error);
+    rows->row_count += result == TRK_ROW_READY;
+    return result;
+}
+
 trk_row_result tm_rows_take(trk_rows *rows, trk_row *row, trk_error *error) {
     csv_header *header = &rows->header;
+    if (rows->was_numbers &&
+        tm_records_next_numbers(&rows->records, header->separator, rows->numbers,
+                                header->table.count, &rows->record))
+        return take_numbers(rows, row, error);
+    rows->was_numbers = false;
     trk_row_result result = rows->failure.status ? TRK_ROW_FAILED
                             : rows->is_held      ? TRK_ROW_READY
                                                  : split_next(rows);
@@ -314,6 +353,7 @@ trk_row_result tm_rows_take(trk_rows *rows, trk_row *row, trk_error *error) {
     result = read_row(rows, row, error);
     if (result == TRK_ROW_BAD)
         rows->style = style; /* a garbled row sets no example */
+    rows->was_numbers &= result == TRK_ROW_READY && takes_bare_numbers(rows);
     rows->row_count += result == TRK_ROW_READY;
     return result;
 }

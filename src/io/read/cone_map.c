@@ -42,7 +42,7 @@ bool tm_cone_map_add_pair(const reading *from, cone_map *map, trk_vec3 left, trk
     map->half_pairs += !isnan(left.x + left.y) != !isnan(right.x + right.y);
     for (boundary_side side = LEFT_SIDE; side <= RIGHT_SIDE; side++)
         if (!isnan(pair[side].x + pair[side].y) &&
-            (!tm_validate_knot(&(trk_knot){.position = pair[side]}, from->error) ||
+            (!validate_knot(&(trk_knot){.position = pair[side]}, from->error) ||
              !add_point(from, map, side, pair[side])))
             return false;
     return true;

@@ -1,6 +1,7 @@
 /* Reading a CSV file through the row reader. Its rows are the knots of one path, or of several that
  * a `path` or `car` column tells apart; or they are points of two boundaries, as cones are. */
 #include "base/fail.h"
+#include "geom/box.h"
 #include "geom/plan.h"
 #include "io/csv/rows.h"
 #include "io/read/cone_map.h"
@@ -21,6 +22,7 @@ typedef struct csv_reader {
     name_index names;
     double path_number;
     size_t unnamed_rows; /* with nothing in their path column */
+    box3 bounds;
     cone_map cones;
 } csv_reader;
 
@@ -59,6 +61,8 @@ static bool add_row(csv_reader *reader, const trk_row *row) {
     if (!path || (path->knot_count == 0 && !add_channels(reader, path)) ||
         !tm_draft_add_to(reader->from, path, &row->knot))
         return false;
+    reader->bounds = (box3){v3_min(row->knot.position, reader->bounds.min),
+                            v3_max(row->knot.position, reader->bounds.max)};
     reader->current = (size_t)(path - reader->from->drafts);
     for (size_t c = 0; c < path->channels.count; c++)
         channel_values(&path->channels, c)[path->knot_count - 1] = row->values[c];
@@ -137,19 +141,12 @@ static bool tell_if_degrees(const reading *from, trk_vec3 min, trk_vec3 max) {
 }
 
 /* Plain x, y and z do not say what they are, so their extent is all that there is to go by. */
-static bool tell_doubts(const reading *from, const csv_columns *table) {
-    trk_vec3 min = {INFINITY, INFINITY, INFINITY};
-    trk_vec3 max = v3_scale(min, -1);
-    for (const draft *path = from->drafts; path < from->drafts + from->draft_count; path++)
-        for (size_t i = 0; i < path->knot_count; i++) {
-            min = v3_min(path->knots[i].position, min);
-            max = v3_max(path->knots[i].position, max);
-        }
-    trk_vec3 size = v3_sub(max, min);
+static bool tell_doubts(const reading *from, const csv_columns *table, box3 bounds) {
+    trk_vec3 size = v3_sub(bounds.max, bounds.min);
     bool says_up =
         from->desc->up || (table->quirks & QUIRK_Y_UP) || table->with_role[ROLE_UP_X] != NO_COLUMN;
     if (!from->desc->columns && hypot(size.x, size.y) <= MAX_DEGREES_ACROSS)
-        return tell_if_degrees(from, min, max);
+        return tell_if_degrees(from, bounds.min, bounds.max);
     return says_up || size.z <= ON_ITS_SIDE * size.y || size.z * ON_ITS_SIDE <= size.x ||
            TELL(from, TRK_NOTICE_SUSPECT,
                 "z spans %.4g m and y only %.2g m; if y is the height, say so with the option "
@@ -232,7 +229,7 @@ static bool finish(csv_reader *reader) {
                                         "without a path number joined to the path before");
     if (done && rows->origin.stated && !in_degrees)
         return take_origin(from, rows->origin.place);
-    return done && (table->position != POSITION_XY || tell_doubts(from, table));
+    return done && (table->position != POSITION_XY || tell_doubts(from, table, reader->bounds));
 }
 
 static bool read_blocks(csv_reader *reader) {
@@ -250,8 +247,12 @@ static bool read_blocks(csv_reader *reader) {
 
 static bool read_csv(reading *from) {
     trk_rows_desc desc = {.read = *from->desc, .flags = TRK_ROWS_LOOK_AHEAD};
-    csv_reader reader = {
-        .from = from, .rows = trk_rows_create(&desc, from->error), .path_number = NAN};
+    csv_reader reader = {.from = from,
+                         .rows = trk_rows_create(&desc, from->error),
+                         .path_number = NAN,
+                         .bounds = EMPTY_BOX3};
+    if (reader.rows)
+        reader.rows->needs_no_text = true;
     bool done = reader.rows && read_blocks(&reader) && finish(&reader);
     trk_rows_destroy(reader.rows);
     tm_release(from->allocator, reader.names.slots);

@@ -61,11 +61,23 @@ static bool check_value_count(size_t channel_count, size_t knot_count, trk_error
                 TRK_MAX_VALUES);
 }
 
+/* A large file is mostly one path. Room for all that it seems to hold saves moving the knots, and
+ * costs nothing until it is used. */
+static size_t likely_count(const reading *from, const draft *path) {
+    const double least_count = 4096, most_growth = 128, margin = 1.1;
+    const source *input = from->input;
+    double count = (double)path->knot_count;
+    if (count < least_count || from->draft_count > 1 || !input || input->offset >= input->total)
+        return path->knot_count + 1;
+    double growth = margin * (double)input->total / (double)input->offset;
+    return (size_t)lesser(count * lesser(growth, most_growth), TRK_MAX_KNOTS);
+}
+
 bool tm_draft_add_to(reading *from, draft *path, const trk_knot *knot) {
     if (from->knot_total++ == TRK_MAX_KNOTS)
         return FAIL(from->error, TRK_ERROR_LIMIT, "over the limit of %d knots", TRK_MAX_KNOTS);
     if (path->knot_count == path->knot_capacity &&
-        (!RESERVE(from->allocator, path->knots, path->knot_capacity, path->knot_count + 1) ||
+        (!RESERVE(from->allocator, path->knots, path->knot_capacity, likely_count(from, path)) ||
          !tm_channels_reserve(&path->channels, path->knot_capacity)))
         return fail_memory(from->error);
     for (size_t c = 0; c < path->channels.count; c++)
@@ -89,7 +101,7 @@ bool tm_draft_add_place(reading *from, trk_origin place, double elevation) {
     if (isnan(place.latitude_deg + place.longitude_deg))
         return tm_draft_add(from, &knot);
     knot.position = (trk_vec3){place.longitude_deg, place.latitude_deg, elevation};
-    return tm_geo_check(place, from->error) && tm_validate_knot(&knot, from->error) &&
+    return tm_geo_check(place, from->error) && validate_knot(&knot, from->error) &&
            tm_draft_add(from, &knot);
 }
 

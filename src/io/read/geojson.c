@@ -51,7 +51,7 @@ static bool add_knot(const geojson_reader *reader, trk_vec3 point, double width)
     reading *from = reader->from;
     trk_knot knot = {.position = point, .width_left = width / 2, .width_right = width / 2};
     if (reader->system == METRES && !isnan(point.x))
-        return tm_validate_knot(&knot, from->error) && tm_draft_add(from, &knot);
+        return validate_knot(&knot, from->error) && tm_draft_add(from, &knot);
     if (reader->system == METRES)
         return ++from->rows_without_fix;
     trk_origin place = place_of(point);
@@ -62,7 +62,7 @@ static bool add_knot(const geojson_reader *reader, trk_vec3 point, double width)
         return false;
     trk_knot *added = &last_draft(from)->knots[last_draft(from)->knot_count - 1];
     added->width_left = added->width_right = width / 2;
-    return !(width > 0) || isnan(point.x) || tm_validate_knot(added, from->error);
+    return !(width > 0) || isnan(point.x) || validate_knot(added, from->error);
 }
 
 static bool is_left_out(const json_value *value) {

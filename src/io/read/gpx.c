@@ -91,7 +91,7 @@ static bool end_part_of_point(const gpx_reader *reader, const xml_element *eleme
     trk_knot *knot = &last_draft(from)->knots[reader->point];
     if (element->kind == ELEVATION)
         return read_number(element->text, "<ele>", &knot->position.z, from->error) &&
-               (isnan(knot->position.x) || tm_validate_knot(knot, from->error));
+               (isnan(knot->position.x) || validate_knot(knot, from->error));
     if (element->kind == TIME)
         return tm_draft_set(from, TRK_CHANNEL_TIME, reader->point,
                             tm_read_time(from, element->text));

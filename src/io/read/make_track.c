@@ -2,8 +2,6 @@
  * loop. This fills in and guesses those from the knots, and tells of each guess in a notice. */
 #include "io/read/make_track.h"
 
-#include <assert.h>
-
 #include "base/fail.h"
 #include "track/shape/join.h"
 #include "track/shape/steps.h"
@@ -44,55 +42,54 @@ static void fill_between(trk_knot *first, trk_knot *last, size_t offset) {
     }
 }
 
-/* Fills a field's NaNs, of which there are `gaps`, from any knots that have it. Returns how many it
- * filled. */
-static size_t fill_gaps(draft *path, size_t offset, size_t gaps) {
-    if (gaps == 0 || gaps == path->knot_count)
-        return 0;
-    trk_knot *end = path->knots + path->knot_count;
-    trk_knot *known = NULL;
-    for (trk_knot *knot = path->knots; knot < end; knot++) {
-        if (isnan(*field(knot, offset)))
-            continue;
-        for (trk_knot *early = path->knots; !known && early < knot; early++)
-            *field(early, offset) = *field(knot, offset);
-        if (known && known + 1 < knot)
-            fill_between(known, knot, offset);
-        known = knot;
+/* How one field is filled in, while the knots go by. */
+typedef struct filling {
+    size_t offset;
+    double fallback; /* if no knot has it */
+    trk_knot *known; /* the last that has */
+    size_t gaps;
+} filling;
+
+static inline void fill_up_to(filling *own, trk_knot *first, trk_knot *knot) {
+    double *value = field(knot, own->offset);
+    if (isnan(*value)) {
+        own->gaps++;
+        *value = own->known ? *field(own->known, own->offset) : own->fallback;
+        return;
     }
-    assert(known);
-    for (trk_knot *late = known + 1; late < end; late++)
-        *field(late, offset) = *field(known, offset);
-    return gaps;
+    for (trk_knot *early = first; !own->known && early < knot; early++)
+        *field(early, own->offset) = *value;
+    if (own->known && own->known + 1 < knot)
+        fill_between(own->known, knot, own->offset);
+    own->known = knot;
+}
+
+static size_t count_filled(const filling *own) {
+    return own->known ? own->gaps : 0;
 }
 
 /* A height or a bank that no knot has is 0. Such widths are left for set_missing_widths. */
 static void complete_knots(draft *path, double width, tally *told) {
-    trk_vec3 min = {INFINITY, INFINITY, INFINITY};
-    trk_vec3 max = v3_scale(min, -1);
-    size_t no_left = 0, no_right = 0, no_z = 0, no_bank = 0, count = path->knot_count;
-    for (trk_knot *knot = path->knots; knot < path->knots + count; knot++) {
+    filling left = {offsetof(trk_knot, width_left), .fallback = NAN};
+    filling right = {offsetof(trk_knot, width_right), .fallback = NAN};
+    filling z = {.offset = offsetof(trk_knot, position.z)},
+            bank = {.offset = offsetof(trk_knot, bank)};
+    trk_vec3 min = told->min, max = told->max;
+    for (trk_knot *knot = path->knots; knot < path->knots + path->knot_count; knot++) {
+        fetch_ahead(knot, sizeof *knot);
         if (width > 0)
             knot->width_left = knot->width_right = width / 2;
-        no_left += isnan(knot->width_left) != 0;
-        no_right += isnan(knot->width_right) != 0;
-        no_z += isnan(knot->position.z) != 0;
-        no_bank += isnan(knot->bank) != 0;
         min = v3_min(knot->position, min);
         max = v3_max(knot->position, max);
+        fill_up_to(&left, path->knots, knot);
+        fill_up_to(&right, path->knots, knot);
+        fill_up_to(&z, path->knots, knot);
+        fill_up_to(&bank, path->knots, knot);
     }
-    told->min = v3_min(min, told->min);
-    told->max = v3_max(max, told->max);
-    size_t left = fill_gaps(path, offsetof(trk_knot, width_left), no_left);
-    size_t right = fill_gaps(path, offsetof(trk_knot, width_right), no_right);
-    told->filled += (left > right ? left : right) +
-                    fill_gaps(path, offsetof(trk_knot, position.z), no_z) +
-                    fill_gaps(path, offsetof(trk_knot, bank), no_bank);
-    for (size_t i = 0; i < count && (no_z == count || no_bank == count); i++) {
-        trk_knot *knot = &path->knots[i];
-        knot->position.z = no_z == count ? 0 : knot->position.z;
-        knot->bank = no_bank == count ? 0 : knot->bank;
-    }
+    told->min = min;
+    told->max = max;
+    told->filled += count_filled(count_filled(&left) > count_filled(&right) ? &left : &right) +
+                    count_filled(&z) + count_filled(&bank);
 }
 
 static bool has_length(const draft *path) {
@@ -118,25 +115,63 @@ static void set_missing_widths(draft *path, double guess, tally *told) {
     }
 }
 
+/* The sine of a step's slope, or 0 if it has no length. */
+static double climb_of(trk_vec3 step) {
+    return step.z == 0 ? 0 : step.z / v3_length(step);
+}
+
+/* What the guesses go by. Only steps that have a length count. */
+typedef struct step_survey {
+    double gap, length; /* between the ends, and along the path */
+    size_t count;
+    size_t long_ones;       /* for the gap; if half are, so is the median */
+    size_t lone, sustained; /* of the steep ones */
+    bool has_pins;
+} step_survey;
+
+/* In a loop, a steep step lies between others that climb the same way. In noise it mostly stands
+ * alone, and is short or comes straight back. */
+static void count_steep_step(step_survey *steps, const trk_vec3 three[3], double width) {
+    double own = climb_of(three[1]), a = climb_of(three[0]) / own, b = climb_of(three[2]) / own;
+    steps->sustained += lesser(a, b) > SAME_CLIMB;
+    steps->lone += greater(a, b) < SAME_CLIMB &&
+                   (lesser(a, b) < -SAME_CLIMB || fabs(three[1].z) < NOISE_WIDTHS * width);
+}
+
+static step_survey survey_steps(const draft *path) {
+    const trk_knot *knots = path->knots;
+    step_survey steps = {0};
+    if (path->knot_count > 0)
+        steps.gap = v3_distance(knots[0].position, knots[path->knot_count - 1].position);
+    trk_vec3 before = {0}, step = {0};
+    for (size_t i = 0; i < path->knot_count; i++) {
+        fetch_ahead(&knots[i], sizeof *knots);
+        steps.has_pins |= (knots[i].flags & TRK_KNOT_UP) != 0;
+        trk_vec3 after = v3_sub(knots[i].position, knots[i ? i - 1 : 0].position);
+        double length = v3_length(after);
+        if (length == 0)
+            continue;
+        if (2 * step.z * step.z > v3_dot(step, step) && steps.count >= 2)
+            count_steep_step(&steps, (trk_vec3[]){before, step, after},
+                             knots[i].width_left + knots[i].width_right);
+        steps.length += length;
+        steps.count++;
+        steps.long_ones += length * LOOP_MAX_GAP >= steps.gap;
+        before = step;
+        step = after;
+    }
+    return steps;
+}
+
 typedef enum ending { ENDS_APART, ENDS_NEAR, ENDS_MEET } ending;
 
-static ending compare_ends(const draft *path) {
+static ending compare_ends(const draft *path, const step_survey *steps) {
     if (path->knot_count < 3)
         return ENDS_APART;
-    const trk_knot *knots = path->knots;
-    double gap = v3_distance(knots[0].position, knots[path->knot_count - 1].position);
-    double length = 0;
-    size_t steps = 0;
-    size_t long_steps = 0; /* if half are, so is the median */
-    for (size_t i = 1; i < path->knot_count; i++) {
-        double step = v3_distance(knots[i - 1].position, knots[i].position);
-        length += step;
-        steps += step > 0;
-        long_steps += step * LOOP_MAX_GAP >= gap;
-    }
-    if (gap * (double)steps <= REPEAT_TOLERANCE * length)
+    if (steps->gap * (double)steps->count <= REPEAT_TOLERANCE * steps->length)
         return ENDS_MEET;
-    return path->knot_count >= LOOP_MIN_POINTS && 2 * long_steps >= steps ? ENDS_NEAR : ENDS_APART;
+    return path->knot_count >= LOOP_MIN_POINTS && 2 * steps->long_ones >= steps->count ? ENDS_NEAR
+                                                                                       : ENDS_APART;
 }
 
 /* A loop's repeated first point is dropped, unless it says something of its own: the bank after a
@@ -153,60 +188,30 @@ static void drop_repeated_point(draft *path) {
         path->knot_count--;
 }
 
-static bool decide_closure(draft *path, trk_closure wanted, tally *told) {
+static bool decide_closure(draft *path, const step_survey *steps, trk_closure wanted, tally *told) {
     trk_closure closure = wanted ? wanted : path->closure;
     if (closure == TRK_CLOSURE_OPEN)
         return false;
-    ending ends = compare_ends(path);
+    ending ends = compare_ends(path, steps);
     if (ends == ENDS_MEET && !path->authored)
         drop_repeated_point(path);
     told->guessed_loops += !closure && ends != ENDS_APART;
     return closure || ends != ENDS_APART;
 }
 
-/* The sine of a step's slope, or 0 if it has no length. */
-static double climb_of(trk_vec3 step) {
-    return step.z == 0 ? 0 : step.z / v3_length(step);
-}
-
-/* An automatic frame would take steep noise for loops, and could leave the rest upside down. In a
- * loop, a steep step lies between others that climb the same way. In noise it mostly stands alone,
- * and is short or comes straight back. */
-static bool has_noisy_heights(const draft *path) {
-    const trk_knot *knots = path->knots;
-    size_t lone = 0, sustained = 0;
-    trk_vec3 before = {0}, step = {0};
-    for (size_t i = 0; i < path->knot_count; i++) {
-        if (knots[i].flags & TRK_KNOT_UP)
-            return false;
-        trk_vec3 after = v3_sub(knots[i].position, knots[i ? i - 1 : 0].position);
-        if (v3_dot(after, after) == 0)
-            continue;
-        if (2 * step.z * step.z > v3_dot(step, step) && v3_dot(before, before) > 0) {
-            double own = climb_of(step), a = climb_of(before) / own, b = climb_of(after) / own;
-            double width = knots[i].width_left + knots[i].width_right;
-            sustained += lesser(a, b) > SAME_CLIMB;
-            lone += greater(a, b) < SAME_CLIMB &&
-                    (lesser(a, b) < -SAME_CLIMB || fabs(step.z) < NOISE_WIDTHS * width);
-        }
-        before = step;
-        step = after;
-    }
-    return lone > sustained;
-}
-
 static bool add_path(reading *from, draft *path, tally *told) {
     const trk_read_desc *wanted = from->desc;
     if (!tm_settle_channels(from, path))
         return false;
-    bool closed = decide_closure(path, wanted->closure, told);
-    if (!path->authored && !wanted->frame && path->frame == TRK_FRAME_AUTO &&
-        has_noisy_heights(path)) {
+    const step_survey steps = survey_steps(path);
+    bool closed = decide_closure(path, &steps, wanted->closure, told);
+    /* An automatic frame would take steep noise for loops, and could leave the rest upside down. */
+    if (!path->authored && !wanted->frame && path->frame == TRK_FRAME_AUTO && !steps.has_pins &&
+        steps.lone > steps.sustained) {
         path->frame = TRK_FRAME_FIXED;
         told->noisy_paths++;
     }
-    trk_path_desc desc = {.knots = path->knots,
-                          .knot_count = path->knot_count,
+    trk_path_desc desc = {.knot_count = path->knot_count,
                           .closed = closed,
                           .curve = wanted->curve ? *wanted->curve : path->curve,
                           .frame = wanted->frame ? *wanted->frame : path->frame,
@@ -219,8 +224,8 @@ static bool add_path(reading *from, draft *path, tally *told) {
                                 .meanings = path->channels.meanings,
                                 .props = path->props,
                                 .prop_count = path->prop_count};
-    return trk_track_insert_path(from->track, from->track->path_count, &desc, &details,
-                                 from->error);
+    return tm_track_insert_path(from->track, from->track->path_count, &desc, &path->knots, &details,
+                                from->error);
 }
 
 static bool tell_scale(const reading *from, const tally *told) {

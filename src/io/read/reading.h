@@ -47,7 +47,7 @@ typedef struct stated_gate {
 } stated_gate;
 
 typedef struct reading {
-    source *input;
+    source *input; /* NULL if the knots come from a program */
     const trk_read_desc *desc;
     trk_error *error;
     trk_track *track; /* holds the notices and the settings meanwhile */

@@ -76,7 +76,7 @@ static bool add_subpath(void *context, const trk_knot *knots, size_t count, trk_
     for (const trk_knot *knot = knots; knot < knots + count; knot++) {
         if (!isfinite(v3_length(knot->position) + v3_length(knot->in) + v3_length(knot->out)))
             return FAIL(from->error, TRK_ERROR_LIMIT, "a coordinate is too large");
-        if (!tm_validate_knot(knot, from->error) || !tm_draft_add(from, knot))
+        if (!validate_knot(knot, from->error) || !tm_draft_add(from, knot))
             return false;
     }
     return true;

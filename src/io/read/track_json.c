@@ -108,7 +108,7 @@ static bool read_knot(reading *from, const json_value *object, const part_names 
         return false;
     knot.flags |= json_is(tm_json_get(object, "raised"), KIND_TRUE) ? TRK_KNOT_RAISED : 0;
     knot.bank *= RADIANS_PER_DEGREE;
-    return tm_validate_knot(&knot, from->error) &&
+    return validate_knot(&knot, from->error) &&
            (!own->placed || tm_geo_move(own, &from->map, &knot, from->error)) &&
            tm_draft_add(from, &knot) && (!keys || keep_knot_keys(from, keys));
 }
@@ -340,7 +340,7 @@ static bool read_place(reading *from, const json_value *object, const char *key,
                        const projection *own, trk_vec3 *place, double *angle) {
     trk_knot knot = {.out = {1, 0, 0}, .flags = TRK_KNOT_OUT};
     if (!read_vector(from, object, key, &knot.position, 0, &knot) ||
-        !tm_validate_knot(&knot, from->error) ||
+        !validate_knot(&knot, from->error) ||
         (own->placed && !tm_geo_move(own, &from->map, &knot, from->error)))
         return false;
     *place = knot.position;

@@ -26,7 +26,7 @@ static bool reword(const trk_knot *knot, trk_error *error) {
     return false;
 }
 
-bool tm_validate_knot(const trk_knot *knot, trk_error *error) {
+bool tm_validate_any_knot(const trk_knot *knot, trk_error *error) {
     trk_knot whole = *knot;
     whole.position.z = or_else(knot->position.z, 0);
     whole.width_left = or_else(knot->width_left, 0);

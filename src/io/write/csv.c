@@ -2,9 +2,9 @@
 #include <trackmesh/query.h>
 
 #include "base/csv_name.h"
-#include "base/digits.h"
 #include "base/fail.h"
-#include "io/write/writing.h"
+#include "io/write/printer.h"
+#include "track/surface/meshed.h"
 #include "track/text.h"
 #include "track/track.h"
 
@@ -14,7 +14,7 @@
 #define SHORTEST_LAST_STEP 1e-3 /* as a share of the step */
 #define LEVEL_TOLERANCE 1e-6
 
-enum { DIGITS_OF_STEP = 5, DECIMALS = 6, MAX_DECIMALS = 17, BATCH = 64 };
+enum { DIGITS_OF_STEP = 5, DECIMALS = 6, MAX_DECIMALS = 17, BATCH = 64, ROW_BYTES = 110 };
 
 typedef struct csv_layout {
     double step;
@@ -56,10 +56,12 @@ static size_t row_count(double length, double step) {
  * so two places of each tell. */
 static bool needs_up(const writing *to) {
     for (size_t i = 0; i < to->path_count; i++) {
-        trk_path_desc path = trk_path_describe(trk_track_path(to->track, i));
-        for (size_t half = 0; length_of(to, i) > 0 && half < 2 * path.knot_count; half++) {
-            trk_sample at =
-                trk_mesh_sample_span(writing_mesh(to, i), half / 2, half % 2 ? 0.75 : 0.25);
+        const trk_mesh *mesh = writing_mesh(to, i);
+        size_t count = trk_path_describe(trk_track_path(to->track, i)).knot_count;
+        for (size_t half = 0; half < 2 * count; half++) {
+            if (tm_span_is_level(mesh, half / 2))
+                continue;
+            trk_sample at = trk_mesh_sample_span(mesh, half / 2, half % 2 ? 0.75 : 0.25);
             trk_vec3 up = up_before_bank(&at);
             if (up.z < 0 || fabs(v3_cross(up, at.tangent).z) > LEVEL_TOLERANCE)
                 return true;
@@ -126,21 +128,29 @@ static char *put_row(char *text, const csv_layout *plan, const trk_sample *at) {
     return end;
 }
 
-static void print_path(const writing *to, const csv_layout *plan, size_t path, text_block *block) {
-    trk_path_details details = trk_track_details(to->track, path);
-    size_t knot_count = trk_path_describe(trk_track_path(to->track, path)).knot_count;
-    double length = length_of(to, path), s[BATCH];
-    size_t count = row_count(length, plan->step);
+typedef struct csv_path {
+    const writing *to;
+    const csv_layout *plan;
+    size_t index, row_count;
+} csv_path;
+
+static void print_rows(const void *context, size_t row, size_t end_row, text_block *block) {
+    const csv_path *path = context;
+    const writing *to = path->to;
+    const csv_layout *plan = path->plan;
+    trk_path_details details = trk_track_details(to->track, path->index);
+    size_t knot_count = trk_path_describe(trk_track_path(to->track, path->index)).knot_count;
+    double length = length_of(to, path->index), s[BATCH];
     trk_sample samples[BATCH];
-    for (size_t row = 0; row < count && writing_continues(to, path, row, count);) {
+    while (row < end_row) {
         size_t size = 0;
         /* On a loop, the full length would wrap round to the first knot's bank. */
-        for (; size < BATCH && row < count; row++)
-            s[size++] = row + 1 < count ? (double)row * plan->step : nextafter(length, 0);
-        trk_mesh_sample_points(writing_mesh(to, path), s, size, samples);
+        for (; size < BATCH && row < end_row; row++)
+            s[size++] = row + 1 < path->row_count ? (double)row * plan->step : nextafter(length, 0);
+        trk_mesh_sample_points(writing_mesh(to, path->index), s, size, samples);
         for (const trk_sample *at = samples; at < samples + size; at++) {
             char *end = put_row(block->end, plan, at);
-            end = to->path_count > 1 ? put_whole(end, path) + 1 : end;
+            end = to->path_count > 1 ? put_whole(end, path->index) + 1 : end;
             keep_put(block, end, plan->columns.channel_count ? ',' : '\n');
             print_channels(block, plan, &details, knot_count, at);
         }
@@ -167,10 +177,11 @@ bool tm_write_csv(const writing *to) {
         print_csv_name(to->stream, plan.columns.channels[c].name, plan.columns.meanings[c].unit,
                        "");
     fputc('\n', to->stream);
-    text_block block;
-    start_block(&block, to->stream);
-    for (size_t i = 0; i < to->path_count; i++)
-        print_path(to, &plan, i, &block);
-    flush_block(&block);
+    for (size_t i = 0; i < to->path_count; i++) {
+        csv_path path = {to, &plan, i, row_count(length_of(to, i), plan.step)};
+        if (!tm_print_items(to, (print_job){print_rows, &path, path.row_count, ROW_BYTES, (double)i,
+                                            (double)i + 1}))
+            return false;
+    }
     return true;
 }

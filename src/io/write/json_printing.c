@@ -1,22 +1,24 @@
 #include "io/write/json_printing.h"
 
-#include <float.h>
+#include <assert.h>
 
+#include "base/digits.h"
 #include "base/fail.h"
 #include "io/json/file_names.h"
 #include "io/json/json.h"
 
-void tm_print_numbers(FILE *stream, const char *lead, const double *values, size_t count) {
-    fputs(lead, stream);
-    fputc('[', stream);
+char *tm_put_numbers(char *at, const double *values, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        fputs(i ? ", " : "", stream);
-        if (isfinite(values[i]))
-            tm_print_exact(stream, values[i]);
-        else
-            fputs("null", stream);
+        at = i ? PUT_LITERAL(at, ", ") : at;
+        at = isfinite(values[i]) ? tm_put_exact(at, values[i]) : PUT_LITERAL(at, "null");
     }
-    fputc(']', stream);
+    return at;
+}
+
+void tm_print_numbers(FILE *stream, const char *lead, const double *values, size_t count) {
+    char text[3 * NUMBER_BYTES];
+    assert(count <= 3);
+    fprintf(stream, "%s[%.*s]", lead, (int)(tm_put_numbers(text, values, count) - text), text);
 }
 
 void tm_print_number(FILE *stream, const char *lead, double value) {
@@ -24,10 +26,14 @@ void tm_print_number(FILE *stream, const char *lead, double value) {
     tm_print_exact(stream, value);
 }
 
-/* These many digits survive the trip to radians and back. */
+char *tm_put_degrees(char *at, const char *lead, double radians) {
+    return fabs(radians) > DBL_MIN ? tm_put_rounded(stpcpy(at, lead), radians / RADIANS_PER_DEGREE)
+                                   : at;
+}
+
 void tm_print_degrees(FILE *stream, const char *lead, double radians) {
-    if (fabs(radians) > DBL_MIN)
-        fprintf(stream, "%s%.*g", lead, DBL_DIG, radians / RADIANS_PER_DEGREE);
+    char text[2 * NUMBER_BYTES];
+    fwrite(text, 1, (size_t)(tm_put_degrees(text, lead, radians) - text), stream);
 }
 
 bool tm_print_text(const writing *to, const char *lead, const char *text) {

@@ -4,11 +4,15 @@
 
 #include "io/write/writing.h"
 
-/* NaN and infinity, which JSON lacks, become null. */
+/* With commas between them. NaN and infinity, which JSON lacks, become null. */
+char *tm_put_numbers(char *at, const double *values, size_t count);
+
+/* An array of up to three. */
 void tm_print_numbers(FILE *stream, const char *lead, const double *values, size_t count);
 void tm_print_number(FILE *stream, const char *lead, double value);
 
-/* Prints nothing for 0. */
+/* Both give nothing for 0. The lead is short. */
+char *tm_put_degrees(char *at, const char *lead, double radians);
 void tm_print_degrees(FILE *stream, const char *lead, double radians);
 
 /* A string, with '?' for each byte that is not UTF-8. Errors: MEMORY. */

@@ -1,13 +1,13 @@
 /* The models of props in OBJ. It cannot share a mesh, so each row is one object that holds a copy
  * for every prop. To keep that small, a copy has each of its positions and normals once. */
-#include "base/digits.h"
 #include "base/fail.h"
 #include "io/write/mtl.h"
+#include "io/write/printer.h"
 #include "io/write/props.h"
 #include "platform/memory.h"
 #include "track/surface/weld.h"
 
-enum { MAX_TRIANGLES = 10000000, NORMAL_DECIMALS = 4 };
+enum { MAX_TRIANGLES = 10000000, NORMAL_DECIMALS = 4, LINE_BYTES = 40 };
 
 /* The distinct positions of a model, or its normals. */
 typedef struct distinct {
@@ -22,7 +22,8 @@ typedef struct model_printer {
     look_list *looks;
     trk_model model;
     distinct positions, normals;
-    text_block block;
+    const placed_row *row;
+    size_t material; /* whose faces are printed */
 } model_printer;
 
 static void add_value(distinct *list, size_t vertex, const float *value) {
@@ -49,39 +50,52 @@ static trk_vec3 turned(const trk_prop *prop, const float *v) {
                          v[2]);
 }
 
-static void print_vector(model_printer *job, char *end, trk_vec3 v, int decimals) {
+static void print_vector(const model_printer *job, text_block *block, char *end, trk_vec3 v,
+                         int decimals) {
     v = to_file_axes(v, job->to->desc->z_up);
-    keep_put(&job->block, put_each(end, (double[]){v.x, v.y, v.z}, 3, decimals, ' '), '\n');
+    keep_put(block, put_each(end, (double[]){v.x, v.y, v.z}, 3, decimals, ' '), '\n');
 }
 
-static void print_vertices(model_printer *job, const trk_prop *prop) {
-    int decimals = (int)clamp(ceil(3 - log10(prop->scale)), 0, MOST_DECIMALS);
-    for (size_t i = 0; i < job->positions.count; i++)
-        print_vector(
-            job, PUT_LITERAL(job->block.end, "v "),
-            v3_add_scaled(prop->position, turned(prop, job->positions.values[i]), prop->scale),
-            decimals);
-    for (size_t i = 0; i < job->normals.count; i++)
-        print_vector(job, PUT_LITERAL(job->block.end, "vn "), turned(prop, job->normals.values[i]),
-                     NORMAL_DECIMALS);
+static void print_vertices(const void *context, size_t first, size_t end, text_block *block) {
+    const model_printer *job = context;
+    for (const trk_prop *prop = job->row->props + first; first < end; first++, prop++) {
+        int decimals = (int)clamp(ceil(3 - log10(prop->scale)), 0, MOST_DECIMALS);
+        for (size_t i = 0; i < job->positions.count; i++)
+            print_vector(
+                job, block, PUT_LITERAL(block->end, "v "),
+                v3_add_scaled(prop->position, turned(prop, job->positions.values[i]), prop->scale),
+                decimals);
+        for (size_t i = 0; i < job->normals.count; i++)
+            print_vector(job, block, PUT_LITERAL(block->end, "vn "),
+                         turned(prop, job->normals.values[i]), NORMAL_DECIMALS);
+    }
 }
 
 static size_t number_in_file(const distinct *list, size_t copy, uint16_t vertex) {
     return list->printed + copy * list->count + list->of_vertex[vertex] + 1;
 }
 
-static void print_faces(model_printer *job, size_t copy, size_t material) {
-    for (size_t i = 0; i < job->model.triangle_count; i++) {
-        if (material_of_triangle(&job->model, i) != material)
-            continue;
-        char *end = PUT_LITERAL(job->block.end, "f ");
-        for (size_t k = 3 * i; k < 3 * i + 3; k++) {
-            uint16_t vertex = job->model.indices[k];
-            end = PUT_LITERAL(put_whole(end, number_in_file(&job->positions, copy, vertex)), "//");
-            end = PUT_LITERAL(put_whole(end, number_in_file(&job->normals, copy, vertex)), " ");
-        }
-        keep_put(&job->block, end, '\n');
+static void print_face(const model_printer *job, size_t copy, size_t triangle, text_block *block) {
+    char *end = PUT_LITERAL(block->end, "f ");
+    for (size_t k = 3 * triangle; k < 3 * triangle + 3; k++) {
+        uint16_t vertex = job->model.indices[k];
+        end = PUT_LITERAL(put_whole(end, number_in_file(&job->positions, copy, vertex)), "//");
+        end = PUT_LITERAL(put_whole(end, number_in_file(&job->normals, copy, vertex)), " ");
     }
+    keep_put(block, end, '\n');
+}
+
+static void print_faces(const void *context, size_t first, size_t end, text_block *block) {
+    const model_printer *job = context;
+    for (size_t copy = first; copy < end; copy++)
+        for (size_t i = 0; i < job->model.triangle_count; i++)
+            if (material_of_triangle(&job->model, i) == job->material)
+                print_face(job, copy, i, block);
+}
+
+static bool print_copies(const model_printer *job, item_printer *print, size_t lines_each) {
+    return tm_print_items(
+        job->to, (print_job){print, job, job->row->count, .item_bytes = lines_each * LINE_BYTES});
 }
 
 static bool print_row(void *context, const placed_row *placed) {
@@ -92,19 +106,20 @@ static bool print_row(void *context, const placed_row *placed) {
     choose_model(job, placed->row->model);
     tm_obj_start_object(to->stream, placed->row->name);
     fprintf(to->stream, "_%zu\n", placed->first_number);
-    for (size_t i = 0; i < placed->count; i++)
-        print_vertices(job, &placed->props[i]);
-    flush_block(&job->block);
+    job->row = placed;
+    if (!print_copies(job, print_vertices, job->positions.count + job->normals.count))
+        return false;
     for (size_t material = 0, index; trk_model_material(material); material++) {
-        if (count_triangles_of(&job->model, material) == 0)
+        size_t triangles = count_triangles_of(&job->model, material);
+        if (triangles == 0)
             continue;
         if (!tm_looks_find_plain(job->looks, to, trk_model_material(material), &index))
             return false;
         fputs("usemtl ", to->stream);
         tm_mtl_print_name(to->stream, &job->looks->items[index]);
-        for (size_t i = 0; i < placed->count; i++)
-            print_faces(job, i, material);
-        flush_block(&job->block);
+        job->material = material;
+        if (!print_copies(job, print_faces, triangles))
+            return false;
     }
     job->positions.printed += placed->count * job->positions.count;
     job->normals.printed += placed->count * job->normals.count;
@@ -127,7 +142,6 @@ bool tm_obj_print_models(const writing *to, look_list *looks, size_t positions, 
     job->looks = looks;
     job->positions.printed = positions;
     job->normals.printed = normals;
-    start_block(&job->block, to->stream);
     bool done = true;
     for (size_t path = 0, total = 0; done && path < to->path_count; path++)
         done = !has_models(to, path) || tm_visit_prop_rows(to, path, &total, print_row, job);

@@ -5,6 +5,7 @@
 #include <png.h>
 
 #include "base/fail.h"
+#include "geom/lattice.h"
 #include "io/bitmap.h"
 #include "io/json/file_names.h"
 #include "io/write/looks.h"
@@ -90,9 +91,9 @@ bool tm_look_paint(look *painted, trk_error *error) {
         double x = (double)(i % image.width), y = CYCLE_PIXELS - (double)row;
         trk_vec3 colour = pixel_colour(painted, (extent){x / image.width, (x + 1) / image.width},
                                        (extent){(y - 1) / CYCLE_PIXELS, y / CYCLE_PIXELS});
-        pixels[3 * i] = (uint8_t)lround(255 * colour.x);
-        pixels[3 * i + 1] = (uint8_t)lround(255 * colour.y);
-        pixels[3 * i + 2] = (uint8_t)lround(255 * colour.z);
+        pixels[3 * i] = (uint8_t)nearest_whole(255 * colour.x);
+        pixels[3 * i + 1] = (uint8_t)nearest_whole(255 * colour.y);
+        pixels[3 * i + 2] = (uint8_t)nearest_whole(255 * colour.z);
     }
     bool done = pixels && encode(painted, &image, pixels);
     tm_release(painted->picture.allocator, pixels);

@@ -2,8 +2,11 @@
  * version 1 did not have at first is written only if it says something. */
 #include "io/json/profile.h"
 #include "io/write/json_printing.h"
+#include "io/write/printer.h"
 #include "track/text.h"
 #include "track/user_keys.h"
+
+enum { KNOT_BYTES = 100, VALUE_BYTES = 16 };
 
 static void print_vector(FILE *stream, const char *lead, trk_vec3 v) {
     tm_print_numbers(stream, lead, (double[]){v.x, v.y, v.z}, 3);
@@ -28,45 +31,71 @@ static bool print_flag(const writing *to, const char *lead, const char *key, boo
     return is_free;
 }
 
-static void print_knot_shape(FILE *stream, const trk_knot *knot) {
-    print_vector(stream, "\"position\": ", knot->position);
+static char *put_vector(char *at, const char *lead, trk_vec3 v) {
+    return PUT_LITERAL(tm_put_numbers(stpcpy(at, lead), (double[]){v.x, v.y, v.z}, 3), "]");
+}
+
+static char *put_knot_shape(char *at, const trk_knot *knot) {
+    at = put_vector(at, "\n        {\"position\": [", knot->position);
     if (knot->flags & TRK_KNOT_IN)
-        print_vector(stream, ", \"in\": ", knot->in);
+        at = put_vector(at, ", \"in\": [", knot->in);
     if (knot->flags & TRK_KNOT_OUT)
-        print_vector(stream, ", \"out\": ", knot->out);
+        at = put_vector(at, ", \"out\": [", knot->out);
     if (knot->flags & TRK_KNOT_UP)
-        print_vector(stream, ", \"up\": ", knot->up);
-    if (knot->width_left == knot->width_right)
-        tm_print_number(stream, ", \"width\": ", 2 * knot->width_left);
-    else
-        tm_print_numbers(stream, ", \"width\": ", (double[]){knot->width_left, knot->width_right},
-                         2);
-    tm_print_degrees(stream, ", \"bank_deg\": ", knot->bank);
+        at = put_vector(at, ", \"up\": [", knot->up);
+    at = PUT_LITERAL(at, ", \"width\": ");
+    if (knot->width_left == knot->width_right) {
+        at = tm_put_exact(at, 2 * knot->width_left);
+    } else {
+        at = tm_put_numbers(PUT_LITERAL(at, "["), (double[]){knot->width_left, knot->width_right},
+                            2);
+        *at++ = ']';
+    }
+    return tm_put_degrees(at, ", \"bank_deg\": ", knot->bank);
+}
+
+/* The context is the first of a run of knots. The last is left open, as it may have more to say. */
+static void print_knot_shapes(const void *context, size_t first, size_t end, text_block *block) {
+    for (const trk_knot *knots = context; first < end; first++)
+        keep_text(block, put_knot_shape(first ? PUT_LITERAL(block->end, "},") : block->end,
+                                        &knots[first]));
 }
 
 static bool print_knots(const writing *to, size_t index, const trk_path_desc *path,
                         const trk_profile *profile, const trk_path_keys *keys) {
-    size_t next = 0; /* of the keys */
     const char *parts[TRK_MAX_PROFILE_PARTS + 1] = {0};
     for (size_t i = 0; (parts[i] = trk_profile_part(profile, i)); i++)
         continue;
     fputs(",\n      \"knots\": [", to->stream);
-    for (size_t i = 0; i < path->knot_count && writing_continues(to, index, i, path->knot_count);
-         i++) {
-        fputs(i ? ",\n        {" : "\n        {", to->stream);
-        print_knot_shape(to->stream, &path->knots[i]);
-        if (!print_absent_parts(to, path->knots[i].absent_parts, parts))
-            return false;
-        const char *own =
-            next < keys->count && keys->items[next].knot == i ? keys->items[next++].text : NULL;
-        if ((path->knots[i].flags & TRK_KNOT_RAISED &&
-             !print_flag(to, ", ", "raised", true, own)) ||
+    size_t count = path->knot_count, next_key = 0;
+    for (size_t first = 0, last; first < count && !writing_has_stopped(to); first = last + 1) {
+        size_t keyed = next_key < keys->count ? keys->items[next_key].knot : count;
+        const trk_knot *knot = &path->knots[last = first];
+        for (; last + 1 < count && last != keyed && !knot->absent_parts &&
+               !(knot->flags & TRK_KNOT_RAISED);
+             knot++)
+            last++;
+        const char *own = last == keyed ? keys->items[next_key++].text : NULL;
+        print_job run = {print_knot_shapes,
+                         path->knots + first,
+                         last + 1 - first,
+                         KNOT_BYTES,
+                         (double)index + (double)first / (double)count,
+                         (double)index + (double)last / (double)count};
+        if (!tm_print_items(to, run) || !print_absent_parts(to, knot->absent_parts, parts) ||
+            (knot->flags & TRK_KNOT_RAISED && !print_flag(to, ", ", "raised", true, own)) ||
             !tm_print_user_keys(to->stream, ", ", own, OBJECT_KNOT, to->error))
             return false;
-        fputc('}', to->stream);
+        fputs(last + 1 < count ? "}," : "}", to->stream);
     }
     fputs("\n      ]", to->stream);
     return true;
+}
+
+static void print_values(const void *context, size_t first, size_t end, text_block *block) {
+    for (const double *values = context; first < end; first++)
+        keep_text(block, tm_put_numbers(first ? PUT_LITERAL(block->end, ", ") : block->end,
+                                        &values[first], 1));
 }
 
 static bool print_channels(const writing *to, const trk_path_details *details, size_t knot_count) {
@@ -75,7 +104,11 @@ static bool print_channels(const writing *to, const trk_path_details *details, s
         fputs(c ? "," : ",\n      \"channels\": {", to->stream);
         if (!tm_print_text(to, "\n        ", channel->name))
             return false;
-        tm_print_numbers(to->stream, ": ", channel->values, knot_count);
+        fputs(": [", to->stream);
+        if (!tm_print_items(to, (print_job){print_values, channel->values, knot_count,
+                                            .item_bytes = VALUE_BYTES}))
+            return false;
+        fputc(']', to->stream);
     }
     fputs(details->channel_count ? "\n      }" : "", to->stream);
     return true;

@@ -1,8 +1,9 @@
 /* Writing a track: choosing the format, and meshing the track for it. */
 #include "base/fail.h"
 #include "io/formats.h"
-#include "io/write/writing.h"
+#include "io/write/printer.h"
 #include "track/progress.h"
+#include "track/surface/meshed.h"
 #include "track/text.h"
 
 #define MIN_TILE 1e-6
@@ -97,23 +98,30 @@ bool trk_track_write(trk_track *track, const char *file, const trk_write_desc *d
     if (needs_meshes && !meshed)
         return false;
     trk_track_info info = trk_track_describe(track);
+    const trk_host *host = meshed && desc->mesh.host ? desc->mesh.host : info.host;
+    struct pool pool;
+    tm_pool_init(&pool, desc->mesh.threads, host);
+    printer lines = {0};
     bool cancelled = false;
-    write_request asked = {
-        format,
-        {.track = track,
-         .path_count = info.path_count,
-         .meshed = meshed,
-         .allocator = &(meshed && desc->mesh.host ? desc->mesh.host : info.host)->allocator,
-         .file = file,
-         .cancelled = &cancelled,
-         .desc = desc,
-         .error = error}};
+    write_request asked = {format,
+                           {.track = track,
+                            .path_count = info.path_count,
+                            .meshed = meshed,
+                            .allocator = &host->allocator,
+                            .file = file,
+                            .cancelled = &cancelled,
+                            .desc = desc,
+                            .pool = meshed ? &meshed->pool : &pool,
+                            .printer = &lines,
+                            .error = error}};
     locale_t locale = tm_locale_enter();
     trk_footprint *footprint = NULL;
     trk_ground *ground = NULL;
     bool done = make_ground(&asked, &footprint, &ground) &&
                 trk_write_file(file, write_stream, &asked, error);
     tm_locale_leave(locale);
+    tm_pool_stop(&pool);
+    tm_printer_free(&lines);
     trk_ground_destroy(ground);
     trk_footprint_destroy(footprint);
     trk_meshed_destroy(meshed);

@@ -5,6 +5,8 @@
 #include <trackmesh/ground.h>
 #include <trackmesh/io.h>
 
+#include "platform/pool.h"
+
 typedef struct writing {
     const trk_track *track;
     size_t path_count;
@@ -15,6 +17,8 @@ typedef struct writing {
     const char *file; /* NULL or "-" if the stream is in no folder */
     bool *cancelled;  /* NULL if it cannot be */
     const trk_write_desc *desc;
+    struct pool *pool;
+    struct printer *printer;
     FILE *stream;
     trk_error *error;
 } writing;
@@ -51,13 +55,6 @@ static inline bool writing_has_stopped(const writing *to) {
 /* Reports progress, and returns false once the stream has failed or the job is cancelled. The
  * writer then just stops; its caller finds out why. */
 bool tm_writing_reports(const writing *to, double paths_done);
-
-/* The same now and then, for each of a path's `count` items. */
-static inline bool writing_continues(const writing *to, size_t path, size_t item, size_t count) {
-    enum { ITEMS_PER_REPORT = 4096 };
-    return item % ITEMS_PER_REPORT != 0 ||
-           tm_writing_reports(to, (double)path + (double)item / (double)count);
-}
 
 /* The share of a path's triangles that lies before a chunk. */
 static inline double share_before(const trk_mesh *mesh, const trk_chunk *chunk) {

@@ -11,8 +11,11 @@
 #include <unistd.h>
 
 #include "platform/file_writing.h"
+#include "platform/memory.h"
 
 enum { NAME_ATTEMPTS = 1000, NEW_FILE_MODE = 0666, MODE_BITS = 0777 };
+/* Linux caches large writes that start at round offsets in large pages, in half the time. */
+enum { WRITTEN_AT_ONCE = 1 << 18 };
 #define OPEN_FILES "/proc/self/fd"
 
 bool tm_real_name(const char *name, char real[PATH_MAX]) {
@@ -53,6 +56,22 @@ FILE *tm_open_memory(const void *bytes, size_t size) {
 
 FILE *tm_open_temporary(void) {
     return tmpfile();
+}
+
+void tm_expect_size(FILE *stream, uint64_t size) {
+#ifdef FALLOC_FL_KEEP_SIZE
+    if (stream != stdout && size > WRITTEN_AT_ONCE)
+        fallocate(fileno(stream), FALLOC_FL_KEEP_SIZE, 0, (off_t)size);
+#endif
+    (void)stream, (void)size;
+}
+
+void tm_start_writeback(FILE *stream) {
+#ifdef POSIX_FADV_DONTNEED
+    if (stream != stdout)
+        posix_fadvise(fileno(stream), 0, 0, POSIX_FADV_DONTNEED);
+#endif
+    (void)stream;
 }
 
 bool tm_remove_file(const char *name) {
@@ -160,7 +179,10 @@ static bool replace(const file_writing *job, const char *target, const struct st
         return fail_writing(job);
     if (old) /* where modes cannot be set, there are none to keep */
         fchmod(descriptor, old->st_mode & MODE_BITS);
-    FILE *stream = fdopen(descriptor, "wb");
+    char *buffer = tm_allocate(NULL, WRITTEN_AT_ONCE, 1);
+    FILE *stream = buffer ? fdopen(descriptor, "wb") : NULL;
+    if (stream)
+        setvbuf(stream, buffer, _IOFBF, WRITTEN_AT_ONCE);
     bool done = stream ? fill_stream(job, stream) : fail_memory(job->error);
     if (done &&
         (fsync(descriptor) != 0 || (!task->temporary[0] && take_name(task, descriptor) < 0) ||
@@ -170,6 +192,7 @@ static bool replace(const file_writing *job, const char *target, const struct st
         fclose(stream);
     else
         close(descriptor);
+    tm_release(NULL, buffer);
     if (!done && task->temporary[0])
         unlink(task->temporary);
     return done;

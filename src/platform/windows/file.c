@@ -169,6 +169,14 @@ FILE *tm_open_memory(const void *bytes, size_t size) {
     return NULL;
 }
 
+void tm_expect_size(FILE *stream, uint64_t size) {
+    (void)stream, (void)size;
+}
+
+void tm_start_writeback(FILE *stream) {
+    (void)stream;
+}
+
 bool tm_remove_file(const char *name) {
     wide_name wide;
     return tm_widen_name(name, &wide) && (DeleteFileW(wide.text) || tm_fail_with_last_error());

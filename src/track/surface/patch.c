@@ -117,6 +117,10 @@ static double crease_at(const chunk_plan *plan, double position) {
     return greater(plan->creases[quad + 1], (double)quad == position ? plan->creases[quad] : 0);
 }
 
+uint32_t tm_plan_strips(const chunk_plan *plan, uint32_t section) {
+    return tm_strip_count(plan->section, crease_at(plan, section));
+}
+
 /* Returns the vertices of a new row, for the caller to fill in. There must be room. */
 static trk_vertex *add_row_vertices(builder *job, row *made) {
     triangle_mesh *mesh = job->mesh;
@@ -131,12 +135,10 @@ static void add_inner_vertices(builder *job, row *made) {
     const face_list *faces = &job->section->faces;
     const trk_vertex *vertices = mesh->vertices + made->first;
     made->inner = (uint32_t)mesh->vertex_count;
-    for (const face *own = faces->items; own < faces->items + faces->count; own++)
-        for (uint32_t i = 1; own->kind == FACE_DECK && i < made->strips; i++)
-            add_vertex(mesh,
-                       vertex_between(&vertices[own->left], &vertices[own->right],
-                                      (double)i / made->strips, job->section->step),
-                       own->material);
+    for (const face *own = faces->items; made->strips > 1 && own < faces->items + faces->count;
+         own++)
+        if (own->kind == FACE_DECK)
+            tm_add_strip_vertices(mesh, vertices, own, made->strips, job->section->step);
 }
 
 /* A portal's row is the piece's own, so the two meet exactly. Returns false if memory runs out. */
@@ -230,15 +232,16 @@ static void count_face(const face *own, uint32_t seen[2]) {
 
 /* Joins two rows of one face, which may have different numbers of strips. */
 static void zip(triangle_mesh *mesh, face_points near, face_points far) {
-    for (uint32_t i = 0, k = 0; i < near.strips || k < far.strips;) {
+    uint32_t *to = mesh->indices + mesh->index_count, behind = near.left, ahead = far.left;
+    mesh->index_count += 3 * (size_t)(near.strips + far.strips);
+    for (uint32_t i = 0, k = 0; i < near.strips || k < far.strips; to += 3) {
+        to[0] = behind;
+        to[2] = ahead;
         if (k == far.strips ||
-            (i < near.strips && (2 * i + 1) * far.strips <= (2 * k + 1) * near.strips)) {
-            add_triangle(mesh, point_at(&near, i), point_at(&near, i + 1), point_at(&far, k));
-            i++;
-        } else {
-            add_triangle(mesh, point_at(&near, i), point_at(&far, k + 1), point_at(&far, k));
-            k++;
-        }
+            (i < near.strips && (2 * i + 1) * far.strips <= (2 * k + 1) * near.strips))
+            to[1] = behind = point_at(&near, ++i);
+        else
+            to[1] = ahead = point_at(&far, ++k);
     }
 }
 

@@ -40,6 +40,9 @@ uint64_t tm_plan_signature(const chunk_plan *plan);
 /* Finds the creases, and returns whether the deck needs any strips. */
 bool tm_plan_creases(chunk_plan *plan);
 
+/* How many strips the deck has at a section, away from any junction, once the creases are found. */
+uint32_t tm_plan_strips(const chunk_plan *plan, uint32_t section);
+
 /* Gives a patch the chunk's own vertices and no others, unless it has them. Returns false if memory
  * runs out. */
 bool tm_patch_start(patch *made, const trk_mesh *mesh, uint32_t id);

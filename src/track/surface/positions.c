@@ -1,6 +1,6 @@
-/* The distinct positions of a welded path. Within a regular chunk, a vertex can only be where
- * another of its row is. So only its first and last rows are looked up, in a hash table that stays
- * small. */
+/* The distinct positions of a welded path. Within a sound chunk, a vertex can only be where another
+ * of its row is. So only its first and last rows are looked up, in a hash table that stays small.
+ */
 #include "geom/hash.h"
 #include "track/surface/meshed.h"
 #include "track/surface/weld.h"
@@ -67,17 +67,36 @@ static void number_rows(position_table *table, const welder *job, size_t first, 
     }
 }
 
+/* Those between strips come row by row, so the two borders have the first and the last of them. */
+static void number_strips(position_table *table, const welder *job, size_t first, size_t end) {
+    size_t inner[2] = {first, end};
+    for (int side = 0; side < 2; side++)
+        for (size_t i = 0; i < job->borders[side].count; i++) {
+            size_t vertex = job->borders[side].vertices[i];
+            if (vertex >= first && (side ? vertex < inner[1] : vertex >= inner[0]))
+                inner[side] = vertex + !side;
+        }
+    look_up(table, job, first, inner[0]);
+    for (size_t i = inner[0]; i < inner[1]; i++)
+        table->of_vertex[job->numbers[i]] = table->count++;
+    look_up(table, job, inner[1], end);
+}
+
 bool tm_number_positions(position_table *table, const welder *job) {
     const trk_allocator *allocator = &job->meshed->allocator;
     size_t count = job->mesh->vertex_count, columns = job->section.column_count;
-    bool has_inner_rows = job->was_regular && count > 2 * columns;
+    size_t in_rows = job->chunk.section_count * columns;
+    bool has_inner_rows = job->is_sound && in_rows > 2 * columns;
+    size_t looked_up =
+        has_inner_rows ? 2 * columns + job->borders[0].count + job->borders[1].count : count;
     if (!RESERVE(allocator, table->of_vertex, table->capacity, job->number_count) ||
-        !make_slots(table, has_inner_rows ? 2 * columns : count, allocator))
+        !make_slots(table, looked_up, allocator))
         return false;
     look_up(table, job, 0, has_inner_rows ? columns : count);
     if (has_inner_rows) {
-        number_rows(table, job, columns, count - columns);
-        look_up(table, job, count - columns, count);
+        number_rows(table, job, columns, in_rows - columns);
+        look_up(table, job, in_rows - columns, in_rows);
+        number_strips(table, job, in_rows, count);
     }
     return true;
 }

@@ -36,19 +36,12 @@ size_t tm_triangles_bytes(const triangle_mesh *mesh) {
            mesh->index_capacity * sizeof *mesh->indices;
 }
 
-/* Four floats of each are taken, so that they make one vector. */
 box3 tm_vertex_bounds(const trk_vertex *vertices, size_t count) {
     float min[4] = {INFINITY, INFINITY, INFINITY, INFINITY}, max[4];
     for (int k = 0; k < 4; k++)
         max[k] = -min[k];
-    for (size_t i = 0; i < count; i++) {
-        float own[4];
-        memcpy(own, &vertices[i], sizeof own);
-        for (int k = 0; k < 4; k++) {
-            min[k] = min[k] < own[k] ? min[k] : own[k];
-            max[k] = max[k] > own[k] ? max[k] : own[k];
-        }
-    }
+    for (size_t i = 0; i < count; i++)
+        widen_to_vertex(min, max, &vertices[i]);
     return (box3){v3_of_floats(min), v3_of_floats(max)};
 }
 
@@ -67,6 +60,16 @@ void tm_row_between(const cross_section *section, const trk_vertex *near, double
                              : (float)share * (to[k] - from[k]);
         memcpy(&row[i], from, sizeof from);
     }
+}
+
+void tm_add_strip_vertices(triangle_mesh *mesh, const trk_vertex *row, const face *cut,
+                           uint32_t strips, double step) {
+    const trk_vertex left = row[cut->left], right = row[cut->right];
+    trk_vertex *made = mesh->vertices + mesh->vertex_count;
+    for (uint32_t i = 1; i < strips; i++)
+        *made++ = vertex_between(&left, &right, (double)i / strips, step);
+    memset(mesh->materials + mesh->vertex_count, cut->material, strips - 1);
+    mesh->vertex_count += strips - 1;
 }
 
 /* Raising by a function of x and y shears the surface, and its normal with it. */

@@ -102,11 +102,26 @@ static inline trk_vertex vertex_between(const trk_vertex *from, const trk_vertex
                      from->u + share * (to->u - from->u), from->v + share * (to->v - from->v));
 }
 
+/* Four floats of the vertex are taken, so that they make one vector. */
+static inline void widen_to_vertex(float *restrict min, float *restrict max,
+                                   const trk_vertex *vertex) {
+    float own[4];
+    memcpy(own, vertex, sizeof own);
+    for (int k = 0; k < 4; k++) {
+        min[k] = min[k] < own[k] ? min[k] : own[k];
+        max[k] = max[k] > own[k] ? max[k] : own[k];
+    }
+}
+
 box3 tm_vertex_bounds(const trk_vertex *vertices, size_t count);
 
 /* The row a share of the way from `near` to the one that follows it in memory. */
 void tm_row_between(const cross_section *section, const trk_vertex *near, double share,
                     trk_vertex *row);
+
+/* Adds the vertices that cut a face of a row into strips. There must be room. */
+void tm_add_strip_vertices(triangle_mesh *mesh, const trk_vertex *row, const face *cut,
+                           uint32_t strips, double step);
 
 /* How far a section's two edges are raised, and how fast that grows along the path. */
 typedef struct lift {

@@ -12,9 +12,8 @@ void tm_welder_start(welder *job, size_t index) {
     job->source = trk_meshed_mesh(job->meshed, index);
     job->chunk.next = trk_mesh_describe(job->source).first_chunk;
     job->scratch.mesh.allocator = &job->meshed->allocator;
-    job->number_count = 0;
-    job->carried.count = 0;
-    job->was_regular = false;
+    job->number_count = job->tally.count = 0;
+    job->tally.carried.count = 0;
     if (job->chunk.next != TRK_NO_CHUNK)
         tm_cross_section_read(&job->section, job->source);
 }
@@ -22,7 +21,7 @@ void tm_welder_start(welder *job, size_t index) {
 void tm_welder_free(welder *job) {
     const trk_allocator *allocator = &job->meshed->allocator;
     tm_patch_free(&job->scratch);
-    tm_release(allocator, job->carried.vertices);
+    tm_release(allocator, job->tally.carried.vertices);
     tm_release(allocator, job->numbers);
     tm_release(allocator, job->tangents);
     tm_release(allocator, job->kept);
@@ -37,30 +36,55 @@ static float least_thickness(const welder *job) {
     return (float)(THIN_STEPS * greater(job->section.step, rounding));
 }
 
-/* Marks the quads in which one edge's step makes a thin triangle with the section across it. */
+/* How each quad is cut lengthways. No triangle of it has a smaller share of a whole one's area than
+ * 1 in `strips`, or reaches across more of its width than `reach`. Both are squared. */
+typedef struct quad_cuts {
+    float strips[MAX_CHUNK_QUADS], reach[MAX_CHUNK_QUADS];
+} quad_cuts;
+
+static void find_cuts(const chunk_plan *plan, bool has_strips, quad_cuts *cuts) {
+    for (size_t i = 0; i < plan->edges.quad_count; i++)
+        cuts->strips[i] = cuts->reach[i] = 1;
+    for (uint32_t i = 0, near = tm_plan_strips(plan, 0); has_strips && i < plan->edges.quad_count;
+         i++) {
+        uint32_t far = tm_plan_strips(plan, i + 1);
+        double most = greater(near, far), reach = lesser(1.5 / lesser(near, far), 1);
+        cuts->strips[i] = (float)(most * most);
+        cuts->reach[i] = (float)(reach * reach);
+        near = far;
+    }
+}
+
+/* Marks the quads in which one edge's step makes a thin triangle with the section across it, or
+ * goes the other way from that of the edge across. */
 static void mark_thin_quads(const chunk_edges *edges, size_t edge, float least,
-                            int32_t *restrict thin) {
+                            const quad_cuts *restrict cuts, int32_t *restrict thin) {
     const float *restrict own = edges->planes + 3 * edge * edges->stride;
+    const float *restrict other = edges->planes + 3 * (edge ^ 1) * edges->stride;
     const float *restrict left = edges->planes + edge % 2;
     size_t stride = edges->stride, count = edges->quad_count;
     for (size_t i = 0; i < count; i++) {
-        float step[3], across[3];
+        float step[3], across[3], agreement = 0;
         for (size_t axis = 0; axis < 3; axis++) {
             step[axis] = own[axis * stride + i + 1] - own[axis * stride + i];
             across[axis] = left[(3 + axis) * stride + i] - left[axis * stride + i];
+            agreement += step[axis] * (other[axis * stride + i + 1] - other[axis * stride + i]);
         }
         float x = step[1] * across[2] - step[2] * across[1],
               y = step[2] * across[0] - step[0] * across[2];
         float z = step[0] * across[1] - step[1] * across[0];
         float size = step[0] * step[0] + step[1] * step[1] + step[2] * step[2] +
-                     across[0] * across[0] + across[1] * across[1] + across[2] * across[2];
-        thin[i] |= x * x + y * y + z * z <= least * least * size;
+                     cuts->reach[i] *
+                         (across[0] * across[0] + across[1] * across[1] + across[2] * across[2]);
+        thin[i] |=
+            (x * x + y * y + z * z <= least * least * cuts->strips[i] * size) | (agreement <= 0);
     }
 }
 
 /* The quads, from the first to before the second, among which are all with a thin triangle. */
-static void find_thin_quads(const welder *job, const chunk_edges *edges, size_t range[2]) {
+static void find_thin_quads(const welder *job, bool has_strips, size_t range[2]) {
     const cross_section *section = &job->section;
+    const chunk_edges *edges = &job->plan.edges;
     float least = least_thickness(job);
     range[0] = 0;
     range[1] = edges->quad_count;
@@ -68,18 +92,20 @@ static void find_thin_quads(const welder *job, const chunk_edges *edges, size_t 
          own++)
         if (fabs(section->across[own->left] - section->across[own->right]) +
                 fabs(section->up[own->left] - section->up[own->right]) <
-            2 * least)
+            2 * least * (has_strips && own->kind == FACE_DECK ? MAX_STRIPS : 1))
             return;
+    quad_cuts cuts;
+    find_cuts(&job->plan, has_strips, &cuts);
     int32_t thin[MAX_CHUNK_QUADS] = {0};
     for (size_t edge = 0; edge < edges->edge_count; edge++)
-        mark_thin_quads(edges, edge, least, thin);
+        mark_thin_quads(edges, edge, least, &cuts, thin);
     while (range[0] < range[1] && !thin[range[0]])
         range[0]++;
     while (range[0] < range[1] && !thin[range[1] - 1])
         range[1]--;
 }
 
-static bool has_area(const welder *job, const uint32_t corners[3]) {
+static bool has_exact_area(const welder *job, const uint32_t corners[3]) {
     trk_vec3 at[3];
     for (int i = 0; i < 3; i++) {
         at[i] = v3_add(job->shift, position_of(&job->mesh->vertices[corners[i]]));
@@ -90,29 +116,57 @@ static bool has_area(const welder *job, const uint32_t corners[3]) {
     return v3_dot(normal, normal) > 0;
 }
 
+/* One that is thicker than `least` in plan needs no closer look. */
+static inline bool has_area(const welder *job, const uint32_t corners[3], float least) {
+    const trk_vertex *vertices = job->mesh->vertices;
+    const float *a = vertices[corners[0]].position, *b = vertices[corners[1]].position,
+                *c = vertices[corners[2]].position;
+    float bx = b[0] - a[0], by = b[1] - a[1], cx = c[0] - a[0], cy = c[1] - a[1];
+    return fabsf(bx * cy - by * cx) > least * (fabsf(bx) + fabsf(by) + fabsf(cx) + fabsf(cy)) ||
+           has_exact_area(job, corners);
+}
+
 /* Only the indices from `first` to before `end` are in doubt. */
 static bool keep_triangles(welder *job, size_t first, size_t end) {
     const uint32_t *all = job->mesh->indices;
-    size_t count = job->mesh->index_count, kept = first;
-    if (!RESERVE(&job->meshed->allocator, job->kept, job->kept_capacity, count + 1))
+    size_t count = job->mesh->index_count;
+    float least = least_thickness(job);
+    job->indices = all;
+    job->index_count = count;
+    while (first < end && has_area(job, all + first, least))
+        first += 3;
+    if (first == end)
+        return true;
+    if (!RESERVE(&job->meshed->allocator, job->kept, job->kept_capacity, count))
         return false;
-    for (size_t i = first; i < end; i += 3) {
-        memcpy(job->kept + kept, all + i, 3 * sizeof *all);
-        kept += has_area(job, all + i) ? 3 : 0;
-    }
-    job->indices = kept < end ? job->kept : all;
-    job->index_count = kept + count - end;
-    if (kept < end) {
-        memcpy(job->kept, all, first * sizeof *all);
-        memcpy(job->kept + kept, all + end, (count - end) * sizeof *all);
-    }
+    memcpy(job->kept, all, first * sizeof *all);
+    size_t kept = first;
+    for (size_t i = first; i < count; i += 3)
+        if (i >= end || has_area(job, all + i, least)) {
+            memcpy(job->kept + kept, all + i, 3 * sizeof *all);
+            kept += 3;
+        }
+    job->indices = job->kept;
+    job->index_count = kept;
     return true;
 }
 
 /* ---- Numbers --------------------------------------------------------------------------------- */
 
-static bool carry(welder *job, const border *end) {
-    border *carried = &job->carried;
+static bool mark_used_vertices(welder *job) {
+    size_t count = job->mesh->vertex_count;
+    if (!RESERVE(&job->meshed->allocator, job->numbers, job->number_capacity, count))
+        return false;
+    uint32_t *restrict numbers = job->numbers, mark = job->is_sound ? USED : NO_NUMBER;
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = mark;
+    const uint32_t *end = job->indices + (job->is_sound ? 0 : job->index_count);
+    for (const uint32_t *index = job->indices; index < end; index++)
+        numbers[*index] = USED;
+    return true;
+}
+
+static bool carry(const welder *job, const border *end, border *carried) {
     if (!RESERVE(&job->meshed->allocator, carried->vertices, carried->capacity, end->count))
         return false;
     carried->count = end->count;
@@ -122,122 +176,223 @@ static bool carry(welder *job, const border *end) {
     return true;
 }
 
-/* In a regular chunk every vertex is used, and the first row is all of the border. */
-static bool number_vertices(welder *job, const patch *own, bool is_regular) {
-    size_t count = job->mesh->vertex_count,
-           doubtful = is_regular ? job->section.column_count : count;
-    if (!RESERVE(&job->meshed->allocator, job->numbers, job->number_capacity, count))
-        return false;
-    uint32_t *restrict numbers = job->numbers, next = job->number_count;
-    for (size_t i = 0; i < doubtful; i++)
-        numbers[i] = is_regular ? USED : NO_NUMBER;
-    for (size_t i = 0; !is_regular && i < job->index_count; i++)
-        numbers[job->indices[i]] = USED;
-    const border *start = &own->borders[0];
-    for (size_t i = 0; start->count == job->carried.count && start->absent == job->carried.absent &&
-                       i < start->count;
+static bool number_vertices(welder *job, weld_tally *tally) {
+    uint32_t *restrict numbers = job->numbers, next = job->first_number = tally->count;
+    const border *start = &job->borders[0], *carried = &tally->carried;
+    for (size_t i = 0;
+         start->count == carried->count && start->absent == carried->absent && i < start->count;
          i++)
-        if (job->carried.vertices[i] != NO_NUMBER)
-            numbers[start->vertices[i]] = job->carried.vertices[i];
-    for (size_t i = 0; i < doubtful; i++)
+        if (carried->vertices[i] != NO_NUMBER)
+            numbers[start->vertices[i]] = carried->vertices[i];
+    for (size_t i = 0, count = job->mesh->vertex_count; i < count; i++)
         numbers[i] = numbers[i] == USED ? next++ : numbers[i];
-    for (size_t i = doubtful; i < count; i++)
-        numbers[i] = next++;
-    job->number_count = next;
-    return carry(job, &own->borders[1]);
+    job->number_count = tally->count = next;
+    return carry(job, &job->borders[1], &tally->carried);
 }
 
 /* ---- Tangents -------------------------------------------------------------------------------- */
 
-/* Adds to each corner the way in which u grows over the triangle, and a vote on which side v does.
- * Both count by the triangle's size in the texture. */
-static void add_gradient(const trk_vertex *vertices, const uint32_t corners[3],
-                         float (*restrict sums)[4]) {
-    const trk_vertex *a = &vertices[corners[0]], *b = &vertices[corners[1]],
-                     *c = &vertices[corners[2]];
-    float dv_b = b->v - a->v, dv_c = c->v - a->v, own[4];
-    own[3] = (b->u - a->u) * dv_c - (c->u - a->u) * dv_b;
-    float sign = (float)((own[3] > 0) - (own[3] < 0));
-    for (int k = 0; k < 3; k++)
-        own[k] = sign * ((b->position[k] - a->position[k]) * dv_c -
-                         (c->position[k] - a->position[k]) * dv_b);
-    for (int i = 0; i < 3; i++)
-        for (int k = 0; k < 4; k++)
-            sums[corners[i]][k] += own[k];
+typedef float four __attribute__((vector_size(16), aligned(4), may_alias));
+
+static four four_at(const void *floats) {
+    return *(const four *)floats;
 }
 
-/* On a cap, where v does not change, any direction in the surface will do. */
-static trk_vec3 in_surface(trk_vec3 way, trk_vec3 normal) {
-    trk_vec3 tangent = v3_add_scaled(way, normal, -v3_dot(way, normal));
-    if (v3_dot(tangent, tangent) <= 1e-4 * v3_dot(way, way))
-        tangent =
-            v3_cross(normal, fabs(normal.x) < 0.5 ? (trk_vec3){1, 0, 0} : (trk_vec3){0, 1, 0});
-    return v3_unit(tangent);
+/* Of the first three lanes. */
+static float dot(four a, four b) {
+    four product = a * b;
+    return product[0] + product[1] + product[2];
+}
+
+/* Adds to each corner the way in which u grows over the triangle, and a vote on which side v does.
+ * Both count by the triangle's size in the texture. */
+static void add_gradient(const trk_vertex *vertices, const uint32_t corners[3], four *sums) {
+    const trk_vertex *a = &vertices[corners[0]], *b = &vertices[corners[1]],
+                     *c = &vertices[corners[2]];
+    float dv_b = b->v - a->v, dv_c = c->v - a->v;
+    float size = (b->u - a->u) * dv_c - (c->u - a->u) * dv_b;
+    if (size == 0)
+        return;
+    four own =
+        copysignf(1, size) * ((four_at(b) - four_at(a)) * dv_c - (four_at(c) - four_at(a)) * dv_b);
+    own[3] = size;
+    for (int i = 0; i < 3; i++)
+        sums[corners[i]] += own;
+}
+
+/* On a cap, where v does not change, any direction in the surface will do. So it must where a
+ * float cannot hold the square. */
+static four in_surface(four way, const trk_vertex *vertex) {
+    four normal = four_at(vertex->normal);
+    four tangent = way - normal * (dot(way, normal) / dot(normal, normal));
+    float square = dot(tangent, tangent);
+    if (square > 1e-4f * dot(way, way) && square > FLT_MIN)
+        return tangent * (1 / sqrtf(square));
+    trk_vec3 unit = unit_normal(vertex);
+    trk_vec3 any =
+        v3_unit(v3_cross(unit, fabs(unit.x) < 0.5 ? (trk_vec3){1, 0, 0} : (trk_vec3){0, 1, 0}));
+    return (four){(float)any.x, (float)any.y, (float)any.z};
 }
 
 static bool find_tangents(welder *job) {
     size_t count = job->mesh->vertex_count;
     if (!RESERVE(&job->meshed->allocator, job->tangents, job->tangent_capacity, count))
         return false;
-    memset(job->tangents, 0, count * sizeof *job->tangents);
-    for (size_t i = 0; i < job->index_count; i += 3)
-        add_gradient(job->mesh->vertices, &job->indices[i], job->tangents);
+    four *sums = memset(job->tangents, 0, count * sizeof *job->tangents);
+    const trk_vertex *vertices = job->mesh->vertices;
+    for (const uint32_t *own = job->indices, *end = own + job->index_count; own < end; own += 3)
+        add_gradient(vertices, own, sums);
     for (size_t i = 0; i < count; i++) {
-        float *sums = job->tangents[i];
-        v3_to_floats(in_surface(v3_of_floats(sums), unit_normal(&job->mesh->vertices[i])), sums);
-        sums[3] = sums[3] < 0 ? -1 : 1;
+        four tangent = in_surface(sums[i], &vertices[i]);
+        tangent[3] = sums[i][3] < 0 ? -1 : 1;
+        sums[i] = tangent;
     }
     return true;
+}
+
+/* ---- Counting a sound chunk ------------------------------------------------------------------ */
+
+static size_t count_deck_faces(const cross_section *section) {
+    size_t count = 0;
+    for (size_t i = 0; i < section->faces.count; i++)
+        count += section->faces.items[i].kind == FACE_DECK;
+    return count;
+}
+
+/* Of one face. A vertex between strips adds a triangle on each side of its row. */
+static size_t count_indices(const welder *job, bool is_deck) {
+    size_t more = 2 * (size_t)job->between.all - job->between.first - job->between.last;
+    return 3 * (2 * (size_t)job->plan.edges.quad_count + is_deck * more);
+}
+
+static void count_strips(welder *job, bool has_strips) {
+    job->between.first = job->between.last = job->between.all = 0;
+    for (uint32_t row = 0; has_strips && row < job->chunk.section_count; row++) {
+        job->between.all += job->between.last = tm_plan_strips(&job->plan, row) - 1;
+        job->between.first = row == 0 ? job->between.last : job->between.first;
+    }
+    size_t decks = count_deck_faces(&job->section);
+    job->index_count = decks * count_indices(job, true) +
+                       (job->section.faces.count - decks) * count_indices(job, false);
+}
+
+static border border_of_row(const welder *job, uint32_t between) {
+    return (border){.count = 2 * (size_t)job->section.faces.count +
+                             count_deck_faces(&job->section) * between};
+}
+
+/* Whether the chunk before has numbered all of the first row, or there is none. */
+static bool can_count(const welder *job, const border *carried) {
+    bool has_all =
+        carried->count == border_of_row(job, job->between.first).count && !carried->absent;
+    for (size_t i = 0; i < carried->count; i++)
+        has_all &= carried->vertices[i] != NO_NUMBER;
+    return has_all || job->chunk.first_triangle == 0;
+}
+
+/* Of one column, or between the strips of one face. */
+static uint32_t count_new_vertices(const welder *job, bool are_between) {
+    bool is_joined = job->chunk.first_triangle > 0;
+    return are_between ? job->between.all - is_joined * job->between.first
+                       : job->chunk.section_count - is_joined;
+}
+
+static bool count_vertices(welder *job, weld_tally *tally) {
+    job->first_number = tally->count;
+    job->number_count = tally->count +=
+        job->section.column_count * count_new_vertices(job, false) +
+        (uint32_t)count_deck_faces(&job->section) * count_new_vertices(job, true);
+    const border end = border_of_row(job, job->between.last);
+    return carry(job, &end, &tally->carried);
+}
+
+void tm_welder_count(const welder *job, size_t *vertex_counts, size_t *index_counts) {
+    const cross_section *section = &job->section;
+    if (job->is_built) {
+        for (size_t i = 0; i < job->mesh->vertex_count; i++)
+            vertex_counts[job->mesh->materials[i]] += is_new_vertex(job, i);
+        for (size_t i = 0; i < job->index_count; i += 3)
+            index_counts[job->mesh->materials[job->indices[i]]] += 3;
+        return;
+    }
+    for (size_t i = 0; i < section->column_count; i++)
+        vertex_counts[section->columns[i].material] += count_new_vertices(job, false);
+    for (const face *own = section->faces.items; own < section->faces.items + section->faces.count;
+         own++) {
+        vertex_counts[own->material] += own->kind == FACE_DECK ? count_new_vertices(job, true) : 0;
+        index_counts[own->material] += count_indices(job, own->kind == FACE_DECK);
+    }
 }
 
 /* ---- Chunks ---------------------------------------------------------------------------------- */
 
 static bool take_patch(welder *job, const patch *own, size_t first, size_t end) {
     job->mesh = &own->mesh;
-    job->was_regular = first == end && own == &job->scratch;
-    return keep_triangles(job, first, end) && number_vertices(job, own, job->was_regular) &&
+    job->borders = own->borders;
+    job->is_built = true;
+    return keep_triangles(job, first, end) && mark_used_vertices(job) &&
            (!job->desc->with_tangents || find_tangents(job));
 }
 
-/* A regular chunk is a plain one with no strips, caps or thin quads. */
+bool tm_welder_emit_rows(welder *job) {
+    job->mesh = &job->scratch.mesh;
+    return tm_patch_start(&job->scratch, job->source, job->plan.edges.id);
+}
+
+static bool build_chunk(welder *job) {
+    return tm_welder_emit_rows(job) && tm_patch_build(&job->scratch, &job->plan);
+}
+
 static bool take_chunk(welder *job, uint32_t id) {
     const surface *all = &job->meshed->surface;
     const patch *held = patch_of(all, job->id, id);
+    job->is_sound = job->is_built = false;
     if (held && job->desc->tolerance == 0)
         return take_patch(job, held, 0, held->mesh.index_count);
-    chunk_plan plan;
+    chunk_plan *plan = &job->plan;
     patch *made = &job->scratch;
     made->chunk_revision = 0;
-    tm_plan_chunk(&plan, job->source, &job->section, id);
-    plan.tolerance = job->desc->tolerance;
+    tm_plan_chunk(plan, job->source, &job->section, id);
+    plan->tolerance = job->desc->tolerance;
     if (held)
-        return tm_patch_coarsely(made, job->meshed, road_by_id(all, job->id), &plan) &&
+        return tm_patch_coarsely(made, job->meshed, road_by_id(all, job->id), plan) &&
                take_patch(job, made, 0, made->mesh.index_count);
-    size_t thin[2] = {0, 0}, per_quad = 6 * (size_t)job->section.faces.count;
-    bool is_plain =
-        !tm_plan_creases(&plan) && plan.tolerance == 0 && job->chunk.cap_index_count == 0;
-    if (is_plain)
-        find_thin_quads(job, &plan.edges, thin);
-    if (job->only_counts && is_plain && thin[0] == thin[1] &&
-        (job->was_regular || job->chunk.first_triangle == 0)) {
-        job->index_count = plan.edges.quad_count * per_quad;
-        job->number_count +=
-            (job->chunk.section_count - job->was_regular) * job->section.column_count;
-        job->was_regular = true;
-        return carry(job, &(border){.count = per_quad / 3});
+    size_t thin[2] = {0, plan->edges.quad_count}, per_quad = 6 * (size_t)job->section.faces.count;
+    bool has_strips = tm_plan_creases(plan);
+    bool is_whole = plan->tolerance == 0 && job->chunk.cap_index_count == 0;
+    if (is_whole)
+        find_thin_quads(job, has_strips, thin);
+    job->is_sound = thin[0] == thin[1];
+    if (job->is_sound && job->only_counts) {
+        count_strips(job, has_strips);
+        return true;
     }
-    return tm_patch_start(made, job->source, id) && tm_patch_build(made, &plan) &&
-           take_patch(job, made, thin[0] * per_quad,
-                      is_plain ? thin[1] * per_quad : made->mesh.index_count);
+    if (!build_chunk(job))
+        return false;
+    if (job->is_sound)
+        return take_patch(job, made, 0, 0);
+    return is_whole && !has_strips ? take_patch(job, made, thin[0] * per_quad, thin[1] * per_quad)
+                                   : take_patch(job, made, 0, made->mesh.index_count);
+}
+
+bool tm_welder_make(welder *job, uint32_t chunk) {
+    trk_mesh_chunk(job->source, chunk, &job->chunk);
+    job->shift = v3_sub(job->chunk.origin, job->desc->origin);
+    job->s = job->meshed->paths[job->id].start + job->chunk.s;
+    return take_chunk(job, chunk);
+}
+
+bool tm_welder_number(welder *job, weld_tally *tally) {
+    if (!job->is_built && can_count(job, &tally->carried))
+        return count_vertices(job, tally);
+    return (job->is_built || (build_chunk(job) && take_patch(job, &job->scratch, 0, 0))) &&
+           number_vertices(job, tally);
 }
 
 bool tm_welder_next(welder *job) {
-    uint32_t id = job->chunk.next;
-    if (job->out_of_memory || !trk_mesh_chunk(job->source, id, &job->chunk))
+    if (job->out_of_memory || job->chunk.next == TRK_NO_CHUNK)
         return false;
-    job->shift = v3_sub(job->chunk.origin, job->desc->origin);
-    job->s = job->meshed->paths[job->id].start + job->chunk.s;
-    job->first_number = job->number_count;
-    job->out_of_memory = !take_chunk(job, id);
+    job->out_of_memory =
+        !tm_welder_make(job, job->chunk.next) || !tm_welder_number(job, &job->tally);
     return !job->out_of_memory;
 }

@@ -26,13 +26,19 @@ static inline trk_vec3 to_file_axes(trk_vec3 v, bool z_up) {
     return z_up ? v : (trk_vec3){v.x, v.z, 0 - v.y};
 }
 
+/* How far a path has been numbered. Starts as zeros. */
+typedef struct weld_tally {
+    uint32_t count;
+    border carried; /* the numbers along the last chunk's end */
+} weld_tally;
+
 /* Steps through a path's chunks. Start it as zeros, but for the first three fields. */
 typedef struct welder {
     const trk_meshed *meshed;
     const weld_desc *desc;
-    bool only_counts;
+    bool only_counts; /* a sound chunk is then counted, and not built: it has no arrays */
 
-    /* The chunk that it has reached. With `only_counts`, the arrays may not be set. */
+    /* The chunk that it has reached. */
     trk_chunk chunk;
     trk_vec3 shift; /* from the weld's origin to the chunk's */
     double s;       /* of its start, with the path's own start */
@@ -45,14 +51,21 @@ typedef struct welder {
     /* For each vertex: x, y, z point along u, in the track's axes, and w is such that
      * w * cross(normal, tangent) points forwards along the path. */
     float (*tangents)[4];
+    /* A sound chunk has all its rows, and no cap or thin quad, so each vertex is used. Its rows
+     * come first, and then any vertices between strips. */
+    bool is_sound, is_built;
     bool out_of_memory;
 
     uint32_t id;
     const trk_mesh *source;
     cross_section section;
+    chunk_plan plan;
     patch scratch;
-    border carried; /* the numbers along the last chunk's end */
-    bool was_regular;
+    struct {
+        uint32_t first, last, all; /* rows */
+    } between;                     /* vertices between strips, on each face of the deck */
+    const border *borders;         /* of `mesh` */
+    weld_tally tally;
     uint32_t *kept;
     size_t number_capacity, tangent_capacity, kept_capacity;
 } welder;
@@ -61,6 +74,20 @@ void tm_welder_start(welder *job, size_t index);
 
 /* Returns false after the last chunk, or if it sets `out_of_memory`. */
 bool tm_welder_next(welder *job);
+
+/* The two halves of that, for a caller with a welder on each thread. Any chunk of the path that it
+ * has started on can be made, which sets all but the numbers: a vertex that no triangle uses has
+ * NO_NUMBER. Chunks are then numbered in order, with one tally. Both fail for lack of memory. */
+bool tm_welder_make(welder *job, uint32_t chunk);
+bool tm_welder_number(welder *job, weld_tally *tally);
+
+/* Adds the new vertices and the indices of a chunk that has been numbered to those of each
+ * material.
+ */
+void tm_welder_count(const welder *job, size_t *vertex_counts, size_t *index_counts);
+
+/* Sets `mesh` to the rows of a chunk that is not built. Returns false if memory runs out. */
+bool tm_welder_emit_rows(welder *job);
 
 void tm_welder_free(welder *job);
 
@@ -83,8 +110,9 @@ static inline trk_vec3 unit_normal(const trk_vertex *vertex) {
 }
 
 static inline void put_tangent(const welder *job, size_t vertex, float to[4]) {
-    v3_to_floats(to_file_axes(v3_of_floats(job->tangents[vertex]), job->desc->z_up), to);
-    to[3] = job->tangents[vertex][3];
+    const float *own = job->tangents[vertex];
+    const float y_up[4] = {own[0], own[2], 0 - own[1], own[3]};
+    memcpy(to, job->desc->z_up ? own : y_up, sizeof y_up);
 }
 
 /* ---- Distinct positions, for files that number them apart; in positions.c ---- */

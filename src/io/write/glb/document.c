@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "base/fail.h"
+#include "platform/file.h"
 #include "track/surface/weld.h"
 #include "track/text.h"
 
@@ -217,10 +218,11 @@ bool tm_gltf_write(gltf *doc) {
         uint32_t head[] = {GLB_MAGIC, GLB_VERSION, (uint32_t)total, (uint32_t)json.size,
                            CHUNK_JSON};
         uint32_t binary_head[] = {(uint32_t)binary_size(doc), CHUNK_BINARY};
+        tm_expect_size(stream, total);
         fwrite(head, sizeof head, 1, stream);
         fwrite(json.items, 1, json.size, stream);
         fwrite(binary_head, sizeof binary_head, 1, stream);
-        done = tm_gltf_write_surfaces(doc);
+        done = tm_gltf_write_surfaces(doc, HEADER_BYTES + json.size);
     }
     if (done && doc->binary.size > 0)
         fwrite(doc->binary.items, 1, doc->binary.size, stream);

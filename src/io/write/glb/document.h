@@ -89,7 +89,7 @@ bool tm_gltf_write(gltf *doc);
 
 /* What a track adds, each in a file of its own. */
 bool tm_gltf_add_surfaces(gltf *doc);
-bool tm_gltf_write_surfaces(const gltf *doc);
+bool tm_gltf_write_surfaces(gltf *doc, size_t offset); /* of the binary data in the file */
 bool tm_gltf_add_colliders(gltf *doc);
 bool tm_gltf_add_ground(gltf *doc);
 bool tm_gltf_add_materials(gltf *doc);

@@ -17,7 +17,7 @@ typedef struct line {
     trk_vec3 first;
 } line;
 
-static void add_point(line *made, trk_vec3 point) {
+static inline void add_point(line *made, trk_vec3 point) {
     float *at = extend_bytes(&made->doc->binary, sizeof(float[3]));
     if (at)
         v3_to_floats(to_file_axes(v3_sub(point, made->origin), made->doc->to->desc->z_up), at);
@@ -68,6 +68,28 @@ static void add_centres(const trk_meshed *meshed, size_t index, interval along, 
     }
 }
 
+static void add_patched_chunk(line *made, size_t index, uint32_t id, double start) {
+    const writing *to = made->doc->to;
+    const trk_mesh *mesh = writing_mesh(to, index);
+    trk_mesh_info info = trk_mesh_describe(mesh);
+    size_t floats = trk_mesh_columns(mesh) ? TRK_PROFILE_SECTION_FLOATS : TRK_RIBBON_SECTION_FLOATS;
+    float sections[(MAX_CHUNK_QUADS + 1) * TRK_PROFILE_SECTION_FLOATS];
+    trk_mesh_emit_sections(mesh, id, sections);
+    for (size_t quad = 0, count = tm_edges_of_chunk(mesh, id).quad_count; quad < count; quad++) {
+        const float *v = sections + quad * floats + TRK_SECTION_V;
+        if (v[0] < v[floats])
+            add_centres(to->meshed, index, (interval){start + v[0], start + v[floats]},
+                        error_bound(&info), made);
+    }
+}
+
+static void add_plain_chunk(line *made, const trk_mesh *mesh, uint32_t id) {
+    chunk_edges edges = tm_edges_of_chunk(mesh, id);
+    trk_vec3 centres[MAX_CHUNK_QUADS];
+    for (size_t i = 0, count = tm_centres_of_quads(mesh, &edges, centres); i < count; i++)
+        add_point(made, centres[i]);
+}
+
 /* A point at each section, but only one where a corner has several. */
 static bool add_centre_line(gltf *doc, size_t index) {
     const writing *to = doc->to;
@@ -77,25 +99,18 @@ static bool add_centre_line(gltf *doc, size_t index) {
     tm_gltf_describe_path(doc, index, &path);
     line made = {doc, path.name, "-centre_line", path.origin,
                  .closed = trk_path_describe(trk_track_path(to->track, index)).closed};
-    size_t floats = trk_mesh_columns(mesh) ? TRK_PROFILE_SECTION_FLOATS : TRK_RIBBON_SECTION_FLOATS;
-    float sections[(MAX_CHUNK_QUADS + 1) * TRK_PROFILE_SECTION_FLOATS];
+    byte_list *binary = &doc->binary;
+    if (!RESERVE(to->allocator, binary->items, binary->capacity,
+                 binary->size + (info.section_count + 1) * sizeof(float[3])))
+        return fail_memory(to->error);
     trk_meshed_path own;
     trk_meshed_find(to->meshed, trk_meshed_id(to->meshed, index), &own);
     trk_chunk chunk;
     for (uint32_t id = info.first_chunk; trk_mesh_chunk(mesh, id, &chunk); id = chunk.next) {
-        bool is_patched = trk_meshed_patch(to->meshed, own.id, id, &(trk_patch){0});
-        chunk_edges edges = tm_edges_of_chunk(mesh, id);
-        trk_vec3 centres[MAX_CHUNK_QUADS];
-        tm_centres_of_quads(mesh, &edges, centres);
-        trk_mesh_emit_sections(mesh, id, sections);
-        for (size_t quad = 0; quad < edges.quad_count; quad++) {
-            const float *v = sections + quad * floats + TRK_SECTION_V;
-            interval along = {own.start + chunk.s + v[0], own.start + chunk.s + v[floats]};
-            if (along.from < along.to && is_patched)
-                add_centres(to->meshed, index, along, error_bound(&info), &made);
-            else if (along.from < along.to)
-                add_point(&made, centres[quad]);
-        }
+        if (trk_meshed_patch(to->meshed, own.id, id, &(trk_patch){0}))
+            add_patched_chunk(&made, index, id, own.start + chunk.s);
+        else
+            add_plain_chunk(&made, mesh, id);
     }
     if (info.chunk_count > 0 && !made.closed)
         add_point(&made, trk_meshed_place(to->meshed, index, own.start + info.length, 0));
