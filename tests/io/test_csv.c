@@ -252,10 +252,32 @@ static void times_are_read_in_any_plain_spelling(void **state) {
     assert_true(isnan(read_time("2024-01-31 25:00:00")));
     assert_true(isnan(read_time("12:75:00")));
     assert_near(read_time("01:00:01"), 3601, 0);
-    static const char *const unclear[] = {"01/02/2024 13:00", "31-01-24",    "soon",          "12:",
+    static const char *const unclear[] = {"13/13/2024 13:00", "31-01-24",    "soon",          "12:",
                                           "2024-01-31 13",    "13:00 sharp", "13:00+01 sharp"};
     for (size_t i = 0; i < COUNT_OF(unclear); i++)
         assert_true(isnan(read_time(unclear[i])));
+}
+
+static void dates_that_could_be_either_way_round_keep_their_times(void **state) {
+    (void)state;
+    enum { LAST_SECOND = 86399, OF_JANUARY = 1706745599 /* date -u -d '2024-01-31 23:59:59' */ };
+    static const struct {
+        const char *before, *after;
+        double first;
+    } midnights[] = {
+        {"01/02/2024", "02/02/2024", LAST_SECOND}, {"01/02/2024", "01/03/2024", LAST_SECOND},
+        {"12/02/2024", "13/02/2024", LAST_SECOND}, {"02/12/2024", "02/13/2024", LAST_SECOND},
+        {"31/01/2024", "01/02/2024", OF_JANUARY},  {"01/31/2024", "02/01/2024", OF_JANUARY}};
+    for (size_t i = 0; i < COUNT_OF(midnights); i++) {
+        char text[128];
+        snprintf(text, sizeof text, "x,y,time\n0,0,%s 23:59:59\n9,0,%s 00:00:01\n",
+                 midnights[i].before, midnights[i].after);
+        trk_track *track = read_text(text, NULL);
+        assert_near(channel_of(track, 0, TRK_CHANNEL_TIME)[0], midnights[i].first, 0);
+        assert_near(channel_of(track, 0, TRK_CHANNEL_TIME)[1], midnights[i].first + 2, 0);
+        assert_int_equal(has_notice(track, "either way round"), midnights[i].first == LAST_SECOND);
+        trk_track_destroy(track);
+    }
 }
 
 static void day_numbers_are_noticed(void **state) {
@@ -266,6 +288,41 @@ static void day_numbers_are_noticed(void **state) {
     track = read_text("x,y,time\n0,0,45322.5\n1,0,45327.5\n", NULL);
     assert_false(has_notice(track, "day numbers"));
     trk_track_destroy(track);
+}
+
+/* Rows of bare numbers take a quicker way, which a space before each line's end closes. */
+static void plain_rows_are_read_as_any_others(void **state) {
+    (void)state;
+    static const char *const odd_rows[] = {
+        "# a comment",          "",      "7,8,,4,1.5,2",    "1e1,-0.5,+2,4,.5,3.",
+        "x,y,z,width,time,rpm", "3,4,5", "\"9\",9,9,9,9,9", "1.00000000000000000001,2,3,4,5,6"};
+    static const char *const ends[] = {" \n", "\n", "\r\n", "\r"};
+    char *wanted = NULL;
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        uint64_t seed = 6;
+        growing_text text = {0};
+        append(&text, "x,y,z,width,time,rpm%s", ends[i]);
+        for (size_t row = 2; row < 5000; row++)
+            if (row % 50 == 0)
+                append(&text, "%s%s", odd_rows[row / 50 % COUNT_OF(odd_rows)], ends[i]);
+            else
+                append(&text, "%zu,%.*f,0,4,%zu.5,%zu%s", row, (int)(row % 16),
+                       random_between(&seed, -9, 9), row, row % 7, ends[i]);
+        trk_track *track = read_text(text.bytes, NULL);
+        char *saved = written(track, "rows.track.json", NULL, NULL);
+        assert_true(!wanted || strcmp(saved, wanted) == 0);
+        free(wanted);
+        wanted = saved;
+        trk_track_destroy(track);
+        size_t size = text.size;
+        append(&text, "1,2,3,-4,5,6%s", ends[i]);
+        assert_refused(text.bytes, NULL, TRK_ERROR_INPUT, "line 5000");
+        text.size = size;
+        append(&text, "1,2,3,4,5,6,7%s", ends[i]);
+        assert_refused(text.bytes, NULL, TRK_ERROR_INPUT, "line 5000 has 7 fields");
+        free(text.bytes);
+    }
+    free(wanted);
 }
 
 static void a_path_column_separates_paths(void **state) {
@@ -401,6 +458,19 @@ static void fixed_numbers_are_those_of_printf(void **state) {
         *put_fixed(printed, value, decimals) = '\0';
         assert_string_equal(printed, wanted);
     }
+    for (int i = 0; i < 20000; i++) {
+        char wanted[NUMBER_BYTES], printed[NUMBER_BYTES];
+        int decimals = i % 9;
+        double value = random_between(&seed, -1, 1) * pow(10, i % 11 - 4);
+        snprintf(wanted, sizeof wanted, "%.*f", i % (decimals + 1), value);
+        value = strtod(wanted, NULL) + 0.0;
+        char *end = wanted + snprintf(wanted, sizeof wanted, "%#.*f", decimals, value);
+        while (end[-1] == '0')
+            end--;
+        *(end - (end[-1] == '.')) = '\0';
+        *put_trimmed(printed, value, decimals) = '\0';
+        assert_string_equal(printed, wanted);
+    }
     char text[NUMBER_BYTES];
     *put_trimmed(text, -1e-9, 6) = '\0';
     assert_string_equal(text, "0");
@@ -440,7 +510,9 @@ int main(void) {
         cmocka_unit_test(a_stray_point_does_not_change_the_guessed_width),
         cmocka_unit_test(a_missing_path_and_a_missing_right_width_are_noticed),
         cmocka_unit_test(times_are_read_in_any_plain_spelling),
+        cmocka_unit_test(dates_that_could_be_either_way_round_keep_their_times),
         cmocka_unit_test(day_numbers_are_noticed),
+        cmocka_unit_test(plain_rows_are_read_as_any_others),
         cmocka_unit_test(a_path_column_separates_paths),
         cmocka_unit_test(gaps_are_filled_by_distance),
         cmocka_unit_test(a_loop_is_guessed_from_its_ends),
@@ -451,5 +523,5 @@ int main(void) {
         cmocka_unit_test(short_numbers_are_printed_as_printf_prints_them),
         cmocka_unit_test(any_number_is_printed_with_the_fewest_digits_that_read_back),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

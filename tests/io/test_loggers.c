@@ -240,6 +240,8 @@ static void the_unit_of_a_speed_follows_from_positions_and_times(void **state) {
     }
     trk_track *track = read_straight(1, 1, 11);
     assert_string_equal(meaning_of(track, "Speed").unit, "");
+    assert_string_equal(channel_with_role(track, TRK_ROLE_SPEED), "");
+    assert_true(has_notice(track, "\"Speed\" has no unit"));
     trk_track_destroy(track);
 }
 

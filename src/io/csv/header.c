@@ -56,7 +56,7 @@ static bool is_filled(const char *text) {
 }
 
 static bool is_value(const char *text) {
-    return tm_looks_numeric(text) || tm_parse_timestamp(text, &(double){0});
+    return tm_looks_numeric(text) || tm_parse_timestamp(text, &(first_date){0}, &(double){0});
 }
 
 static bool is_unit(const char *text) {

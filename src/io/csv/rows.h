@@ -26,6 +26,7 @@ struct trk_rows {
     number_style style;
     unsigned spellings[ROLE_Z + 1]; /* of x, y and z, between semicolons */
     day_clock clock;
+    first_date first_date;
     projection map;
     stated_place origin, gate;
     bool has_beacon;

@@ -39,7 +39,7 @@ static bool fail_value(const csv_column *column, const char *text, number_result
 static void read_time(trk_rows *rows, const csv_column *column, const char *text) {
     double *own = &rows->values[column->channel];
     double seconds = tm_epoch_seconds(*own * column->scale);
-    if (isnan(seconds) && tm_parse_timestamp(text, own))
+    if (isnan(seconds) && tm_parse_timestamp(text, &rows->first_date, own))
         seconds = *own;
     if (column->role != ROLE_TIME)
         return;

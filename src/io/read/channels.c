@@ -119,7 +119,13 @@ static bool settle_speed(const reading *from, draft *path, double *times, size_t
             return !m->advice ||
                    TELL(from, TRK_NOTICE_SUSPECT, "going by the speeds, %s", m->advice);
         }
-    return true;
+    if (stated || isnan(ratio))
+        return true;
+    set->meanings[speed].role = TRK_ROLE_NONE;
+    return TELL(from, TRK_NOTICE_OTHER,
+                "\"%s\" has no unit, and agrees with the motion in none, so speeds are taken from "
+                "the positions and times",
+                tm_excerpt(set->channels[speed].name).text);
 }
 
 /* With no speeds to go by: whole numbers, by which a row would come only every few seconds, the car

@@ -216,6 +216,7 @@ static bool finish(csv_reader *reader) {
     from->time_lacks_unit = table->with_role[ROLE_TIME] != NO_COLUMN &&
                             !table->columns[table->with_role[ROLE_TIME]].meaning.unit;
     from->unread_times = rows->unread_times;
+    from->first_date = rows->first_date;
     from->used_columns = true;
     from->used_up_axis = table->position != POSITION_GEO;
     if (!tell_header(from, &rows->header) ||

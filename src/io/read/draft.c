@@ -137,7 +137,7 @@ double tm_read_time(reading *from, const char *text) {
     double seconds;
     if (tm_parse_number(text, &seconds))
         return tm_epoch_seconds(seconds);
-    if (tm_parse_timestamp(text, &seconds))
+    if (tm_parse_timestamp(text, &from->first_date, &seconds))
         return seconds;
     from->unread_times += *text != '\0';
     return NAN;

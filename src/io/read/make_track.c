@@ -262,9 +262,12 @@ static bool tell(const reading *from, const tally *told) {
                          "of fewer than two distinct points skipped") &&
            tm_tell_count(from, TRK_NOTICE_OTHER, told->filled, "missing value",
                          "of height, width or bank filled in from the points on either side") &&
-           tm_tell_count(
-               from, TRK_NOTICE_SKIPPED, from->unread_times, "time",
-               "left out as unreadable or ambiguous; write them as 2024-01-31 12:00:00") &&
+           tm_tell_count(from, TRK_NOTICE_SKIPPED, from->unread_times, "time",
+                         "left out as unreadable; write them as 2024-01-31 12:00:00") &&
+           (!is_either_way_round(&from->first_date) ||
+            TELL(from, TRK_NOTICE_OTHER,
+                 "the day and the month could be either way round, so the times count from the "
+                 "start of the first day")) &&
            tell_scale(from, told);
 }
 

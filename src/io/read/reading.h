@@ -11,6 +11,7 @@
 
 #include "io/source.h"
 #include "io/values/knot.h"
+#include "io/values/timestamp.h"
 #include "track/geo.h"
 #include "track/text.h"
 #include "track/track.h"
@@ -61,6 +62,7 @@ typedef struct reading {
     stated_gate gate, splits[TRK_MAX_SPLITS];
     size_t split_count;
     size_t rows_without_fix, unread_times;
+    first_date first_date;
     bool time_lacks_unit;
     bool used_columns, used_up_axis; /* those options of `desc` */
 } reading;

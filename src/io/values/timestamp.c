@@ -154,7 +154,21 @@ static const char *read_days(const char *text, double *seconds) {
     return rest + (starts_with(rest, " +") ? 2 : 0);
 }
 
-static const char *read_date(const char *text, double *seconds) {
+static const char *read_slashed_date(const char *text, first_date *first, double *seconds) {
+    double own[2] = {NAN, NAN};
+    const char *day_first = match_date(text, "%d/%m/%Y", &own[0]);
+    const char *month_first = match_date(text, "%m/%d/%Y", &own[1]);
+    if (!day_first && !month_first)
+        return NULL;
+    if (!first->is_seen)
+        *first = (first_date){true, {own[0], own[1]}};
+    double since[2] = {own[0] - first->readings[0], own[1] - first->readings[1]};
+    size_t way = !day_first || fabs(since[1]) < fabs(since[0]) || (month_first && isnan(since[0]));
+    *seconds = is_either_way_round(first) ? since[way] : own[way];
+    return way ? month_first : day_first;
+}
+
+static const char *read_date(const char *text, first_date *first, double *seconds) {
     const char *after = read_iso_date(text, seconds);
     if (after || text[strspn(text, "0123456789")] == ':')
         return after;
@@ -166,14 +180,7 @@ static const char *read_date(const char *text, double *seconds) {
         if (rest)
             return rest;
     }
-    double other = 0;
-    const char *day_first = match_date(text, "%d/%m/%Y", &other);
-    const char *month_first = match_date(text, "%m/%d/%Y", seconds);
-    if (!month_first) {
-        *seconds = other;
-        return day_first;
-    }
-    return day_first && other != *seconds ? NULL : month_first;
+    return read_slashed_date(text, first, seconds);
 }
 
 /* After a date, two parts are hours and minutes. Alone they are a lap time. */
@@ -261,13 +268,14 @@ static bool parse_year_last(const char *text, double *seconds) {
     return true;
 }
 
-bool tm_parse_timestamp(const char *text, double *seconds) {
+bool tm_parse_timestamp(const char *text, first_date *first, double *seconds) {
     if (is_lower(to_lower(*text)) && parse_year_last(text, seconds))
         return true;
     double day = 0;
     double clock = 0;
     double offset = 0;
-    const char *after_date = read_date(text, &day);
+    first_date seen = *first;
+    const char *after_date = read_date(text, &seen, &day);
     if (after_date)
         text = after_date + strspn(after_date, "Tt ,");
     else
@@ -278,6 +286,7 @@ bool tm_parse_timestamp(const char *text, double *seconds) {
         text = read_zone(text, &offset);
     if (!text || *text || !isfinite(day + clock))
         return false;
+    *first = seen;
     *seconds = day - offset + clock;
     return true;
 }
