@@ -102,6 +102,25 @@ static void a_ribbon_is_welded_across_its_chunks(void **state) {
     destroy_with_track(meshed);
 }
 
+static void the_counts_are_just_enough_for_any_road(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 80; seed++) {
+        trk_meshed_desc desc = {.mesh.subdivisions = seed % 8 < 4 ? 0 : 20};
+        trk_meshed *meshed = trk_meshed_create(random_road(seed), &desc, NULL);
+        require(meshed);
+        game_mesh mesh = weld(meshed, NULL);
+        for (size_t i = 0; i < mesh.counts.triangle_count; i++) {
+            assert_true(v3_length(area_of(&mesh, i)) > 0);
+            for (size_t k = 0; k < 3; k++)
+                mesh.vertices[mesh.triangles[i][k]].untouched = 1;
+        }
+        for (size_t i = 0; i < mesh.counts.vertex_count; i++)
+            assert_true(mesh.vertices[i].untouched);
+        free_mesh(&mesh);
+        destroy_with_track(meshed);
+    }
+}
+
 /* Two roads with kerbs, 10 wide, that cross at the origin: the second `height` above the first. */
 static trk_meshed *crossroads(double height, bool junctions, const trk_host *host) {
     trk_track *track =
@@ -275,6 +294,7 @@ static void a_collider_that_runs_out_of_memory_leaves_nothing_behind(void **stat
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ribbon_is_welded_across_its_chunks),
+        cmocka_unit_test(the_counts_are_just_enough_for_any_road),
         cmocka_unit_test(a_ray_gives_the_distance_the_normal_and_the_material),
         cmocka_unit_test(a_wheel_meets_no_kerb_across_a_junction),
         cmocka_unit_test(rays_of_any_length_agree_with_a_scan_of_every_triangle),

@@ -2,8 +2,8 @@
  * core emits it, and only numbered: a vertex that no triangle uses gets no number, and one on the
  * border with the chunk before gets the number that it had there. Nothing is searched for.
  *
- * Triangles without area are left out. In a plain chunk the edges tell where there can be any, so
- * most are never looked at, and most chunks can be counted without being emitted. */
+ * Triangles without area are left out. Most chunks can have none, and are counted without being
+ * emitted. */
 #ifndef TRACK_SURFACE_WELD_H
 #define TRACK_SURFACE_WELD_H
 
@@ -81,9 +81,7 @@ bool tm_welder_next(welder *job);
 bool tm_welder_make(welder *job, uint32_t chunk);
 bool tm_welder_number(welder *job, weld_tally *tally);
 
-/* Adds the new vertices and the indices of a chunk that has been numbered to those of each
- * material.
- */
+/* Adds a numbered chunk's new vertices and its indices to those of each material. */
 void tm_welder_count(const welder *job, size_t *vertex_counts, size_t *index_counts);
 
 /* Sets `mesh` to the rows of a chunk that is not built. Returns false if memory runs out. */
@@ -114,6 +112,16 @@ static inline void put_tangent(const welder *job, size_t vertex, float to[4]) {
     const float y_up[4] = {own[0], own[2], 0 - own[1], own[3]};
     memcpy(to, job->desc->z_up ? own : y_up, sizeof y_up);
 }
+
+/* ---- Triangles without area, for the welder; in slivers.c ---- */
+
+/* The quads of its plan, from the first to before the second, among which are all with a thin
+ * triangle. */
+void tm_find_thin_quads(const welder *job, bool has_strips, size_t range[2]);
+
+/* Sets its `indices`. Only those from `first` to before `end` are in doubt. Returns false if memory
+ * runs out. */
+bool tm_drop_empty_triangles(welder *job, size_t first, size_t end);
 
 /* ---- Distinct positions, for files that number them apart; in positions.c ---- */
 
