@@ -6,6 +6,8 @@
 #include "track/text.h"
 
 #define EXTENSION ".obj"
+#define FIRST_LINE "# trackmesh\n"
+#define PICTURE_KEY "map_Kd "
 
 typedef struct library {
     const writing *to;
@@ -62,7 +64,7 @@ void tm_mtl_print_name(FILE *stream, const look *named) {
 static bool print_library(FILE *stream, void *context, trk_error *error) {
     const library *job = context;
     (void)error;
-    fputs("# trackmesh\n", stream);
+    fputs(FIRST_LINE, stream);
     for (const look *each = job->looks->items; each < job->looks->items + job->looks->count;
          each++) {
         /* Some readers multiply the picture by Kd, and others replace it. */
@@ -74,7 +76,7 @@ static bool print_library(FILE *stream, void *context, trk_error *error) {
                 each->material->metal ? "Ns 360\nKs 0.5 0.5 0.5\n" : "Ns 10\nKs 0.04 0.04 0.04\n");
         if (each->picture.size == 0)
             continue;
-        fputs("map_Kd ", stream);
+        fputs(PICTURE_KEY, stream);
         if (!print_name_beside(stream, job->to, each))
             return false;
     }
@@ -96,11 +98,55 @@ static bool is_in_place(const look *pictured, const char *name) {
     return is_same_inode(&texture, &copy);
 }
 
+/* Whether an export wrote the MTL file, and with it the picture, unless that is NULL. */
+static bool was_exported(const char *library_file, const char *picture_file) {
+    char line[PATH_MAX], wanted[PATH_MAX];
+    FILE *stream = is_special_file(library_file) ? NULL : tm_open_to_read(library_file);
+    if (!stream)
+        return false;
+    bool is_found = fgets(line, sizeof line, stream) && strcmp(line, FIRST_LINE) == 0;
+    if (is_found && picture_file) {
+        snprintf(wanted, sizeof wanted, " %s\n", base_name(picture_file));
+        for (is_found = false; !is_found && fgets(line, sizeof line, stream);)
+            is_found = starts_with(line, PICTURE_KEY) && ends_with(line, wanted);
+    }
+    fclose(stream);
+    return is_found;
+}
+
+static bool holds_picture(const char *file, const byte_list *picture) {
+    FILE *stream = tm_file_facts(file).size == picture->size ? tm_open_to_read(file) : NULL;
+    if (!stream)
+        return false;
+    size_t same = 0;
+    while (same < picture->size && getc(stream) == (unsigned char)picture->items[same])
+        same++;
+    fclose(stream);
+    return same == picture->size;
+}
+
+/* The user has named the OBJ file alone, so nothing else of theirs may be lost. */
+static bool may_replace(const writing *to, const look *pictured, const char *file,
+                        const char *library_file) {
+    if (!tm_may_export(to, file))
+        return false;
+    if (!file_exists(file) || was_exported(library_file, pictured ? file : NULL) ||
+        (pictured ? holds_picture(file, &pictured->picture) : file_exists(to->file)))
+        return true;
+    return FAIL(to->error, TRK_ERROR_INPUT,
+                "%s would be replaced, and is not from an earlier export; move it, or choose "
+                "another name",
+                file);
+}
+
 static bool may_write_beside(const writing *to, const look *pictured) {
-    byte_list name = name_beside(to, pictured);
-    bool may = name.failed ? fail_memory(to->error)
-                           : is_in_place(pictured, name.items) || tm_may_export(to, name.items);
+    byte_list name = name_beside(to, pictured), library_name = name_beside(to, NULL);
+    bool may = name.failed || library_name.failed
+                   ? fail_memory(to->error)
+                   : is_in_place(pictured, name.items) ||
+                         may_replace(to, pictured, name.items, library_name.items);
     tm_bytes_free(&name);
+    tm_bytes_free(&library_name);
     return may;
 }
 

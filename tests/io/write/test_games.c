@@ -104,6 +104,49 @@ static void a_road_has_a_primitive_for_each_material(void **state) {
     close_glb(&file);
 }
 
+static void assert_true_to_its_bytes(const glb *file, const json_t *primitive) {
+    const json_t *positions =
+        follow(file, json_object_get(primitive, "attributes"), "POSITION", "accessors");
+    const json_t *indices = follow(file, primitive, "indices", "accessors");
+    const char *bytes =
+        file->binary + integer(follow(file, indices, "bufferView", "bufferViews"), "byteOffset");
+    size_t count = count_of(file, primitive), used_count = 0;
+    bool *is_used = calloc(count, sizeof *is_used);
+    require(is_used);
+    for (size_t i = 0; i < integer(indices, "count"); i++) {
+        uint32_t vertex;
+        memcpy(&vertex, bytes + i * sizeof vertex, sizeof vertex);
+        require(vertex < count);
+        used_count += !is_used[vertex];
+        is_used[vertex] = true;
+    }
+    free(is_used);
+    assert_int_equal(used_count, count);
+    trk_vec3 min = vector_of(file, primitive, "POSITION", 0), max = min, stated[2];
+    for (size_t i = 1; i < count; i++) {
+        trk_vec3 at = vector_of(file, primitive, "POSITION", i);
+        min = v3_min(min, at);
+        max = v3_max(max, at);
+    }
+    require(json_unpack((json_t *)positions, "{s[FFF] s[FFF]}", "min", &stated[0].x, &stated[0].y,
+                        &stated[0].z, "max", &stated[1].x, &stated[1].y, &stated[1].z) == 0);
+    assert_vec3_near(min, (float)stated[0].x, (float)stated[0].y, (float)stated[0].z, 0);
+    assert_vec3_near(max, (float)stated[1].x, (float)stated[1].y, (float)stated[1].z, 0);
+}
+
+/* They are written before the vertices are made. */
+static void counts_and_bounds_are_exact_for_any_road(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        trk_write_desc desc = {.mesh.subdivisions = seed % 8 < 4 ? 0 : 10};
+        glb file = export_glb(random_road(seed), desc);
+        require(primitive_of(&file, "a", 0));
+        for (size_t i = 0; primitive_of(&file, "a", i); i++)
+            assert_true_to_its_bytes(&file, primitive_of(&file, "a", i));
+        close_glb(&file);
+    }
+}
+
 /* Seen from above while driving along X, a picture's right is the track's right, and its top is
  * ahead. glTF's v is 0 at the top, and its bitangent points there. */
 static void lettering_reads_the_right_way_round(void **state) {
@@ -167,6 +210,32 @@ static void obj_names_a_library_whose_pictures_are_beside_it(void **state) {
     text = written(track, "no-library", &(trk_write_desc){.format = "obj"}, NULL);
     assert_null(strstr(text, "mtllib"));
     free(text);
+    trk_track_destroy(track);
+}
+
+static void obj_replaces_only_the_files_of_an_earlier_export(void **state) {
+    (void)state;
+    static const char *const others[] = {"own.mtl", "own-asphalt.png"};
+    trk_track *track = read_text(STRAIGHT(ROAD), NULL);
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        trk_error error;
+        store(others[i], "mine");
+        assert_false(trk_track_write(track, "own.obj", NULL, &error));
+        assert_message(&error, TRK_ERROR_INPUT, others[i]);
+        char *kept = load(others[i], NULL);
+        assert_string_equal(kept, "mine");
+        free(kept);
+        assert_true(access("own.obj", F_OK) != 0 && access(others[1 - i], F_OK) != 0);
+        require(remove(others[i]) == 0);
+    }
+    assert_true(trk_track_write(track, "own.obj", NULL, NULL));
+    store("own-asphalt.png", "an older picture");
+    require(remove("own.obj") == 0);
+    assert_true(trk_track_write(track, "own.obj", NULL, NULL));
+    require(remove("own.obj") == 0 && remove("own.mtl") == 0);
+    assert_true(trk_track_write(track, "own.obj", NULL, NULL));
+    store("own.mtl", "# another program's, for its own.obj\n");
+    assert_true(trk_track_write(track, "own.obj", NULL, NULL));
     trk_track_destroy(track);
 }
 
@@ -411,9 +480,11 @@ static void writing_fails_cleanly_when_memory_runs_out_or_it_is_cancelled(void *
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_road_has_a_primitive_for_each_material),
+        cmocka_unit_test(counts_and_bounds_are_exact_for_any_road),
         cmocka_unit_test(lettering_reads_the_right_way_round),
         cmocka_unit_test(a_loop_holds_a_whole_number_of_tiles),
         cmocka_unit_test(obj_names_a_library_whose_pictures_are_beside_it),
+        cmocka_unit_test(obj_replaces_only_the_files_of_an_earlier_export),
         cmocka_unit_test(materials_whose_names_differ_by_a_space_stay_apart),
         cmocka_unit_test(a_texture_is_embedded_as_it_is_or_refused),
         cmocka_unit_test(the_colour_of_a_material_shows_through_its_texture),
