@@ -10,7 +10,11 @@ test_a_missing_folder_or_a_full_disk_is_status_3() {
     echo old >a.obj
     (ulimit -f 1 && expect_status 3 "$PROGRAM" export "$circuit" -o a.obj)
     [[ $(<a.obj) == old && $(ls -A) == $'a.obj\nerr\nout' ]]
-    local status=0
+    local status=0 format
+    for format in obj glb csv; do
+        expect_status 3 "$PROGRAM" export "$circuit" --subdivisions 2000 --step 0.01 --format $format -o /dev/full
+        expect_text err 'No space left'
+    done
     "$PROGRAM" info "$circuit" >/dev/full 2>err || status=$?
     ((status == 3))
     expect_text err 'No space left'

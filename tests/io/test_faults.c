@@ -179,7 +179,7 @@ static bool try_writing(void *context, trk_error *error) {
 
 static void writing_survives_each_failed_allocation(void **state) {
     (void)state;
-    static const char *const files[] = {"a.obj", "a.glb", "a.csv", "a.json"};
+    static const char *const files[] = {"a.obj", "a.glb", "a.csv", "a.json", "a.geojson"};
     subject it = open_subject();
     json_set_alloc_funcs(wrapped_malloc, free);
     for (size_t i = 0; i < COUNT_OF(files); i++) {

@@ -38,6 +38,9 @@ test_an_exported_texture_is_upright_in_all_eight_orientations_and_with_a_sensele
         texture=$(sed -n 's/^map_Kd //p' out.mtl)
         expect_alike "$texture" upright.png
         [[ $(identify -format '%[orientation]' "$texture") =~ TopLeft|Undefined|Unrecognized ]]
+        expect_status 0 "$PROGRAM" export track.track.json -o out.glb
+        start=$(LC_ALL=C grep -obUaP '\xff\xd8\xff' out.glb | cut -d: -f1 | sed -n 1p)
+        cmp --ignore-initial="$start:0" --bytes="$(stat -c %s "$texture")" out.glb "$texture"
     done
 }
 

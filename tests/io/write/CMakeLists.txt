@@ -1,4 +1,4 @@
-foreach(name IN ITEMS export games ground track_json user_keys write_file)
+foreach(name IN ITEMS export games ground threads track_json user_keys write_file)
   trackmesh_test(io_${name} SOURCES test_${name}.c LIBRARIES test_io_tracks)
 endforeach()
 target_link_options(test_io_write_file PRIVATE LINKER:--wrap=access)

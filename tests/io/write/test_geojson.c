@@ -110,11 +110,45 @@ static void any_scribble_has_a_valid_outline_of_its_own_area(void **state) {
     }
 }
 
+/* Most of such a road is clear of the rest, which is a quicker way through the writer. GEOS's
+ * buffer of the centre line is what a road of one width should cover. */
+static void a_long_road_that_crosses_itself_covers_its_buffer(void **state) {
+    (void)state;
+    enum { LONG_KNOTS = 200 };
+    size_t holes = 0;
+    for (uint64_t seed = 0; seed < 9; seed++) {
+        uint64_t random = seed;
+        trk_knot knots[LONG_KNOTS];
+        trk_vec3 at = {0};
+        double heading = 0, turn = 0;
+        for (size_t i = 0; i < LONG_KNOTS; i++) {
+            turn = i % 12 ? turn : random_between(&random, -0.35, 0.35);
+            heading += turn;
+            at = v3_add_scaled(at, (trk_vec3){cos(heading), sin(heading), 0}, 20);
+            knots[i] = (trk_knot){at, .width_left = 2, .width_right = 2};
+        }
+        trk_path_desc path = {.knots = knots, .knot_count = LONG_KNOTS, .curve = TRK_CURVE_SMOOTH};
+        GEOSGeometry *features = exported(track_at(seed % 3 ? 10 : 180, &path));
+        const GEOSGeometry *outline = GEOSGetGeometryN(features, OUTLINE);
+        GEOSGeometry *buffer =
+            GEOSBufferWithStyle(GEOSGetGeometryN(features, CENTRE), 2 / sqrt(SQUARE_DEGREE), 4,
+                                GEOSBUF_CAP_FLAT, GEOSBUF_JOIN_MITRE, 5);
+        GEOSGeometry *difference = GEOSSymDifference(outline, buffer);
+        assert_near(area_of(difference) / area_of(buffer), 0, 0.01);
+        holes += (size_t)GEOSGetNumInteriorRings(GEOSGetGeometryN(outline, 0));
+        GEOSGeom_destroy(difference);
+        GEOSGeom_destroy(buffer);
+        GEOSGeom_destroy(features);
+    }
+    assert_true(holes > 10);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_road_that_crosses_itself_covers_the_crossing_once),
         cmocka_unit_test(a_ring_on_the_180th_meridian_is_cut_there),
         cmocka_unit_test(any_scribble_has_a_valid_outline_of_its_own_area),
+        cmocka_unit_test(a_long_road_that_crosses_itself_covers_its_buffer),
     };
     initGEOS(NULL, NULL);
     int failed = cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
