@@ -11,7 +11,7 @@ typedef struct pick_session {
     trk_location last; /* of the journey */
 } pick_session;
 
-static void print_pick(void *context, const double point[2]) {
+static char *put_pick(void *context, const double point[2], char text[ANSWER_BYTES]) {
     pick_session *picks = context;
     trk_location location;
     trk_meshed_locate_points(picks->opened.meshed, point, 1, &picks->desc, &location);
@@ -19,7 +19,7 @@ static void print_pick(void *context, const double point[2]) {
         picks->last = location;
         picks->desc.previous = &picks->last;
     }
-    pick_print_fields(location.path, &location);
+    return pick_put_fields(text, location.path, &location);
 }
 
 static int run_pick(const arguments *args) {
@@ -31,7 +31,7 @@ static int run_pick(const arguments *args) {
         return report_error(&error);
     if (picks.desc.follow && !option_given(args, "points"))
         report_notice("--follow is ignored: it applies only to --points");
-    point_task task = {PICK_COLUMNS, print_pick, &picks,
+    point_task task = {PICK_COLUMNS, put_pick, &picks,
                        .origin = trk_track_describe(picks.opened.track).origin};
     bool done = points_answer(args, &task, &error);
     input_close(&picks.opened);

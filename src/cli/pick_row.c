@@ -7,19 +7,16 @@ void pick_print_header(void) {
     puts(PICK_COLUMNS);
 }
 
-void pick_print_fields(size_t path, const trk_location *location) {
-    points_print_length(location->x, ',');
-    points_print_length(location->y, ',');
-    printf("%d,%zu,", location->hit, path);
-    points_print_length(location->s, ',');
-    points_print_length(location->d, ',');
-    points_print_length(location->z, ',');
-    points_print_length(location->margin, ',');
-    if (location->hit)
-        printf("%zu", location->triangle);
+char *pick_put_fields(char *at, size_t path, const trk_location *location) {
+    at = put_length(put_length(at, location->x), location->y);
+    at = PUT_LITERAL(put_whole(at, location->hit), ",");
+    at = PUT_LITERAL(put_whole(at, path), ",");
+    at = put_length(put_length(at, location->s), location->d);
+    at = put_length(put_length(at, location->z), location->margin);
+    return PUT_LITERAL(location->hit ? put_whole(at, location->triangle) : at, ",");
 }
 
 void pick_print_row(size_t path, const trk_location *location) {
-    pick_print_fields(path, location);
-    putchar('\n');
+    char text[ANSWER_BYTES];
+    points_print_row(text, pick_put_fields(text, path, location));
 }

@@ -6,8 +6,8 @@
 
 #define PICK_COLUMNS "x,y,hit,path,s,d,z,margin,triangle"
 
-/* Without a line end. */
-void pick_print_fields(size_t path, const trk_location *location);
+/* As a point_task's put_answer. */
+char *pick_put_fields(char *at, size_t path, const trk_location *location);
 
 void pick_print_header(void);
 void pick_print_row(size_t path, const trk_location *location);

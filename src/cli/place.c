@@ -13,26 +13,20 @@ typedef struct placer {
 } placer;
 
 /* The rotation takes the x, y and z axes to forwards, left and up. */
-static void print_orientation(const trk_mesh *mesh, double s) {
+static char *put_orientation(char *end, const trk_mesh *mesh, double s) {
     trk_sample at = trk_mesh_sample(mesh, s);
     quaternion q = quaternion_of_axes(at.tangent, v3_cross(at.normal, at.tangent), at.normal);
-    const double parts[] = {q.x, q.y, q.z, q.w};
-    for (size_t i = 0; i < 4; i++) {
-        putchar(',');
-        points_print_length(parts[i], 0);
-    }
+    return put_length(put_length(put_length(put_length(end, q.x), q.y), q.z), q.w);
 }
 
-static void print_place(void *context, const double sd[2]) {
+static char *put_place(void *context, const double sd[2], char text[ANSWER_BYTES]) {
     const placer *places = context;
     trk_vec3 point = trk_meshed_place(places->meshed, places->path, sd[0], sd[1]);
-    points_print_length(sd[0], ',');
-    points_print_length(sd[1], ',');
-    points_print_length(point.x, ',');
-    points_print_length(point.y, ',');
-    points_print_length(point.z, 0);
-    if (places->orient)
-        print_orientation(trk_meshed_mesh(places->meshed, places->path), sd[0]);
+    char *end = put_length(put_length(text, sd[0]), sd[1]);
+    end = put_length(put_length(put_length(end, point.x), point.y), point.z);
+    return places->orient
+               ? put_orientation(end, trk_meshed_mesh(places->meshed, places->path), sd[0])
+               : end;
 }
 
 /* They stand where a row of props with this spacing would. */
@@ -48,8 +42,9 @@ static bool place_evenly(const arguments *args, const point_task *task, trk_erro
                     row.spacing, TRK_MAX_PROPS);
     puts(task->columns);
     for (size_t i = 0; i < count && !ferror(stdout); i++) {
-        print_place(task->context, (double[]){(double)i * row.spacing, row.across});
-        putchar('\n');
+        char text[ANSWER_BYTES];
+        const double sd[2] = {(double)i * row.spacing, row.across};
+        points_print_row(text, put_place(task->context, sd, text));
     }
     return true;
 }
@@ -77,7 +72,7 @@ static int run_place(const arguments *args) {
     placer places = {opened.meshed, (size_t)path, option_given(args, "orient")};
     point_task task = {.columns =
                            places.orient ? POSITION_COLUMNS ",qx,qy,qz,qw" : POSITION_COLUMNS,
-                       .print_answer = print_place,
+                       .put_answer = put_place,
                        .context = &places,
                        .track_coordinates = true};
     done = done && (option_given(args, "every") ? place_evenly(args, &task, &error)

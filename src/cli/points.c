@@ -1,6 +1,5 @@
 /* The points that `pick` and `place` are asked about. */
 #include "cli/points.h"
-#include "base/digits.h"
 
 #include <errno.h>
 #include <math.h>
@@ -77,17 +76,27 @@ static void print_header(answering *job) {
     putchar('\n');
 }
 
+void points_print_row(char *text, char *end) {
+    end[-1] = '\n';
+    fwrite(text, 1, (size_t)(end - text), stdout);
+}
+
 static void print_answer(answering *job, const trk_row *row) {
     const point_task *task = job->task;
     const double point[2] = {row->knot.position.x, row->knot.position.y};
     if (!job->has_header)
         print_header(job);
+    char text[ANSWER_BYTES], *end = text;
     if (!isnan(point[0]))
-        task->print_answer(task->context, point);
-    for (const char *c = task->columns; isnan(point[0]) && *c; c++)
-        if (*c == ',')
-            putchar(',');
-    size_t count = job->keep_columns ? trk_rows_describe(job->rows).column_count : 0;
+        end = task->put_answer(task->context, point, text);
+    for (const char *c = task->columns; isnan(point[0]) && c; c = strchr(c + 1, ','))
+        *end++ = ',';
+    if (!job->keep_columns) {
+        points_print_row(text, end);
+        return;
+    }
+    fwrite(text, 1, (size_t)(end - 1 - text), stdout);
+    size_t count = trk_rows_describe(job->rows).column_count;
     for (size_t i = 0; i < count; i++)
         print_field("", row->fields[i]);
     putchar('\n');
@@ -154,10 +163,4 @@ bool points_answer(const arguments *args, const point_task *task, trk_error *err
     if (stream != stdin)
         fclose(stream);
     return done;
-}
-
-void points_print_length(double value, char end) {
-    char text[NUMBER_BYTES], *at = isfinite(value) ? put_trimmed(text, value, 6) : text;
-    *at = end;
-    fwrite(text, 1, (size_t)(at - text) + (end != '\0'), stdout);
 }
