@@ -33,13 +33,13 @@ static bool keeps_to(double ahead, double aside) {
 }
 
 static bool is_even_quad(trk_vec3 way, const trk_vec3 corners[4]) {
-    bool is_even = true;
     for (size_t i = 0; i < 2; i++) {
         trk_vec3 step = seen_along(way, v3_sub(corners[i + 2], corners[i]));
         trk_vec3 across = seen_along(way, v3_sub(corners[2 * i], corners[2 * i + 1]));
-        is_even &= keeps_to(step.x, step.y) & keeps_to(across.y, across.x);
+        if (!keeps_to(step.x, step.y) || !keeps_to(across.y, across.x))
+            return false;
     }
-    return is_even;
+    return true;
 }
 
 static trk_vec3 way_at(const trk_vec3 section[2]) {

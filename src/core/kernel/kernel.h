@@ -43,7 +43,7 @@ struct step_rule {
 /* What an update needs to know of many spans as a whole. */
 struct span_summary {
     double widest, longest; /* as floats give them; a repeated knot's width counts too */
-    uint32_t flags; /* that any of them has */
+    uint32_t flags;         /* that any of them has */
 };
 
 static inline void merge_summary(struct span_summary *sum, struct span_summary part) {

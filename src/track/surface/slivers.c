@@ -86,7 +86,7 @@ void tm_find_thin_quads(const welder *job, bool has_strips, size_t range[2]) {
          own++)
         if (fabs(section->across[own->left] - section->across[own->right]) +
                 fabs(section->up[own->left] - section->up[own->right]) <
-            2 * least * (has_strips && own->kind == FACE_DECK ? MAX_STRIPS : 1))
+            2.0 * least * (has_strips && own->kind == FACE_DECK ? MAX_STRIPS : 1))
             return;
     quad_cuts cuts;
     find_cuts(&job->plan, has_strips, &cuts);
