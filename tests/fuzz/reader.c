@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "io/write/writing.h"
+#include "io/write/printer.h"
 
 typedef struct saved {
     char *text;
@@ -17,11 +17,17 @@ void expect_refusal(const trk_error *error) {
 
 static saved save(const trk_track *track) {
     saved result = {0};
+    trk_track_info info = trk_track_describe(track);
+    printer lines = {0};
     writing to = {.track = track,
-                  .path_count = trk_track_describe(track).path_count,
+                  .path_count = info.path_count,
+                  .allocator = &info.host->allocator,
                   .desc = &(trk_write_desc){0},
+                  .pool = &(struct pool){.size = 1},
+                  .printer = &lines,
                   .stream = open_memstream(&result.text, &result.size)};
     EXPECT(to.stream && tm_write_track_json(&to) && fclose(to.stream) == 0);
+    tm_printer_free(&lines);
     return result;
 }
 
