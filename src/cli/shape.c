@@ -35,7 +35,7 @@ const command_option shape_option_table[] = {
     {"ground", NULL, "give it a landscape and supports, in exports too"},
     {"no-ground", NULL, "give it none, not even in pictures"},
     {"heights", "spline|monotone", "monotone keeps heights between those of the knots"},
-    {"threads", "N", "how many threads mesh (default: one for each core)"},
+    {"threads", "N", "how many threads mesh and write (default: one for each core)"},
     {"isa", "baseline|avx2|avx512", "the instruction set (default: the best supported)"},
     {0},
 };
