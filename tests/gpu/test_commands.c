@@ -168,7 +168,7 @@ static void the_benchmark_counts_the_bytes_of_each_layout(void **state) {
 
 static void the_sweep_names_its_driver_and_the_fastest_at_each_size(void **state) {
     (void)state;
-    json_t *root = run_for_json(ZINK, "bench upload --sweep --size 512 --seconds 0.01 --json");
+    json_t *root = run_for_json(LLVMPIPE, "bench upload --sweep --size 512 --seconds 0.01 --json");
     assert_contains(text_of(json_object_get(root, "machine"), "gl_version"), "Mesa");
     json_t *fastest = json_array_get(json_object_get(root, "fastest"), 0);
     assert_int_equal(number_of(fastest, "bytes"), 512 * 32);
